@@ -1,0 +1,15 @@
+# bench/NAME_bench.cpp gives the program bench-NAME.
+add_library(vivace-bench-support STATIC)
+vivace_configure_target(vivace-bench-support)
+vivace_add_sources(vivace-bench-support support)
+target_include_directories(vivace-bench-support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(vivace-bench-support PUBLIC vivace PRIVATE hwy::hwy)
+
+file(GLOB benchmarks CONFIGURE_DEPENDS *_bench.cpp)
+foreach(source IN LISTS benchmarks)
+  cmake_path(GET source STEM stem)
+  string(REGEX REPLACE "_bench$" "" name "bench-${stem}")
+  add_executable(${name} ${source})
+  vivace_configure_target(${name})
+  target_link_libraries(${name} PRIVATE vivace-bench-support)
+endforeach()

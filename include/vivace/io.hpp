@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include <vivace/pattern.hpp>
+
+namespace vivace {
+
+/// `life105`, `mcell` and `apgcode` are read but not written.
+enum class Format : std::uint8_t { json, csv, rle, cells, life106, mc, pbm, life105, mcell, apgcode };
+
+/// Receives one-line remarks that are not errors, such as a skipped header row.
+using NoteCallback = std::function<void(std::string_view)>;
+
+struct ReadOptions {
+    /// By default the format is told from the content.
+    std::optional<Format> format{};
+    /// Which pattern to take from a text with several, from 1. 0 takes the first, with a note.
+    std::size_t pick = 0;
+    /// In bytes. 0 means most of the memory that this process may use.
+    std::uint64_t memory = 0;
+    NoteCallback on_note{};
+};
+
+struct WriteOptions {
+    /// By default the format comes from the file's extension, else it is RLE.
+    std::optional<Format> format{};
+    NoteCallback on_note{};
+};
+
+Pattern read(const std::filesystem::path& file, const ReadOptions& options = {});
+/// Reads the content of a file, a pasted pattern, an apgcode or a built-in name such as `glider`.
+Pattern parse(std::string_view text, const ReadOptions& options = {});
+
+/// Replaces `file` atomically. A name that ends in `.gz` is compressed.
+void write(const Pattern& pattern, const std::filesystem::path& file,
+           const WriteOptions& options = {});
+/// What `write` would put in a file.
+std::string to_string(const Pattern& pattern, Format format = Format::rle);
+
+} // namespace vivace

@@ -1,0 +1,13 @@
+/// The whole public interface of Vivace.
+#pragma once
+
+#include <vivace/error.hpp>
+#include <vivace/geometry.hpp>
+#include <vivace/grid.hpp>
+#include <vivace/integer.hpp>
+#include <vivace/io.hpp>
+#include <vivace/pattern.hpp>
+#include <vivace/progress.hpp>
+#include <vivace/rule.hpp>
+#include <vivace/step.hpp>
+#include <vivace/universe.hpp>

@@ -1,0 +1,21 @@
+/// What this process may use of the machine.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace vivace::detail {
+
+constexpr int max_threads = 1024;
+
+/// `requested`, or for 0 the cores left to this process by its affinity and its container.
+/// Throws `Error` on a negative count or one above `max_threads`.
+int resolve_threads(int requested);
+
+/// `requested`, or for 0 three quarters of what the machine, the container and `ulimit` allow.
+std::uint64_t resolve_memory(std::uint64_t requested);
+
+/// A size for messages, such as `512 MiB`.
+std::string describe_bytes(double bytes);
+
+} // namespace vivace::detail

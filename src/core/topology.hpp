@@ -1,0 +1,38 @@
+/// How a grid's edges are joined, and how a grid is spelled behind a rule.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include <vivace/grid.hpp>
+#include <vivace/rule.hpp>
+
+namespace vivace::detail {
+
+struct Point {
+    std::int64_t x = 0;
+    std::int64_t y = 0;
+
+    friend bool operator==(const Point&, const Point&) = default;
+};
+
+/// The cell of the grid that `place` stands for: itself when inside, nothing when it is always
+/// dead. `place` may be at most one cell outside.
+std::optional<Point> resolve(const Grid& grid, Point place);
+
+struct RuleAndGrid {
+    Rule rule;
+    /// Nothing when the text has no suffix.
+    std::optional<Grid> grid;
+};
+
+/// Reads `B3/S23` or `B3/S23:T30,20`.
+RuleAndGrid parse_rule_and_grid(std::string_view text);
+
+inline std::string to_string(const Rule& rule, const Grid& grid) {
+    return rule.to_string() + grid.to_string();
+}
+
+} // namespace vivace::detail

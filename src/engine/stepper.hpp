@@ -1,0 +1,60 @@
+/// The one interface behind which every engine sits. It knows no files and no pictures.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+
+#include <vivace/universe.hpp>
+
+#include "pattern/cells.hpp"
+
+namespace vivace::detail {
+
+/// Everything about a run but its cells.
+struct Setup {
+    Rule rule{};
+    Grid grid{};
+    /// The generation of the cells handed over. Its parity matters to B0 rules.
+    Integer generation{};
+    /// At least 1.
+    int threads = 1;
+    /// The bytes that the engine may hold, its cells included.
+    std::uint64_t memory = 0;
+    std::optional<int> device{};
+};
+
+/// Asked whether to go on, given the generation at which the engine would stop. Engines ask on the
+/// calling thread, about every millisecond where they can, and at least every 100.
+using Poll = std::function<bool(const Integer& generation)>;
+
+/// Each engine offers `std::unique_ptr<Stepper> make_..._stepper(Cells, const Setup&)`, which
+/// throws `Error` if it cannot do the job, saying why and which engine can.
+class Stepper {
+public:
+    Stepper() = default;
+    Stepper(const Stepper&) = delete;
+    Stepper(Stepper&&) = delete;
+    Stepper& operator=(const Stepper&) = delete;
+    Stepper& operator=(Stepper&&) = delete;
+    virtual ~Stepper() = default;
+
+    virtual Engine engine() const = 0;
+    virtual Integer generation() const = 0;
+
+    /// Advances to generation `target`, or stops earlier when `poll` says so, or throws
+    /// `MemoryError`. In every case the engine is whole at `generation()`, and can be asked again.
+    virtual void advance_to(const Integer& target, const Poll& poll) = 0;
+
+    /// The queries are not const because an engine may rearrange its memory to answer them.
+    virtual Cells cells() = 0;
+    virtual Integer population() { return cells().population(); }
+    virtual std::optional<Rect> bounds() { return cells().bounds(); }
+    /// As `Cells::draw`.
+    virtual void draw(const Viewport& viewport, std::span<std::uint8_t> pixels) {
+        cells().draw(viewport, pixels);
+    }
+};
+
+} // namespace vivace::detail

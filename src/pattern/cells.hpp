@@ -1,0 +1,102 @@
+/// A set of live cells anywhere on the plane: what a `Pattern` holds, and what formats and engines
+/// hand each other.
+///
+/// It is either a packed bitmap at some position, which suits a random board that fills the
+/// memory, or a quadtree with shared nodes, which suits 10^30 cells in regular array. Every
+/// operation works on both, and none expands a quadtree unless it says so.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+
+#include <vivace/geometry.hpp>
+#include <vivace/pattern.hpp>
+
+#include "pattern/bitmap.hpp"
+
+namespace vivace::detail {
+
+/// 64 x 64 cells: a word per row from the top, bit 0 leftmost.
+using Tile = std::array<Word, word_bits>;
+
+/// Immutable and cheap to copy; safe to read from several threads.
+class Cells {
+public:
+    Cells() = default;
+    /// The bitmap's top-left cell goes to (x, y).
+    explicit Cells(Bitmap bitmap, const Integer& x = 0, const Integer& y = 0);
+
+    bool empty() const;
+    Integer population() const;
+    std::optional<Rect> bounds() const;
+    std::uint64_t digest() const;
+    bool get(const Integer& x, const Integer& y) const;
+    /// The memory that the representation takes.
+    std::uint64_t bytes() const;
+
+    /// As `Universe::view`, into `pixels`, which starts out zeroed.
+    void draw(const Viewport& viewport, std::span<std::uint8_t> pixels) const;
+
+    /// Expands `area`, whose size the caller has checked. Shares the bitmap held, without a copy,
+    /// when that covers exactly `area`.
+    std::shared_ptr<const Bitmap> share_bitmap(const Rect& area) const;
+    /// Likewise, for a caller that will write: it gets the bitmap held if nobody else has it.
+    Bitmap take_bitmap(const Rect& area) &&;
+
+    /// The next two expand the cells. They give coordinates from the corner of `frame`, which must
+    /// hold every live cell and have sides below 2^62.
+
+    /// Visits each tile that has a live cell, row by row. x and y are multiples of 64.
+    void for_each_tile(const Rect& frame,
+                       const std::function<void(std::int64_t x, std::int64_t y, const Tile&)>& visit) const;
+    /// Visits pieces of rows in reading order: between them, they hold every live cell once.
+    /// x is a multiple of 64.
+    void for_each_span(const Rect& frame,
+                       const std::function<void(std::int64_t x, std::int64_t y, std::span<const Word>)>& visit) const;
+
+    Cells translated(const Integer& dx, const Integer& dy) const;
+    /// (x, y) becomes (y, x).
+    Cells transposed() const;
+    /// x becomes -x.
+    Cells flipped_x() const;
+    /// y becomes -y.
+    Cells flipped_y() const;
+    Cells cropped(const Rect& area) const;
+
+    friend Cells operator|(const Cells& a, const Cells& b);
+    friend Cells operator&(const Cells& a, const Cells& b);
+    friend Cells operator-(const Cells& a, const Cells& b);
+    friend bool operator==(const Cells& a, const Cells& b);
+};
+
+/// Gathers cells in any order, in memory that follows the cells given and not their extent, and
+/// then picks the representation. Coordinates stay within +-2^62.
+class CellsBuilder {
+public:
+    /// Throws `MemoryError`, promptly, once the cells would take more than `memory` bytes.
+    explicit CellsBuilder(std::uint64_t memory);
+
+    /// Sets `length` cells from (x, y) rightward.
+    void add_run(std::int64_t x, std::int64_t y, std::int64_t length);
+    /// Sets the cells of `word`, whose bit 0 is at (x, y).
+    void add_word(std::int64_t x, std::int64_t y, Word word);
+    /// Sets the cells of `tile`, whose top-left is at (x, y), both multiples of 64.
+    void add_tile(std::int64_t x, std::int64_t y, const Tile& tile);
+
+    Cells build() &&;
+};
+
+/// The library's way into a `Pattern`.
+struct PatternAccess {
+    static const Cells& cells(const Pattern& pattern);
+    /// Leaves the pattern with no cells, so that a bitmap can be taken without a copy.
+    static Cells take_cells(Pattern& pattern);
+    /// Throws `Error`, naming the size needed, if a live cell lies outside the pattern's grid.
+    static void set_cells(Pattern& pattern, Cells cells);
+};
+
+} // namespace vivace::detail

@@ -1,0 +1,27 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+
+add_library(vivace-test-support STATIC)
+vivace_configure_target(vivace-test-support)
+vivace_add_sources(vivace-test-support support)
+target_include_directories(vivace-test-support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(vivace-test-support PUBLIC vivace GTest::gmock GTest::gtest_main rapidcheck)
+
+# Each folder of *_test.cpp files is one program: tests/engine/dense gives test-engine-dense.
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
+foreach(source IN LISTS test_sources)
+  cmake_path(GET source PARENT_PATH folder)
+  string(REPLACE "/" "-" name "test-${folder}")
+  if(NOT TARGET ${name})
+    add_executable(${name})
+    vivace_configure_target(${name})
+    target_link_libraries(${name} PRIVATE vivace-test-support)
+    target_compile_definitions(${name} PRIVATE VIVACE_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
+    # Test code takes longer to optimise than to run.
+    target_compile_options(${name} PRIVATE -O0)
+    set_target_properties(${name} PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
+    add_test(NAME ${name} COMMAND ${name})
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=289")
+  endif()
+  target_sources(${name} PRIVATE ${source})
+endforeach()
