@@ -8,6 +8,7 @@
 #include <vivace/io.hpp>
 #include <vivace/pattern.hpp>
 #include <vivace/progress.hpp>
+#include <vivace/render.hpp>
 #include <vivace/rule.hpp>
 #include <vivace/step.hpp>
 #include <vivace/universe.hpp>

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include <vivace/geometry.hpp>
+#include <vivace/pattern.hpp>
+#include <vivace/progress.hpp>
+#include <vivace/universe.hpp>
+
+namespace vivace {
+
+enum class Theme : std::uint8_t { dark, light };
+
+struct RenderOptions {
+    /// Pixels per cell: a whole number, or 1/2, 1/4, 1/8... 0 picks one that suits a screen.
+    double scale = 0;
+    Theme theme = Theme::dark;
+    /// They are drawn only at a scale of 5 or more.
+    bool grid_lines = true;
+    /// The cells to show. By default: a whole board, else every live cell of every frame.
+    std::optional<Rect> area{};
+    /// The length of a GIF. 0 means a seamless loop if the pattern repeats, else 100 frames.
+    std::int64_t frames = 0;
+    /// Generations from one frame to the next.
+    Integer every = 1;
+    /// Frames a second, up to 50. 0 picks a pace that suits the length.
+    double fps = 0;
+    /// What advances the frames.
+    UniverseOptions universe{};
+};
+
+/// Replaces `file` atomically with a picture (`.png`) or a looping animation (`.gif`).
+/// Returns false, and leaves the file as it was, if `progress` cancelled.
+bool render(const Pattern& pattern, const std::filesystem::path& file,
+            const RenderOptions& options = {}, const ProgressCallback& progress = {});
+
+/// What `render` would put in a `.png` file.
+std::string to_png(const Pattern& pattern, const RenderOptions& options = {});
+
+} // namespace vivace
