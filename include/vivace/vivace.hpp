@@ -1,14 +1,17 @@
 /// The whole public interface of Vivace.
 #pragma once
 
+#include <vivace/census.hpp>
 #include <vivace/error.hpp>
 #include <vivace/geometry.hpp>
 #include <vivace/grid.hpp>
+#include <vivace/identify.hpp>
 #include <vivace/integer.hpp>
 #include <vivace/io.hpp>
 #include <vivace/pattern.hpp>
 #include <vivace/progress.hpp>
 #include <vivace/render.hpp>
 #include <vivace/rule.hpp>
+#include <vivace/soup.hpp>
 #include <vivace/step.hpp>
 #include <vivace/universe.hpp>
