@@ -1,0 +1,62 @@
+/// Netpbm bitmaps, raw (P4) and plain (P1), in which black is alive.
+///
+/// The header's comments hold what an image has no place for:
+///
+///     P4
+///     # vivace rule B36/S23:T640,480
+///     # vivace generation 1000
+///     # a comment of the pattern's own
+///     640 480
+///
+/// A raw raster follows, in rows of whole bytes with the leftmost cell in the highest bit. Rows lie
+/// at known offsets, so they can be streamed, or read and written by many processes at once.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <vivace/grid.hpp>
+#include <vivace/integer.hpp>
+#include <vivace/rule.hpp>
+
+#include "pattern/bitmap.hpp"
+
+namespace vivace::detail {
+
+struct PbmHeader {
+    /// A board, whose size is the image's.
+    Grid grid{0, 0};
+    Rule rule{};
+    Integer generation{};
+    std::vector<std::string> comments{};
+    /// P4 rather than P1.
+    bool raw = true;
+};
+
+struct ParsedPbmHeader {
+    PbmHeader header;
+    /// Where the first row starts in the file.
+    std::size_t raster_offset = 0;
+};
+
+/// Reads the header from the first bytes of a file; nothing if they end before it does.
+/// Throws `Error`, naming `name`, on a bad header.
+std::optional<ParsedPbmHeader> parse_pbm_header(std::string_view start, std::string_view name);
+
+/// Everything before the first row.
+std::string format_pbm_header(const PbmHeader& header);
+
+constexpr std::size_t pbm_row_bytes(std::int64_t width) {
+    return static_cast<std::size_t>((width + 7) / 8);
+}
+
+/// Converts one raw row: `row` has `words_for(width)` words and `bytes` has `pbm_row_bytes(width)`.
+void unpack_pbm_row(std::span<const char> bytes, std::int64_t width, std::span<Word> row);
+void pack_pbm_row(std::span<const Word> row, std::span<char> bytes);
+
+} // namespace vivace::detail
