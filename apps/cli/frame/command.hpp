@@ -1,0 +1,104 @@
+/// How a command describes itself. The description is plain data, from which come the parsing of
+/// its arguments and its help. commands/run.cpp is an example.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "job/words.hpp"
+
+namespace vivace::cli {
+
+using detail::UsageError;
+
+/// What the user typed, by the options' long names, such as `--output`. An option that was not
+/// given, or that the command does not have, reads as nothing. A bad value throws `UsageError`.
+class Arguments {
+public:
+    using Values = std::map<std::string, std::string, std::less<>>;
+
+    Arguments(std::vector<std::string> operands, Values values)
+        : operands_(std::move(operands)), values_(std::move(values)) {}
+
+    const std::vector<std::string>& operands() const { return operands_; }
+
+    bool has(std::string_view option) const { return values_.contains(option); }
+    std::optional<std::string> text(std::string_view option) const;
+    /// From 0 up, of any size.
+    std::optional<Integer> count(std::string_view option) const;
+    std::optional<std::int64_t> whole(std::string_view option, std::int64_t least,
+                                      std::int64_t most) const;
+    std::optional<double> real(std::string_view option, double least, double most) const;
+
+private:
+    std::vector<std::string> operands_;
+    Values values_;
+};
+
+struct Option {
+    /// With its dashes: `--generations`.
+    std::string_view name{};
+    /// The short form without its dash, if there is one.
+    char letter = 0;
+    /// What help calls the value, such as `N` or `FILE`. Empty for a flag.
+    std::string_view value{};
+    /// A phrase in lower case, with no full stop.
+    std::string_view help{};
+    /// What help gives as the default. The command applies it.
+    std::string_view fallback{};
+    /// If there are any, nothing else is accepted, and the value arrives spelled as it is here.
+    std::vector<std::string_view> choices{};
+    bool required = false;
+};
+
+/// Options that help shows under one heading.
+struct OptionGroup {
+    std::string_view title{};
+    std::vector<Option> options{};
+};
+
+/// What a command takes besides options.
+struct Operand {
+    enum class Count : std::uint8_t { none, optional, one, any };
+
+    std::string_view name{};
+    Count count = Count::none;
+    std::string help{};
+};
+
+struct Example {
+    /// A whole command line.
+    std::string_view line{};
+    std::string_view meaning{};
+};
+
+struct Command {
+    std::string_view name{};
+    /// One short line, for the list of commands.
+    std::string_view summary{};
+    /// Sentences, which help wraps. A newline starts a paragraph.
+    std::string_view description{};
+    Operand operand{};
+    std::vector<OptionGroup> groups{};
+    std::vector<Example> examples{};
+    /// Ends with status 0 by returning. Throwing `UsageError` gives status 2, `Interrupted` 130 and
+    /// anything else 1; the frame prints the message.
+    void (*run)(const Arguments&) = nullptr;
+};
+
+struct Program {
+    std::string_view name{};
+    std::string_view description{};
+    std::vector<Command> commands{};
+    std::vector<Example> examples{};
+};
+
+/// All of a `main`: runs the command that the arguments name, and returns the exit status.
+int run_program(const Program& program, int argc, const char* const* argv);
+
+} // namespace vivace::cli

@@ -1,0 +1,41 @@
+/// Standard output, for results, and standard error, for all else. For one thread at a time.
+#pragma once
+
+#include <exception>
+#include <string>
+#include <string_view>
+
+#include <vivace/error.hpp>
+
+namespace vivace::cli {
+
+/// Standard output takes no more: the pipe is closed or the disk is full.
+class StdoutError : public Error {
+public:
+    using Error::Error;
+};
+
+/// Ends a command with status 1 and no message, because its errors have been printed.
+class AlreadyReported : public std::exception {};
+
+/// Writes to standard output through a buffer, which the frame flushes at the end, and `Meter` as
+/// work goes on. Call `flush` before waiting for anything else. Both throw `StdoutError`.
+void print(std::string_view text);
+void print_line(std::string_view text);
+void flush();
+
+/// One line on standard error, made `printable`. `note` starts it with `note: `.
+void tell(std::string_view message);
+void note(std::string_view message);
+
+/// Shows a line on standard error that the next one, or any other output, replaces.
+/// An empty one just clears it.
+void show_status(std::string_view line);
+
+/// Drops all output from now on, for the processes of a team that has one speaker.
+void silence();
+
+/// A user's text, with control characters and broken UTF-8 spelled out, so that it stays text.
+std::string printable(std::string_view text);
+
+} // namespace vivace::cli

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <chrono>
+#include <deque>
+#include <string>
+#include <string_view>
+
+#include <vivace/universe.hpp>
+
+#include "frame/command.hpp"
+#include "frame/interrupt.hpp"
+
+namespace vivace::cli {
+
+/// Watches long work. After a second it shows progress and the time left, if standard error is a
+/// terminal and there is no `--quiet`. It holds an `InterruptGuard`, and tells the work to stop.
+class Meter {
+public:
+    /// `unit` is singular: `generation`, `soup`, `frame`.
+    Meter(const Arguments& arguments, std::string_view unit);
+    Meter(const Meter&) = delete;
+    Meter(Meter&&) = delete;
+    Meter& operator=(const Meter&) = delete;
+    Meter& operator=(Meter&&) = delete;
+    ~Meter();
+
+    /// Cheap enough to call often. Returns false once the user has interrupted; then save what
+    /// there is to save, and throw `Interrupted`.
+    bool update(const Progress& progress);
+    /// `update`, for the library's long calls.
+    ProgressCallback callback();
+
+private:
+    using Clock = std::chrono::steady_clock;
+
+    struct Sample {
+        Clock::time_point time;
+        Integer done;
+    };
+
+    std::string describe(const Progress& progress) const;
+
+    InterruptGuard guard_;
+    std::string unit_;
+    bool visible_;
+    Clock::time_point start_ = Clock::now();
+    Clock::time_point next_look_ = start_;
+    std::deque<Sample> recent_; // The pace changes, so the time left goes by the last stretch.
+};
+
+/// Advances to generation `target`, which the meter shows as a stage on the way from `first` to
+/// `last`. Throws `Interrupted`.
+void advance_to(Universe& universe, const Integer& target, Meter& meter, const Integer& first,
+                const Integer& last);
+/// Advances by `generations`, with a meter of its own. Throws `Interrupted`.
+void advance(Universe& universe, const Integer& generations, const Arguments& arguments);
+
+} // namespace vivace::cli

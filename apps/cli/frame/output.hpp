@@ -1,0 +1,34 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+
+#include "format/streams.hpp"
+#include "frame/command.hpp"
+#include "frame/interrupt.hpp"
+
+namespace vivace::cli {
+
+/// Where a command's pattern goes, as `-o` and `--to` say. Make it before the work, so that an
+/// unwritable place is found first. It holds an `InterruptGuard` while a file is half written.
+class Output {
+public:
+    /// `input` is the format to use when neither option names one.
+    Output(const Arguments& arguments, Format input);
+
+    Format format() const { return format_; }
+    /// Nothing for standard output.
+    const std::optional<std::filesystem::path>& file() const { return file_; }
+
+    /// Writes and commits, once.
+    void write(const Pattern& pattern);
+
+private:
+    std::optional<std::filesystem::path> file_;
+    Format format_;
+    std::optional<InterruptGuard> guard_;
+    std::unique_ptr<detail::Sink> sink_;
+};
+
+} // namespace vivace::cli

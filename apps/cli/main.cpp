@@ -1,0 +1,21 @@
+#include "commands/commands.hpp"
+
+int main(int argc, char** argv) {
+    using namespace vivace::cli;
+    const Program program{
+        .name = "vivace",
+        .description = "Computes Conway's Game of Life and its relatives, exactly and fast.",
+        .commands =
+            {
+                run_command(),
+                info_command(),
+            },
+        .examples =
+            {
+                {"vivace run '[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]'", "the next generation"},
+                {"vivace run gun.rle -n 1e6 -o later.rle", "advance a file"},
+                {"vivace info gosper-gun -n 10^100", "the population, far ahead"},
+            },
+    };
+    return run_program(program, argc, argv);
+}
