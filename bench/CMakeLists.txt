@@ -3,7 +3,7 @@ add_library(vivace-bench-support STATIC)
 vivace_configure_target(vivace-bench-support)
 vivace_add_sources(vivace-bench-support support)
 target_include_directories(vivace-bench-support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(vivace-bench-support PUBLIC vivace PRIVATE hwy::hwy)
+target_link_libraries(vivace-bench-support PUBLIC vivace)
 
 file(GLOB benchmarks CONFIGURE_DEPENDS *_bench.cpp)
 foreach(source IN LISTS benchmarks)

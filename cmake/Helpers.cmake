@@ -2,6 +2,7 @@
 function(vivace_configure_target target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  target_include_directories(${target} SYSTEM PRIVATE ${VIVACE_HIGHWAY_INCLUDE})
   target_link_libraries(${target} PRIVATE fmt::fmt)
   # g++ 12 reports -Wrestrict falsely inside std::string; -Wpsabi only remarks on old releases.
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wno-psabi
@@ -35,3 +36,5 @@ function(vivace_add_subdirectories folder)
 endfunction()
 
 find_package(fmt REQUIRED)
+# Only the headers of Highway are used; src/kernel/targets.hpp says why.
+find_path(VIVACE_HIGHWAY_INCLUDE hwy/highway.h REQUIRED)

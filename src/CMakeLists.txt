@@ -1,6 +1,5 @@
 find_package(Threads REQUIRED)
 find_package(Boost CONFIG REQUIRED)
-find_package(hwy CONFIG REQUIRED)
 
 add_library(vivace STATIC)
 add_library(vivace::vivace ALIAS vivace)
@@ -9,7 +8,7 @@ vivace_add_sources(vivace ${CMAKE_CURRENT_SOURCE_DIR})
 set_target_properties(vivace PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_options(vivace PRIVATE -fno-semantic-interposition)
 target_include_directories(vivace PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-target_link_libraries(vivace PRIVATE Threads::Threads hwy::hwy $<BUILD_INTERFACE:Boost::headers>)
+target_link_libraries(vivace PRIVATE Threads::Threads $<BUILD_INTERFACE:Boost::headers>)
 
 # A layer that needs a library of its own says so in its dependencies.cmake.
 file(GLOB_RECURSE layer_dependencies CONFIGURE_DEPENDS dependencies.cmake)

@@ -13,7 +13,18 @@
 namespace vivace {
 
 /// `life105`, `mcell` and `apgcode` are read but not written.
-enum class Format : std::uint8_t { json, csv, rle, cells, life106, mc, pbm, life105, mcell, apgcode };
+enum class Format : std::uint8_t {
+    json,
+    csv,
+    rle,
+    cells,
+    life106,
+    mc,
+    pbm,
+    life105,
+    mcell,
+    apgcode
+};
 
 /// Receives one-line remarks that are not errors, such as a skipped header row.
 using NoteCallback = std::function<void(std::string_view)>;

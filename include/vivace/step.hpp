@@ -48,8 +48,13 @@ struct RawMatrix {
 template <std::integral Cell>
 RawMatrix erase_type(const MatrixView<Cell>& view) {
     constexpr auto size = static_cast<std::ptrdiff_t>(sizeof(Cell));
-    return {view.data,    view.rows, view.columns, view.row_stride * size, view.column_stride * size,
-            sizeof(Cell), std::is_signed_v<Cell>};
+    return {view.data,
+            view.rows,
+            view.columns,
+            view.row_stride * size,
+            view.column_stride * size,
+            sizeof(Cell),
+            std::is_signed_v<Cell>};
 }
 
 void step(const RawMatrix& board, const StepOptions& options);

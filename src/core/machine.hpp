@@ -8,8 +8,10 @@ namespace vivace::detail {
 
 constexpr int max_threads = 1024;
 
-/// `requested`, or for 0 the cores left to this process by its affinity and its container.
 /// Throws `Error` on a negative count or one above `max_threads`.
+void check_threads(int requested);
+
+/// `requested`, checked; or for 0 the cores left to this process by its affinity and its container.
 int resolve_threads(int requested);
 
 /// `requested`, or for 0 three quarters of what the machine, the container and `ulimit` allow.

@@ -1,0 +1,79 @@
+#include "kernel/circuit.hpp"
+
+#include <bit>
+
+#include "core/transition.hpp"
+
+namespace vivace::detail {
+namespace {
+
+/// Some neighbourhood with this centre and this many live neighbours.
+unsigned neighbourhood_with(bool centre, int neighbours) {
+    const unsigned ring = (1U << neighbours) - 1;
+    return ((ring >> 4U) << 5U) | (centre ? centre_bit : 0) | (ring & 0xFU);
+}
+
+bool depends_on_count_alone(const Transition& transition) {
+    for (unsigned cells = 0; cells < neighbourhood_count; ++cells) {
+        const unsigned alike =
+            neighbourhood_with((cells & centre_bit) != 0, std::popcount(cells & ~centre_bit));
+        if (transition[cells] != transition[alike]) {
+            return false;
+        }
+    }
+    return true;
+}
+
+Circuit totalistic_circuit(const Transition& transition) {
+    const auto next = [&](int sum, int centre) -> std::uint32_t {
+        const int neighbours = sum - centre;
+        return neighbours >= 0 && transition[neighbourhood_with(centre != 0, neighbours)] ? 1 : 0;
+    };
+    std::uint32_t bits = 0;
+    for (int i = 0; i < 16; ++i) {
+        bits |= next(i / 2, i % 2) << i;
+    }
+    // The Moebius transform turns each half's truth table into its polynomial.
+    bits ^= (bits & 0x5555U) << 1U;
+    bits ^= (bits & 0x3333U) << 2U;
+    bits ^= (bits & 0x0F0FU) << 4U;
+
+    const std::uint32_t eight_dead = next(8, 0) ^ next(0, 0);
+    const std::uint32_t eight_alive = next(8, 1) ^ next(0, 1);
+    const std::uint32_t nine = next(9, 1) ^ next(1, 1);
+    bits |= eight_dead << 16U | (eight_dead ^ eight_alive) << 17U | (eight_alive ^ nine) << 18U;
+    return {.kind = Circuit::Kind::totalistic, .coefficients = bits};
+}
+
+Circuit table_circuit(const Transition& transition, Triples triples) {
+    Circuit circuit{.kind = Circuit::Kind::table};
+    for (unsigned cells = 0; cells < neighbourhood_count; ++cells) {
+        unsigned ordered = 0; // Bit 3t + i is cell i of triple t.
+        for (unsigned place = 0; place < 9; ++place) {
+            const unsigned reading_place =
+                triples == Triples::rows ? place : (place % 3 * 3) + (place / 3);
+            ordered |= ((cells >> (8 - reading_place)) & 1U) << place;
+        }
+        const unsigned ring = ((ordered >> 5U) << 4U) | (ordered & 0xFU);
+        const unsigned byte =
+            (ring % 16) + (16 * (ring >> 7U)) + ((cells & centre_bit) != 0 ? 32 : 0);
+        circuit.table[byte] |= (transition[cells] ? 1U : 0U) << ((ring >> 4U) % 8);
+    }
+    return circuit;
+}
+
+} // namespace
+
+CompiledRule::CompiledRule(const Rule& rule, Triples triples) {
+    if (rule == Rule()) {
+        return;
+    }
+    for (const bool odd : {false, true}) {
+        const Transition transition = stored_transition(rule, odd);
+        circuits_[odd ? 1 : 0] = depends_on_count_alone(transition)
+                                     ? totalistic_circuit(transition)
+                                     : table_circuit(transition, triples);
+    }
+}
+
+} // namespace vivace::detail

@@ -1,0 +1,39 @@
+#include "pattern/bitmap.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include <vivace/error.hpp>
+
+#include "core/machine.hpp"
+
+namespace vivace::detail {
+
+Bitmap::Bitmap(std::int64_t width, std::int64_t height) : width_(width), height_(height) {
+    constexpr double address_space = 0x1p56;
+    if (const double bytes = bytes_needed(width, height); bytes > address_space) {
+        throw MemoryError(fmt::format("a {}x{} board needs {}, which no machine has", width, height,
+                                      describe_bytes(bytes)));
+    }
+    pages_ = Pages(word_count() * sizeof(Word));
+}
+
+double Bitmap::bytes_needed(std::int64_t width, std::int64_t height) {
+    return std::ceil(static_cast<double>(width) / word_bits) * sizeof(Word) *
+           static_cast<double>(height);
+}
+
+Bitmap Bitmap::clone() const {
+    Bitmap copy(width_, height_);
+    std::ranges::copy(words(), copy.words().begin());
+    return copy;
+}
+
+bool operator==(const Bitmap& a, const Bitmap& b) {
+    return a.width_ == b.width_ && a.height_ == b.height_ &&
+           std::equal(a.words().begin(), a.words().end(), b.words().begin());
+}
+
+} // namespace vivace::detail

@@ -1,0 +1,58 @@
+#!/usr/bin/env bash
+# lint.sh [--mend] [PATH...]: checks the files under the paths, or all. --mend only reformats them.
+set -euo pipefail
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+# shellcheck source=tools/setup.sh
+source "$root/tools/setup.sh"
+cd "$root"
+
+mend=false
+if [[ ${1:-} == --mend ]]; then
+    mend=true
+    shift
+fi
+paths=("$@")
+
+# files REGEX: the project's files under the paths whose names match.
+files() {
+    git ls-files --cached --others --exclude-standard -- "${paths[@]}" | { grep -E "$1" || true; }
+}
+
+# The translation units to give clang-tidy. Each folder is one (a unity build), because most of
+# the time goes into the standard headers.
+translation_units() {
+    local sources unit
+    sources=$(files '\.cpp$' | sed "s|^|$root/|")
+    sed -n 's/^ *"file": "\(.*\)",\{0,1\}$/\1/p' build/lint/compile_commands.json | sort -u |
+        while read -r unit; do
+            if grep -qxF "$unit" <<<"$sources" || grep -qF "$sources" "$unit"; then
+                echo "$unit"
+            fi
+        done
+}
+
+need build backends test lint
+need_conda lint-tools ruff=0.14 mypy=1.18 numpy
+PATH=$root/build/lint-tools/bin:$PATH
+
+if $mend; then
+    files '\.(cpp|hpp|h|cl)$' | xargs -r clang-format-19 -i
+    files '\.pyi?$' | xargs -r ruff format -q
+    exit
+fi
+
+files '\.(cpp|hpp|h|cl)$' | xargs -r clang-format-19 --dry-run -Werror
+files '\.sh$|^dev$|^\.ci/run$' | xargs -r shellcheck -x
+files '\.pyi?$' | xargs -r ruff format -q --check
+files '\.pyi?$' | xargs -r ruff check -q
+files '^(bench|tools|python/vivace)/.*\.pyi?$' | xargs -r mypy --no-error-summary
+if [[ -n $(files '\.m?js$') ]]; then
+    need_node_modules
+    npm run --silent lint
+fi
+if [[ -n $(files '\.cpp$') ]]; then
+    configure lint
+    translation_units | xargs -r -n 1 -P "$(cores)" clang-tidy-19 -p build/lint --quiet 2>&1 |
+        { grep -Ev '^[0-9]+ warnings? generated' || true; }
+fi
+echo "lint: clean"
