@@ -12,16 +12,18 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <variant>
+#include <vector>
 
 #include <vivace/geometry.hpp>
 #include <vivace/pattern.hpp>
 
 #include "pattern/bitmap.hpp"
+#include "pattern/bits.hpp"
+#include "pattern/patch.hpp"
+#include "pattern/tree.hpp"
 
 namespace vivace::detail {
-
-/// 64 x 64 cells: a word per row from the top, bit 0 leftmost.
-using Tile = std::array<Word, word_bits>;
 
 /// Immutable and cheap to copy; safe to read from several threads.
 class Cells {
@@ -29,6 +31,8 @@ public:
     Cells() = default;
     /// The bitmap's top-left cell goes to (x, y).
     explicit Cells(Bitmap bitmap, const Integer& x = 0, const Integer& y = 0);
+    explicit Cells(Patch patch) : form_(std::move(patch)) {}
+    explicit Cells(Tree tree) : form_(std::move(tree)) {}
 
     bool empty() const;
     Integer population() const;
@@ -51,12 +55,14 @@ public:
     /// hold every live cell and have sides below 2^62.
 
     /// Visits each tile that has a live cell, row by row. x and y are multiples of 64.
-    void for_each_tile(const Rect& frame,
-                       const std::function<void(std::int64_t x, std::int64_t y, const Tile&)>& visit) const;
+    void for_each_tile(
+        const Rect& frame,
+        const std::function<void(std::int64_t x, std::int64_t y, const Tile&)>& visit) const;
     /// Visits pieces of rows in reading order: between them, they hold every live cell once.
     /// x is a multiple of 64.
     void for_each_span(const Rect& frame,
-                       const std::function<void(std::int64_t x, std::int64_t y, std::span<const Word>)>& visit) const;
+                       const std::function<void(std::int64_t x, std::int64_t y,
+                                                std::span<const Word>)>& visit) const;
 
     Cells translated(const Integer& dx, const Integer& dy) const;
     /// (x, y) becomes (y, x).
@@ -71,6 +77,27 @@ public:
     friend Cells operator&(const Cells& a, const Cells& b);
     friend Cells operator-(const Cells& a, const Cells& b);
     friend bool operator==(const Cells& a, const Cells& b);
+
+    /// Whether the form is a quadtree.
+    bool is_tree() const { return std::holds_alternative<Tree>(form_); }
+    /// The quadtree held, or one made from the bitmap.
+    Tree tree() const;
+    /// A rectangle around the live cells, not the smallest, at no cost.
+    Rect extent() const;
+
+    /// The one change in place, which copies do not see. A series of them is cheap.
+    void set(const Integer& x, const Integer& y, bool alive);
+
+private:
+    /// Calls `action` on the `Patch` or the `Tree`.
+    template <class Action>
+    auto with_form(const Action& action) const;
+    /// The bitmap held, or else one of `area`.
+    Patch patch_over(const Rect& area) const;
+
+    std::variant<std::monostate, Patch, Tree> form_;
+    /// The size of the store at which `set` next clears out the squares that it has replaced.
+    std::uint64_t compact_at_bytes_ = 0;
 };
 
 /// Gathers cells in any order, in memory that follows the cells given and not their extent, and
@@ -88,6 +115,32 @@ public:
     void add_tile(std::int64_t x, std::int64_t y, const Tile& tile);
 
     Cells build() &&;
+
+private:
+    struct PlacedTile {
+        std::int64_t column = 0;
+        std::int64_t row = 0;
+        Tile cells{};
+    };
+    struct Run {
+        std::int64_t x = 0;
+        std::int64_t y = 0;
+        std::int64_t length = 0;
+    };
+
+    Tile& tile_at(std::int64_t column, std::int64_t row);
+    PlacedTile*& slot_for(std::int64_t column, std::int64_t row);
+    std::uint64_t bytes() const;
+    void check_memory() const;
+    Cells build_bitmap(const Rect& area) const;
+    Cells build_tree(const Rect& area) const;
+
+    std::uint64_t memory_;
+    std::vector<std::unique_ptr<PlacedTile>> tiles_;
+    /// An open-addressed index of `tiles_`.
+    std::vector<PlacedTile*> slots_;
+    /// Runs too long to spell out in tiles.
+    std::vector<Run> long_runs_;
 };
 
 /// The library's way into a `Pattern`.

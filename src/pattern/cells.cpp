@@ -1,0 +1,230 @@
+#include "pattern/cells.hpp"
+
+#include <algorithm>
+
+#include "pattern/digest.hpp"
+
+namespace vivace::detail {
+namespace {
+
+/// Whether a bitmap of `area` is small, or in proportion to the `bytes` that its cells take now.
+bool suits_bitmap(const Rect& area, std::uint64_t bytes) {
+    constexpr double always_small = 1 << 16;
+    const double needed = (area.width.to_double() + word_bits) * area.height.to_double() / 8;
+    return needed <= std::max(always_small, 4 * static_cast<double>(bytes));
+}
+
+} // namespace
+
+template <class Action>
+auto Cells::with_form(const Action& action) const {
+    if (const auto* tree = std::get_if<Tree>(&form_)) {
+        return action(*tree);
+    }
+    if (const auto* patch = std::get_if<Patch>(&form_)) {
+        return action(*patch);
+    }
+    return action(Patch{std::make_shared<Bitmap>()});
+}
+
+Cells::Cells(Bitmap bitmap, const Integer& x, const Integer& y)
+    : form_(Patch{std::make_shared<Bitmap>(std::move(bitmap)), x, y}) {}
+
+bool Cells::empty() const {
+    return with_form([](const auto& form) { return form.empty(); });
+}
+
+Integer Cells::population() const {
+    return with_form([](const auto& form) { return form.population(); });
+}
+
+std::optional<Rect> Cells::bounds() const {
+    return with_form([](const auto& form) { return form.bounds(); });
+}
+
+Rect Cells::extent() const {
+    return with_form([](const auto& form) { return form.extent(); });
+}
+
+std::uint64_t Cells::digest() const {
+    return with_form([](const auto& form) { return digest_of(form); });
+}
+
+bool Cells::get(const Integer& x, const Integer& y) const {
+    return with_form([&](const auto& form) { return form.get(x, y); });
+}
+
+std::uint64_t Cells::bytes() const {
+    if (const auto* patch = std::get_if<Patch>(&form_)) {
+        return patch->bitmap->words().size_bytes();
+    }
+    return is_tree() ? std::get<Tree>(form_).store->bytes() : 0;
+}
+
+void Cells::draw(const Viewport& viewport, std::span<std::uint8_t> pixels) const {
+    if (overlap_of(extent(), cells_under(viewport))) {
+        with_form([&](const auto& form) { form.draw(viewport, pixels); });
+    }
+}
+
+std::shared_ptr<const Bitmap> Cells::share_bitmap(const Rect& area) const {
+    if (const auto* patch = std::get_if<Patch>(&form_);
+        patch != nullptr && patch->extent() == area) {
+        return patch->bitmap;
+    }
+    const Patch expanded = Patch::blank(area);
+    with_form([&](const auto& form) { form.paint_onto(expanded); });
+    return expanded.bitmap;
+}
+
+Bitmap Cells::take_bitmap(const Rect& area) && {
+    const auto bitmap = std::const_pointer_cast<Bitmap>(share_bitmap(area));
+    const auto* patch = std::get_if<Patch>(&form_);
+    const long our_shares = patch != nullptr && patch->bitmap == bitmap ? 2 : 1;
+    // The copy may fail, so the cells are let go only afterwards.
+    Bitmap taken = bitmap.use_count() == our_shares ? std::move(*bitmap) : bitmap->clone();
+    form_ = std::monostate{};
+    return taken;
+}
+
+void Cells::for_each_tile(const Rect& frame, const TileVisitor& visit) const {
+    with_form([&](const auto& form) { form.for_each_tile(frame, visit); });
+}
+
+void Cells::for_each_span(const Rect& frame, const SpanVisitor& visit) const {
+    with_form([&](const auto& form) { form.for_each_span(frame, visit); });
+}
+
+Cells Cells::translated(const Integer& dx, const Integer& dy) const {
+    return with_form([&](auto form) {
+        form.x += dx;
+        form.y += dy;
+        return Cells(std::move(form));
+    });
+}
+
+Cells Cells::transposed() const {
+    return with_form([](const auto& form) { return Cells(form.transposed()); });
+}
+
+Cells Cells::flipped_x() const {
+    return with_form([](const auto& form) { return Cells(form.flipped_x()); });
+}
+
+Cells Cells::flipped_y() const {
+    return with_form([](const auto& form) { return Cells(form.flipped_y()); });
+}
+
+Cells Cells::cropped(const Rect& area) const {
+    const std::optional<Rect> part = overlap_of(area, extent());
+    if (!part) {
+        return {};
+    }
+    if (*part == extent()) {
+        return *this;
+    }
+    if (is_tree()) {
+        return Cells(std::get<Tree>(form_).cropped(*part));
+    }
+    Patch result = Patch::blank(*part);
+    std::get<Patch>(form_).paint_onto(result);
+    return Cells(std::move(result));
+}
+
+Tree Cells::tree() const {
+    if (const auto* patch = std::get_if<Patch>(&form_)) {
+        return to_tree(*patch, std::make_shared<NodeStore>());
+    }
+    return is_tree() ? std::get<Tree>(form_) : Tree{std::make_shared<NodeStore>()};
+}
+
+Patch Cells::patch_over(const Rect& area) const {
+    if (const auto* patch = std::get_if<Patch>(&form_)) {
+        return *patch;
+    }
+    return {std::const_pointer_cast<Bitmap>(share_bitmap(area)), area.x, area.y};
+}
+
+Cells operator|(const Cells& a, const Cells& b) {
+    if (a.empty() || b.empty()) {
+        return a.empty() ? b : a;
+    }
+    const Rect area =
+        hull_of(a.is_tree() ? *a.bounds() : a.extent(), b.is_tree() ? *b.bounds() : b.extent());
+    if (suits_bitmap(area, a.bytes() + b.bytes())) {
+        return Cells(combine(SetOperation::either, a.patch_over(area), b.patch_over(area), area));
+    }
+    return Cells(combine(SetOperation::either, a.tree(), b.tree()));
+}
+
+Cells operator&(const Cells& a, const Cells& b) {
+    const std::optional<Rect> area = overlap_of(a.extent(), b.extent());
+    if (!area) {
+        return {};
+    }
+    if (a.is_tree() && b.is_tree()) {
+        return Cells(combine(SetOperation::both, a.tree(), b.tree()));
+    }
+    return Cells(combine(SetOperation::both, a.patch_over(*area), b.patch_over(*area), *area));
+}
+
+Cells operator-(const Cells& a, const Cells& b) {
+    const Rect area = a.extent();
+    if (!overlap_of(area, b.extent())) {
+        return a;
+    }
+    if (a.is_tree()) {
+        return Cells(combine(SetOperation::first_only, a.tree(), b.tree()));
+    }
+    return Cells(combine(SetOperation::first_only, a.patch_over(area), b.patch_over(area), area));
+}
+
+bool operator==(const Cells& a, const Cells& b) {
+    const std::optional<Rect> area = a.bounds();
+    if (area != b.bounds()) {
+        return false;
+    }
+    if (!area) {
+        return true;
+    }
+    if (!a.is_tree() || !b.is_tree()) {
+        return agree_in(a.patch_over(*area), b.patch_over(*area), *area);
+    }
+    // The first tree's square holds the bounds, and so every cell of both.
+    const Tree first = a.tree().compacted();
+    return b.tree().window(first.store, first.x, first.y, first.level).root == first.root;
+}
+
+void Cells::set(const Integer& x, const Integer& y, bool alive) {
+    if (get(x, y) == alive) {
+        return;
+    }
+    if (!is_tree() && !covers(extent(), x, y)) {
+        // The margin makes drawing outward cell by cell cost a copy only now and then.
+        const Rect old = bytes() == 0 ? Rect{x, y, 1, 1} : extent();
+        const Integer dx = (old.width >> 2) + 8;
+        const Integer dy = (old.height >> 2) + 8;
+        const Rect area = hull_of(old, {x - dx, y - dy, 2 * dx, 2 * dy});
+        if (suits_bitmap(area, 0)) {
+            form_ = Patch{std::const_pointer_cast<Bitmap>(share_bitmap(area)), area.x, area.y};
+        } else {
+            form_ = tree();
+        }
+    }
+    if (auto* patch = std::get_if<Patch>(&form_)) {
+        if (patch->bitmap.use_count() > 1) {
+            patch->bitmap = std::make_shared<Bitmap>(patch->bitmap->clone());
+        }
+        patch->bitmap->set((x - patch->x).to_int64(), (y - patch->y).to_int64(), alive);
+        return;
+    }
+    auto& held = std::get<Tree>(form_);
+    if (held.store.use_count() > 1 || held.store->bytes() > compact_at_bytes_) {
+        constexpr std::uint64_t least_garbage = 1 << 18;
+        held = held.compacted();
+        compact_at_bytes_ = (3 * held.store->bytes()) + least_garbage;
+    }
+    held.set(x, y, alive);
+}
+
+} // namespace vivace::detail

@@ -1,0 +1,126 @@
+#include "pattern/node_store.hpp"
+
+#include <algorithm>
+
+#include <vivace/error.hpp>
+
+#include "core/machine.hpp"
+
+namespace vivace::detail {
+namespace {
+
+constexpr std::size_t first_arena_bytes = 2048;
+constexpr std::size_t first_slot_count = 64;
+constexpr std::size_t most_squares = std::size_t{1} << 30U;
+
+/// Enters the numbers from 1 to `count` - 1, fetching slots ahead of their use.
+template <class HashOf>
+void fill_index(SquareIndex& index, std::size_t count, const HashOf& hash_of_number) {
+    constexpr std::size_t batch = 64;
+    std::array<std::uint32_t, batch> hashes{};
+    for (std::size_t first = 1; first < count; first += batch) {
+        const std::size_t size = std::min(batch, count - first);
+        for (std::size_t i = 0; i < size; ++i) {
+            hashes[i] = hash_of_number(static_cast<NodeId>(first + i));
+            __builtin_prefetch(index.slots.as<std::uint32_t>() + (hashes[i] & index.mask), 1);
+        }
+        for (std::size_t i = 0; i < size; ++i) {
+            index.find(hashes[i], [](std::uint32_t) { return false; }) =
+                index.entry(hashes[i], static_cast<std::uint32_t>(first + i));
+        }
+    }
+}
+
+} // namespace
+
+NodeStore::NodeStore(std::uint64_t memory)
+    : memory_(memory), arena_(first_arena_bytes), node_index_(first_slot_count),
+      leaf_index_(first_slot_count) {}
+
+NodeId NodeStore::add(const Leaf& leaf) {
+    if (leaf == Leaf{}) {
+        return 0;
+    }
+    const Leaf copy = leaf; // It may be one of ours, which are about to move.
+    make_room();
+    const std::uint32_t hash = hash_of(copy);
+    std::uint32_t& slot = leaf_index_.find(
+        hash, [&](std::uint32_t number) { return *(empty_leaf() - number) == copy; });
+    if (slot == 0) {
+        *(empty_leaf() - leaf_count_) = copy;
+        slot = leaf_index_.entry(hash, static_cast<std::uint32_t>(leaf_count_++));
+    }
+    return -static_cast<NodeId>(slot & leaf_index_.mask);
+}
+
+NodeId NodeStore::add(Quad quarters) {
+    if (quarters == Quad{}) {
+        return 0;
+    }
+    make_room();
+    const std::uint32_t hash = hash_of(quarters);
+    std::uint32_t& slot = node_index_.find(
+        hash, [&](std::uint32_t number) { return nodes()[number].quarters == quarters; });
+    if (slot == 0) {
+        nodes()[node_count_] = {quarters, no_result};
+        slot = node_index_.entry(hash, static_cast<std::uint32_t>(node_count_++));
+    }
+    return static_cast<NodeId>(slot & node_index_.mask);
+}
+
+std::uint64_t NodeStore::bytes() const {
+    return arena_used() + node_index_.slots.size() + leaf_index_.slots.size();
+}
+
+void NodeStore::make_room() {
+    const bool arena_full = arena_used() + sizeof(Leaf) > arena_.size();
+    const bool nodes_full = node_count_ >= node_index_.capacity();
+    const bool leaves_full = leaf_count_ >= leaf_index_.capacity();
+    if (!arena_full && !nodes_full && !leaves_full) {
+        return;
+    }
+    // Asking the system for its limit is slow beside the making of a small tree.
+    constexpr std::uint64_t always_allowed = std::uint64_t{16} << 20U;
+    const std::uint64_t needed = 2 * bytes();
+    if (memory_ != 0 || needed > always_allowed) {
+        const std::uint64_t allowed = resolve_memory(memory_);
+        if (needed > allowed) {
+            throw MemoryError("the pattern's quadtree needs more than the " +
+                              describe_bytes(static_cast<double>(allowed)) +
+                              " allowed; raise the memory limit");
+        }
+    }
+    if (std::max(node_count_, leaf_count_) >= most_squares) {
+        throw MemoryError("the pattern's quadtree needs more than 2^30 different squares");
+    }
+    if (arena_full) {
+        resize_arena(2 * arena_.size());
+    }
+    if (nodes_full) {
+        index_nodes(4 * node_index_.capacity());
+    }
+    if (leaves_full) {
+        index_leaves(4 * leaf_index_.capacity());
+    }
+}
+
+void NodeStore::resize_arena(std::size_t bytes) {
+    Pages arena(bytes / sizeof(Leaf) * sizeof(Leaf));
+    std::copy_n(nodes(), node_count_, arena.as<Node>());
+    std::copy_n(empty_leaf() + 1 - leaf_count_, leaf_count_,
+                arena.as<Leaf>() + (bytes / sizeof(Leaf)) - leaf_count_);
+    arena_ = std::move(arena);
+}
+
+void NodeStore::index_nodes(std::size_t slot_count) {
+    node_index_ = SquareIndex(slot_count);
+    fill_index(node_index_, node_count_,
+               [&](NodeId number) { return hash_of(nodes()[number].quarters); });
+}
+
+void NodeStore::index_leaves(std::size_t slot_count) {
+    leaf_index_ = SquareIndex(slot_count);
+    fill_index(leaf_index_, leaf_count_, [&](NodeId number) { return hash_of(leaf(-number)); });
+}
+
+} // namespace vivace::detail

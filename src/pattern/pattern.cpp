@@ -1,0 +1,252 @@
+#include <vivace/pattern.hpp>
+
+#include <fmt/core.h>
+
+#include <vivace/error.hpp>
+
+#include "core/machine.hpp"
+#include "pattern/cells.hpp"
+
+namespace vivace {
+namespace {
+
+using detail::Cells;
+using detail::PatternAccess;
+
+bool lies_on(const Grid& grid, const Rect& area) {
+    return (!grid.has_width() || (area.x >= 0 && area.x + area.width <= grid.width())) &&
+           (!grid.has_height() || (area.y >= 0 && area.y + area.height <= grid.height()));
+}
+
+std::string describe_size(const Grid& grid) {
+    const auto side = [](bool bounded, std::int64_t size) {
+        return bounded ? std::to_string(size) : "unbounded";
+    };
+    return side(grid.has_width(), grid.width()) + " x " + side(grid.has_height(), grid.height());
+}
+
+void check_fit(const Cells& cells, const Grid& grid) {
+    if (grid.is_unbounded() || lies_on(grid, cells.extent())) {
+        return;
+    }
+    const std::optional<Rect> box = cells.bounds();
+    if (!box || lies_on(grid, *box)) {
+        return;
+    }
+    const bool fits_elsewhere = lies_on(grid, {0, 0, box->width, box->height});
+    throw Error(
+        fmt::format("the live cells span {} x {} from ({}, {}), which is outside the {} grid; {}",
+                    box->width.to_string(), box->height.to_string(), box->x.to_string(),
+                    box->y.to_string(), describe_size(grid),
+                    fits_elsewhere ? "move them onto it" : "use a grid of at least their size"));
+}
+
+/// One side of a grid, as Golly spells it.
+struct GridSide {
+    std::int64_t size = 0;
+    std::int64_t shift = 0;
+    bool mirrored = false;
+};
+
+Grid grid_like(const Grid& grid, const GridSide& across, const GridSide& down) {
+    const auto spell = [](const GridSide& side) {
+        return fmt::format("{}{}{}", side.size, side.mirrored ? "*" : "",
+                           side.shift != 0 ? fmt::format("{:+}", side.shift) : "");
+    };
+    return Grid::parse(fmt::format("{}{},{}", grid.to_string().at(1), spell(across), spell(down)));
+}
+
+Grid transposed_grid(const Grid& grid) {
+    if (grid.is_unbounded() || grid.topology() == Grid::Topology::sphere) {
+        return grid;
+    }
+    if (grid.is_board() && (grid.width() == 0 || grid.height() == 0)) {
+        return {grid.height(), grid.width(),
+                grid.topology() == Grid::Topology::torus ? Edges::wrap : Edges::dead};
+    }
+    const bool klein = grid.topology() == Grid::Topology::klein_bottle;
+    return grid_like(grid, {grid.height(), grid.shift_y(), klein && grid.mirrors_y()},
+                     {grid.width(), grid.shift_x(), klein && grid.mirrors_x()});
+}
+
+/// A shifted torus spirals the other way in a mirror. No other grid has a second spelling.
+Grid mirrored_grid(const Grid& grid) {
+    if (grid.topology() != Grid::Topology::torus || (grid.shift_x() == 0 && grid.shift_y() == 0)) {
+        return grid;
+    }
+    return grid_like(grid, {grid.width(), -grid.shift_x()}, {grid.height(), -grid.shift_y()});
+}
+
+Pattern with_cells(Pattern pattern, Cells cells) {
+    PatternAccess::set_cells(pattern, std::move(cells));
+    return pattern;
+}
+
+Pattern with_grid_and_cells(Pattern pattern, const Grid& grid, Cells cells) {
+    PatternAccess::set_cells(pattern, {});
+    pattern.set_grid(grid);
+    return with_cells(std::move(pattern), std::move(cells));
+}
+
+const Cells& cells_of(const Pattern& pattern) {
+    return PatternAccess::cells(pattern);
+}
+
+} // namespace
+
+const Cells& PatternAccess::cells(const Pattern& pattern) {
+    static const Cells none;
+    return pattern.cells_ ? *pattern.cells_ : none;
+}
+
+Cells PatternAccess::take_cells(Pattern& pattern) {
+    Cells taken = cells(pattern);
+    pattern.cells_.reset();
+    return taken;
+}
+
+void PatternAccess::set_cells(Pattern& pattern, Cells cells) {
+    check_fit(cells, pattern.grid_);
+    pattern.cells_ = std::make_shared<Cells>(std::move(cells));
+}
+
+Pattern::Pattern(const std::vector<std::vector<int>>& matrix) {
+    const std::int64_t height = std::ssize(matrix);
+    const std::int64_t width = matrix.empty() ? 0 : std::ssize(matrix.front());
+    for (std::int64_t y = 0; y < height; ++y) {
+        if (std::ssize(matrix[y]) != width) {
+            throw Error(fmt::format("row {} has {} cells, but row 1 has {}", y + 1,
+                                    matrix[y].size(), width));
+        }
+    }
+    grid_ = Grid(width, height);
+    detail::Bitmap bitmap(width, height);
+    for (std::int64_t y = 0; y < height; ++y) {
+        const std::span<detail::Word> row = bitmap.row(y);
+        for (std::int64_t x = 0; x < width; ++x) {
+            const int value = matrix[y][x];
+            if (value != 0 && value != 1) {
+                throw Error(fmt::format("row {}, column {} holds {}, but a cell must be 0 or 1",
+                                        y + 1, x + 1, value));
+            }
+            row[x / detail::word_bits] |= static_cast<detail::Word>(value)
+                                          << (x % detail::word_bits);
+        }
+    }
+    cells_ = std::make_shared<Cells>(std::move(bitmap));
+}
+
+void Pattern::set_grid(const Grid& grid) {
+    check_fit(cells_of(*this), grid);
+    grid_ = grid;
+}
+
+void Pattern::set_generation(const Integer& generation) {
+    if (generation < 0) {
+        throw Error("generation " + generation.to_string() +
+                    " is negative; generations count from 0");
+    }
+    generation_ = generation;
+}
+
+Integer Pattern::population() const {
+    return cells_of(*this).population();
+}
+
+std::optional<Rect> Pattern::bounds() const {
+    return cells_of(*this).bounds();
+}
+
+std::uint64_t Pattern::digest() const {
+    return cells_of(*this).digest();
+}
+
+std::vector<std::vector<int>> Pattern::to_matrix() const {
+    const Rect area =
+        grid_.is_board() ? Rect{0, 0, grid_.width(), grid_.height()} : bounds().value_or(Rect{});
+    constexpr double always_allowed = 1 << 24;
+    const double bytes = ((area.width.to_double() * sizeof(int)) + sizeof(std::vector<int>)) *
+                         area.height.to_double();
+    if (bytes > always_allowed && bytes > static_cast<double>(detail::resolve_memory(0))) {
+        throw MemoryError(
+            fmt::format("a matrix of {} x {} cells does not fit in memory; crop the pattern first",
+                        area.width.to_string(), area.height.to_string()));
+    }
+    const auto bitmap = cells_of(*this).share_bitmap(area);
+    std::vector<std::vector<int>> matrix(bitmap->height(), std::vector<int>(bitmap->width()));
+    for (std::int64_t y = 0; y < bitmap->height(); ++y) {
+        for (std::int64_t x = 0; x < bitmap->width(); ++x) {
+            matrix[y][x] = bitmap->get(x, y) ? 1 : 0;
+        }
+    }
+    return matrix;
+}
+
+bool Pattern::get(const Integer& x, const Integer& y) const {
+    return cells_of(*this).get(x, y);
+}
+
+void Pattern::set(const Integer& x, const Integer& y, bool alive) {
+    if (alive && !lies_on(grid_, {x, y, 1, 1})) {
+        throw Error(
+            fmt::format("cell ({}, {}) is outside the {} grid, whose top-left cell is (0, 0)",
+                        x.to_string(), y.to_string(), describe_size(grid_)));
+    }
+    if (cells_.use_count() != 1) {
+        cells_ = std::make_shared<Cells>(cells_of(*this));
+    }
+    cells_->set(x, y, alive);
+}
+
+Pattern Pattern::translated(const Integer& dx, const Integer& dy) const {
+    return with_cells(*this, cells_of(*this).translated(dx, dy));
+}
+
+Pattern Pattern::rotated(int quarter_turns) const {
+    const int turns = quarter_turns & 3;
+    if (turns % 2 == 0) {
+        return turns == 0 ? *this : flipped_x().flipped_y();
+    }
+    const Pattern transposed =
+        with_grid_and_cells(*this, transposed_grid(grid_), cells_of(*this).transposed());
+    return turns == 1 ? transposed.flipped_x() : transposed.flipped_y();
+}
+
+Pattern Pattern::flipped_x() const {
+    const Cells flipped = cells_of(*this).flipped_x();
+    return with_grid_and_cells(*this, mirrored_grid(grid_),
+                               flipped.translated(grid_.has_width() ? grid_.width() - 1 : 0, 0));
+}
+
+Pattern Pattern::flipped_y() const {
+    const Cells flipped = cells_of(*this).flipped_y();
+    return with_grid_and_cells(*this, mirrored_grid(grid_),
+                               flipped.translated(0, grid_.has_height() ? grid_.height() - 1 : 0));
+}
+
+Pattern Pattern::cropped(const Rect& area) const {
+    if (area.width < 0 || area.height < 0) {
+        throw Error(
+            fmt::format("cannot crop to {} x {} cells; give a width and a height of 0 or more",
+                        area.width.to_string(), area.height.to_string()));
+    }
+    return with_cells(*this, cells_of(*this).cropped(area));
+}
+
+Pattern operator|(const Pattern& a, const Pattern& b) {
+    return with_cells(a, cells_of(a) | cells_of(b));
+}
+
+Pattern operator&(const Pattern& a, const Pattern& b) {
+    return with_cells(a, cells_of(a) & cells_of(b));
+}
+
+Pattern operator-(const Pattern& a, const Pattern& b) {
+    return with_cells(a, cells_of(a) - cells_of(b));
+}
+
+bool operator==(const Pattern& a, const Pattern& b) {
+    return a.rule_ == b.rule_ && a.grid_ == b.grid_ && cells_of(a) == cells_of(b);
+}
+
+} // namespace vivace

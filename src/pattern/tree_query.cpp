@@ -1,0 +1,272 @@
+// The operations that read trees.
+#include <algorithm>
+#include <bit>
+
+#include "pattern/fold.hpp"
+#include "pattern/tree.hpp"
+
+namespace vivace::detail {
+namespace {
+
+std::uint64_t leaf_population(const Leaf& leaf) {
+    return count_set_bits(std::bit_cast<std::array<Word, leaf_side / 2>>(leaf));
+}
+
+template <class Count>
+std::vector<Count> populations_of(const NodeStore& store, std::span<const NodeId> squares,
+                                  Level level) {
+    return fold_all(
+        squares, level, quarters_in(store),
+        [&](NodeId id) { return Count(leaf_population(store.leaf(id))); },
+        [](const Count& nw, const Count& ne, const Count& sw, const Count& se, Level) {
+            return nw + ne + sw + se;
+        });
+}
+
+/// Up to here a population, even times 255, fits 64 bits.
+constexpr Level highest_small_level = 27;
+
+/// The lowest or highest coordinate of a live cell, from the tree's corner. It follows the distinct
+/// squares of the outermost strip that has any, and gains a bit at each level.
+Integer extreme_of(const Tree& tree, bool vertical, bool highest) {
+    constexpr Level bits_per_batch = 32;
+    const unsigned across = vertical ? 2 : 1;
+    const unsigned along = vertical ? 1 : 2;
+    Integer place;
+    std::int64_t batch = 0;
+    std::vector<NodeId> strip = {tree.root};
+    for (Level level = tree.level; level > leaf_level; --level) {
+        std::vector<NodeId> below;
+        bool far = !highest;
+        while (below.empty()) {
+            far = !far;
+            Numbering<NodeId> distinct;
+            for (const NodeId id : strip) {
+                const Quad quarters = tree.store->quarters(id);
+                distinct.number(quarters[far ? across : 0]);
+                distinct.number(quarters[(far ? across : 0) + along]);
+            }
+            below = std::move(distinct).keys();
+            below.erase(below.begin());
+        }
+        strip = std::move(below);
+        batch |= std::int64_t{far ? 1 : 0} << ((level - 1) % bits_per_batch);
+        if ((level - 1) % bits_per_batch == 0) {
+            place = (place << bits_per_batch) + std::exchange(batch, 0);
+        }
+    }
+    std::uint32_t occupied = 0;
+    for (const NodeId id : strip) {
+        const Leaf& leaf = tree.store->leaf(id);
+        for (unsigned row = 0; row < leaf_side; ++row) {
+            occupied |= vertical ? (leaf[row] != 0 ? 1U << row : 0) : leaf[row];
+        }
+    }
+    return (place << bits_per_batch) + batch +
+           (highest ? leaf_side - 1 - std::countl_zero(occupied) : std::countr_zero(occupied));
+}
+
+/// The squares of one row that have live cells, from the left.
+using Band = std::vector<PlacedSquare>;
+
+/// Splits the root into squares of level `bottom`, and visits in order the bands of those in the
+/// first `columns` and `rows`. The tree is at most 63 levels above `bottom`.
+class BandWalk {
+public:
+    BandWalk(const Tree& tree, Level bottom, std::int64_t columns, std::int64_t rows,
+             std::function<void(const Band&)> visit)
+        : store_(*tree.store), columns_(columns), rows_(rows), visit_(std::move(visit)) {
+        if (tree.root != 0) {
+            descend({{0, 0, tree.root}}, tree.level - bottom);
+        }
+    }
+
+private:
+    void descend(const Band& band, Level depth) {
+        if (depth == 0) {
+            visit_(band);
+            return;
+        }
+        for (int south = 0; south < 2; ++south) {
+            const std::int64_t row = (2 * band.front().row) + south;
+            Band half;
+            for (const PlacedSquare& square : band) {
+                for (int east = 0; east < 2; ++east) {
+                    const std::int64_t column = (2 * square.column) + east;
+                    const NodeId id = store_.quarters(square.id)[(2 * south) + east];
+                    if (id != 0 && column << (depth - 1) < columns_ && row << (depth - 1) < rows_) {
+                        half.push_back({column, row, id});
+                    }
+                }
+            }
+            if (!half.empty()) {
+                descend(half, depth - 1);
+            }
+        }
+    }
+
+    const NodeStore& store_;
+    std::int64_t columns_;
+    std::int64_t rows_;
+    std::function<void(const Band&)> visit_;
+};
+
+/// Cuts `area` into squares of `level` from its corner, and visits their bands.
+void walk_bands(const Tree& tree, const Rect& area, Level level,
+                const std::shared_ptr<NodeStore>& scratch, std::function<void(const Band&)> visit) {
+    if (area.width > 0 && area.height > 0) {
+        const auto squares = [&](const Integer& side) {
+            return ((side - 1) >> level).to_int64() + 1;
+        };
+        const Tree aligned =
+            tree.window(scratch, area.x, area.y, std::max(level, level_to_cover(area)));
+        const BandWalk walk(aligned, level, squares(area.width), squares(area.height),
+                            std::move(visit));
+    }
+}
+
+Word tile_row(const NodeStore& store, NodeId tile, std::int64_t row) {
+    const Quad quarters = store.quarters(tile);
+    const std::size_t west = row < leaf_side ? 0 : 2;
+    return store.leaf(quarters[west])[row % leaf_side] |
+           (Word{store.leaf(quarters[west + 1])[row % leaf_side]} << leaf_side);
+}
+
+/// Draws a leaf that spans several pixels.
+void draw_leaf(const Leaf& leaf, const PlacedSquare& place, const Viewport& viewport,
+               std::span<std::uint8_t> pixels) {
+    const int side = 1 << viewport.level;
+    const int count = leaf_side / side;
+    const std::int64_t left = place.column * count;
+    const std::int64_t top = place.row * count;
+    for (std::int64_t y = 0; y < count && top + y < viewport.height; ++y) {
+        std::array<unsigned, leaf_side> alive{};
+        for (std::int64_t row = y * side; row < (y + 1) * side; ++row) {
+            Word fields = count_in_fields(leaf[row], viewport.level);
+            for (int x = 0; fields != 0; ++x, fields >>= side) {
+                alive[x] += fields & low_bits(side);
+            }
+        }
+        for (std::int64_t x = 0; x < count && left + x < viewport.width; ++x) {
+            pixels[((top + y) * viewport.width) + left + x] = pixel_shade(alive[x], viewport.level);
+        }
+    }
+}
+
+} // namespace
+
+Rect Tree::extent() const {
+    const Integer side = Integer::power_of_two(level);
+    return {x, y, side, side};
+}
+
+Integer Tree::population() const {
+    return populations_of<Integer>(*store, {&root, 1}, level).front();
+}
+
+std::optional<Rect> Tree::bounds() const {
+    if (empty()) {
+        return std::nullopt;
+    }
+    const Integer left = extreme_of(*this, false, false);
+    const Integer top = extreme_of(*this, true, false);
+    return Rect{x + left, y + top, extreme_of(*this, false, true) - left + 1,
+                extreme_of(*this, true, true) - top + 1};
+}
+
+bool Tree::get(const Integer& cell_x, const Integer& cell_y) const {
+    if (!covers(extent(), cell_x, cell_y)) {
+        return false;
+    }
+    const Integer column = cell_x - x;
+    const Integer row = cell_y - y;
+    NodeId id = root;
+    for (Level bit = level; bit-- > leaf_level;) {
+        id = store->quarters(id)[(row.bit(bit) ? 2 : 0) + (column.bit(bit) ? 1 : 0)];
+    }
+    return ((store->leaf(id)[(row % leaf_side).to_int64()] >> (column % leaf_side).to_int64()) &
+            1U) != 0;
+}
+
+void Tree::draw(const Viewport& viewport, std::span<std::uint8_t> pixels) const {
+    const auto scratch = std::make_shared<NodeStore>();
+    if (viewport.level < leaf_level) {
+        walk_bands(*this, cells_under(viewport), leaf_level, scratch, [&](const Band& band) {
+            for (const PlacedSquare& square : band) {
+                draw_leaf(scratch->leaf(square.id), square, viewport, pixels);
+            }
+        });
+        return;
+    }
+    std::vector<NodeId> squares;
+    std::vector<std::size_t> places;
+    walk_bands(*this, cells_under(viewport), viewport.level, scratch, [&](const Band& band) {
+        for (const PlacedSquare& square : band) {
+            squares.push_back(square.id);
+            places.push_back((square.row * viewport.width) + square.column);
+        }
+    });
+    if (viewport.level <= highest_small_level) {
+        const auto alive = populations_of<std::uint64_t>(*scratch, squares, viewport.level);
+        for (std::size_t i = 0; i < places.size(); ++i) {
+            pixels[places[i]] = pixel_shade(alive[i], viewport.level);
+        }
+        return;
+    }
+    const auto alive = populations_of<Integer>(*scratch, squares, viewport.level);
+    for (std::size_t i = 0; i < places.size(); ++i) {
+        const Integer shade = (((alive[i] * 255) - 1) >> (2 * std::uint64_t{viewport.level})) + 1;
+        pixels[places[i]] = static_cast<std::uint8_t>(shade.to_int64());
+    }
+}
+
+void Tree::paint_onto(const Patch& target) const {
+    Bitmap& bitmap = *target.bitmap;
+    const auto scratch = std::make_shared<NodeStore>();
+    walk_bands(*this, target.extent(), tile_level, scratch, [&](const Band& band) {
+        const std::int64_t top = band.front().row * word_bits;
+        for (std::int64_t row = 0; row < std::min(word_bits, bitmap.height() - top); ++row) {
+            for (const PlacedSquare& tile : band) {
+                bitmap.row(top + row)[tile.column] |=
+                    tile_row(*scratch, tile.id, row) &
+                    low_bits(bitmap.width() - (tile.column * word_bits));
+            }
+        }
+    });
+}
+
+void Tree::for_each_tile(const Rect& frame, const TileVisitor& visit) const {
+    const auto scratch = std::make_shared<NodeStore>();
+    walk_bands(*this, frame, tile_level, scratch, [&](const Band& band) {
+        Tile tile;
+        for (const PlacedSquare& square : band) {
+            for (std::int64_t row = 0; row < word_bits; ++row) {
+                tile[row] = tile_row(*scratch, square.id, row);
+            }
+            visit(square.column * word_bits, square.row * word_bits, tile);
+        }
+    });
+}
+
+void Tree::for_each_span(const Rect& frame, const SpanVisitor& visit) const {
+    const auto scratch = std::make_shared<NodeStore>();
+    std::vector<Word> words;
+    walk_bands(*this, frame, tile_level, scratch, [&](const Band& band) {
+        for (std::int64_t row = 0; row < word_bits; ++row) {
+            for (std::size_t i = 0; i < band.size(); ++i) {
+                const Word word = tile_row(*scratch, band[i].id, row);
+                if (word != 0 || !words.empty()) {
+                    words.push_back(word);
+                }
+                const std::int64_t next = band[i].column + 1;
+                if (!words.empty() && (i + 1 == band.size() || band[i + 1].column != next)) {
+                    visit((next - std::ssize(words)) * word_bits, (band[i].row * word_bits) + row,
+                          words);
+                    words.clear();
+                }
+            }
+        }
+    });
+}
+
+} // namespace vivace::detail
