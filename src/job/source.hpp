@@ -6,6 +6,8 @@
 
 #include <vivace/io.hpp>
 
+#include "format/streams.hpp"
+#include "job/mark.hpp"
 #include "job/overrides.hpp"
 
 namespace vivace::detail {
@@ -16,12 +18,16 @@ struct Source {
     Format format = Format::rle;
     /// As the user gave it.
     std::string name;
+    /// Set if the source is a checkpoint. It is no longer among the pattern's comments.
+    std::optional<CheckpointMark> mark{};
 };
 
 /// Reads a file, `-` (standard input), a literal matrix, an apgcode or a built-in name. A file
 /// wins. Then applies `overrides`.
 Source load_source(const std::string& name, const ReadOptions& options,
                    const Overrides& overrides = {});
+/// The same for what a front end has read by its own means.
+Source make_source(Loaded loaded, std::string name, const Overrides& overrides);
 
 /// The generation to stop at, as `-n` or `--until` gives it.
 struct Goal {

@@ -48,7 +48,7 @@ std::string list_in_words(std::span<const std::string_view> words);
 std::string with_commas(const Integer& number);
 /// Like `with_commas`, but a number too long to read at a glance is rounded: `1.27e30`.
 std::string abbreviated(const Integer& number);
-/// The start of a text that may be long, for a message.
-std::string shortened(std::string_view text);
+/// Sixteen hexadecimal digits.
+std::string format_digest(std::uint64_t digest);
 
 } // namespace vivace::detail

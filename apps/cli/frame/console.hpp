@@ -7,6 +7,8 @@
 
 #include <vivace/error.hpp>
 
+#include "core/printable.hpp"
+
 namespace vivace::cli {
 
 /// Standard output takes no more: the pipe is closed or the disk is full.
@@ -18,8 +20,8 @@ public:
 /// Ends a command with status 1 and no message, because its errors have been printed.
 class AlreadyReported : public std::exception {};
 
-/// Writes to standard output through a buffer, which the frame flushes at the end, and `Meter` as
-/// work goes on. Call `flush` before waiting for anything else. Both throw `StdoutError`.
+/// Writes to standard output through a buffer, which the frame flushes at the end. Call `flush`
+/// before any long work or wait. All three throw `StdoutError`.
 void print(std::string_view text);
 void print_line(std::string_view text);
 void flush();
@@ -27,6 +29,8 @@ void flush();
 /// One line on standard error, made `printable`. `note` starts it with `note: `.
 void tell(std::string_view message);
 void note(std::string_view message);
+/// Whole lines of our own on standard error.
+void tell_page(std::string_view lines);
 
 /// Shows a line on standard error that the next one, or any other output, replaces.
 /// An empty one just clears it.
@@ -35,7 +39,6 @@ void show_status(std::string_view line);
 /// Drops all output from now on, for the processes of a team that has one speaker.
 void silence();
 
-/// A user's text, with control characters and broken UTF-8 spelled out, so that it stays text.
-std::string printable(std::string_view text);
+using detail::printable;
 
 } // namespace vivace::cli

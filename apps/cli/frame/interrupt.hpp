@@ -3,6 +3,9 @@
 #pragma once
 
 #include <stdexcept>
+#include <string>
+
+#include <vivace/integer.hpp>
 
 namespace vivace::cli {
 
@@ -13,6 +16,9 @@ class Interrupted : public std::runtime_error {
 public:
     Interrupted() : std::runtime_error("interrupted") {}
     using std::runtime_error::runtime_error;
+
+    static Interrupted at(const Integer& generation);
+    static Interrupted saved(const Integer& generation, const std::string& checkpoint);
 };
 
 /// While one is alive, a signal only sets `interrupted()`, and makes `poll` and the like return

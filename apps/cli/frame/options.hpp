@@ -23,6 +23,7 @@ Option to_option();
 
 Option checkpoint_option();
 Option checkpoint_every_option();
+/// Also throws `UsageError` if the two options clash with each other or with `-o`.
 double checkpoint_seconds(const Arguments& arguments);
 
 /// `-n`, with the default that help shows, and `--until`.

@@ -21,6 +21,8 @@ public:
     /// Nothing for standard output.
     const std::optional<std::filesystem::path>& file() const { return file_; }
 
+    /// Throws `Error` if the format can hold no pattern with this rule and grid.
+    void check_holds(const Rule& rule, const Grid& grid) const;
     /// Writes and commits, once.
     void write(const Pattern& pattern);
 

@@ -1,0 +1,22 @@
+find_package(CLI11 CONFIG REQUIRED)
+
+# What `vivace` and `vivace-mpi` share: arguments, help, progress, signals and output.
+add_library(vivace-frame STATIC)
+vivace_configure_target(vivace-frame)
+vivace_add_sources(vivace-frame frame)
+target_include_directories(vivace-frame PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(vivace-frame PUBLIC vivace PRIVATE CLI11::CLI11)
+set_source_files_properties(frame/program.cpp PROPERTIES
+                            COMPILE_DEFINITIONS VIVACE_VERSION="${PROJECT_VERSION}")
+# CLI11 takes far longer to optimise than to read a command line.
+set_source_files_properties(frame/parser.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+add_library(vivace-commands STATIC)
+vivace_configure_target(vivace-commands)
+vivace_add_sources(vivace-commands commands)
+target_link_libraries(vivace-commands PUBLIC vivace-frame)
+
+add_executable(vivace-cli main.cpp)
+vivace_configure_target(vivace-cli)
+set_target_properties(vivace-cli PROPERTIES OUTPUT_NAME vivace)
+target_link_libraries(vivace-cli PRIVATE vivace-commands)

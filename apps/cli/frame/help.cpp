@@ -1,0 +1,124 @@
+#include "frame/help.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+namespace vivace::cli {
+namespace {
+
+constexpr std::size_t page_width = 80;
+constexpr std::size_t option_column = 26;
+constexpr std::size_t command_column = 14;
+
+/// Breaks `text` into lines that start at column `indent`, the first of which is already there.
+std::string wrapped(std::string_view text, std::size_t indent = 0) {
+    std::string lines;
+    std::size_t column = indent;
+    while (!text.empty()) {
+        const std::size_t length = std::min(text.find_first_of(" \n"), text.size());
+        if (column > indent && column + 1 + length > page_width) {
+            lines += '\n' + std::string(indent, ' ');
+            column = indent;
+        } else if (column > indent) {
+            lines += ' ';
+            ++column;
+        }
+        lines += text.substr(0, length);
+        column += length;
+        if (text.substr(length).starts_with('\n')) {
+            lines += "\n\n" + std::string(indent, ' ');
+            column = indent;
+        }
+        text.remove_prefix(std::min(length + 1, text.size()));
+    }
+    return lines + '\n';
+}
+
+std::string entry(std::string_view term, std::string_view meaning, std::size_t column) {
+    std::string start = fmt::format("  {}", term);
+    start += start.size() + 2 > column ? '\n' + std::string(column, ' ')
+                                       : std::string(column - start.size(), ' ');
+    return start + wrapped(meaning, column);
+}
+
+std::string option_entry(const Option& option) {
+    std::string term = option.letter == 0 ? "    " : fmt::format("-{}, ", option.letter);
+    term += option.name;
+    if (!option.value.empty()) {
+        term += fmt::format(" {}", option.value);
+    }
+    std::string meaning(option.help);
+    if (!option.choices.empty()) {
+        meaning += ": " + detail::list_in_words(option.choices);
+    }
+    if (!option.fallback.empty()) {
+        meaning += fmt::format(" (default: {})", option.fallback);
+    }
+    return entry(term, meaning, option_column);
+}
+
+std::string synopsis(const Command& command) {
+    std::string text;
+    switch (command.operand.count) {
+    case Operand::Count::none:
+        break;
+    case Operand::Count::optional:
+        text = fmt::format(" [{}]", command.operand.name);
+        break;
+    case Operand::Count::one:
+        text = fmt::format(" {}", command.operand.name);
+        break;
+    case Operand::Count::any:
+        text = fmt::format(" [{}...]", command.operand.name);
+        break;
+    }
+    for (const OptionGroup& group : command.groups) {
+        for (const Option& option : group.options) {
+            text += option.required ? fmt::format(" {} {}", option.name, option.value) : "";
+        }
+    }
+    return command.groups.empty() ? text : text + " [OPTIONS]";
+}
+
+std::string examples_section(const std::vector<Example>& examples) {
+    std::string text = examples.empty() ? "" : "\nExamples:\n";
+    for (const Example& example : examples) {
+        text += fmt::format("  {}\n      {}", example.line, wrapped(example.meaning, 6));
+    }
+    return text;
+}
+
+} // namespace
+
+std::string help_for(const Program& program) {
+    std::string text = fmt::format("Usage: {} COMMAND [ARGUMENTS]\n\n{}\nCommands:\n", program.name,
+                                   wrapped(program.description));
+    for (const Command& command : program.commands) {
+        text += entry(command.name, command.summary, command_column);
+    }
+    text += "\nOptions:\n";
+    text +=
+        entry("-h, --help", "show this; after a command, its options and examples", command_column);
+    text += entry("--version", "show the version", command_column);
+    text += examples_section(program.examples);
+    return text + "\nExit status: 0 done, 1 bad input or failure, 2 bad usage, 130 interrupted.\n";
+}
+
+std::string help_for(const Program& program, const Command& command) {
+    std::string text =
+        fmt::format("Usage: {} {}{}\n\n{}", program.name, command.name, synopsis(command),
+                    wrapped(command.description.empty() ? command.summary : command.description));
+    if (!command.operand.help.empty()) {
+        text += fmt::format("\n{}:\n  {}", command.operand.name, wrapped(command.operand.help, 2));
+    }
+    for (const OptionGroup& group : command.groups) {
+        text += fmt::format("\n{}:\n", group.title);
+        for (const Option& option : group.options) {
+            text += option_entry(option);
+        }
+    }
+    return text + examples_section(command.examples);
+}
+
+} // namespace vivace::cli

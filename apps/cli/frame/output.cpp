@@ -1,0 +1,79 @@
+#include "frame/output.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "frame/console.hpp"
+#include "job/output.hpp"
+
+namespace vivace::cli {
+namespace {
+
+/// Gives up a long write when the user interrupts, which leaves the old file as it was.
+class InterruptibleSink final : public detail::Sink {
+public:
+    explicit InterruptibleSink(detail::Sink& inner) : inner_(inner) {}
+
+    void write(std::string_view bytes) override {
+        throw_if_interrupted();
+        inner_.write(bytes);
+    }
+    void commit() override { inner_.commit(); }
+
+private:
+    detail::Sink& inner_;
+};
+
+std::optional<std::filesystem::path> output_file(const Arguments& arguments) {
+    const auto name = arguments.text("--output");
+    return !name || name == "-" ? std::nullopt : std::optional<std::filesystem::path>(*name);
+}
+
+bool is_terminal(const std::optional<std::filesystem::path>& file) {
+    if (!file) {
+        return isatty(STDOUT_FILENO) != 0;
+    }
+    std::error_code ignored;
+    if (!std::filesystem::is_character_file(*file, ignored)) {
+        return false;
+    }
+    const int descriptor = open(file->c_str(), O_WRONLY | O_NOCTTY | O_NONBLOCK);
+    const bool answer = isatty(descriptor) != 0;
+    close(descriptor);
+    return answer;
+}
+
+} // namespace
+
+Output::Output(const Arguments& arguments, Format input)
+    : file_(output_file(arguments)),
+      format_(detail::choose_output_format(
+          detail::format_named(arguments.text("--to").value_or("")), file_, input)) {
+    if (format_ == Format::pbm && is_terminal(file_)) {
+        throw UsageError("stdout: PBM is binary, and this is a terminal; give -o FILE, or a text "
+                         "format such as --to cells");
+    }
+    if (file_) {
+        sink_ = detail::open_file_sink(*file_);
+        guard_.emplace();
+    } else {
+        sink_ = detail::open_descriptor_sink(STDOUT_FILENO, "stdout");
+    }
+}
+
+void Output::check_holds(const Rule& rule, const Grid& grid) const {
+    Pattern blank;
+    blank.set_rule(rule);
+    blank.set_grid(grid);
+    if (const auto why = detail::why_unwritable(blank, format_)) {
+        throw Error((file_ ? file_->string() : "stdout") + ": " + *why);
+    }
+}
+
+void Output::write(const Pattern& pattern) {
+    InterruptibleSink sink(*sink_);
+    detail::save(pattern, format_, sink, note);
+    sink.commit();
+}
+
+} // namespace vivace::cli

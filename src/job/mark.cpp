@@ -1,0 +1,88 @@
+#include "job/mark.hpp"
+
+#include <charconv>
+
+#include <fmt/core.h>
+
+#include "core/topology.hpp"
+#include "job/words.hpp"
+
+namespace vivace::detail {
+namespace {
+
+constexpr std::string_view mark_prefix = "vivace-checkpoint ";
+
+std::string_view mark_field(std::string_view comment, std::string_view key) {
+    const std::size_t at = comment.find(key);
+    const std::string_view rest =
+        at == std::string_view::npos ? "" : comment.substr(at + key.size());
+    return rest.substr(0, rest.find(' '));
+}
+
+std::optional<CheckpointMark> parse_mark(std::string_view comment) {
+    const auto digest = [&](std::string_view key) {
+        const std::string_view digits = mark_field(comment, key);
+        std::uint64_t value = 0;
+        std::from_chars(digits.data(), digits.data() + digits.size(), value, 16);
+        return value;
+    };
+    if (!comment.starts_with(mark_prefix)) {
+        return std::nullopt;
+    }
+    try {
+        CheckpointMark mark{digest("source="), Integer::parse(mark_field(comment, "start=")),
+                            digest("cells=")};
+        return to_comment(mark) == comment ? std::optional(std::move(mark)) : std::nullopt;
+    } catch (const Error&) {
+        return std::nullopt;
+    }
+}
+
+} // namespace
+
+std::string to_comment(const CheckpointMark& mark) {
+    return fmt::format("{}source={} start={} cells={}", mark_prefix, format_digest(mark.source),
+                       mark.start.to_string(), format_digest(mark.cells));
+}
+
+std::optional<CheckpointMark> take_checkpoint_mark(std::vector<std::string>& comments) {
+    for (auto comment = comments.begin(); comment != comments.end(); ++comment) {
+        if (auto mark = parse_mark(*comment)) {
+            comments.erase(comment);
+            return mark;
+        }
+    }
+    return std::nullopt;
+}
+
+Fingerprint fingerprint(const Pattern& pattern) {
+    return {pattern.rule(), pattern.grid(), pattern.generation(), pattern.digest()};
+}
+
+void check_resumable(const std::filesystem::path& file, const Fingerprint& saved,
+                     const std::optional<CheckpointMark>& mark, const Fingerprint& origin,
+                     const Integer& target) {
+    const auto refuse = [&](const std::string& cause) {
+        throw Error(fmt::format("{}: {}; give --checkpoint another file, or delete this one",
+                                file.string(), cause));
+    };
+    if (!mark) {
+        refuse("this file is not a checkpoint");
+    }
+    if (saved.rule != origin.rule || saved.grid != origin.grid) {
+        refuse(fmt::format("this is the checkpoint of another job, under {} and not {}",
+                           to_string(saved.rule, saved.grid), to_string(origin.rule, origin.grid)));
+    }
+    if (mark->source != origin.digest || mark->start != origin.generation) {
+        refuse("this is the checkpoint of another job, which began with another pattern");
+    }
+    if (mark->cells != saved.digest) {
+        refuse("this checkpoint is damaged: its cells are not those that were saved");
+    }
+    if (saved.generation > target) {
+        refuse(fmt::format("this checkpoint is at generation {}, past the goal of {}",
+                           saved.generation.to_string(), target.to_string()));
+    }
+}
+
+} // namespace vivace::detail

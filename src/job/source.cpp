@@ -1,0 +1,123 @@
+#include "job/source.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <vector>
+
+#include <unistd.h>
+
+#include <fmt/core.h>
+
+#include "core/printable.hpp"
+
+namespace vivace::detail {
+namespace {
+
+/// Whether `name` is a pattern itself. Other words are not tried as patterns, because the name of
+/// a missing file, such as `boo`, can be valid RLE.
+bool is_literal(std::string_view name) {
+    const bool is_apgcode = name.size() > 3 && name[0] == 'x' &&
+                            std::string_view("spq").find(name[1]) != std::string_view::npos &&
+                            std::isdigit(static_cast<unsigned char>(name[2])) != 0 &&
+                            name.find_first_of("./") == std::string_view::npos;
+    return is_apgcode || name.starts_with('[') || name.ends_with('!') || name.ends_with("]]") ||
+           name.find('\n') != std::string_view::npos;
+}
+
+std::optional<std::string_view> builtin_spelled(std::string_view name) {
+    const auto letters = [](std::string_view text) {
+        std::string kept;
+        for (const char c : text) {
+            if (c != '-' && c != '_' && c != ' ') {
+                kept += static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+            }
+        }
+        return kept;
+    };
+    const std::vector<std::string_view> names = builtin_names();
+    const auto found = std::ranges::find(names, letters(name), letters);
+    return found == names.end() ? std::nullopt : std::optional(*found);
+}
+
+std::optional<std::string> nearest_file(const std::filesystem::path& missing) {
+    constexpr std::size_t most_entries = 10'000;
+    const std::filesystem::path folder = missing.parent_path();
+    std::vector<std::string> names;
+    std::error_code error;
+    for (std::filesystem::directory_iterator entry(folder.empty() ? "." : folder, error), end;
+         entry != end && names.size() < most_entries; entry.increment(error)) {
+        names.push_back(entry->path().filename().string());
+    }
+    std::ranges::sort(names);
+    const std::vector<std::string_view> views(names.begin(), names.end());
+    const auto nearest = nearest_word(missing.filename().string(), views);
+    if (!nearest || !std::filesystem::is_regular_file(folder / *nearest, error)) {
+        return std::nullopt;
+    }
+    return (folder / *nearest).string();
+}
+
+[[noreturn]] void refuse_missing(const std::string& name) {
+    if (name.empty()) {
+        throw Error("the source is an empty word; name a file, or a pattern such as glider");
+    }
+    const bool is_path = name.find_first_of("./") != std::string::npos;
+    std::optional<std::string> nearest = nearest_file(name);
+    if (const auto builtin = nearest_builtin(name); !nearest && builtin) {
+        nearest = *builtin;
+    }
+    const std::string fix = nearest   ? fmt::format("did you mean '{}'?", printable(*nearest))
+                            : is_path ? "check the path"
+                                      : "'vivace run --help' lists the built-in names";
+    throw Error(fmt::format("{}: no such file{}; {}", printable(name),
+                            is_path ? "" : " or built-in pattern", fix));
+}
+
+Loaded load_named(const std::string& name, const ReadOptions& options) {
+    if (name == "-") {
+        return load_descriptor(STDIN_FILENO, "stdin", options);
+    }
+    std::error_code error;
+    const std::filesystem::file_status status = std::filesystem::status(name, error);
+    if (!exists(status) || is_directory(status)) {
+        if (const auto builtin = builtin_spelled(name)) {
+            return load_text(*builtin, name, options);
+        }
+        if (is_literal(name)) {
+            return load_text(name, "argument", options);
+        }
+        if (status.type() == std::filesystem::file_type::not_found) {
+            refuse_missing(name);
+        }
+    }
+    return load_file(name, options);
+}
+
+} // namespace
+
+Source load_source(const std::string& name, const ReadOptions& options,
+                   const Overrides& overrides) {
+    return make_source(load_named(name, options), name, overrides);
+}
+
+Source make_source(Loaded loaded, std::string name, const Overrides& overrides) {
+    std::vector<std::string> comments = loaded.pattern.comments();
+    std::optional<CheckpointMark> mark = take_checkpoint_mark(comments);
+    loaded.pattern.set_comments(std::move(comments));
+    return {overrides.apply(std::move(loaded.pattern)), loaded.format, std::move(name),
+            std::move(mark)};
+}
+
+Integer Goal::generations_from(const Integer& start) const {
+    if (!is_absolute) {
+        return count;
+    }
+    if (count < start) {
+        throw UsageError(fmt::format("--until: generation {} is in the past, for the pattern is at "
+                                     "generation {}; give that or a later one",
+                                     count.to_string(), start.to_string()));
+    }
+    return count - start;
+}
+
+} // namespace vivace::detail

@@ -1,0 +1,210 @@
+#include "job/words.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <cmath>
+#include <vector>
+
+#include <fmt/core.h>
+
+#include "core/printable.hpp"
+
+namespace vivace::detail {
+namespace {
+
+[[noreturn]] void refuse_value(std::string_view what, std::string_view text,
+                               std::string_view expected) {
+    throw UsageError(fmt::format("{}: {} is not {}", what, quoted_excerpt(text), expected));
+}
+
+std::string folded_case(std::string_view text) {
+    std::string result(text);
+    for (char& c : result) {
+        c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+    }
+    return result;
+}
+
+std::optional<std::int64_t> whole_within(std::string_view text, std::int64_t least,
+                                         std::int64_t most) {
+    try {
+        const Integer value = Integer::parse(text);
+        return value >= least && value <= most ? std::optional(value.to_int64()) : std::nullopt;
+    } catch (const Error&) {
+        return std::nullopt;
+    }
+}
+
+/// Reads the number that `text` starts with, and leaves the rest in it. NaN if there is none.
+double take_real(std::string_view& text) {
+    double value = NAN;
+    const auto parsed = std::from_chars(text.data(), text.data() + text.size(), value);
+    text.remove_prefix(static_cast<std::size_t>(parsed.ptr - text.data()));
+    return value;
+}
+
+/// The fewest insertions, deletions, replacements and swaps of neighbours that turn `a` into `b`.
+std::size_t slips_between(std::string_view a, std::string_view b) {
+    std::vector table(a.size() + 1, std::vector<std::size_t>(b.size() + 1));
+    for (std::size_t i = 0; i <= a.size(); ++i) {
+        for (std::size_t j = 0; j <= b.size(); ++j) {
+            std::size_t& best = table[i][j];
+            if (i == 0 || j == 0) {
+                best = i + j;
+                continue;
+            }
+            best = std::min({table[i - 1][j] + 1, table[i][j - 1] + 1,
+                             table[i - 1][j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1)});
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
+                best = std::min(best, table[i - 2][j - 2] + 1);
+            }
+        }
+    }
+    return table.back().back();
+}
+
+} // namespace
+
+Integer parse_count(std::string_view what, std::string_view text) {
+    Integer count;
+    try {
+        count = Integer::parse(text);
+    } catch (const Error& error) {
+        throw UsageError(fmt::format("{}: {}", what, error.what()));
+    }
+    if (count < 0) {
+        throw UsageError(
+            fmt::format("{}: {} is negative; give 0 or more", what, quoted_excerpt(text)));
+    }
+    return count;
+}
+
+std::int64_t parse_whole(std::string_view what, std::string_view text, std::int64_t least,
+                         std::int64_t most) {
+    const auto value = whole_within(text, least, most);
+    if (!value) {
+        refuse_value(
+            what, text,
+            fmt::format("a whole number from {} to {}", with_commas(least), with_commas(most)));
+    }
+    return *value;
+}
+
+double parse_real(std::string_view what, std::string_view text, double least, double most) {
+    std::string_view rest = text;
+    const double value = take_real(rest);
+    if (!rest.empty() || std::isnan(value) || value < least || value > most) {
+        refuse_value(what, text, fmt::format("a number from {} to {}", least, most));
+    }
+    return value;
+}
+
+std::uint64_t parse_bytes(std::string_view what, std::string_view text) {
+    const std::string folded = folded_case(text);
+    std::string_view unit = folded;
+    double bytes = take_real(unit);
+    if (unit.starts_with(' ')) {
+        unit.remove_prefix(1);
+    }
+    if (const auto power = std::string_view("kmgtp").find(unit.substr(0, 1));
+        !unit.empty() && power != std::string_view::npos) {
+        bytes = std::ldexp(bytes, 10 * static_cast<int>(power + 1));
+        unit.remove_prefix(unit.substr(1).starts_with('i') ? 2 : 1);
+    }
+    if ((!unit.empty() && unit != "b") || std::isnan(bytes) || bytes < 1 || bytes > 0x1p62) {
+        refuse_value(what, text, "an amount of memory; write it like 512M or 2G");
+    }
+    return static_cast<std::uint64_t>(bytes);
+}
+
+Size parse_size(std::string_view what, std::string_view text) {
+    constexpr std::int64_t longest_side = 2'000'000'000; // Golly's limit.
+    std::string_view across = text;
+    std::string_view down = text;
+    for (const std::string_view times : {"x", "X", "\u00d7"}) {
+        if (const auto at = text.find(times); at != std::string_view::npos) {
+            across = text.substr(0, at);
+            down = text.substr(at + times.size());
+        }
+    }
+    // Alone, `100,100` would pass for one number, and is far more likely meant as two.
+    const bool ambiguous = across.size() == text.size() && text.find(',') != std::string::npos;
+    const auto width = whole_within(across, 0, longest_side);
+    const auto height = whole_within(down, 0, longest_side);
+    if (ambiguous || !width || !height) {
+        refuse_value(what, text,
+                     fmt::format("a size; write it like 640x480, with sides up to {}",
+                                 with_commas(longest_side)));
+    }
+    return {*width, *height};
+}
+
+std::size_t parse_choice(std::string_view what, std::string_view text,
+                         std::span<const std::string_view> choices) {
+    for (std::size_t index = 0; index < choices.size(); ++index) {
+        if (folded_case(choices[index]) == folded_case(text)) {
+            return index;
+        }
+    }
+    const auto nearest = nearest_word(text, choices);
+    refuse_value(what, text,
+                 "one of " + list_in_words(choices) +
+                     (nearest ? fmt::format("; did you mean '{}'?", *nearest) : ""));
+}
+
+std::optional<std::string_view> nearest_word(std::string_view word,
+                                             std::span<const std::string_view> candidates) {
+    const std::string typed = folded_case(word);
+    const std::size_t letters = typed.size() - std::min(typed.find_first_not_of('-'), typed.size());
+    std::size_t fewest = letters < 3 ? 1 : letters < 6 ? 2 : 3; // One more than is forgiven.
+    std::optional<std::string_view> nearest;
+    for (const std::string_view candidate : candidates) {
+        const std::string meant = folded_case(candidate);
+        std::size_t slips = fewest;
+        if (letters >= 3 && meant.starts_with(typed)) {
+            slips = meant == typed ? 0 : 1;
+        } else if (typed.size() < meant.size() + fewest) {
+            slips = slips_between(typed, meant);
+        }
+        if (slips < fewest) {
+            fewest = slips;
+            nearest = candidate;
+        }
+    }
+    return nearest;
+}
+
+std::string list_in_words(std::span<const std::string_view> words) {
+    std::string list;
+    for (std::size_t index = 0; index < words.size(); ++index) {
+        list += index == 0 ? "" : index + 1 == words.size() ? " or " : ", ";
+        list += words[index];
+    }
+    return list;
+}
+
+std::string with_commas(const Integer& number) {
+    const std::string digits = (number < 0 ? -number : number).to_string();
+    std::string text = number < 0 ? "-" : "";
+    for (std::size_t index = 0; index < digits.size(); ++index) {
+        text += index > 0 && (digits.size() - index) % 3 == 0 ? "," : "";
+        text += digits[index];
+    }
+    return text;
+}
+
+std::string abbreviated(const Integer& number) {
+    constexpr std::size_t most_digits = 15;
+    const std::string digits = number.to_string();
+    if (number < 0 || digits.size() <= most_digits) {
+        return with_commas(number);
+    }
+    return fmt::format("{}.{}e{}", digits[0], digits.substr(1, 2), digits.size() - 1);
+}
+
+std::string format_digest(std::uint64_t digest) {
+    return fmt::format("{:016x}", digest);
+}
+
+} // namespace vivace::detail
