@@ -1,0 +1,72 @@
+#include "render/palette.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace vivace::detail {
+namespace {
+
+// After the named inks comes a blend from the background towards a live cell, then the densities.
+constexpr int first_blend = 3;
+constexpr int blend_count = 13;
+constexpr int first_shade = first_blend + blend_count;
+constexpr int shade_count = static_cast<int>(Palette{}.size()) - first_shade;
+
+struct Scheme {
+    Colour background;
+    Colour grid_line;
+    Colour sparsest;
+    Colour middling;
+    Colour live;
+};
+
+constexpr Scheme dark_scheme{
+    {13, 18, 32}, {26, 34, 54}, {74, 88, 206}, {34, 172, 218}, {126, 248, 208}};
+constexpr Scheme light_scheme{
+    {252, 251, 247}, {231, 230, 224}, {84, 166, 190}, {30, 108, 178}, {28, 42, 98}};
+
+Colour mix(Colour from, Colour to, double share) {
+    const auto channel = [&](std::uint8_t a, std::uint8_t b) {
+        return static_cast<std::uint8_t>(std::lround(std::lerp(a, b, share)));
+    };
+    return {channel(from.red, to.red), channel(from.green, to.green), channel(from.blue, to.blue)};
+}
+
+} // namespace
+
+Palette palette_of(Theme theme) {
+    const Scheme& scheme = theme == Theme::dark ? dark_scheme : light_scheme;
+    Palette palette{};
+    palette[ink::background] = scheme.background;
+    palette[ink::grid_line] = scheme.grid_line;
+    palette[ink::unchanged] = scheme.background;
+    for (int step = 0; step < blend_count; ++step) {
+        palette[first_blend + step] =
+            mix(scheme.background, scheme.live, (step + 1.0) / (blend_count + 1));
+    }
+    for (int step = 0; step < shade_count; ++step) {
+        const double position = 2.0 * step / (shade_count - 1);
+        palette[first_shade + step] = position < 1
+                                          ? mix(scheme.sparsest, scheme.middling, position)
+                                          : mix(scheme.middling, scheme.live, position - 1);
+    }
+    return palette;
+}
+
+Ink ink_of_density(std::uint8_t density) {
+    if (density == 0) {
+        return ink::background;
+    }
+    const double position = std::log(density) / std::log(255);
+    return static_cast<Ink>(first_shade + std::lround(position * (shade_count - 1)));
+}
+
+Ink ink_of_coverage(double share) {
+    const long step = std::lround(std::clamp(share, 0.0, 1.0) * (blend_count + 1));
+    if (step == 0) {
+        return ink::background;
+    }
+    return step > blend_count ? ink_of_density(255) : static_cast<Ink>(first_blend + step - 1);
+}
+
+} // namespace vivace::detail

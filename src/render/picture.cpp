@@ -1,0 +1,68 @@
+#include "render/picture.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace vivace::detail {
+namespace {
+
+constexpr std::int32_t least_scale_for_grid_lines = 5;
+constexpr std::int32_t least_scale_for_round_corners = 8;
+
+/// How much of pixel (x, y) a square with rounded corners covers, from its distance to the outline.
+double rounded_square_coverage(std::int32_t x, std::int32_t y, std::int32_t side) {
+    const double radius = side / 5.0;
+    const auto beyond_core = [&](std::int32_t position) {
+        return std::max(0.0, std::abs(position + 0.5 - (side / 2.0)) - ((side / 2.0) - radius));
+    };
+    return radius + 0.5 - std::hypot(beyond_core(x), beyond_core(y));
+}
+
+} // namespace
+
+Picture::Picture(const Shot& shot, std::vector<std::uint8_t> densities, bool grid_lines)
+    : shot_(shot), viewport_(shot.viewport()), densities_(std::move(densities)),
+      grid_lines_(grid_lines && shot.zoom.magnification >= least_scale_for_grid_lines),
+      hidden_x_(static_cast<std::int32_t>((shot.x % shot.zoom.magnification).to_int64())),
+      hidden_y_(static_cast<std::int32_t>((shot.y % shot.zoom.magnification).to_int64())),
+      dead_slice_(shot.zoom.magnification), live_slice_(shot.zoom.magnification),
+      row_(static_cast<std::size_t>(viewport_.width) * shot.zoom.magnification) {
+    for (std::size_t density = 0; density < shades_.size(); ++density) {
+        shades_[density] = ink_of_density(static_cast<std::uint8_t>(density));
+    }
+}
+
+std::span<const Ink> Picture::row(std::int32_t y) {
+    const std::int32_t scale = shot_.zoom.magnification;
+    const std::size_t columns = viewport_.width;
+    const auto densities =
+        std::span(densities_).subspan((y + hidden_y_) / scale * columns, columns);
+    if (scale == 1) {
+        std::ranges::transform(densities, row_.begin(),
+                               [&](std::uint8_t density) { return shades_[density]; });
+        return row_;
+    }
+    slice_cells((y + hidden_y_) % scale);
+    auto out = row_.begin();
+    for (const std::uint8_t density : densities) {
+        out = std::ranges::copy(density != 0 ? live_slice_ : dead_slice_, out).out;
+    }
+    return std::span(row_).subspan(hidden_x_, shot_.width);
+}
+
+void Picture::slice_cells(std::int32_t y) {
+    const std::int32_t scale = shot_.zoom.magnification;
+    // Each cell draws the lines on its right and below it.
+    const std::int32_t side = grid_lines_ ? scale - 1 : scale;
+    const bool rounded = grid_lines_ && scale >= least_scale_for_round_corners;
+    for (std::int32_t x = 0; x < scale; ++x) {
+        if (x == side || y == side) {
+            dead_slice_[x] = live_slice_[x] = ink::grid_line;
+        } else {
+            dead_slice_[x] = ink::background;
+            live_slice_[x] = ink_of_coverage(rounded ? rounded_square_coverage(x, y, side) : 1);
+        }
+    }
+}
+
+} // namespace vivace::detail

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "render/framing.hpp"
+#include "render/palette.hpp"
+
+namespace vivace::detail {
+
+/// One shot of a universe. It holds a byte for each cell in view, and paints rows on demand.
+class Picture {
+public:
+    /// `densities` is what `Universe::view` gives for `shot.viewport()`.
+    Picture(const Shot& shot, std::vector<std::uint8_t> densities, bool grid_lines);
+
+    std::int32_t width() const { return shot_.width; }
+    std::int32_t height() const { return shot_.height; }
+
+    /// Valid until the next call.
+    std::span<const Ink> row(std::int32_t y);
+
+private:
+    /// Sets `dead_slice_` and `live_slice_` to row `y` of a magnified cell.
+    void slice_cells(std::int32_t y);
+
+    Shot shot_;
+    Viewport viewport_;
+    std::vector<std::uint8_t> densities_;
+    bool grid_lines_;
+    // How many pixels of the first cell lie outside the picture.
+    std::int32_t hidden_x_;
+    std::int32_t hidden_y_;
+    std::array<Ink, 256> shades_{};
+    std::vector<Ink> dead_slice_;
+    std::vector<Ink> live_slice_;
+    std::vector<Ink> row_;
+};
+
+} // namespace vivace::detail

@@ -1,0 +1,129 @@
+#include <vivace/render.hpp>
+
+#include <algorithm>
+#include <cctype>
+
+#include <fmt/core.h>
+
+#include <vivace/error.hpp>
+
+#include "render/gif.hpp"
+#include "render/png.hpp"
+#include "render/render.hpp"
+#include "render/storyboard.hpp"
+
+namespace vivace {
+namespace detail {
+namespace {
+
+/// Small patterns are magnified to about the size of an illustration. Larger ones keep a pixel for
+/// each cell up to about the size of a screen, and beyond that are shaded.
+Shot first_shot(const Rect& area, const RenderOptions& options, std::int32_t longest_side) {
+    if (options.scale != 0) {
+        return shot_of(area, zoom_of_scale(options.scale));
+    }
+    const Zoom magnified = zoom_to_fit(area, 960, 720, 24);
+    return shot_of(area, magnified.magnification > 1
+                             ? magnified
+                             : zoom_to_fit(area, longest_side, longest_side, 1));
+}
+
+/// Short loops go slowly enough to follow.
+double pace_of(std::int64_t frames) {
+    return std::clamp(1.5 * static_cast<double>(frames), 3.0, 20.0);
+}
+
+bool write_gif(const Pattern& pattern, Sink& sink, const RenderOptions& options,
+               const ProgressCallback& progress) {
+    constexpr std::int32_t longest_side = 1024;
+    // A size that is absurd from the first frame is refused before the rehearsal.
+    first_shot(options.area.value_or(scene_of(pattern.grid(), pattern.bounds())), options,
+               longest_side);
+    const std::optional<Storyboard> plan = rehearse(pattern, options, progress);
+    if (!plan) {
+        return false;
+    }
+    const Shot first = first_shot(plan->area, options, longest_side);
+    Universe universe(pattern, options.universe);
+    GifWriter gif(sink, first.width, first.height, palette_of(options.theme),
+                  options.fps != 0 ? options.fps : pace_of(plan->frames));
+    for (std::int64_t index = 0; index < plan->frames; ++index) {
+        if (index > 0 && !advance_frame(universe, options.every, index, plan->frames, progress)) {
+            return false;
+        }
+        const Shot shot = plan->shot(first, index);
+        Picture picture(shot, universe.view(shot.viewport()), options.grid_lines);
+        gif.add_frame(picture);
+    }
+    gif.finish();
+    return true;
+}
+
+} // namespace
+
+PictureFormat picture_format_of(const std::filesystem::path& file) {
+    std::string extension = file.extension().string();
+    std::ranges::transform(extension, extension.begin(),
+                           [](unsigned char letter) { return std::tolower(letter); });
+    if (extension != ".png" && extension != ".gif") {
+        throw Error(fmt::format("{}: a picture's name must end in .png or .gif", file.string()));
+    }
+    return extension == ".png" ? PictureFormat::png : PictureFormat::gif;
+}
+
+void check_render_options(const RenderOptions& options, PictureFormat format) {
+    if (options.scale != 0) {
+        zoom_of_scale(options.scale);
+    }
+    if (options.area && (options.area->width < 1 || options.area->height < 1)) {
+        throw Error("the area holds no cells: give a width and a height of at least 1");
+    }
+    if (options.frames < 0 || options.frames > most_frames) {
+        throw Error(fmt::format("cannot make {} frames: the limit is 1,000,000", options.frames));
+    }
+    if (format == PictureFormat::png && options.frames > 1) {
+        throw Error("a PNG holds one frame: for an animation, name a .gif file");
+    }
+    if (options.every < 1) {
+        throw Error("frames must be at least 1 generation apart");
+    }
+    const bool playable = options.fps >= slowest_gif && options.fps <= fastest_gif;
+    if (options.fps != 0 && !playable) {
+        throw Error(fmt::format("a GIF cannot play {} frames a second: give {} to {}", options.fps,
+                                slowest_gif, fastest_gif));
+    }
+}
+
+bool write_picture(const Pattern& pattern, PictureFormat format, Sink& sink,
+                   const RenderOptions& options, const ProgressCallback& progress) {
+    if (format == PictureFormat::png) {
+        sink.write(to_png(pattern, options));
+        return true;
+    }
+    check_render_options(options, format);
+    return write_gif(pattern, sink, options, progress);
+}
+
+} // namespace detail
+
+bool render(const Pattern& pattern, const std::filesystem::path& file, const RenderOptions& options,
+            const ProgressCallback& progress) {
+    const detail::PictureFormat format = detail::picture_format_of(file);
+    const auto sink = detail::open_file_sink(file);
+    if (!detail::write_picture(pattern, format, *sink, options, progress)) {
+        return false;
+    }
+    sink->commit();
+    return true;
+}
+
+std::string to_png(const Pattern& pattern, const RenderOptions& options) {
+    detail::check_render_options(options, detail::PictureFormat::png);
+    const Rect area = options.area.value_or(detail::scene_of(pattern.grid(), pattern.bounds()));
+    const detail::Shot shot = detail::first_shot(area, options, 2048);
+    const Universe universe(pattern, options.universe);
+    detail::Picture picture(shot, universe.view(shot.viewport()), options.grid_lines);
+    return detail::encode_png(picture, detail::palette_of(options.theme));
+}
+
+} // namespace vivace
