@@ -7,6 +7,7 @@
 
 #include <vivace/error.hpp>
 
+#include "core/printable.hpp"
 #include "core/spelling.hpp"
 
 namespace vivace {
@@ -65,7 +66,7 @@ GridSide read_grid_side(std::string_view text, Grid::Topology topology) {
     }
     if (!text.empty()) {
         throw Error(fmt::format("{} does not belong after a size; write it like T30,20",
-                                detail::spelling::shown(text)));
+                                detail::quoted_excerpt(text)));
     }
     return side;
 }
@@ -143,7 +144,7 @@ Grid Grid::parse(std::string_view suffix) {
         spelled = read_grid_spelling(lower_case(without_blanks(suffix)));
         check_grid_spelling(spelled);
     } catch (const Error& cause) {
-        throw Error(fmt::format("grid {}: {}", shown(suffix), cause.what()));
+        throw Error(fmt::format("grid {}: {}", detail::quoted_excerpt(suffix), cause.what()));
     }
     const auto& [topology, width, height] = spelled;
     Grid grid;

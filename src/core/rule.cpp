@@ -7,6 +7,7 @@
 #include <vivace/error.hpp>
 
 #include "core/history_rule.hpp"
+#include "core/printable.hpp"
 #include "core/rule_names.hpp"
 #include "core/rule_notation.hpp"
 #include "core/spelling.hpp"
@@ -141,7 +142,7 @@ Rule::Rule(std::string_view text) {
             neighbours_ = Neighbours::hexagonal;
         }
     } catch (const Error& cause) {
-        throw Error(fmt::format("rule {}: {}", detail::spelling::shown(text), cause.what()));
+        throw Error(fmt::format("rule {}: {}", detail::quoted_excerpt(text), cause.what()));
     }
 }
 

@@ -6,6 +6,7 @@
 
 #include <vivace/error.hpp>
 
+#include "core/printable.hpp"
 #include "core/rule_notation.hpp"
 #include "core/spelling.hpp"
 
@@ -106,7 +107,7 @@ struct CountTerm {
 CountTerm read_term(std::string_view text, unsigned neighbours) {
     if (!spelling::is_digit(text.front())) {
         throw Error(fmt::format("{} stands where a neighbour count should; write it like B3/S23",
-                                spelling::shown(text.substr(0, 1))));
+                                quoted_excerpt(text.substr(0, 1))));
     }
     CountTerm term{text.front() - '0', text.substr(1).starts_with('-')};
     term.letters = text.substr(term.excludes ? 2 : 1);
@@ -120,7 +121,7 @@ CountTerm read_term(std::string_view text, unsigned neighbours) {
     const std::string_view allowed = letters_for(term.count);
     if (const auto bad = term.letters.find_first_not_of(allowed); bad != std::string_view::npos) {
         throw Error(fmt::format("{} cannot follow {}, which takes {}{}",
-                                spelling::shown(term.letters.substr(bad, 1)), term.count,
+                                quoted_excerpt(term.letters.substr(bad, 1)), term.count,
                                 allowed.empty() ? "no letters" : "the letters ", allowed));
     }
     return term;

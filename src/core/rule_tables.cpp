@@ -7,6 +7,7 @@
 
 #include <vivace/error.hpp>
 
+#include "core/printable.hpp"
 #include "core/rule_notation.hpp"
 #include "core/spelling.hpp"
 
@@ -69,7 +70,7 @@ RuleTable read_map(std::string_view code, HexagonalMapOrder order) {
     }
     if (const auto bad = code.find_first_not_of(map_alphabet); bad != std::string_view::npos) {
         throw Error(fmt::format("MAP takes letters, digits, + and /, but has {}",
-                                spelling::shown(code.substr(bad, 1))));
+                                quoted_excerpt(code.substr(bad, 1))));
     }
     const std::span<const unsigned> cells = map_cells(code.size(), order);
     RuleTable table;

@@ -29,14 +29,4 @@ inline std::string lower_case(std::string text) {
     return text;
 }
 
-/// `text` in quotes for a message: short, on one line and harmless to a terminal.
-inline std::string shown(std::string_view text) {
-    constexpr std::size_t longest = 48;
-    std::string result = "'";
-    for (const char c : text.substr(0, longest)) {
-        result += c >= ' ' && c <= '~' ? c : '?';
-    }
-    return result + (text.size() > longest ? "...'" : "'");
-}
-
 } // namespace vivace::detail::spelling
