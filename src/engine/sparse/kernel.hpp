@@ -1,0 +1,78 @@
+/// The sparse engine's vector loops.
+///
+/// Windows are advanced in batches, one in each 32-bit lane, so that a vector is the same row of
+/// every window. The rows above and below are then whole vectors, and the cells to either side one
+/// shift away. What a shift drags in from the next lane spoils only the margin.
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "engine/sparse/tile.hpp"
+#include "kernel/circuit.hpp"
+
+namespace vivace::detail::sparse {
+
+/// The most windows in a batch. A last, short batch also rewrites tile 0.
+constexpr std::size_t widest_batch = 16;
+
+/// Which tiles the next pass must compute. Several threads may wake tiles at once.
+struct WakeFlags {
+    static constexpr std::size_t block = 256;
+
+    /// A byte per tile.
+    std::uint8_t* awake;
+    /// A byte per block of tiles, clear only if they all sleep. Null for a pass before which
+    /// every block was stirred.
+    std::uint8_t* stirred;
+
+    static std::size_t blocks_for(std::size_t tiles) { return (tiles + block - 1) / block; }
+    static void raise(std::uint8_t& flag) {
+        std::atomic_ref(flag).store(1, std::memory_order_relaxed);
+    }
+    void stir(TileIndex tile) const { raise(stirred[tile / block]); }
+    void wake(TileIndex tile) const {
+        raise(awake[tile]);
+        stir(tile);
+    }
+};
+
+struct PassArrays {
+    Phase from;
+    const Rows* source;
+    Rows* target;
+    const Links* links;
+    WakeFlags flags;
+};
+
+/// What a pass does to each window.
+struct Stride {
+    const CompiledRule* rule;
+    int generations;
+    bool from_odd_generation;
+};
+
+/// A tile that has to be made and woken: the one at `link` of `tile`.
+struct MissingTile {
+    TileIndex tile;
+    unsigned link;
+};
+
+/// Computes `tiles` into the target phase and wakes whatever reads a cell that changed there.
+void advance_tiles(const PassArrays& arrays, const Stride& stride, std::span<const TileIndex> tiles,
+                   std::vector<MissingTile>& missing);
+
+/// Computes `tiles` into `results`, which has room for whole batches, and touches nothing else.
+void preview_tiles(const PassArrays& arrays, const Stride& stride, std::span<const TileIndex> tiles,
+                   Rows* results);
+
+/// Lowers the flags of the tiles below `end`, and counts those that were up into `list`, which has
+/// room for whole blocks.
+std::size_t list_awake(const WakeFlags& flags, TileIndex end, TileIndex* list);
+
+std::uint64_t count_cells(std::span<const Rows> tiles);
+
+} // namespace vivace::detail::sparse

@@ -1,0 +1,328 @@
+#include "engine/sparse/kernel.hpp"
+
+#include <bit>
+#include <cstring>
+#include <numeric>
+#include <utility>
+
+#include "kernel/targets.hpp"
+
+#define HWY_TARGET_INCLUDE "engine/sparse/kernel_simd.cpp"
+#include <hwy/foreach_target.h>
+
+#include "engine/sparse/lanes-inl.h"
+#include "kernel/gates-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace vivace::detail::HWY_NAMESPACE::lanes {
+namespace {
+
+using namespace sparse;
+
+using Windows = std::array<Vector, window_side>;
+
+/// The tiles whose windows are computed together, made up with tile 0 where there are too few.
+struct Batch {
+    PerLane own;
+    std::array<PerLane, 3> linked;
+};
+
+/// The steps of a batch are kept apart, or the compiler spends registers on carrying addresses.
+HWY_NOINLINE void fill_batch(const Links* links, std::span<const TileIndex> tiles, Batch& batch) {
+#pragma GCC unroll 16
+    for (std::size_t lane = 0; lane < batch_size; ++lane) {
+        const TileIndex tile = lane < tiles.size() ? tiles[lane] : 0;
+        batch.own[lane] = tile;
+        batch.linked[0][lane] = links[tile][0];
+        batch.linked[1][lane] = links[tile][1];
+        batch.linked[2][lane] = links[tile][2];
+    }
+}
+
+/// Fills `count` rows of the windows from two tiles side by side, starting at their row `first`.
+template <Phase from, std::size_t first, std::size_t count>
+HWY_INLINE void gather_rows(const Rows* source, const PerLane& own, const PerLane& beside,
+                            Vector* windows) {
+#pragma GCC unroll 3
+    for (std::size_t row = 0; row < count; row += chunk_rows) {
+        Square square;
+#pragma GCC unroll 8
+        for (std::size_t i = 0; i < chunk_rows; ++i) {
+            const Vector most = load_chunks(source, own, i, first + row);
+            const Vector rest = load_chunks(source, beside, i, first + row);
+            if constexpr (from == 0) {
+                square[i] = and_xor(hn::ShiftLeft<tile_side>(rest), every_row(~whole_row), most);
+            } else {
+                square[i] = and_xor(hn::ShiftRight<strip_start(1)>(rest),
+                                    every_row(strip_columns(0)), hn::ShiftLeft<strip>(most));
+            }
+        }
+        transpose(square);
+#pragma GCC unroll 8
+        for (std::size_t i = 0; i < chunk_rows; ++i) {
+            windows[row + i] = square[i];
+        }
+    }
+}
+
+template <Phase from>
+HWY_NOINLINE void gather(const Rows* source, const Batch& batch, Windows& windows) {
+    gather_rows<from, 0, tile_side>(source, batch.own, batch.linked[0],
+                                    &windows[from == 0 ? 0 : strip]);
+    gather_rows<from, strip_start(from), strip>(source, batch.linked[1], batch.linked[2],
+                                                &windows[from == 0 ? tile_side : 0]);
+}
+
+HWY_INLINE Triple row_triple(Vector row) {
+    return make_triple(hn::Add(row, row), row, hn::ShiftRight<1>(row));
+}
+
+/// Advances the rows that lie `margin` or more from either end.
+template <class Gates>
+HWY_INLINE void evolve_rows(const Gates& gates, int margin, Windows& windows) {
+    Triple above = row_triple(windows[margin - 1]);
+    Triple own = row_triple(windows[margin]);
+    const auto advance_row = [&](int y) HWY_ATTR {
+        const Triple below = row_triple(windows[y + 1]);
+        windows[y] = gates.next(above, own, below);
+        above = std::exchange(own, below);
+    };
+    if constexpr (std::is_same_v<Gates, LifeGates>) {
+        // Unrolled, the triples need no moving between registers. Leaving early lets one copy
+        // serve every margin.
+#pragma GCC unroll 32
+        for (int done = 0; done < window_side - 2; ++done) {
+            if (done >= tile_side && done == window_side - (2 * margin)) {
+                break;
+            }
+            advance_row(margin + done);
+        }
+    } else {
+        for (int y = margin; y < window_side - margin; ++y) {
+            advance_row(y);
+        }
+    }
+}
+
+/// Each generation needs one row fewer at either end.
+template <class Gates>
+HWY_NOINLINE void evolve(const Stride& stride, Windows& windows) {
+    bool odd = stride.from_odd_generation;
+#pragma GCC unroll 1
+    for (int margin = full_stride - stride.generations + 1; margin <= full_stride; ++margin) {
+        evolve_rows(Gates(stride.rule->from(std::exchange(odd, !odd))), margin, windows);
+    }
+}
+
+HWY_INLINE void compute(const PassArrays& arrays, const Stride& stride, const Batch& batch,
+                        Windows& windows) {
+    (arrays.from == 0 ? gather<0> : gather<1>)(arrays.source, batch, windows);
+    with_gates(stride.rule->kind(),
+               [&]<class Gates>() HWY_ATTR { evolve<Gates>(stride, windows); });
+}
+
+/// Stores `count` rows of the windows' middles from row `first`, and adds what that alters to
+/// `changed`.
+template <std::size_t first, std::size_t count>
+HWY_INLINE void store_rows(const Windows& windows, Rows* target, const PerLane& tiles,
+                           Square& changed) {
+#pragma GCC unroll 2
+    for (std::size_t row = first; row < first + count; row += chunk_rows) {
+        Square square;
+#pragma GCC unroll 8
+        for (std::size_t i = 0; i < chunk_rows; ++i) {
+            square[i] = hn::And(hn::ShiftRight<full_stride>(windows[full_stride + row + i]),
+                                every_row(whole_row));
+        }
+        transpose(square);
+#pragma GCC unroll 8
+        for (std::size_t i = 0; i < chunk_rows; ++i) {
+            changed[i] = hn::Or(changed[i], hn::Xor(square[i], load_chunks(target, tiles, i, row)));
+            store_chunks(square[i], target, tiles, i, row);
+        }
+    }
+}
+
+/// The columns of each lane's tile in which a cell changed: in any row, and in those of the strip.
+struct Changes {
+    PerLane anywhere;
+    PerLane in_strip;
+};
+
+HWY_INLINE void merge_rows(Square square, PerLane& merged) {
+    transpose(square);
+#pragma GCC unroll 8
+    for (std::size_t i = 1; i < chunk_rows; ++i) {
+        square[0] = hn::Or(square[0], square[i]);
+    }
+    std::memcpy(merged.data(), &square[0].raw, sizeof(merged));
+}
+
+template <Phase to>
+HWY_NOINLINE void scatter(const Windows& windows, Rows* target, const PerLane& tiles,
+                          Changes& changes) {
+    Square changed;
+    changed.fill(zero_vector());
+    store_rows<strip_start(to), strip>(windows, target, tiles, changed);
+    merge_rows(changed, changes.in_strip);
+    store_rows<to == 0 ? strip : 0, tile_side - strip>(windows, target, tiles, changed);
+    merge_rows(changed, changes.anywhere);
+}
+
+using IndexTag = hn::ScalableTag<TileIndex>;
+
+/// Appends the chosen `tiles` to `list`, and may write a whole vector to do so.
+HWY_INLINE void append_if(hn::Mask<IndexTag> chosen, hn::Vec<IndexTag> tiles, TileIndex* list,
+                          std::size_t& count) {
+    hn::StoreU(hn::Compress(tiles, chosen), IndexTag(), list + count);
+    count += hn::CountTrue(IndexTag(), chosen);
+}
+
+/// Whether a tile wakes cannot be predicted, so the tiles to wake are listed without branches.
+class WakeList {
+public:
+    explicit WakeList(const WakeFlags& flags) : flags_(flags) {}
+
+    HWY_INLINE void add(const Batch& batch, const Changes& changes, Row strip_mask,
+                        std::vector<MissingTile>& missing) {
+        const IndexTag tag;
+        const auto zero = hn::Zero(tag);
+        for (std::size_t lane = 0; lane < batch_size; lane += hn::Lanes(tag)) {
+            const auto anywhere = hn::LoadU(tag, &changes.anywhere[lane]);
+            const auto in_strip = hn::LoadU(tag, &changes.in_strip[lane]);
+            append_if(hn::Ne(anywhere, zero), hn::LoadU(tag, &batch.own[lane]), tiles_.data(),
+                      count_);
+            const std::array read = {hn::And(anywhere, hn::Set(tag, strip_mask)), in_strip,
+                                     hn::And(in_strip, hn::Set(tag, strip_mask))};
+#pragma GCC unroll 3
+            for (unsigned link = 0; link < read.size(); ++link) {
+                const auto wanted = hn::Ne(read[link], zero);
+                const auto neighbours = hn::LoadU(tag, &batch.linked[link][lane]);
+                append_if(wanted, neighbours, tiles_.data(), count_);
+                std::uint64_t absent = 0;
+                hn::StoreMaskBits(tag, hn::And(wanted, hn::Eq(neighbours, zero)),
+                                  reinterpret_cast<std::uint8_t*>(&absent));
+                for (; HWY_UNLIKELY(absent != 0); absent &= absent - 1) {
+                    missing.push_back({batch.own[lane + std::countr_zero(absent)], link});
+                }
+            }
+        }
+        if (count_ > tiles_.size() - (4 * batch_size)) {
+            flush();
+        }
+    }
+
+    HWY_NOINLINE void flush() {
+        const WakeFlags flags = flags_;
+        const std::span tiles(tiles_.data(), std::exchange(count_, 0));
+#pragma GCC unroll 4
+        for (const TileIndex tile : tiles) {
+            WakeFlags::raise(flags.awake[tile]);
+        }
+        for (std::size_t i = 0; flags.stirred != nullptr && i < tiles.size(); ++i) {
+            flags.stir(tiles[i]);
+        }
+    }
+
+private:
+    WakeFlags flags_;
+    std::size_t count_ = 0;
+    std::array<TileIndex, 512> tiles_;
+};
+
+} // namespace
+
+void advance_tiles(const PassArrays& arrays, const Stride& stride, std::span<const TileIndex> tiles,
+                   std::vector<MissingTile>& missing) {
+    Windows windows;
+    Changes changes;
+    WakeList wakes(arrays.flags);
+    std::array<Batch, 2> batches;
+    fill_batch(arrays.links, tiles, batches[0]);
+    for (std::size_t turn = 0; !tiles.empty(); turn ^= 1U) {
+        const Batch& batch = batches[turn];
+        tiles = tiles.subspan(std::min(batch_size, tiles.size()));
+        fill_batch(arrays.links, tiles, batches[turn ^ 1U]);
+        compute(arrays, stride, batch, windows);
+        (arrays.from == 0 ? scatter<1> : scatter<0>)(windows, arrays.target, batch.own, changes);
+        wakes.add(batch, changes, strip_columns(1 - arrays.from), missing);
+    }
+    wakes.flush();
+}
+
+void preview_tiles(const PassArrays& arrays, const Stride& stride, std::span<const TileIndex> tiles,
+                   Rows* results) {
+    Windows windows;
+    Changes changes;
+    Batch batch;
+    PerLane in_order;
+    std::iota(in_order.begin(), in_order.end(), 0);
+    for (std::size_t first = 0; first < tiles.size(); first += batch_size) {
+        fill_batch(arrays.links, tiles.subspan(first), batch);
+        compute(arrays, stride, batch, windows);
+        scatter<0>(windows, results + first, in_order, changes);
+    }
+}
+
+std::size_t list_awake(const WakeFlags& flags, TileIndex end, TileIndex* list) {
+    const IndexTag indices;
+    const hn::Rebind<std::uint8_t, IndexTag> bytes;
+    const std::uint8_t* const awake = flags.awake;
+    flags.awake[0] = 0;
+    std::size_t count = 0;
+    for (std::size_t start = 0; start < end; start += WakeFlags::block) {
+        if (std::exchange(flags.stirred[start / WakeFlags::block], 0) == 0) {
+            continue;
+        }
+        const std::size_t stop = std::min<std::size_t>(start + WakeFlags::block, end);
+        auto tiles = hn::Iota(indices, start);
+        for (std::size_t first = start; first < stop; first += hn::Lanes(indices)) {
+            const auto raised =
+                hn::Ne(hn::PromoteTo(indices, hn::LoadU(bytes, awake + first)), hn::Zero(indices));
+            append_if(raised, tiles, list, count);
+            tiles = hn::Add(tiles, hn::Set(indices, hn::Lanes(indices)));
+        }
+        std::memset(flags.awake + start, 0, WakeFlags::block);
+    }
+    return count;
+}
+
+std::uint64_t count_cells(std::span<const Rows> tiles) {
+    std::uint64_t count = 0;
+    for (const Rows& rows : tiles) {
+#pragma GCC unroll 12
+        for (int y = 0; y < tile_side; y += 2) {
+            std::uint64_t pair = 0;
+            std::memcpy(&pair, &rows[y], sizeof(pair));
+            count += hwy::PopCount(pair);
+        }
+    }
+    return count;
+}
+
+} // namespace vivace::detail::HWY_NAMESPACE::lanes
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace vivace::detail::sparse {
+
+void advance_tiles(const PassArrays& arrays, const Stride& stride, std::span<const TileIndex> tiles,
+                   std::vector<MissingTile>& missing) {
+    VIVACE_DISPATCH(lanes::advance_tiles)(arrays, stride, tiles, missing);
+}
+
+void preview_tiles(const PassArrays& arrays, const Stride& stride, std::span<const TileIndex> tiles,
+                   Rows* results) {
+    VIVACE_DISPATCH(lanes::preview_tiles)(arrays, stride, tiles, results);
+}
+
+std::size_t list_awake(const WakeFlags& flags, TileIndex end, TileIndex* list) {
+    return VIVACE_DISPATCH(lanes::list_awake)(flags, end, list);
+}
+
+std::uint64_t count_cells(std::span<const Rows> tiles) {
+    return VIVACE_DISPATCH(lanes::count_cells)(tiles);
+}
+
+} // namespace vivace::detail::sparse
+#endif

@@ -1,0 +1,133 @@
+/// Moving tile rows into and out of the lanes of a batch.
+///
+/// In memory a vector's worth of a tile is a *chunk* of consecutive rows. Transposing
+/// `chunk_rows` vectors of chunks gives as many vectors of one row each, and back again.
+
+#if defined(VIVACE_SPARSE_LANES_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef VIVACE_SPARSE_LANES_INL_H
+#undef VIVACE_SPARSE_LANES_INL_H
+#else
+#define VIVACE_SPARSE_LANES_INL_H
+#endif
+
+#include <array>
+#include <cstring>
+
+#include "engine/sparse/tile.hpp"
+#include "kernel/logic-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace vivace::detail::HWY_NAMESPACE::lanes {
+
+using sparse::Row;
+using sparse::Rows;
+
+/// Windows in a batch.
+constexpr std::size_t batch_size = 2 * lane_count;
+/// A chunk never straddles a strip's boundary, so the widest vectors hold chunks of two tiles.
+constexpr std::size_t chunk_rows = std::min<std::size_t>(batch_size, sparse::strip);
+
+using PerLane = std::array<std::uint32_t, batch_size>;
+using Square = std::array<Vector, chunk_rows>;
+
+HWY_INLINE Vector every_row(Row row) {
+    return broadcast(row * 0x100000001U);
+}
+
+#if HWY_TARGET == HWY_AVX3
+
+/// Vector `i` of the square of chunks that start at `row` of the `tiles` in `array`.
+HWY_INLINE Vector load_chunks(const Rows* array, const PerLane& tiles, std::size_t i,
+                              std::size_t row) {
+    const auto load = [&](std::size_t lane) HWY_ATTR {
+        return hn::Load(hn::Half<WordTag>(),
+                        reinterpret_cast<const std::uint64_t*>(&array[tiles[lane]][row]));
+    };
+    return hn::Combine(WordTag(), load(i + chunk_rows), load(i));
+}
+
+HWY_INLINE void store_chunks(Vector chunks, Rows* array, const PerLane& tiles, std::size_t i,
+                             std::size_t row) {
+    const hn::Half<WordTag> half;
+    const auto start = [&](std::size_t lane) {
+        return reinterpret_cast<std::uint64_t*>(&array[tiles[lane]][row]);
+    };
+    hn::Store(hn::LowerHalf(half, chunks), half, start(i));
+    hn::Store(hn::UpperHalf(half, chunks), half, start(i + chunk_rows));
+}
+
+HWY_INLINE void swap_blocks(Vector& a, Vector& b) {
+    const __m512i evens = _mm512_setr_epi64(0, 1, 8, 9, 4, 5, 12, 13);
+    const __m512i odds = _mm512_setr_epi64(2, 3, 10, 11, 6, 7, 14, 15);
+    const Vector first{_mm512_permutex2var_epi64(a.raw, evens, b.raw)};
+    b = Vector{_mm512_permutex2var_epi64(a.raw, odds, b.raw)};
+    a = first;
+}
+
+#else
+
+HWY_INLINE Vector load_chunks(const Rows* array, const PerLane& tiles, std::size_t i,
+                              std::size_t row) {
+    Vector chunk;
+    std::memcpy(&chunk.raw, &array[tiles[i]][row], sizeof(chunk.raw));
+    return chunk;
+}
+
+HWY_INLINE void store_chunks(Vector chunk, Rows* array, const PerLane& tiles, std::size_t i,
+                             std::size_t row) {
+    std::memcpy(&array[tiles[i]][row], &chunk.raw, sizeof(chunk.raw));
+}
+
+#if HWY_TARGET == HWY_AVX2
+HWY_INLINE void swap_blocks(Vector& a, Vector& b) {
+    const Vector first = hn::ConcatLowerLower(WordTag(), b, a);
+    b = hn::ConcatUpperUpper(WordTag(), b, a);
+    a = first;
+}
+#endif
+
+#endif
+
+#if HWY_TARGET == HWY_SCALAR
+
+HWY_INLINE void transpose(Square& square) {
+    swap_bit_blocks<32>(square[0], square[1], broadcast(0xFFFFFFFF));
+}
+
+#else
+
+/// Transposes 4 x 4 rows within each 128-bit block of four vectors.
+HWY_INLINE void transpose_blocks(Vector* four) {
+    const hn::Repartition<Row, WordTag> rows;
+    const WordTag words;
+    std::array<Vector, 4> pairs;
+#pragma GCC unroll 2
+    for (std::size_t i = 0; i < 4; i += 2) {
+        const auto a = hn::BitCast(rows, four[i]);
+        const auto b = hn::BitCast(rows, four[i + 1]);
+        pairs[i] = hn::BitCast(words, hn::InterleaveLower(rows, a, b));
+        pairs[i + 1] = hn::BitCast(words, hn::InterleaveUpper(rows, a, b));
+    }
+    four[0] = hn::InterleaveLower(words, pairs[0], pairs[2]);
+    four[1] = hn::InterleaveUpper(words, pairs[0], pairs[2]);
+    four[2] = hn::InterleaveLower(words, pairs[1], pairs[3]);
+    four[3] = hn::InterleaveUpper(words, pairs[1], pairs[3]);
+}
+
+HWY_INLINE void transpose(Square& square) {
+    transpose_blocks(square.data());
+#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2
+    transpose_blocks(&square[4]);
+#pragma GCC unroll 4
+    for (std::size_t i = 0; i < 4; ++i) {
+        swap_blocks(square[i], square[i + 4]);
+    }
+#endif
+}
+
+#endif
+
+} // namespace vivace::detail::HWY_NAMESPACE::lanes
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,130 @@
+#include "engine/sparse/rim.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <vector>
+
+namespace vivace::detail::sparse {
+namespace {
+
+/// The multiples of `size`, from `first` to `last`, that bring a tile starting at `start` within
+/// a stride of the range from 0 to `size`. An unbounded side has size 0, and only the multiple 0.
+struct Laps {
+    Laps(std::int64_t start, std::int64_t size)
+        : first(size == 0 ? 0 : -divide_down(start + tile_side + full_stride - 1, size)),
+          last(size == 0 ? 0 : divide_down(size + full_stride - 1 - start, size)) {}
+
+    std::int64_t first;
+    std::int64_t last;
+};
+
+template <class Visit>
+void for_each_outside_neighbour(Point cell, const Box& inside, const Visit& visit) {
+    for (std::int64_t y = cell.y - 1; y <= cell.y + 1; ++y) {
+        for (std::int64_t x = cell.x - 1; x <= cell.x + 1; ++x) {
+            if (!inside.contains(Box::square({x, y}, 1))) {
+                visit(Point{x, y});
+            }
+        }
+    }
+}
+
+} // namespace
+
+Rim::Rim(const Grid& grid) : grid_(grid) {
+    if (grid.has_width()) {
+        inside_.left = 0;
+        inside_.right = grid.width();
+    }
+    if (grid.has_height()) {
+        inside_.top = 0;
+        inside_.bottom = grid.height();
+    }
+}
+
+void Rim::advance(TileMap& map, Phase from, const Stride& stride,
+                  std::span<const TileIndex> tiles) const {
+    const Phase to = 1 - from;
+    std::array<Rows, 64> results;
+    while (!tiles.empty()) {
+        const auto some = tiles.first(std::min(tiles.size(), results.size()));
+        tiles = tiles.subspan(some.size());
+        preview_tiles(map.arrays(from), stride, some, results.data());
+        for (std::size_t i = 0; i < some.size(); ++i) {
+            const Point corner = corner_of(map.place(some[i]), to);
+            results[i] ^= map.rows(some[i], to);
+            const Rows changed = clipped(results[i], corner, inside_);
+            if (changed.merged() != 0) {
+                map.rows(some[i], to) ^= changed;
+                map.wake_readers(some[i], to, changed);
+                flip_ghosts(map, to, corner, changed);
+            }
+        }
+    }
+}
+
+void Rim::flip_ghosts(TileMap& map, Phase phase, Point corner, const Rows& changed) const {
+    if (grid_.topology() == Grid::Topology::torus) {
+        flip_torus_ghosts(map, phase, corner, changed);
+    } else if (grid_.topology() != Grid::Topology::plane) {
+        Rows on_edge = clipped(changed, corner, inside_.grown(-1));
+        on_edge ^= changed;
+        for (int y = 0; y < tile_side; ++y) {
+            for (Row row = on_edge[y]; row != 0; row &= row - 1) {
+                flip_mirrored_ghosts(map, phase, {corner.x + std::countr_zero(row), corner.y + y});
+            }
+        }
+    }
+}
+
+void Rim::flip_torus_ghosts(TileMap& map, Phase phase, Point corner, const Rows& changed) const {
+    const auto flip_copy = [&](std::int64_t across, std::int64_t down) {
+        if (across == 0 && down == 0) {
+            return;
+        }
+        const Point copy{corner.x + (across * grid_.width()) - (down * grid_.shift_x()),
+                         corner.y + (down * grid_.height()) - (across * grid_.shift_y())};
+        const Rows ghosts = clipped(changed, copy, inside_.grown(full_stride));
+        if (ghosts.merged() != 0) {
+            std::array<std::uint64_t, tile_side> block{};
+            std::ranges::copy(ghosts, block.begin());
+            map.flip(copy, block, tile_side, phase);
+        }
+    };
+    // The laps along a shifted side depend on those along the other.
+    if (grid_.shift_y() == 0) {
+        const Laps down(corner.y, grid_.height());
+        for (std::int64_t y = down.first; y <= down.last; ++y) {
+            const Laps across(corner.x - (y * grid_.shift_x()), grid_.width());
+            for (std::int64_t x = across.first; x <= across.last; ++x) {
+                flip_copy(x, y);
+            }
+        }
+        return;
+    }
+    const Laps across(corner.x, grid_.width());
+    for (std::int64_t x = across.first; x <= across.last; ++x) {
+        const Laps down(corner.y - (x * grid_.shift_y()), grid_.height());
+        for (std::int64_t y = down.first; y <= down.last; ++y) {
+            flip_copy(x, y);
+        }
+    }
+}
+
+void Rim::flip_mirrored_ghosts(TileMap& map, Phase phase, Point cell) const {
+    // Being neighbours is mutual, so a cell's ghosts lie beside the cells that it sees over the
+    // edge.
+    std::vector<Point> ghosts;
+    for_each_outside_neighbour(cell, inside_, [&](Point over_the_edge) {
+        for_each_outside_neighbour(*resolve(grid_, over_the_edge), inside_, [&](Point ghost) {
+            if (std::ranges::count(ghosts, ghost) == 0 && resolve(grid_, ghost) == cell) {
+                ghosts.push_back(ghost);
+            }
+        });
+    });
+    for (const Point ghost : ghosts) {
+        map.flip(ghost, std::array<std::uint64_t, 1>{1}, 1, phase);
+    }
+}
+
+} // namespace vivace::detail::sparse

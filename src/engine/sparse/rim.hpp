@@ -1,0 +1,49 @@
+/// A grid's edges, for an engine that only knows the plane.
+///
+/// A place just outside the grid holds a *ghost*: a copy of the cell that it stands for. Tiles on
+/// the rim keep only the inside part of what they compute, and pass each change on to its ghosts,
+/// which wakes the far edge like any other change.
+///
+/// A torus tiles the plane, so its ghosts can lie a full stride deep and evolve as their originals
+/// do. Dead edges and mirrored ones allow one generation per pass, while any tile is near them.
+#pragma once
+
+#include <span>
+
+#include <vivace/grid.hpp>
+
+#include "engine/sparse/tile_map.hpp"
+
+namespace vivace::detail::sparse {
+
+class Rim {
+public:
+    explicit Rim(const Grid& grid);
+
+    /// The cells that are not ghosts.
+    const Box& inside() const { return inside_; }
+    /// Whether either window of the tile at `place` reaches outside the grid.
+    bool touches(Point place) const {
+        return !inside_.contains(
+            Box::square(corner_of(place, 0), tile_side + full_stride).grown(full_stride));
+    }
+    /// The longest stride that is exact on the rim.
+    int longest_stride() const {
+        return grid_.topology() == Grid::Topology::torus ? full_stride : 1;
+    }
+
+    /// As `advance_tiles`, for tiles on the rim.
+    void advance(TileMap& map, Phase from, const Stride& stride,
+                 std::span<const TileIndex> tiles) const;
+    /// Flips the ghosts of the cells `changed`, which lie inside, with their top-left at `corner`.
+    void flip_ghosts(TileMap& map, Phase phase, Point corner, const Rows& changed) const;
+
+private:
+    void flip_torus_ghosts(TileMap& map, Phase phase, Point corner, const Rows& changed) const;
+    void flip_mirrored_ghosts(TileMap& map, Phase phase, Point cell) const;
+
+    Grid grid_;
+    Box inside_;
+};
+
+} // namespace vivace::detail::sparse

@@ -1,0 +1,125 @@
+/// The geometry of the sparse engine's tiles.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+
+#include "core/topology.hpp"
+
+namespace vivace::detail::sparse {
+
+constexpr int tile_side = 24;
+/// The most generations in one pass, and so the depth of a window's margin.
+constexpr int full_stride = 4;
+/// How far a window reaches into neighbouring tiles.
+constexpr int strip = 2 * full_stride;
+constexpr int window_side = tile_side + strip;
+
+/// Bit 0 is the leftmost cell, and bits from `tile_side` up are clear.
+using Row = std::uint32_t;
+constexpr Row whole_row = (Row{1} << tile_side) - 1;
+
+/// One phase of one tile.
+struct alignas(32) Rows : std::array<Row, tile_side> {
+    Row merged() const {
+        Row any = 0;
+        for (const Row row : *this) {
+            any |= row;
+        }
+        return any;
+    }
+    Rows& operator^=(const Rows& other) {
+        for (int y = 0; y < tile_side; ++y) {
+            (*this)[y] ^= other[y];
+        }
+        return *this;
+    }
+};
+
+/// 0 or 1. In phase 1 a tile's cells lie `full_stride` further right and down.
+using Phase = int;
+
+/// Tile 0 is always empty, and stands for every tile that does not exist.
+using TileIndex = std::uint32_t;
+
+/// The neighbours whose strips complete a tile's window: beside it, above or below it, and
+/// diagonal. From phase 0 those are right and down; from phase 1, left and up. The same three read
+/// the strips of what that window gives.
+using Links = std::array<TileIndex, 3>;
+
+constexpr Point linked_place(Point place, Phase from, unsigned link) {
+    const std::int64_t direction = from == 0 ? 1 : -1;
+    return {place.x + (link != 1 ? direction : 0), place.y + (link != 0 ? direction : 0)};
+}
+
+/// The columns, and the first of the rows, that neighbours read of a tile in `phase`.
+constexpr int strip_start(Phase phase) {
+    return phase == 0 ? 0 : tile_side - strip;
+}
+constexpr Row strip_columns(Phase phase) {
+    return ((Row{1} << strip) - 1) << strip_start(phase);
+}
+
+/// The top-left cell of the tile at `place`.
+constexpr Point corner_of(Point place, Phase phase) {
+    const std::int64_t offset = std::int64_t{phase} * full_stride;
+    return {(place.x * tile_side) + offset, (place.y * tile_side) + offset};
+}
+
+constexpr std::int64_t divide_down(std::int64_t value, std::int64_t divisor) {
+    return (value / divisor) - (value % divisor < 0 ? 1 : 0);
+}
+
+/// The place of the tile that holds `cell`.
+constexpr Point place_of(Point cell, Phase phase) {
+    const std::int64_t offset = std::int64_t{phase} * full_stride;
+    return {divide_down(cell.x - offset, tile_side), divide_down(cell.y - offset, tile_side)};
+}
+
+/// Cells from `left` and `top` up to, but without, `right` and `bottom`.
+struct Box {
+    /// Beyond any cell, yet safe to add to.
+    static constexpr std::int64_t far = std::int64_t{1} << 61;
+
+    std::int64_t left = -far;
+    std::int64_t top = -far;
+    std::int64_t right = far;
+    std::int64_t bottom = far;
+
+    static constexpr Box square(Point corner, std::int64_t side) {
+        return {corner.x, corner.y, corner.x + side, corner.y + side};
+    }
+    constexpr Box grown(std::int64_t margin) const {
+        return {left - margin, top - margin, right + margin, bottom + margin};
+    }
+    constexpr Box joined(const Box& other) const {
+        return {std::min(left, other.left), std::min(top, other.top), std::max(right, other.right),
+                std::max(bottom, other.bottom)};
+    }
+    constexpr bool contains(const Box& other) const {
+        return left <= other.left && top <= other.top && other.right <= right &&
+               other.bottom <= bottom;
+    }
+    constexpr bool meets(const Box& other) const {
+        return left < other.right && top < other.bottom && other.left < right && other.top < bottom;
+    }
+};
+
+/// Those cells of `rows`, whose top-left is at `corner`, that lie in `box`.
+inline Rows clipped(const Rows& rows, Point corner, const Box& box) {
+    const auto within = [](std::int64_t offset) {
+        return static_cast<int>(std::clamp<std::int64_t>(offset, 0, tile_side));
+    };
+    const Row columns =
+        (whole_row << within(box.left - corner.x)) & ~(whole_row << within(box.right - corner.x));
+    const int top = within(box.top - corner.y);
+    const int bottom = within(box.bottom - corner.y);
+    Rows result{};
+    for (int y = 0; y < tile_side; ++y) {
+        result[y] = y >= top && y < bottom ? rows[y] & columns : 0;
+    }
+    return result;
+}
+
+} // namespace vivace::detail::sparse
