@@ -32,7 +32,7 @@ translation_units() {
 }
 
 need build backends test lint
-need_conda lint-tools ruff=0.14 mypy=1.18 numpy
+need_conda lint-tools ruff=0.16 mypy=2.3 numpy
 PATH=$root/build/lint-tools/bin:$PATH
 
 if $mend; then

@@ -51,6 +51,8 @@ public:
     virtual Cells cells() = 0;
     virtual Integer population() { return cells().population(); }
     virtual std::optional<Rect> bounds() { return cells().bounds(); }
+    /// For the cycle finder: the same when the same cells come round again, as a rule.
+    virtual std::uint64_t fingerprint() { return cells().digest(); }
     /// As `Cells::draw`.
     virtual void draw(const Viewport& viewport, std::span<std::uint8_t> pixels) {
         cells().draw(viewport, pixels);

@@ -1,0 +1,87 @@
+#include "engine/dense/plain_board.hpp"
+
+#include <algorithm>
+
+#include "core/topology.hpp"
+
+namespace vivace::detail {
+
+bool has_straight_edges(const Grid& grid) {
+    return grid.topology() == Grid::Topology::plane ||
+           (grid.topology() == Grid::Topology::torus && grid.shift_x() == 0 && grid.shift_y() == 0);
+}
+
+PlainStepper::PlainStepper(const Grid& grid, int threads) : grid_(grid) {
+    constexpr std::int64_t fewest_rows = 64; // So that the bands' own rows stay a small share.
+    const std::int64_t count = std::clamp<std::int64_t>(grid.height() / fewest_rows, 1, threads);
+    const std::vector<Word> row(words_for(grid.width()));
+    bands_.reserve(count);
+    for (std::int64_t band = 0; band < count; ++band) {
+        bands_.push_back({grid.height() * band / count, grid.height() * (band + 1) / count, row,
+                          row, RowStream(grid.width())});
+    }
+    if (!has_straight_edges(grid)) {
+        ends_.resize(grid.height() + 2);
+    }
+}
+
+bool PlainStepper::cell_at(const Bitmap& board, std::int64_t x, std::int64_t y) const {
+    const std::optional<Point> cell = resolve(grid_, {x, y});
+    return cell && board.get(cell->x, cell->y);
+}
+
+void PlainStepper::copy_row(const Bitmap& board, std::int64_t y, std::vector<Word>& copy) const {
+    const std::int64_t height = board.height();
+    if (y >= 0 && y < height) {
+        std::ranges::copy(board.row(y), copy.begin());
+    } else if (!has_straight_edges(grid_)) {
+        std::ranges::fill(copy, 0);
+        for (std::int64_t x = 0; x < board.width(); ++x) {
+            copy[x / word_bits] |= Word{cell_at(board, x, y)} << (x % word_bits);
+        }
+    } else if (grid_.topology() == Grid::Topology::torus) {
+        std::ranges::copy(board.row(y < 0 ? height - 1 : 0), copy.begin());
+    }
+}
+
+void PlainStepper::step_band(Bitmap& board, const Circuit& circuit, Band& band) const {
+    const std::size_t words = board.words_per_row();
+    const bool wraps = grid_.topology() == Grid::Topology::torus;
+    // A call to memcpy costs more than stepping a one-word row.
+    const auto copy = [words](const Word* from, Word* to) {
+        *to = *from;
+        if (words > 1) {
+            std::copy_n(from, words, to);
+        }
+    };
+    band.stream.run(
+        circuit, band.first, band.end,
+        [&](std::int64_t y, Word* row) {
+            const Word* const outside = y < band.first ? band.above.data() : band.below.data();
+            const Word* const source = y < band.first || y == band.end ? outside : board.row(y).data();
+            copy(source, row);
+            return ends_.empty() ? ends_of(source, board.width(), wraps) : ends_[y + 1];
+        },
+        [&](std::int64_t y, const Word* row) { copy(row, board.row(y).data()); });
+}
+
+void PlainStepper::step(Bitmap& board, const Circuit& circuit, Team& team) {
+    for (std::int64_t i = 0; i < std::ssize(ends_); ++i) {
+        ends_[i] = {cell_at(board, -1, i - 1), cell_at(board, board.width(), i - 1)};
+    }
+    for (Band& band : bands_) {
+        copy_row(board, band.first - 1, band.above);
+        copy_row(board, band.end, band.below);
+    }
+    if (bands_.size() == 1) {
+        step_band(board, circuit, bands_[0]);
+        return;
+    }
+    team.run([&](int member) {
+        for (std::size_t band = member; band < bands_.size(); band += team.size()) {
+            step_band(board, circuit, bands_[band]);
+        }
+    });
+}
+
+} // namespace vivace::detail

@@ -1,0 +1,46 @@
+/// Steps a bitmap as it lies, one generation per pass, on any topology.
+///
+/// This serves short runs, which would not repay slicing, and the grids and shapes that cannot be
+/// sliced. The ring of cells around each thread's band of rows is copied first; after that the
+/// bands are independent.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include <vivace/grid.hpp>
+
+#include "core/team.hpp"
+#include "engine/dense/row_stream.hpp"
+
+namespace vivace::detail {
+
+/// Whether each edge is dead or joined straight to the opposite one.
+bool has_straight_edges(const Grid& grid);
+
+class PlainStepper {
+public:
+    /// `grid` is a board with at least one cell.
+    PlainStepper(const Grid& grid, int threads);
+
+    void step(Bitmap& board, const Circuit& circuit, Team& team);
+
+private:
+    struct Band {
+        std::int64_t first;
+        std::int64_t end;
+        std::vector<Word> above;
+        std::vector<Word> below;
+        RowStream stream;
+    };
+
+    bool cell_at(const Bitmap& board, std::int64_t x, std::int64_t y) const;
+    void copy_row(const Bitmap& board, std::int64_t y, std::vector<Word>& copy) const;
+    void step_band(Bitmap& board, const Circuit& circuit, Band& band) const;
+
+    Grid grid_;
+    std::vector<Band> bands_;
+    std::vector<RowEnds> ends_; // From row -1; empty where each row tells its own.
+};
+
+} // namespace vivace::detail

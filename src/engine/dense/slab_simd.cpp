@@ -1,0 +1,249 @@
+#include "engine/dense/slab.hpp"
+
+#include <algorithm>
+#include <array>
+#include <type_traits>
+
+#include "engine/cycle_finder.hpp"
+
+#include "kernel/targets.hpp"
+#define HWY_TARGET_INCLUDE "engine/dense/slab_simd.cpp"
+#include <hwy/foreach_target.h>
+
+#include "engine/dense/rim-inl.h"
+#include "kernel/gates-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace vivace::detail::HWY_NAMESPACE {
+
+/// Lines computed at once, sharing their loads: as many as the registers hold.
+template <class Gates>
+constexpr std::size_t lines_at_once = HWY_TARGET == HWY_AVX3 && std::is_same_v<Gates, LifeGates> ? 4 : 1;
+
+/// Vector j of `count` + 2 adjacent lines, summed for the `count` lines in the middle.
+template <std::size_t count>
+struct Column {
+    std::array<Triple, count> triples;
+
+    template <class Read>
+    HWY_INLINE explicit Column(Read read) {
+        Vector upper = read(0);
+        Vector middle = read(1);
+#pragma GCC unroll 4
+        for (std::size_t i = 0; i < count; ++i) {
+            const Vector lower = read(i + 2);
+            triples[i] = make_triple(upper, middle, lower);
+            upper = middle;
+            middle = lower;
+        }
+    }
+};
+
+/// Steps the lines in `slots[1]` to `slots[count]`, leaving each one slot higher.
+template <std::size_t count, Rim rim, class Gates>
+HWY_INLINE void step_lines(const Gates& gates, const LineLayout& layout, Word* const* slots) {
+    const std::int64_t last = layout.length - 1;
+    std::array<Word*, count + 2> lines;
+    std::array<Vector, count + 2> before_start;
+    std::array<Vector, count + 2> past_end;
+#pragma GCC unroll 6
+    for (std::size_t i = 0; i < count + 2; ++i) {
+        lines[i] = slots[i];
+        Vector chunk_ends = load_at(lines[i], last);
+        if (layout.has_short_chunks) {
+            chunk_ends = select_bits(load_lanes(layout.short_chunks), load_at(lines[i], last - 1),
+                                     chunk_ends);
+        }
+        before_start[i] = from_left<rim>(layout, chunk_ends);
+        past_end[i] = from_right<rim>(layout, load_at(lines[i], 0));
+    }
+
+    Column<count> before([&](std::size_t i) HWY_ATTR { return before_start[i]; });
+    Column<count> own([&](std::size_t i) HWY_ATTR { return load_at(lines[i], 0); });
+    const auto emit = [&](std::int64_t at, const Column<count>& after) HWY_ATTR {
+#pragma GCC unroll 4
+        for (std::size_t i = 0; i < count; ++i) {
+            store_at(lines[i], at, gates.next(before.triples[i], own.triples[i], after.triples[i]));
+        }
+        before = own;
+        own = after;
+    };
+#pragma GCC unroll 2
+    for (std::int64_t at = 0; at < last; ++at) {
+        emit(at, Column<count>([&](std::size_t i) HWY_ATTR { return load_at(lines[i], at + 1); }));
+    }
+    emit(last, Column<count>([&](std::size_t i) HWY_ATTR { return past_end[i]; }));
+
+    if (layout.has_short_chunks) {
+#pragma GCC unroll 4
+        for (std::size_t i = 0; i < count; ++i) {
+            fill_short_chunks<rim>(layout, lines[i]);
+        }
+    }
+}
+
+/// Writes the next generation into `count` slots.
+template <class Gates, Rim rim>
+HWY_FLATTEN void step_slots(const Circuit& circuit, const LineLayout& layout, Word* const* slots,
+                            std::int64_t count) {
+    const Gates gates(circuit);
+    constexpr std::int64_t group = lines_at_once<Gates>;
+    Word* const* const end = slots + count;
+    if constexpr (group > 1) {
+        for (; end - slots >= group; slots += group) {
+            step_lines<group, rim>(gates, layout, slots);
+        }
+    }
+    for (; slots != end; ++slots) {
+        step_lines<1, rim>(gates, layout, slots);
+    }
+}
+
+using SlotStepper = void (*)(const Circuit&, const LineLayout&, Word* const*, std::int64_t);
+
+SlotStepper slot_stepper_for(Circuit::Kind kind, Rim rim) {
+    return with_gates(kind, [rim]<class Gates>() HWY_ATTR -> SlotStepper {
+        if (rim == Rim::apart) {
+            return step_slots<Gates, Rim::apart>;
+        }
+        // Only beside Life's few gates does a cheaper rim repay its code.
+        if constexpr (std::is_same_v<Gates, LifeGates>) {
+            if (rim != Rim::linked) {
+                return rim == Rim::dead ? step_slots<Gates, Rim::dead> : step_slots<Gates, Rim::wrap>;
+            }
+        }
+        return step_slots<Gates, Rim::linked>;
+    });
+}
+
+/// Overwrites the lanes from `first_lane` with the next row of a neighbouring slab's halo.
+HWY_INLINE const Word* take_halo_row(const LineLayout& layout, const Word* halo, Word* line,
+                                     std::int64_t first_lane) {
+    for (std::int64_t lane = first_lane; lane < first_lane + layout.across; ++lane) {
+        for (std::int64_t i = 0, length = layout.length; i < length; ++i) {
+            line[(i * lane_count) + lane] = *halo++;
+        }
+    }
+    return halo;
+}
+
+void fill_halos(const Slab& slab, std::int64_t depth, const Word* above, const Word* below) {
+    const LineLayout& layout = slab.layout;
+    const std::int64_t length = layout.length;
+    const std::int64_t height = slab.bands.longest();
+    Word* const* const lines = slab.lines().data();
+    const bool has_short_bands = slab.bands.is_short(layout.bands() - 1);
+    const Vector short_bands = load_lanes(slab.short_bands);
+    const Vector present_above = load_lanes(slab.up.present);
+    const Vector present_below = load_lanes(slab.down.present);
+
+    for (std::int64_t row = 0; row < depth; ++row) {
+        const Word* const first = lines[row];
+        const Word* const last = lines[height - 1 - row];
+        const Word* const last_if_short = has_short_bands ? lines[height - 2 - row] : last;
+        Word* const upper = lines[-1 - row];
+        Word* const lower = lines[height + row];
+        for (std::int64_t i = 0; i < length; ++i) {
+            const Vector bottom = select_bits(short_bands, load_at(last_if_short, i), load_at(last, i));
+            store_at(upper, i, hn::And(across_seam(slab.up, bottom), present_above));
+            store_at(lower, i, hn::And(across_seam(slab.down, load_at(first, i)), present_below));
+        }
+        if (above != nullptr) {
+            above = take_halo_row(layout, above, upper, 0);
+        }
+        if (below != nullptr) {
+            below = take_halo_row(layout, below, lower, layout.lanes - layout.across);
+        }
+    }
+    // A short band's lower halo starts one line sooner.
+    for (std::int64_t row = height - 1; has_short_bands && row < height - 1 + depth; ++row) {
+        for (std::int64_t i = 0; i < length; ++i) {
+            store_at(lines[row], i,
+                     select_bits(short_bands, load_at(lines[row + 1], i), load_at(lines[row], i)));
+        }
+    }
+}
+
+void keep_lanes(Word* line, std::int64_t length, const LaneWords& lanes) {
+    const Vector kept = load_lanes(lanes);
+    for (std::int64_t i = 0; i < length; ++i) {
+        store_at(line, i, hn::And(load_at(line, i), kept));
+    }
+}
+
+void run_wavefront(const Slab& slab, SlotStepper step, const CompiledRule& rule, bool odd,
+                   std::int64_t depth, std::int64_t tile) {
+    const LineLayout& layout = slab.layout;
+    Word* const* const slots = slab.lines().data() - depth;
+    const std::int64_t total = slab.bands.longest() + (2 * depth);
+    const std::int64_t last_band_rows = slab.bands.size(layout.bands() - 1);
+    for (std::int64_t front = 0; front < total - 2; front += tile) {
+        for (std::int64_t done = 0; done < depth; ++done) {
+            const std::int64_t first = std::max<std::int64_t>(0, front - (2 * done));
+            const std::int64_t end = std::min(front + tile, total - 2) - (2 * done);
+            if (first >= end) {
+                break;
+            }
+            step(rule.from(odd != (done % 2 != 0)), layout, slots + first, end - first);
+
+            // Nothing lives in the row beyond a dead edge, so what is further out does not matter.
+            const std::int64_t halo_left = depth - done - 1;
+            const auto is_fresh = [&](std::int64_t slot) { return slot >= first && slot < end; };
+            if (slab.dead_above && is_fresh(halo_left - 1)) {
+                keep_lanes(slots[halo_left - 1], layout.length, slab.up.present);
+            }
+            if (slab.dead_below && is_fresh(halo_left + last_band_rows)) {
+                keep_lanes(slots[halo_left + last_band_rows], layout.length, slab.down.present);
+            }
+        }
+    }
+}
+
+void advance_slab(Slab& slab, const Pass& pass) {
+    constexpr std::size_t tile_bytes = 24 << 10; // Most of the smallest first-level cache in use.
+    const auto lines_that_fit = static_cast<std::int64_t>(tile_bytes / sizeof(Word) / slab.layout.words());
+    const std::int64_t tile = std::max<std::int64_t>(4, (lines_that_fit - 2) / 4 * 4);
+    const SlotStepper step = slot_stepper_for(pass.rule->kind(), slab.layout.rim);
+    for (std::int64_t done = 0; done < pass.generations;) {
+        const std::int64_t depth = std::min(slab.max_depth, pass.generations - done);
+        fill_halos(slab, depth, pass.halo_above, pass.halo_below);
+        run_wavefront(slab, step, *pass.rule, pass.from_odd_generation != (done % 2 != 0), depth, tile);
+        slab.origin -= depth;
+        if (slab.origin < static_cast<std::size_t>(slab.max_depth)) {
+            slab.origin += slab.slots.size() / 2;
+        }
+        done += depth;
+    }
+}
+
+std::uint64_t slab_fingerprint(const Slab& slab) {
+    Vector state = zero_vector();
+    for (const Word* const line : slab.lines()) {
+        const Vector spare = line == slab.lines().back() ? load_lanes(slab.short_bands) : zero_vector();
+        for (std::int64_t i = 0; i < slab.layout.length; ++i) {
+            state = hn::Add(state, hn::AndNot(spare, load_at(line, i)));
+            state = hn::Add(hn::Xor(state, hn::ShiftRight<29>(state)), broadcast(0x9E3779B97F4A7C15));
+            state = hn::Add(state, hn::ShiftLeft<11>(state));
+        }
+    }
+    LaneWords lanes{};
+    hn::StoreU(state, WordTag(), lanes.data());
+    return fingerprint_of(lanes);
+}
+
+} // namespace vivace::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace vivace::detail {
+
+void advance_slab(Slab& slab, const Pass& pass) {
+    VIVACE_DISPATCH(advance_slab)(slab, pass);
+}
+
+std::uint64_t slab_fingerprint(const Slab& slab) {
+    return VIVACE_DISPATCH(slab_fingerprint)(slab);
+}
+
+} // namespace vivace::detail
+#endif

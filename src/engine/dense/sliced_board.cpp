@@ -1,0 +1,160 @@
+#include "engine/dense/sliced_board.hpp"
+
+#include <algorithm>
+#include <atomic>
+
+#include "engine/cycle_finder.hpp"
+
+namespace vivace::detail {
+namespace {
+
+/// Where a slab's lines belong in `rows`, which holds the slab as an ordinary bitmap.
+auto rows_of_slab(const Slab& slab, Bitmap& rows) {
+    return [&slab, &rows](std::int64_t line, std::int64_t band) {
+        return line < slab.bands.size(band) ? rows.row(slab.bands.start(band) + line)
+                                            : std::span<Word>();
+    };
+}
+
+} // namespace
+
+SlicedBoard::SlicedBoard(Bitmap&& board, const SlicingPlan& plan, Team& team)
+    : plan_(plan), team_(&team), slab_rows_(board.height(), plan.slabs) {
+    const Beyond joined = plan.slabs == 1 ? Beyond::own_far_edge : Beyond::other_slab;
+    const Beyond outer = plan.wraps_y ? joined : Beyond::dead;
+    slabs_.reserve(plan.slabs);
+    for (std::int64_t slab = 0; slab < plan.slabs; ++slab) {
+        const std::span<Word> memory(board.row(slab_rows_.start(slab)).data(),
+                                     slab_rows_.size(slab) * board.words_per_row());
+        slabs_.emplace_back(plan.layout, slab_rows_.size(slab), plan.depth,
+                            slab == 0 ? outer : joined, slab == plan.slabs - 1 ? outer : joined,
+                            memory);
+    }
+    if (plan.slabs > 1) {
+        const std::vector<Word> halo(slabs_[0].halo_words());
+        halos_.assign(plan.slabs, {Halos{halo, halo}, Halos{halo, halo}});
+    }
+    for (int i = 0; i < std::min(plan.workbenches, team.size()); ++i) {
+        workbenches_.push_back({Slicer(plan.layout), Bitmap(board.width(), slab_rows_.longest())});
+    }
+
+    memory_ = std::move(board);
+    relay_slabs([this](std::size_t slab, Workbench& bench) {
+        std::ranges::copy(memory_of(slab), bench.rows.words().begin());
+        bench.slicer.slice(slabs_[slab].lines(), rows_of_slab(slabs_[slab], bench.rows));
+        give_halos(slab, turn_);
+    });
+}
+
+Bitmap SlicedBoard::release() && {
+    relay_slabs([this](std::size_t slab, Workbench& bench) {
+        bench.slicer.unslice(slabs_[slab].lines(), rows_of_slab(slabs_[slab], bench.rows));
+        const std::span<Word> memory = memory_of(slab);
+        std::copy_n(bench.rows.words().begin(), memory.size(), memory.begin());
+    });
+    return std::move(memory_);
+}
+
+std::span<Word> SlicedBoard::memory_of(std::size_t slab) {
+    const auto part = static_cast<std::int64_t>(slab);
+    return memory_.words().subspan(slab_rows_.start(part) * memory_.words_per_row(),
+                                   slab_rows_.size(part) * memory_.words_per_row());
+}
+
+template <class Convert>
+void SlicedBoard::relay_slabs(Convert convert) {
+    team_->run([&](std::size_t member) {
+        for (std::size_t slab = member; member < workbenches_.size() && slab < slabs_.size();
+             slab += workbenches_.size()) {
+            convert(slab, workbenches_[member]);
+        }
+    });
+}
+
+void SlicedBoard::give_halos(std::size_t slab, std::size_t turn) {
+    if (!halos_.empty()) {
+        slabs_[slab].give_halos(halos_[slab][turn].top.data(), halos_[slab][turn].bottom.data());
+    }
+}
+
+void SlicedBoard::run_pass(const CompiledRule& rule, bool odd, std::int64_t depth) {
+    const std::size_t count = slabs_.size();
+    // Each thread starts with the same slab every time, which may still be in its cache.
+    std::atomic<std::size_t> next_slab = team_->size();
+    const auto job = [&](std::size_t member) {
+        for (std::size_t i = member; i < count; i = next_slab++) {
+            Slab& slab = slabs_[i];
+            const Word* const above = halos_[(i + count - 1) % count][turn_].bottom.data();
+            const Word* const below = halos_[(i + 1) % count][turn_].top.data();
+            advance_slab(slab, {&rule, odd, depth, slab.dead_above ? nullptr : above,
+                                slab.dead_below ? nullptr : below});
+            give_halos(i, 1 - turn_);
+        }
+    };
+    team_->run(std::cref(job));
+    turn_ = 1 - turn_;
+}
+
+void SlicedBoard::advance(const CompiledRule& rule, bool from_odd_generation,
+                          std::int64_t generations) {
+    if (slabs_.size() == 1) {
+        advance_slab(slabs_[0], {&rule, from_odd_generation, generations});
+        return;
+    }
+    for (std::int64_t done = 0; done < generations; done += plan_.depth) {
+        run_pass(rule, from_odd_generation != (done % 2 != 0),
+                 std::min(plan_.depth, generations - done));
+    }
+}
+
+std::uint64_t SlicedBoard::fingerprint() const {
+    std::vector<std::uint64_t> parts(slabs_.size());
+    team_->run([&](std::size_t member) {
+        for (std::size_t slab = member; slab < slabs_.size(); slab += team_->size()) {
+            parts[slab] = slab_fingerprint(slabs_[slab]);
+        }
+    });
+    return fingerprint_of(parts);
+}
+
+template <class Use>
+void SlicedBoard::visit_row(std::int64_t y, bool writing, Use use) {
+    const std::int64_t index = slab_rows_.part_of(y);
+    const Slab& slab = slabs_[index];
+    const std::int64_t row = y - slab_rows_.start(index);
+    const std::int64_t band = slab.bands.part_of(row);
+    const auto line = slab.lines().subspan(row - slab.bands.start(band), 1);
+    Workbench& bench = workbenches_[0];
+    const auto row_of = [&bench](std::int64_t /*line*/, std::int64_t which) {
+        return bench.rows.row(which);
+    };
+    if (!writing || plan_.layout.bands() > 1) {
+        bench.slicer.unslice(line, row_of);
+    }
+    use(bench.rows.row(band));
+    if (writing) {
+        bench.slicer.slice(line, row_of);
+    }
+}
+
+Bitmap SlicedBoard::read_rows(std::int64_t first, std::int64_t count) {
+    Bitmap rows(memory_.width(), count);
+    for (std::int64_t y = 0; y < count; ++y) {
+        visit_row(first + y, false,
+                  [&](std::span<Word> row) { std::ranges::copy(row, rows.row(y).begin()); });
+    }
+    return rows;
+}
+
+void SlicedBoard::write_rows(std::int64_t first, const Bitmap& rows) {
+    for (std::int64_t y = 0; y < rows.height(); ++y) {
+        visit_row(first + y, true,
+                  [&](std::span<Word> row) { std::ranges::copy(rows.row(y), row.begin()); });
+        const std::int64_t slab = slab_rows_.part_of(first + y);
+        if (y + 1 == rows.height() || slab_rows_.part_of(first + y + 1) != slab) {
+            give_halos(slab, turn_);
+        }
+    }
+}
+
+} // namespace vivace::detail

@@ -1,0 +1,71 @@
+/// A whole board in the bit-sliced layout: the fast way to run many generations.
+///
+/// The board is cut into slabs of rows, each re-laid within the memory that its rows had. Slabs
+/// meet only through the halos that they leave for each other after every pass, so threads share a
+/// board by taking slabs, and wait for each other once per pass.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "core/team.hpp"
+#include "engine/dense/slab.hpp"
+#include "engine/dense/slicer.hpp"
+#include "engine/dense/slicing_plan.hpp"
+
+namespace vivace::detail {
+
+class SlicedBoard {
+public:
+    /// Takes `board`, for which `plan` was made; or throws `MemoryError` and leaves it as it was.
+    /// `team` must outlive this.
+    SlicedBoard(Bitmap&& board, const SlicingPlan& plan, Team& team);
+
+    /// `rule` is compiled for `Triples::columns`.
+    void advance(const CompiledRule& rule, bool from_odd_generation, std::int64_t generations);
+
+    /// Equal for equal cells under the same plan.
+    std::uint64_t fingerprint() const;
+
+    /// Copy a few whole rows out and in, such as the halo that another machine holds.
+    Bitmap read_rows(std::int64_t first, std::int64_t count);
+    void write_rows(std::int64_t first, const Bitmap& rows);
+
+    /// The board in ordinary rows again, in the same memory.
+    Bitmap release() &&;
+
+private:
+    /// What one thread needs to re-lay a slab.
+    struct Workbench {
+        Slicer slicer;
+        Bitmap rows;
+    };
+    /// A slab's rows for its neighbours. Passes take turns with two of these, so that a slab can
+    /// fill one while slower neighbours still read the other.
+    struct Halos {
+        std::vector<Word> top;
+        std::vector<Word> bottom;
+    };
+
+    std::span<Word> memory_of(std::size_t slab);
+    template <class Convert>
+    void relay_slabs(Convert convert);
+    /// Unslices the line with row `y`, calls `use(row)`, and slices it again if `writing`.
+    template <class Use>
+    void visit_row(std::int64_t y, bool writing, Use use);
+    void give_halos(std::size_t slab, std::size_t turn);
+    void run_pass(const CompiledRule& rule, bool odd, std::int64_t depth);
+
+    SlicingPlan plan_;
+    Team* team_;
+    Bitmap memory_;
+    Split slab_rows_;
+    std::vector<Slab> slabs_;
+    std::vector<Workbench> workbenches_;
+    std::vector<std::array<Halos, 2>> halos_;
+    std::size_t turn_ = 0;
+};
+
+} // namespace vivace::detail

@@ -1,0 +1,100 @@
+#include "engine/dense/slicing_plan.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+
+#include "kernel/simd.hpp"
+
+namespace vivace::detail {
+namespace {
+
+constexpr double kibibyte = 1024;
+constexpr double mebibyte = 1024 * kibibyte;
+
+std::int64_t env(const char* n, std::int64_t d) { auto* v = std::getenv(n); return v ? std::atoll(v) : d; }
+
+/// Slabs are re-laid through a copy, so a large board gets many; but each costs its halos.
+std::int64_t count_slabs(const BoardShape& shape, double bytes, int threads) {
+    constexpr double usual_bytes = 8 * mebibyte;
+    constexpr std::int64_t usual_rows = 1024;
+    constexpr std::int64_t enough_to_bound_the_copy = 16;
+    const auto by_bytes = static_cast<std::int64_t>(std::ceil(bytes / usual_bytes));
+    const std::int64_t wanted =
+        std::min(by_bytes, std::max(enough_to_bound_the_copy, shape.height / usual_rows));
+    return std::min(shape.height, (wanted + threads - 1) / threads * threads);
+}
+
+/// Lanes stand one above the other while they can, since that makes the rim cheap; side by side
+/// when lines would outgrow the cache, or bands would be too low.
+std::int64_t count_lanes_across(std::int64_t width, std::int64_t slab_rows, std::int64_t lanes) {
+    const double longest_line = env("LL", 2) * kibibyte;
+    constexpr std::int64_t lowest_band = 8;
+    std::int64_t across = 1;
+    for (; across < lanes && width > 2 * across * word_bits; across *= 2) {
+        const double line_bytes = static_cast<double>(width) / 8 * lanes / across;
+        if (line_bytes < 1.5 * longest_line && slab_rows / (lanes / across) >= lowest_band) {
+            break;
+        }
+    }
+    return across;
+}
+
+/// A deeper pass visits memory less often, but computes more halo.
+std::int64_t choose_depth(std::int64_t band_rows, double line_bytes, double work_per_thread) {
+    const double deepest = env("DD", 32);
+    const double rows_per_halo_row = env("RH", 48);
+    constexpr double wavefront_bytes = 384 * kibibyte; // Well inside a second-level cache.
+    constexpr double longest_pass = 4e10; // A pass cannot be interrupted; this is about 0.2 s.
+    const double depth = std::min({deepest, static_cast<double>(band_rows) / rows_per_halo_row,
+                                   std::max(4.0, wavefront_bytes / (2 * line_bytes)),
+                                   longest_pass / work_per_thread});
+    return std::max<std::int64_t>(1, static_cast<std::int64_t>(depth));
+}
+
+} // namespace
+
+double work_per_generation(const BoardShape& shape, Circuit::Kind kind) {
+    constexpr std::array<double, 3> cost_of_kind = {1, 3, 16};
+    return Bitmap::bytes_needed(shape.width, shape.height) * 8 *
+           cost_of_kind.at(static_cast<std::size_t>(kind));
+}
+
+int useful_threads(const BoardShape& shape, Circuit::Kind kind, int threads) {
+    constexpr double least_work = 1 << 20; // Some microseconds; a meeting of threads takes one.
+    constexpr double fewest_rows = 64;
+    const double useful = std::min(work_per_generation(shape, kind) / least_work,
+                                   static_cast<double>(shape.height) / fewest_rows);
+    return static_cast<int>(std::clamp<double>(useful, 1, threads));
+}
+
+std::optional<SlicingPlan> plan_slicing(const BoardShape& shape, Circuit::Kind kind, int threads) {
+    if (shape.width <= word_bits || shape.height == 0) {
+        return std::nullopt;
+    }
+    const double bytes = Bitmap::bytes_needed(shape.width, shape.height);
+    const std::int64_t lanes = words_per_vector(active_simd());
+    SlicingPlan plan{.wraps_y = shape.wraps_y, .slabs = count_slabs(shape, bytes, threads)};
+    const std::int64_t slab_rows = shape.height / plan.slabs;
+    plan.layout = LineLayout::of_board(shape.width, shape.wraps_x, lanes,
+                                       count_lanes_across(shape.width, slab_rows, lanes));
+    const std::int64_t bands = plan.layout.bands();
+    if (slab_rows < bands) {
+        return std::nullopt;
+    }
+    const auto line_bytes = static_cast<double>(plan.layout.words() * sizeof(Word));
+    plan.depth = choose_depth(slab_rows / bands, line_bytes, work_per_generation(shape, kind) / threads);
+
+    const auto slabs = static_cast<double>(plan.slabs);
+    const double slab_bytes = Bitmap::bytes_needed(shape.width, slab_rows + 1);
+    const double copy_allowance = std::max(16 * mebibyte, bytes / 16);
+    plan.workbenches = static_cast<int>(std::clamp<double>(copy_allowance / slab_bytes, 1, threads));
+    const std::int64_t ring = (slab_rows / bands) + 2 + (2 * plan.depth);
+    const double halos = 4 * static_cast<double>(plan.depth) * line_bytes / static_cast<double>(bands);
+    plan.extra_bytes =
+        (slabs * ((static_cast<double>(ring) * (line_bytes + (2 * sizeof(Word*)))) + halos)) - bytes +
+        (plan.workbenches * (slab_bytes + line_bytes));
+    return plan;
+}
+
+} // namespace vivace::detail

@@ -1,0 +1,121 @@
+#include <vivace/universe.hpp>
+
+#include <array>
+
+#include <fmt/core.h>
+
+#include <vivace/error.hpp>
+
+#include "core/machine.hpp"
+#include "engine/auto/auto.hpp"
+#include "engine/dense/dense.hpp"
+#include "engine/reference/reference.hpp"
+#include "engine/reporter.hpp"
+#include "engine/sparse/sparse.hpp"
+
+namespace vivace {
+namespace {
+
+std::unique_ptr<detail::Stepper> make_stepper(Engine engine, detail::Cells cells,
+                                              const detail::Setup& setup) {
+    switch (engine) {
+    case Engine::automatic:
+        return make_auto_stepper(std::move(cells), setup);
+    case Engine::reference:
+        return make_reference_stepper(std::move(cells), setup);
+    case Engine::dense:
+        return make_dense_stepper(std::move(cells), setup);
+    case Engine::sparse:
+        return make_sparse_stepper(std::move(cells), setup);
+    default:
+        throw Error(fmt::format("this build has no {} engine; use auto", to_string(engine)));
+    }
+}
+
+} // namespace
+
+std::string_view to_string(Engine engine) {
+    constexpr std::array names = {"auto", "reference", "dense", "sparse", "hash", "gpu"};
+    return names.at(static_cast<std::size_t>(engine));
+}
+
+struct Universe::State {
+    Pattern description; // All but the cells and the generation.
+    std::unique_ptr<detail::Stepper> stepper;
+};
+
+Universe::Universe(Pattern pattern, const UniverseOptions& options)
+    : state_(std::make_unique<State>()) {
+    const detail::Setup setup{.rule = pattern.rule(),
+                              .grid = pattern.grid(),
+                              .generation = pattern.generation(),
+                              .threads = detail::resolve_threads(options.threads),
+                              .memory = detail::resolve_memory(options.memory),
+                              .device = options.device};
+    state_->stepper = make_stepper(options.engine, detail::PatternAccess::take_cells(pattern), setup);
+    state_->description = std::move(pattern);
+}
+
+Universe::Universe(Universe&& other) noexcept = default;
+Universe& Universe::operator=(Universe&& other) noexcept = default;
+Universe::~Universe() = default;
+
+bool Universe::advance(const Integer& generations, const ProgressCallback& progress) {
+    detail::check_generations(generations);
+    const Integer start = generation();
+    const Integer target = start + generations;
+    detail::Reporter reporter(progress, generations);
+    state_->stepper->advance_to(
+        target, [&](const Integer& reached) { return reporter.report(reached - start); });
+    return generation() == target;
+}
+
+Integer Universe::generation() const {
+    return state_->stepper->generation();
+}
+
+Integer Universe::population() const {
+    return state_->stepper->population();
+}
+
+std::optional<Rect> Universe::bounds() const {
+    return state_->stepper->bounds();
+}
+
+const Rule& Universe::rule() const {
+    return state_->description.rule();
+}
+
+const Grid& Universe::grid() const {
+    return state_->description.grid();
+}
+
+Engine Universe::engine() const {
+    return state_->stepper->engine();
+}
+
+std::vector<std::uint8_t> Universe::view(const Viewport& viewport) const {
+    constexpr std::int64_t most_pixels = std::int64_t{1} << 30;
+    constexpr std::uint32_t highest_level = 1U << 20U;
+    const std::int64_t count = std::int64_t{viewport.width} * viewport.height;
+    if (viewport.width < 0 || viewport.height < 0 || count > most_pixels ||
+        viewport.level > highest_level) {
+        throw Error(fmt::format("cannot view {}x{} pixels at level {}; the limits are 2^30 pixels "
+                                "and level 2^20",
+                                viewport.width, viewport.height, viewport.level));
+    }
+    std::vector<std::uint8_t> pixels(count);
+    if (count > 0) {
+        state_->stepper->draw(viewport, pixels);
+    }
+    return pixels;
+}
+
+Pattern Universe::snapshot() const {
+    Pattern pattern = state_->description;
+    pattern.set_generation(generation());
+    detail::PatternAccess::set_cells(pattern, state_->stepper->cells());
+    return pattern;
+}
+
+} // namespace vivace
