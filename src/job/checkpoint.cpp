@@ -23,11 +23,24 @@ bool probe_checkpoint(const std::filesystem::path& file) {
     return exists(status) && std::filesystem::file_size(file, error) > 0;
 }
 
-void check_goal_for_own_source(const Goal& goal) {
+std::string unreadable_checkpoint(const std::filesystem::path& file, const Error& error) {
+    return fmt::format("{}: this file cannot be read as a checkpoint ({}); give --checkpoint "
+                       "another file, or delete this one",
+                       file.string(), error.what());
+}
+
+void trace_origin(Fingerprint& origin, const std::string& source_name,
+                  const std::optional<CheckpointMark>& source_mark,
+                  const std::filesystem::path& file, const Goal& goal) {
+    if (!source_mark || !is_same_file(source_name, file)) {
+        return;
+    }
     if (!goal.is_absolute) {
         throw UsageError("--checkpoint: the source is the checkpoint itself, so each restart would "
                          "count from a later generation; give the goal with --until");
     }
+    origin.digest = source_mark->source;
+    origin.generation = source_mark->start;
 }
 
 Checkpoint::Checkpoint(std::filesystem::path file, double seconds_between_saves,
@@ -40,11 +53,7 @@ Pattern Checkpoint::resume(Source source, const Goal& goal) {
     if (!probe_checkpoint(file_)) {
         return std::move(source.pattern);
     }
-    if (source.mark && is_same_file(source.name, file_)) {
-        check_goal_for_own_source(goal);
-        origin_.digest = source.mark->source;
-        origin_.generation = source.mark->start;
-    }
+    trace_origin(origin_, source.name, source.mark, file_, goal);
     std::vector<std::string> comments = source.pattern.comments();
     source.pattern = {};
     Pattern saved = load_saved(target);
@@ -59,10 +68,7 @@ Pattern Checkpoint::load_saved(const Integer& target) {
     } catch (const MemoryError&) {
         throw;
     } catch (const Error& error) {
-        throw Error(
-            fmt::format("{}: this file is not a checkpoint; give --checkpoint another file, "
-                        "or delete this one ({})",
-                        file_.string(), error.what()));
+        throw Error(unreadable_checkpoint(file_, error));
     }
     check_resumable(file_, fingerprint(saved.pattern), saved.mark, origin_, target);
     saved_generation_ = saved.pattern.generation();

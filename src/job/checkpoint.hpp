@@ -19,8 +19,14 @@ namespace vivace::detail {
 /// checkpoint, because it is no regular file or cannot be written.
 bool probe_checkpoint(const std::filesystem::path& file);
 
-/// Throws `UsageError` unless a run may go on from a checkpoint that is its own source.
-void check_goal_for_own_source(const Goal& goal);
+/// If the source is the checkpoint `file` itself, takes `origin` back to where its job began.
+/// Then throws `UsageError` unless the goal is absolute.
+void trace_origin(Fingerprint& origin, const std::string& source_name,
+                  const std::optional<CheckpointMark>& source_mark,
+                  const std::filesystem::path& file, const Goal& goal);
+
+/// What to say when reading a checkpoint fails with `error`.
+std::string unreadable_checkpoint(const std::filesystem::path& file, const Error& error);
 
 class Checkpoint {
 public:

@@ -46,7 +46,7 @@ std::optional<std::string_view> nearest_word(std::string_view word,
 std::string list_in_words(std::span<const std::string_view> words);
 /// `1,103`.
 std::string with_commas(const Integer& number);
-/// Like `with_commas`, but a number too long to read at a glance is rounded: `1.27e30`.
+/// Like `with_commas`, but a number too long to read at a glance is cut short: `1.26e30`.
 std::string abbreviated(const Integer& number);
 /// Sixteen hexadecimal digits.
 std::string format_digest(std::uint64_t digest);

@@ -1,14 +1,10 @@
 #include <chrono>
 
-#include <fmt/core.h>
-
 #include "commands/commands.hpp"
-#include "frame/console.hpp"
 #include "frame/meter.hpp"
 #include "frame/options.hpp"
 #include "frame/output.hpp"
 #include "job/checkpoint.hpp"
-#include "job/output.hpp"
 
 namespace vivace::cli {
 namespace {
@@ -30,20 +26,6 @@ void advance_with_checkpoint(Universe& universe, const Integer& target,
     }
 }
 
-/// Ends a run whose result the output's format cannot hold, without losing the work.
-[[noreturn]] void refuse_result(const Pattern& result, const std::string& why, const Output& output,
-                                bool took_work, bool took_long) {
-    const std::string place = output.file() ? output.file()->string() : "stdout";
-    std::error_code ignored;
-    const bool is_stream = !output.file() || std::filesystem::is_other(*output.file(), ignored);
-    // A stream has no place beside it, and work that is redone in a moment is not worth the litter.
-    if (!took_work || (is_stream && !took_long)) {
-        throw Error(fmt::format("{}: {}", place, why));
-    }
-    const auto rescue = detail::rescue_beside(is_stream ? "vivace-result" : place, result);
-    throw Error(fmt::format("{}: {}; the result is saved in {}", place, why, rescue.string()));
-}
-
 void run_pattern(const Arguments& arguments) {
     const detail::Goal wanted = goal(arguments, 1);
     const UniverseOptions options = universe_options(arguments);
@@ -57,9 +39,8 @@ void run_pattern(const Arguments& arguments) {
 
     Pattern pattern =
         checkpoint ? checkpoint->resume(std::move(source), wanted) : std::move(source.pattern);
-    if (pattern.generation() != first) {
-        note(fmt::format("resuming from generation {} in {}", pattern.generation().to_string(),
-                         checkpoint->file().string()));
+    if (checkpoint) {
+        note_resumption(first, pattern.generation(), checkpoint->file().string());
     }
     const auto begun = std::chrono::steady_clock::now();
     if (pattern.generation() != last) {
@@ -71,11 +52,10 @@ void run_pattern(const Arguments& arguments) {
         }
         pattern = universe.snapshot();
     }
-    if (const auto why = detail::why_unwritable(pattern, output.format())) {
-        refuse_result(pattern, *why, output, last != first,
-                      std::chrono::steady_clock::now() - begun > std::chrono::seconds(1));
-    }
-    output.write(pattern);
+    const bool took_long = std::chrono::steady_clock::now() - begun > std::chrono::seconds(1);
+    output.write(pattern, took_long       ? Effort::long_run
+                          : last != first ? Effort::a_moment
+                                          : Effort::none);
 }
 
 } // namespace

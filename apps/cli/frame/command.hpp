@@ -88,7 +88,7 @@ struct Command {
     std::vector<Example> examples{};
     /// Ends with status 0 by returning. Throwing `UsageError` gives status 2, `Interrupted` 130 and
     /// anything else 1; the frame prints the message.
-    void (*run)(const Arguments&) = nullptr;
+    std::function<void(const Arguments&)> run{};
 };
 
 struct Program {

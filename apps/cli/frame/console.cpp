@@ -92,8 +92,8 @@ void show_status(std::string_view line) {
     console().status_shown = !line.empty();
 }
 
-void silence() {
-    console().silent = true;
+void set_silent(bool silent) {
+    console().silent = silent;
 }
 
 } // namespace vivace::cli

@@ -36,8 +36,8 @@ void tell_page(std::string_view lines);
 /// An empty one just clears it.
 void show_status(std::string_view line);
 
-/// Drops all output from now on, for the processes of a team that has one speaker.
-void silence();
+/// Drops all output, for the processes of a team that has one speaker.
+void set_silent(bool silent);
 
 using detail::printable;
 

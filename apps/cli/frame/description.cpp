@@ -61,12 +61,12 @@ std::string as_csv(const Description& description) {
                        height.to_string());
 }
 
-std::string_view edges_in_words(Grid::Topology topology) {
-    switch (topology) {
+std::string_view edges_in_words(const Grid& grid) {
+    switch (grid.topology()) {
     case Grid::Topology::plane:
         return "dead edges";
     case Grid::Topology::torus:
-        return "wrapped edges";
+        return grid.shift_x() == 0 && grid.shift_y() == 0 ? "wrapped edges" : "shifted torus";
     case Grid::Topology::klein_bottle:
         return "Klein bottle";
     case Grid::Topology::cross_surface:
@@ -75,15 +75,6 @@ std::string_view edges_in_words(Grid::Topology topology) {
         break;
     }
     return "sphere";
-}
-
-std::string grid_in_words(const Grid& grid) {
-    if (grid.is_unbounded()) {
-        return "unbounded";
-    }
-    return fmt::format("{} x {}, {}", grid.has_width() ? std::to_string(grid.width()) : "unbounded",
-                       grid.has_height() ? std::to_string(grid.height()) : "unbounded",
-                       edges_in_words(grid.topology()));
 }
 
 std::string bounds_in_words(const std::optional<Rect>& bounds) {
@@ -111,6 +102,15 @@ std::string as_table(const Description& description) {
 }
 
 } // namespace
+
+std::string grid_in_words(const Grid& grid) {
+    if (grid.is_unbounded()) {
+        return "unbounded";
+    }
+    return fmt::format("{} x {}, {}", grid.has_width() ? std::to_string(grid.width()) : "unbounded",
+                       grid.has_height() ? std::to_string(grid.height()) : "unbounded",
+                       edges_in_words(grid));
+}
 
 Option every_option() {
     return {.name = "--every",

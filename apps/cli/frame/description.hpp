@@ -27,6 +27,9 @@ struct Description {
     double seconds = 0;
 };
 
+/// `30 x 20, Klein bottle`.
+std::string grid_in_words(const Grid& grid);
+
 Option every_option();
 
 /// Prints descriptions as `--json` and `--every` ask.

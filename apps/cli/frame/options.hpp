@@ -4,6 +4,7 @@
 #include <functional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include <vivace/universe.hpp>
 
@@ -25,6 +26,8 @@ Option checkpoint_option();
 Option checkpoint_every_option();
 /// Also throws `UsageError` if the two options clash with each other or with `-o`.
 double checkpoint_seconds(const Arguments& arguments);
+/// Says so if a run that was to begin at generation `first` goes on from a later one.
+void note_resumption(const Integer& first, const Integer& resumed, const std::string& checkpoint);
 
 /// `-n`, with the default that help shows, and `--until`.
 Option generations_option(std::string_view fallback);
@@ -51,5 +54,13 @@ Source load_source(const Arguments& arguments);
 /// Loads each SOURCE in turn. If one fails, in loading or in `visit`, its error is printed and the
 /// rest are still done; the command then ends with status 1.
 void for_each_source(const Arguments& arguments, const std::function<void(Source)>& visit);
+
+/// The parts of those two, for a program that loads in its own way.
+std::vector<std::string> source_names(const Arguments& arguments);
+void for_each_source_name(const Arguments& arguments,
+                          const std::function<void(const std::string&)>& visit);
+/// `detail::load_source`, but prompting for a paste on a terminal.
+Source load_named_source(const std::string& name, const ReadOptions& options,
+                         const detail::Overrides& changes);
 
 } // namespace vivace::cli

@@ -65,12 +65,27 @@ void Output::check_holds(const Rule& rule, const Grid& grid) const {
     Pattern blank;
     blank.set_rule(rule);
     blank.set_grid(grid);
-    if (const auto why = detail::why_unwritable(blank, format_)) {
-        throw Error((file_ ? file_->string() : "stdout") + ": " + *why);
-    }
+    refuse_if_unwritable(blank, Effort::none);
 }
 
-void Output::write(const Pattern& pattern) {
+void Output::refuse_if_unwritable(const Pattern& pattern, Effort effort) const {
+    const std::optional<std::string> why = detail::why_unwritable(pattern, format_);
+    if (!why) {
+        return;
+    }
+    std::string message = (file_ ? file_->string() : "stdout") + ": " + *why;
+    std::error_code ignored;
+    const bool is_stream = !file_ || is_other(*file_, ignored);
+    // A stream has no place beside it, and work that is redone in a moment is not worth the litter.
+    if (effort >= (is_stream ? Effort::long_run : Effort::a_moment)) {
+        message += "; the result is saved in " +
+                   detail::rescue_beside(is_stream ? "vivace-result" : *file_, pattern).string();
+    }
+    throw Error(message);
+}
+
+void Output::write(const Pattern& pattern, Effort effort) {
+    refuse_if_unwritable(pattern, effort);
     InterruptibleSink sink(*sink_);
     detail::save(pattern, format_, sink, note);
     sink.commit();

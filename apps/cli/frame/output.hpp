@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <optional>
@@ -9,6 +10,9 @@
 #include "frame/interrupt.hpp"
 
 namespace vivace::cli {
+
+/// What a result took, and so whether it is worth saving when its format cannot hold it.
+enum class Effort : std::uint8_t { none, a_moment, long_run };
 
 /// Where a command's pattern goes, as `-o` and `--to` say. Make it before the work, so that an
 /// unwritable place is found first. It holds an `InterruptGuard` while a file is half written.
@@ -23,10 +27,13 @@ public:
 
     /// Throws `Error` if the format can hold no pattern with this rule and grid.
     void check_holds(const Rule& rule, const Grid& grid) const;
-    /// Writes and commits, once.
-    void write(const Pattern& pattern);
+    /// Writes and commits, once. If the format cannot hold the pattern it throws `Error`, having
+    /// saved a pattern that took effort as macrocell.
+    void write(const Pattern& pattern, Effort effort = Effort::none);
 
 private:
+    void refuse_if_unwritable(const Pattern& pattern, Effort effort) const;
+
     std::optional<std::filesystem::path> file_;
     Format format_;
     std::optional<InterruptGuard> guard_;

@@ -29,9 +29,10 @@ std::string prompt_for_paste() {
     return text;
 }
 
-Source load_one(const std::string& name, const Arguments& arguments) {
-    const detail::Overrides changes = overrides(arguments);
-    const ReadOptions options = read_options(arguments);
+} // namespace
+
+Source load_named_source(const std::string& name, const ReadOptions& options,
+                         const detail::Overrides& changes) {
     if (name == "-" && isatty(STDIN_FILENO) != 0) {
         return make_source(detail::load_text(prompt_for_paste(), "stdin", options), name, changes);
     }
@@ -41,8 +42,6 @@ Source load_one(const std::string& name, const Arguments& arguments) {
 std::vector<std::string> source_names(const Arguments& arguments) {
     return arguments.operands().empty() ? std::vector<std::string>{"-"} : arguments.operands();
 }
-
-} // namespace
 
 Operand source_operand(Operand::Count count) {
     return {.name = "SOURCE",
@@ -54,15 +53,23 @@ Operand source_operand(Operand::Count count) {
 }
 
 Source load_source(const Arguments& arguments) {
-    return load_one(source_names(arguments).front(), arguments);
+    return load_named_source(source_names(arguments).front(), read_options(arguments),
+                             overrides(arguments));
 }
 
 void for_each_source(const Arguments& arguments, const std::function<void(Source)>& visit) {
+    for_each_source_name(arguments, [&](const std::string& name) {
+        visit(load_named_source(name, read_options(arguments), overrides(arguments)));
+    });
+}
+
+void for_each_source_name(const Arguments& arguments,
+                          const std::function<void(const std::string&)>& visit) {
     const std::vector<std::string> names = source_names(arguments);
     bool failed = false;
     for (const std::string& name : names) {
         try {
-            visit(load_one(name, arguments));
+            visit(name);
         } catch (const UsageError&) {
             throw;
         } catch (const StdoutError&) {
