@@ -131,9 +131,9 @@ Cells Cells::cropped(const Rect& area) const {
     return Cells(std::move(result));
 }
 
-Tree Cells::tree() const {
+Tree Cells::tree(std::uint64_t memory) const {
     if (const auto* patch = std::get_if<Patch>(&form_)) {
-        return to_tree(*patch, std::make_shared<NodeStore>());
+        return to_tree(*patch, std::make_shared<NodeStore>(memory));
     }
     return is_tree() ? std::get<Tree>(form_) : Tree{std::make_shared<NodeStore>()};
 }

@@ -11,22 +11,24 @@ namespace {
 
 constexpr std::size_t first_arena_bytes = 2048;
 constexpr std::size_t first_slot_count = 64;
-constexpr std::size_t most_squares = std::size_t{1} << 30U;
 
-/// Enters the numbers from 1 to `count` - 1, fetching slots ahead of their use.
-template <class HashOf>
-void fill_index(SquareIndex& index, std::size_t count, const HashOf& hash_of_number) {
-    constexpr std::size_t batch = 64;
-    std::array<std::uint32_t, batch> hashes{};
-    for (std::size_t first = 1; first < count; first += batch) {
-        const std::size_t size = std::min(batch, count - first);
-        for (std::size_t i = 0; i < size; ++i) {
-            hashes[i] = hash_of_number(static_cast<NodeId>(first + i));
-            __builtin_prefetch(index.slots.as<std::uint32_t>() + (hashes[i] & index.mask), 1);
+/// Fetches slots ahead of their use. Empty squares are gaps that the hash engine has left.
+template <class Square, class SquareAt>
+void fill_index(SquareIndex& index, std::size_t first, std::size_t last,
+                const SquareAt& square_at) {
+    constexpr std::size_t lead = 32;
+    std::array<std::uint32_t, lead> hashes{};
+    const std::uint32_t empty_hash = hash_of(Square{});
+    for (std::size_t ahead = first; ahead < last + lead; ++ahead) {
+        std::uint32_t& hash = hashes[ahead % lead];
+        const std::size_t number = ahead - lead;
+        if (ahead >= first + lead && (hash != empty_hash || square_at(number) != Square{})) {
+            index.find(hash, [](std::uint32_t) { return false; }) =
+                index.entry(hash, static_cast<std::uint32_t>(number));
         }
-        for (std::size_t i = 0; i < size; ++i) {
-            index.find(hashes[i], [](std::uint32_t) { return false; }) =
-                index.entry(hashes[i], static_cast<std::uint32_t>(first + i));
+        if (ahead < last) {
+            hash = hash_of(square_at(ahead));
+            __builtin_prefetch(index.slots.as<std::uint32_t>() + (hash & index.mask), 1);
         }
     }
 }
@@ -97,10 +99,12 @@ void NodeStore::make_room() {
         resize_arena(2 * arena_.size());
     }
     if (nodes_full) {
-        index_nodes(4 * node_index_.capacity());
+        node_index_ = SquareIndex(4 * node_index_.capacity());
+        index_nodes(1, node_count_);
     }
     if (leaves_full) {
-        index_leaves(4 * leaf_index_.capacity());
+        leaf_index_ = SquareIndex(4 * leaf_index_.capacity());
+        index_leaves(1, leaf_count_);
     }
 }
 
@@ -112,15 +116,16 @@ void NodeStore::resize_arena(std::size_t bytes) {
     arena_ = std::move(arena);
 }
 
-void NodeStore::index_nodes(std::size_t slot_count) {
-    node_index_ = SquareIndex(slot_count);
-    fill_index(node_index_, node_count_,
-               [&](NodeId number) { return hash_of(nodes()[number].quarters); });
+void NodeStore::index_nodes(std::size_t first, std::size_t last) {
+    fill_index<Quad>(node_index_, first, last, [all = nodes()](std::size_t number) -> const Quad& {
+        return all[number].quarters;
+    });
 }
 
-void NodeStore::index_leaves(std::size_t slot_count) {
-    leaf_index_ = SquareIndex(slot_count);
-    fill_index(leaf_index_, leaf_count_, [&](NodeId number) { return hash_of(leaf(-number)); });
+void NodeStore::index_leaves(std::size_t first, std::size_t last) {
+    fill_index<Leaf>(
+        leaf_index_, first, last,
+        [empty = empty_leaf()](std::size_t number) -> const Leaf& { return *(empty - number); });
 }
 
 } // namespace vivace::detail

@@ -31,6 +31,8 @@ using Leaf = std::array<std::uint32_t, leaf_side>;
 /// North-west, north-east, south-west, south-east: bit 0 of a position is x, and bit 1 is y.
 using Quad = std::array<NodeId, 4>;
 
+constexpr std::size_t most_squares = std::size_t{1} << 30U;
+
 constexpr NodeId no_result = std::numeric_limits<NodeId>::max();
 
 struct Node {
@@ -38,6 +40,25 @@ struct Node {
     /// HashLife's memo. It means nothing to a `Pattern`.
     NodeId result;
 };
+
+/// Compares without a call or a branch, which `==` on arrays does not.
+template <class Square>
+bool same_square(const Square& a, const Square& b) {
+    std::uint64_t difference = 0;
+    for (std::size_t i = 0; i < a.size(); i += 2) {
+        std::uint64_t first = 0;
+        std::uint64_t second = 0;
+        std::memcpy(&first, &a[i], sizeof first);
+        std::memcpy(&second, &b[i], sizeof second);
+        difference |= first ^ second;
+    }
+    return difference == 0;
+}
+
+template <class Square>
+bool is_empty(const Square& square) {
+    return same_square(square, Square{});
+}
 
 /// Folds 128 bits into 64 well-mixed ones.
 inline std::uint64_t mix_words(std::uint64_t a, std::uint64_t b) {
@@ -110,7 +131,8 @@ public:
     std::uint64_t bytes() const;
 
 private:
-    friend class HashMemory;
+    /// The hash engine adds squares in batches and from several threads, and collects garbage.
+    friend class SquareHeap;
 
     Node* nodes() const { return arena_.as<Node>(); }
     Leaf* empty_leaf() const { return arena_.as<Leaf>() + (arena_.size() / sizeof(Leaf)) - 1; }
@@ -120,8 +142,9 @@ private:
 
     void make_room();
     void resize_arena(std::size_t bytes);
-    void index_nodes(std::size_t slot_count);
-    void index_leaves(std::size_t slot_count);
+    /// These enter the squares numbered from `first` up to `last` in their index.
+    void index_nodes(std::size_t first, std::size_t last);
+    void index_leaves(std::size_t first, std::size_t last);
 
     std::uint64_t memory_;
     Pages arena_;

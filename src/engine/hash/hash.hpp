@@ -1,0 +1,15 @@
+/// HashLife on the unbounded plane: for patterns that repeat themselves in space or in time.
+///
+/// The cells are a quadtree in a `SquareHeap`. `Worker` explains the algorithm, and `Pace` how a
+/// run is cut into steps.
+#pragma once
+
+#include <memory>
+
+#include "engine/stepper.hpp"
+
+namespace vivace::detail {
+
+std::unique_ptr<Stepper> make_hash_stepper(Cells cells, const Setup& setup);
+
+} // namespace vivace::detail

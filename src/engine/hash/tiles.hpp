@@ -1,0 +1,24 @@
+/// Where HashLife's recursion ends: a tile of 64 x 64 cells, advanced in registers.
+///
+/// That takes less time than the two or three cache misses that looking its parts up would.
+#pragma once
+
+#include <span>
+
+#include "kernel/circuit.hpp"
+#include "pattern/node_store.hpp"
+
+namespace vivace::detail {
+
+/// The most generations for which a tile determines its central leaf.
+constexpr unsigned tile_generations = leaf_side / 2;
+
+/// Gives the central leaf of each tile, `generations` later. Leaf `id` is `leaves[id]`.
+using TileKernel = void (*)(const CompiledRule& rule, bool from_odd_generation,
+                            unsigned generations, const Leaf* leaves, std::span<const Quad> tiles,
+                            Leaf* centres);
+
+/// For the active instruction set.
+TileKernel pick_tile_kernel();
+
+} // namespace vivace::detail

@@ -1,0 +1,288 @@
+#include "engine/hash/worker.hpp"
+
+#include <algorithm>
+
+namespace vivace::detail {
+
+void Worker::begin(NodeId root, Level level) {
+    call(level, Span::partial, 0, 1);
+    stack_.front() = root;
+}
+
+void Worker::abandon() {
+    for (const Frame& frame : frames_) {
+        if (frame.move == Move::regroup || frame.move == Move::join) {
+            for (std::size_t i = frame.batch; i < frame.parts; ++i) {
+                heap_.result(stack_[i]).store(no_result, std::memory_order_relaxed);
+            }
+        }
+    }
+    frames_.clear();
+    top_ = 0;
+}
+
+void Worker::run(bool leader, Clock::time_point deadline) {
+    constexpr std::size_t effort_between_clocks = 512;
+    while (!crew_.stop.load(std::memory_order_relaxed)) {
+        if (leader && (frames_.empty() || effort_ >= effort_between_clocks)) {
+            effort_ = 0;
+            if (frames_.empty() || Clock::now() >= deadline) {
+                break;
+            }
+        }
+        ++effort_;
+        if (frames_.empty()) {
+            ask_for_work(nullptr);
+            continue;
+        }
+        Frame& frame = frames_.back();
+        const bool moved = frame.move == Move::pick      ? pick(frame)
+                           : frame.move == Move::open    ? open(frame)
+                           : frame.move == Move::regroup ? regroup(frame)
+                                                         : join(frame);
+        if (!moved) {
+            crew_.out_of_room = true;
+            break;
+        }
+    }
+    crew_.stop = true;
+}
+
+/// Pushes a frame for the `count` squares at `list`, with stack enough for all its moves.
+void Worker::call(Level level, Span span, std::size_t list, std::size_t count) {
+    top_ = list + count;
+    const std::size_t needed = top_ + count + 1 + (10 * std::min(count, largest_batch));
+    if (stack_.size() < needed) {
+        stack_.resize(2 * needed);
+    }
+    frames_.push_back({.level = level, .span = span, .list = list, .missing = top_});
+}
+
+/// Lists the squares that have no result yet.
+bool Worker::open(Frame& frame) {
+    if (frame.span == Span::none) {
+        return take_centres(frame);
+    }
+    NodeId* const list = &stack_[frame.list];
+    const std::size_t count = frame.missing - frame.list;
+    if (frame.span == Span::partial && !frame.favour) {
+        if (!heap_.reserve(allowance_, count, 0)) {
+            return false;
+        }
+        for (std::size_t i = 0; i < count; ++i) {
+            quads_[i] = list[i] == 0 ? Quad{} : Quad{list[i], crew_.step.name, 0, memo_mark};
+        }
+        heap_.add(std::span(quads_).first(count), list, allowance_);
+    }
+    NodeId* const missing = list + count;
+    std::size_t found = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+        missing[found] = list[i];
+        found += heap_.result(list[i]).load(std::memory_order_acquire) >= result_claimed ? 1 : 0;
+    }
+    frame.next_missing = frame.missing;
+    frame.offered = frame.batch = top_ = frame.missing + found;
+    frame.move = Move::pick;
+    if (found == 0) {
+        close(frame);
+    }
+    return true;
+}
+
+bool Worker::take_centres(const Frame& frame) {
+    NodeId* const list = &stack_[frame.list];
+    const std::size_t count = frame.missing - frame.list;
+    const bool tiles = frame.level == tile_level;
+    if (!heap_.reserve(allowance_, tiles ? 0 : count, tiles ? count : 0)) {
+        return false;
+    }
+    const Node* const nodes = heap_.nodes();
+    for (std::size_t i = 0; i < count; ++i) {
+        quads_[i] = nodes[list[i]].quarters;
+        for (std::size_t q = 0; q < 4 && !tiles; ++q) {
+            quads_[i][q] = nodes[quads_[i][q]].quarters[3 - q];
+        }
+    }
+    if (tiles) {
+        for (std::size_t first = 0; first < count; first += leaves_.size()) {
+            const std::size_t size = std::min(leaves_.size(), count - first);
+            crew_.tile_kernel(crew_.rule, false, 0, heap_.leaves(),
+                              std::span(quads_).subspan(first, size), leaves_.data());
+            heap_.add(std::span(leaves_).first(size), list + first, allowance_);
+        }
+    } else {
+        heap_.add(std::span(quads_).first(count), list, allowance_);
+    }
+    effort_ += count;
+    frames_.pop_back();
+    return true;
+}
+
+/// Starts on the next batch, or ends the frame.
+bool Worker::pick(Frame& frame) {
+    if (frame.next_missing == frame.batch) {
+        if (frame.favour || !heap_.shared() || others_have_finished(frame)) {
+            close(frame);
+        } else {
+            ask_for_work(&frame);
+        }
+        return true;
+    }
+    if (heap_.shared() && crew_.hungry.load(std::memory_order_relaxed) > 0) {
+        offer_work();
+    }
+    const std::size_t end = frame.next_missing < frame.offered ? frame.offered : frame.batch;
+    const std::size_t most = std::min(end - frame.next_missing, crew_.batch_size);
+    const bool tiles = frame.level == tile_level;
+    if (!heap_.reserve(allowance_, tiles ? 0 : 5 * most, tiles ? most : 0)) {
+        return false;
+    }
+    if (claim_batch(frame, most) != 0) {
+        gather_quads(frame);
+        if (tiles) {
+            advance_tiles(frame);
+        } else {
+            split(frame);
+        }
+    }
+    return true;
+}
+
+/// A square that is listed twice is claimed the first time, and so computed once.
+std::size_t Worker::claim_batch(Frame& frame, std::size_t most) {
+    const NodeId* const missing = &stack_[frame.next_missing];
+    NodeId* const batch = &stack_[frame.batch];
+    std::size_t count = 0;
+    if (heap_.shared()) {
+        for (std::size_t i = 0; i < most; ++i) {
+            const auto result = heap_.result(missing[i]);
+            NodeId seen = result.load(std::memory_order_relaxed);
+            if (seen == no_result &&
+                result.compare_exchange_strong(seen, result_claimed, std::memory_order_relaxed)) {
+                batch[count++] = missing[i];
+            }
+        }
+    } else {
+        for (std::size_t i = 0; i < most; ++i) {
+            const auto result = heap_.result(missing[i]);
+            const NodeId seen = result.load(std::memory_order_relaxed);
+            result.store(std::min(seen, result_claimed), std::memory_order_relaxed);
+            batch[count] = missing[i];
+            count += seen == no_result ? 1 : 0;
+        }
+    }
+    frame.next_missing += most;
+    frame.parts = frame.batch + count;
+    return count;
+}
+
+/// Reads the quarters of the batch, and starts fetching them.
+void Worker::gather_quads(const Frame& frame) {
+    const Node* const nodes = heap_.nodes();
+    for (std::size_t i = 0; i < frame.parts - frame.batch; ++i) {
+        const NodeId id = stack_[frame.batch + i];
+        batch_quads_[i] = nodes[frame.span == Span::partial ? nodes[id].quarters[0] : id].quarters;
+        for (const NodeId quarter : batch_quads_[i]) {
+            if (frame.level == tile_level) {
+                __builtin_prefetch(&heap_.leaves()[quarter].front());
+                __builtin_prefetch(&heap_.leaves()[quarter].back());
+            } else {
+                __builtin_prefetch(&nodes[quarter]);
+                __builtin_prefetch(&nodes[quarter].result);
+            }
+        }
+    }
+}
+
+void Worker::advance_tiles(const Frame& frame) {
+    const std::size_t count = frame.parts - frame.batch;
+    const HashStep& step = crew_.step;
+    const unsigned generations = frame.span == Span::full
+                                     ? tile_generations
+                                     : (step.generations % tile_generations).to_int64();
+    crew_.tile_kernel(crew_.rule, step.from_odd_generation, generations, heap_.leaves(),
+                      std::span(batch_quads_).first(count), leaves_.data());
+    heap_.add(std::span(leaves_).first(count), ids_.data(), allowance_);
+    publish(frame, ids_.data());
+}
+
+/// Cuts each square into nine. Four are its quarters; the other five straddle those.
+void Worker::split(Frame& frame) {
+    const std::size_t count = frame.parts - frame.batch;
+    const Node* const nodes = heap_.nodes();
+    for (std::size_t i = 0; i < count; ++i) {
+        const Quad nw = nodes[batch_quads_[i][0]].quarters;
+        const Quad ne = nodes[batch_quads_[i][1]].quarters;
+        const Quad sw = nodes[batch_quads_[i][2]].quarters;
+        const Quad se = nodes[batch_quads_[i][3]].quarters;
+        Quad* const straddling = &quads_[5 * i];
+        straddling[0] = {nw[1], ne[0], nw[3], ne[2]};
+        straddling[1] = {nw[2], nw[3], sw[0], sw[1]};
+        straddling[2] = {nw[3], ne[2], sw[1], se[0]};
+        straddling[3] = {ne[2], ne[3], se[0], se[1]};
+        straddling[4] = {sw[1], se[0], sw[3], se[2]};
+    }
+    heap_.add(std::span(quads_).first(5 * count), ids_.data(), allowance_);
+    for (std::size_t i = 0; i < count; ++i) {
+        const Quad& corner = batch_quads_[i];
+        const NodeId* const middle = &ids_[5 * i];
+        const std::array nine = {corner[0], middle[0], corner[1], middle[1], middle[2],
+                                 middle[3], corner[2], middle[4], corner[3]};
+        std::ranges::copy(nine, &stack_[frame.parts + (9 * i)]);
+    }
+    frame.move = Move::regroup;
+    const bool whole_half = frame.span == Span::full || crew_.step.generations.bit(frame.level - 3);
+    call(frame.level - 1, whole_half ? Span::full : Span::none, frame.parts, 9 * count);
+}
+
+/// Groups each nine results into four overlapping squares.
+bool Worker::regroup(Frame& frame) {
+    const std::size_t count = frame.parts - frame.batch;
+    if (!heap_.reserve(allowance_, 4 * count, 0)) {
+        return false;
+    }
+    NodeId* const parts = &stack_[frame.parts];
+    for (std::size_t i = 0; i < count; ++i) {
+        for (std::size_t q = 0; q < 4; ++q) {
+            const NodeId* const first = parts + (9 * i) + (3 * (q / 2)) + (q % 2);
+            quads_[(4 * i) + q] = {first[0], first[1], first[3], first[4]};
+        }
+    }
+    heap_.add(std::span(quads_).first(4 * count), parts, allowance_);
+    frame.move = Move::join;
+    const Span rest = crew_.step.lowest_bit < frame.level - 3 ? Span::partial : Span::none;
+    call(frame.level - 1, frame.span == Span::full ? Span::full : rest, frame.parts, 4 * count);
+    return true;
+}
+
+bool Worker::join(Frame& frame) {
+    const std::size_t count = frame.parts - frame.batch;
+    if (!heap_.reserve(allowance_, count, 0)) {
+        return false;
+    }
+    std::memcpy(quads_.data(), &stack_[frame.parts], count * sizeof(Quad));
+    heap_.add(std::span(quads_).first(count), ids_.data(), allowance_);
+    publish(frame, ids_.data());
+    frame.move = Move::pick;
+    top_ = frame.batch;
+    return true;
+}
+
+void Worker::publish(const Frame& frame, const NodeId* results) {
+    const std::size_t count = frame.parts - frame.batch;
+    for (std::size_t i = 0; i < count; ++i) {
+        heap_.result(stack_[frame.batch + i]).store(results[i], std::memory_order_release);
+    }
+    work_ += count;
+    effort_ += count;
+}
+
+void Worker::close(const Frame& frame) {
+    top_ = frame.favour ? frame.list : frame.missing;
+    for (NodeId& id : std::span(stack_).subspan(frame.list, top_ - frame.list)) {
+        id = heap_.result(id).load(std::memory_order_acquire);
+    }
+    frames_.pop_back();
+}
+
+} // namespace vivace::detail
