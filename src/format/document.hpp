@@ -1,0 +1,69 @@
+/// A decoded text, and the parts of it that hold patterns.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <vivace/error.hpp>
+#include <vivace/io.hpp>
+
+namespace vivace::detail {
+
+constexpr std::size_t most_comments = 1'000'000;
+
+/// The input that readers work on. They pass pieces of its text around, and the piece that a
+/// message is about gives the line.
+class Document {
+public:
+    /// `name` is printable, and `options.memory` is not 0.
+    Document(std::string_view text, std::string_view name, const ReadOptions& options)
+        : text_(text), name_(name), options_(&options) {}
+
+    std::string_view text() const { return text_; }
+    std::string_view name() const { return name_; }
+    const ReadOptions& options() const { return *options_; }
+
+    [[noreturn]] void fail(std::string_view where, std::string_view message) const;
+    /// Fails with "unexpected 'c' ...", for the first character of `where`.
+    [[noreturn]] void fail_unexpected(std::string_view where, std::string_view context) const;
+    void note(std::string_view where, std::string_view message) const;
+
+    /// Runs `work`, which knows no file, and adds the place to what it throws.
+    template <class Work>
+    auto at(std::string_view where, Work work) const {
+        try {
+            return work();
+        } catch (const MemoryError&) {
+            throw;
+        } catch (const Error& error) {
+            fail(where, error.what());
+        }
+    }
+
+    /// Adds `label` and the text after a comment's marker, less the space that follows a marker.
+    void add_comment(std::vector<std::string>& comments, std::string_view text,
+                     std::string_view label = {}) const;
+
+private:
+    std::string placed(std::string_view where, std::string_view message) const;
+
+    std::string_view text_;
+    std::string_view name_;
+    const ReadOptions* options_;
+};
+
+/// The text of one pattern.
+struct Passage {
+    Format format = Format::rle;
+    std::string_view text;
+    /// What stands between the pattern before and this one: comments, or prose.
+    std::string_view preamble;
+};
+
+/// Receives the passages of a text in order.
+using PassageVisitor = std::function<void(const Passage&)>;
+
+} // namespace vivace::detail

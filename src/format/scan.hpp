@@ -1,0 +1,143 @@
+/// Small steps through text. Every result is a piece of the text given, even an empty one, so a
+/// message can always name its line.
+#pragma once
+
+#include <algorithm>
+#include <charconv>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+namespace vivace::detail::scan {
+
+constexpr std::size_t npos = std::string_view::npos;
+
+constexpr bool digit(char c) {
+    return '0' <= c && c <= '9';
+}
+constexpr char folded(char c) {
+    return 'A' <= c && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+}
+/// Counts every character beyond ASCII as a letter.
+constexpr bool letter(char c) {
+    return ('a' <= folded(c) && folded(c) <= 'z') || static_cast<unsigned char>(c) >= 0x80;
+}
+constexpr bool space(char c) {
+    return c == ' ' || c == '\t' || c == '\n' || c == '\r';
+}
+constexpr bool one_of(char c, std::string_view set) {
+    return std::ranges::find(set, c) != set.end();
+}
+constexpr bool has(std::string_view text, char c) {
+    return text.find(c) != npos;
+}
+/// The first character, or NUL.
+constexpr char first(std::string_view text) {
+    return text.empty() ? '\0' : text.front();
+}
+
+/// The text from the start of `from` up to the start of `to`.
+inline std::string_view between(std::string_view from, std::string_view to) {
+    return {from.data(), to.data()};
+}
+
+inline std::string_view take(std::string_view& text, std::size_t count) {
+    const std::string_view taken = text.substr(0, count);
+    text.remove_prefix(taken.size());
+    return taken;
+}
+template <class Test>
+std::string_view take_while(std::string_view& text, Test test) {
+    return take(text, std::find_if_not(text.begin(), text.end(), test) - text.begin());
+}
+inline bool take_char(std::string_view& text, char c) {
+    return text.starts_with(c) && !take(text, 1).empty();
+}
+
+inline std::string_view trim_left(std::string_view text) {
+    take_while(text, space);
+    return text;
+}
+inline std::string_view trim_right(std::string_view text) {
+    while (!text.empty() && space(text.back())) {
+        text.remove_suffix(1);
+    }
+    return text;
+}
+inline std::string_view trim(std::string_view text) {
+    return trim_right(trim_left(text));
+}
+
+/// Takes a line and its line end, and returns it without.
+inline std::string_view take_line(std::string_view& text) {
+    const std::string_view line = take(text, text.find('\n'));
+    take(text, 1);
+    return line;
+}
+inline std::string_view first_line(std::string_view text) {
+    return take_line(text);
+}
+inline std::string_view take_word(std::string_view& text) {
+    text = trim_left(text);
+    return take_while(text, [](char c) { return !space(c); });
+}
+inline std::string_view first_word(std::string_view text) {
+    return take_word(text);
+}
+
+// These four take the second argument in lower case, and match the first in any case.
+inline bool is(std::string_view text, std::string_view lower) {
+    return std::ranges::equal(text, lower, {}, folded);
+}
+inline bool begins(std::string_view text, std::string_view lower) {
+    return is(text.substr(0, lower.size()), lower);
+}
+inline bool mentions(std::string_view text, std::string_view lower) {
+    return !std::ranges::search(text, lower, {}, folded).empty();
+}
+inline bool take_prefix(std::string_view& text, std::string_view lower) {
+    return begins(text, lower) && !take(text, lower.size()).empty();
+}
+
+inline bool all_digits(std::string_view text) {
+    return !text.empty() && std::ranges::all_of(text, digit);
+}
+/// Whether `text` is digits after an optional sign.
+inline bool whole_number(std::string_view text) {
+    return all_digits(text.substr(one_of(first(text), "+-") ? 1 : 0));
+}
+/// Nothing unless `text` is a whole number that fits.
+inline std::optional<std::int64_t> to_int64(std::string_view text) {
+    std::int64_t value = 0;
+    if (!whole_number(text)) {
+        return std::nullopt;
+    }
+    take_char(text, '+');
+    const auto result = std::from_chars(text.data(), text.data() + text.size(), value);
+    return result.ec == std::errc{} ? std::optional(value) : std::nullopt;
+}
+
+/// How many letters must be added, dropped, changed or swapped to make `text` into `lower`.
+inline std::size_t slips_between(std::string_view text, std::string_view lower) {
+    const std::size_t stride = lower.size() + 1;
+    std::vector<std::size_t> table((text.size() + 1) * stride);
+    const auto at = [&](std::size_t i, std::size_t j) -> auto& { return table[(i * stride) + j]; };
+    const auto same = [&](std::size_t i, std::size_t j) {
+        return folded(text[i - 1]) == lower[j - 1];
+    };
+    for (std::size_t i = 0; i <= text.size(); ++i) {
+        for (std::size_t j = 0; j <= lower.size(); ++j) {
+            at(i, j) = i == 0 || j == 0 ? i + j
+                                        : std::min({at(i - 1, j) + 1, at(i, j - 1) + 1,
+                                                    at(i - 1, j - 1) + (same(i, j) ? 0 : 1)});
+            if (i > 1 && j > 1 && same(i, j - 1) && same(i - 1, j)) {
+                at(i, j) = std::min(at(i, j), at(i - 2, j - 2) + 1);
+            }
+        }
+    }
+    return table.back();
+}
+
+} // namespace vivace::detail::scan
