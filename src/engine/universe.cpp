@@ -9,6 +9,7 @@
 #include "core/machine.hpp"
 #include "engine/auto/auto.hpp"
 #include "engine/dense/dense.hpp"
+#include "engine/hash/hash.hpp"
 #include "engine/reference/reference.hpp"
 #include "engine/reporter.hpp"
 #include "engine/sparse/sparse.hpp"
@@ -27,6 +28,8 @@ std::unique_ptr<detail::Stepper> make_stepper(Engine engine, detail::Cells cells
         return make_dense_stepper(std::move(cells), setup);
     case Engine::sparse:
         return make_sparse_stepper(std::move(cells), setup);
+    case Engine::hash:
+        return make_hash_stepper(std::move(cells), setup);
     default:
         throw Error(fmt::format("this build has no {} engine; use auto", to_string(engine)));
     }
