@@ -55,7 +55,8 @@ Universe::Universe(Pattern pattern, const UniverseOptions& options)
                               .threads = detail::resolve_threads(options.threads),
                               .memory = detail::resolve_memory(options.memory),
                               .device = options.device};
-    state_->stepper = make_stepper(options.engine, detail::PatternAccess::take_cells(pattern), setup);
+    state_->stepper =
+        make_stepper(options.engine, detail::PatternAccess::take_cells(pattern), setup);
     state_->description = std::move(pattern);
 }
 

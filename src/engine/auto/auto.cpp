@@ -1,22 +1,107 @@
 #include "engine/auto/auto.hpp"
 
+#include <algorithm>
+
+#include "engine/auto/chooser.hpp"
 #include "engine/auto/cycle_skipper.hpp"
+#include "engine/auto/leaper.hpp"
 #include "engine/dense/dense.hpp"
+#include "engine/hash/hash.hpp"
 #include "engine/sparse/sparse.hpp"
 
 namespace vivace::detail {
+namespace {
 
-std::unique_ptr<Stepper> make_auto_stepper(Cells cells, const Setup& setup) {
-    if (!setup.grid.is_board()) {
-        return make_sparse_stepper(std::move(cells), setup);
-    }
-    const double board_bytes = Bitmap::bytes_needed(setup.grid.width(), setup.grid.height());
-    if (2.25 * board_bytes > static_cast<double>(setup.memory)) {
+/// A whole generation of such a board costs about as much as a few tiles.
+constexpr double small_board_area = 256 * 256;
+/// On a shorter side, leaps are too short to pay.
+constexpr std::int64_t shortest_side_to_leap = 1024;
+/// With fewer cells of board than this to each live cell, most tiles would be awake.
+constexpr double area_per_cell_when_busy = 500;
+/// More than any core does.
+constexpr double dense_cells_per_second = 5e11;
+
+double board_area(const Grid& grid) {
+    return static_cast<double>(grid.width()) * static_cast<double>(grid.height());
+}
+
+/// What the board takes, as a share of the memory.
+double board_share(const Setup& setup) {
+    return Bitmap::bytes_needed(setup.grid.width(), setup.grid.height()) /
+           static_cast<double>(setup.memory);
+}
+
+std::unique_ptr<Stepper> make_dense_skipping_cycles(Cells cells, const Setup& setup) {
+    if (2.25 * board_share(setup) > 1) {
         return make_dense_stepper(std::move(cells), setup);
     }
     Setup beside_a_copy = setup;
-    beside_a_copy.memory -= static_cast<std::uint64_t>(board_bytes);
-    return skip_cycles(make_dense_stepper(std::move(cells), beside_a_copy));
+    beside_a_copy.memory -=
+        static_cast<std::uint64_t>(Bitmap::bytes_needed(setup.grid.width(), setup.grid.height()));
+    return skip_cycles(make_dense_stepper, std::move(cells), beside_a_copy);
+}
+
+std::unique_ptr<Stepper> make_sparse_skipping_cycles(Cells cells, const Setup& setup) {
+    return skip_cycles(make_sparse_stepper, std::move(cells), setup);
+}
+
+/// Whatever travels round a board comes back after some multiple of its side.
+std::unique_ptr<Stepper> make_leaper_skipping_cycles(Cells cells, const Setup& setup) {
+    return skip_cycles(make_leaper, std::move(cells), setup, shortest_side(setup.grid));
+}
+
+/// Whether the cells are so many times larger than their quadtree that tiles are a poor first bet.
+bool is_highly_regular(const Cells& cells) {
+    constexpr double negligible_seconds = 0.002;
+    constexpr double seconds_per_byte_of_tree = 20e-9;
+    return cells.is_tree() &&
+           guess_handover_seconds(cells.population(), cells.extent()) >
+               negligible_seconds + (seconds_per_byte_of_tree * static_cast<double>(cells.bytes()));
+}
+
+std::vector<Candidate> plane_candidates() {
+    return {{Engine::sparse, make_sparse_stepper, 0.25},
+            {Engine::hash, make_hash_stepper, 0.7, {.learns = true}}};
+}
+
+std::vector<Candidate> grid_candidates(const Setup& setup) {
+    std::vector<Candidate> candidates = {{Engine::sparse, make_sparse_skipping_cycles, 0.25}};
+    if (shortest_side(setup.grid) >= shortest_side_to_leap) {
+        candidates.push_back({Engine::hash, make_leaper_skipping_cycles, 0.4, {.learns = true}});
+    }
+    if (setup.grid.is_board() && board_share(setup) <= 1) {
+        const double top_rate = dense_cells_per_second * setup.threads / board_area(setup.grid);
+        candidates.push_back({Engine::dense,
+                              make_dense_skipping_cycles,
+                              0.5,
+                              {.implies_chaos = true, .top_rate = top_rate}});
+    }
+    return candidates;
+}
+
+} // namespace
+
+std::unique_ptr<Stepper> make_auto_stepper(Cells cells, const Setup& setup, Clock clock) {
+    const Grid& grid = setup.grid;
+    Engine first = is_highly_regular(cells) ? Engine::hash : Engine::sparse;
+    if (grid.is_board() && board_share(setup) <= 1) {
+        const double area = board_area(grid);
+        if (area <= small_board_area ||
+            area <= cells.population().to_double() * area_per_cell_when_busy) {
+            // Tiles take five times the memory of a bitmap, and could only have a share.
+            if (area <= small_board_area || 20 * board_share(setup) > 1) {
+                return make_dense_skipping_cycles(std::move(cells), setup);
+            }
+            first = Engine::dense;
+        }
+    }
+    std::vector<Candidate> candidates =
+        grid.is_unbounded() ? plane_candidates() : grid_candidates(setup);
+    if (const auto found = std::ranges::find(candidates, first, &Candidate::engine);
+        found != candidates.end()) {
+        std::iter_swap(candidates.begin(), found);
+    }
+    return make_chooser(std::move(cells), setup, std::move(candidates), std::move(clock));
 }
 
 } // namespace vivace::detail

@@ -1,12 +1,22 @@
-/// Picks the engine for a job.
+/// The `auto` engine: says which engines are worth trying on a grid, and which goes first.
+///
+/// | Grid             | Candidates                                                        |
+/// |------------------|-------------------------------------------------------------------|
+/// | the plane        | sparse, hash                                                      |
+/// | a small board    | dense                                                             |
+/// | any other grid   | sparse; dense if it fits; HashLife by leaps if there is room      |
+///
+/// On grids each of them skips cycles. chooser.hpp shares the run among them.
 #pragma once
 
 #include <memory>
 
+#include "engine/auto/clock.hpp"
 #include "engine/stepper.hpp"
 
 namespace vivace::detail {
 
-std::unique_ptr<Stepper> make_auto_stepper(Cells cells, const Setup& setup);
+std::unique_ptr<Stepper> make_auto_stepper(Cells cells, const Setup& setup,
+                                           Clock clock = steady_seconds);
 
 } // namespace vivace::detail

@@ -1,21 +1,42 @@
 #include "engine/auto/cycle_skipper.hpp"
 
+#include <algorithm>
+
+#include "engine/auto/clock.hpp"
+#include "engine/auto/torus.hpp"
 #include "engine/cycle_finder.hpp"
 
 namespace vivace::detail {
 namespace {
 
+/// Cells, apart from where they are along the sides on which that makes no difference.
+struct Shape {
+    Shape(const Cells& placed, const Grid& grid) {
+        const bool wraps = grid.topology() == Grid::Topology::torus;
+        if (wraps || !grid.is_board()) {
+            const Rect bounds = placed.bounds().value_or(Rect{});
+            x = wraps || !grid.has_width() ? bounds.x : 0;
+            y = wraps || !grid.has_height() ? bounds.y : 0;
+        }
+        cells = placed.translated(-x, -y);
+    }
+
+    Cells cells;
+    Integer x;
+    Integer y;
+};
+
 class CycleSkipper final : public Stepper {
 public:
-    explicit CycleSkipper(std::unique_ptr<Stepper> inner)
-        : inner_(std::move(inner)), next_sample_(inner_->generation() + sample_interval) {}
+    CycleSkipper(StepperFactory make, Cells cells, const Setup& setup, const Integer& time_scale)
+        : make_(std::move(make)), setup_(setup), inner_(make_(std::move(cells), setup)),
+          interval_(time_scale * usual_periods), next_sample_(setup.generation + interval_) {}
 
     Engine engine() const override { return inner_->engine(); }
     Integer generation() const override { return inner_->generation() + skipped_; }
     Cells cells() override { return inner_->cells(); }
     Integer population() override { return inner_->population(); }
     std::optional<Rect> bounds() override { return inner_->bounds(); }
-    std::uint64_t fingerprint() override { return inner_->fingerprint(); }
     void draw(const Viewport& viewport, std::span<std::uint8_t> pixels) override {
         inner_->draw(viewport, pixels);
     }
@@ -26,61 +47,114 @@ public:
             stopped = stopped || !poll(reached + skipped_);
             return !stopped;
         };
-        while (!period_ && next_sample_ <= target) {
+        while (!cycle_ && next_sample_ <= target) {
+            const double start = steady_seconds();
             inner_->advance_to(next_sample_, inner_poll);
+            running_seconds_ += steady_seconds() - start;
             if (inner_->generation() == next_sample_) {
                 sample(target - next_sample_);
             }
-            if (stopped) {
+            if (!inner_poll(inner_->generation())) {
                 return;
             }
         }
-        if (period_) {
-            skipped_ += (target - generation()) / *period_ * *period_;
+        if (cycle_) {
+            skip((target - generation()) / cycle_->period);
         }
         inner_->advance_to(target - skipped_, inner_poll);
     }
 
 private:
-    // Even, so that a skip keeps the parity that B0 rules need; a multiple of the usual periods; and
-    // long enough to make fingerprints cheap.
-    static constexpr int sample_interval = 120;
+    /// Even, so that a skip keeps the parity that B0 rules need, and a multiple of most periods.
+    static constexpr int usual_periods = 120;
 
     struct Suspicion {
-        Cells cells;
+        Shape shape;
         Integer since;
+    };
+    struct Cycle {
+        Integer period;
+        Integer dx;
+        Integer dy;
     };
 
     void sample(const Integer& generations_left) {
         const Integer now = next_sample_;
-        next_sample_ = now + sample_interval;
         if (suspicion_) {
-            if (inner_->cells() == suspicion_->cells) {
-                period_ = now - suspicion_->since;
+            const Shape shape(inner_->cells(), setup_.grid);
+            if (shape.cells == suspicion_->shape.cells) {
+                cycle_ = {now - suspicion_->since, shape.x - suspicion_->shape.x,
+                          shape.y - suspicion_->shape.y};
             }
             suspicion_.reset();
             finder_.reset();
-        } else if (const auto samples = finder_.observe(inner_->fingerprint())) {
-            const Integer period = Integer(*samples) * sample_interval;
+        } else if (const auto samples = observe()) {
+            const Integer period = *samples * interval_;
             if (generations_left >= 2 * period) {
-                suspicion_ = {inner_->cells(), now};
+                suspicion_ = {Shape(inner_->cells(), setup_.grid), now};
                 next_sample_ = now + period;
+                return;
             }
+        }
+        next_sample_ = now + interval_;
+    }
+
+    /// Shows the cells to the finder, and lengthens the interval if that takes too much of the
+    /// time.
+    std::optional<std::uint64_t> observe() {
+        constexpr double sampling_share = 0.2;
+        const double start = steady_seconds();
+        // A dense board has a far cheaper fingerprint, and is small enough to be circled.
+        const auto samples = finder_.observe(
+            engine() == Engine::dense ? inner_->fingerprint()
+                                      : Shape(inner_->cells(), setup_.grid).cells.digest());
+        const double seconds = steady_seconds() - start;
+        // One slow sample may be the system's doing.
+        const double cost = std::min(seconds, std::exchange(last_sample_seconds_, seconds));
+        if (!samples && engine() != Engine::dense && cost > sampling_share * running_seconds_) {
+            interval_ *= 2;
+            finder_.reset();
+        }
+        running_seconds_ = 0;
+        return samples;
+    }
+
+    void skip(const Integer& periods) {
+        if (cycle_->dx == 0 && cycle_->dy == 0) {
+            skipped_ += periods * cycle_->period;
+            return;
+        }
+        // A displaced pattern needs a new engine, which a period or two would not repay.
+        if (periods > 2) {
+            const Integer dx = periods * cycle_->dx;
+            const Integer dy = periods * cycle_->dy;
+            Cells moved = setup_.grid.topology() == Grid::Topology::torus
+                              ? moved_around_torus(inner_->cells(), setup_.grid, dx, dy)
+                              : inner_->cells().translated(dx, dy);
+            setup_.generation = generation() + (periods * cycle_->period);
+            inner_ = make_(std::move(moved), setup_);
         }
     }
 
+    StepperFactory make_;
+    Setup setup_;
     std::unique_ptr<Stepper> inner_;
     CycleFinder finder_;
+    Integer interval_;
     Integer next_sample_;
+    /// Since the last sample.
+    double running_seconds_ = 0;
+    double last_sample_seconds_ = 0;
     std::optional<Suspicion> suspicion_;
-    std::optional<Integer> period_;
+    std::optional<Cycle> cycle_;
     Integer skipped_;
 };
 
 } // namespace
 
-std::unique_ptr<Stepper> skip_cycles(std::unique_ptr<Stepper> inner) {
-    return std::make_unique<CycleSkipper>(std::move(inner));
+std::unique_ptr<Stepper> skip_cycles(StepperFactory make, Cells cells, const Setup& setup,
+                                     const Integer& time_scale) {
+    return std::make_unique<CycleSkipper>(std::move(make), std::move(cells), setup, time_scale);
 }
 
 } // namespace vivace::detail

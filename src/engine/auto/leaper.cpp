@@ -1,0 +1,120 @@
+#include "engine/auto/leaper.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "engine/auto/torus.hpp"
+#include "engine/hash/hash.hpp"
+#include "engine/sparse/sparse.hpp"
+
+namespace vivace::detail {
+namespace {
+
+/// HashLife takes a power of two in one step.
+std::int64_t leap_within(std::int64_t room) {
+    return static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(room)));
+}
+
+std::int64_t distance_to_edge(const Rect& bounds, const Grid& grid) {
+    Integer distance = shortest_side(grid);
+    if (grid.has_width()) {
+        distance = std::min({distance, bounds.x, grid.width() - bounds.x - bounds.width});
+    }
+    if (grid.has_height()) {
+        distance = std::min({distance, bounds.y, grid.height() - bounds.y - bounds.height});
+    }
+    return distance.to_int64();
+}
+
+class Leaper final : public Stepper {
+public:
+    Leaper(Cells cells, const Setup& setup) : setup_(setup), valid_until_(setup.generation) {
+        // The next leap's engine is made before the last one's is dropped.
+        setup_.memory = std::max<std::uint64_t>(setup.memory / 2, 1);
+        start(Way::plane, std::move(cells), setup.generation);
+    }
+
+    Engine engine() const override { return inner_->engine(); }
+    Integer generation() const override { return inner_->generation(); }
+
+    Cells cells() override {
+        return way_ == Way::copies ? cropped_to_grid(inner_->cells(), setup_.grid)
+                                   : inner_->cells();
+    }
+    Integer population() override {
+        return way_ == Way::copies ? cells().population() : inner_->population();
+    }
+    std::optional<Rect> bounds() override {
+        return way_ == Way::copies ? cells().bounds() : inner_->bounds();
+    }
+
+    void advance_to(const Integer& target, const Poll& poll) override {
+        while (generation() < target) {
+            if (generation() >= valid_until_) {
+                plan_leap(target);
+            }
+            const Integer goal = std::min(target, valid_until_);
+            inner_->advance_to(goal, poll);
+            if (generation() < goal || !poll(goal)) {
+                return;
+            }
+        }
+    }
+
+private:
+    enum class Way : std::uint8_t { plane, copies, grid };
+
+    static constexpr std::int64_t shortest_leap = 64;
+
+    void plan_leap(const Integer& target) {
+        const Integer now = generation();
+        const std::optional<Rect> box = bounds();
+        const std::int64_t side = shortest_side(setup_.grid);
+        const std::int64_t room = box ? distance_to_edge(*box, setup_.grid) : side;
+        Way way = Way::plane;
+        std::int64_t leap = leap_within(room);
+        if (setup_.grid.topology() == Grid::Topology::torus && room <= side / 4) {
+            way = Way::copies;
+            leap = leap_within(side);
+            start(way, with_torus_copies(cells(), setup_.grid, leap), now);
+        } else if (box && room < shortest_leap) {
+            // Whatever stays near the edge is looked at less and less often.
+            way = Way::grid;
+            leap = way_ == way ? std::min(2 * leap_, side * shortest_leap) : shortest_leap;
+        }
+        if (way != way_) {
+            start(way, cells(), now);
+        }
+        leap_ = leap;
+        valid_until_ = box ? now + leap : target;
+    }
+
+    void start(Way way, Cells cells, const Integer& generation) {
+        Setup setup = setup_;
+        setup.generation = generation;
+        setup.grid = way == Way::grid ? setup_.grid : Grid();
+        inner_ =
+            (way == Way::grid ? make_sparse_stepper : make_hash_stepper)(std::move(cells), setup);
+        way_ = way;
+    }
+
+    Setup setup_;
+    std::unique_ptr<Stepper> inner_;
+    Way way_ = Way::plane;
+    std::int64_t leap_ = 0;
+    /// How far `inner_` may go as it is.
+    Integer valid_until_;
+};
+
+} // namespace
+
+std::int64_t shortest_side(const Grid& grid) {
+    return grid.is_board() ? std::min(grid.width(), grid.height())
+                           : std::max(grid.width(), grid.height());
+}
+
+std::unique_ptr<Stepper> make_leaper(Cells cells, const Setup& setup) {
+    return std::make_unique<Leaper>(std::move(cells), setup);
+}
+
+} // namespace vivace::detail

@@ -1,0 +1,110 @@
+#include "engine/auto/schedule.hpp"
+
+#include <algorithm>
+
+namespace vivace::detail {
+namespace {
+
+constexpr double shortest_turn = 0.002;
+/// A job this short has too little to gain from a trial.
+constexpr double shortest_contested_job = 0.02;
+/// By how much an engine must be faster to take the lead, so that noise does not pass it around.
+constexpr double winning_margin = 1.3;
+/// Of the leaders' time so far.
+constexpr double trial_share = 0.08;
+constexpr double handover_share = 0.25;
+/// A learner's extra: this share of the time still to come, up to a multiple of that gone by.
+constexpr double wager_share = 0.15;
+constexpr double wager_multiple = 8;
+
+} // namespace
+
+Schedule::Schedule(const std::vector<Temperament>& engines) {
+    for (const Temperament& temperament : engines) {
+        records_.push_back({temperament});
+    }
+}
+
+double Schedule::trial_allowance(const Record& challenger, double generations_left) const {
+    const Record& leader = records_[leader_];
+    const double seconds_left = generations_left / std::max(leader.rate, 1e-9);
+    if (leader_seconds_ < challenger.next_trial || challenger.temperament.top_rate < leader.rate ||
+        leader_seconds_ + seconds_left < shortest_contested_job ||
+        (challenger.temperament.learns && leader.temperament.implies_chaos)) {
+        return 0;
+    }
+    const double wager = challenger.temperament.learns ? std::min(wager_share * seconds_left,
+                                                                  wager_multiple * leader_seconds_)
+                                                       : 0;
+    return (trial_share * (leader_seconds_ - challenger.last_trial)) +
+           std::max(wager - challenger.trial_seconds, 0.0);
+}
+
+Turn Schedule::next(double generations_left, const std::function<double()>& handover_seconds) {
+    const auto fastest = std::ranges::max_element(records_, {}, &Record::rate);
+    if (fastest->rate > winning_margin * records_[leader_].rate) {
+        // The pattern may have grown beyond all measure since that rate was taken.
+        if (handover_seconds() <= handover_share * (leader_seconds_ + fastest->trial_seconds)) {
+            leader_ = static_cast<std::size_t>(fastest - records_.begin());
+        }
+    }
+    for (std::size_t engine = 0; engine < records_.size(); ++engine) {
+        Record& challenger = records_[engine];
+        const double allowance = trial_allowance(challenger, generations_left);
+        if (engine == leader_ || allowance < shortest_turn) {
+            continue;
+        }
+        const double handover = handover_seconds();
+        const bool affordable = allowance >= 2 * handover;
+        const bool learns = challenger.temperament.learns;
+        challenger.next_trial = leader_seconds_ * (affordable && !learns ? 2 : 1.25);
+        if (affordable) {
+            challenger.last_trial = leader_seconds_;
+            return {engine, learns ? allowance - handover : shortest_turn + handover, true};
+        }
+    }
+    // A learner shows nothing until a step is done, and its steps grow.
+    const Record& leader = records_[leader_];
+    const double seconds = leader.temperament.learns ? leader.seconds_since_start / 2
+                                                     : std::min(leader_seconds_ / 8, 1.0);
+    return {leader_, std::max(seconds, shortest_turn), false};
+}
+
+void Schedule::record(const Turn& turn, const Outcome& outcome) {
+    Record& record = records_[turn.engine];
+    (turn.is_trial ? record.trial_seconds : leader_seconds_) +=
+        outcome.handover_seconds + outcome.seconds;
+    record.handover_seconds = std::max(record.handover_seconds, outcome.handover_seconds);
+    record.seconds_since_start += outcome.seconds;
+    record.seconds_since_progress += outcome.seconds;
+    const double seconds = std::max(record.seconds_since_progress, 1e-9);
+    if (outcome.generations > 0) {
+        record.rate = outcome.generations / seconds;
+        record.seconds_since_progress = 0;
+        record.last_progress = outcome.generations;
+    } else {
+        // The step in hand may well be as long as the last turn's.
+        record.rate = std::min(record.rate, record.last_progress / seconds);
+    }
+}
+
+bool Schedule::should_catch_up(std::size_t engine, double generations) const {
+    // A fresh start costs a handover, and loses what has been learnt or seen of a cycle.
+    const Record& record = records_[engine];
+    const double worth = record.seconds_since_start * (record.temperament.learns ? 2 : 0.25);
+    return generations <= record.rate * (record.handover_seconds + worth);
+}
+
+void Schedule::note_fresh_start(std::size_t engine) {
+    Record& record = records_[engine];
+    record.handover_seconds = 0;
+    record.seconds_since_start = 0;
+    record.seconds_since_progress = 0;
+}
+
+void Schedule::depose(std::size_t engine, std::size_t successor) {
+    records_[engine].rate = 0;
+    leader_ = successor;
+}
+
+} // namespace vivace::detail

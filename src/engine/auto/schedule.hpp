@@ -1,0 +1,82 @@
+/// Whose turn it is, when engines share a run.
+///
+/// Nothing in a pattern says which engine will be fastest, so they are measured. The *leader*, the
+/// one that last made most generations per second, has most of the time. The others get *trials*,
+/// paid for by a small share of the leader's time, and further and further apart.
+///
+/// An engine that *learns* (HashLife) starts slowly and may end up millions of times faster, so a
+/// short trial says little. While the leader's finish is far off, a learner may therefore take most
+/// of the time, up to a small share of what the leader would still need.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <limits>
+#include <vector>
+
+namespace vivace::detail {
+
+/// What is known of an engine beforehand.
+struct Temperament {
+    bool learns = false;
+    /// Whether it leads only on patterns too busy for a learner to be worth trying.
+    bool implies_chaos = false;
+    /// Generations per second that it cannot exceed.
+    double top_rate = std::numeric_limits<double>::infinity();
+};
+
+struct Turn {
+    std::size_t engine = 0;
+    /// Not counting the time to hand it the cells.
+    double seconds = 0;
+    bool is_trial = false;
+};
+
+/// What came of a turn.
+struct Outcome {
+    double handover_seconds = 0;
+    double seconds = 0;
+    double generations = 0;
+};
+
+class Schedule {
+public:
+    /// The first engine leads at first.
+    explicit Schedule(const std::vector<Temperament>& engines);
+
+    /// `handover_seconds` guesses the cost of moving the cells, and may itself take a while.
+    Turn next(double generations_left, const std::function<double()>& handover_seconds);
+    void record(const Turn& turn, const Outcome& outcome);
+
+    /// Whether an engine that was left `generations` behind had better catch up than start afresh.
+    bool should_catch_up(std::size_t engine, double generations) const;
+    void note_fresh_start(std::size_t engine);
+    /// Passes the lead from an engine that has failed.
+    void depose(std::size_t engine, std::size_t successor);
+
+    std::size_t leader() const { return leader_; }
+
+private:
+    struct Record {
+        Temperament temperament;
+        /// Generations per second, as last measured.
+        double rate = 0;
+        double handover_seconds = 0;
+        double seconds_since_start = 0;
+        double seconds_since_progress = 0;
+        double last_progress = 0;
+        double trial_seconds = 0;
+        /// Both in leaders' seconds.
+        double last_trial = 0;
+        double next_trial = 0;
+    };
+
+    double trial_allowance(const Record& challenger, double generations_left) const;
+
+    std::vector<Record> records_;
+    std::size_t leader_ = 0;
+    /// The time of all turns that were not trials.
+    double leader_seconds_ = 0;
+};
+
+} // namespace vivace::detail
