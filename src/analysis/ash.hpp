@@ -1,0 +1,31 @@
+/// Proves that a pattern on the plane has settled, and says into what.
+///
+/// Spaceships with a clear path are set aside, and the rest is run until it comes back, cell for
+/// cell. Then each ship's track is checked against the others', and against every place that the
+/// rest ever covers. If none meet, the parts run apart for ever. Boxes stand in for the cells, so a
+/// near miss fails the proof: try again later, when it is past.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "analysis/catalogue.hpp"
+
+namespace vivace::detail {
+
+/// Periodic parts that never touch each other.
+using Ash = std::vector<Sighting>;
+
+/// Which periods to try: the multiples of `stride` up to `longest`.
+struct Periods {
+    std::int64_t stride = 1;
+    std::int64_t longest = 1;
+};
+
+std::optional<Ash> find_ash(Catalogue& catalogue, const Shape& shape, Periods periods);
+
+/// All the parts as they would be `generation` generations later, or earlier.
+Shape ash_at(const Physics& physics, const Ash& ash, std::int64_t generation);
+
+} // namespace vivace::detail
