@@ -91,20 +91,6 @@ std::optional<Orbit> find_recurrence(const Physics& physics, const Shape& shape,
     return std::nullopt;
 }
 
-/// The pieces of a periodic shape that never share a neighbour.
-Ash independent_parts(Catalogue& catalogue, const Shape& shape, const Orbit& orbit) {
-    if (orbit.moves()) {
-        return {{&catalogue.periodic(anchored(shape)), shape.front()}};
-    }
-    Ash parts;
-    for (const Shape& region :
-         clusters(envelope_of(catalogue.physics(), shape, orbit.period), interaction_reach)) {
-        const Shape part = intersected(shape, region);
-        parts.push_back({&catalogue.periodic(anchored(part)), part.front()});
-    }
-    return parts;
-}
-
 bool keep_apart(const Ash& ships, const Ash& others) {
     Obstacles obstacles;
     for (const Sighting& other : others) {
@@ -120,6 +106,19 @@ bool keep_apart(const Ash& ships, const Ash& others) {
 }
 
 } // namespace
+
+Ash independent_parts(Catalogue& catalogue, const Shape& shape, const Orbit& orbit) {
+    if (orbit.moves()) {
+        return {{&catalogue.periodic(anchored(shape)), shape.front()}};
+    }
+    Ash parts;
+    for (const Shape& region :
+         clusters(envelope_of(catalogue.physics(), shape, orbit.period), interaction_reach)) {
+        const Shape part = intersected(shape, region);
+        parts.push_back({&catalogue.periodic(anchored(part)), part.front()});
+    }
+    return parts;
+}
 
 std::optional<Ash> find_ash(Catalogue& catalogue, const Shape& shape, Periods periods) {
     std::optional<std::size_t> restless_size;

@@ -23,6 +23,9 @@ struct Periods {
     std::int64_t longest = 1;
 };
 
+/// The pieces of a periodic shape that never share a neighbour. Any multiple of its period serves.
+Ash independent_parts(Catalogue& catalogue, const Shape& shape, const Orbit& orbit);
+
 std::optional<Ash> find_ash(Catalogue& catalogue, const Shape& shape, Periods periods);
 
 /// All the parts as they would be `generation` generations later, or earlier.

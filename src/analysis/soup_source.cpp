@@ -80,7 +80,7 @@ std::array<std::uint16_t, catagolue_side> catagolue_soup(std::string_view seed) 
     const auto digest = sha256(seed);
     std::array<std::uint16_t, catagolue_side> rows{};
     for (std::size_t y = 0; y < rows.size(); ++y) {
-        rows[y] = reverse_bits(Word{digest[2 * y]} << 56U | Word{digest[(2 * y) + 1]} << 48U);
+        rows[y] = mirror_word(Word{digest[2 * y]} << 56U | Word{digest[(2 * y) + 1]} << 48U);
     }
     return rows;
 }
@@ -173,11 +173,11 @@ Tile SoupSource::oriented_tile(Orientation orientation, Point corner) const {
     Tile tile;
     for (std::int64_t i = 0; i < word_bits; ++i) {
         const std::int64_t y = orientation.mirrors_y ? start.y - i : start.y + i;
-        tile[i] = orientation.mirrors_x ? reverse_bits(field_bits(start.x - (word_bits - 1), y))
+        tile[i] = orientation.mirrors_x ? mirror_word(field_bits(start.x - (word_bits - 1), y))
                                         : field_bits(start.x, y);
     }
     if (orientation.swaps) {
-        transpose(tile);
+        transpose_square(tile);
     }
     return tile;
 }
