@@ -9,6 +9,9 @@ int main(int argc, char** argv) {
             {
                 run_command(),
                 info_command(),
+                identify_command(),
+                soup_command(),
+                census_command(),
             },
         .examples =
             {

@@ -184,16 +184,6 @@ std::string list_in_words(std::span<const std::string_view> words) {
     return list;
 }
 
-std::string with_commas(const Integer& number) {
-    const std::string digits = (number < 0 ? -number : number).to_string();
-    std::string text = number < 0 ? "-" : "";
-    for (std::size_t index = 0; index < digits.size(); ++index) {
-        text += index > 0 && (digits.size() - index) % 3 == 0 ? "," : "";
-        text += digits[index];
-    }
-    return text;
-}
-
 std::string abbreviated(const Integer& number) {
     constexpr std::size_t most_digits = 15;
     const std::string digits = number.to_string();

@@ -12,6 +12,8 @@
 #include <vivace/error.hpp>
 #include <vivace/integer.hpp>
 
+#include "core/commas.hpp"
+
 namespace vivace::detail {
 
 /// The request makes no sense as it was put, as opposed to bad input or a failure on the way.
@@ -44,8 +46,6 @@ std::optional<std::string_view> nearest_word(std::string_view word,
 
 /// `a, b or c`.
 std::string list_in_words(std::span<const std::string_view> words);
-/// `1,103`.
-std::string with_commas(const Integer& number);
 /// Like `with_commas`, but a number too long to read at a glance is cut short: `1.26e30`.
 std::string abbreviated(const Integer& number);
 /// Sixteen hexadecimal digits.

@@ -7,5 +7,8 @@ namespace vivace::cli {
 
 Command run_command();
 Command info_command();
+Command identify_command();
+Command soup_command();
+Command census_command();
 
 } // namespace vivace::cli

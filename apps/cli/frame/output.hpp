@@ -30,6 +30,8 @@ public:
     /// Writes and commits, once. If the format cannot hold the pattern it throws `Error`, having
     /// saved a pattern that took effort as macrocell.
     void write(const Pattern& pattern, Effort effort = Effort::none);
+    /// In place of `write`, for a command that writes the format and commits by itself.
+    detail::Sink& sink() { return *sink_; }
 
 private:
     void refuse_if_unwritable(const Pattern& pattern, Effort effort) const;
