@@ -56,7 +56,8 @@ Sorting set_ships_aside(Catalogue& catalogue, const Shape& shape, std::int64_t r
             obstacles.add(Track::standing(box_of(cluster)));
         }
     }
-    std::erase_if(ships, [&](const Sighting& ship) { return obstacles.block(ship.track(), berth); });
+    std::erase_if(ships,
+                  [&](const Sighting& ship) { return obstacles.block(ship.track(), berth); });
     Shape rest = without(shape, ash_at(catalogue.physics(), ships, 0));
     return {std::move(ships), std::move(rest)};
 }

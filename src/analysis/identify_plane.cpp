@@ -1,5 +1,5 @@
-/// The population, which is cheap to watch, says when a closer look is worth while: once it repeats,
-/// the pattern may have settled, and once it rises steadily, it may be a gun or a puffer.
+/// The population, which is cheap to watch, says when a closer look is worth while: once it
+/// repeats, the pattern may have settled, and once it rises steadily, it may be a gun or a puffer.
 
 #include <algorithm>
 #include <numeric>
@@ -45,9 +45,9 @@ public:
             verdict = prove_settled(universe.snapshot(), {1, most_multiples});
         }
         if (!verdict && outgrown) {
-            return undecided(fmt::format(
-                "by generation {} it has swollen to {} cells, and not at a steady rate",
-                with_commas(universe.generation()), with_commas(population)));
+            return undecided(
+                fmt::format("by generation {} it has swollen to {} cells, and not at a steady rate",
+                            with_commas(universe.generation()), with_commas(population)));
         }
         return verdict;
     }

@@ -23,9 +23,9 @@ std::string counted(const ObjectCount& object) {
     if (name == "loaf") {
         return count + "loaves";
     }
-    const bool has_plain_plural = !name.empty() && name.back() >= 'a' && !name.ends_with('s') &&
-                                  !name.ends_with('y') && name.find(" with ") == std::string::npos &&
-                                  name.find(" on ") == std::string::npos;
+    const bool has_plain_plural =
+        !name.empty() && name.back() >= 'a' && !name.ends_with('s') && !name.ends_with('y') &&
+        name.find(" with ") == std::string::npos && name.find(" on ") == std::string::npos;
     return has_plain_plural ? count + name + 's'
                             : count + "x " + (name.empty() ? object.apgcode : name);
 }

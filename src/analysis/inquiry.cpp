@@ -28,7 +28,8 @@ std::string speed_of(const Integer& period, const Integer& dx, const Integer& dy
     if (minor != 0 && minor != major) {
         return '(' + major.to_string() + ',' + minor.to_string() + ')' + unit;
     }
-    return (major == 1 ? "" : major.to_string()) + unit + (minor == 0 ? " orthogonal" : " diagonal");
+    return (major == 1 ? "" : major.to_string()) + unit +
+           (minor == 0 ? " orthogonal" : " diagonal");
 }
 
 } // namespace

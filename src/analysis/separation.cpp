@@ -133,8 +133,8 @@ private:
                     ++joins;
                 } else if (smallest.empty() || shares.size() < smallest.size()) {
                     // The group that would give birth comes first: it must take in another.
-                    std::ranges::stable_partition(
-                        shares, [&](Share share) { return table[share.cells]; });
+                    std::ranges::stable_partition(shares,
+                                                  [&](Share share) { return table[share.cells]; });
                     smallest = std::move(shares);
                 }
             }

@@ -70,9 +70,8 @@ void tidy(Shape& shape) {
 
 std::optional<Point> shift_between(const Shape& from, const Shape& to) {
     const Point shift{to.front().x - from.front().x, to.front().y - from.front().y};
-    const bool matches = std::ranges::equal(from, to, [&](Point a, Point b) {
-        return a.x + shift.x == b.x && a.y + shift.y == b.y;
-    });
+    const bool matches = std::ranges::equal(
+        from, to, [&](Point a, Point b) { return a.x + shift.x == b.x && a.y + shift.y == b.y; });
     return matches ? std::optional(shift) : std::nullopt;
 }
 

@@ -112,8 +112,8 @@ std::string read_census_file(const std::filesystem::path& file) {
 } // namespace
 
 std::string format_census(const SavedCensus& saved) {
-    std::string text = fmt::format("{}{}\nrule {}\nseed ", census_magic, census_version,
-                                   saved.rule.to_string());
+    std::string text =
+        fmt::format("{}{}\nrule {}\nseed ", census_magic, census_version, saved.rule.to_string());
     for (const unsigned char byte : saved.seed) {
         text += fmt::format("{:02x}", byte);
     }

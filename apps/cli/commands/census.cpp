@@ -27,7 +27,8 @@ void run_census(const Arguments& arguments) {
             return meter.update({progress.done + first, soups}) &&
                    (!checkpoint || Clock::now() - begun < interval);
         };
-        result.census += census(soups - first, {result.seed, result.rule, first, threads, may_go_on});
+        result.census +=
+            census(soups - first, {result.seed, result.rule, first, threads, may_go_on});
         if (checkpoint) {
             detail::save_census(result, *checkpoint);
         }
@@ -44,10 +45,11 @@ Command census_command() {
     return {
         .name = "census",
         .summary = "run random soups and count the objects that they leave",
-        .description = "Runs 16x16 soups on the unbounded plane until each settles, and counts "
-                       "the objects left, as Catagolue does. It sends nothing anywhere.\nFor a rare "
-                       "object, the table gives a seed with which 'vivace soup 16x16 --edges none' "
-                       "makes its soup.",
+        .description =
+            "Runs 16x16 soups on the unbounded plane until each settles, and counts "
+            "the objects left, as Catagolue does. It sends nothing anywhere.\nFor a rare "
+            "object, the table gives a seed with which 'vivace soup 16x16 --edges none' "
+            "makes its soup.",
         .groups = {{"Options", census_options()}},
         .examples = {{"vivace census --soups 100,000", "the common objects of Life"},
                      {"vivace census --soups 1e9 --seed mine --checkpoint mine.census",

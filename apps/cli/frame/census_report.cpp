@@ -59,10 +59,12 @@ void print_census_table(const Census& census, std::uint64_t total, const std::st
         code_width = std::max(code_width, std::min(object.apgcode.size(), widest_aligned_code));
     }
     const std::size_t share_width = std::max<std::size_t>(with_commas(total).size() + 5, 9);
-    const auto print_row = [&](std::string_view count, std::string_view share, std::string_view name,
-                               std::string_view code, std::string_view soup) {
-        std::string line = fmt::format("{:>{}}  {:>{}}  {:{}}  {:{}}  {}", count, count_width, share,
-                                       share_width, name, name_width, code, code_width, soup);
+    const auto print_row = [&](std::string_view count, std::string_view share,
+                               std::string_view name, std::string_view code,
+                               std::string_view soup) {
+        std::string line =
+            fmt::format("{:>{}}  {:>{}}  {:{}}  {:{}}  {}", count, count_width, share, share_width,
+                        name, name_width, code, code_width, soup);
         print_line(line.erase(line.find_last_not_of(' ') + 1));
     };
 
@@ -71,11 +73,11 @@ void print_census_table(const Census& census, std::uint64_t total, const std::st
         const double share = static_cast<double>(object.count) / static_cast<double>(total);
         const bool is_rare =
             object.count <= std::max<std::uint64_t>(census.soups / soups_per_rare_object, 3);
-        print_row(with_commas(object.count),
-                  share >= 0.001 ? fmt::format("{:.2f}%", 100 * share)
-                                 : "1 in " + with_commas((total + (object.count / 2)) / object.count),
-                  object.name, object.apgcode,
-                  is_rare ? seed + std::to_string(object.first_soup) : "");
+        print_row(
+            with_commas(object.count),
+            share >= 0.001 ? fmt::format("{:.2f}%", 100 * share)
+                           : "1 in " + with_commas((total + (object.count / 2)) / object.count),
+            object.name, object.apgcode, is_rare ? seed + std::to_string(object.first_soup) : "");
     }
 }
 
@@ -130,8 +132,8 @@ detail::SavedCensus open_census(const Arguments& arguments) {
         throw UsageError("--rule: a census runs on the unbounded plane; leave the suffix out");
     }
     const std::optional<std::string> checkpoint = arguments.text("--checkpoint");
-    detail::SavedCensus start = detail::resume_census(checkpoint, arguments.text("--seed"),
-                                                      changes.rule_for({}), soups_wanted(arguments));
+    detail::SavedCensus start = detail::resume_census(
+        checkpoint, arguments.text("--seed"), changes.rule_for({}), soups_wanted(arguments));
     if (start.census.soups > 0) {
         note(fmt::format("resuming after {} in {}", soups_in_words(start.census.soups),
                          *checkpoint));

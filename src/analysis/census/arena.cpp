@@ -71,15 +71,16 @@ bool Arena::flip(const Shape& cells) {
         return true;
     }
     const Box felt = box_of(cells).grown(halo);
-    const Box inside = Box{{0, 0}, box_of_tile({ArenaState::tiles_per_side - 1,
-                                                ArenaState::tiles_per_side - 1})
-                                       .high}
-                           .grown(-rim_tiles * tile_side);
+    const Box inside =
+        Box{{0, 0},
+            box_of_tile({ArenaState::tiles_per_side - 1, ArenaState::tiles_per_side - 1}).high}
+            .grown(-rim_tiles * tile_side);
     if (!inside.contains(felt.low) || !inside.contains(felt.high)) {
         return false;
     }
     for (const Point cell : cells) {
-        state_.present[place_of(cell.x / tile_side, cell.y)] ^= Row{1} << (halo + cell.x % tile_side);
+        state_.present[place_of(cell.x / tile_side, cell.y)] ^= Row{1}
+                                                                << (halo + cell.x % tile_side);
     }
     const std::uint64_t rows = bits_from_to(felt.low.y / tile_side, felt.high.y / tile_side);
     for (std::int64_t strip = felt.low.x / tile_side; strip <= felt.high.x / tile_side; ++strip) {
@@ -191,7 +192,8 @@ bool Arena::take_part(std::int64_t strip, std::int64_t y) {
             if (i < reach || i + reach >= std::ssize(flooded)) {
                 return false;
             }
-            Word near = flooded[i - 2] | flooded[i - 1] | flooded[i] | flooded[i + 1] | flooded[i + 2];
+            Word near =
+                flooded[i - 2] | flooded[i - 1] | flooded[i] | flooded[i + 1] | flooded[i + 2];
             near |= near << 1U | near >> 1U;
             near |= near << 1U | near >> 1U;
             const Word reached = near & wide_row(state_.previous, strip, offset + i);

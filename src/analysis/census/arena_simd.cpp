@@ -101,9 +101,9 @@ HWY_INLINE Window load_window(const Row* rows) {
     for (int i = 0; i < vectors; ++i, rows += vector_stride) {
         const Rows left = hn::LoadU(RowTag(), rows - ArenaState::strip_stride);
         const Rows right = hn::LoadU(RowTag(), rows + ArenaState::strip_stride);
-        window[i] = xor3(as_cells(hn::ShiftRight<tile_side>(left)),
-                         as_cells(hn::ShiftLeft<tile_side>(right)),
-                         as_cells(hn::LoadU(RowTag(), rows)));
+        window[i] =
+            xor3(as_cells(hn::ShiftRight<tile_side>(left)),
+                 as_cells(hn::ShiftLeft<tile_side>(right)), as_cells(hn::LoadU(RowTag(), rows)));
     }
     return window;
 }
@@ -136,7 +136,8 @@ HWY_INLINE std::uint64_t which_bytes(const Window& window) {
 #if HWY_TARGET == HWY_SCALAR
     for (int row = halo; row < halo + tile_side; ++row) {
         const std::uint64_t cells = hn::GetLane(window[row]) & ArenaState::tile_bits;
-        const unsigned digit = ((cells & 0xFFU) != 0 ? 1U : 0U) | ((cells & 0xFFFF00U) != 0 ? 2U : 0U) |
+        const unsigned digit = ((cells & 0xFFU) != 0 ? 1U : 0U) |
+                               ((cells & 0xFFFF00U) != 0 ? 2U : 0U) |
                                ((cells >> 24U) != 0 ? 8U : 0U);
         digits |= std::uint64_t{digit} << (row / rows_per_digit * 4);
     }
@@ -221,7 +222,8 @@ void run_round(const GatePair<Gates>& gates, ArenaState& state) {
     for (std::uint64_t strips = state.awake.strips; strips != 0; ++count) {
         const int x = std::countr_zero(strips);
         const std::uint64_t tiles = state.awake.tiles[x];
-        queue[count] = {static_cast<std::uint8_t>(x), static_cast<std::uint8_t>(std::countr_zero(tiles))};
+        queue[count] = {static_cast<std::uint8_t>(x),
+                        static_cast<std::uint8_t>(std::countr_zero(tiles))};
         state.touched.tiles[x] |= tiles;
         touched_rows |= tiles;
         state.awake.tiles[x] = tiles & (tiles - 1);

@@ -110,7 +110,8 @@ bool SoupRunner::finish_outside() {
                 return false;
             }
         }
-        if (collect(list_cells(PatternAccess::cells(universe.snapshot())).value(), longest_period)) {
+        if (collect(list_cells(PatternAccess::cells(universe.snapshot())).value(),
+                    longest_period)) {
             return true;
         }
     }
