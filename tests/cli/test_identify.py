@@ -1,0 +1,131 @@
+"""`vivace identify`. Expected values are those of the Life Lexicon, by Stephen Silver and others."""
+
+import json
+import re
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+
+LEXICON = Path("/usr/share/golly/Help/Lexicon")
+
+
+def lexicon_entries(heading):
+    """The name, the groups of `heading` and the first diagram of each entry that starts so."""
+    if not LEXICON.is_dir():
+        pytest.skip("needs the golly package")
+    text = "".join(page.read_text("latin-1") for page in sorted(LEXICON.glob("lex_?.htm")))
+    for entry in text.split("<p><a name=")[1:]:
+        start = re.match(r".*?<b>(.*?)</b>\s+" + heading, re.sub("</?i>", "", entry))
+        diagram = re.search(r'"lexpatt:">\n([.O\n]+)</a>', entry)
+        if start and diagram:
+            yield start[1], start.groups()[1:], diagram[1]
+
+
+def identify_all(vivace, diagrams):
+    files = [Path(f"{number}.cells") for number in range(len(diagrams))]
+    for file, diagram in zip(files, diagrams, strict=True):
+        file.write_text(diagram)
+    return [json.loads(line) for line in vivace("identify", "--json", *files).stdout.splitlines()]
+
+
+def test_lexicon_periods(vivace):
+    entries = list(lexicon_entries(r"\(p(\d+)\)"))
+    assert len(entries) > 200
+    found = identify_all(vivace, [diagram for _, _, diagram in entries])
+    different = {
+        name
+        for (name, (period,), _), answer in zip(entries, found, strict=True)
+        if answer.get("period") != int(period)
+        or answer["kind"] not in ("still life", "oscillator", "grows")
+    }
+    assert different == set()
+
+
+def test_lexicon_speeds(vivace):
+    entries = list(lexicon_entries(r"\((\d*)c/(\d+) (orthogonal|diagonal)ly, p(\d+)\)"))
+    assert len(entries) > 30
+    found = identify_all(vivace, [diagram for _, _, diagram in entries])
+    for (name, (cells, time, direction, period), _), answer in zip(entries, found, strict=True):
+        distance = max(abs(answer["dx"]), abs(answer["dy"]))
+        assert answer["period"] == int(period), name
+        assert Fraction(distance, answer["period"]) == Fraction(int(cells or 1), int(time)), name
+        assert answer["speed"].endswith(direction), name
+
+
+def test_lexicon_lifespans(vivace):
+    entries = [e for e in lexicon_entries(r"\(stabilizes at time (\d+)\)") if int(e[1][0]) < 6000]
+    assert len(entries) > 5
+    found = identify_all(vivace, [diagram for _, _, diagram in entries])
+    for (name, (lifespan,), _), answer in zip(entries, found, strict=True):
+        assert answer["settles_at"] == int(lifespan), name
+
+
+def test_glider(vivace):
+    assert vivace.json("identify", "--json", input=".O.\n..O\nOOO\n") == {
+        "source": "-",
+        "kind": "spaceship",
+        "period": 4,
+        "dx": 1,
+        "dy": 1,
+        "speed": "c/4 diagonal",
+        "apgcode": "xq4_153",
+        "name": "glider",
+        "min_population": 5,
+        "max_population": 5,
+        "heat": 4,
+    }
+
+
+@pytest.mark.parametrize(
+    ("arguments", "line"),
+    [
+        (["[[0]]"], "empty"),
+        (["xs4_33"], "block, still life, population 4, xs4_33"),
+        (
+            ["xp15_4r4z4r4"],
+            "pentadecathlon, oscillator, period 15, population 12 to 40, heat 22.4, xp15_4r4z4r4",
+        ),
+        (["diehard"], "dies at generation 130"),
+        (
+            ["r-pentomino"],
+            "settles at generation 1,103 into 8 blocks, 6 gliders, 4 beehives, 4 blinkers, a boat, "
+            "a loaf and a ship, with period 4",
+        ),
+        (["r-pentomino", "--limit", "1000"], "unknown: nothing is certain by generation 1,000"),
+        (
+            ["glider", "--size", "8x8", "--edges", "wrap"],
+            "oscillator, period 32, population 5, heat 4.0",
+        ),
+        (["[[1,1],[1,0]]"], "settles at generation 1 into a block, with period 1"),
+    ],
+)
+def test_says_it_in_a_line(vivace, arguments, line):
+    assert vivace("identify", *arguments).stdout == line + "\n"
+
+
+def test_oblique_speed(vivace):
+    [(_, _, diagram)] = (e for e in lexicon_entries("") if e[0] == "Sir Robin")
+    assert vivace.json("identify", "--json", input=diagram)["speed"] == "(2,1)c/6"
+
+
+def test_a_puffer_grows(vivace):
+    # Paul Callahan's ten cells, which become a block-laying switch engine.
+    cells = "......O.\n....O.OO\n....O.O.\n....O...\n..O.....\nO.O.....\n"
+    answer = vivace.json("identify", "--json", input=cells)
+    assert (answer["kind"], answer["period"], answer["growth"]) == ("grows", 288, 32)
+    assert answer["speed"] == "c/12 diagonal"
+
+
+def test_an_explosion_is_unknown(vivace):
+    answer = vivace.json("identify", "--json", "r-pentomino", "--rule", "B1/S012345678")
+    assert answer["kind"] == "unknown"
+
+
+def test_goes_on_past_a_bad_source(vivace):
+    done = vivace("identify", "xs4_33", "missing.rle", "xp2_7", status=1)
+    assert [line.split(",")[0] for line in done.stdout.splitlines()] == [
+        "xs4_33: block",
+        "xp2_7: blinker",
+    ]
+    assert "missing.rle" in done.stderr
