@@ -90,7 +90,7 @@ SoupSource::SoupSource(std::int64_t width, std::int64_t height, const SoupOption
     if (std::isnan(options.density) || options.density < 0 || options.density > 1) {
         throw Error(fmt::format("the density is {}, but must be from 0 to 1", options.density));
     }
-    if (group_.back().swaps && width != height) {
+    if (needs_square(options.symmetry) && width != height) {
         throw Error(fmt::format("symmetry {} needs a square board, not {}x{}",
                                 options.symmetry == Symmetry::c4 ? "C4" : "D8", width, height));
     }

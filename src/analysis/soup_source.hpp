@@ -22,6 +22,10 @@ constexpr int catagolue_side = 16;
 /// Catagolue's soup for `seed`: a word per row from the top, bit 0 leftmost.
 std::array<std::uint16_t, catagolue_side> catagolue_soup(std::string_view seed);
 
+constexpr bool needs_square(Symmetry symmetry) {
+    return symmetry == Symmetry::c4 || symmetry == Symmetry::d8;
+}
+
 class SoupSource {
 public:
     /// Reads the seed, density and symmetry. Throws `Error` if they do not suit the size.

@@ -1,16 +1,69 @@
-#include <vivace/census.hpp>
+#include "commands/census.hpp"
 
 #include <chrono>
+#include <limits>
 
+#include <fmt/core.h>
+
+#include "commands/census_report.hpp"
 #include "commands/commands.hpp"
-#include "frame/census_report.hpp"
+#include "frame/console.hpp"
 #include "frame/meter.hpp"
 #include "frame/options.hpp"
 
 namespace vivace::cli {
 namespace {
 
-void run_census(const Arguments& arguments) {
+std::vector<Option> census_options() {
+    return {{.name = "--soups", .value = "N", .help = "how many soups to run", .required = true},
+            {.name = "--seed",
+             .value = "TEXT",
+             .help = "the soups' seeds are TEXT0, TEXT1 and so on",
+             .fallback = "the checkpoint's, else a new one"},
+            {.name = "--rule", .value = "RULE", .help = "as in B36/S23", .fallback = "B3/S23"},
+            json_option(),
+            checkpoint_option(),
+            checkpoint_every_option(),
+            threads_option(),
+            quiet_option()};
+}
+
+std::uint64_t soups_wanted(const Arguments& arguments) {
+    return arguments.whole("--soups", 0, std::numeric_limits<std::int64_t>::max()).value();
+}
+
+/// Where the census starts, or resumes.
+detail::SavedCensus open_census(const Arguments& arguments) {
+    const detail::Overrides changes = overrides(arguments);
+    if (!changes.grid_for({}).is_unbounded()) {
+        throw UsageError("--rule: a census runs on the unbounded plane; leave the suffix out");
+    }
+    const std::optional<std::string> checkpoint = arguments.text("--checkpoint");
+    detail::SavedCensus start = detail::resume_census(
+        checkpoint, arguments.text("--seed"), changes.rule_for({}), soups_wanted(arguments));
+    if (start.census.soups > 0) {
+        note(fmt::format("resuming after {} in {}", soups_in_words(start.census.soups),
+                         *checkpoint));
+    } else if (!arguments.has("--seed")) {
+        note(fmt::format("the seed is {0}; give --seed {0} for this census again", start.seed));
+    }
+    return start;
+}
+
+Interrupted census_interrupted(const Arguments& arguments, const detail::SavedCensus& result) {
+    const std::string reached = "interrupted after " + soups_in_words(result.census.soups);
+    if (const auto checkpoint = arguments.text("--checkpoint")) {
+        return Interrupted{fmt::format("{}, which are saved in {}; the same command resumes from "
+                                       "there",
+                                       reached, *checkpoint)};
+    }
+    return Interrupted{reached + "; with --checkpoint FILE, a census can be resumed"};
+}
+
+} // namespace
+
+void run_census(const Arguments& arguments,
+                const std::function<Census(std::uint64_t soups, const CensusOptions&)>& count) {
     using Clock = std::chrono::steady_clock;
     const std::uint64_t soups = soups_wanted(arguments);
     const int threads = universe_options(arguments).threads;
@@ -28,7 +81,7 @@ void run_census(const Arguments& arguments) {
                    (!checkpoint || Clock::now() - begun < interval);
         };
         result.census +=
-            census(soups - first, {result.seed, result.rule, first, threads, may_go_on});
+            count(soups - first, {result.seed, result.rule, first, threads, may_go_on});
         if (checkpoint) {
             detail::save_census(result, *checkpoint);
         }
@@ -38,8 +91,6 @@ void run_census(const Arguments& arguments) {
     }
     print_census(arguments, result);
 }
-
-} // namespace
 
 Command census_command() {
     return {
@@ -55,7 +106,7 @@ Command census_command() {
                      {"vivace census --soups 1e9 --seed mine --checkpoint mine.census",
                       "a long search, which the same command resumes"},
                      {"vivace census --soups 10000 --rule B36/S23 --json", "HighLife, as JSON"}},
-        .run = run_census,
+        .run = [](const Arguments& arguments) { run_census(arguments, census); },
     };
 }
 

@@ -1,4 +1,4 @@
-#include <vivace/soup.hpp>
+#include "commands/soup.hpp"
 
 #include <algorithm>
 
@@ -39,44 +39,45 @@ void stream_pbm(const detail::SoupSource& source, const detail::PbmHeader& heade
     sink.commit();
 }
 
-detail::SoupSource checked_source(const detail::Size& size, const SoupOptions& options) {
-    try {
-        return {size.width, size.height, options};
-    } catch (const Error& error) {
-        throw UsageError(error.what());
-    }
-}
-
 void make_soup(const Arguments& arguments) {
     constexpr std::int64_t widest_streamed = 1 << 24;
 
-    const detail::Size size = detail::parse_size("WxH", arguments.operands().front());
     const detail::Overrides changes = overrides(arguments);
-    const SoupOptions options{
-        .seed = arguments.has("--seed") ? *arguments.text("--seed") : detail::random_seed(),
-        .density = arguments.real("--density", 0, 1).value_or(0.5),
-        .symmetry = static_cast<Symmetry>(detail::parse_choice(
-            "--symmetry", arguments.text("--symmetry").value_or("C1"), symmetry_names)),
-        .memory = universe_options(arguments).memory};
-    const detail::SoupSource source = checked_source(size, options);
+    const auto [size, options] = soup_request(arguments);
     const Rule rule = changes.rule_for({});
     const Grid grid = changes.grid_for(Grid(size.width, size.height));
 
     Output output(arguments, Format::rle);
     output.check_holds(rule, grid);
-    if (!arguments.has("--seed")) {
-        note("the seed is " + options.seed + "; give --seed " + options.seed +
-             " for this soup again");
-    }
     if (output.format() == Format::pbm && grid.is_board() && grid.width() == size.width &&
         grid.height() == size.height && size.width <= widest_streamed) {
-        stream_pbm(source, {.grid = grid, .rule = rule}, output.sink(), arguments);
+        stream_pbm({size.width, size.height, options}, {.grid = grid, .rule = rule}, output.sink(),
+                   arguments);
     } else {
         output.write(changes.apply(soup(size.width, size.height, options)));
     }
 }
 
 } // namespace
+
+SoupRequest soup_request(const Arguments& arguments) {
+    const detail::Size size = detail::parse_size("WxH", arguments.operands().front());
+    const std::string symmetry = arguments.text("--symmetry").value_or("C1");
+    SoupOptions options{.seed = arguments.text("--seed").value_or(""),
+                        .density = arguments.real("--density", 0, 1).value_or(0.5),
+                        .symmetry = static_cast<Symmetry>(
+                            detail::parse_choice("--symmetry", symmetry, symmetry_names)),
+                        .memory = universe_options(arguments).memory};
+    if (size.width != size.height && detail::needs_square(options.symmetry)) {
+        throw UsageError("--symmetry: " + symmetry + " needs a square board; give equal sides");
+    }
+    if (!arguments.has("--seed")) {
+        options.seed = detail::random_seed();
+        note("the seed is " + options.seed + "; give --seed " + options.seed +
+             " for this soup again");
+    }
+    return {size, options};
+}
 
 Command soup_command() {
     const Option seed{.name = "--seed",

@@ -1,22 +1,16 @@
-#include "frame/census_report.hpp"
+#include "commands/census_report.hpp"
 
 #include <algorithm>
-#include <limits>
 
 #include <fmt/core.h>
 
 #include "frame/console.hpp"
 #include "frame/json.hpp"
-#include "frame/options.hpp"
 
 namespace vivace::cli {
 namespace {
 
 using detail::with_commas;
-
-std::string soups_in_words(std::uint64_t soups) {
-    return with_commas(soups) + (soups == 1 ? " soup" : " soups");
-}
 
 std::string census_json(const detail::SavedCensus& result) {
     const Census& census = result.census;
@@ -108,39 +102,8 @@ void print_census_text(const detail::SavedCensus& result) {
 
 } // namespace
 
-std::vector<Option> census_options() {
-    return {{.name = "--soups", .value = "N", .help = "how many soups to run", .required = true},
-            {.name = "--seed",
-             .value = "TEXT",
-             .help = "the soups' seeds are TEXT0, TEXT1 and so on",
-             .fallback = "the checkpoint's, else a new one"},
-            {.name = "--rule", .value = "RULE", .help = "as in B36/S23", .fallback = "B3/S23"},
-            json_option(),
-            checkpoint_option(),
-            checkpoint_every_option(),
-            threads_option(),
-            quiet_option()};
-}
-
-std::uint64_t soups_wanted(const Arguments& arguments) {
-    return arguments.whole("--soups", 0, std::numeric_limits<std::int64_t>::max()).value();
-}
-
-detail::SavedCensus open_census(const Arguments& arguments) {
-    const detail::Overrides changes = overrides(arguments);
-    if (!changes.grid_for({}).is_unbounded()) {
-        throw UsageError("--rule: a census runs on the unbounded plane; leave the suffix out");
-    }
-    const std::optional<std::string> checkpoint = arguments.text("--checkpoint");
-    detail::SavedCensus start = detail::resume_census(
-        checkpoint, arguments.text("--seed"), changes.rule_for({}), soups_wanted(arguments));
-    if (start.census.soups > 0) {
-        note(fmt::format("resuming after {} in {}", soups_in_words(start.census.soups),
-                         *checkpoint));
-    } else if (!arguments.has("--seed")) {
-        note(fmt::format("the seed is {0}; give --seed {0} for this census again", start.seed));
-    }
-    return start;
+std::string soups_in_words(std::uint64_t soups) {
+    return with_commas(soups) + (soups == 1 ? " soup" : " soups");
 }
 
 void print_census(const Arguments& arguments, const detail::SavedCensus& result) {
@@ -149,16 +112,6 @@ void print_census(const Arguments& arguments, const detail::SavedCensus& result)
     } else {
         print_census_text(result);
     }
-}
-
-Interrupted census_interrupted(const Arguments& arguments, const detail::SavedCensus& result) {
-    const std::string reached = "interrupted after " + soups_in_words(result.census.soups);
-    if (const auto checkpoint = arguments.text("--checkpoint")) {
-        return Interrupted{fmt::format("{}, which are saved in {}; the same command resumes from "
-                                       "there",
-                                       reached, *checkpoint)};
-    }
-    return Interrupted{reached + "; with --checkpoint FILE, a census can be resumed"};
 }
 
 } // namespace vivace::cli
