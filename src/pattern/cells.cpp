@@ -7,11 +7,11 @@
 namespace vivace::detail {
 namespace {
 
-/// Whether a bitmap of `area` is small, or in proportion to the `bytes` that its cells take now.
-bool suits_bitmap(const Rect& area, std::uint64_t bytes) {
-    constexpr double always_small = 1 << 16;
-    const double needed = (area.width.to_double() + word_bits) * area.height.to_double() / 8;
-    return needed <= std::max(always_small, 4 * static_cast<double>(bytes));
+/// Cells that outgrow their bitmap get a larger one only while that is small. Beyond it a tree is
+/// the safer form: little larger for random cells, and far smaller for sparse or regular ones.
+bool is_small_bitmap(const Rect& area) {
+    constexpr double most_bytes = 1 << 17;
+    return (area.width.to_double() + word_bits) * area.height.to_double() / 8 <= most_bytes;
 }
 
 } // namespace
@@ -151,7 +151,10 @@ Cells operator|(const Cells& a, const Cells& b) {
     }
     const Rect area =
         hull_of(a.is_tree() ? *a.bounds() : a.extent(), b.is_tree() ? *b.bounds() : b.extent());
-    if (suits_bitmap(area, a.bytes() + b.bytes())) {
+    const auto spans_area = [&](const Cells& cells) {
+        return !cells.is_tree() && cells.extent() == area;
+    };
+    if (is_small_bitmap(area) || spans_area(a) || spans_area(b)) {
         return Cells(combine(SetOperation::either, a.patch_over(area), b.patch_over(area), area));
     }
     return Cells(combine(SetOperation::either, a.tree(), b.tree()));
@@ -205,7 +208,7 @@ void Cells::set(const Integer& x, const Integer& y, bool alive) {
         const Integer dx = (old.width >> 2) + 8;
         const Integer dy = (old.height >> 2) + 8;
         const Rect area = hull_of(old, {x - dx, y - dy, 2 * dx, 2 * dy});
-        if (suits_bitmap(area, 0)) {
+        if (is_small_bitmap(area)) {
             form_ = Patch{std::const_pointer_cast<Bitmap>(share_bitmap(area)), area.x, area.y};
         } else {
             form_ = tree();

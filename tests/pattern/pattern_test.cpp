@@ -117,6 +117,15 @@ TEST(Pattern, WorksOnHugeTreesWithoutExpandingThem) {
     EXPECT_EQ(pixels, (std::vector<std::uint8_t>{192, 64, 0}));
 }
 
+TEST(Pattern, RepeatedDoublingDoesNotFillTheMemory) {
+    Pattern row = unbounded_glider();
+    for (unsigned doublings = 0; doublings < 50; ++doublings) {
+        row = row | row.translated(Integer(5) << doublings, 0);
+        ASSERT_LT(PatternAccess::cells(row).bytes(), 1 << 20);
+    }
+    EXPECT_EQ(row.population(), Integer(5) << 50);
+}
+
 TEST(Pattern, DepthIsNoLimit) {
     const Integer far = Integer::power_of_two(100'000);
     const Pattern pair = unbounded_glider() | unbounded_glider().translated(far, 1);
