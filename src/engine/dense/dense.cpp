@@ -132,7 +132,8 @@ private:
         constexpr double sliced_work = 2e8; // About a millisecond.
         constexpr double plain_work = 1e7;
         constexpr double least_work = 1e4; // What a generation costs however small the board.
-        const double work = least_work + (work_per_generation(shape_, by_rows_.kind()) / team_->size());
+        const double work =
+            least_work + (work_per_generation(shape_, by_rows_.kind()) / team_->size());
         const std::int64_t pass = sliced_ ? plan_->depth : 1;
         const auto count = static_cast<std::int64_t>((sliced_ ? sliced_work : plain_work) / work);
         return std::max(pass, count / pass * pass);

@@ -1,18 +1,18 @@
 /// The bit-sliced layout, in which a cell's neighbours are whole vectors and need no shifts.
 ///
 /// Each 64-bit lane of a vector works on its own rectangle of the board: the lanes stand `across`
-/// side by side, in `bands` one above the other. A lane's row is cut into 64 chunks, and vector j of
-/// a *line* holds cell j of every chunk, chunk c in bit c:
+/// side by side, in `bands` one above the other. A lane's row is cut into 64 chunks, and vector j
+/// of a *line* holds cell j of every chunk, chunk c in bit c:
 ///
 ///     row     a0 a1 a2 a3 | b0 b1 b2 b3 | c0 c1 c2 c3 | ...
 ///     line    [a0 b0 c0 ...] [a1 b1 c1 ...] [a2 b2 c2 ...] [a3 b3 c3 ...]
 ///
 /// So the cells left and right of vector j are vectors j - 1 and j + 1, and those above and below
-/// are vector j of the lines before and after. Only at a line's two ends, its *rim*, must bits move:
-/// by one chunk.
+/// are vector j of the lines before and after. Only at a line's two ends, its *rim*, must bits
+/// move: by one chunk.
 ///
-/// Any width fits with no padding, because chunks may differ in length by one. A short chunk's spare
-/// place holds a copy of the next chunk's first cell, renewed every generation.
+/// Any width fits with no padding, because chunks may differ in length by one. A short chunk's
+/// spare place holds a copy of the next chunk's first cell, renewed every generation.
 #pragma once
 
 #include <array>

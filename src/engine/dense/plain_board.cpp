@@ -58,7 +58,8 @@ void PlainStepper::step_band(Bitmap& board, const Circuit& circuit, Band& band) 
         circuit, band.first, band.end,
         [&](std::int64_t y, Word* row) {
             const Word* const outside = y < band.first ? band.above.data() : band.below.data();
-            const Word* const source = y < band.first || y == band.end ? outside : board.row(y).data();
+            const Word* const source =
+                y < band.first || y == band.end ? outside : board.row(y).data();
             copy(source, row);
             return ends_.empty() ? ends_of(source, board.width(), wraps) : ends_[y + 1];
         },

@@ -26,8 +26,9 @@ void step_strip(const Circuit& circuit, const Word* cells, std::size_t stride, s
         const Word* const below = cells + stride;
         Word* const out = next;
         for (std::size_t i = 0, end = count; i < end; i += lane_count) {
-            hn::StoreU(gates.next(row_triple(above + i), row_triple(own + i), row_triple(below + i)),
-                       WordTag(), out + i);
+            hn::StoreU(
+                gates.next(row_triple(above + i), row_triple(own + i), row_triple(below + i)),
+                WordTag(), out + i);
         }
     });
 }

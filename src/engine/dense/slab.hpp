@@ -34,10 +34,10 @@ enum class Beyond : std::uint8_t {
 
 struct Slab {
     /// Takes its lines from `memory` as far as that goes, and allocates the rest, without touching
-    /// `memory` yet. Every band must have at least `greatest_depth` rows. Where the layout is of a stack,
-    /// each band is a board, and `rows` counts them all.
-    Slab(const LineLayout& line_layout, std::int64_t rows, std::int64_t greatest_depth, Beyond above,
-         Beyond below, std::span<Word> memory = {});
+    /// `memory` yet. Every band must have at least `greatest_depth` rows. Where the layout is of a
+    /// stack, each band is a board, and `rows` counts them all.
+    Slab(const LineLayout& line_layout, std::int64_t rows, std::int64_t greatest_depth,
+         Beyond above, Beyond below, std::span<Word> memory = {});
 
     /// The slab's own lines. In short bands, the last one is spare.
     std::span<Word* const> lines() const {

@@ -18,7 +18,8 @@ namespace vivace::detail::HWY_NAMESPACE {
 
 /// Lines computed at once, sharing their loads: as many as the registers hold.
 template <class Gates>
-constexpr std::size_t lines_at_once = HWY_TARGET == HWY_AVX3 && std::is_same_v<Gates, LifeGates> ? 4 : 1;
+constexpr std::size_t lines_at_once =
+    HWY_TARGET == HWY_AVX3 && std::is_same_v<Gates, LifeGates> ? 4 : 1;
 
 /// Vector j of `count` + 2 adjacent lines, summed for the `count` lines in the middle.
 template <std::size_t count>
@@ -109,7 +110,8 @@ SlotStepper slot_stepper_for(Circuit::Kind kind, Rim rim) {
         // Only beside Life's few gates does a cheaper rim repay its code.
         if constexpr (std::is_same_v<Gates, LifeGates>) {
             if (rim != Rim::linked) {
-                return rim == Rim::dead ? step_slots<Gates, Rim::dead> : step_slots<Gates, Rim::wrap>;
+                return rim == Rim::dead ? step_slots<Gates, Rim::dead>
+                                        : step_slots<Gates, Rim::wrap>;
             }
         }
         return step_slots<Gates, Rim::linked>;
@@ -144,7 +146,8 @@ void fill_halos(const Slab& slab, std::int64_t depth, const Word* above, const W
         Word* const upper = lines[-1 - row];
         Word* const lower = lines[height + row];
         for (std::int64_t i = 0; i < length; ++i) {
-            const Vector bottom = select_bits(short_bands, load_at(last_if_short, i), load_at(last, i));
+            const Vector bottom =
+                select_bits(short_bands, load_at(last_if_short, i), load_at(last, i));
             store_at(upper, i, hn::And(across_seam(slab.up, bottom), present_above));
             store_at(lower, i, hn::And(across_seam(slab.down, load_at(first, i)), present_below));
         }
@@ -201,13 +204,15 @@ void run_wavefront(const Slab& slab, SlotStepper step, const CompiledRule& rule,
 
 void advance_slab(Slab& slab, const Pass& pass) {
     constexpr std::size_t tile_bytes = 24 << 10; // Most of the smallest first-level cache in use.
-    const auto lines_that_fit = static_cast<std::int64_t>(tile_bytes / sizeof(Word) / slab.layout.words());
+    const auto lines_that_fit =
+        static_cast<std::int64_t>(tile_bytes / sizeof(Word) / slab.layout.words());
     const std::int64_t tile = std::max<std::int64_t>(4, (lines_that_fit - 2) / 4 * 4);
     const SlotStepper step = slot_stepper_for(pass.rule->kind(), slab.layout.rim);
     for (std::int64_t done = 0; done < pass.generations;) {
         const std::int64_t depth = std::min(slab.max_depth, pass.generations - done);
         fill_halos(slab, depth, pass.halo_above, pass.halo_below);
-        run_wavefront(slab, step, *pass.rule, pass.from_odd_generation != (done % 2 != 0), depth, tile);
+        run_wavefront(slab, step, *pass.rule, pass.from_odd_generation != (done % 2 != 0), depth,
+                      tile);
         slab.origin -= depth;
         if (slab.origin < static_cast<std::size_t>(slab.max_depth)) {
             slab.origin += slab.slots.size() / 2;
@@ -219,10 +224,12 @@ void advance_slab(Slab& slab, const Pass& pass) {
 std::uint64_t slab_fingerprint(const Slab& slab) {
     Vector state = zero_vector();
     for (const Word* const line : slab.lines()) {
-        const Vector spare = line == slab.lines().back() ? load_lanes(slab.short_bands) : zero_vector();
+        const Vector spare =
+            line == slab.lines().back() ? load_lanes(slab.short_bands) : zero_vector();
         for (std::int64_t i = 0; i < slab.layout.length; ++i) {
             state = hn::Add(state, hn::AndNot(spare, load_at(line, i)));
-            state = hn::Add(hn::Xor(state, hn::ShiftRight<29>(state)), broadcast(0x9E3779B97F4A7C15));
+            state =
+                hn::Add(hn::Xor(state, hn::ShiftRight<29>(state)), broadcast(0x9E3779B97F4A7C15));
             state = hn::Add(state, hn::ShiftLeft<11>(state));
         }
     }

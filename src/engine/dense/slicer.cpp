@@ -34,7 +34,8 @@ void Slicer::deinterleave(const Word* interleaved, std::int64_t band, std::span<
     if (layout_.across > 1) {
         std::ranges::fill(row, 0);
     }
-    // Where a lane runs past its end it holds a copy of the next lane's first cell, which is harmless.
+    // Where a lane runs past its end it holds a copy of the next lane's first cell, which is
+    // harmless.
     for (std::int64_t column = 0; column < layout_.across; ++column) {
         const Word* const lane = interleaved + (band * layout_.across) + column;
         const std::int64_t start = columns.start(column);

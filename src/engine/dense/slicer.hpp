@@ -34,8 +34,13 @@ private:
     Pages interleaved_;
 };
 
-/// The vector halves. `interleaved` has `layout.length` + 1 vectors for each line, and starts out
-/// zeroed for `join_squares`.
+/// For each bit of each lane, in how many vectors of `lines` it is set: in a stack, each board's
+/// population.
+using BitCounts = std::array<LaneWords, word_bits>;
+BitCounts count_by_bit(const LineLayout& layout, std::span<Word* const> lines);
+
+/// The vector halves of `Slicer`. `interleaved` has `layout.length` + 1 vectors for each line, and
+/// starts out zeroed for `join_squares`.
 void cut_squares(const LineLayout& layout, const Word* interleaved, std::span<Word* const> lines);
 void join_squares(const LineLayout& layout, std::span<Word* const> lines, Word* interleaved);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 
 #include "kernel/targets.hpp"
 #define HWY_TARGET_INCLUDE "engine/dense/slicer_simd.cpp"
@@ -107,13 +108,52 @@ void join_squares(const LineLayout& layout, std::span<Word* const> lines, Word* 
                 store_at(interleaved, at,
                          hn::Or(load_at(interleaved, at), hn::ShiftLeftSame(cut, offset)));
                 if (offset + count > word_bits) {
-                    store_at(interleaved, at + 1,
-                             hn::Or(load_at(interleaved, at + 1),
-                                    hn::ShiftRightSame(cut, 64 - offset)));
+                    store_at(
+                        interleaved, at + 1,
+                        hn::Or(load_at(interleaved, at + 1), hn::ShiftRightSame(cut, 64 - offset)));
                 }
             }
         }
     }
+}
+
+/// Counts in binary, a vector per digit; transposing the digits gives the counts as words.
+BitCounts count_by_bit(const LineLayout& layout, std::span<Word* const> lines) {
+    const std::size_t digit_count = std::bit_width(lines.size() * layout.length);
+    Square digits;
+    digits.fill(zero_vector());
+    const auto add_at = [&](std::size_t digit, Vector carry) HWY_ATTR {
+        for (; digit < digit_count; ++digit) {
+            const Vector before = digits[digit];
+            digits[digit] = hn::Xor(before, carry);
+            carry = hn::And(before, carry);
+        }
+    };
+    const auto add_pair = [&](std::size_t digit, Vector a, Vector b) HWY_ATTR {
+        const Vector carry = majority(a, digits[digit], b);
+        digits[digit] = xor3(a, digits[digit], b);
+        return carry;
+    };
+    for (const Word* const line : lines) {
+        const auto add_four = [&](std::int64_t i) HWY_ATTR {
+            const Vector twos = add_pair(0, load_at(line, i), load_at(line, i + 1));
+            return add_pair(1, twos, add_pair(0, load_at(line, i + 2), load_at(line, i + 3)));
+        };
+        std::int64_t i = 0;
+        for (; i + 8 <= layout.length; i += 8) {
+            const Vector fours = add_four(i);
+            add_at(3, add_pair(2, fours, add_four(i + 4)));
+        }
+        for (; i < layout.length; ++i) {
+            add_at(0, load_at(line, i));
+        }
+    }
+    transpose_square(digits);
+    BitCounts counts{};
+    for (std::size_t bit = 0; bit < counts.size(); ++bit) {
+        hn::StoreU(digits[bit], WordTag(), counts[bit].data());
+    }
+    return counts;
 }
 
 } // namespace vivace::detail::HWY_NAMESPACE
@@ -128,6 +168,10 @@ void cut_squares(const LineLayout& layout, const Word* interleaved, std::span<Wo
 
 void join_squares(const LineLayout& layout, std::span<Word* const> lines, Word* interleaved) {
     VIVACE_DISPATCH(join_squares)(layout, lines, interleaved);
+}
+
+BitCounts count_by_bit(const LineLayout& layout, std::span<Word* const> lines) {
+    return VIVACE_DISPATCH(count_by_bit)(layout, lines);
 }
 
 } // namespace vivace::detail

@@ -18,7 +18,9 @@ using ByteBoard = std::vector<std::vector<std::uint8_t>>;
 inline void step_two_bit(ByteBoard& board, const Transition& transition, const Grid& grid) {
     const auto height = std::ssize(board);
     const auto width = board.empty() ? 0 : std::ssize(board[0]);
-    const auto on_board = [&](Point p) { return p.x >= 0 && p.x < width && p.y >= 0 && p.y < height; };
+    const auto on_board = [&](Point p) {
+        return p.x >= 0 && p.x < width && p.y >= 0 && p.y < height;
+    };
     const auto state_at = [&](Point place) -> unsigned {
         const std::optional<Point> cell = on_board(place) ? place : resolve(grid, place);
         return cell && on_board(*cell) ? board[cell->y][cell->x] & 1U : 0;

@@ -42,7 +42,8 @@ TEST(Dense, EveryWidthAroundAVectorBoundary) {
     for (const int boundary : {3, 64, 128, 256, 512, 1024, 4096}) {
         for (int width = boundary - 2; width <= boundary + 2; ++width) {
             for (const Edges edges : {Edges::dead, Edges::wrap}) {
-                const Pattern board = random_board(random, {width, between(random, 1, 19), edges}, {});
+                const Pattern board =
+                    random_board(random, {width, between(random, 1, 19), edges}, {});
                 expect_dense_equals_reference(board, 1, 1);
                 expect_dense_equals_reference(board, 7, 1);
             }
@@ -54,7 +55,8 @@ TEST(Dense, RandomRulesOnEveryTopology) {
     test::Random random(2);
     for (int round = 0; round < 300; ++round) {
         const std::int64_t limit = round % 3 == 0 ? 5 : 140;
-        const Grid grid = test::random_grid(random, between(random, 1, limit), between(random, 1, limit));
+        const Grid grid =
+            test::random_grid(random, between(random, 1, limit), between(random, 1, limit));
         const Pattern board = random_board(random, grid, test::random_rule(random));
         expect_dense_equals_reference(board, static_cast<int>(between(random, 1, 9)), 1);
     }

@@ -1,0 +1,220 @@
+#include <numeric>
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <vivace/vivace.hpp>
+
+#include "engine/matrix/stack.hpp"
+#include "support/oracle.hpp"
+
+namespace vivace {
+namespace {
+
+using test::between;
+using test::Matrix;
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+Matrix stepped(Matrix board, const StepOptions& options = {}) {
+    step(board, options);
+    return board;
+}
+
+Matrix naively(Matrix board, const StepOptions& options) {
+    for (Integer done = 0; done < options.generations; done += 1) {
+        board = test::naive_step(board, options.rule, options.edges);
+    }
+    return board;
+}
+
+StepOptions random_options(test::Random& random) {
+    return {.generations = random() % 2 == 0 ? 1 : between(random, 0, 8),
+            .rule = test::random_rule(random, false),
+            .edges = random() % 2 == 0 ? Edges::dead : Edges::wrap};
+}
+
+TEST(Step, GivesTheTextbookAnswers) {
+    EXPECT_EQ(stepped({{0, 1, 0}, {0, 0, 1}, {1, 1, 1}, {0, 0, 0}}),
+              (Matrix{{0, 0, 0}, {1, 0, 1}, {0, 1, 1}, {0, 1, 0}}));
+    EXPECT_EQ(stepped({{1, 1}, {1, 0}}), (Matrix{{1, 1}, {1, 1}}));
+}
+
+TEST(Step, TakesEveryShape) {
+    EXPECT_EQ(stepped({}), Matrix{});
+    EXPECT_EQ(stepped({{}, {}}, {.generations = 5}), (Matrix{{}, {}}));
+    test::Random random(1);
+    for (const int width :
+         {1, 2, 3, 15, 16, 17, 61, 62, 63, 64, 65, 126, 127, 128, 511, 512, 513, 33000}) {
+        for (const int height : {1, 2, width < 100 ? 600 : 5}) {
+            for (const Edges edges : {Edges::dead, Edges::wrap}) {
+                const Matrix board = test::random_matrix(random, width, height);
+                const Matrix expected = test::naive_step(board, {}, edges);
+                test::for_each_simd([&] {
+                    EXPECT_TRUE(stepped(board, {.edges = edges}) == expected)
+                        << width << "x" << height;
+                });
+            }
+        }
+    }
+}
+
+TEST(Step, ThreadsGiveTheSameCells) {
+    test::Random random(2);
+    const Matrix board = test::random_matrix(random, 2100, 3001);
+    for (const Edges edges : {Edges::dead, Edges::wrap}) {
+        EXPECT_TRUE(stepped(board, {.edges = edges, .threads = 3}) ==
+                    stepped(board, {.edges = edges, .threads = 1}));
+    }
+}
+
+template <class Cell>
+void check_strided_buffers() {
+    test::Random random(sizeof(Cell));
+    for (int round = 0; round < 40; ++round) {
+        const std::int64_t width = between(random, 1, 150);
+        const std::int64_t height = between(random, 1, 80);
+        const Matrix board = test::random_matrix(random, width, height);
+        const StepOptions options = random_options(random);
+        const Matrix expected = naively(board, options);
+
+        const std::int64_t gap = between(random, 1, 2);
+        const bool by_columns = random() % 2 == 0;
+        const std::int64_t line = (gap * (by_columns ? height : width)) + 3;
+        const std::int64_t row_stride = (by_columns ? gap : line) * (random() % 2 == 0 ? 1 : -1);
+        const std::int64_t column_stride = (by_columns ? line : gap) * (random() % 2 == 0 ? 1 : -1);
+        const std::int64_t size = line * (by_columns ? width : height);
+        const std::int64_t origin = std::max<std::int64_t>(0, -row_stride * (height - 1)) +
+                                    std::max<std::int64_t>(0, -column_stride * (width - 1));
+        // The cells in between are set, so that reading or writing one shows.
+        const auto lay_out = [&](const Matrix& cells) {
+            auto buffer = std::make_unique<Cell[]>(size);
+            std::fill_n(buffer.get(), size, static_cast<Cell>(7));
+            for (std::int64_t y = 0; y < height; ++y) {
+                for (std::int64_t x = 0; x < width; ++x) {
+                    buffer[origin + (y * row_stride) + (x * column_stride)] = cells[y][x];
+                }
+            }
+            return buffer;
+        };
+        const auto wanted = lay_out(expected);
+        test::for_each_simd([&] {
+            const auto buffer = lay_out(board);
+            step(MatrixView<Cell>{&buffer[origin], board.size(), board[0].size(), row_stride,
+                                  column_stride},
+                 options);
+            EXPECT_TRUE(std::equal(buffer.get(), buffer.get() + size, wanted.get()))
+                << "round " << round;
+        });
+    }
+}
+
+TEST(Step, TakesStridedBuffersOfEveryType) {
+    check_strided_buffers<bool>();
+    check_strided_buffers<std::int16_t>();
+    check_strided_buffers<int>();
+    check_strided_buffers<std::uint64_t>();
+}
+
+TEST(Step, NamesABadCellAndChangesNothing) {
+    test::Random random(3);
+    for (const int bad : {2, -1, 256, 1 << 30}) {
+        for (const int column : {0, 40, 69}) {
+            Matrix board = test::random_matrix(random, 70, 9);
+            board[8][column] = bad;
+            const Matrix before = board;
+            const std::string place = "row 9, column " + std::to_string(column + 1);
+            test::for_each_simd([&] {
+                for (const int generations : {0, 1, 9}) {
+                    EXPECT_THAT([&] { step(board, {.generations = generations}); },
+                                ThrowsMessage<Error>(testing::AllOf(
+                                    HasSubstr(place), HasSubstr("holds " + std::to_string(bad)))));
+                    EXPECT_EQ(board, before);
+                }
+            });
+        }
+    }
+}
+
+TEST(Step, RefusesWhatItCannotDo) {
+    Matrix ragged = {{1, 1, 1}, {1, 1, 1}, {1, 1}};
+    EXPECT_THAT([&] { step(ragged); },
+                ThrowsMessage<Error>(HasSubstr("row 3 (board[2]) has 2 cells")));
+    Matrix board = {{1, 1, 1}};
+    EXPECT_THROW(step(board, {.generations = -1}), Error);
+    EXPECT_THROW(step(board, {.rule = "B0/S8"}), Error);
+    EXPECT_THROW(step(board, {.threads = -1}), Error);
+    EXPECT_THROW(step(MatrixView<int>{board[0].data(), 2, 3, 0}), Error);
+    EXPECT_THROW(step(MatrixView<int>{nullptr, 2, 3}), Error);
+    EXPECT_THROW(
+        step(board, {.generations = 1'000'000, .progress = [](const Progress&) { return false; }}),
+        Error);
+    EXPECT_EQ(board, (Matrix{{1, 1, 1}}));
+}
+
+TEST(Step, SkipsToAHugeGeneration) {
+    // A glider crosses a 7 x 7 torus in 28 generations, and 10^30 leaves 8 over.
+    const Matrix glider = test::from_picture(
+        {".O.....", "..O....", "OOO....", ".......", ".......", ".......", "......."});
+    EXPECT_EQ(stepped(glider, {.generations = Integer::parse("10^30"), .edges = Edges::wrap}),
+              naively(glider, {.generations = 8, .edges = Edges::wrap}));
+}
+
+TEST(Stack, EachBoardRunsOnItsOwn) {
+    test::Random random(4);
+    for (int round = 0; round < 16; ++round) {
+        const std::int64_t width = round == 0 ? 67 : between(random, 1, 20);
+        const std::int64_t height = between(random, 1, 5);
+        const std::size_t count = round % 4 == 3 ? 3 : between(random, 128, 600);
+        StepOptions options = random_options(random);
+        options.threads = 1 + (round % 3);
+        std::vector<std::uint8_t> start;
+        std::vector<std::uint8_t> expected;
+        std::vector<std::int64_t> expected_populations;
+        for (std::size_t i = 0; i < count; ++i) {
+            Matrix board = test::random_matrix(random, width, height);
+            for (int generation = 0; generation <= options.generations; ++generation) {
+                std::vector<std::uint8_t> cells;
+                for (const auto& row : board) {
+                    cells.insert(cells.end(), row.begin(), row.end());
+                }
+                expected_populations.push_back(std::accumulate(cells.begin(), cells.end(), 0));
+                if (generation == 0) {
+                    start.insert(start.end(), cells.begin(), cells.end());
+                }
+                if (generation == options.generations) {
+                    expected.insert(expected.end(), cells.begin(), cells.end());
+                }
+                board = test::naive_step(board, options.rule, options.edges);
+            }
+        }
+        test::for_each_simd([&] {
+            for (const bool counting : {false, true}) {
+                std::vector<std::uint8_t> cells = start;
+                std::vector<std::int64_t> populations(counting ? expected_populations.size() : 0);
+                const MatrixView<std::uint8_t> first{cells.data(), static_cast<std::size_t>(height),
+                                                     static_cast<std::size_t>(width)};
+                detail::step_stack({detail::erase_type(first), count, width * height}, options,
+                                   populations);
+                EXPECT_TRUE(cells == expected) << "round " << round;
+                EXPECT_TRUE(!counting || populations == expected_populations) << "round " << round;
+            }
+        });
+    }
+}
+
+TEST(Stack, AnErrorOrACancellationChangesNothing) {
+    std::vector<int> cells(600 * std::size_t{9}, 1);
+    const detail::RawStack stack{detail::erase_type(MatrixView<int>{cells.data(), 3, 3}), 600,
+                                 9 * sizeof(int)};
+    EXPECT_THROW(detail::step_stack(
+                     stack, {.threads = 1, .progress = [](const Progress&) { return false; }}),
+                 Error);
+    cells.back() = 3;
+    EXPECT_THAT([&] { detail::step_stack(stack, {}); },
+                ThrowsMessage<Error>(HasSubstr("board 600 of the stack: row 3, column 3")));
+    EXPECT_EQ(std::ranges::count(cells, 1), std::ssize(cells) - 1);
+}
+
+} // namespace
+} // namespace vivace
