@@ -19,11 +19,6 @@ Format choose_output_format(std::optional<Format> requested,
                                          file->string()));
         }
         if (const std::optional<Format> named = format_of_extension(*file)) {
-            if (!is_writable(*named)) {
-                throw UsageError(fmt::format("{}: {} is read but not written; choose another "
-                                             "extension, such as .rle",
-                                             file->string(), format_name(*named)));
-            }
             return *named;
         }
     }

@@ -1,7 +1,6 @@
 #include "job/source.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <vector>
 
 #include <unistd.h>
@@ -9,6 +8,8 @@
 #include <fmt/core.h>
 
 #include "core/printable.hpp"
+#include "format/apgcode.hpp"
+#include "format/builtins.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -16,27 +17,10 @@ namespace {
 /// Whether `name` is a pattern itself. Other words are not tried as patterns, because the name of
 /// a missing file, such as `boo`, can be valid RLE.
 bool is_literal(std::string_view name) {
-    const bool is_apgcode = name.size() > 3 && name[0] == 'x' &&
-                            std::string_view("spq").find(name[1]) != std::string_view::npos &&
-                            std::isdigit(static_cast<unsigned char>(name[2])) != 0 &&
-                            name.find_first_of("./") == std::string_view::npos;
+    const bool is_apgcode =
+        has_apgcode_prefix(name) && name.find_first_of("./") == std::string_view::npos;
     return is_apgcode || name.starts_with('[') || name.ends_with('!') || name.ends_with("]]") ||
            name.find('\n') != std::string_view::npos;
-}
-
-std::optional<std::string_view> builtin_spelled(std::string_view name) {
-    const auto letters = [](std::string_view text) {
-        std::string kept;
-        for (const char c : text) {
-            if (c != '-' && c != '_' && c != ' ') {
-                kept += static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-            }
-        }
-        return kept;
-    };
-    const std::vector<std::string_view> names = builtin_names();
-    const auto found = std::ranges::find(names, letters(name), letters);
-    return found == names.end() ? std::nullopt : std::optional(*found);
 }
 
 std::optional<std::string> nearest_file(const std::filesystem::path& missing) {
@@ -80,10 +64,7 @@ Loaded load_named(const std::string& name, const ReadOptions& options) {
     std::error_code error;
     const std::filesystem::file_status status = std::filesystem::status(name, error);
     if (!exists(status) || is_directory(status)) {
-        if (const auto builtin = builtin_spelled(name)) {
-            return load_text(*builtin, name, options);
-        }
-        if (is_literal(name)) {
+        if (builtin_rle(name) || is_literal(name)) {
             return load_text(name, "argument", options);
         }
         if (status.type() == std::filesystem::file_type::not_found) {

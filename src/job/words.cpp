@@ -1,14 +1,14 @@
 #include "job/words.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <charconv>
 #include <cmath>
-#include <vector>
 
 #include <fmt/core.h>
 
 #include "core/printable.hpp"
+#include "core/spelling.hpp"
+#include "format/scan.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -19,11 +19,7 @@ namespace {
 }
 
 std::string folded_case(std::string_view text) {
-    std::string result(text);
-    for (char& c : result) {
-        c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-    }
-    return result;
+    return spelling::lower_case(std::string(text));
 }
 
 std::optional<std::int64_t> whole_within(std::string_view text, std::int64_t least,
@@ -42,26 +38,6 @@ double take_real(std::string_view& text) {
     const auto parsed = std::from_chars(text.data(), text.data() + text.size(), value);
     text.remove_prefix(static_cast<std::size_t>(parsed.ptr - text.data()));
     return value;
-}
-
-/// The fewest insertions, deletions, replacements and swaps of neighbours that turn `a` into `b`.
-std::size_t slips_between(std::string_view a, std::string_view b) {
-    std::vector table(a.size() + 1, std::vector<std::size_t>(b.size() + 1));
-    for (std::size_t i = 0; i <= a.size(); ++i) {
-        for (std::size_t j = 0; j <= b.size(); ++j) {
-            std::size_t& best = table[i][j];
-            if (i == 0 || j == 0) {
-                best = i + j;
-                continue;
-            }
-            best = std::min({table[i - 1][j] + 1, table[i][j - 1] + 1,
-                             table[i - 1][j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1)});
-            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
-                best = std::min(best, table[i - 2][j - 2] + 1);
-            }
-        }
-    }
-    return table.back().back();
 }
 
 } // namespace
@@ -165,7 +141,7 @@ std::optional<std::string_view> nearest_word(std::string_view word,
         if (letters >= 3 && meant.starts_with(typed)) {
             slips = meant == typed ? 0 : 1;
         } else if (typed.size() < meant.size() + fewest) {
-            slips = slips_between(typed, meant);
+            slips = scan::slips_between(typed, meant);
         }
         if (slips < fewest) {
             fewest = slips;

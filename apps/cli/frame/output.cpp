@@ -53,19 +53,23 @@ Output::Output(const Arguments& arguments, Format input)
         throw UsageError("stdout: PBM is binary, and this is a terminal; give -o FILE, or a text "
                          "format such as --to cells");
     }
-    if (file_) {
-        sink_ = detail::open_file_sink(*file_);
-        guard_.emplace();
-    } else {
-        sink_ = detail::open_descriptor_sink(STDOUT_FILENO, "stdout");
-    }
+    sink_ = file_ ? detail::open_file_sink(*file_)
+                  : detail::open_descriptor_sink(STDOUT_FILENO, "stdout");
+}
+
+bool Output::is_stream() const {
+    std::error_code ignored;
+    return !file_ || is_other(*file_, ignored);
 }
 
 void Output::check_holds(const Rule& rule, const Grid& grid) const {
-    Pattern blank;
-    blank.set_rule(rule);
-    blank.set_grid(grid);
-    refuse_if_unwritable(blank, Effort::none);
+    Pattern smallest;
+    smallest.set_rule(rule);
+    smallest.set_grid(grid);
+    if (!grid.is_board()) {
+        smallest.set(0, 0); // With neither a size nor a cell, there would be no row for CSV.
+    }
+    refuse_if_unwritable(smallest, Effort::none);
 }
 
 void Output::refuse_if_unwritable(const Pattern& pattern, Effort effort) const {
@@ -74,18 +78,21 @@ void Output::refuse_if_unwritable(const Pattern& pattern, Effort effort) const {
         return;
     }
     std::string message = (file_ ? file_->string() : "stdout") + ": " + *why;
-    std::error_code ignored;
-    const bool is_stream = !file_ || is_other(*file_, ignored);
     // A stream has no place beside it, and work that is redone in a moment is not worth the litter.
-    if (effort >= (is_stream ? Effort::long_run : Effort::a_moment)) {
+    if (effort >= (is_stream() ? Effort::long_run : Effort::a_moment)) {
         message += "; the result is saved in " +
-                   detail::rescue_beside(is_stream ? "vivace-result" : *file_, pattern).string();
+                   detail::rescue_beside(is_stream() ? "vivace-result" : *file_, pattern).string();
     }
     throw Error(message);
 }
 
 void Output::write(const Pattern& pattern, Effort effort) {
     refuse_if_unwritable(pattern, effort);
+    // A half-written file may need removing; a stream may block for ever.
+    std::optional<InterruptGuard> guard;
+    if (!is_stream()) {
+        guard.emplace();
+    }
     InterruptibleSink sink(*sink_);
     detail::save(pattern, format_, sink, note);
     sink.commit();

@@ -15,7 +15,7 @@ namespace vivace::cli {
 enum class Effort : std::uint8_t { none, a_moment, long_run };
 
 /// Where a command's pattern goes, as `-o` and `--to` say. Make it before the work, so that an
-/// unwritable place is found first. It holds an `InterruptGuard` while a file is half written.
+/// unwritable place is found first.
 class Output {
 public:
     /// `input` is the format to use when neither option names one.
@@ -24,6 +24,8 @@ public:
     Format format() const { return format_; }
     /// Nothing for standard output.
     const std::optional<std::filesystem::path>& file() const { return file_; }
+    /// Whether it is standard output, a pipe or a device, and not a file that can be replaced.
+    bool is_stream() const;
 
     /// Throws `Error` if the format can hold no pattern with this rule and grid.
     void check_holds(const Rule& rule, const Grid& grid) const;
@@ -38,7 +40,6 @@ private:
 
     std::optional<std::filesystem::path> file_;
     Format format_;
-    std::optional<InterruptGuard> guard_;
     std::unique_ptr<detail::Sink> sink_;
 };
 

@@ -108,7 +108,11 @@ Arguments parse_arguments(const Command& command, const std::string& title,
     try {
         app.parse(std::vector<std::string>(words.rbegin(), words.rend()));
     } catch (const CLI::ParseError& error) {
-        throw UsageError(fmt::format("{}; '{} --help' has examples", error.what(), title));
+        // With these declarations there are two ways to fail, and CLI11 words both obscurely.
+        const bool lacks_value = std::string_view(error.what()).ends_with("missing");
+        const std::string cause = lacks_value ? words.back() + " needs a value"
+                                              : "a flag such as --quiet takes no value";
+        throw UsageError(fmt::format("{0}: {1}; '{0} --help' has examples", title, cause));
     }
     if (app.count("--help") > 0) {
         return {{}, {{"--help", ""}}};
