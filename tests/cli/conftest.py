@@ -27,7 +27,7 @@ class Vivace:
         if "input" not in options:
             defaults["stdin"] = subprocess.DEVNULL
         done = subprocess.run(
-            self.command(*arguments), check=False, timeout=120, **(defaults | options)
+            self.command(*arguments), check=False, timeout=60, **(defaults | options)
         )
         assert done.returncode == status, done.stderr
         return done
