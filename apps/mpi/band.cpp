@@ -1,0 +1,110 @@
+#include "band.hpp"
+
+#include <algorithm>
+#include <array>
+#include <limits>
+#include <numeric>
+#include <thread>
+
+#include <fmt/core.h>
+
+#include "core/machine.hpp"
+#include "engine/dense/plain_board.hpp"
+#include "frame/description.hpp"
+#include "frame/options.hpp"
+#include "pattern/digest.hpp"
+#include "world.hpp"
+
+namespace vivace::mpi {
+
+Grid splittable(const Grid& grid) {
+    if (grid.is_unbounded()) {
+        throw Error("vivace-mpi cannot split the unbounded plane; give the pattern a board with "
+                    "--size WxH, or use vivace");
+    }
+    if (!grid.is_board() || !detail::has_straight_edges(grid)) {
+        throw Error(fmt::format("vivace-mpi cannot split the grid {} ({}), only a board with dead "
+                                "or plainly wrapped edges; use vivace",
+                                grid.to_string(), cli::grid_in_words(grid)));
+    }
+    return grid;
+}
+
+Banding::Banding(const Grid& grid)
+    : height_(grid.height()), wraps_(grid.topology() == Grid::Topology::torus),
+      bands_(static_cast<int>(std::clamp<std::int64_t>(height_ / 2, 1, rank_count()))) {}
+
+Rows Banding::rows_of(int rank) const {
+    const auto start = [this](int band) { return height_ * std::min(band, bands_) / bands_; };
+    return {start(rank), start(rank + 1) - start(rank)};
+}
+
+std::optional<int> Banding::neighbour(int rank, int step) const {
+    const int next = rank + step;
+    if (bands_ == 1 || rank >= bands_ || (!wraps_ && (next < 0 || next == bands_))) {
+        return std::nullopt;
+    }
+    return (next + bands_) % bands_;
+}
+
+Rows Band::rows() const {
+    return Banding(header.grid).rows_of(my_rank());
+}
+
+Rect Band::area() const {
+    return {0, 0, header.grid.width(), rows().count};
+}
+
+Resources resources_for(const cli::Arguments& arguments) {
+    const auto [engine, threads, memory, device] = cli::universe_options(arguments);
+    const int ranks = ranks_on_this_machine();
+    // The launcher may have bound this rank to its own cores already, or to cores that it shares.
+    const int fair_cores = static_cast<int>(std::thread::hardware_concurrency()) / ranks;
+    return {threads != 0 ? threads : std::clamp(fair_cores, 1, detail::resolve_threads(0)),
+            memory != 0 ? memory : detail::resolve_memory(0) / ranks};
+}
+
+void check_band_fits(const Grid& grid, std::uint64_t memory) {
+    const double needed =
+        Bitmap::bytes_needed(grid.width(), Banding(grid).rows_of(my_rank()).count);
+    if (needed > static_cast<double>(memory)) {
+        throw MemoryError(fmt::format("a rank's share of the {}x{} board needs {}, but its memory "
+                                      "limit is {}; run on more machines, or raise --memory",
+                                      grid.width(), grid.height(), detail::describe_bytes(needed),
+                                      detail::describe_bytes(static_cast<double>(memory))));
+    }
+}
+
+Integer population(const Band& band) {
+    const auto counts = gather_words(std::array{band.cells.population().to_int64()});
+    return std::reduce(counts.begin(), counts.end());
+}
+
+std::optional<Rect> bounds(const Band& band) {
+    // The left, the top, and the negated right and bottom, so that the least of each wins.
+    constexpr std::int64_t none = std::numeric_limits<std::int64_t>::max();
+    std::array<std::int64_t, 4> sides{none, none, none, none};
+    if (const std::optional<Rect> mine = band.cells.bounds()) {
+        const std::int64_t x = mine->x.to_int64();
+        const std::int64_t y = mine->y.to_int64() + band.rows().first;
+        sides = {x, y, -(x + mine->width.to_int64()), -(y + mine->height.to_int64())};
+    }
+    const std::vector<std::int64_t> all = gather_words(sides);
+    for (std::size_t index = 0; index < all.size(); ++index) {
+        std::int64_t& side = sides[index % sides.size()];
+        side = std::min(side, all[index]);
+    }
+    if (sides[0] == none) {
+        return std::nullopt;
+    }
+    return Rect{sides[0], sides[1], -sides[2] - sides[0], -sides[3] - sides[1]};
+}
+
+detail::Fingerprint fingerprint(const Band& band) {
+    const std::uint64_t mine = band.cells.translated(0, band.rows().first).digest();
+    const auto parts = gather_words(std::array{static_cast<std::int64_t>(mine)});
+    return {band.header.rule, band.header.grid, band.header.generation,
+            std::accumulate(parts.begin(), parts.end(), std::uint64_t{0}, detail::add_digests)};
+}
+
+} // namespace vivace::mpi

@@ -1,0 +1,151 @@
+#include "band_stepper.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include <mpi.h>
+
+#include "world.hpp"
+
+namespace vivace::mpi {
+namespace {
+
+constexpr int upward_tag = 1;
+constexpr int downward_tag = 2;
+
+/// Deep halos mean few messages, but the seams cost six rows of computing for each row of depth.
+/// The answer is the same on every rank.
+std::int64_t choose_halo_depth(const Grid& grid) {
+    constexpr std::int64_t band_rows_per_halo_row = 256;
+    constexpr std::int64_t usual_depth = 16; // On a small board, latency outweighs the seams.
+    constexpr std::int64_t usual_halo_cells = std::int64_t{1} << 22;
+    constexpr std::int64_t cells_per_round = 20'000'000'000; // A round cannot be interrupted.
+    constexpr std::int64_t efficient_depth = 8; // Fewer, and memory holds up the dense engine.
+
+    const Banding banding(grid);
+    const std::int64_t width = std::max<std::int64_t>(grid.width(), 1);
+    const std::int64_t rows = std::max<std::int64_t>(banding.fewest_rows(), 2);
+    const std::int64_t prompt = std::max(efficient_depth, cells_per_round / (width * rows));
+    if (banding.bands() == 1) {
+        return std::min<std::int64_t>(prompt, 1024);
+    }
+    const std::int64_t wanted =
+        std::max(rows / band_rows_per_halo_row, std::min(usual_depth, usual_halo_cells / width));
+    return std::clamp<std::int64_t>(std::min(wanted, prompt), 1, rows / 2);
+}
+
+/// Messages under way.
+class Traffic {
+public:
+    void send(const Bitmap& rows, int to, int tag) {
+        for_each_piece(std::as_bytes(rows.words()), [&](std::span<const std::byte> piece) {
+            MPI_Isend(piece.data(), static_cast<int>(piece.size()), MPI_BYTE, to, tag,
+                      MPI_COMM_WORLD, &requests_.emplace_back());
+        });
+    }
+
+    void receive(Bitmap& rows, int from, int tag) {
+        for_each_piece(std::as_writable_bytes(rows.words()), [&](std::span<std::byte> piece) {
+            MPI_Irecv(piece.data(), static_cast<int>(piece.size()), MPI_BYTE, from, tag,
+                      MPI_COMM_WORLD, &requests_.emplace_back());
+        });
+    }
+
+    /// Each flag becomes set if it is set on any rank.
+    void combine(std::span<int> flags) {
+        MPI_Iallreduce(MPI_IN_PLACE, flags.data(), static_cast<int>(flags.size()), MPI_INT, MPI_LOR,
+                       MPI_COMM_WORLD, &requests_.emplace_back());
+    }
+
+    /// MPI moves most messages only while it is being called.
+    void nudge() {
+        int done = 0;
+        MPI_Testall(count(), requests_.data(), &done, MPI_STATUSES_IGNORE);
+    }
+
+    void finish() { MPI_Waitall(count(), requests_.data(), MPI_STATUSES_IGNORE); }
+
+private:
+    int count() const { return static_cast<int>(requests_.size()); }
+
+    std::vector<MPI_Request> requests_;
+};
+
+} // namespace
+
+BandStepper::BandStepper(Band band, const Resources& resources)
+    : header_(band.header), depth_(choose_halo_depth(header_.grid)) {
+    const Banding banding(header_.grid);
+    const std::int64_t width = header_.grid.width();
+    const std::int64_t height = band.rows().count;
+    const bool wraps = header_.grid.topology() == Grid::Topology::torus;
+    const auto make_board = [&](detail::Cells cells, std::int64_t rows) {
+        return detail::make_dense_stepper(
+            std::move(cells), {.rule = header_.rule,
+                               .grid = Grid(width, rows, wraps ? Edges::wrap : Edges::dead),
+                               .generation = header_.generation,
+                               .threads = resources.threads,
+                               .memory = resources.memory});
+    };
+    together([&] {
+        own_ = make_board(std::move(band.cells), height);
+        for (const bool is_top : {true, false}) {
+            const auto neighbour = is_top ? banding.above(my_rank()) : banding.below(my_rank());
+            if (neighbour && width > 0) {
+                seams_.push_back({.neighbour = *neighbour,
+                                  .band_row = is_top ? 0 : height - depth_,
+                                  .seam_row = ((3 * std::ssize(seams_)) + 1) * depth_,
+                                  .inward = is_top ? depth_ : -depth_,
+                                  .incoming = Bitmap(width, depth_)});
+            }
+        }
+        seam_board_ = make_board({}, 3 * depth_ * std::ssize(seams_));
+    });
+}
+
+BandStepper::Wishes BandStepper::advance_round(const Integer& target, Wishes mine) {
+    const bool has_cells = header_.grid.width() > 0 && header_.grid.height() > 0;
+    const Integer next = has_cells ? std::min(target, generation() + depth_) : target;
+
+    Traffic traffic;
+    std::array<int, 2> flags{mine.stop ? 1 : 0, mine.save ? 1 : 0};
+    traffic.combine(flags);
+    for (Seam& seam : seams_) {
+        seam.outgoing = own_->read_rows(seam.band_row, depth_);
+        // Two ranks on a torus are each other's neighbours twice, so the tags give the direction.
+        const bool is_top = seam.inward > 0;
+        traffic.receive(seam.incoming, seam.neighbour, is_top ? downward_tag : upward_tag);
+        traffic.send(seam.outgoing, seam.neighbour, is_top ? upward_tag : downward_tag);
+    }
+    for (const Seam& seam : seams_) {
+        seam_board_->write_rows(seam.seam_row, seam.outgoing);
+        seam_board_->write_rows(seam.seam_row + seam.inward,
+                                own_->read_rows(seam.band_row + seam.inward, depth_));
+    }
+    traffic.nudge();
+    own_->advance_to(next, [&traffic](const Integer& /*generation*/) {
+        traffic.nudge();
+        return true;
+    });
+    traffic.finish();
+    mend_edges(next);
+
+    header_.generation = next;
+    return {flags[0] != 0, flags[1] != 0};
+}
+
+void BandStepper::mend_edges(const Integer& generation) {
+    for (const Seam& seam : seams_) {
+        seam_board_->write_rows(seam.seam_row - seam.inward, seam.incoming);
+    }
+    seam_board_->advance_to(generation, [](const Integer& /*generation*/) { return true; });
+    for (const Seam& seam : seams_) {
+        own_->write_rows(seam.band_row, seam_board_->read_rows(seam.seam_row, depth_));
+    }
+}
+
+Band BandStepper::band() {
+    return {header_, own_->cells()};
+}
+
+} // namespace vivace::mpi

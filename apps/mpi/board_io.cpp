@@ -1,0 +1,170 @@
+#include "board_io.hpp"
+
+#include <fmt/core.h>
+
+#include "core/machine.hpp"
+#include "frame/options.hpp"
+#include "pbm_file.hpp"
+#include "world.hpp"
+
+namespace vivace::mpi {
+namespace {
+
+using detail::PatternAccess;
+using detail::PbmHeader;
+
+/// What the root finds out before any cells move.
+struct Survey {
+    PbmHeader header{};
+    Format format = Format::pbm;
+    /// Either the root has the cells, or this says where they start in the file.
+    detail::Cells cells{};
+    std::int64_t raster_offset = 0;
+};
+
+std::optional<Survey> survey_pbm(const std::string& name, const ReadOptions& options,
+                                 const detail::Overrides& overrides) {
+    if (name == "-" || options.format.value_or(Format::pbm) != Format::pbm || options.pick > 1) {
+        return std::nullopt;
+    }
+    const auto parsed = peek_pbm(name);
+    if (!parsed) {
+        return std::nullopt;
+    }
+    PbmHeader header = parsed->header;
+    header.rule = overrides.rule_for(header.rule);
+    header.grid = splittable(overrides.grid_for(header.grid));
+    const Grid& original = parsed->header.grid;
+    if (header.grid.width() != original.width() || header.grid.height() != original.height()) {
+        return std::nullopt;
+    }
+    return Survey{.header = header,
+                  .raster_offset = static_cast<std::int64_t>(parsed->raster_offset)};
+}
+
+Survey survey(const std::string& name, const ReadOptions& options,
+              const detail::Overrides& overrides) {
+    if (std::optional<Survey> found = survey_pbm(name, options, overrides)) {
+        return std::move(*found);
+    }
+    const detail::Source source = cli::load_named_source(name, options, overrides);
+    const Pattern& pattern = source.pattern;
+    PbmHeader header{splittable(pattern.grid()), pattern.rule(), pattern.generation(),
+                     pattern.comments()};
+    if (source.mark) {
+        header.comments.push_back(to_comment(*source.mark));
+    }
+    return {header, source.format, PatternAccess::cells(pattern)};
+}
+
+/// The root expands one band at a time, so a small pattern can go on a board of any size.
+void scatter(const detail::Cells& whole, Band& band) {
+    const Banding banding(band.header.grid);
+    const std::int64_t width = band.header.grid.width();
+    const auto rows_for = [&](int rank) {
+        const Rows rows = banding.rows_of(rank);
+        return detail::Cells(whole).take_bitmap({0, rows.first, width, rows.count});
+    };
+    if (is_root()) {
+        for (int rank = 1; rank < banding.bands(); ++rank) {
+            send(std::as_bytes(rows_for(rank).words()), rank);
+        }
+        band.cells = detail::Cells(rows_for(root));
+    } else {
+        Bitmap bitmap(width, band.rows().count);
+        receive(std::as_writable_bytes(bitmap.words()), root);
+        band.cells = detail::Cells(std::move(bitmap));
+    }
+}
+
+/// The whole board on the root; nothing elsewhere.
+Pattern gather(const Band& band) {
+    const PbmHeader& header = band.header;
+    const auto mine = band.cells.share_bitmap(band.area());
+    Pattern pattern;
+    if (!is_root()) {
+        send(std::as_bytes(mine->words()), root);
+        return pattern;
+    }
+    const Banding banding(header.grid);
+    Bitmap whole(header.grid.width(), header.grid.height());
+    std::ranges::copy(mine->words(), whole.words().begin());
+    for (int rank = 1; rank < banding.bands(); ++rank) {
+        const Rows rows = banding.rows_of(rank);
+        const std::size_t words = whole.words_per_row();
+        receive(
+            std::as_writable_bytes(whole.words().subspan(rows.first * words, rows.count * words)),
+            rank);
+    }
+    pattern.set_rule(header.rule);
+    pattern.set_grid(header.grid);
+    pattern.set_generation(header.generation);
+    pattern.set_comments(header.comments);
+    PatternAccess::set_cells(pattern, detail::Cells(std::move(whole)));
+    return pattern;
+}
+
+bool can_write_in_parallel(const cli::Output& output) {
+    return output.format() == Format::pbm && !output.is_stream() && !is_compressed(*output.file());
+}
+
+} // namespace
+
+BandSource load_band(const std::string& name, const ReadOptions& options,
+                     const detail::Overrides& overrides) {
+    Survey found;
+    on_root([&] { found = survey(name, options, overrides); });
+    const std::string header = broadcast(detail::format_pbm_header(found.header));
+    const std::int64_t raster_offset = broadcast(found.raster_offset);
+
+    BandSource source;
+    source.format = static_cast<Format>(broadcast(static_cast<std::int64_t>(found.format)));
+    together([&] {
+        source.band.header =
+            is_root() ? found.header : detail::parse_pbm_header(header, name)->header;
+        check_band_fits(source.band.header.grid, options.memory);
+    });
+    source.mark = detail::take_checkpoint_mark(source.band.header.comments);
+    if (raster_offset > 0) {
+        read_pbm_rows(name, raster_offset, source.band);
+    } else {
+        scatter(found.cells, source.band);
+    }
+    return source;
+}
+
+BandSource load_band(const std::string& name, const cli::Arguments& arguments,
+                     const Resources& resources) {
+    ReadOptions options = cli::read_options(arguments);
+    options.memory = resources.memory;
+    return load_band(name, options, cli::overrides(arguments));
+}
+
+BandOutput::BandOutput(const cli::Arguments& arguments, Format input, const PbmHeader& header,
+                       std::uint64_t memory) {
+    on_root([&] {
+        const cli::Output& output = root_output_.emplace(arguments, input);
+        output.check_holds(header.rule, header.grid);
+        const double needed = Bitmap::bytes_needed(header.grid.width(), header.grid.height());
+        if (can_write_in_parallel(output)) {
+            parallel_file_ = *output.file();
+            root_output_.reset();
+        } else if (needed > static_cast<double>(memory)) {
+            throw Error(fmt::format("the board needs {}, which is too much for one rank to gather; "
+                                    "write it to a PBM file, with -o FILE.pbm",
+                                    detail::describe_bytes(needed)));
+        }
+    });
+    parallel_file_ = broadcast(parallel_file_.string());
+}
+
+void BandOutput::write(const Band& band, cli::Effort effort) {
+    if (!parallel_file_.empty()) {
+        write_pbm(parallel_file_, band);
+        return;
+    }
+    const Pattern whole = gather(band);
+    on_root([&] { root_output_->write(whole, effort); });
+}
+
+} // namespace vivace::mpi

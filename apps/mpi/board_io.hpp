@@ -1,0 +1,43 @@
+/// Boards in and out. A raw PBM file goes straight to and from the ranks; anything else passes
+/// through the root, and so must fit its memory. Every rank makes every call.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "band.hpp"
+#include "frame/command.hpp"
+#include "frame/output.hpp"
+#include "job/source.hpp"
+
+namespace vivace::mpi {
+
+struct BandSource {
+    Band band{};
+    Format format = Format::pbm;
+    std::optional<detail::CheckpointMark> mark{};
+};
+
+/// As `detail::load_source`. `options.memory` is this rank's own limit.
+BandSource load_band(const std::string& name, const ReadOptions& options,
+                     const detail::Overrides& overrides);
+/// As the command's source options say.
+BandSource load_band(const std::string& name, const cli::Arguments& arguments,
+                     const Resources& resources);
+
+/// As `cli::Output`, for a board like `header`.
+class BandOutput {
+public:
+    BandOutput(const cli::Arguments& arguments, Format input, const detail::PbmHeader& header,
+               std::uint64_t memory);
+
+    void write(const Band& band, cli::Effort effort = cli::Effort::none);
+
+private:
+    /// One of these is in use.
+    std::filesystem::path parallel_file_;
+    std::optional<cli::Output> root_output_;
+};
+
+} // namespace vivace::mpi

@@ -1,0 +1,163 @@
+#include "world.hpp"
+
+#include <new>
+
+#include <mpi.h>
+
+#include "frame/command.hpp"
+#include "frame/console.hpp"
+#include "frame/interrupt.hpp"
+
+namespace vivace::mpi {
+namespace {
+
+constexpr int transfer_tag = 0;
+
+enum class Failure : std::uint8_t { none, usage, interruption, other };
+
+template <class Kind>
+bool is_a(const std::exception& error) {
+    return dynamic_cast<const Kind*>(&error) != nullptr;
+}
+
+Failure failure_of(const std::exception& error) {
+    if (is_a<cli::UsageError>(error)) {
+        return Failure::usage;
+    }
+    return is_a<cli::Interrupted>(error) ? Failure::interruption : Failure::other;
+}
+
+std::string message_of(const std::exception& error) {
+    return is_a<std::bad_alloc>(error)
+               ? "out of memory: the system refused a rank more; run on more machines"
+               : error.what();
+}
+
+} // namespace
+
+Session::Session(int& argc, char**& argv) {
+    // Engines start threads, but only this one calls MPI.
+    int provided = 0;
+    MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
+}
+
+Session::~Session() {
+    // A rank that ends with an error has the others killed, so the root must have had its say.
+    MPI_Barrier(MPI_COMM_WORLD);
+    MPI_Finalize();
+}
+
+int my_rank() {
+    int rank = 0;
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    return rank;
+}
+
+int rank_count() {
+    int count = 0;
+    MPI_Comm_size(MPI_COMM_WORLD, &count);
+    return count;
+}
+
+int ranks_on_this_machine() {
+    MPI_Comm machine = MPI_COMM_NULL;
+    MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
+    int count = 0;
+    MPI_Comm_size(machine, &count);
+    MPI_Comm_free(&machine);
+    return count;
+}
+
+void together(const std::function<void()>& work) {
+    Failure failure = Failure::none;
+    std::string message;
+    try {
+        work();
+    } catch (const std::exception& error) {
+        failure = failure_of(error);
+        message = message_of(error);
+    }
+    int witness = failure == Failure::none ? rank_count() : my_rank();
+    MPI_Allreduce(MPI_IN_PLACE, &witness, 1, MPI_INT, MPI_MIN, MPI_COMM_WORLD);
+    if (witness == rank_count()) {
+        return;
+    }
+    message = broadcast(message, witness);
+    switch (static_cast<Failure>(broadcast(static_cast<std::int64_t>(failure), witness))) {
+    case Failure::usage:
+        throw cli::UsageError(message);
+    case Failure::interruption:
+        throw cli::Interrupted(message);
+    default:
+        throw SharedError(message);
+    }
+}
+
+void on_root(const std::function<void()>& work) {
+    together(is_root() ? work : [] {});
+}
+
+void ending_all_on_failure(const std::function<void()>& work) {
+    try {
+        work();
+    } catch (const std::exception& error) {
+        const bool is_shared = failure_of(error) != Failure::other || is_a<SharedError>(error) ||
+                               is_a<cli::AlreadyReported>(error);
+        if (is_shared || rank_count() == 1) {
+            throw;
+        }
+        cli::set_silent(false);
+        cli::tell(message_of(error));
+        MPI_Abort(MPI_COMM_WORLD, 1);
+    }
+}
+
+std::string broadcast(std::string text, int from) {
+    text.resize(broadcast(std::ssize(text), from));
+    for_each_piece(std::span(text), [from](std::span<char> piece) {
+        MPI_Bcast(piece.data(), static_cast<int>(piece.size()), MPI_BYTE, from, MPI_COMM_WORLD);
+    });
+    return text;
+}
+
+std::int64_t broadcast(std::int64_t value, int from) {
+    MPI_Bcast(&value, 1, MPI_INT64_T, from, MPI_COMM_WORLD);
+    return value;
+}
+
+std::vector<std::int64_t> gather_words(std::span<const std::int64_t> mine) {
+    std::vector<std::int64_t> all(mine.size() * rank_count());
+    const auto count = static_cast<int>(mine.size());
+    MPI_Allgather(mine.data(), count, MPI_INT64_T, all.data(), count, MPI_INT64_T, MPI_COMM_WORLD);
+    return all;
+}
+
+void send(std::span<const std::byte> bytes, int to) {
+    for_each_piece(bytes, [to](std::span<const std::byte> piece) {
+        MPI_Send(piece.data(), static_cast<int>(piece.size()), MPI_BYTE, to, transfer_tag,
+                 MPI_COMM_WORLD);
+    });
+}
+
+void receive(std::span<std::byte> bytes, int from) {
+    for_each_piece(bytes, [from](std::span<std::byte> piece) {
+        MPI_Recv(piece.data(), static_cast<int>(piece.size()), MPI_BYTE, from, transfer_tag,
+                 MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    });
+}
+
+void send_text(const std::string& text, int to) {
+    const std::size_t size = text.size();
+    send(std::as_bytes(std::span(&size, 1)), to);
+    send(std::as_bytes(std::span(text)), to);
+}
+
+std::string receive_text(int from) {
+    std::size_t size = 0;
+    receive(std::as_writable_bytes(std::span(&size, 1)), from);
+    std::string text(size, '\0');
+    receive(std::as_writable_bytes(std::span(text)), from);
+    return text;
+}
+
+} // namespace vivace::mpi

@@ -1,0 +1,98 @@
+"""Two ranks against one, a rank's memory, and the terms of the cost model in docs/mpi.md."""
+
+import filecmp
+import json
+import sys
+import tempfile
+from pathlib import Path
+
+from harness import BIN, VIVACE, Command, against_target, require, run
+
+SIDE = 16384
+GENERATIONS = 1024
+ROUNDS = 5
+MPIRUN = """mpirun --allow-run-as-root --oversubscribe --mca pml ob1 --mca osc sm
+    --mca oob_tcp_if_include lo --mca btl_tcp_if_include lo"""
+
+
+def on_ranks(ranks: int, arguments: Command, transport: str = "vader") -> Command:
+    launcher = [*MPIRUN.split(), "--mca", "btl", f"self,{transport}"]
+    return [*launcher, "-n", ranks, BIN / "vivace-mpi", *arguments]
+
+
+def soup(folder: Path, width: int, height: int) -> Path:
+    file = folder / f"{width}x{height}.pbm"
+    run([VIVACE, "soup", f"{width}x{height}", "--seed", "mpi", "-o", file])
+    return file
+
+
+def seconds_advancing(board: Path, generations: int, edges: str) -> list[float]:
+    """One rank, two over shared memory and two over TCP, by turns; the best time of each."""
+    job: Command = ["info", board, "-n", generations, "--edges", edges, "--json"]
+    expected = json.loads(run([VIVACE, *job, "--engine", "dense"]).stdout)["digest"]
+    best = [float("inf")] * 3
+    for _ in range(ROUNDS):
+        for side, (ranks, transport) in enumerate([(1, "vader"), (2, "vader"), (2, "tcp")]):
+            info = json.loads(run(on_ranks(ranks, [*job, "--threads", 1], transport)).stdout)
+            require(info["digest"] == expected, f"{board.name} on {ranks} ranks over {transport}")
+            best[side] = min(best[side], info["seconds"])
+    return best
+
+
+def report_scaling(folder: Path) -> None:
+    board = soup(folder, SIDE, SIDE)
+    for edges in ("dead", "wrap"):
+        one, shared, tcp = seconds_advancing(board, GENERATIONS, edges)
+        print(
+            f"{SIDE}^2, {edges} edges: one rank {SIDE**2 * GENERATIONS / one:.3g} cells/s; two "
+            f"ranks {against_target(one / shared, 1.7)}, and over TCP {one / tcp:.3g}x"
+        )
+
+
+def report_model(folder: Path) -> None:
+    """A round of a tiny board is all latency. A band of the projected board is all computing."""
+    rounds, depth = 10_000, 16
+    _, shared, tcp = seconds_advancing(soup(folder, 128, 64), rounds * depth, "wrap")
+    print(f"a round's fixed cost: {shared / rounds * 1e6:.0f} us, over TCP {tcp / rounds * 1e6:.0f} us")
+    width, generations = 10**6, 256
+    for rows in (250, 1000):
+        _, shared, tcp = seconds_advancing(soup(folder, width, 2 * rows), generations, "wrap")
+        print(
+            f"bands of 10^6 x {rows}: {shared / generations * 1e3:.3g} ms a generation, "
+            f"over TCP {tcp / generations * 1e3:.3g} ms"
+        )
+
+
+def report_memory(folder: Path) -> None:
+    """The peak of the largest process, which is a rank."""
+
+    def peak_mib(side: int) -> float:
+        board = soup(folder, side, side)
+        job: Command = ["run", board, "-n", 64, "--edges", "wrap", "-o"]
+        peak = run(on_ranks(2, [*job, folder / "shared.pbm"])).peak_mib
+        run([VIVACE, *job, folder / "alone.pbm"])
+        same = filecmp.cmp(folder / "shared.pbm", folder / "alone.pbm", shallow=False)
+        require(same, f"the file of {side}^2 cells")
+        return peak
+
+    side = 65536
+    constant, peak = peak_mib(64), peak_mib(side)
+    share = side**2 / 8 / 2**20 / 2
+    ratio = (peak - constant) / share
+    print(
+        f"a rank's memory: {ratio:.3g}x its share of {share:.0f} MiB, plus {constant:.0f} MiB "
+        f"(target at most 1.25x: {'met' if ratio <= 1.25 else 'MISSED'})"
+    )
+
+
+def main() -> None:
+    if not (BIN / "vivace-mpi").exists():
+        sys.exit("vivace-mpi is not built; install Open MPI and build again")
+    with tempfile.TemporaryDirectory() as folder:
+        report_scaling(Path(folder))
+        report_memory(Path(folder))
+        report_model(Path(folder))
+
+
+if __name__ == "__main__":
+    main()
