@@ -12,6 +12,7 @@ int main(int argc, char** argv) {
                 identify_command(),
                 soup_command(),
                 census_command(),
+                devices_command(),
             },
         .examples =
             {

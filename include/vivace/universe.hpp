@@ -24,7 +24,7 @@ struct UniverseOptions {
     int threads = 0;
     /// In bytes. 0 means most of the memory that this process may use.
     std::uint64_t memory = 0;
-    /// Which OpenCL device `Engine::gpu` runs on; by default, the first GPU.
+    /// Which OpenCL device `Engine::gpu` runs on; by default, the first GPU, else the first device.
     std::optional<int> device{};
 };
 

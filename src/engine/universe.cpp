@@ -9,6 +9,7 @@
 #include "core/machine.hpp"
 #include "engine/auto/auto.hpp"
 #include "engine/dense/dense.hpp"
+#include "engine/gpu/gpu.hpp"
 #include "engine/hash/hash.hpp"
 #include "engine/reference/reference.hpp"
 #include "engine/reporter.hpp"
@@ -30,9 +31,10 @@ std::unique_ptr<detail::Stepper> make_stepper(Engine engine, detail::Cells cells
         return make_sparse_stepper(std::move(cells), setup);
     case Engine::hash:
         return make_hash_stepper(std::move(cells), setup);
-    default:
-        throw Error(fmt::format("this build has no {} engine; use auto", to_string(engine)));
+    case Engine::gpu:
+        return make_gpu_stepper(std::move(cells), setup);
     }
+    throw Error(fmt::format("there is no engine number {}; use auto", static_cast<int>(engine)));
 }
 
 } // namespace

@@ -10,5 +10,6 @@ Command info_command();
 Command identify_command();
 Command soup_command();
 Command census_command();
+Command devices_command();
 
 } // namespace vivace::cli

@@ -138,7 +138,7 @@ OptionGroup engine_options() {
     const Option device{.name = "--device",
                         .value = "N",
                         .help = "the device for --engine gpu, as 'vivace devices' numbers them",
-                        .fallback = "the first GPU"};
+                        .fallback = "the first GPU, else the first device"};
     return {"Engine options", {engine, device, threads_option(), memory_option()}};
 }
 

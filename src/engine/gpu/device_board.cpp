@@ -1,0 +1,97 @@
+#include "engine/gpu/device_board.hpp"
+
+#include <algorithm>
+#include <chrono>
+
+#include "engine/gpu/strips.hpp"
+
+namespace vivace::detail::gpu {
+namespace {
+
+/// Loading and storing a tile cost about as much as this many generations.
+constexpr int transfer_work = 4;
+
+/// One whole pass over a tile for each compute unit.
+std::int64_t least_budget(const Device& device) {
+    return std::int64_t{device.info().compute_units} * (halo + transfer_work);
+}
+
+} // namespace
+
+DeviceBoard::DeviceBoard(Programs programs, const Bitmap& cells, Edges edges, bool odd_generation)
+    : programs_(std::move(programs)), width_(static_cast<std::int32_t>(cells.width())),
+      height_(static_cast<std::int32_t>(cells.height())),
+      strips_(static_cast<std::int32_t>(parts_of(width_, strip_width))),
+      tiles_(
+          static_cast<std::int32_t>(strips_ * parts_of(height_, tile_height(programs_.item_rows)))),
+      wraps_(edges == Edges::wrap), odd_generation_(odd_generation),
+      current_(programs_.device->allocate(buffer_bytes(width_, height_))),
+      spare_(programs_.device->allocate(buffer_bytes(width_, height_))),
+      budget_(least_budget(*programs_.device)) {
+    Device& device = *programs_.device;
+    device.write(spare_, std::as_bytes(cells.words()));
+    device.launch(programs_.convert, "pack", parts_of(std::int64_t{strips_} * height_, group_size),
+                  {spare_, current_, width_, height_, strips_});
+    device.finish();
+}
+
+void DeviceBoard::advance(std::int64_t generations,
+                          const std::function<bool(std::int64_t)>& go_on) {
+    constexpr std::chrono::duration<double> batch_time = std::chrono::milliseconds(20);
+    constexpr double fastest_growth = 4;
+    Errand errand{.generations = generations};
+    while (errand.generations > 0) {
+        const std::int64_t left_before = errand.generations;
+        const auto begun = std::chrono::steady_clock::now();
+        const std::int64_t work = queue_batch(errand);
+        programs_.device->finish();
+        if (work >= budget_) {
+            const double growth =
+                std::min(fastest_growth, batch_time / (std::chrono::steady_clock::now() - begun));
+            budget_ = std::max(least_budget(*programs_.device),
+                               static_cast<std::int64_t>(static_cast<double>(work) * growth));
+        }
+        // A pass that is left half done has written only to the spare buffer.
+        if (!go_on(left_before - errand.generations)) {
+            return;
+        }
+    }
+}
+
+std::int64_t DeviceBoard::queue_batch(Errand& errand) {
+    Device& device = *programs_.device;
+    std::int64_t work = 0;
+    while (errand.generations > 0 && work < budget_) {
+        if (wraps_ && errand.next_tile == 0) {
+            device.launch(programs_.convert, "join_sides", parts_of(height_, group_size),
+                          {current_, width_, height_});
+        }
+        const auto depth =
+            static_cast<std::int32_t>(std::min<std::int64_t>(errand.generations, halo));
+        const int tile_work = depth + transfer_work;
+        const auto count = static_cast<std::int32_t>(
+            std::min<std::int64_t>(tiles_ - errand.next_tile, parts_of(budget_ - work, tile_work)));
+        device.launch(programs_.advance, "advance", count,
+                      {current_, spare_, width_, height_, strips_, wraps_ ? 1 : 0, errand.next_tile,
+                       odd_generation_ ? 1 : 0, depth});
+        work += std::int64_t{count} * tile_work;
+        errand.next_tile += count;
+        if (errand.next_tile == tiles_) {
+            std::swap(current_, spare_);
+            odd_generation_ = odd_generation_ != (depth % 2 != 0);
+            errand = {.generations = errand.generations - depth};
+        }
+    }
+    return work;
+}
+
+Bitmap DeviceBoard::download() {
+    Bitmap cells(width_, height_);
+    const auto half_words = static_cast<std::int64_t>(2 * cells.words().size());
+    programs_.device->launch(programs_.convert, "unpack", parts_of(half_words, group_size),
+                             {current_, spare_, width_, height_});
+    programs_.device->read(spare_, std::as_writable_bytes(cells.words()));
+    return cells;
+}
+
+} // namespace vivace::detail::gpu

@@ -1,0 +1,53 @@
+/// A board in a device's memory, and the launches that advance it.
+///
+/// A pass reads one buffer and writes the other, tile by tile. Launches go out in batches, sized
+/// from the time of the last to take about 20 ms, so a large board's pass spans many launches and a
+/// small board's batch holds many passes. That keeps a display's watchdog calm, and Ctrl-C prompt.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+
+#include <vivace/grid.hpp>
+
+#include "engine/gpu/programs.hpp"
+#include "pattern/bitmap.hpp"
+
+namespace vivace::detail::gpu {
+
+class DeviceBoard {
+public:
+    /// `cells` is not empty, and the caller has checked that it fits the device.
+    DeviceBoard(Programs programs, const Bitmap& cells, Edges edges, bool odd_generation);
+
+    /// Advances by `generations`, or fewer if `go_on` says so. That is called after every batch,
+    /// the last too, with the generations that the batch has added, which may be none.
+    void advance(std::int64_t generations, const std::function<bool(std::int64_t)>& go_on);
+
+    Bitmap download();
+
+private:
+    /// What is left of a call to `advance`.
+    struct Errand {
+        std::int64_t generations = 0;
+        std::int32_t next_tile = 0;
+    };
+
+    /// Queues the next batch, and returns its work.
+    std::int64_t queue_batch(Errand& errand);
+
+    Programs programs_;
+    std::int32_t width_;
+    std::int32_t height_;
+    std::int32_t strips_;
+    std::int32_t tiles_;
+    bool wraps_;
+    bool odd_generation_;
+    Buffer current_;
+    /// The next generation during a pass, and the bitmap during a transfer.
+    Buffer spare_;
+    /// The work of a batch, in units of one tile for one generation.
+    std::int64_t budget_;
+};
+
+} // namespace vivace::detail::gpu

@@ -1,0 +1,137 @@
+#include "engine/gpu/gpu.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include <fmt/core.h>
+
+#include <vivace/error.hpp>
+
+#include "core/machine.hpp"
+#include "engine/dense/plain_board.hpp"
+#include "engine/gpu/device_board.hpp"
+#include "engine/gpu/strips.hpp"
+#include "engine/gpu/vetting.hpp"
+
+namespace vivace::detail {
+namespace {
+
+class GpuStepper final : public Stepper {
+public:
+    GpuStepper(Cells cells, const Setup& setup, const std::shared_ptr<gpu::Device>& device)
+        : generation_(setup.generation), on_host_(std::move(cells)) {
+        const Grid& grid = setup.grid;
+        if (grid.width() > 0 && grid.height() > 0) {
+            board_.emplace(gpu::vetted_programs(device, setup.rule),
+                           *on_host_->share_bitmap({0, 0, grid.width(), grid.height()}),
+                           grid.topology() == Grid::Topology::torus ? Edges::wrap : Edges::dead,
+                           generation_.bit(0));
+        }
+    }
+
+    Engine engine() const override { return Engine::gpu; }
+    Integer generation() const override { return generation_; }
+
+    void advance_to(const Integer& target, const Poll& poll) override {
+        if (!board_) {
+            generation_ = target;
+        }
+        const Integer most_at_once = std::numeric_limits<std::int64_t>::max();
+        for (bool go_on = true; go_on && generation_ < target;) {
+            on_host_.reset();
+            board_->advance(std::min(target - generation_, most_at_once).to_int64(),
+                            [&](std::int64_t done) {
+                                generation_ += done;
+                                go_on = poll(generation_);
+                                return go_on;
+                            });
+        }
+    }
+
+    Cells cells() override {
+        if (!on_host_) {
+            on_host_ = Cells(board_->download());
+        }
+        return *on_host_;
+    }
+
+private:
+    Integer generation_;
+    /// The present cells, if they have come back since the board last advanced.
+    std::optional<Cells> on_host_;
+    /// None for a board with no cells.
+    std::optional<gpu::DeviceBoard> board_;
+};
+
+std::string_view name_of_twisted(const Grid& grid) {
+    switch (grid.topology()) {
+    case Grid::Topology::klein_bottle:
+        return "Klein bottle";
+    case Grid::Topology::cross_surface:
+        return "cross-surface";
+    case Grid::Topology::sphere:
+        return "sphere";
+    default:
+        return "shifted torus";
+    }
+}
+
+void check_gpu_grid(const Grid& grid) {
+    if (!grid.is_board()) {
+        throw Error(fmt::format("the gpu engine needs a bounded board, not {}; give the pattern a "
+                                "size, or use the sparse or auto engine",
+                                grid.is_unbounded() ? "the unbounded plane"
+                                                    : "the endless strip " + grid.to_string()));
+    }
+    if (!has_straight_edges(grid)) {
+        throw Error(fmt::format("the gpu engine runs dead or plainly wrapped edges, not the {} {}; "
+                                "use the dense or auto engine",
+                                name_of_twisted(grid), grid.to_string()));
+    }
+    if (std::max(grid.width(), grid.height()) > gpu::longest_side) {
+        throw Error(fmt::format("the gpu engine takes sides up to {}, not a {}x{} board; use the "
+                                "dense or sparse engine",
+                                gpu::longest_side, grid.width(), grid.height()));
+    }
+}
+
+void check_gpu_memory(const Setup& setup, const gpu::DeviceInfo& device) {
+    const std::int64_t width = setup.grid.width();
+    const std::int64_t height = setup.grid.height();
+    if (width == 0 || height == 0) {
+        return;
+    }
+    // The last limit keeps the count of tiles within 32 bits.
+    constexpr std::uint64_t largest_indexed = std::uint64_t{1} << 42U;
+    const auto room =
+        static_cast<double>(std::min({device.largest_buffer, device.memory / 2, largest_indexed}));
+    const auto buffer = static_cast<double>(gpu::buffer_bytes(width, height));
+    if (buffer > room) {
+        throw MemoryError(fmt::format("a {}x{} board needs two buffers of {} on {}, which has room "
+                                      "for two of {}; use a larger device, or the dense engine",
+                                      width, height, describe_bytes(buffer), title_of(device),
+                                      describe_bytes(room)));
+    }
+    const double on_host =
+        Bitmap::bytes_needed(width, height) + (device.shares_host_memory ? 2 * buffer : 0);
+    if (on_host > static_cast<double>(setup.memory)) {
+        throw MemoryError(
+            fmt::format("a {}x{} board needs {} of main memory on the gpu engine, but "
+                        "the memory limit is {}; raise it, or use the auto engine",
+                        width, height, describe_bytes(on_host),
+                        describe_bytes(static_cast<double>(setup.memory))));
+    }
+}
+
+} // namespace
+
+std::unique_ptr<Stepper> make_gpu_stepper(Cells cells, const Setup& setup,
+                                          const gpu::Devices& devices) {
+    check_gpu_grid(setup.grid);
+    const auto device =
+        choose_device(devices.empty() ? gpu::find_devices() : devices, setup.device);
+    check_gpu_memory(setup, device->info());
+    return std::make_unique<GpuStepper>(std::move(cells), setup, device);
+}
+
+} // namespace vivace::detail

@@ -1,0 +1,76 @@
+// What does not depend on the rule: moving between a bitmap and strips, and joining the sides.
+
+#define STRIP_WORDS (STRIP_WIDTH / 32)
+
+// A bitmap's rows are whole 64-bit words; here they are read as 32-bit ones.
+int words_per_row(int width) {
+    return (width + 63) / 64 * 2;
+}
+
+// A work-item for each row of each strip.
+kernel void pack(global const uint* bitmap, global Row* board, int width, int height, int strips) {
+    const int strip = get_global_id(0) % strips;
+    const size_t y = get_global_id(0) / strips;
+    if (y >= height) {
+        return;
+    }
+    const int words = words_per_row(width);
+    Row row = 0;
+    for (int i = 0, at = strip * STRIP_WORDS; i < STRIP_WORDS && at < words; ++i, ++at) {
+        const Row every_eighth = ((Row)(bitmap[y * words + at]) >> WORD_NUMBERS) & 0x01010101u;
+        // The product gathers the four bits at the top of the word.
+        row |= ((every_eighth * 0x10204080u) >> 28) << (HALO_BITS + 4 * i);
+    }
+    board[row_index(strip, y, height)] = row;
+}
+
+// A work-item for each 32-bit word of the bitmap.
+kernel void unpack(global const Row* board, global uint* bitmap, int width, int height) {
+    const int at = get_global_id(0) % words_per_row(width);
+    const size_t y = get_global_id(0) / words_per_row(width);
+    if (y >= height) {
+        return;
+    }
+    const int cells = min(width - 32 * at, 32);
+    uint word = 0;
+    if (cells > 0) {
+        const Row row = board[row_index(at / STRIP_WORDS, y, height)];
+        const Row nibbles = (row >> (HALO_BITS + 4 * (at % STRIP_WORDS))) & 0xFu;
+        const Row spread = ((nibbles * 0x00204081u) & 0x01010101u) << WORD_NUMBERS;
+        const uint4 four = spread.lo | spread.hi;
+        word = (four.x | four.y | four.z | four.w) & (~0u >> (32 - cells));
+    }
+    bitmap[get_global_id(0)] = word;
+}
+
+// Where cell x of row y is kept, for x from -STRIP_WIDTH.
+size_t word_of(int x, int y, int height) {
+    return 8 * row_index((x + STRIP_WIDTH) / STRIP_WIDTH - 1, y, height) + (x & 7);
+}
+
+int bit_of(int x) {
+    return HALO_BITS + (x + STRIP_WIDTH) % STRIP_WIDTH / 8;
+}
+
+// The HALO columns left of the board, and then those right of it.
+int outer_column(int i, int width) {
+    return i < HALO ? i - HALO : width + i - HALO;
+}
+
+// Copies the columns at each side of a torus to just beyond the other. A work-item for each row.
+kernel void join_sides(global uint* board, int width, int height) {
+    if (get_global_id(0) >= height) {
+        return;
+    }
+    const int y = get_global_id(0);
+    uint cells = 0;
+    for (int i = 0; i < 2 * HALO; ++i) {
+        const int x = (outer_column(i, width) % width + width) % width;
+        cells |= (board[word_of(x, y, height)] >> bit_of(x) & 1) << i;
+    }
+    for (int i = 0; i < 2 * HALO; ++i) {
+        const int x = outer_column(i, width);
+        global uint* word = board + word_of(x, y, height);
+        *word = bitselect(*word, (cells >> i) << bit_of(x), 1u << bit_of(x));
+    }
+}

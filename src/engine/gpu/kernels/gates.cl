@@ -1,0 +1,68 @@
+// The logic from which rule_source.cpp builds `next_row`. It is that of kernel/gates-inl.h.
+
+// A real call would push the rows out of their registers.
+#define INLINE static inline __attribute__((always_inline))
+
+// Each gate is a function of three rows: one instruction a word on NVIDIA, whose compiler keeps
+// them as they are written here, and a few elsewhere.
+#define GATE(name, formula)                                                                        \
+    INLINE Row name(Row a, Row b, Row c) {                                                         \
+        return formula;                                                                            \
+    }
+
+GATE(xor3, a ^ b ^ c)
+GATE(majority, a ^ ((a ^ b) & (a ^ c)))
+GATE(choose, c ^ (a & (b ^ c))) // b where a is set, and c elsewhere.
+GATE(exactly_one, (a ^ b ^ c) & ~(a & b))
+GATE(only_first, a & ~(b | c))
+// These two have no plain meaning.
+GATE(life_ones, (a ^ b) | (~a & c))
+GATE(life_result, ~(a ^ b) & (a | c))
+
+// Each cell of a row with the two beside it, and their sum in binary.
+typedef struct {
+    Row west;
+    Row centre;
+    Row east;
+    Row ones;
+    Row twos;
+} Triple;
+
+// The neighbours of a word are the words beside it, so only two of the sixteen need a shift.
+INLINE Triple triple_of(Row row) {
+    Triple triple;
+    triple.west = (Row)(row.s7 << 1, row.s012, row.s3456);
+    triple.centre = row;
+    triple.east = (Row)(row.s1234, row.s567, row.s0 >> 1);
+    triple.ones = xor3(triple.west, row, triple.east);
+    triple.twos = majority(triple.west, row, triple.east);
+    return triple;
+}
+
+INLINE Row life(Triple above, Triple own, Triple below) {
+    const Row ones = xor3(above.ones, own.west, own.east);
+    const Row carry = majority(above.ones, own.west, own.east);
+    return life_result(life_ones(ones, below.ones, own.centre),
+                       exactly_one(carry, below.twos, above.twos),
+                       only_first(own.centre, below.twos, above.twos));
+}
+
+// The sum of all nine cells, in binary.
+typedef struct {
+    Row ones;
+    Row twos;
+    Row fours;
+    Row eights;
+} Sum;
+
+INLINE Sum sum_of(Triple above, Triple own, Triple below) {
+    const Row carry = majority(above.ones, own.ones, below.ones);
+    const Row twos = xor3(above.twos, own.twos, below.twos);
+    const Row fours = majority(above.twos, own.twos, below.twos);
+    Sum sum;
+    sum.ones = xor3(above.ones, own.ones, below.ones);
+    sum.twos = twos ^ carry;
+    sum.fours = fours ^ (twos & carry);
+    sum.eights = fours & twos & carry;
+    return sum;
+}

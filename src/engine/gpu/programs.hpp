@@ -1,0 +1,29 @@
+/// Puts the kernels' sources together and compiles them.
+#pragma once
+
+#include <string>
+
+#include <vivace/rule.hpp>
+
+#include "engine/gpu/device.hpp"
+
+namespace vivace::detail::gpu {
+
+/// All that a board needs to run one rule on one device.
+struct Programs {
+    std::shared_ptr<Device> device;
+    Program convert{};
+    Program advance{};
+    /// The rows that each work-item of `advance` holds.
+    int item_rows = 0;
+};
+
+/// The program with the kernels `pack`, `unpack` and `join_sides`, which serve every rule.
+std::string convert_source();
+
+/// The program with the kernel `advance`.
+std::string advance_source(const Rule& rule);
+
+int item_rows_for(const Rule& rule);
+
+} // namespace vivace::detail::gpu

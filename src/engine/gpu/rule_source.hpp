@@ -1,0 +1,17 @@
+/// Writes a rule as OpenCL C, for the device's compiler to turn into straight-line logic.
+///
+/// Life is wired by hand. Any other rule becomes a decision diagram, in which each node is one
+/// three-input gate and equal nodes are shared. A Life-like rule's diagram reads the binary sum of
+/// the nine cells and the centre, and has a handful of nodes. Other rules' read the nine cells.
+#pragma once
+
+#include <string>
+
+#include <vivace/rule.hpp>
+
+namespace vivace::detail::gpu {
+
+/// Defines FLASHES and `next_row`, on top of kernels/gates.cl.
+std::string rule_source(const Rule& rule);
+
+} // namespace vivace::detail::gpu

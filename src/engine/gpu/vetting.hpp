@@ -1,0 +1,12 @@
+/// No device is trusted with a rule until it has run a small board as the CPU does. Drivers compile
+/// the kernel on the user's machine, where none of our tests have run.
+#pragma once
+
+#include "engine/gpu/programs.hpp"
+
+namespace vivace::detail::gpu {
+
+/// Compiles and checks the programs, or recalls them. Throws `Error` if the device disagrees.
+Programs vetted_programs(const std::shared_ptr<Device>& device, const Rule& rule);
+
+} // namespace vivace::detail::gpu
