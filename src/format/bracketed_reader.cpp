@@ -181,8 +181,10 @@ private:
 
 /// Finds `[]`, and rows in brackets with none around them all, where they end the text.
 void find_flat_lists(std::string_view text, const PassageVisitor& visit) {
+    text = scan::trim_right(text);
+    text.remove_suffix(text.ends_with(';') ? 1 : 0);
     const std::size_t start = text.find('[');
-    if (start == scan::npos || !scan::trim_right(text).ends_with(']')) {
+    if (start == scan::npos || !text.ends_with(']')) {
         return;
     }
     const std::string_view before = scan::trim(text.substr(0, start));

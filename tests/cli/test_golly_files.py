@@ -1,0 +1,44 @@
+"""bgolly opens the files that we write, and continues them to the same cells."""
+
+import random
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+pytestmark = pytest.mark.skipif(not shutil.which("bgolly"), reason="needs the golly package")
+
+
+def body_of(rle):
+    return "".join(line for line in rle.splitlines() if line[0] not in "#x")
+
+
+@pytest.mark.parametrize(
+    ("name", "rule"),
+    [
+        ("a.rle", "B34/S34"),
+        ("a.rle", "B3/S23:P21,20"),
+        ("a.rle", "B2-a/S12:K20*,21"),
+        ("a.rle.gz", "B3/S23:T20+3,20"),
+        ("a.rle", "B017/S01"),
+        ("a.mc", "B3/S23:P21,20"),
+        ("a.mc.gz", "B36/S23"),
+        ("a.cells", "B3/S23"),
+        ("a.lif", "B3/S23"),
+    ],
+)
+def test_bgolly_continues_what_we_write(vivace, name, rule):
+    chance = random.Random(name + rule)
+    rows = ["".join(chance.choices("bo", k=14)) for _ in range(11)]
+    Path("soup.rle").write_text(f"#N Soup\n#C é\nx = 14, y = 11, rule = {rule}\n{'$'.join(rows)}!")
+    vivace("run", "soup.rle", "-n", 7, "-o", name)
+
+    end = "33" if name in ("a.cells", "a.lif") else "40"  # These two hold no generation.
+    algorithm = ["-h"] if ".mc" in name else []
+    command = ["bgolly", *algorithm, "-m", end, "-o", "golly.rle", name]
+    subprocess.run(command, check=True, capture_output=True, timeout=60)
+
+    ours = body_of(vivace("run", "soup.rle", "-n", 40).stdout)
+    assert "o" in ours
+    assert body_of(Path("golly.rle").read_text()) == ours

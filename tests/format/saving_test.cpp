@@ -1,0 +1,219 @@
+/// Round trips through every format, the limits of each, and the sinks.
+
+#include <array>
+#include <thread>
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "format/streams.hpp"
+#include "reading.hpp"
+
+namespace vivace::test {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+Pattern random_board(Random& random, bool allow_b0) {
+    const Grid grid = random_grid(random, between(random, 1, 140), between(random, 1, 9));
+    constexpr std::array densities = {0.0, 0.01, 0.5, 0.99, 1.0};
+    const double density = densities.at(between(random, 0, 4));
+    Pattern board = pattern_of(random_matrix(random, grid.width(), grid.height(), density),
+                               random_rule(random, allow_b0), grid);
+    board.set_generation(Integer(between(random, 0, 3)) << between(random, 0, 90));
+    board.set_comments({"Name: soup", "", "  [code] x = 1, y = 1 `o!`\t\u00e9"});
+    return board;
+}
+
+/// Patches far enough apart to be held as a tree, anywhere on the plane.
+Pattern random_scatter(Random& random) {
+    Pattern pattern;
+    for (std::int64_t patches = between(random, 0, 3); patches > 0; --patches) {
+        const std::int64_t reach = std::int64_t{1} << between(random, 0, 28);
+        pattern = pattern |
+                  pattern_of(random_matrix(random, between(random, 1, 130), 3, 0.9))
+                      .translated(between(random, -reach, reach), between(random, -1, 1) * reach);
+    }
+    return pattern.translated(Integer(between(random, -1, 1)) << between(random, 0, 90), 5);
+}
+
+TEST(RoundTrip, KeepsEverythingOfABoard) {
+    Random random(1);
+    for (int trial = 0; trial < 150; ++trial) {
+        const Pattern board = random_board(random, true);
+        for (const Format format : {Format::rle, Format::mc, Format::pbm}) {
+            const Pattern again = parse(to_string(board, format));
+            ASSERT_EQ(again, board) << detail::format_name(format);
+            ASSERT_EQ(again.generation(), board.generation());
+            ASSERT_EQ(again.comments(), board.comments());
+        }
+    }
+}
+
+TEST(RoundTrip, KeepsTheCellsOfABoard) {
+    Random random(2);
+    for (int trial = 0; trial < 150; ++trial) {
+        const Pattern board = random_board(random, false);
+        for (const Format format : {Format::json, Format::csv}) {
+            ASSERT_EQ(parse(to_string(board, format)), Pattern(board.to_matrix()));
+        }
+        for (const Format format : {Format::cells, Format::life106}) {
+            ASSERT_EQ(parse(to_string(board, format)), pattern_of(board.to_matrix()));
+        }
+        ASSERT_EQ(parse(to_string(board, Format::cells)).comments(), board.comments());
+    }
+}
+
+TEST(RoundTrip, KeepsPlacesOnThePlane) {
+    Random random(3);
+    for (int trial = 0; trial < 150; ++trial) {
+        const Pattern pattern = random_scatter(random);
+        for (const Format format : {Format::rle, Format::mc, Format::life106}) {
+            ASSERT_EQ(parse(to_string(pattern, format)), pattern) << detail::format_name(format);
+        }
+    }
+}
+
+TEST(Writing, GivesTheUsualText) {
+    const Pattern board(glider_matrix());
+    EXPECT_EQ(to_string(board, Format::json), "[[0,1,0],[0,0,1],[1,1,1]]\n");
+    EXPECT_EQ(to_string(board, Format::csv), "0,1,0\n0,0,1\n1,1,1\n");
+    EXPECT_EQ(to_string(board, Format::cells), ".O.\n..O\nOOO\n");
+    EXPECT_EQ(to_string(board, Format::life106), "#Life 1.06\n1 0\n2 1\n0 2\n1 2\n2 2\n");
+    EXPECT_EQ(to_string(board), "#CXRLE Pos=-1,-1\nx = 3, y = 3, rule = B3/S23:P3,3\nbo$2bo$3o!\n");
+    EXPECT_EQ(to_string(Pattern()), "x = 0, y = 0, rule = B3/S23\n!\n");
+}
+
+TEST(Writing, BreaksRleBetweenItemsWithin70Columns) {
+    Random random(4);
+    std::istringstream text(to_string(pattern_of(random_matrix(random, 3000, 9, 0.02))));
+    for (std::string line; std::getline(text, line);) {
+        EXPECT_LE(line.size(), 70U);
+        EXPECT_TRUE(line[0] == '#' || line[0] == 'x' || std::isdigit(line.back()) == 0) << line;
+    }
+}
+
+TEST(Writing, KeepsCommentsFromBecomingCells) {
+    Pattern board(glider_matrix());
+    board.set_comments({"one\nOOO\r9o!\x1b[2J"});
+    for (const Format format : {Format::rle, Format::cells, Format::pbm}) {
+        const Pattern again = parse(to_string(board, format));
+        EXPECT_EQ(again.population(), 5);
+        EXPECT_THAT(again.comments(), ElementsAre("one", "OOO\\x0d9o!\\x1b[2J"));
+    }
+}
+
+TEST(Writing, NotesWhatIsLost) {
+    const ScratchFolder folder;
+    const auto note = [&](const Pattern& pattern, std::string_view name) {
+        std::string said;
+        write(pattern, folder / name, {.on_note = [&](std::string_view text) { said = text; }});
+        return said;
+    };
+    const Pattern torus = pattern_of(glider_matrix(), "HighLife", Grid(3, 3, Edges::wrap));
+    EXPECT_EQ(note(torus, "a.CSV"),
+              "csv cannot hold the rule B36/S23 or the grid :T3,3; rle and mc can");
+    EXPECT_THAT(note(torus, "a.lif.gz"), HasSubstr("life106 cannot hold"));
+    EXPECT_THAT(note(parse("glider"), "a.pbm"), HasSubstr("unbounded"));
+    EXPECT_EQ(note(torus, "a.pbm") + note(torus, "a.txt") + note(parse("glider"), "a.cells") +
+                  note(Pattern(glider_matrix()), "a.json"),
+              "");
+}
+
+TEST(Writing, RefusesWhatAFormatCannotHold) {
+    std::string full_square = "[M2]\n1 1 1 1 1\n";
+    for (int level = 2; level <= 20; ++level) {
+        const std::string quarter = " " + std::to_string(level - 1);
+        full_square.append(std::to_string(level) + quarter).append(quarter).append(quarter);
+        full_square.append(quarter) += '\n';
+    }
+    for (const Format format :
+         {Format::rle, Format::cells, Format::life106, Format::json, Format::csv, Format::pbm}) {
+        EXPECT_THAT(error_from([&] { to_string(parse(full_square), format); }),
+                    HasSubstr("macrocell"));
+    }
+    EXPECT_THAT(error_from([] { to_string(parse("o1000000000bo!")); }), HasSubstr("macrocell"));
+    EXPECT_THAT(error_from([] { to_string(pattern_of({{1}}, "B0/S"), Format::json); }),
+                HasSubstr("B0"));
+    EXPECT_THAT(error_from([] { to_string({}, Format::mcell); }), HasSubstr("not written"));
+}
+
+TEST(Gzip, IsCheckedAndLimited) {
+    const ScratchFolder folder;
+    const auto packed = [&](std::string_view content) {
+        const auto sink = detail::open_file_sink(folder / "a.gz");
+        sink->write(content);
+        sink->commit();
+        return content_of(folder / "a.gz");
+    };
+    EXPECT_EQ(parse(packed("bo$2b") + packed("o$3o!")), parse("glider"));
+    EXPECT_EQ(parse(packed(packed("P4 8 1\n\x81"))).population(), 2);
+    EXPECT_THAT(refusal_of(packed(packed(packed(packed(packed("o!")))))), HasSubstr("4 times"));
+    for (const char* content : {"o!", "P4 8 1\n\x81"}) {
+        std::string bytes = packed(content);
+        EXPECT_THAT(refusal_of(bytes.substr(0, bytes.size() - 1)), HasSubstr("cut off"));
+        bytes[bytes.size() - 5] ^= 1; // In the checksum.
+        EXPECT_THAT(refusal_of(bytes), HasSubstr("damaged"));
+    }
+    EXPECT_THROW(parse(packed(std::string(1 << 20, 'b')), {.memory = 1 << 20}), MemoryError);
+}
+
+TEST(FileSink, ChangesNothingUntilItCommits) {
+    const ScratchFolder folder;
+    std::ofstream(folder / "a") << "old";
+    fs::permissions(folder / "a", fs::perms{0640});
+    fs::create_symlink("a", folder / "link");
+    detail::open_file_sink(folder / "link")->write(std::string(200'000, 'x'));
+
+    const auto sink = detail::open_file_sink(folder / "link");
+    sink->write("new");
+    EXPECT_EQ(content_of(folder / "a"), "old");
+    EXPECT_EQ(folder.entries(), 2);
+    sink->commit();
+    EXPECT_EQ(content_of(folder / "a"), "new");
+    EXPECT_EQ(fs::status(folder / "a").permissions(), fs::perms{0640});
+    EXPECT_TRUE(fs::is_symlink(folder / "link"));
+    EXPECT_EQ(folder.entries(), 2);
+}
+
+TEST(FileSink, FailsEarlyOnABadPlace) {
+    const ScratchFolder folder;
+    fs::create_symlink("loop", folder / "loop");
+    const auto error = [&](std::string_view name) {
+        return error_from([&] { detail::open_file_sink(folder / name); });
+    };
+    EXPECT_THAT(error("missing/a"), HasSubstr("its folder does not exist"));
+    EXPECT_THAT(error("."), HasSubstr("it is a folder"));
+    EXPECT_THAT(error("loop"), HasSubstr("symbolic links"));
+    EXPECT_THAT(error(std::string(300, 'a')), HasSubstr("too long"));
+}
+
+TEST(FileSink, WritesStraightToFifosAndDescriptors) {
+    const ScratchFolder folder;
+    Random random(5);
+    const Pattern board(random_matrix(random, 1001, 700));
+    ASSERT_EQ(mkfifo((folder / "fifo.pbm").c_str(), 0600), 0);
+    std::jthread writer([&] { write(board, folder / "fifo.pbm"); });
+    EXPECT_EQ(read(folder / "fifo.pbm"), board);
+    EXPECT_TRUE(fs::is_fifo(folder / "fifo.pbm"));
+
+    std::ofstream(folder / "log") << "old\n";
+    const int log = open((folder / "log").c_str(), O_WRONLY | O_APPEND);
+    write(parse("[[1]]"), "/dev/fd/" + std::to_string(log), {.format = Format::csv});
+    close(log);
+    EXPECT_EQ(content_of(folder / "log"), "old\n1\n");
+}
+
+TEST(FileSink, NamesAFullDisk) {
+    const int full = open("/dev/full", O_WRONLY);
+    const auto sink = detail::open_descriptor_sink(full, "out");
+    sink->write("o!");
+    EXPECT_THAT(error_from([&] { sink->commit(); }), HasSubstr("out: cannot write: no space left"));
+    close(full);
+}
+
+} // namespace
+} // namespace vivace::test

@@ -1,0 +1,157 @@
+"""Compares Vivace with bgolly on every pattern file in a folder.
+
+The cells and their position must agree as the file is loaded, and again N generations later.
+Files that only one of the two accepts are listed with its reason. The exit status is 1 if any
+file gave different cells.
+"""
+
+import argparse
+import gzip
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+BIN = Path(os.environ.get("VIVACE_BIN", Path(__file__).parent.parent / "build/release/bin"))
+GOLLY_RULES = "/usr/share/golly/Rules/"
+GOLLY_FAREWELL = b"Buh-bye!\n"  # Its `quit` command says this, and exits as if it had failed.
+SUFFIXES = {".rle", ".cells", ".lif", ".life", ".mc", ".mcl"}
+
+SAME = "same"
+DIFFERENT = "DIFFERENT"
+REFUSED = "refused by vivace"
+UNCOMPARED = "not compared"
+
+
+class RunError(Exception):
+    """A program gave no result; the message says why."""
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """An RLE body, and where its first cell is in Golly's coordinates."""
+
+    body: str
+    x: int
+    y: int
+
+    def live_cells(self) -> set[tuple[int, int]]:
+        """Under LifeHistory, the odd states are the live ones."""
+        cells: set[tuple[int, int]] = set()
+        x, y = self.x, self.y
+        for digits, tag in re.findall(r"(\d*)([^\d!])", self.body):
+            count = int(digits or 1)
+            if tag == "$":
+                x, y = self.x, y + count
+                continue
+            if tag in "oACE":
+                cells.update((column, y) for column in range(x, x + count))
+            x += count
+        return cells
+
+    def agrees_with(self, other: "Snapshot") -> bool:
+        return self == other or self.live_cells() == other.live_cells()
+
+
+def run(command: list[str], seconds: float, commands: str = "") -> str:
+    try:
+        done = subprocess.run(
+            command, input=commands.encode(), capture_output=True, timeout=seconds, check=False
+        )
+    except subprocess.TimeoutExpired as timeout:
+        raise TimeoutError(f"{Path(command[0]).name} took over {seconds:g} s") from timeout
+    if done.returncode != 0 and not done.stdout.endswith(GOLLY_FAREWELL):
+        said = (done.stdout + done.stderr).decode(errors="replace").strip().splitlines()
+        raise RunError(said[-1] if said else f"status {done.returncode}")
+    return done.stdout.decode(errors="replace")
+
+
+def body_of(rle: str) -> str:
+    return "".join(line for line in rle.splitlines() if not line.startswith(("#", "x")))
+
+
+def field(pattern: str, text: str, default: str) -> str:
+    match = re.search(pattern, text, re.MULTILINE)
+    return match[1] if match else default
+
+
+def golly_options(file: Path) -> list[str]:
+    """bgolly never picks its algorithm from the file."""
+    content = file.read_bytes()
+    if content.startswith(b"\x1f\x8b"):
+        content = gzip.decompress(content)
+    if re.search(rb"^(x *=.*|#R )LifeHistory", content, re.MULTILINE):
+        return ["-a", "RuleLoader", "-s", GOLLY_RULES]
+    return ["-h"] if content.startswith(b"[M2]") else []
+
+
+def golly_snapshot(file: Path, start: int, steps: int, bounded: bool, seconds: float) -> Snapshot:
+    bgolly = ["bgolly", "-q", "-q", *golly_options(file)]
+    with tempfile.TemporaryDirectory() as folder:
+        saved = Path(folder, "out.rle")
+        run([*bgolly, "-m", str(start + steps), "-o", str(saved), str(file)], seconds)
+        body = body_of(saved.read_text())
+    # Its RLE has no position, so a second run asks for that. A bounded grid steps only by one.
+    script = "step 1\n" * steps if bounded or steps == 0 else f"step {steps}\n"
+    said = run([*bgolly, "--exec", "-", str(file)], seconds, script + "edges\nquit\n")
+    x, y = field(r"Bounding box (\S+ \S+)", said.replace(",", ""), "0 0").split()
+    return Snapshot(body, int(x), int(y))
+
+
+def compare(file: Path, generations: int, seconds: float) -> tuple[str, str]:
+    """The verdict on one file, and its reason."""
+    for steps in sorted({0, generations}):
+        command = [str(BIN / "vivace"), "run", str(file), "-n", str(steps), "--to", "rle"]
+        try:
+            try:
+                rle = run([*command, "--threads", "1"], seconds)
+            except RunError as error:
+                reason = str(error).replace(str(file), "line", 1)
+                return (UNCOMPARED if "too large for" in reason else REFUSED), reason
+            x, y = field(r"^#CXRLE Pos=(\S+)", rle, "0,0").split(",")
+            start = int(field(r"^#CXRLE .*Gen=(\d+)", rle, "0")) - steps if steps else 0
+            bounded = ":" in field(r"^x = .*rule = (.*)", rle, "")
+            theirs = golly_snapshot(file, start, steps, bounded, seconds)
+        except TimeoutError as error:
+            return UNCOMPARED, str(error)
+        except RunError as error:
+            return UNCOMPARED, f"bgolly: {error}"
+        if not Snapshot(body_of(rle), int(x), int(y)).agrees_with(theirs):
+            return DIFFERENT, f"after {steps} generations"
+    return SAME, ""
+
+
+def is_pattern_file(file: Path) -> bool:
+    return file.is_file() and Path(file.name.lower().removesuffix(".gz")).suffix in SUFFIXES
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="./dev conformance", description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("-n", "--generations", type=int, default=1000, help="default: 1000")
+    parser.add_argument("--jobs", type=int, default=os.cpu_count(), help="default: all cores")
+    parser.add_argument("--timeout", type=float, default=60, help="seconds per run; default: 60")
+    options = parser.parse_args()
+    files = sorted(filter(is_pattern_file, options.folder.resolve().rglob("*")))
+    if not files:
+        parser.error(f"{options.folder} holds no pattern files")
+
+    verdicts: Counter[str] = Counter()
+    with ThreadPoolExecutor(options.jobs) as pool:
+        results = pool.map(lambda file: compare(file, options.generations, options.timeout), files)
+        for file, (verdict, reason) in zip(files, results, strict=True):
+            verdicts[verdict] += 1
+            if verdict != SAME:
+                name = file.relative_to(options.folder.resolve())
+                print(f"{verdict}: {name}: {reason}", flush=True)
+    print(f"{len(files)} files: " + ", ".join(f"{n} {word}" for word, n in verdicts.most_common()))
+    return 1 if verdicts[DIFFERENT] else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
