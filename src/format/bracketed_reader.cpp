@@ -61,7 +61,8 @@ bool starts_with_number(std::string_view text) {
 
 /// Whether `text` starts as a list of rows does, and not as `[[ ZOOM 4 ]]` or `f([`.
 bool starts_nested_list(std::string_view text) {
-    const std::string_view inner = past_filler(text.substr(1));
+    constexpr std::size_t longest_filler = 4096;
+    const std::string_view inner = past_filler(text.substr(1, longest_filler));
     if (!opens_list(scan::first(inner)) || (text[0] == '(' && inner[0] != '(')) {
         return false;
     }
@@ -99,7 +100,7 @@ bool continues_matrix(std::string_view text) {
 class BracketedReader {
 public:
     BracketedReader(const Document& document, std::string_view text)
-        : document_(document), text_(past_filler(text)), matrix_(document) {}
+        : document_(document), text_(past_filler(text)), matrix_(document, Format::json) {}
 
     Pattern read() && {
         const std::string_view start = text_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <cstring>
 #include <optional>
 
 #include <fmt/core.h>
@@ -163,11 +164,16 @@ void blank_quoting(std::string& text) {
 }
 
 bool is_ascii(std::string_view text) {
-    unsigned char all = 0;
+    std::uint64_t all = 0;
+    for (; text.size() >= sizeof(all); text.remove_prefix(sizeof(all))) {
+        std::uint64_t eight = 0;
+        std::memcpy(&eight, text.data(), sizeof(eight));
+        all |= eight;
+    }
     for (const char c : text) {
         all |= static_cast<unsigned char>(c);
     }
-    return all < 0x80;
+    return (all & 0x8080808080808080) == 0;
 }
 
 } // namespace

@@ -55,6 +55,13 @@ std::string read_whole_text(ByteReader& bytes, std::string_view name, std::uint6
     return text;
 }
 
+Pattern read_macrocell_passage(const Document& document, std::string_view text) {
+    // Its reader counts lines itself, so those above the passage are given as empty ones.
+    const auto above = std::ranges::count(scan::between(document.text(), text), '\n');
+    const std::string padded = above == 0 ? "" : std::string(above, '\n').append(text);
+    return read_macrocell(above == 0 ? text : padded, document.name(), document.options());
+}
+
 Pattern read_passage(const Document& document, const Passage& passage) {
     switch (passage.format) {
     case Format::json:
@@ -71,7 +78,7 @@ Pattern read_passage(const Document& document, const Passage& passage) {
     case Format::apgcode:
         return read_apgcode(document, passage);
     case Format::mc:
-        return read_macrocell(scan::trim_left(passage.text), document.name(), document.options());
+        return read_macrocell_passage(document, passage.text);
     case Format::pbm: {
         ByteReader bytes = ByteReader::of_memory(scan::trim_left(passage.text));
         return read_pbm(bytes, document.name(), {.memory = document.options().memory});

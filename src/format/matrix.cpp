@@ -63,8 +63,8 @@ CellValue cell_value(std::string_view text) {
     return decimal_cell_value(text);
 }
 
-MatrixBuilder::MatrixBuilder(const Document& document)
-    : document_(document), builder_(document.options().memory) {}
+MatrixBuilder::MatrixBuilder(const Document& document, Format format)
+    : document_(document), format_(format), builder_(document.options().memory) {}
 
 void MatrixBuilder::add(std::string_view text) {
     const CellValue value = cell_value(text);
@@ -95,7 +95,9 @@ void MatrixBuilder::flush_word() {
 
 void MatrixBuilder::end_row(std::string_view where) {
     if (y_ > 0 && x_ != width_) {
-        document_.fail(where, fmt::format("row {} has {} cell{}, but row 1 has {}", y_ + 1, x_,
+        // In a table, the line already says which row it is.
+        const std::string row = format_ == Format::csv ? "row" : fmt::format("row {}", y_ + 1);
+        document_.fail(where, fmt::format("{} has {} cell{}, but row 1 has {}", row, x_,
                                           x_ == 1 ? "" : "s", width_));
     }
     flush_word();

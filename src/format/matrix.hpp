@@ -27,7 +27,7 @@ std::string_view unquoted(std::string_view text);
 /// Gathers a board row by row.
 class MatrixBuilder {
 public:
-    explicit MatrixBuilder(const Document& document);
+    MatrixBuilder(const Document& document, Format format);
 
     /// `text`, a piece of the document, is the next cell.
     void add(std::string_view text);
@@ -41,6 +41,7 @@ private:
     void flush_word();
 
     const Document& document_;
+    Format format_;
     CellsBuilder builder_;
     std::int64_t width_ = 0;
     std::int64_t x_ = 0;

@@ -1,6 +1,7 @@
 #include "format/rle_body.hpp"
 
 #include <array>
+#include <cstring>
 #include <utility>
 
 #include "format/scan.hpp"
@@ -11,31 +12,47 @@ namespace {
 constexpr std::int64_t farthest_rle_cell = 1'000'000'000'000'000'000;
 constexpr int states_per_prefix = 24;
 
-/// What the loop without branches needs to know of a character. It leaves `0` to the careful step,
-/// which has to refuse a count of zero.
+// Where in an item the loop without branches is.
+constexpr std::uint8_t between_items = 1;
+constexpr std::uint8_t after_digit = 2;
+
+/// What that loop needs to know of a character.
 struct RleSymbol {
-    bool common = false;
-    std::uint8_t digit = 0;
-    std::int8_t tag_mask = 0;
-    std::int8_t alive_mask = 0;
+    /// Eight cells in the state of a tag, a byte each.
+    Word fill = 0;
+    /// All ones for a tag.
+    std::uint32_t tag_mask = 0;
+    /// The length of the run if a tag comes next.
+    std::uint8_t next_length = 0;
+    std::uint8_t next_place = 0;
+    /// The places in which the loop can take it.
+    std::uint8_t common_in = 0;
 };
 
 constexpr std::array<RleSymbol, 256> rle_symbols = [] {
     std::array<RleSymbol, 256> symbols{};
     for (std::uint8_t digit = 1; digit <= 9; ++digit) {
-        symbols['0' + digit] = {true, digit, 0, 0};
+        symbols['0' + digit] = {0, 0, digit, after_digit, between_items};
     }
-    symbols['b'] = {true, 0, -1, 0};
-    symbols['o'] = {true, 0, -1, -1};
+    symbols['\n'] = {0, 0, 1, between_items, between_items};
+    symbols['b'] = {0, ~0U, 1, between_items, between_items | after_digit};
+    symbols['o'] = {0x0101010101010101, ~0U, 1, between_items, between_items | after_digit};
     return symbols;
 }();
 
-constexpr bool is_state_letter(char c) {
-    return 'A' <= c && c <= 'X';
+/// Packs up to 64 cells of a byte each; it reads on to a multiple of eight.
+Word pack_cell_bytes(const char* bytes, std::size_t count) {
+    Word word = 0;
+    for (std::size_t done = 0; done < count; done += sizeof(Word)) {
+        Word eight = 0;
+        std::memcpy(&eight, bytes + done, sizeof(Word));
+        word |= (eight * 0x0102040810204080) >> 56U << done; // Gathers the lowest bit of each byte.
+    }
+    return word & low_bits(static_cast<std::int64_t>(count));
 }
 
-constexpr Word widened(std::int8_t mask) {
-    return static_cast<Word>(std::int64_t{mask});
+constexpr bool is_state_letter(char c) {
+    return 'A' <= c && c <= 'X';
 }
 
 } // namespace
@@ -46,7 +63,7 @@ RleBody::RleBody(const Document& document, RleDialect dialect, std::vector<std::
 
 std::string_view RleBody::read(std::string_view text) {
     while (!text.empty() && !ended_) {
-        if (dialect_ != RleDialect::mcell) {
+        if (dialect_ != RleDialect::mcell && count_ == 0) {
             read_common_items(text);
         }
         if (!text.empty()) {
@@ -57,26 +74,30 @@ std::string_view RleBody::read(std::string_view text) {
 }
 
 void RleBody::read_common_items(std::string_view& text) {
-    const auto first_offset = static_cast<Word>(x_ % word_bits);
-    Word offset = first_offset;
-    Word count = count_;
-    Word word = word_;
+    constexpr std::size_t batch = 1024;
+    constexpr std::size_t longest_run = 2 * sizeof(Word);
+    std::array<char, batch * longest_run> cells;
+    std::size_t size = 0;
     std::size_t used = 0;
-    for (; used < text.size(); ++used) {
-        const RleSymbol symbol = rle_symbols[static_cast<unsigned char>(text[used])];
-        const Word length = count + (count == 0 ? 1 : 0);
-        if (!symbol.common || offset + length >= word_bits) {
+    std::uint32_t length = 1;
+    std::uint8_t place = between_items;
+    for (const char c : text.substr(0, batch)) {
+        const RleSymbol& symbol = rle_symbols[static_cast<unsigned char>(c)];
+        if ((symbol.common_in & place) == 0) {
             break;
         }
-        const Word next_offset = offset + (length & widened(symbol.tag_mask));
-        word |= ((Word{1} << next_offset) - (Word{1} << offset)) & widened(symbol.alive_mask);
-        count = ((count * 10) + symbol.digit) & ~widened(symbol.tag_mask);
-        offset = next_offset;
+        const std::array run = {symbol.fill, symbol.fill};
+        std::memcpy(&cells[size], run.data(), longest_run);
+        size += length & symbol.tag_mask;
+        length = symbol.next_length;
+        place = symbol.next_place;
+        ++used;
     }
-    x_ += static_cast<std::int64_t>(offset - first_offset);
-    count_ = count;
-    word_ = word;
-    text.remove_prefix(used);
+    text.remove_prefix(place == after_digit ? used - 1 : used);
+    for (std::size_t done = 0; done < size; done += word_bits) {
+        const std::size_t count = std::min<std::size_t>(size - done, word_bits);
+        append(pack_cell_bytes(&cells[done], count), static_cast<std::int64_t>(count));
+    }
 }
 
 void RleBody::read_any_item(std::string_view& text) {
@@ -185,6 +206,16 @@ void RleBody::advance(std::int64_t length, bool alive) {
     }
     word_ = alive ? low_bits(tail) : 0;
     x_ += length;
+}
+
+void RleBody::append(Word cells, std::int64_t count) {
+    const std::int64_t offset = x_ % word_bits;
+    word_ |= cells << offset;
+    if (offset + count >= word_bits) {
+        flush_word();
+        word_ = cells >> 1U >> (word_bits - 1 - offset);
+    }
+    x_ += count;
 }
 
 void RleBody::flush_word() {

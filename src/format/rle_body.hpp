@@ -1,8 +1,9 @@
 /// The body of an RLE pattern: items of an optional count and a tag.
 ///
 /// In a soup, counts and tags alternate at random, and a branch on each would be mispredicted half
-/// the time. So the common items (short runs of `b` and `o` that stay inside one word of cells) go
-/// through a loop that computes with masks instead, and all else through a plain, careful step.
+/// the time. So the common items (`b` and `o` with at most one digit) go through a loop with no
+/// such branch: every character stores a whole run, a byte to a cell, and only a tag moves on past
+/// it. The bytes are then packed into words. All else goes through a plain, careful step.
 #pragma once
 
 #include <cstdint>
@@ -49,6 +50,7 @@ private:
     bool take_marked_state(std::string_view& text);
     std::int64_t take_count(std::string_view where, std::int64_t position);
     void advance(std::int64_t length, bool alive);
+    void append(Word cells, std::int64_t count);
     void flush_word();
 
     const Document& document_;

@@ -26,24 +26,26 @@ std::optional<std::string_view> find_body_start(std::string_view text) {
     bool has_tags = false;
     bool has_counts = false;
     bool after_prose = false;
-    while (!(text = scan::trim_left(text)).empty()) {
-        const std::string_view line = scan::trim_right(scan::take_line(text));
-        for (std::string_view rest = line; !rest.empty() && line[0] != '#';) {
-            const std::string_view word = scan::take_word(rest);
-            const bool in_sentence = !start && word.data() != line.data();
-            if (!is_mostly_rle(word) || (in_sentence && scan::all_digits(word))) {
-                start.reset();
-                has_tags = has_counts = false;
-                after_prose = true;
-                continue;
-            }
-            start = start.value_or(word);
-            has_tags = has_tags || has_cell_tag(word);
-            has_counts = has_counts || std::ranges::any_of(word, scan::digit);
-            const bool is_one_row = word.ends_with('!') && (has_counts || !after_prose);
-            if (has_tags && (scan::has(word, '$') || is_one_row)) {
-                return start;
-            }
+    for (bool starts_line = true; !(text = scan::trim_left(text)).empty();) {
+        if (starts_line && text[0] == '#') {
+            scan::take_line(text);
+            continue;
+        }
+        const bool in_sentence = !start && !starts_line;
+        const std::string_view word = scan::take_word(text);
+        starts_line = scan::has(scan::take_while(text, scan::space), '\n');
+        if (!is_mostly_rle(word) || (in_sentence && scan::all_digits(word))) {
+            start.reset();
+            has_tags = has_counts = false;
+            after_prose = true;
+            continue;
+        }
+        start = start.value_or(word);
+        has_tags = has_tags || has_cell_tag(word);
+        has_counts = has_counts || std::ranges::any_of(word, scan::digit);
+        const bool is_one_row = word.ends_with('!') && (has_counts || !after_prose);
+        if (has_tags && (scan::has(word, '$') || is_one_row)) {
+            return start;
         }
     }
     const bool is_unended_row =

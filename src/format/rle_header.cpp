@@ -156,10 +156,12 @@ bool looks_like_rle(std::string_view word) {
 }
 
 std::size_t rle_length(std::string_view text) {
-    for (std::string_view rest = text; !rest.empty();) {
-        const std::string_view line = scan::trim_left(scan::take_line(rest));
-        if (const std::size_t end = line.find('!'); end != scan::npos && line[0] != '#') {
-            return scan::between(text, line).size() + end + 1;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        if (text[at] == '!') {
+            return at + 1;
+        }
+        if (text[at] == '#') {
+            at = std::min(text.find('\n', at), text.size());
         }
     }
     return text.size();

@@ -157,7 +157,8 @@ std::optional<TableLayout> find_table_layout(std::string_view text) {
     for (const bool strict : {true, false}) {
         std::size_t lines = 0;
         for (std::string_view rest = text; !rest.empty() && lines <= most_prose_lines;) {
-            const std::string_view line = scan::take_line(rest);
+            constexpr std::size_t glance = 4096;
+            const std::string_view line = scan::take_line(rest).substr(0, glance);
             if (is_empty_row(line) || is_table_comment(line)) {
                 continue;
             }
@@ -202,7 +203,7 @@ bool is_caption(std::string_view line, const TableLayout& layout) {
 class TableReader {
 public:
     TableReader(const Document& document, const TableLayout& layout)
-        : document_(document), layout_(layout), matrix_(document) {}
+        : document_(document), layout_(layout), matrix_(document, Format::csv) {}
 
     void read_line(std::string_view line) {
         if (is_empty_row(line)) {

@@ -104,7 +104,7 @@ TEST(Tables, NeverSkipAMistypedRow) {
         {"0l0\n001\n111", "text:1: row 1, column 2 is 'l'"},
         {"x10\n001\n111", "text:1:"},
         {"0,1\nand\n1,0", "text:2: 'and' stands between rows"},
-        {"0,1\n1,0,1\n", "text:2: row 2 has 3 cells, but row 1 has 2"},
+        {"0,1\n1,0,1\n", "text:2: row has 3 cells, but row 1 has 2"},
         {",b,c\n1,1,0\n1,0,1", "the first column has no name"},
     });
 }
