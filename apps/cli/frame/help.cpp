@@ -48,6 +48,20 @@ std::string option_entry(const Option& option) {
     if (!option.value.empty()) {
         term += fmt::format(" {}", option.value);
     }
+    return entry(term, meaning_of(option), option_column);
+}
+
+std::string examples_section(const std::vector<Example>& examples) {
+    std::string text = examples.empty() ? "" : "\nExamples:\n";
+    for (const Example& example : examples) {
+        text += fmt::format("  {}\n      {}", example.line, wrapped(example.meaning, 6));
+    }
+    return text;
+}
+
+} // namespace
+
+std::string meaning_of(const Option& option) {
     std::string meaning(option.help);
     if (!option.choices.empty()) {
         meaning += ": " + detail::list_in_words(option.choices);
@@ -55,7 +69,7 @@ std::string option_entry(const Option& option) {
     if (!option.fallback.empty()) {
         meaning += fmt::format(" (default: {})", option.fallback);
     }
-    return entry(term, meaning, option_column);
+    return meaning;
 }
 
 std::string synopsis(const Command& command) {
@@ -81,16 +95,6 @@ std::string synopsis(const Command& command) {
     return command.groups.empty() ? text : text + " [OPTIONS]";
 }
 
-std::string examples_section(const std::vector<Example>& examples) {
-    std::string text = examples.empty() ? "" : "\nExamples:\n";
-    for (const Example& example : examples) {
-        text += fmt::format("  {}\n      {}", example.line, wrapped(example.meaning, 6));
-    }
-    return text;
-}
-
-} // namespace
-
 std::string help_for(const Program& program) {
     std::string text = fmt::format("Usage: {} COMMAND [ARGUMENTS]\n\n{}\nCommands:\n", program.name,
                                    wrapped(program.description));
@@ -98,11 +102,11 @@ std::string help_for(const Program& program) {
         text += entry(command.name, command.summary, command_column);
     }
     text += "\nOptions:\n";
-    text +=
-        entry("-h, --help", "show this; after a command, its options and examples", command_column);
-    text += entry("--version", "show the version", command_column);
+    for (const auto& [term, meaning] : program_options) {
+        text += entry(term, meaning, command_column);
+    }
     text += examples_section(program.examples);
-    return text + "\nExit status: 0 done, 1 bad input or failure, 2 bad usage, 130 interrupted.\n";
+    return text + fmt::format("\nExit status: {}\n", exit_statuses);
 }
 
 std::string help_for(const Program& program, const Command& command) {

@@ -14,14 +14,6 @@
 namespace vivace::cli {
 namespace {
 
-std::vector<Option> options_of(const Command& command) {
-    std::vector<Option> options{{.name = "--help", .letter = 'h'}};
-    for (const OptionGroup& group : command.groups) {
-        options.insert(options.end(), group.options.begin(), group.options.end());
-    }
-    return options;
-}
-
 void declare(CLI::App& app, const Option& option) {
     const std::string names = option.letter == 0
                                   ? std::string(option.name)
@@ -95,6 +87,14 @@ std::string checked_value(const Option& option, const std::string& typed) {
 }
 
 } // namespace
+
+std::vector<Option> options_of(const Command& command) {
+    std::vector<Option> options{{.name = "--help", .letter = 'h', .help = "show the help"}};
+    for (const OptionGroup& group : command.groups) {
+        options.insert(options.end(), group.options.begin(), group.options.end());
+    }
+    return options;
+}
 
 Arguments parse_arguments(const Command& command, const std::string& title,
                           std::span<const std::string> words) {

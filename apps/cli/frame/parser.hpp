@@ -12,4 +12,7 @@ namespace vivace::cli {
 Arguments parse_arguments(const Command& command, const std::string& title,
                           std::span<const std::string> words);
 
+/// Every option that `command` takes, `--help` among them.
+std::vector<Option> options_of(const Command& command);
+
 } // namespace vivace::cli

@@ -7,6 +7,7 @@
 #include "frame/console.hpp"
 #include "frame/help.hpp"
 #include "frame/interrupt.hpp"
+#include "frame/manual.hpp"
 #include "frame/parser.hpp"
 
 namespace vivace::cli {
@@ -36,6 +37,8 @@ void dispatch(const Program& program, std::span<const std::string> words) {
     const std::span<const std::string> rest = words.subspan(1);
     if (first == "--version") {
         print_line(fmt::format("{} {}", program.name, VIVACE_VERSION));
+    } else if (first == "--generate") {
+        print(generate_manual(program, VIVACE_VERSION, rest));
     } else if (first == "--help" || first == "-h" || first == "help") {
         print(rest.empty() ? help_for(program)
                            : help_for(program, command_named(program, rest.front())));
