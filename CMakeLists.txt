@@ -4,6 +4,7 @@ project(vivace VERSION 0.1.0 DESCRIPTION "An exact and fast engine for Conway's 
 
 option(VIVACE_BUILD_APPS "Build the programs" ${PROJECT_IS_TOP_LEVEL})
 option(VIVACE_BUILD_TESTS "Build the tests, examples and benchmarks" OFF)
+option(VIVACE_INSTALL "Give `cmake --install` the library and the programs" ${PROJECT_IS_TOP_LEVEL})
 option(VIVACE_WARNINGS_AS_ERRORS "Fail on compiler warnings" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -20,6 +21,10 @@ add_subdirectory(src)
 
 if(VIVACE_BUILD_APPS)
   vivace_add_subdirectories(apps)
+  if(VIVACE_INSTALL)
+    include(cmake/Programs.cmake)
+    vivace_install_programs(vivace-cli vivace-mpi)
+  endif()
 endif()
 if(VIVACE_BUILD_TESTS)
   enable_testing()

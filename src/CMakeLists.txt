@@ -15,3 +15,7 @@ file(GLOB_RECURSE layer_dependencies CONFIGURE_DEPENDS dependencies.cmake)
 foreach(file IN LISTS layer_dependencies)
   include(${file})
 endforeach()
+
+if(VIVACE_INSTALL)
+  include(${PROJECT_SOURCE_DIR}/cmake/Install.cmake)
+endif()

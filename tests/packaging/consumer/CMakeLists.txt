@@ -1,0 +1,20 @@
+# Somebody else's project. The tests copy it out of the checkout and add the programs of docs/cpp.md.
+cmake_minimum_required(VERSION 3.25)
+project(consumer CXX)
+
+if(HOW STREQUAL "add_subdirectory")
+  add_subdirectory(${CHECKOUT} vivace)
+elseif(HOW STREQUAL "FetchContent")
+  include(FetchContent)
+  FetchContent_Declare(vivace SOURCE_DIR ${CHECKOUT})
+  FetchContent_MakeAvailable(vivace)
+else()
+  find_package(vivace 0.1 REQUIRED)
+endif()
+
+file(GLOB sources *.cpp)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE vivace::vivace)
+endforeach()

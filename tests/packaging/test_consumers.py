@@ -1,0 +1,58 @@
+"""Other projects use the library. Their programs are the examples of docs/cpp.md."""
+
+import os
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+CHECKOUT = Path(__file__).parents[2]
+PAGE = (CHECKOUT / "docs/cpp.md").read_text()
+EXAMPLES = re.findall(r"```cpp\n(.*?)```\s*```text\n(.*?)```", PAGE, re.DOTALL)
+
+
+@pytest.fixture
+def project(tmp_path):
+    folder = shutil.copytree(Path(__file__).parent / "consumer", tmp_path / "consumer")
+    for index, (source, _) in enumerate(EXAMPLES):
+        (folder / f"example{index}.cpp").write_text(source)
+    return folder
+
+
+def test_find_package_builds_every_example(run, prefix, project):
+    assert len(EXAMPLES) == PAGE.count("```cpp") > 0
+    run("cmake", "-G", "Ninja", "-B", "build", f"-DCMAKE_PREFIX_PATH={prefix}", cwd=project)
+    run("cmake", "--build", "build", cwd=project)
+    for index, (_, printed) in enumerate(EXAMPLES):
+        assert run(project / f"build/example{index}", cwd=project).stdout == printed
+
+
+def test_pkg_config_links_the_whole_library(run, prefix, project):
+    (package,) = prefix.rglob("vivace.pc")
+    environment = os.environ | {"PKG_CONFIG_PATH": str(package.parent)}
+    flags = run("pkg-config", "--cflags", "--libs", "vivace", env=environment).stdout
+    compiler = [os.environ.get("CXX", "c++"), *shlex.split(os.environ.get("LDFLAGS", ""))]
+    everything = ["-Wl,--whole-archive", *prefix.rglob("libvivace.a"), "-Wl,--no-whole-archive"]
+    strict = ["-std=c++20", "-Wall", "-Wextra", "-Wpedantic", "-Werror"]
+    run(*compiler, *strict, "example0.cpp", *everything, *shlex.split(flags), cwd=project)
+    assert run(project / "a.out").stdout == EXAMPLES[0][1]
+
+
+@pytest.mark.parametrize("how", ["add_subdirectory", "FetchContent"])
+def test_as_a_subproject_it_brings_the_library_alone(run, project, how):
+    """Compiling the library again would take minutes, so this reads what would be built."""
+    run("cmake", "-GNinja", "-Bbuild", f"-DHOW={how}", f"-DCHECKOUT={CHECKOUT}", cwd=project)
+    build = project / "build"
+    commands = run("ninja", "-t", "commands", cwd=build).stdout
+    assert set(re.findall(rf" -c {re.escape(str(CHECKOUT))}/(\w+)/", commands)) == {"src"}
+    assert re.search(r"-o example0 .*libvivace\.a", commands)
+    assert "CMAKE_BUILD_TYPE:STRING=\n" in (build / "CMakeCache.txt").read_text()
+
+    (compile_example,) = (line for line in commands.splitlines() if line.endswith("example0.cpp"))
+    assert " -W" not in compile_example
+    run(*shlex.split(compile_example), "-fsyntax-only", cwd=build)
+
+    run("cmake", "--install", build, "--prefix", project / "installed")
+    assert not (project / "installed").exists()
