@@ -31,8 +31,18 @@ translation_units() {
         done
 }
 
+# The bindings are a CMake project of their own, so their one unit is spelled out here.
+tidy_bindings() {
+    files '^python/.*\.cpp$' | sed "s|.*|#include \"$root/&\" // NOLINT(bugprone-suspicious-include)|" \
+        >build/lint-tools/bindings.cpp
+    clang-tidy-19 --quiet build/lint-tools/bindings.cpp -- -std=c++20 -fvisibility=hidden \
+        -I"$root/include" -I"$root/src" -DVIVACE_VERSION='""' \
+        -isystem "$(python -m nanobind --include_dir)" \
+        -isystem "$(python -c 'import sysconfig; print(sysconfig.get_path("include"))')"
+}
+
 need build backends test lint
-need_conda lint-tools ruff=0.16 mypy=2.3 numpy
+need_conda lint-tools ruff=0.16 mypy=2.3 numpy nanobind=2
 PATH=$root/build/lint-tools/bin:$PATH
 
 if $mend; then
@@ -54,5 +64,8 @@ if [[ -n $(files '\.cpp$') ]]; then
     configure lint
     translation_units | xargs -r -n 1 -P "$(cores)" clang-tidy-19 -p build/lint --quiet 2>&1 |
         { grep -Ev '^[0-9]+ warnings? generated' || true; }
+fi
+if [[ -n $(files '^python/.*\.cpp$') ]]; then
+    tidy_bindings 2>&1 | { grep -Ev '^[0-9]+ warnings? generated' || true; }
 fi
 echo "lint: clean"

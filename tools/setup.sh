@@ -61,6 +61,22 @@ need_conda() {
     echo "$*" >"$prefix/.packages"
 }
 
+# Sets $python_tools to a folder whose `python` can build and test the wheel, and has the version of
+# the user's `python3`. An active environment made from environment.yml serves as it is.
+need_python_tools() {
+    local version
+    # shellcheck disable=SC2034
+    if [[ -x ${CONDA_PREFIX:-}/bin/auditwheel ]] &&
+        "$CONDA_PREFIX/bin/python" -c 'import nanobind, scikit_build_core, numpy, pytest' 2>/dev/null; then
+        python_tools=$CONDA_PREFIX/bin
+    else
+        version=$(python3 -c 'import sys; print("%d.%d" % max(sys.version_info[:2], (3, 10)))')
+        need_conda python-tools "python=$version" pip wheel 'nanobind>=2.4,<3' scikit-build-core \
+            auditwheel patchelf numpy pytest mypy
+        python_tools=$root/build/python-tools/bin
+    fi
+}
+
 need_node_modules() {
     command -v npm >/dev/null || fail "this needs Node.js 20 or later, with npm"
     if [[ ! $root/node_modules/.package-lock.json -nt $root/package-lock.json ]]; then

@@ -1,0 +1,43 @@
+# All that it takes to build and test Vivace without Debian or root; see docs/install.md.
+name: vivace
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - cxx-compiler
+  - cmake>=3.25
+  - ninja
+  - pkg-config
+  # The library
+  - libhwy
+  - libboost-devel
+  - fmt
+  - zlib
+  - openssl
+  - libpng
+  - giflib
+  - opencl-headers
+  # The programs
+  - cli11
+  - nlohmann_json
+  - ncurses
+  - cpp-httplib
+  # The Python package
+  - python>=3.10
+  - pip
+  - wheel
+  - nanobind>=2.4,<3
+  - scikit-build-core>=0.11
+  - auditwheel
+  - patchelf
+  - numpy
+  # The tests
+  - gtest
+  - gmock
+  - rapidcheck
+  - pocl-cpu
+  - ocl-icd
+  - pytest
+  - mypy
+  - pillow
+  - tmux

@@ -1,0 +1,126 @@
+// Reading, writing and drawing. File names cross as bytes, since they need not be UTF-8.
+#include <array>
+
+#include <nanobind/stl/pair.h>
+
+#include "core/printable.hpp"
+#include "format/streams.hpp"
+#include "job/words.hpp"
+#include "long_call.hpp"
+
+namespace vivace::python {
+namespace {
+
+using Notes = std::vector<std::string>;
+using FormatName = std::optional<std::string>;
+
+NoteCallback collect(Notes& notes) {
+    return [&notes](std::string_view note) { notes.emplace_back(note); };
+}
+
+Format format_called(const std::string& name, bool to_write) {
+    std::vector<std::string_view> names;
+    for (int index = 0; index <= static_cast<int>(Format::apgcode); ++index) {
+        if (const auto format = static_cast<Format>(index);
+            !to_write || detail::is_writable(format)) {
+            names.push_back(detail::format_name(format));
+        }
+    }
+    return *detail::format_named(names[detail::parse_choice("format", name, names)]);
+}
+
+/// Reads the open file `descriptor` if there is one, which `text` then names, else `text` itself.
+std::pair<Pattern, Notes> load(std::optional<int> descriptor, const nb::bytes& text,
+                               const FormatName& format, std::size_t pick, std::uint64_t memory) {
+    Notes notes;
+    const ReadOptions options{format ? std::optional(format_called(*format, false)) : std::nullopt,
+                              pick, memory, collect(notes)};
+    const std::string_view bytes = view_of(text);
+    const LongCall call;
+    detail::Loaded loaded = descriptor ? detail::load_descriptor(*descriptor, bytes, options)
+                                       : detail::load_text(bytes, "text", options);
+    return {std::move(loaded.pattern), std::move(notes)};
+}
+
+/// Polls between writes, since spelling out a quadtree can take as long as one cares to wait.
+class PollingSink final : public detail::Sink {
+public:
+    PollingSink(std::function<void(std::string_view)> target, ProgressCallback poll)
+        : target_(std::move(target)), poll_(std::move(poll)) {}
+
+    void write(std::string_view bytes) override {
+        if (!poll_({})) {
+            throw Error("interrupted");
+        }
+        target_(bytes);
+    }
+    void commit() override {}
+
+private:
+    std::function<void(std::string_view)> target_;
+    ProgressCallback poll_;
+};
+
+Notes save(const Pattern& pattern, const nb::bytes& name, const FormatName& format_name) {
+    const std::filesystem::path file = view_of(name);
+    const Format format = format_name ? format_called(*format_name, true)
+                                      : detail::format_of_extension(file).value_or(Format::rle);
+    return interruptibly(nb::none(), [&](const ProgressCallback& poll) {
+        if (const auto why = detail::why_unwritable(pattern, format)) {
+            throw Error(detail::printable(file.native()) + ": " + *why);
+        }
+        Notes notes;
+        const auto output = detail::open_file_sink(file);
+        PollingSink sink([&](std::string_view bytes) { output->write(bytes); }, poll);
+        detail::save(pattern, format, sink, collect(notes));
+        output->commit();
+        return notes;
+    });
+}
+
+nb::bytes spell(const Pattern& pattern, const std::string& format) {
+    return bytes_of(interruptibly(nb::none(), [&](const ProgressCallback& poll) {
+        std::string text;
+        PollingSink sink([&](std::string_view bytes) { text += bytes; }, poll);
+        detail::save(pattern, format_called(format, true), sink, {});
+        return text;
+    }));
+}
+
+RenderOptions render_options(double scale, const std::string& theme, bool grid_lines,
+                             const std::optional<Rect>& area, std::int64_t frames,
+                             const Integer& every, double fps, const UniverseOptions& universe) {
+    constexpr std::array<std::string_view, 2> themes{"dark", "light"};
+    const auto chosen = static_cast<Theme>(detail::parse_choice("theme", theme, themes));
+    return {scale, chosen, grid_lines, area, frames, every, fps, universe};
+}
+
+void render_file(const Pattern& pattern, const nb::bytes& name, const RenderOptions& options,
+                 nb::handle progress) {
+    const std::filesystem::path file = view_of(name);
+    interruptibly(progress, [&](const ProgressCallback& callback) {
+        return render(pattern, file, options, callback);
+    });
+}
+
+nb::bytes png_of(const Pattern& pattern, const RenderOptions& options) {
+    return bytes_of(interruptibly(
+        nb::none(), [&](const ProgressCallback&) { return to_png(pattern, options); }));
+}
+
+} // namespace
+
+void bind_files(nb::module_& module) {
+    const nb::class_<RenderOptions> options(module, "RenderOptions");
+    const nb::arg value;
+    const nb::arg value_or_none = nb::arg().none();
+    module.def("load", &load, value_or_none, value, value_or_none, value, value);
+    module.def("save", &save, value, value, value_or_none);
+    module.def("spell", &spell);
+    module.def("render_options", &render_options, value, value, value, value_or_none, value, value,
+               value, value);
+    module.def("render", &render_file, value, value, value, value_or_none);
+    module.def("to_png", &png_of);
+}
+
+} // namespace vivace::python

@@ -1,0 +1,59 @@
+#include "long_call.hpp"
+
+#include <unistd.h>
+
+namespace vivace::python {
+namespace {
+
+/// Taking the GIL from a busy thread costs 5 ms, so polling faster would slow the work.
+constexpr std::chrono::milliseconds poll_interval{100};
+
+} // namespace
+
+LongCall::LongCall(nb::handle progress)
+    : progress_(progress), thread_(PyEval_SaveThread()),
+      next_poll_(std::chrono::steady_clock::now() + poll_interval) {}
+
+LongCall::~LongCall() {
+    take_gil();
+}
+
+void LongCall::rethrow_if_cancelled() const {
+    if (raised_) {
+        std::rethrow_exception(raised_);
+    }
+}
+
+bool LongCall::poll(const Progress& progress) {
+    if (raised_ || std::chrono::steady_clock::now() < next_poll_) {
+        return !raised_;
+    }
+    take_gil();
+    try {
+        if (PyErr_CheckSignals() != 0) {
+            throw nb::python_error();
+        }
+        if (!progress_.is_none()) {
+            progress_(progress.done, progress.total);
+        }
+    } catch (const std::exception&) {
+        raised_ = std::current_exception();
+    }
+    thread_ = PyEval_SaveThread();
+    next_poll_ = std::chrono::steady_clock::now() + poll_interval;
+    return !raised_;
+}
+
+void LongCall::take_gil() const {
+    try {
+        PyEval_RestoreThread(thread_);
+    } catch (...) {
+        // Python is exiting, and ends a daemon thread by unwinding it, which would abort the
+        // process. Wait for the end instead, as Python itself does from 3.14.
+        while (true) {
+            ::pause();
+        }
+    }
+}
+
+} // namespace vivace::python

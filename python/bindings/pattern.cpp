@@ -1,0 +1,149 @@
+// Python never changes a pattern, so any number of threads may use one without the GIL.
+#include <bit>
+#include <cstring>
+
+#include <nanobind/stl/pair.h>
+
+#include "core/machine.hpp"
+#include "job/overrides.hpp"
+#include "long_call.hpp"
+#include "pattern/cells.hpp"
+
+namespace vivace::python {
+namespace {
+
+using detail::PatternAccess;
+using Place = std::pair<Integer, Integer>;
+using Setting = std::optional<std::string>;
+
+Pattern with_cells_set(Pattern pattern, const std::vector<Place>& places, bool alive) {
+    for (const auto& [x, y] : places) {
+        pattern.set(x, y, alive);
+    }
+    return pattern;
+}
+
+void add_live_cells(const detail::Cells& cells, std::vector<Place>& places) {
+    const std::optional<Rect> box = cells.bounds();
+    if (!box) {
+        return;
+    }
+    // Spans have 64-bit coordinates, so far-flung cells are taken in parts.
+    if (const Integer longest = std::max(box->width, box->height); longest.bit_width() > 60) {
+        Rect half = *box;
+        (longest == box->height ? half.height : half.width) = longest >> 1U;
+        const detail::Cells first = cells.cropped(half);
+        add_live_cells(first, places);
+        add_live_cells(cells - first, places);
+        return;
+    }
+    cells.for_each_span(*box, [&](std::int64_t x, std::int64_t y, auto words) {
+        for (detail::Word word : words) {
+            for (; word != 0; word &= word - 1) {
+                places.emplace_back(box->x + (x + std::countr_zero(word)), box->y + y);
+            }
+            x += detail::word_bits;
+        }
+    });
+}
+
+std::vector<Place> live_cells(const Pattern& pattern) {
+    constexpr int bytes_per_cell = 200; // A tuple, its two ints and our own copy.
+    if (pattern.population() * bytes_per_cell > detail::resolve_memory(0)) {
+        throw MemoryError("a list of " + detail::abbreviated(pattern.population()) +
+                          " cells does not fit in memory; crop the pattern first");
+    }
+    std::vector<Place> places;
+    add_live_cells(PatternAccess::cells(pattern), places);
+    return places;
+}
+
+/// The rectangle and the rows of a pattern that is held as a bitmap; None for a quadtree.
+nb::object packed_rows(const Pattern& pattern) {
+    static_assert(std::endian::native == std::endian::little, "pickles hold little-endian words");
+    const detail::Cells& cells = PatternAccess::cells(pattern);
+    if (cells.is_tree() || cells.empty()) {
+        return nb::none();
+    }
+    const auto bitmap = cells.share_bitmap(cells.extent());
+    return nb::make_tuple(cells.extent(),
+                          nb::bytes(bitmap->words().data(), bitmap->words().size_bytes()));
+}
+
+Pattern from_packed_rows(const Rect& area, const nb::bytes& rows) {
+    detail::Bitmap bitmap(area.width.to_int64(), area.height.to_int64());
+    if (rows.size() != bitmap.words().size_bytes()) {
+        throw Error("the pickle is damaged: its cells do not match its size");
+    }
+    std::memcpy(bitmap.words().data(), rows.data(), rows.size());
+    Pattern pattern;
+    PatternAccess::set_cells(pattern, detail::Cells(std::move(bitmap), area.x, area.y));
+    return pattern;
+}
+
+std::optional<std::pair<std::int64_t, std::int64_t>> board_size(const Pattern& pattern) {
+    if (!pattern.grid().is_board()) {
+        return std::nullopt;
+    }
+    return std::pair(pattern.grid().width(), pattern.grid().height());
+}
+
+/// Binds a setter as a method that returns a changed copy.
+template <class... Arguments, class Change>
+auto changed_copy(Change change) {
+    return [change](Pattern pattern, const Arguments&... arguments) {
+        change(pattern, arguments...);
+        return pattern;
+    };
+}
+
+void bind_description(nb::class_<Pattern>& type) {
+    type.def("rule", [](const Pattern& self) { return self.rule().to_string(); })
+        .def("grid", [](const Pattern& self) { return self.grid().to_string(); })
+        .def("size", &board_size)
+        .def("generation", &Pattern::generation)
+        .def("comments", &Pattern::comments)
+        .def("with_generation", changed_copy<Integer>(std::mem_fn(&Pattern::set_generation)))
+        .def("with_comments",
+             changed_copy<std::vector<std::string>>(std::mem_fn(&Pattern::set_comments)))
+        .def("with_grid", changed_copy<std::string>([](Pattern& self, const std::string& suffix) {
+                 self.set_grid(Grid::parse(suffix));
+             }))
+        .def(
+            "overridden",
+            [](const Pattern& self, const Setting& rule, const Setting& edges,
+               const Setting& size) { return detail::Overrides(rule, edges, size).apply(self); },
+            nb::arg().none(), nb::arg().none(), nb::arg().none(), WithoutGil());
+}
+
+} // namespace
+
+void bind_pattern(nb::module_& module) {
+    const WithoutGil unlocked;
+    nb::class_<Pattern> type(module, "Pattern");
+    bind_description(type);
+    type.def(nb::init<>())
+        .def("population", &Pattern::population, unlocked)
+        .def("bounds", &Pattern::bounds, unlocked)
+        .def("digest", &Pattern::digest, unlocked)
+        .def("get", &Pattern::get)
+        .def("live_cells", &live_cells, unlocked)
+        .def("with_cells_set", &with_cells_set, unlocked)
+        .def("translated", &Pattern::translated, unlocked)
+        .def("rotated", &Pattern::rotated, unlocked)
+        .def("flipped_x", &Pattern::flipped_x, unlocked)
+        .def("flipped_y", &Pattern::flipped_y, unlocked)
+        .def("cropped", &Pattern::cropped, unlocked)
+        .def(
+            "union", [](const Pattern& a, const Pattern& b) { return a | b; }, unlocked)
+        .def(
+            "intersection", [](const Pattern& a, const Pattern& b) { return a & b; }, unlocked)
+        .def(
+            "difference", [](const Pattern& a, const Pattern& b) { return a - b; }, unlocked)
+        .def(
+            "equals", [](const Pattern& a, const Pattern& b) { return a == b; }, unlocked)
+        .def("packed_rows", &packed_rows);
+    module.def("from_packed_rows", &from_packed_rows);
+}
+
+} // namespace vivace::python

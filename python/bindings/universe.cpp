@@ -1,0 +1,88 @@
+#include <array>
+#include <stdexcept>
+
+#include "job/words.hpp"
+#include "long_call.hpp"
+
+namespace vivace::python {
+namespace {
+
+/// A universe that refuses a second user. Waiting instead could take hours, deaf to Ctrl-C.
+class GuardedUniverse {
+public:
+    GuardedUniverse(const Pattern& pattern, const UniverseOptions& options)
+        : universe_(pattern, options) {}
+
+    /// Returns `work(universe, callback)`, run without the GIL.
+    template <class Work>
+    auto use(nb::handle progress, const Work& work) {
+        if (is_busy_) {
+            throw std::runtime_error("this Universe is in use, by another thread or by the call "
+                                     "that reports progress; give each thread its own, or a lock");
+        }
+        is_busy_ = true;
+        const std::unique_ptr<bool, void (*)(bool*)> release(&is_busy_,
+                                                             [](bool* flag) { *flag = false; });
+        return interruptibly(progress,
+                             [&](const ProgressCallback& poll) { return work(universe_, poll); });
+    }
+
+    template <class Query>
+    auto ask(const Query& query) {
+        return use(nb::none(), [&](const Universe& universe, const ProgressCallback&) {
+            return std::invoke(query, universe);
+        });
+    }
+
+private:
+    Universe universe_;
+    bool is_busy_ = false; // Guarded by the GIL.
+};
+
+UniverseOptions universe_options(const std::string& engine, int threads, std::uint64_t memory,
+                                 std::optional<int> device) {
+    std::array<std::string_view, static_cast<std::size_t>(Engine::gpu) + 1> names;
+    for (std::size_t index = 0; index < names.size(); ++index) {
+        names[index] = to_string(static_cast<Engine>(index));
+    }
+    const auto chosen = static_cast<Engine>(detail::parse_choice("engine", engine, names));
+    if (device && chosen != Engine::gpu) {
+        throw Error("device: only the gpu engine runs on a device; add engine='gpu'");
+    }
+    return {chosen, threads, memory, device};
+}
+
+void advance(GuardedUniverse& self, const Integer& generations, nb::handle progress) {
+    self.use(progress, [&](Universe& universe, const ProgressCallback& callback) {
+        return universe.advance(generations, callback);
+    });
+}
+
+nb::bytearray view(GuardedUniverse& self, const Rect& pixels, std::uint32_t level) {
+    const Viewport viewport{pixels.x, pixels.y, static_cast<std::int32_t>(pixels.width.to_int64()),
+                            static_cast<std::int32_t>(pixels.height.to_int64()), level};
+    const auto shades = self.ask([&](const Universe& universe) { return universe.view(viewport); });
+    return nb::bytearray(shades.data(), shades.size());
+}
+
+} // namespace
+
+void bind_universe(nb::module_& module) {
+    const nb::class_<UniverseOptions> options(module, "UniverseOptions");
+    module.def("universe_options", &universe_options, nb::arg(), nb::arg(), nb::arg(),
+               nb::arg().none());
+    nb::class_<GuardedUniverse>(module, "Universe")
+        .def(nb::init<const Pattern&, const UniverseOptions&>(), WithoutGil())
+        .def("advance", &advance, nb::arg(), nb::arg().none())
+        .def("generation", [](GuardedUniverse& self) { return self.ask(&Universe::generation); })
+        .def("population", [](GuardedUniverse& self) { return self.ask(&Universe::population); })
+        .def("bounds", [](GuardedUniverse& self) { return self.ask(&Universe::bounds); })
+        .def("snapshot", [](GuardedUniverse& self) { return self.ask(&Universe::snapshot); })
+        .def("engine",
+             [](GuardedUniverse& self) {
+                 return std::string(to_string(self.ask(&Universe::engine)));
+             })
+        .def("view", &view);
+}
+
+} // namespace vivace::python

@@ -1,0 +1,174 @@
+"""Lists and arrays as buffers of cells, which the extension module reads and writes directly.
+
+NumPy is optional, and slow to import, so it is only imported for a call that returns an array.
+"""
+
+import math
+import sys
+from typing import Any
+
+from . import _core
+from ._errors import Error
+
+_INTEGER_FORMATS = frozenset("?bBhHiIlLqQnN")
+
+
+def require_numpy(feature: str) -> None:
+    try:
+        import numpy  # noqa: F401
+    except ImportError as error:
+        raise ImportError(
+            f"{feature} needs NumPy; install it, as by 'pip install numpy'"
+        ) from error
+
+
+def is_numpy(board: object) -> bool:
+    numpy = sys.modules.get("numpy")
+    return numpy is not None and isinstance(board, numpy.ndarray)
+
+
+def needs_native_copy(array: Any) -> bool:
+    """Whether the processor cannot load the cells of a NumPy array as they lie."""
+    return not (array.dtype.isnative and array.flags.aligned)
+
+
+def view_of(board: Any, most_dimensions: int) -> memoryview:
+    """The memory of an array of bools or integers, in any layout."""
+    if is_numpy(board):
+        if board.dtype.kind not in "biu":
+            raise TypeError(
+                f"the array's dtype is {board.dtype}, but cells must be bools or integers; "
+                "make it with dtype=numpy.uint8, or keep the result of .astype(numpy.uint8)"
+            )
+        if hasattr(board, "mask") and board.mask.any():
+            raise Error("the array has masked cells, which are neither 0 nor 1; use .filled(0)")
+        view = memoryview(board)
+    else:
+        view = _view_of_buffer(board)
+    if not 2 <= view.ndim <= most_dimensions:
+        stack = ", and a stack (boards, height, width)" if most_dimensions == 3 else ""
+        raise Error(f"the array's shape is {view.shape}, but a board is (height, width){stack}")
+    return view
+
+
+def _view_of_buffer(board: Any) -> memoryview:
+    try:
+        view = memoryview(board)
+    except TypeError:
+        raise TypeError(
+            f"a board must be a list of lists or a NumPy array, not {type(board).__name__}"
+        ) from None
+    if view.format.lstrip("@=<") not in _INTEGER_FORMATS:
+        raise TypeError(f"the buffer's format is {view.format!r}; cells must be bools or integers")
+    return view
+
+
+def shaped(cells: bytearray, shape: tuple[int, ...]) -> memoryview:
+    """The shape must have no 0 in it, which a memoryview cannot describe."""
+    return memoryview(cells).cast("B", shape)
+
+
+class Nested:
+    """The cells of nested sequences, checked and copied into one buffer."""
+
+    def __init__(self, board: Any, dimensions: int, *, in_place: bool) -> None:
+        self.cells = bytearray()
+        self._in_place = in_place
+        self._rows: dict[int, tuple[list[Any], str]] = {}
+        self._lengths: list[int | None] = [None] * dimensions
+        self._add(board, "board", 0)
+        self.shape = tuple(length or 0 for length in self._lengths)
+
+    def view(self) -> memoryview:
+        """An empty board is stood in for by one dead cell, so that options are still checked."""
+        return shaped(self.cells, self.shape) if self.cells else shaped(bytearray(1), (1, 1))
+
+    def write_back(self) -> None:
+        """Keeps the rows, which the caller may hold too, and keeps bools as bools."""
+        width = self.shape[-1]
+        for index, (row, _) in enumerate(self._rows.values() if math.prod(self.shape) else ()):
+            cells = self.cells[index * width : (index + 1) * width]
+            row[:] = map(bool, cells) if _is_bool(row[0]) else cells
+
+    def _add(self, part: Any, name: str, depth: int) -> None:
+        self._check_sequence(part, name, depth)
+        if depth + 1 < len(self._lengths):
+            for index, item in enumerate(part):
+                self._add(item, f"{name}[{index}]", depth + 1)
+            return
+        self.cells += _cells_of_row(part, name)
+        if self._in_place and part:
+            _, first_name = self._rows.setdefault(id(part), (part, name))
+            if first_name != name:
+                raise Error(
+                    f"{name} is the same list as {first_name}, as [[0] * width] * height makes "
+                    "them; give each row its own: [[0] * width for _ in range(height)]"
+                )
+
+    def _check_sequence(self, part: Any, name: str, depth: int) -> None:
+        kind = type(part).__name__
+        if isinstance(part, str) or not hasattr(part, "__len__"):
+            raise TypeError(
+                f"{name} is {kind}, but a board is a list of rows, each a list of cells"
+            )
+        if self._in_place and not isinstance(part, list):
+            fix = "join arrays with numpy.stack" if is_numpy(part) else "convert it with list()"
+            raise TypeError(f"{name} is {kind}, but rows must be lists to change in place; {fix}")
+        if self._lengths[depth] is None:
+            self._lengths[depth] = len(part)
+        elif self._lengths[depth] != len(part):
+            unit = "cells" if depth + 1 == len(self._lengths) else "rows"
+            raise Error(
+                f"{name} has {len(part)} {unit}, but board{'[0]' * depth} has "
+                f"{self._lengths[depth]}; they must all be equally long"
+            )
+
+
+def _cells_of_row(row: Any, name: str) -> bytes:
+    try:
+        # Through an iterator, because bytes() would copy the raw memory of an array.
+        cells = bytes(row if isinstance(row, list) else iter(row))
+        if not cells.translate(None, b"\0\1"):
+            return cells
+    except (TypeError, ValueError):
+        pass
+    return bytes(_cell(value, f"{name}[{index}]") for index, value in enumerate(row))
+
+
+def _is_bool(value: object) -> bool:
+    return isinstance(value, bool | getattr(sys.modules.get("numpy"), "bool_", bool))
+
+
+def _cell(value: Any, name: str) -> int:
+    if not _is_bool(value) and (not hasattr(value, "__index__") or is_numpy(value)):
+        raise TypeError(f"{name} is {value!r:.40}, but a cell must be the int 0 or 1, or a bool")
+    if int(value) not in (0, 1):
+        raise Error(f"{name} holds {_core.abbreviated(int(value))}, but a cell must be 0 or 1")
+    return int(value)
+
+
+def pattern_of(board: Any) -> _core.Pattern:
+    """Since nothing is written back, this takes more than `step` does."""
+    if isinstance(board, str | bytes) or hasattr(board, "__fspath__"):
+        raise TypeError("Pattern() takes a matrix; use vivace.read(file) or vivace.parse(text)")
+    if isinstance(board, list | tuple):
+        nested = Nested(board, 2, in_place=False)
+        if nested.cells:
+            return _core.from_array(nested.view())
+        height, width = nested.shape
+        return _core.Pattern().overridden(None, None, f"{width}x{height}")
+    if hasattr(board, "__array__"):
+        board = _plain_array(board if is_numpy(board) else board.__array__())
+    return _core.from_array(view_of(board, 2))
+
+
+def _plain_array(array: Any) -> Any:
+    if array.dtype.kind == "f" and array.ndim == 2:
+        # numpy.zeros and numpy.loadtxt give floats unless told otherwise.
+        for y, x in zip(*((array != 0) & (array != 1)).nonzero(), strict=True):
+            raise Error(f"board[{y}][{x}] holds {array[y, x]}, but a cell must be 0 or 1")
+        return array == 1
+    is_broadcast = 0 in array.strides or not array.flags.writeable
+    if needs_native_copy(array) or is_broadcast:
+        return array.astype(array.dtype.newbyteorder("="), order="C")
+    return array

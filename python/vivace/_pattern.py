@@ -1,0 +1,328 @@
+"""The immutable value that everything else makes or takes."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, Literal, SupportsIndex
+
+from . import _arguments, _boards, _core, _errors, _pickling
+from ._analysis import Identity
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+
+class Pattern:
+    """Live cells, with their rule, grid, generation and comments. It never changes.
+
+    `Pattern(matrix)` is a board of that size with dead edges, and `Pattern()` the empty plane.
+    x grows rightward and y downward; a board's top-left cell is (0, 0).
+
+    `a | b`, `a & b` and `a - b` combine cells, and take the rest from `a`. `(x, y) in a` says
+    whether a cell is alive. Equal patterns have the same cells, rule and grid; generation and
+    comments do not count.
+
+    >>> glider = parse("glider")
+    >>> glider.advanced(4) == glider.translated(1, 1)
+    True
+    """
+
+    __slots__ = ("__weakref__", "_value")
+
+    def __init__(self, matrix: ArrayLike | None = None) -> None:
+        if isinstance(matrix, Pattern):
+            self._value: _core.Pattern = matrix._value
+        else:
+            self._value = _core.Pattern() if matrix is None else _boards.pattern_of(matrix)
+
+    @property
+    def population(self) -> int:
+        """The number of live cells."""
+        return self._value.population()
+
+    @property
+    def generation(self) -> int:
+        """The generation that the cells belong to."""
+        return self._value.generation()
+
+    @property
+    def bounds(self) -> _arguments.Rect | None:
+        """(x, y, width, height) around the live cells; None if there are none."""
+        return self._value.bounds()
+
+    @property
+    def rule(self) -> str:
+        """The canonical rule, such as "B3/S23", without the grid."""
+        return self._value.rule()
+
+    @property
+    def grid(self) -> str | None:
+        """The grid as Golly spells it, such as "T30,20" for a torus; None for the plane."""
+        return self._value.grid().removeprefix(":") or None
+
+    @property
+    def size(self) -> tuple[int, int] | None:
+        """(width, height) of a board; None if either direction is unbounded."""
+        return self._value.size()
+
+    @property
+    def comments(self) -> tuple[str, ...]:
+        """One line each, without the file format's marker."""
+        return tuple(self._value.comments())
+
+    @property
+    def digest(self) -> str:
+        """The fingerprint of the live cells that `vivace info` prints."""
+        return f"{self._value.digest():016x}"
+
+    def advanced(
+        self,
+        generations: SupportsIndex = 1,
+        *,
+        engine: _arguments.Engine = "auto",
+        threads: int = 0,
+        memory: _arguments.Memory = 0,
+        progress: _arguments.Progress | None = None,
+    ) -> Pattern:
+        """The pattern that many generations later. The options are those of `Universe`."""
+        count = _arguments.whole("generations", generations)
+        universe = _core.Universe(self._value, _arguments.universe(engine, threads, memory))
+        universe.advance(count, _arguments.progress(progress))
+        return wrap(universe.snapshot())
+
+    def identify(
+        self,
+        limit: SupportsIndex = 100_000,
+        *,
+        threads: int = 0,
+        memory: _arguments.Memory = 0,
+        progress: _arguments.Progress | None = None,
+    ) -> Identity:
+        """What it is, looking at most `limit` generations ahead.
+
+        >>> parse("lwss").identify().speed
+        'c/2 orthogonal'
+        """
+        fields = _core.identify(
+            self._value,
+            _arguments.whole("limit", limit),
+            _arguments.universe("auto", threads, memory),
+            _arguments.progress(progress),
+        )
+        return Identity(**fields)
+
+    def replace(
+        self,
+        *,
+        rule: str | None = None,
+        edges: Literal["dead", "wrap", "none"] | None = None,
+        size: tuple[int, int] | None = None,
+        generation: SupportsIndex | None = None,
+        comments: str | Iterable[str] | None = None,
+    ) -> Pattern:
+        """A copy with the given parts replaced.
+
+        `size` is (width, height), and centres the cells on such a board. A Golly suffix on the
+        rule, as in "B3/S23:K30*,20", sets the grid too. edges="none" gives the unbounded plane.
+
+        >>> parse("glider").replace(size=(9, 9), edges="wrap").bounds
+        (3, 3, 3, 3)
+        """
+        sides = None if size is None else _arguments.numbers("size", size, ("width", "height"))
+        value = self._value.overridden(
+            _arguments.optional_text("rule", rule),
+            _arguments.optional_text("edges", edges),
+            None if sides is None else "x".join(str(_arguments.count("size", n)) for n in sides),
+        )
+        if generation is not None:
+            value = value.with_generation(_arguments.whole("generation", generation))
+        if comments is not None:
+            texts = [comments] if isinstance(comments, str) else comments
+            lines = (_arguments.text("a comment", text).splitlines() or [""] for text in texts)
+            value = value.with_comments([line for group in lines for line in group])
+        return wrap(value)
+
+    def with_cells(self, cells: Iterable[tuple[int, int]], alive: bool = True) -> Pattern:
+        """A copy in which these (x, y) cells are alive, or dead.
+
+        >>> Pattern().with_cells([(0, 0), (1, 0), (2, 0)]) == parse("blinker")
+        True
+        """
+        return wrap(self._value.with_cells_set(list(map(_arguments.place, cells)), bool(alive)))
+
+    def translated(self, dx: SupportsIndex, dy: SupportsIndex) -> Pattern:
+        """Moved rightward and downward."""
+        return wrap(self._value.translated(_arguments.whole("dx", dx), _arguments.whole("dy", dy)))
+
+    def rotated(self, quarter_turns: SupportsIndex = 1) -> Pattern:
+        """Turned clockwise: a board as a whole, an unbounded pattern about the cell (0, 0)."""
+        return wrap(self._value.rotated(_arguments.whole("quarter_turns", quarter_turns) % 4))
+
+    def flipped_x(self) -> Pattern:
+        """Mirrored left to right: a board as a whole, an unbounded pattern about column 0."""
+        return wrap(self._value.flipped_x())
+
+    def flipped_y(self) -> Pattern:
+        """Mirrored top to bottom: a board as a whole, an unbounded pattern about row 0."""
+        return wrap(self._value.flipped_y())
+
+    def cropped(self, area: _arguments.Rect) -> Pattern:
+        """The live cells inside (x, y, width, height), where they are."""
+        return wrap(self._value.cropped(_arguments.rect(area)))
+
+    def cells(self) -> list[tuple[int, int]]:
+        """The (x, y) of every live cell."""
+        return self._value.live_cells()
+
+    def to_numpy(self, area: _arguments.Rect | None = None) -> NDArray[np.uint8]:
+        """A new array of 0 and 1, indexed [y, x].
+
+        It covers `area` (x, y, width, height), else the whole board, else the bounds.
+        """
+        _boards.require_numpy("to_numpy()")
+        import numpy as np
+
+        x, y, width, height = self._matrix_area(area, cell_bytes=1)
+        array = np.empty((height, width), np.uint8)
+        _core.paint(self._value, x, y, array.data)
+        return array
+
+    def to_list(self, area: _arguments.Rect | None = None) -> list[list[int]]:
+        """As `to_numpy`, but a list of rows."""
+        x, y, width, height = self._matrix_area(area, cell_bytes=9)
+        cells = bytearray(width * height)
+        if cells:
+            _core.paint(self._value, x, y, _boards.shaped(cells, (height, width)))
+        return [list(cells[row * width : (row + 1) * width]) for row in range(height)]
+
+    def _matrix_area(self, area: _arguments.Rect | None, cell_bytes: int) -> _arguments.Rect:
+        if area is None:
+            area = (0, 0, *self.size) if self.size else self.bounds or (0, 0, 0, 0)
+        x, y, width, height = _arguments.rect(area)
+        _core.check_matrix_fits(width, height, cell_bytes)
+        return x, y, width, height
+
+    def to_string(self, format: str = "rle") -> str:
+        """What `save` would write as "rle", "cells", "mc", "life106", "json" or "csv"."""
+        if _arguments.text("format", format).lower() == "pbm":
+            raise _errors.Error("format: pbm is binary, not text; use save() to write it")
+        return _core.spell(self._value, format).decode()
+
+    def save(self, file: _arguments.Path, *, format: str | None = None) -> None:
+        """Replaces `file` atomically. The format follows its extension, and ".gz" compresses."""
+        if os.fsdecode(file).lower().endswith((".png", ".gif")):
+            raise _errors.Error(f"{os.fsdecode(file)}: for a picture use render(), not save()")
+        name = _arguments.output(file)
+        _errors.warn(_core.save(self._value, name, _arguments.optional_text("format", format)))
+
+    def to_png(
+        self,
+        *,
+        scale: float = 0,
+        theme: _arguments.Theme = "dark",
+        grid_lines: bool = True,
+        area: _arguments.Rect | None = None,
+    ) -> bytes:
+        """What `render` would put in a ".png" file."""
+        return _core.to_png(self._value, _render_options(scale, theme, grid_lines, area))
+
+    def render(
+        self,
+        file: _arguments.Path,
+        *,
+        scale: float = 0,
+        theme: _arguments.Theme = "dark",
+        grid_lines: bool = True,
+        area: _arguments.Rect | None = None,
+        frames: int = 0,
+        every: SupportsIndex = 1,
+        fps: float = 0,
+        progress: _arguments.Progress | None = None,
+    ) -> None:
+        """Replaces `file` atomically with a picture (".png") or a looping animation (".gif").
+
+        Args:
+            scale: Pixels per cell: a whole number, or 1/2, 1/4... 0 picks one that suits a screen.
+            area: (x, y, width, height); by default the board, else all cells of every frame.
+            frames: 0 means a seamless loop if the pattern repeats, else 100.
+            every: Generations from one frame to the next.
+            fps: Frames a second, up to 50; 0 picks a pace.
+        """
+        options = _render_options(scale, theme, grid_lines, area, frames, every, fps)
+        _core.render(self._value, _arguments.output(file), options, _arguments.progress(progress))
+
+    def __or__(self, other: Pattern) -> Pattern:
+        if not isinstance(other, Pattern):
+            return NotImplemented
+        return wrap(self._value.union(other._value))
+
+    def __and__(self, other: Pattern) -> Pattern:
+        if not isinstance(other, Pattern):
+            return NotImplemented
+        return wrap(self._value.intersection(other._value))
+
+    def __sub__(self, other: Pattern) -> Pattern:
+        if not isinstance(other, Pattern):
+            return NotImplemented
+        return wrap(self._value.difference(other._value))
+
+    def __contains__(self, cell: tuple[int, int]) -> bool:
+        return self._value.get(*_arguments.place(cell))
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Pattern):
+            return NotImplemented
+        return self._value.equals(other._value)
+
+    def __hash__(self) -> int:
+        return hash(self._value.digest())
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        if copy is False:
+            raise _errors.Error("a Pattern holds its cells packed, so an array of them is a copy")
+        return self.to_numpy().astype(dtype or "uint8", copy=False)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return _pickling.state_of(self._value)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self._value = _pickling.pattern_of(state)
+
+    def __repr__(self) -> str:
+        return (
+            f"<vivace.Pattern: {self.rule}{self._value.grid()}, "
+            f"generation {_core.abbreviated(self.generation)}, "
+            f"population {_core.abbreviated(self.population)}>"
+        )
+
+    def _repr_png_(self) -> bytes:
+        return self.to_png()
+
+
+def wrap(value: _core.Pattern) -> Pattern:
+    pattern = Pattern.__new__(Pattern)
+    pattern._value = value
+    return pattern
+
+
+def _render_options(
+    scale: float,
+    theme: _arguments.Theme,
+    grid_lines: bool,
+    area: _arguments.Rect | None,
+    frames: int = 0,
+    every: SupportsIndex = 1,
+    fps: float = 0,
+) -> _core.RenderOptions:
+    return _core.render_options(
+        _arguments.real("scale", scale),
+        _arguments.text("theme", theme),
+        bool(grid_lines),
+        None if area is None else _arguments.rect(area),
+        _arguments.count("frames", frames),
+        _arguments.whole("every", every),
+        _arguments.real("fps", fps),
+        _arguments.universe(),
+    )

@@ -1,0 +1,82 @@
+"""Where patterns come from: files, text and chance."""
+
+import os
+from typing import Literal
+
+from . import _arguments, _core, _errors
+from ._pattern import Pattern, wrap
+
+
+def read(
+    file: _arguments.Path,
+    *,
+    format: str | None = None,
+    pick: int = 0,
+    memory: _arguments.Memory = 0,
+) -> Pattern:
+    """Reads a pattern file, gzipped or not. A file that cannot be opened raises `OSError`.
+
+    Args:
+        format: Such as "rle", "mc" or "csv". By default it is told from the content.
+        pick: Which of several patterns, from 1. By default the first, with a `FormatWarning`.
+        memory: A limit, in bytes or like "2G"; 0 means most of what the process may use.
+    """
+    name = os.fsencode(file)
+    with open(file, "rb", buffering=0) as stream:
+        pattern, notes = _core.load(stream.fileno(), name, *_read_options(format, pick, memory))
+    _errors.warn(notes)
+    return wrap(pattern)
+
+
+def parse(
+    text: str | bytes, *, format: str | None = None, pick: int = 0, memory: _arguments.Memory = 0
+) -> Pattern:
+    """Reads the content of a file, a pasted pattern, an apgcode or a built-in name, as `read` does.
+
+    >>> parse("bo$2bo$3o!") == parse("glider")
+    True
+    """
+    content = text if isinstance(text, bytes) else _arguments.text("text", text).encode()
+    pattern, notes = _core.load(None, content, *_read_options(format, pick, memory))
+    _errors.warn(notes)
+    return wrap(pattern)
+
+
+def _read_options(
+    format: str | None, pick: int, memory: _arguments.Memory
+) -> tuple[str | None, int, int]:
+    return (
+        _arguments.optional_text("format", format),
+        _arguments.count("pick", pick),
+        _arguments.memory(memory),
+    )
+
+
+def soup(
+    width: int,
+    height: int | None = None,
+    *,
+    seed: str | int | None = None,
+    density: float = 0.5,
+    symmetry: Literal["C1", "C2", "C4", "D2", "D4", "D8"] = "C1",
+    rule: str = "B3/S23",
+    edges: Literal["dead", "wrap", "none"] | None = None,
+    memory: _arguments.Memory = 0,
+) -> Pattern:
+    """A random board, square unless `height` is given. With edges="none" it lies on the plane.
+
+    One seed gives the same cells on every platform and in every release; at 16 x 16, with the
+    default density and symmetry, they are Catagolue's. Without one, every call gives another soup.
+
+    >>> soup(64, 32, seed="demo", edges="wrap").grid
+    'T64,32'
+    """
+    board = _core.soup(
+        _arguments.count("width", width),
+        _arguments.count("height", width if height is None else height),
+        os.urandom(12).hex() if seed is None else _arguments.seed(seed),
+        _arguments.real("density", density),
+        _arguments.text("symmetry", symmetry),
+        _arguments.memory(memory),
+    )
+    return wrap(board).replace(rule=rule, edges=edges)
