@@ -18,8 +18,8 @@ using bench::against_target;
 
 constexpr int generations = 1000;
 
-Pattern run(const Pattern& board, int count, Engine engine, int threads = 1) {
-    Universe universe(board, {.engine = engine, .threads = threads});
+Pattern run(Pattern board, int count, Engine engine, int threads = 1) {
+    Universe universe(std::move(board), {.engine = engine, .threads = threads});
     universe.advance(count);
     return universe.snapshot();
 }
@@ -47,9 +47,9 @@ public:
 
     /// The best seconds so far, after one more run.
     double time(int threads, double best) const {
-        Pattern result;
-        const double seconds =
-            bench::time_of([&] { result = run(board_, generations, Engine::dense, threads); });
+        Pattern result = bench::unshared(board_);
+        const double seconds = bench::time_of(
+            [&] { result = run(std::move(result), generations, Engine::dense, threads); });
         bench::require(result == expected_, "dense engine on " + board_.grid().to_string());
         return std::min(best, seconds);
     }

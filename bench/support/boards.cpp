@@ -21,4 +21,12 @@ Pattern random_board(const Grid& grid, const Rule& rule) {
     return board;
 }
 
+Pattern unshared(const Pattern& board) {
+    const Rect whole{0, 0, board.grid().width(), board.grid().height()};
+    Pattern copy = board;
+    detail::PatternAccess::set_cells(
+        copy, detail::Cells(detail::PatternAccess::cells(board).share_bitmap(whole)->clone()));
+    return copy;
+}
+
 } // namespace vivace::bench

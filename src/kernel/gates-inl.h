@@ -3,8 +3,9 @@
 /// Each bit of a vector is one cell, and the gates treat all bits alike: how cells are laid out,
 /// and how a vector's neighbours are found, is the engine's business. An engine forms a `Triple`
 /// from each three adjacent vectors, and gets the next state from three adjacent triples. So each
-/// triple's sum is computed once and used three times, and Life costs 2 + 6 three-input gates per
-/// vector, or 19 two-input ones. Fields that a circuit does not read are optimised away.
+/// triple's sum is computed once and used three times, and Life costs ten instructions per
+/// vector with three-input gates, and 19 without. Fields that a circuit does not read are optimised
+/// away.
 
 #if defined(VIVACE_KERNEL_GATES_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef VIVACE_KERNEL_GATES_INL_H
@@ -26,12 +27,20 @@ struct Triple {
     Vector first;
     Vector middle;
     Vector last;
+    /// first ^ last, which serves both the sum and the rule.
+    Vector sides;
     Vector ones;
     Vector twos;
 };
 
 HWY_INLINE Triple make_triple(Vector first, Vector middle, Vector last) {
-    return {first, middle, last, xor3(first, middle, last), majority(first, middle, last)};
+    const Vector sides = unfused(hn::Xor(first, last));
+#if HWY_TARGET == HWY_AVX3
+    const Vector twos = select_bits(sides, middle, last);
+#else
+    const Vector twos = majority(first, middle, last);
+#endif
+    return {first, middle, last, sides, hn::Xor(sides, middle), twos};
 }
 
 struct LifeGates {
@@ -39,18 +48,18 @@ struct LifeGates {
 
     HWY_INLINE static Vector next(const Triple& before, const Triple& own, const Triple& after) {
 #if HWY_TARGET == HWY_AVX3
-        const Vector ones = xor3(before.ones, own.first, own.last);
-        const Vector carry = majority(before.ones, own.first, own.last);
-        // These four tables have no plain meaning; the tests try all 512 neighbourhoods.
-        return ternary<0xC2>(ternary<0x3E>(ones, after.ones, own.middle),
-                             ternary<0x16>(carry, after.twos, before.twos),
-                             ternary<0x10>(own.middle, after.twos, before.twos));
+        const Vector ones = hn::Xor(before.ones, own.sides);
+        const Vector carry = select_bits(own.sides, before.ones, own.first);
+        // These three tables have no plain meaning; the tests try all 512 neighbourhoods.
+        const Vector low = ternary<0x3E>(ones, after.ones, own.middle);
+        const Vector high = ternary<0x16>(carry, after.twos, before.twos);
+        const Vector lonely = hn::AndNot(after.twos, unfused(hn::AndNot(before.twos, own.middle)));
+        return ternary<0xC2>(low, high, lonely);
 #else
         // Two or three neighbours means that exactly one of four bits of weight 2 is set.
-        const Vector side_ones = hn::Xor(own.first, own.last);
         const Vector side_twos = hn::And(own.first, own.last);
-        const Vector ones = xor3(before.ones, side_ones, after.ones);
-        const Vector carry = majority(before.ones, side_ones, after.ones);
+        const Vector ones = xor3(before.ones, own.sides, after.ones);
+        const Vector carry = majority(before.ones, own.sides, after.ones);
         const Vector one_pair_has_any =
             hn::Xor(hn::Or(before.twos, after.twos), hn::Or(side_twos, carry));
         const Vector a_pair_has_one =
@@ -60,39 +69,47 @@ struct LifeGates {
     }
 };
 
+/// Each pair of coefficients makes one of the four functions of the centre. Those are kept in a
+/// small table and loaded, which leaves the logic units to the rest. So one object serves one
+/// thread.
 class TotalisticGates {
 public:
-    explicit TotalisticGates(const Circuit& circuit) {
-        for (std::size_t i = 0; i < terms_.size(); ++i) {
-            terms_[i] = broadcast(std::uint64_t{0} - ((circuit.coefficients >> i) & 1U));
+    explicit TotalisticGates(const Circuit& circuit)
+        : change_from_nine_(broadcast(std::uint64_t{0} - ((circuit.coefficients >> 18U) & 1U))),
+          of_centre_{zero_vector(), hn::Not(zero_vector()), zero_vector(), zero_vector()} {
+        for (std::size_t i = 0; i < choices_.size(); ++i) {
+            choices_[i] = ((circuit.coefficients >> (2 * i)) & 3U) * sizeof(Vector);
         }
     }
 
     HWY_INLINE Vector next(const Triple& before, const Triple& own, const Triple& after) const {
-        const Vector centre = own.middle;
-        const Vector ones = xor3(before.ones, own.ones, after.ones);
-        const Vector carry = majority(before.ones, own.ones, after.ones);
-        const Vector twos_sum = xor3(before.twos, own.twos, after.twos);
-        const Vector twos_carry = majority(before.twos, own.twos, after.twos);
-        const Vector twos = hn::Xor(twos_sum, carry);
-        const Vector fours = and_xor(twos_sum, carry, twos_carry);
+        of_centre_[2] = own.middle;
+        of_centre_[3] = hn::Not(own.middle);
+        const Triple of_ones = make_triple(before.ones, own.ones, after.ones);
+        const Triple of_twos = make_triple(before.twos, own.twos, after.twos);
+        const Vector ones = of_ones.ones;
+        const Vector twos = hn::Xor(of_twos.ones, of_ones.twos);
+        const Vector fours = and_xor(of_twos.ones, of_ones.twos, of_twos.twos);
 
-        // Where `fours` is clear, `twos_carry` means a sum of 8 or 9.
-        const Vector change_from_eight = and_xor(ones, terms_[18], linear(16, centre));
-        const Vector low = and_xor(twos_carry, change_from_eight, cubic(0, centre, ones, twos));
-        return select_bits(fours, cubic(8, centre, ones, twos), low);
+        // Where `fours` is clear, a carry among the twos means a sum of 8 or 9.
+        const Vector change_from_eight = and_xor(ones, change_from_nine_, leaf(8));
+        const Vector low = and_xor(of_twos.twos, change_from_eight, polynomial(0, ones, twos));
+        return select_bits(fours, polynomial(4, ones, twos), low);
     }
 
 private:
-    HWY_INLINE Vector linear(std::size_t first, Vector a) const {
-        return and_xor(a, terms_[first + 1], terms_[first]);
+    HWY_INLINE Vector leaf(std::size_t index) const {
+        const auto* const table = reinterpret_cast<const std::byte*>(of_centre_.data());
+        return *reinterpret_cast<const Vector*>(table + choices_[index]);
     }
-    HWY_INLINE Vector cubic(std::size_t first, Vector a, Vector b, Vector c) const {
-        return and_xor(c, and_xor(b, linear(first + 6, a), linear(first + 4, a)),
-                       and_xor(b, linear(first + 2, a), linear(first, a)));
+    HWY_INLINE Vector polynomial(std::size_t first, Vector a, Vector b) const {
+        return and_xor(b, and_xor(a, leaf(first + 3), leaf(first + 2)),
+                       and_xor(a, leaf(first + 1), leaf(first)));
     }
 
-    std::array<Vector, 19> terms_;
+    Vector change_from_nine_;
+    mutable std::array<Vector, 4> of_centre_;
+    std::array<std::size_t, 9> choices_{}; // In bytes, which spares a shift for each load.
 };
 
 class TableGates {
@@ -158,6 +175,7 @@ private:
         const ByteTag bytes;
         const Bytes single_bits = hn::BitCast(bytes, broadcast(0x8040201008040201));
         std::array<Bytes, 2> results = {hn::Zero(bytes), hn::Zero(bytes)};
+        Bytes place_bit = hn::BitCast(bytes, unfused(broadcast(0x0101010101010101)));
 #pragma GCC unroll 8
         for (std::size_t place = 0; place < ring.size(); ++place) {
             // A shuffle gives 0 where bit 7 of the index is set, so that bit picks between two.
@@ -166,16 +184,16 @@ private:
             const Bytes wanted = hn::TableLookupBytes(
                 single_bits,
                 hn::And(hn::BitCast(bytes, hn::ShiftRight<4>(ring[place])), hn::Set(bytes, 7)));
-            const Bytes place_bit = hn::Set(bytes, static_cast<std::uint8_t>(1U << place));
 #pragma GCC unroll 2
             for (std::size_t alive = 0; alive < 2; ++alive) {
                 const std::uint8_t* const half = &table_[32 * alive];
                 const Bytes entry =
                     hn::Or(hn::TableLookupBytesOr0(hn::LoadDup128(bytes, half), low),
                            hn::TableLookupBytesOr0(hn::LoadDup128(bytes, half + 16), high));
-                results[alive] = hn::Or(results[alive],
-                                        hn::IfThenElseZero(hn::TestBit(entry, wanted), place_bit));
+                results[alive] = hn::IfThenElse(hn::TestBit(entry, wanted),
+                                                hn::Add(results[alive], place_bit), results[alive]);
             }
+            place_bit = hn::Add(place_bit, place_bit);
         }
         return select_bits(centre, hn::BitCast(WordTag(), results[1]),
                            hn::BitCast(WordTag(), results[0]));

@@ -32,6 +32,17 @@ HWY_INLINE Vector broadcast(std::uint64_t word) {
     return hn::Set(WordTag(), word);
 }
 
+/// Keeps the compiler from fusing the gate that made `vector` into a three-input one.
+///
+/// On some CPUs (Zen 4), three-input gates run at only half the rate of two-input ones unless an
+/// operand is fresh from the gate before. A mix of the two then beats the fewest gates.
+HWY_INLINE Vector unfused(Vector vector) {
+#if HWY_TARGET == HWY_AVX3
+    asm("" : "+v"(vector.raw));
+#endif
+    return vector;
+}
+
 #if HWY_TARGET == HWY_AVX3
 
 /// Bit 4a + 2b + c of `truth_table`, for each bit of the operands.
@@ -55,7 +66,7 @@ HWY_INLINE Vector and_xor(Vector a, Vector b, Vector c) {
 
 /// `yes` where `mask` is set, bit by bit, and `no` elsewhere.
 HWY_INLINE Vector select_bits(Vector mask, Vector yes, Vector no) {
-    return ternary<0xE4>(yes, no, mask);
+    return ternary<0xD8>(no, yes, mask);
 }
 
 #else

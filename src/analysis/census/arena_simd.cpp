@@ -87,8 +87,8 @@ HWY_INLINE Vector from_lane(Vector cells) {
 template <int direction>
 HWY_INLINE Triple from_lane(const Triple& rows) {
     return {from_lane<direction>(rows.first), from_lane<direction>(rows.middle),
-            from_lane<direction>(rows.last), from_lane<direction>(rows.ones),
-            from_lane<direction>(rows.twos)};
+            from_lane<direction>(rows.last),  from_lane<direction>(rows.sides),
+            from_lane<direction>(rows.ones),  from_lane<direction>(rows.twos)};
 }
 
 HWY_INLINE std::ptrdiff_t window_of(Point tile) {

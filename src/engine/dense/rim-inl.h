@@ -60,6 +60,17 @@ HWY_INLINE Vector from_right(const LineLayout& layout, Vector vector) {
     }
 }
 
+/// The last cell of each chunk, where vector `last` ends the line.
+template <bool has_short_chunks>
+HWY_INLINE Vector chunk_ends(const LineLayout& layout, const Word* line, std::int64_t last) {
+    if constexpr (has_short_chunks) {
+        return select_bits(load_lanes(layout.short_chunks), load_at(line, last - 1),
+                           load_at(line, last));
+    } else {
+        return load_at(line, last);
+    }
+}
+
 /// Renews the copies in the spare places of short chunks.
 template <Rim rim>
 HWY_INLINE void fill_short_chunks(const LineLayout& layout, Word* line) {

@@ -1,8 +1,6 @@
 #include "engine/dense/slab.hpp"
 
 #include <algorithm>
-#include <array>
-#include <type_traits>
 
 #include "engine/cycle_finder.hpp"
 
@@ -10,113 +8,10 @@
 #define HWY_TARGET_INCLUDE "engine/dense/slab_simd.cpp"
 #include <hwy/foreach_target.h>
 
-#include "engine/dense/rim-inl.h"
-#include "kernel/gates-inl.h"
+#include "engine/dense/sweep-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace vivace::detail::HWY_NAMESPACE {
-
-/// Lines computed at once, sharing their loads: as many as the registers hold.
-template <class Gates>
-constexpr std::size_t lines_at_once =
-    HWY_TARGET == HWY_AVX3 && std::is_same_v<Gates, LifeGates> ? 4 : 1;
-
-/// Vector j of `count` + 2 adjacent lines, summed for the `count` lines in the middle.
-template <std::size_t count>
-struct Column {
-    std::array<Triple, count> triples;
-
-    template <class Read>
-    HWY_INLINE explicit Column(Read read) {
-        Vector upper = read(0);
-        Vector middle = read(1);
-#pragma GCC unroll 4
-        for (std::size_t i = 0; i < count; ++i) {
-            const Vector lower = read(i + 2);
-            triples[i] = make_triple(upper, middle, lower);
-            upper = middle;
-            middle = lower;
-        }
-    }
-};
-
-/// Steps the lines in `slots[1]` to `slots[count]`, leaving each one slot higher.
-template <std::size_t count, Rim rim, class Gates>
-HWY_INLINE void step_lines(const Gates& gates, const LineLayout& layout, Word* const* slots) {
-    const std::int64_t last = layout.length - 1;
-    std::array<Word*, count + 2> lines;
-    std::array<Vector, count + 2> before_start;
-    std::array<Vector, count + 2> past_end;
-#pragma GCC unroll 6
-    for (std::size_t i = 0; i < count + 2; ++i) {
-        lines[i] = slots[i];
-        Vector chunk_ends = load_at(lines[i], last);
-        if (layout.has_short_chunks) {
-            chunk_ends = select_bits(load_lanes(layout.short_chunks), load_at(lines[i], last - 1),
-                                     chunk_ends);
-        }
-        before_start[i] = from_left<rim>(layout, chunk_ends);
-        past_end[i] = from_right<rim>(layout, load_at(lines[i], 0));
-    }
-
-    Column<count> before([&](std::size_t i) HWY_ATTR { return before_start[i]; });
-    Column<count> own([&](std::size_t i) HWY_ATTR { return load_at(lines[i], 0); });
-    const auto emit = [&](std::int64_t at, const Column<count>& after) HWY_ATTR {
-#pragma GCC unroll 4
-        for (std::size_t i = 0; i < count; ++i) {
-            store_at(lines[i], at, gates.next(before.triples[i], own.triples[i], after.triples[i]));
-        }
-        before = own;
-        own = after;
-    };
-#pragma GCC unroll 2
-    for (std::int64_t at = 0; at < last; ++at) {
-        emit(at, Column<count>([&](std::size_t i) HWY_ATTR { return load_at(lines[i], at + 1); }));
-    }
-    emit(last, Column<count>([&](std::size_t i) HWY_ATTR { return past_end[i]; }));
-
-    if (layout.has_short_chunks) {
-#pragma GCC unroll 4
-        for (std::size_t i = 0; i < count; ++i) {
-            fill_short_chunks<rim>(layout, lines[i]);
-        }
-    }
-}
-
-/// Writes the next generation into `count` slots.
-template <class Gates, Rim rim>
-HWY_FLATTEN void step_slots(const Circuit& circuit, const LineLayout& layout, Word* const* slots,
-                            std::int64_t count) {
-    const Gates gates(circuit);
-    constexpr std::int64_t group = lines_at_once<Gates>;
-    Word* const* const end = slots + count;
-    if constexpr (group > 1) {
-        for (; end - slots >= group; slots += group) {
-            step_lines<group, rim>(gates, layout, slots);
-        }
-    }
-    for (; slots != end; ++slots) {
-        step_lines<1, rim>(gates, layout, slots);
-    }
-}
-
-using SlotStepper = void (*)(const Circuit&, const LineLayout&, Word* const*, std::int64_t);
-
-SlotStepper slot_stepper_for(Circuit::Kind kind, Rim rim) {
-    return with_gates(kind, [rim]<class Gates>() HWY_ATTR -> SlotStepper {
-        if (rim == Rim::apart) {
-            return step_slots<Gates, Rim::apart>;
-        }
-        // Only beside Life's few gates does a cheaper rim repay its code.
-        if constexpr (std::is_same_v<Gates, LifeGates>) {
-            if (rim != Rim::linked) {
-                return rim == Rim::dead ? step_slots<Gates, Rim::dead>
-                                        : step_slots<Gates, Rim::wrap>;
-            }
-        }
-        return step_slots<Gates, Rim::linked>;
-    });
-}
 
 /// Overwrites the lanes from `first_lane` with the next row of a neighbouring slab's halo.
 HWY_INLINE const Word* take_halo_row(const LineLayout& layout, const Word* halo, Word* line,
@@ -207,7 +102,7 @@ void advance_slab(Slab& slab, const Pass& pass) {
     const auto lines_that_fit =
         static_cast<std::int64_t>(tile_bytes / sizeof(Word) / slab.layout.words());
     const std::int64_t tile = std::max<std::int64_t>(4, (lines_that_fit - 2) / 4 * 4);
-    const SlotStepper step = slot_stepper_for(pass.rule->kind(), slab.layout.rim);
+    const SlotStepper step = slot_stepper_for(pass.rule->kind(), slab.layout);
     for (std::int64_t done = 0; done < pass.generations;) {
         const std::int64_t depth = std::min(slab.max_depth, pass.generations - done);
         fill_halos(slab, depth, pass.halo_above, pass.halo_below);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 
 #include "kernel/simd.hpp"
 
@@ -11,8 +10,6 @@ namespace {
 
 constexpr double kibibyte = 1024;
 constexpr double mebibyte = 1024 * kibibyte;
-
-std::int64_t env(const char* n, std::int64_t d) { auto* v = std::getenv(n); return v ? std::atoll(v) : d; }
 
 /// Slabs are re-laid through a copy, so a large board gets many; but each costs its halos.
 std::int64_t count_slabs(const BoardShape& shape, double bytes, int threads) {
@@ -28,12 +25,12 @@ std::int64_t count_slabs(const BoardShape& shape, double bytes, int threads) {
 /// Lanes stand one above the other while they can, since that makes the rim cheap; side by side
 /// when lines would outgrow the cache, or bands would be too low.
 std::int64_t count_lanes_across(std::int64_t width, std::int64_t slab_rows, std::int64_t lanes) {
-    const double longest_line = env("LL", 2) * kibibyte;
+    constexpr double longest_line = 6 * kibibyte;
     constexpr std::int64_t lowest_band = 8;
     std::int64_t across = 1;
     for (; across < lanes && width > 2 * across * word_bits; across *= 2) {
         const double line_bytes = static_cast<double>(width) / 8 * lanes / across;
-        if (line_bytes < 1.5 * longest_line && slab_rows / (lanes / across) >= lowest_band) {
+        if (line_bytes < longest_line && slab_rows / (lanes / across) >= lowest_band) {
             break;
         }
     }
@@ -42,8 +39,8 @@ std::int64_t count_lanes_across(std::int64_t width, std::int64_t slab_rows, std:
 
 /// A deeper pass visits memory less often, but computes more halo.
 std::int64_t choose_depth(std::int64_t band_rows, double line_bytes, double work_per_thread) {
-    const double deepest = env("DD", 32);
-    const double rows_per_halo_row = env("RH", 48);
+    constexpr double deepest = 32;
+    constexpr double rows_per_halo_row = 48;
     constexpr double wavefront_bytes = 384 * kibibyte; // Well inside a second-level cache.
     constexpr double longest_pass = 4e10; // A pass cannot be interrupted; this is about 0.2 s.
     const double depth = std::min({deepest, static_cast<double>(band_rows) / rows_per_halo_row,
@@ -83,17 +80,20 @@ std::optional<SlicingPlan> plan_slicing(const BoardShape& shape, Circuit::Kind k
         return std::nullopt;
     }
     const auto line_bytes = static_cast<double>(plan.layout.words() * sizeof(Word));
-    plan.depth = choose_depth(slab_rows / bands, line_bytes, work_per_generation(shape, kind) / threads);
+    plan.depth =
+        choose_depth(slab_rows / bands, line_bytes, work_per_generation(shape, kind) / threads);
 
     const auto slabs = static_cast<double>(plan.slabs);
     const double slab_bytes = Bitmap::bytes_needed(shape.width, slab_rows + 1);
     const double copy_allowance = std::max(16 * mebibyte, bytes / 16);
-    plan.workbenches = static_cast<int>(std::clamp<double>(copy_allowance / slab_bytes, 1, threads));
+    plan.workbenches =
+        static_cast<int>(std::clamp<double>(copy_allowance / slab_bytes, 1, threads));
     const std::int64_t ring = (slab_rows / bands) + 2 + (2 * plan.depth);
-    const double halos = 4 * static_cast<double>(plan.depth) * line_bytes / static_cast<double>(bands);
+    const double halos =
+        4 * static_cast<double>(plan.depth) * line_bytes / static_cast<double>(bands);
     plan.extra_bytes =
-        (slabs * ((static_cast<double>(ring) * (line_bytes + (2 * sizeof(Word*)))) + halos)) - bytes +
-        (plan.workbenches * (slab_bytes + line_bytes));
+        (slabs * ((static_cast<double>(ring) * (line_bytes + (2 * sizeof(Word*)))) + halos)) -
+        bytes + (plan.workbenches * (slab_bytes + line_bytes));
     return plan;
 }
 

@@ -107,8 +107,8 @@ HWY_INLINE Triple rotated(const Triple& triple, std::size_t distance) {
     const auto from =
         hn::IndicesFromVec(tag, hn::And(hn::Iota(tag, distance), broadcast(lane_count - 1)));
     return {hn::TableLookupLanes(triple.first, from), hn::TableLookupLanes(triple.middle, from),
-            hn::TableLookupLanes(triple.last, from), hn::TableLookupLanes(triple.ones, from),
-            hn::TableLookupLanes(triple.twos, from)};
+            hn::TableLookupLanes(triple.last, from),  hn::TableLookupLanes(triple.sides, from),
+            hn::TableLookupLanes(triple.ones, from),  hn::TableLookupLanes(triple.twos, from)};
 }
 
 template <class Gates>

@@ -1,0 +1,210 @@
+/// The inner loop of the dense engine: one generation of a run of lines, each left one slot higher.
+///
+/// A sweep moves a short *front* of vectors through the lines and keeps the two triples behind it
+/// in registers, so that a cell is loaded about once. Usually the front stands upright and moves
+/// along a few lines. Where lines are so short that starting on each would cost too much, the front
+/// is a whole line, and moves down.
+
+#if defined(VIVACE_ENGINE_DENSE_SWEEP_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef VIVACE_ENGINE_DENSE_SWEEP_INL_H
+#undef VIVACE_ENGINE_DENSE_SWEEP_INL_H
+#else
+#define VIVACE_ENGINE_DENSE_SWEEP_INL_H
+#endif
+
+#include <array>
+#include <type_traits>
+
+#include "engine/dense/rim-inl.h"
+#include "kernel/gates-inl.h"
+
+// A lambda that was left as a call would put the sweep's registers in memory.
+#undef VIVACE_INLINE_LAMBDA
+#define VIVACE_INLINE_LAMBDA HWY_ATTR __attribute__((always_inline))
+
+HWY_BEFORE_NAMESPACE();
+namespace vivace::detail::HWY_NAMESPACE {
+
+/// Computes `count` vectors at each step. It nests instead of holding arrays, because only then do
+/// compilers keep all of it in registers. A front is given as a function from 0 ... `count` + 1.
+template <std::size_t count, std::size_t place = 0>
+class Sweep {
+public:
+    template <class Front, class NextFront>
+    HWY_INLINE Sweep(const Front& outside, const NextFront& first)
+        : before_(make_triple(outside(place), outside(place + 1), outside(place + 2))),
+          own_(make_triple(first(place), first(place + 1), first(place + 2))),
+          rest_(outside, first) {}
+
+    /// Takes the next front, and calls `store(place, vector)` with the new state of the last one.
+    template <class Gates, class Front, class Store>
+    HWY_INLINE void advance(const Gates& gates, const Front& front, const Store& store) {
+        advance(gates, front, store, front(0), front(1));
+    }
+
+    template <class Gates, class Front, class Store>
+    HWY_INLINE void advance(const Gates& gates, const Front& front, const Store& store,
+                            Vector first, Vector middle) {
+        const Triple after = make_triple(first, middle, front(place + 2));
+        store(place, gates.next(before_, own_, after));
+        before_ = {own_.first, own_.middle, own_.last, own_.sides, own_.ones, own_.twos};
+        own_ = {after.first, after.middle, after.last, after.sides, after.ones, after.twos};
+        if constexpr (place + 1 < count) {
+            rest_.advance(gates, front, store, after.middle, after.last);
+        }
+    }
+
+private:
+    struct End {
+        template <class Front, class NextFront>
+        End(const Front& /*outside*/, const NextFront& /*first*/) {}
+    };
+
+    Triple before_;
+    Triple own_;
+    std::conditional_t<place + 1 < count, Sweep<count, place + 1>, End> rest_;
+};
+
+/// Calls `step(i)` for i below `count`, in threes: after three steps a sweep's registers are back
+/// in their first roles, and need no moves.
+template <class Step>
+HWY_INLINE void in_threes(std::int64_t count, const Step& step) {
+    std::int64_t i = 0;
+    for (; i + 3 <= count; i += 3) {
+        step(i);
+        step(i + 1);
+        step(i + 2);
+    }
+    for (; i < count; ++i) {
+        step(i);
+    }
+}
+
+/// Steps the lines in `slots[1]` to `slots[count]`.
+template <std::size_t count, Rim rim, bool has_short_chunks, class Gates>
+HWY_INLINE void sweep_along(const Gates& gates, const LineLayout& layout, Word* const* slots) {
+    const std::int64_t last = layout.length - 1;
+    std::array<Word*, count + 2> lines;
+    std::array<Vector, count + 2> before_start;
+    std::array<Vector, count + 2> past_end;
+#pragma GCC unroll 6
+    for (std::size_t i = 0; i < count + 2; ++i) {
+        lines[i] = slots[i];
+        before_start[i] =
+            from_left<rim>(layout, chunk_ends<has_short_chunks>(layout, lines[i], last));
+        past_end[i] = from_right<rim>(layout, load_at(lines[i], 0));
+    }
+    const auto column = [&](std::int64_t at) VIVACE_INLINE_LAMBDA {
+        return [&lines, at](std::size_t i) VIVACE_INLINE_LAMBDA { return load_at(lines[i], at); };
+    };
+    const auto into_column = [&](std::int64_t at) VIVACE_INLINE_LAMBDA {
+        return [&lines, at](std::size_t i, Vector next)
+                   VIVACE_INLINE_LAMBDA { store_at(lines[i], at, next); };
+    };
+
+    Sweep<count> sweep([&](std::size_t i) VIVACE_INLINE_LAMBDA { return before_start[i]; },
+                       column(0));
+    in_threes(last, [&](std::int64_t at) VIVACE_INLINE_LAMBDA {
+        sweep.advance(gates, column(at + 1), into_column(at));
+    });
+    sweep.advance(
+        gates, [&](std::size_t i) VIVACE_INLINE_LAMBDA { return past_end[i]; }, into_column(last));
+    if constexpr (has_short_chunks) {
+        for (std::size_t i = 0; i < count; ++i) {
+            fill_short_chunks<rim>(layout, slots[i]);
+        }
+    }
+}
+
+/// Writes the next generation into `count` slots.
+using SlotStepper = void (*)(const Circuit&, const LineLayout&, Word* const* slots,
+                             std::int64_t count);
+
+template <class Gates, Rim rim, bool has_short_chunks>
+void step_along(const Circuit& circuit, const LineLayout& layout, Word* const* slots,
+                std::int64_t count) {
+    const Gates gates(circuit);
+    std::int64_t done = 0;
+    // Only here are there registers to spare for two lines, which then share their loads.
+    if constexpr (HWY_TARGET == HWY_AVX3 && std::is_same_v<Gates, LifeGates>) {
+        for (; done + 2 <= count; done += 2) {
+            sweep_along<2, rim, has_short_chunks>(gates, layout, slots + done);
+        }
+    }
+    for (; done < count; ++done) {
+        sweep_along<1, rim, has_short_chunks>(gates, layout, slots + done);
+    }
+}
+
+/// For Life alone, which does not care that these triples are rows.
+template <std::size_t length, Rim rim, bool has_short_chunks>
+void step_down(const Circuit& circuit, const LineLayout& layout, Word* const* slots,
+               std::int64_t count) {
+    const LifeGates gates(circuit);
+    const auto line_in = [&](std::int64_t slot) VIVACE_INLINE_LAMBDA {
+        return [&layout, line = slots[slot]](std::size_t i) VIVACE_INLINE_LAMBDA {
+            if (i == 0) {
+                return from_left<rim>(layout,
+                                      chunk_ends<has_short_chunks>(layout, line, length - 1));
+            }
+            return i > length ? from_right<rim>(layout, load_at(line, 0)) : load_at(line, i - 1);
+        };
+    };
+    Sweep<length> sweep(line_in(0), line_in(1));
+    in_threes(count, [&](std::int64_t slot) VIVACE_INLINE_LAMBDA {
+        Word* const line = slots[slot];
+        sweep.advance(gates, line_in(slot + 2),
+                      [line](std::size_t i, Vector next)
+                          VIVACE_INLINE_LAMBDA { store_at(line, i, next); });
+        if constexpr (has_short_chunks) {
+            fill_short_chunks<rim>(layout, line);
+        }
+    });
+}
+
+template <Rim rim, bool has_short_chunks>
+SlotStepper life_stepper_for(std::int64_t length) {
+    if constexpr (HWY_TARGET == HWY_AVX3 && rim != Rim::linked) {
+        switch (length) {
+        case 2:
+            return step_down<2, rim, has_short_chunks>;
+        case 3:
+            return step_down<3, rim, has_short_chunks>;
+        case 4:
+            return step_down<4, rim, has_short_chunks>;
+        default:
+            break;
+        }
+    }
+    return step_along<LifeGates, rim, has_short_chunks>;
+}
+
+/// Only beside Life's few gates do the cheaper rims repay their code.
+inline SlotStepper slot_stepper_for(Circuit::Kind kind, const LineLayout& layout) {
+    return with_gates(kind, [&layout]<class Gates>() HWY_ATTR -> SlotStepper {
+        if (layout.rim == Rim::apart) {
+            return step_along<Gates, Rim::apart, false>;
+        }
+        if constexpr (std::is_same_v<Gates, LifeGates> && HWY_TARGET != HWY_SCALAR) {
+            const bool uneven = layout.has_short_chunks;
+            switch (layout.rim) {
+            case Rim::dead:
+                return (uneven ? life_stepper_for<Rim::dead, true>
+                               : life_stepper_for<Rim::dead, false>)(layout.length);
+            case Rim::wrap:
+                return (uneven ? life_stepper_for<Rim::wrap, true>
+                               : life_stepper_for<Rim::wrap, false>)(layout.length);
+            default:
+                if (!uneven) {
+                    return step_along<Gates, Rim::linked, false>;
+                }
+            }
+        }
+        return step_along<Gates, Rim::linked, true>;
+    });
+}
+
+} // namespace vivace::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
