@@ -1,11 +1,10 @@
 find_package(GTest REQUIRED)
-find_package(rapidcheck REQUIRED)
 
 add_library(vivace-test-support STATIC)
 vivace_configure_target(vivace-test-support)
 vivace_add_sources(vivace-test-support support)
 target_include_directories(vivace-test-support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(vivace-test-support PUBLIC vivace GTest::gmock GTest::gtest_main rapidcheck)
+target_link_libraries(vivace-test-support PUBLIC vivace GTest::gmock GTest::gtest_main)
 
 # Each folder of *_test.cpp files is one program: tests/engine/dense gives test-engine-dense.
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
@@ -24,7 +23,6 @@ foreach(source IN LISTS test_sources)
     target_sources(${name} PRIVATE ${kernels})
     set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
     add_test(NAME ${name} COMMAND ${name})
-    set_tests_properties(${name} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=289")
   endif()
   target_sources(${name} PRIVATE ${source})
 endforeach()

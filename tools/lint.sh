@@ -53,6 +53,7 @@ fi
 
 files '\.(cpp|hpp|h|cl)$' | xargs -r clang-format-19 --dry-run -Werror
 files '\.sh$|^dev$|^\.ci/run$' | xargs -r shellcheck -x
+"$python" tools/check_layers.py
 files '\.pyi?$' | xargs -r ruff format -q --check
 files '\.pyi?$' | xargs -r ruff check -q
 files '^(bench|tools|python/vivace)/.*\.pyi?$' | xargs -r mypy --no-error-summary

@@ -1,0 +1,24 @@
+# Adds every .cpp file under `folder` to `target`. In a unity build (the sanitizers and the linter
+# use one) each folder is one translation unit, except for `*_simd.cpp`, which Highway re-includes.
+function(vivace_add_sources target folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  target_sources(${target} PRIVATE ${sources})
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  foreach(source IN LISTS sources)
+    if(NOT source MATCHES "_simd\\.cpp$")
+      cmake_path(GET source PARENT_PATH parent)
+      cmake_path(GET parent FILENAME group)
+      set_source_files_properties(${source} TARGET_DIRECTORY ${target}
+                                  PROPERTIES UNITY_GROUP ${group})
+    endif()
+  endforeach()
+endfunction()
+
+# Adds each folder directly under `folder` that has a CMakeLists.txt.
+function(vivace_add_subdirectories folder)
+  file(GLOB lists CONFIGURE_DEPENDS ${folder}/*/CMakeLists.txt)
+  foreach(list IN LISTS lists)
+    cmake_path(GET list PARENT_PATH parent)
+    add_subdirectory(${parent})
+  endforeach()
+endfunction()

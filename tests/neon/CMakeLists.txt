@@ -1,0 +1,49 @@
+# The engines and their tests, cross-compiled for 64-bit Arm and run under qemu (./dev test neon).
+# They need only header-only libraries, so no Arm package has to be installed.
+cmake_minimum_required(VERSION 3.25)
+set(CMAKE_SYSTEM_NAME Linux)
+set(CMAKE_SYSTEM_PROCESSOR aarch64)
+set(CMAKE_CXX_COMPILER aarch64-linux-gnu-g++)
+set(CMAKE_CROSSCOMPILING_EMULATOR qemu-aarch64 -cpu neoverse-n1)
+project(vivace-neon LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_UNITY_BUILD ON)
+cmake_path(GET CMAKE_CURRENT_SOURCE_DIR PARENT_PATH tests)
+cmake_path(GET tests PARENT_PATH root)
+include(${root}/cmake/Sources.cmake)
+
+include_directories(${root}/include ${root}/src ${tests})
+include_directories(SYSTEM /usr/src/googletest/googletest/include /usr/src/googletest/googletest
+                    /usr/src/googletest/googlemock/include /usr/src/googletest/googlemock)
+add_compile_options(-ffunction-sections -Wno-psabi)
+add_compile_definitions(FMT_HEADER_ONLY)
+
+add_library(vivace STATIC)
+foreach(layer core pattern kernel engine)
+  vivace_add_sources(vivace ${root}/src/${layer})
+endforeach()
+target_sources(vivace PRIVATE ${root}/src/analysis/census/arena.cpp
+               ${root}/src/analysis/census/arena_simd.cpp ${root}/src/analysis/physics.cpp
+               ${root}/src/analysis/shape.cpp)
+target_compile_options(vivace PRIVATE -O1)
+set(VIVACE_OPENCL OFF)
+include(${root}/src/engine/gpu/dependencies.cmake)
+
+add_executable(test-neon neon_check.cpp ${tests}/analysis/arena_test.cpp
+               /usr/src/googletest/googletest/src/gtest-all.cc
+               /usr/src/googletest/googlemock/src/gmock-all.cc
+               /usr/src/googletest/googlemock/src/gmock_main.cc)
+foreach(folder support kernel engine/dense engine/matrix engine/sparse engine/hash)
+  vivace_add_sources(test-neon ${tests}/${folder})
+endforeach()
+target_link_libraries(test-neon PRIVATE vivace)
+target_link_options(test-neon PRIVATE -static -Wl,--gc-sections)
+
+# Emulation is slow, so the tests are shared between two processes.
+enable_testing()
+foreach(shard 0 1)
+  add_test(NAME neon-${shard} COMMAND test-neon)
+  set_tests_properties(neon-${shard} PROPERTIES
+                       ENVIRONMENT "GTEST_TOTAL_SHARDS=2;GTEST_SHARD_INDEX=${shard}")
+endforeach()
