@@ -16,6 +16,7 @@ endif()
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
+include(cmake/Conda.cmake)
 include(cmake/Helpers.cmake)
 add_subdirectory(src)
 

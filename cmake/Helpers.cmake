@@ -6,6 +6,10 @@ function(vivace_configure_target target)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
   target_include_directories(${target} SYSTEM PRIVATE ${VIVACE_HIGHWAY_INCLUDE})
   target_link_libraries(${target} PRIVATE fmt::fmt)
+  if(fmt_VERSION VERSION_GREATER_EQUAL 11)
+    # Keeps fmt::format in <fmt/core.h>, which in older versions compiles far faster than format.h.
+    target_compile_definitions(${target} PRIVATE FMT_DEPRECATED_HEAVY_CORE)
+  endif()
   # g++ 12 reports -Wrestrict falsely inside std::string; -Wpsabi only remarks on old releases.
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wno-psabi
     $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>

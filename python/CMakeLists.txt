@@ -7,6 +7,7 @@ cmake_path(GET PROJECT_SOURCE_DIR PARENT_PATH root)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
 if(VIVACE_PREBUILT)
+  include(${root}/cmake/Conda.cmake)
   find_package(vivace CONFIG REQUIRED PATHS ${VIVACE_PREBUILT} NO_DEFAULT_PATH)
   add_executable(vivace-cli IMPORTED)
   set_target_properties(vivace-cli PROPERTIES IMPORTED_LOCATION ${VIVACE_PREBUILT}/bin/vivace)
