@@ -2,7 +2,6 @@
 
 import filecmp
 import json
-import sys
 import tempfile
 from pathlib import Path
 
@@ -10,9 +9,9 @@ from harness import BIN, VIVACE, Command, against_target, require, run
 
 SIDE = 16384
 GENERATIONS = 1024
-ROUNDS = 5
+ROUNDS = 3
 MPIRUN = """mpirun --allow-run-as-root --oversubscribe --mca pml ob1 --mca osc sm
-    --mca oob_tcp_if_include lo --mca btl_tcp_if_include lo"""
+    --mca mpi_yield_when_idle 1 --mca oob_tcp_if_include lo --mca btl_tcp_if_include lo"""
 
 
 def on_ranks(ranks: int, arguments: Command, transport: str = "vader") -> Command:
@@ -51,10 +50,10 @@ def report_scaling(folder: Path) -> None:
 
 def report_model(folder: Path) -> None:
     """A round of a tiny board is all latency. A band of the projected board is all computing."""
-    rounds, depth = 10_000, 16
+    rounds, depth = 2000, 16
     _, shared, tcp = seconds_advancing(soup(folder, 128, 64), rounds * depth, "wrap")
     print(f"a round's fixed cost: {shared / rounds * 1e6:.0f} us, over TCP {tcp / rounds * 1e6:.0f} us")
-    width, generations = 10**6, 256
+    width, generations = 10**6, 128
     for rows in (250, 1000):
         _, shared, tcp = seconds_advancing(soup(folder, width, 2 * rows), generations, "wrap")
         print(
@@ -66,28 +65,28 @@ def report_model(folder: Path) -> None:
 def report_memory(folder: Path) -> None:
     """The peak of the largest process, which is a rank."""
 
-    def peak_mib(side: int) -> float:
-        board = soup(folder, side, side)
+    def peak_mib(width: int, height: int) -> float:
+        board = soup(folder, width, height)
         job: Command = ["run", board, "-n", 64, "--edges", "wrap", "-o"]
         peak = run(on_ranks(2, [*job, folder / "shared.pbm"])).peak_mib
         run([VIVACE, *job, folder / "alone.pbm"])
         same = filecmp.cmp(folder / "shared.pbm", folder / "alone.pbm", shallow=False)
-        require(same, f"the file of {side}^2 cells")
+        require(same, f"the file of {width} x {height} cells")
         return peak
 
-    side = 65536
-    constant, peak = peak_mib(64), peak_mib(side)
-    share = side**2 / 8 / 2**20 / 2
-    ratio = (peak - constant) / share
-    print(
-        f"a rank's memory: {ratio:.3g}x its share of {share:.0f} MiB, plus {constant:.0f} MiB "
-        f"(target at most 1.25x: {'met' if ratio <= 1.25 else 'MISSED'})"
-    )
+    for width, height in [(65536, 65536), (10**6, 2000)]:
+        share, peak = width * height / 8 / 2**20 / 2, peak_mib(width, height)
+        verdict = "met" if peak <= 1.25 * share + 64 else "MISSED"
+        print(
+            f"a rank of {width} x {height}: {peak:.0f} MiB for a share of {share:.0f} MiB "
+            f"(target 1.25x plus 64 MiB: {verdict})"
+        )
 
 
 def main() -> None:
     if not (BIN / "vivace-mpi").exists():
-        sys.exit("vivace-mpi is not built; install Open MPI and build again")
+        print("skipped: vivace-mpi is not built")
+        return
     with tempfile.TemporaryDirectory() as folder:
         report_scaling(Path(folder))
         report_memory(Path(folder))

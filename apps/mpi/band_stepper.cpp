@@ -107,6 +107,12 @@ BandStepper::Wishes BandStepper::advance_round(const Integer& target, Wishes min
     const bool has_cells = header_.grid.width() > 0 && header_.grid.height() > 0;
     const Integer next = has_cells ? std::min(target, generation() + depth_) : target;
 
+    if (!seams_.empty()) {
+        // One round alone may be too short to repay the engine's fast layout.
+        own_->prepare_for(target - generation());
+        seam_board_->prepare_for(target - generation());
+    }
+
     Traffic traffic;
     std::array<int, 2> flags{mine.stop ? 1 : 0, mine.save ? 1 : 0};
     traffic.combine(flags);

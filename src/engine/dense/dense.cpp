@@ -105,7 +105,7 @@ private:
     }
 
     /// Brings the board into the better layout for a run of this length.
-    void prepare_for(const Integer& generations) {
+    void prepare_for(const Integer& generations) override {
         constexpr int generations_that_repay_slicing = 6;
         if (sliced_) {
             return;

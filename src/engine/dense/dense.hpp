@@ -14,6 +14,8 @@ namespace vivace::detail {
 /// that holds part of a larger board and exchanges halos.
 class BoardStepper : public Stepper {
 public:
+    /// Says how many generations are to come, a few at a time. The board must not be of size 0.
+    virtual void prepare_for(const Integer& generations) = 0;
     virtual Bitmap read_rows(std::int64_t first, std::int64_t count) = 0;
     virtual void write_rows(std::int64_t first, const Bitmap& rows) = 0;
 };
