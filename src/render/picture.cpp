@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "pattern/cells.hpp"
+
 namespace vivace::detail {
 namespace {
 
@@ -19,6 +21,14 @@ double rounded_square_coverage(std::int32_t x, std::int32_t y, std::int32_t side
 }
 
 } // namespace
+
+std::vector<std::uint8_t> view_of(const Pattern& pattern, const Viewport& viewport) {
+    std::vector<std::uint8_t> pixels(static_cast<std::size_t>(viewport.width) * viewport.height);
+    if (!pixels.empty()) {
+        PatternAccess::cells(pattern).draw(viewport, pixels);
+    }
+    return pixels;
+}
 
 Picture::Picture(const Shot& shot, std::vector<std::uint8_t> densities, bool grid_lines)
     : shot_(shot), viewport_(shot.viewport()), densities_(std::move(densities)),

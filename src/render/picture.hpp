@@ -10,6 +10,9 @@
 
 namespace vivace::detail {
 
+/// `Universe::view` of a pattern at rest, which spares starting an engine.
+std::vector<std::uint8_t> view_of(const Pattern& pattern, const Viewport& viewport);
+
 /// One shot of a universe. It holds a byte for each cell in view, and paints rows on demand.
 class Picture {
 public:

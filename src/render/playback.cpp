@@ -3,7 +3,7 @@
 #include <exception>
 #include <utility>
 
-#include "pattern/cells.hpp"
+#include "render/picture.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -62,15 +62,9 @@ std::optional<std::string> Playback::take_failure() {
 
 Playback::Frame Playback::frame(const Viewport& viewport) {
     const auto lock = lock_for_reading();
-    const std::size_t pixel_count = static_cast<std::size_t>(viewport.width) * viewport.height;
-    Frame frame{still_ ? still_status_ : status_of(universe_), {}};
+    Frame frame = still_ ? Frame{still_status_, view_of(*still_, viewport)}
+                         : Frame{status_of(universe_), universe_.view(viewport)};
     frame.status.step = step_;
-    if (pixel_count != 0 && still_) {
-        frame.pixels.resize(pixel_count);
-        PatternAccess::cells(*still_).draw(viewport, frame.pixels);
-    } else if (pixel_count != 0) {
-        frame.pixels = universe_.view(viewport);
-    }
     return frame;
 }
 

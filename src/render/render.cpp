@@ -121,8 +121,7 @@ std::string to_png(const Pattern& pattern, const RenderOptions& options) {
     detail::check_render_options(options, detail::PictureFormat::png);
     const Rect area = options.area.value_or(detail::scene_of(pattern.grid(), pattern.bounds()));
     const detail::Shot shot = detail::first_shot(area, options, 2048);
-    const Universe universe(pattern, options.universe);
-    detail::Picture picture(shot, universe.view(shot.viewport()), options.grid_lines);
+    detail::Picture picture(shot, detail::view_of(pattern, shot.viewport()), options.grid_lines);
     return detail::encode_png(picture, detail::palette_of(options.theme));
 }
 
