@@ -1,4 +1,6 @@
 find_package(CLI11 CONFIG REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(ncursesw REQUIRED IMPORTED_TARGET ncursesw)
 
 # What `vivace` and `vivace-mpi` share: arguments, help, progress, signals and output.
 add_library(vivace-frame STATIC)
@@ -14,7 +16,8 @@ set_source_files_properties(frame/parser.cpp PROPERTIES COMPILE_OPTIONS -O0)
 add_library(vivace-commands STATIC)
 vivace_configure_target(vivace-commands)
 vivace_add_sources(vivace-commands commands)
-target_link_libraries(vivace-commands PUBLIC vivace-frame)
+vivace_add_sources(vivace-commands player)
+target_link_libraries(vivace-commands PUBLIC vivace-frame PRIVATE vivace-viewer PkgConfig::ncursesw)
 
 add_executable(vivace-cli main.cpp)
 vivace_configure_target(vivace-cli)

@@ -12,6 +12,9 @@ int main(int argc, char** argv) {
                 identify_command(),
                 soup_command(),
                 census_command(),
+                render_command(),
+                play_command(),
+                view_command(),
                 devices_command(),
             },
         .examples =

@@ -10,6 +10,9 @@ Command info_command();
 Command identify_command();
 Command soup_command();
 Command census_command();
+Command render_command();
+Command play_command();
+Command view_command();
 Command devices_command();
 
 } // namespace vivace::cli

@@ -1,0 +1,52 @@
+/// The part of the terminal that shows cells, and the camera that looks through it.
+///
+/// A character is about twice as tall as it is wide, so it holds square dots either as 1 x 2 half
+/// blocks or as 2 x 4 braille. Blocks are used while each cell can have one, and braille beyond.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "player/terminal.hpp"
+#include "render/framing.hpp"
+
+namespace vivace::cli {
+
+class Stage {
+public:
+    /// Fills the terminal but for `reserved_rows` at the bottom.
+    Stage(Terminal& terminal, int reserved_rows)
+        : terminal_(terminal), reserved_rows_(reserved_rows) {}
+
+    void fit(const Rect& scene);
+    /// By an eighth of the stage for each unit.
+    void pan(int rightward, int downward);
+    /// By a factor of two for each unit.
+    void zoom_out(int steps);
+    void switch_glyphs() { wants_braille_ = !uses_braille(); }
+
+    /// The view that `draw` needs.
+    Viewport viewport() const { return shot().viewport(); }
+    void draw(std::vector<std::uint8_t> densities, const Grid& grid) const;
+    /// Such as `1:8`, for a dot that stands for 8 x 8 cells.
+    std::string scale() const;
+
+private:
+    int columns() const;
+    int rows() const;
+    bool uses_braille() const;
+    int dots_per_column() const { return uses_braille() ? 2 : 1; }
+    detail::Shot shot() const;
+    void draw_border(const Grid& grid) const;
+
+    Terminal& terminal_;
+    int reserved_rows_;
+    Integer centre_x_;
+    Integer centre_y_;
+    int zoom_ = 0; // A column is 2^zoom_ cells wide.
+    std::optional<bool> wants_braille_;
+};
+
+} // namespace vivace::cli

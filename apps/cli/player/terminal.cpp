@@ -1,0 +1,205 @@
+#include "player/terminal.hpp"
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <clocale>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <cwchar>
+#include <utility>
+
+#include <langinfo.h>
+#include <poll.h>
+#include <unistd.h>
+
+#include <fmt/core.h>
+
+#define NCURSES_NOMACROS 1 // They would rewrite `move`, `erase` and `clear` everywhere.
+#define NCURSES_WIDECHAR 1
+#include <curses.h>
+
+#include <vivace/error.hpp>
+
+#include "core/printable.hpp"
+#include "frame/interrupt.hpp"
+
+namespace vivace::cli {
+namespace {
+
+constexpr std::string_view other_views = "try 'vivace view' for a browser, or 'vivace render'";
+
+std::string_view environment(const char* name) {
+    const char* value = std::getenv(name);
+    return value != nullptr ? value : "";
+}
+
+/// A container often sets no locale at all, though its terminal takes UTF-8.
+bool adopt_locale() {
+    const char* adopted = std::setlocale(LC_CTYPE, "");
+    const bool is_unset = std::string_view(adopted != nullptr ? adopted : "C") == "C" &&
+                          environment("LC_ALL") != "C" && environment("LC_ALL") != "POSIX";
+    if (is_unset) {
+        std::setlocale(LC_CTYPE, "C.UTF-8");
+    }
+    return std::string_view(nl_langinfo(CODESET)) == "UTF-8";
+}
+
+std::atomic<bool> asked_to_end = false;
+
+/// While it lives, a signal that `InterruptGuard` leaves alone only sets `asked_to_end`.
+class Caught {
+public:
+    explicit Caught(int signal)
+        : signal_(signal), before_(std::signal(signal, [](int) { asked_to_end = true; })) {}
+    Caught(const Caught&) = delete;
+    Caught& operator=(const Caught&) = delete;
+    ~Caught() { std::signal(signal_, before_); }
+
+private:
+    int signal_;
+    void (*before_)(int);
+};
+
+/// Tones that can be read on both light and dark backgrounds, since the user's is kept.
+void choose_colours() {
+    const auto define = [](Terminal::Style style, short of_256, short of_8) {
+        init_pair(static_cast<short>(style), COLORS >= 256 ? of_256 : of_8, -1);
+    };
+    start_color();
+    use_default_colors();
+    define(Terminal::Style::sparse, 62, COLOR_BLUE);
+    define(Terminal::Style::middling, 32, COLOR_CYAN);
+    define(Terminal::Style::dense, 37, COLOR_CYAN);
+}
+
+} // namespace
+
+struct Terminal::Session {
+    InterruptGuard guard;
+    Caught hang_up{SIGHUP};
+    Caught quit{SIGQUIT};
+    // Standard input may have carried the pattern, so keys come from the terminal itself.
+    std::unique_ptr<std::FILE, int (*)(std::FILE*)> own_keyboard{
+        isatty(STDIN_FILENO) == 0 ? std::fopen("/dev/tty", "re") : nullptr, std::fclose};
+    std::FILE* keyboard = isatty(STDIN_FILENO) != 0 ? stdin : own_keyboard.get();
+    SCREEN* screen = nullptr;
+    bool coloured = false;
+};
+
+void Terminal::require() {
+    if (isatty(STDOUT_FILENO) == 0) {
+        throw Error(
+            fmt::format("play needs a terminal, and standard output is not one; {}", other_views));
+    }
+}
+
+Terminal::Terminal() : has_unicode_(adopt_locale()), session_(std::make_unique<Session>()) {
+    if (session_->keyboard == nullptr) {
+        throw Error(fmt::format("play needs a terminal to read keys from; {}", other_views));
+    }
+    session_->screen = newterm(nullptr, stdout, session_->keyboard);
+    if (session_->screen != nullptr && tigetstr("cup") == nullptr) {
+        endwin();
+        delscreen(std::exchange(session_->screen, nullptr));
+    }
+    if (session_->screen == nullptr) {
+        throw Error(
+            fmt::format("play cannot draw on a terminal of type {}; set TERM=xterm-256color",
+                        detail::quoted_excerpt(environment("TERM"))));
+    }
+    cbreak();
+    noecho();
+    keypad(stdscr, true);
+    nodelay(stdscr, true);
+    set_escdelay(50);
+    curs_set(0);
+    session_->coloured = environment("NO_COLOR").empty() && has_colors();
+    if (session_->coloured) {
+        choose_colours();
+    }
+}
+
+Terminal::~Terminal() {
+    endwin();
+    delscreen(session_->screen);
+}
+
+int Terminal::columns() const {
+    return getmaxx(stdscr);
+}
+
+int Terminal::rows() const {
+    return getmaxy(stdscr);
+}
+
+void Terminal::clear_screen() {
+    werase(stdscr);
+}
+
+void Terminal::put(int column, int row, char32_t glyph, Style style) {
+    const attr_t attributes = style == Style::bar     ? A_REVERSE
+                              : style == Style::faint ? A_DIM
+                                                      : A_NORMAL;
+    const bool has_colour = session_->coloured && style >= Style::sparse;
+    const std::array<wchar_t, 2> text{static_cast<wchar_t>(glyph), 0};
+    cchar_t cell{};
+    setcchar(&cell, text.data(), attributes, has_colour ? static_cast<short>(style) : 0, nullptr);
+    mvwadd_wch(stdscr, row, column, &cell);
+}
+
+int Terminal::put(int column, int row, std::string_view text, Style style) {
+    while (!text.empty()) {
+        std::mbstate_t state{};
+        wchar_t glyph = L'?'; // Stays so if the locale cannot show the character.
+        const std::size_t length = std::max<std::size_t>(detail::utf8_length(text), 1);
+        if (has_unicode_ || length == 1) {
+            std::mbrtowc(&glyph, text.data(), length, &state);
+        }
+        text.remove_prefix(length);
+        const int width = wcwidth(glyph);
+        if (column + width > columns()) {
+            break;
+        }
+        if (width > 0) {
+            put(column, row, static_cast<char32_t>(glyph), style);
+            column += width;
+        }
+    }
+    return column;
+}
+
+void Terminal::show() {
+    wrefresh(stdscr);
+}
+
+std::optional<int> Terminal::next_key(std::chrono::milliseconds patience) {
+    int key = wgetch(stdscr);
+    pollfd keyboard{.fd = fileno(session_->keyboard), .events = POLLIN, .revents = 0};
+    if (key == ERR) {
+        poll(&keyboard, 1, static_cast<int>(patience.count()));
+        key = wgetch(stdscr);
+    }
+    if (interrupted() || asked_to_end || (keyboard.revents & (POLLHUP | POLLERR)) != 0) {
+        throw Interrupted();
+    }
+    switch (key) {
+    case ERR:
+        return std::nullopt;
+    case KEY_LEFT:
+        return left;
+    case KEY_RIGHT:
+        return right;
+    case KEY_UP:
+        return up;
+    case KEY_DOWN:
+        return down;
+    case KEY_RESIZE:
+        return resized;
+    default:
+        return key;
+    }
+}
+
+} // namespace vivace::cli
