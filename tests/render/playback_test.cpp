@@ -12,7 +12,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr int board_side = 32;
-constexpr Viewport whole_board{0, 0, board_side, board_side};
+const Viewport whole_board{0, 0, board_side, board_side};
 /// A glider comes home on a torus after this many generations, so any generation can be checked.
 constexpr int lap = 4 * board_side;
 

@@ -34,7 +34,8 @@ async function attempt(name, job) {
     await job();
     dialog.close();
   } catch (error) {
-    find('.error', HTMLElement, dialog).textContent = messageOf(error);
+    // The command line's options, such as --rule, are the fields of these forms.
+    find('.error', HTMLElement, dialog).textContent = messageOf(error).replace(/^--/, '');
   }
 }
 

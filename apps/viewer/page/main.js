@@ -271,10 +271,12 @@ byId('goto').addEventListener('submit', (event) => {
   event.preventDefault();
   const field = find('#goto input', HTMLInputElement);
   following.untilArrival = true;
-  travel('goto', { generation: field.value.trim() }).then(() => {
-    field.value = '';
-    field.blur();
-  }, report);
+  travel('goto', { generation: field.value.trim() })
+    .then(() => {
+      field.value = '';
+      field.blur();
+    }, report)
+    .finally(() => (following.untilArrival &&= Boolean(board.frame?.step)));
 });
 
 function measureBoard() {

@@ -31,7 +31,8 @@ import { clamp, readable } from './numbers.js';
 const rates = [1, 2, 4, 8, 15, 30, 60];
 export const topSpeed = rates.length - 1 + 40;
 const pollInterval = 100;
-const heartbeatInterval = 2000;
+/** Well within the second for which the server keeps an idle connection. */
+const heartbeatInterval = 600;
 
 /** @param {Record<string, string>} fields */
 const bigints = (fields) =>
@@ -133,7 +134,7 @@ export class Player {
           await this.#sleep(pollInterval);
           this.#stale = true;
         } else if (await this.#sleep(this.#untilStep())) {
-          await call('ping');
+          await call('ping').catch(() => call('ping')); // A hidden tab may outsleep its connection.
         }
       } catch (error) {
         this.pause();
