@@ -1,4 +1,4 @@
-"""`vivace devices` and `--engine gpu`, on PoCL alone, so that every machine gives the same results."""
+"""`vivace devices` and `--engine gpu`, on PoCL alone, so that all machines agree."""
 
 import json
 import os
@@ -51,8 +51,20 @@ def test_a_board_of_many_tiles_equals_the_dense_engine(vivace, edges):
 
 def test_an_interrupted_run_is_saved_whole(vivace):
     vivace("soup", "300x200", "--seed", "gpu", "-o", "soup.pbm")
-    process = vivace.start("run", "soup.pbm", "-n", "1e15", "--engine", "gpu", "--checkpoint", "c.rle",
-                           "--checkpoint-every", "0.05", "-o", "out.pbm")
+    process = vivace.start(
+        "run",
+        "soup.pbm",
+        "-n",
+        "1e15",
+        "--engine",
+        "gpu",
+        "--checkpoint",
+        "c.rle",
+        "--checkpoint-every",
+        "0.05",
+        "-o",
+        "out.pbm",
+    )
     deadline = time.monotonic() + 100
     while not Path("c.rle").exists():
         assert process.poll() is None, process.stderr.read()
@@ -96,6 +108,6 @@ def test_too_little_device_memory(vivace, monkeypatch):
 
 
 def test_a_driver_that_miscompiles_is_refused(vivace, monkeypatch):
-    # Every work-group then computes the same tile, which a board of one tile would not show.
+    # Every work-group then does the work of the first.
     monkeypatch.setenv("POCL_EXTRA_BUILD_FLAGS", "-Dget_group_id=get_global_offset")
     assert "disagrees with the CPU" in vivace.error(*ON_GPU)

@@ -25,6 +25,8 @@ struct DeviceInfo {
     std::uint64_t memory = 0;
     std::uint64_t largest_buffer = 0;
     bool shares_host_memory = false;
+    /// Whether any function of three words is one instruction, as on NVIDIA.
+    bool has_three_input_logic = false;
     /// Why the engine cannot use it; empty if it can.
     std::string obstacle{};
 };

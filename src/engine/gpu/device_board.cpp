@@ -28,11 +28,9 @@ DeviceBoard::DeviceBoard(Programs programs, const Bitmap& cells, Edges edges, bo
       current_(programs_.device->allocate(buffer_bytes(width_, height_))),
       spare_(programs_.device->allocate(buffer_bytes(width_, height_))),
       budget_(least_budget(*programs_.device)) {
-    Device& device = *programs_.device;
-    device.write(spare_, std::as_bytes(cells.words()));
-    device.launch(programs_.convert, "pack", parts_of(std::int64_t{strips_} * height_, group_size),
-                  {spare_, current_, width_, height_, strips_});
-    device.finish();
+    programs_.device->write(spare_, std::as_bytes(cells.words()));
+    convert("pack", std::int64_t{strips_} * height_, {spare_, current_, width_, height_, strips_});
+    programs_.device->finish();
 }
 
 void DeviceBoard::advance(std::int64_t generations,
@@ -59,21 +57,19 @@ void DeviceBoard::advance(std::int64_t generations,
 }
 
 std::int64_t DeviceBoard::queue_batch(Errand& errand) {
-    Device& device = *programs_.device;
     std::int64_t work = 0;
     while (errand.generations > 0 && work < budget_) {
         if (wraps_ && errand.next_tile == 0) {
-            device.launch(programs_.convert, "join_sides", parts_of(height_, group_size),
-                          {current_, width_, height_});
+            convert("join_sides", height_, {current_, width_, height_});
         }
         const auto depth =
             static_cast<std::int32_t>(std::min<std::int64_t>(errand.generations, halo));
         const int tile_work = depth + transfer_work;
         const auto count = static_cast<std::int32_t>(
             std::min<std::int64_t>(tiles_ - errand.next_tile, parts_of(budget_ - work, tile_work)));
-        device.launch(programs_.advance, "advance", count,
-                      {current_, spare_, width_, height_, strips_, wraps_ ? 1 : 0, errand.next_tile,
-                       odd_generation_ ? 1 : 0, depth});
+        programs_.device->launch(programs_.advance, "advance", count,
+                                 {current_, spare_, width_, height_, strips_, wraps_ ? 1 : 0,
+                                  errand.next_tile, odd_generation_ ? 1 : 0, depth});
         work += std::int64_t{count} * tile_work;
         errand.next_tile += count;
         if (errand.next_tile == tiles_) {
@@ -85,11 +81,22 @@ std::int64_t DeviceBoard::queue_batch(Errand& errand) {
     return work;
 }
 
+void DeviceBoard::convert(const char* kernel, std::int64_t items,
+                          std::vector<KernelArgument> arguments) const {
+    constexpr std::int64_t most_groups = 8192;
+    const std::int64_t groups = parts_of(items, group_size);
+    arguments.emplace_back();
+    for (std::int64_t first = 0; first < groups; first += most_groups) {
+        arguments.back() = static_cast<std::int32_t>(first);
+        programs_.device->launch(programs_.convert, kernel, std::min(groups - first, most_groups),
+                                 arguments);
+    }
+}
+
 Bitmap DeviceBoard::download() {
     Bitmap cells(width_, height_);
     const auto half_words = static_cast<std::int64_t>(2 * cells.words().size());
-    programs_.device->launch(programs_.convert, "unpack", parts_of(half_words, group_size),
-                             {current_, spare_, width_, height_});
+    convert("unpack", half_words, {current_, spare_, width_, height_});
     programs_.device->read(spare_, std::as_writable_bytes(cells.words()));
     return cells;
 }

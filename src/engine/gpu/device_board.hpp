@@ -35,6 +35,9 @@ private:
 
     /// Queues the next batch, and returns its work.
     std::int64_t queue_batch(Errand& errand);
+    /// Queues `items` work-items of a kernel of convert.cl, in short launches.
+    void convert(const char* kernel, std::int64_t items,
+                 std::vector<KernelArgument> arguments) const;
 
     Programs programs_;
     std::int32_t width_;

@@ -101,8 +101,8 @@ void check_gpu_memory(const Setup& setup, const gpu::DeviceInfo& device) {
     if (width == 0 || height == 0) {
         return;
     }
-    // The last limit keeps the count of tiles within 32 bits.
-    constexpr std::uint64_t largest_indexed = std::uint64_t{1} << 42U;
+    // The last limit keeps the counts of tiles and work-groups within 32 bits.
+    constexpr std::uint64_t largest_indexed = std::uint64_t{1} << 39U;
     const auto room =
         static_cast<double>(std::min({device.largest_buffer, device.memory / 2, largest_indexed}));
     const auto buffer = static_cast<double>(gpu::buffer_bytes(width, height));

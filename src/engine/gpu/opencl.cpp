@@ -70,6 +70,7 @@ DeviceInfo describe_device(cl_platform_id platform, cl_device_id device, int num
             .memory = property_of<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_SIZE),
             .largest_buffer = property_of<cl_ulong>(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
             .shares_host_memory = property_of<cl_bool>(device, CL_DEVICE_HOST_UNIFIED_MEMORY) != 0,
+            .has_three_input_logic = vendor.starts_with("NVIDIA"),
             .obstacle = obstacle_of(device)};
 }
 

@@ -29,8 +29,15 @@ class OpenCl {
         return address;
     }
 
-    // It is never closed: drivers keep threads running.
-    void* library_ = checked(dlopen("libOpenCL.so.1", RTLD_NOW | RTLD_LOCAL));
+    /// One that the process has already comes first: tools such as Oclgrind preload their own.
+    static void* open_library() {
+        if (dlsym(RTLD_DEFAULT, "clGetPlatformIDs") != nullptr) {
+            return RTLD_DEFAULT;
+        }
+        return checked(dlopen("libOpenCL.so.1", RTLD_NOW | RTLD_LOCAL));
+    }
+
+    void* library_ = open_library(); // Never closed: drivers keep threads running.
 
 public:
 // NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a name that is being declared.

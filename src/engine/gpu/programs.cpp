@@ -21,10 +21,11 @@ std::string convert_source() {
     return layout_source() + convert_cl;
 }
 
-std::string advance_source(const Rule& rule) {
+std::string advance_source(const Rule& rule, const DeviceInfo& device) {
     return fmt::format("#define GROUP_SIZE {}\n#define ITEM_ROWS {}\n", group_size,
                        item_rows_for(rule)) +
-           layout_source() + gates_cl + rule_source(rule) + advance_cl;
+           layout_source() + gates_cl + rule_source(rule, device.has_three_input_logic) +
+           advance_cl;
 }
 
 int item_rows_for(const Rule& rule) {

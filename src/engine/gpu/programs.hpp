@@ -22,7 +22,7 @@ struct Programs {
 std::string convert_source();
 
 /// The program with the kernel `advance`.
-std::string advance_source(const Rule& rule);
+std::string advance_source(const Rule& rule, const DeviceInfo& device);
 
 int item_rows_for(const Rule& rule);
 

@@ -89,14 +89,15 @@ std::string table_body(const Transition& transition) {
         .body_for(table);
 }
 
-std::string rule_body(const Rule& rule) {
+std::string rule_body(const Rule& rule, bool three_input_logic) {
     // A flashing rule runs on true states, which are what a step from an even generation would
     // store, inverted.
     const Transition stored = stored_transition(rule, false);
     const Transition transition = alternates(rule) ? ~stored : stored;
     switch (CompiledRule(rule).kind()) {
     case Circuit::Kind::life:
-        return "    return life(above, own, below);\n";
+        return fmt::format("    return {}(above, own, below);\n",
+                           three_input_logic ? "life_in_three_input_gates" : "life_in_plain_gates");
     case Circuit::Kind::totalistic:
         return totalistic_body(transition);
     default:
@@ -106,10 +107,10 @@ std::string rule_body(const Rule& rule) {
 
 } // namespace
 
-std::string rule_source(const Rule& rule) {
+std::string rule_source(const Rule& rule, bool three_input_logic) {
     return fmt::format("#define FLASHES {:d}\n"
                        "INLINE Row next_row(Triple above, Triple own, Triple below) {{\n{}}}\n",
-                       alternates(rule), rule_body(rule));
+                       alternates(rule), rule_body(rule, three_input_logic));
 }
 
 } // namespace vivace::detail::gpu

@@ -12,6 +12,6 @@
 namespace vivace::detail::gpu {
 
 /// Defines FLASHES and `next_row`, on top of kernels/gates.cl.
-std::string rule_source(const Rule& rule);
+std::string rule_source(const Rule& rule, bool three_input_logic);
 
 } // namespace vivace::detail::gpu

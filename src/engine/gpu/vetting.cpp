@@ -68,7 +68,7 @@ Programs vetted_programs(const std::shared_ptr<Device>& device, const Rule& rule
     if (!programs.convert.handle) {
         programs.convert = device->compile(convert_source());
     }
-    programs.advance = device->compile(advance_source(rule));
+    programs.advance = device->compile(advance_source(rule, device->info()));
     if (!agrees_with_cpu(programs, rule, Edges::dead) ||
         !agrees_with_cpu(programs, rule, Edges::wrap)) {
         throw Error(fmt::format("{} disagrees with the CPU on a test board, so it is refused; "

@@ -10,6 +10,12 @@
 #include "engine/gpu/strips.hpp"
 #include "support/oracle.hpp"
 
+// PoCL and its compiler never free some of what they allocate.
+// NOLINTNEXTLINE(bugprone-reserved-identifier): LeakSanitizer asks for it by this name.
+extern "C" const char* __lsan_default_suppressions() {
+    return "leak:libpocl\nleak:libLLVM\nleak:libclang-cpp\n";
+}
+
 namespace vivace::detail::gpu {
 namespace {
 
@@ -87,6 +93,16 @@ TEST_F(Gpu, AFlashingRuleWithNoSymmetry) {
     for (const int generations : {1, 16, 33}) {
         expect_right(between(random, 225, 260), between(random, 20, 230), generations, rule);
     }
+}
+
+TEST_F(Gpu, ABoardThatTakesSeveralLaunchesToMove) {
+    constexpr std::int64_t height = 1'100'000;
+    Bitmap cells(9, height);
+    std::ranges::generate(cells.words(), [&] { return random() & low_bits(cells.width()); });
+    Pattern board;
+    board.set_grid({cells.width(), height, Edges::wrap});
+    PatternAccess::set_cells(board, Cells(std::move(cells)));
+    EXPECT_TRUE(test::advanced(board, 1, on_gpu) == test::advanced(board, 1));
 }
 
 TEST_F(Gpu, QueriesBetweenStepsChangeNothing) {
@@ -184,6 +200,17 @@ TEST_F(Gpu, ACancelledRunIsWholeEvenInMidPass) {
 
     stepper_on(device, board);
     EXPECT_EQ(device->compilations, 2) << "the second board should have reused both programs";
+}
+
+TEST_F(Gpu, BothOfLifesCircuits) {
+    const Pattern board = random_board({230, 70});
+    for (const bool three_input_logic : {false, true}) {
+        const auto device = std::make_shared<DisguisedDevice>();
+        device->description.has_three_input_logic = three_input_logic;
+        const auto stepper = stepper_on(device, board);
+        stepper->advance_to(board.generation() + 20, [](const Integer&) { return true; });
+        EXPECT_TRUE(stepper->cells() == PatternAccess::cells(test::advanced(board, 20)));
+    }
 }
 
 TEST_F(Gpu, RefusesADeviceThatGetsOneCellWrong) {

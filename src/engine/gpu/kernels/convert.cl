@@ -7,10 +7,16 @@ int words_per_row(int width) {
     return (width + 63) / 64 * 2;
 }
 
+// These kernels' work may be shared among launches, and have more items than 32 bits can count.
+size_t item_number(int first_group) {
+    return ((size_t)first_group + get_group_id(0)) * get_local_size(0) + get_local_id(0);
+}
+
 // A work-item for each row of each strip.
-kernel void pack(global const uint* bitmap, global Row* board, int width, int height, int strips) {
-    const int strip = get_global_id(0) % strips;
-    const size_t y = get_global_id(0) / strips;
+kernel void pack(global const uint* bitmap, global Row* board, int width, int height, int strips,
+                 int first_group) {
+    const int strip = item_number(first_group) % strips;
+    const size_t y = item_number(first_group) / strips;
     if (y >= height) {
         return;
     }
@@ -25,9 +31,10 @@ kernel void pack(global const uint* bitmap, global Row* board, int width, int he
 }
 
 // A work-item for each 32-bit word of the bitmap.
-kernel void unpack(global const Row* board, global uint* bitmap, int width, int height) {
-    const int at = get_global_id(0) % words_per_row(width);
-    const size_t y = get_global_id(0) / words_per_row(width);
+kernel void unpack(global const Row* board, global uint* bitmap, int width, int height,
+                   int first_group) {
+    const int at = item_number(first_group) % words_per_row(width);
+    const size_t y = item_number(first_group) / words_per_row(width);
     if (y >= height) {
         return;
     }
@@ -40,7 +47,7 @@ kernel void unpack(global const Row* board, global uint* bitmap, int width, int 
         const uint4 four = spread.lo | spread.hi;
         word = (four.x | four.y | four.z | four.w) & (~0u >> (32 - cells));
     }
-    bitmap[get_global_id(0)] = word;
+    bitmap[item_number(first_group)] = word;
 }
 
 // Where cell x of row y is kept, for x from -STRIP_WIDTH.
@@ -58,11 +65,11 @@ int outer_column(int i, int width) {
 }
 
 // Copies the columns at each side of a torus to just beyond the other. A work-item for each row.
-kernel void join_sides(global uint* board, int width, int height) {
-    if (get_global_id(0) >= height) {
+kernel void join_sides(global uint* board, int width, int height, int first_group) {
+    if (item_number(first_group) >= height) {
         return;
     }
-    const int y = get_global_id(0);
+    const int y = item_number(first_group);
     uint cells = 0;
     for (int i = 0; i < 2 * HALO; ++i) {
         const int x = (outer_column(i, width) % width + width) % width;

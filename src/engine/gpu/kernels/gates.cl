@@ -34,17 +34,28 @@ INLINE Triple triple_of(Row row) {
     triple.west = (Row)(row.s7 << 1, row.s012, row.s3456);
     triple.centre = row;
     triple.east = (Row)(row.s1234, row.s567, row.s0 >> 1);
-    triple.ones = xor3(triple.west, row, triple.east);
-    triple.twos = majority(triple.west, row, triple.east);
+    triple.ones = xor3(triple.west, triple.east, row);
+    triple.twos = majority(triple.west, triple.east, row);
     return triple;
 }
 
-INLINE Row life(Triple above, Triple own, Triple below) {
+INLINE Row life_in_three_input_gates(Triple above, Triple own, Triple below) {
     const Row ones = xor3(above.ones, own.west, own.east);
     const Row carry = majority(above.ones, own.west, own.east);
     return life_result(life_ones(ones, below.ones, own.centre),
                        exactly_one(carry, below.twos, above.twos),
                        only_first(own.centre, below.twos, above.twos));
+}
+
+// More gates, but fewer instructions where there are only selections and two-input logic.
+INLINE Row life_in_plain_gates(Triple above, Triple own, Triple below) {
+    const Row side_ones = own.west ^ own.east;
+    const Row side_twos = own.west & own.east;
+    const Row ones = xor3(above.ones, below.ones, side_ones);
+    const Row carry = majority(above.ones, below.ones, side_ones);
+    // Two or three neighbours means that exactly one of the four bits of weight 2 is set.
+    const Row odd_twos = xor3(above.twos, below.twos, side_twos) ^ carry;
+    return odd_twos & ~majority(above.twos, below.twos, side_twos) & (ones | own.centre);
 }
 
 // The sum of all nine cells, in binary.
