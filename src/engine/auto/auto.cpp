@@ -15,7 +15,7 @@ namespace {
 /// A whole generation of such a board costs about as much as a few tiles.
 constexpr double small_board_area = 256 * 256;
 /// On a shorter side, leaps are too short to pay.
-constexpr std::int64_t shortest_side_to_leap = 1024;
+constexpr std::int64_t shortest_side_to_leap = 8192;
 /// With fewer cells of board than this to each live cell, most tiles would be awake.
 constexpr double area_per_cell_when_busy = 500;
 /// More than any core does.
@@ -66,7 +66,9 @@ std::vector<Candidate> plane_candidates() {
 
 std::vector<Candidate> grid_candidates(const Setup& setup) {
     std::vector<Candidate> candidates = {{Engine::sparse, make_sparse_skipping_cycles, 0.25}};
-    if (shortest_side(setup.grid) >= shortest_side_to_leap) {
+    if (setup.grid.topology() == Grid::Topology::torus && !setup.grid.is_board()) {
+        candidates.push_back({Engine::hash, make_leaper, 0.7, {.learns = true}});
+    } else if (shortest_side(setup.grid) >= shortest_side_to_leap) {
         candidates.push_back({Engine::hash, make_leaper_skipping_cycles, 0.4, {.learns = true}});
     }
     if (setup.grid.is_board() && board_share(setup) <= 1) {

@@ -146,6 +146,8 @@ private:
         hand_over(entry);
         schedule_.note_fresh_start(turn_->engine);
         outcome_.handover_seconds = clock_() - start;
+        // An engine's first moments, with cold caches and untouched memory, would understate it.
+        turn_->seconds = std::max(turn_->seconds, outcome_.handover_seconds);
     }
 
     void drop_all_but_current() {
@@ -236,7 +238,7 @@ private:
 
 double guess_handover_seconds(const Integer& population, const std::optional<Rect>& bounds) {
     // Scattered cells cost by the cell, and crowded ones by the area.
-    constexpr double seconds_per_live_cell = 40e-9;
+    constexpr double seconds_per_live_cell = 200e-9;
     constexpr double seconds_per_cell_of_area = 1e-9;
     const double area = bounds ? bounds->width.to_double() * bounds->height.to_double() : 0;
     return std::min(population.to_double() * seconds_per_live_cell,

@@ -29,8 +29,13 @@ struct Shape {
 class CycleSkipper final : public Stepper {
 public:
     CycleSkipper(StepperFactory make, Cells cells, const Setup& setup, const Integer& time_scale)
-        : make_(std::move(make)), setup_(setup), inner_(make_(std::move(cells), setup)),
-          interval_(time_scale * usual_periods), next_sample_(setup.generation + interval_) {}
+        : make_(std::move(make)), setup_(setup), interval_(time_scale * usual_periods),
+          next_sample_(setup.generation + interval_) {
+        // Getting the cells out will take about as long as putting them in.
+        const double start = steady_seconds();
+        inner_ = make_(std::move(cells), setup);
+        sample_seconds_ = steady_seconds() - start + 1e-6;
+    }
 
     Engine engine() const override { return inner_->engine(); }
     Integer generation() const override { return inner_->generation() + skipped_; }
@@ -99,24 +104,27 @@ private:
         next_sample_ = now + interval_;
     }
 
-    /// Shows the cells to the finder, and lengthens the interval if that takes too much of the
+    /// Shows the cells to the finder, or lengthens the interval if that would take too much of the
     /// time.
     std::optional<std::uint64_t> observe() {
+        if (engine() == Engine::dense) {
+            // Its own fingerprint is far cheaper, and its board small enough to be circled.
+            return finder_.observe(inner_->fingerprint());
+        }
         constexpr double sampling_share = 0.2;
-        const double start = steady_seconds();
-        // A dense board has a far cheaper fingerprint, and is small enough to be circled.
-        const auto samples = finder_.observe(
-            engine() == Engine::dense ? inner_->fingerprint()
-                                      : Shape(inner_->cells(), setup_.grid).cells.digest());
-        const double seconds = steady_seconds() - start;
-        // One slow sample may be the system's doing.
-        const double cost = std::min(seconds, std::exchange(last_sample_seconds_, seconds));
-        if (!samples && engine() != Engine::dense && cost > sampling_share * running_seconds_) {
+        // Only an engine with nothing to compute gets this far, and its first samples will agree.
+        constexpr std::uint64_t longest_interval_bits = 64;
+        if (sample_seconds_ > sampling_share * std::exchange(running_seconds_, 0) &&
+            interval_.bit_width() < longest_interval_bits) {
             interval_ *= 2;
             finder_.reset();
+            return std::nullopt;
         }
-        running_seconds_ = 0;
-        return samples;
+        const double start = steady_seconds();
+        const std::uint64_t digest = Shape(inner_->cells(), setup_.grid).cells.digest();
+        // One slow sample may be the system's doing.
+        sample_seconds_ = std::min(steady_seconds() - start, 2 * sample_seconds_);
+        return finder_.observe(digest);
     }
 
     void skip(const Integer& periods) {
@@ -144,7 +152,7 @@ private:
     Integer next_sample_;
     /// Since the last sample.
     double running_seconds_ = 0;
-    double last_sample_seconds_ = 0;
+    double sample_seconds_ = 0;
     std::optional<Suspicion> suspicion_;
     std::optional<Cycle> cycle_;
     Integer skipped_;

@@ -68,25 +68,38 @@ private:
 
     void plan_leap(const Integer& target) {
         const Integer now = generation();
+        const Grid& grid = setup_.grid;
         const std::optional<Rect> box = bounds();
-        const std::int64_t side = shortest_side(setup_.grid);
-        const std::int64_t room = box ? distance_to_edge(*box, setup_.grid) : side;
-        Way way = Way::plane;
-        std::int64_t leap = leap_within(room);
-        if (setup_.grid.topology() == Grid::Topology::torus && room <= side / 4) {
-            way = Way::copies;
-            leap = leap_within(side);
-            start(way, with_torus_copies(cells(), setup_.grid, leap), now);
-        } else if (box && room < shortest_leap) {
+        const std::int64_t side = shortest_side(grid);
+        const std::int64_t room = box ? distance_to_edge(*box, grid) : side;
+        const bool wraps = grid.topology() == Grid::Topology::torus;
+        if (!box) {
+            go_on(Way::plane, target - now);
+        } else if (wraps && !grid.is_board()) {
+            constexpr std::uint64_t quickly_built = 16 << 20U;
+            auto [copies, margin] =
+                unrolled_tube(cells(), grid, std::min(leap_ * leap_, target - now),
+                              std::min(setup_.memory / 8, quickly_built));
+            start(Way::copies, std::move(copies), now);
+            go_on(Way::copies, margin);
+        } else if (wraps && room <= side / 4) {
+            start(Way::copies, with_torus_copies(cells(), grid, leap_within(side)), now);
+            go_on(Way::copies, leap_within(side));
+        } else if (room >= shortest_leap) {
+            go_on(Way::plane, leap_within(room));
+        } else {
             // Whatever stays near the edge is looked at less and less often.
-            way = Way::grid;
-            leap = way_ == way ? std::min(2 * leap_, side * shortest_leap) : shortest_leap;
+            const Integer longer = std::min<Integer>(2 * leap_, side * shortest_leap);
+            go_on(Way::grid, way_ == Way::grid ? longer : shortest_leap);
         }
+    }
+
+    void go_on(Way way, const Integer& leap) {
         if (way != way_) {
-            start(way, cells(), now);
+            start(way, cells(), generation());
         }
         leap_ = leap;
-        valid_until_ = box ? now + leap : target;
+        valid_until_ = generation() + leap;
     }
 
     void start(Way way, Cells cells, const Integer& generation) {
@@ -101,7 +114,7 @@ private:
     Setup setup_;
     std::unique_ptr<Stepper> inner_;
     Way way_ = Way::plane;
-    std::int64_t leap_ = 0;
+    Integer leap_;
     /// How far `inner_` may go as it is.
     Integer valid_until_;
 };

@@ -2,8 +2,9 @@
 ///
 /// Nothing moves faster than a cell per generation. So cells that are n from every edge evolve for
 /// n generations as on the plane, and that is one *leap*. Near the edge of a torus, the pattern and
-/// its copies can leap by the length of a side, and the middle is then cut out. Near any other
-/// edge the sparse engine takes over, until there is room again.
+/// its copies can leap by the length of a side, and the middle is then cut out; a wrapped tube can
+/// have any number of copies, and leap as far. Near any other edge the sparse engine takes over,
+/// until there is room again.
 #pragma once
 
 #include <cstdint>

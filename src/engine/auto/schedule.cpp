@@ -10,12 +10,17 @@ constexpr double shortest_turn = 0.002;
 constexpr double shortest_contested_job = 0.02;
 /// By how much an engine must be faster to take the lead, so that noise does not pass it around.
 constexpr double winning_margin = 1.3;
+/// An engine that loses by so much is left alone until the run has grown so many times longer.
+constexpr double hopeless_margin = 100;
+constexpr double hopeless_pause = 4;
 /// Of the leaders' time so far.
 constexpr double trial_share = 0.08;
 constexpr double handover_share = 0.25;
 /// A learner's extra: this share of the time still to come, up to a multiple of that gone by.
 constexpr double wager_share = 0.15;
 constexpr double wager_multiple = 8;
+/// Meanwhile it keeps what it has learnt until the run has grown so many times longer.
+constexpr double wager_patience = 4;
 
 } // namespace
 
@@ -54,13 +59,15 @@ Turn Schedule::next(double generations_left, const std::function<double()>& hand
         if (engine == leader_ || allowance < shortest_turn) {
             continue;
         }
-        const double handover = handover_seconds();
-        const bool affordable = allowance >= 2 * handover;
+        // The cells may have to come back too.
+        const double handover = std::max(handover_seconds(), challenger.handover_seconds);
+        const bool affordable = allowance >= 4 * handover;
         const bool learns = challenger.temperament.learns;
         challenger.next_trial = leader_seconds_ * (affordable && !learns ? 2 : 1.25);
         if (affordable) {
             challenger.last_trial = leader_seconds_;
-            return {engine, learns ? allowance - handover : shortest_turn + handover, true};
+            challenger.on_wager = allowance > trial_share * leader_seconds_;
+            return {engine, learns ? allowance - (2 * handover) : shortest_turn + handover, true};
         }
     }
     // A learner shows nothing until a step is done, and its steps grow.
@@ -86,17 +93,27 @@ void Schedule::record(const Turn& turn, const Outcome& outcome) {
         // The step in hand may well be as long as the last turn's.
         record.rate = std::min(record.rate, record.last_progress / seconds);
     }
+    if (turn.is_trial && !record.temperament.learns &&
+        record.rate * hopeless_margin < records_[leader_].rate) {
+        record.next_trial = hopeless_pause * leader_seconds_;
+    }
 }
 
 bool Schedule::should_catch_up(std::size_t engine, double generations) const {
-    // A fresh start costs a handover, and loses what has been learnt or seen of a cycle.
+    // A fresh start costs a handover, the leaving engine's half of which may be unmeasured, and it
+    // loses what has been learnt or seen of a cycle.
     const Record& record = records_[engine];
+    if (record.on_wager && engine != leader_ && record.seconds_since_start > 0 &&
+        leader_seconds_ < wager_patience * record.started) {
+        return true;
+    }
     const double worth = record.seconds_since_start * (record.temperament.learns ? 2 : 0.25);
-    return generations <= record.rate * (record.handover_seconds + worth);
+    return generations <= record.rate * ((3 * record.handover_seconds) + worth);
 }
 
 void Schedule::note_fresh_start(std::size_t engine) {
     Record& record = records_[engine];
+    record.started = leader_seconds_;
     record.handover_seconds = 0;
     record.seconds_since_start = 0;
     record.seconds_since_progress = 0;

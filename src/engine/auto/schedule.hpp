@@ -66,7 +66,10 @@ private:
         double seconds_since_progress = 0;
         double last_progress = 0;
         double trial_seconds = 0;
-        /// Both in leaders' seconds.
+        /// Whether its latest trial drew on a learner's extra.
+        bool on_wager = false;
+        /// These three are moments, in leaders' seconds.
+        double started = 0;
         double last_trial = 0;
         double next_trial = 0;
     };

@@ -65,9 +65,16 @@ struct MissingTile {
 void advance_tiles(const PassArrays& arrays, const Stride& stride, std::span<const TileIndex> tiles,
                    std::vector<MissingTile>& missing);
 
-/// Computes `tiles` into `results`, which has room for whole batches, and touches nothing else.
+/// The part of a window in which cells can live, as a bit for each column and each row.
+struct Fence {
+    Row columns;
+    Row rows;
+};
+
+/// Computes `tiles` into `results`, which has room for whole batches, and touches nothing
+/// else. `fences` has one for each tile, or is null.
 void preview_tiles(const PassArrays& arrays, const Stride& stride, std::span<const TileIndex> tiles,
-                   Rows* results);
+                   const Fence* fences, Rows* results);
 
 /// Lowers the flags of the tiles below `end`, and counts those that were up into `list`, which has
 /// room for whole blocks.

@@ -39,6 +39,21 @@ HWY_NOINLINE void fill_batch(const Links* links, std::span<const TileIndex> tile
     }
 }
 
+/// About a megabyte.
+constexpr std::size_t tiles_in_cache = 4096;
+
+/// A tile's rows span two cache lines. The neighbour above or below brings the diagonal one along.
+HWY_INLINE void prefetch(const PassArrays& arrays, const Batch& batch) {
+    for (std::size_t lane = 0; lane < batch_size; ++lane) {
+        const Rows& source = arrays.source[batch.own[lane]];
+        const Rows& target = arrays.target[batch.own[lane]];
+        for (const Row* row : {&source.front(), &source.back(), &target.front(), &target.back(),
+                               &arrays.source[batch.linked[1][lane]][strip_start(arrays.from)]}) {
+            __builtin_prefetch(row);
+        }
+    }
+}
+
 /// Fills `count` rows of the windows from two tiles side by side, starting at their row `first`.
 template <Phase from, std::size_t first, std::size_t count>
 HWY_INLINE void gather_rows(const Rows* source, const PerLane& own, const PerLane& beside,
@@ -106,19 +121,38 @@ HWY_INLINE void evolve_rows(const Gates& gates, int margin, Windows& windows) {
 
 /// Each generation needs one row fewer at either end.
 template <class Gates>
-HWY_NOINLINE void evolve(const Stride& stride, Windows& windows) {
+HWY_NOINLINE void evolve(const Stride& stride, const Windows* habitable, Windows& windows) {
     bool odd = stride.from_odd_generation;
 #pragma GCC unroll 1
     for (int margin = full_stride - stride.generations + 1; margin <= full_stride; ++margin) {
         evolve_rows(Gates(stride.rule->from(std::exchange(odd, !odd))), margin, windows);
+        for (int y = margin; habitable != nullptr && y < window_side - margin; ++y) {
+            windows[y] = hn::And(windows[y], (*habitable)[y]);
+        }
+    }
+}
+
+HWY_INLINE void draw_fences(std::span<const Fence> fences, Windows& habitable) {
+    PerLane columns{};
+    PerLane rows{};
+    for (std::size_t lane = 0; lane < fences.size(); ++lane) {
+        columns[lane] = fences[lane].columns;
+        rows[lane] = fences[lane].rows;
+    }
+    for (int y = 0; y < window_side; ++y) {
+        PerLane row;
+        for (std::size_t lane = 0; lane < batch_size; ++lane) {
+            row[lane] = columns[lane] & (0U - ((rows[lane] >> y) & 1U));
+        }
+        std::memcpy(&habitable[y].raw, row.data(), sizeof(row));
     }
 }
 
 HWY_INLINE void compute(const PassArrays& arrays, const Stride& stride, const Batch& batch,
-                        Windows& windows) {
+                        const Windows* habitable, Windows& windows) {
     (arrays.from == 0 ? gather<0> : gather<1>)(arrays.source, batch, windows);
     with_gates(stride.rule->kind(),
-               [&]<class Gates>() HWY_ATTR { evolve<Gates>(stride, windows); });
+               [&]<class Gates>() HWY_ATTR { evolve<Gates>(stride, habitable, windows); });
 }
 
 /// Stores `count` rows of the windows' middles from row `first`, and adds what that alters to
@@ -237,13 +271,17 @@ void advance_tiles(const PassArrays& arrays, const Stride& stride, std::span<con
     Windows windows;
     Changes changes;
     WakeList wakes(arrays.flags);
+    const bool beyond_cache = tiles.size() > tiles_in_cache;
     std::array<Batch, 2> batches;
     fill_batch(arrays.links, tiles, batches[0]);
     for (std::size_t turn = 0; !tiles.empty(); turn ^= 1U) {
         const Batch& batch = batches[turn];
         tiles = tiles.subspan(std::min(batch_size, tiles.size()));
         fill_batch(arrays.links, tiles, batches[turn ^ 1U]);
-        compute(arrays, stride, batch, windows);
+        if (beyond_cache) {
+            prefetch(arrays, batches[turn ^ 1U]);
+        }
+        compute(arrays, stride, batch, nullptr, windows);
         (arrays.from == 0 ? scatter<1> : scatter<0>)(windows, arrays.target, batch.own, changes);
         wakes.add(batch, changes, strip_columns(1 - arrays.from), missing);
     }
@@ -251,15 +289,19 @@ void advance_tiles(const PassArrays& arrays, const Stride& stride, std::span<con
 }
 
 void preview_tiles(const PassArrays& arrays, const Stride& stride, std::span<const TileIndex> tiles,
-                   Rows* results) {
+                   const Fence* fences, Rows* results) {
     Windows windows;
     Changes changes;
+    Windows habitable;
     Batch batch;
     PerLane in_order;
     std::iota(in_order.begin(), in_order.end(), 0);
     for (std::size_t first = 0; first < tiles.size(); first += batch_size) {
         fill_batch(arrays.links, tiles.subspan(first), batch);
-        compute(arrays, stride, batch, windows);
+        if (fences != nullptr) {
+            draw_fences({fences + first, std::min(batch_size, tiles.size() - first)}, habitable);
+        }
+        compute(arrays, stride, batch, fences != nullptr ? &habitable : nullptr, windows);
         scatter<0>(windows, results + first, in_order, changes);
     }
 }
@@ -312,8 +354,8 @@ void advance_tiles(const PassArrays& arrays, const Stride& stride, std::span<con
 }
 
 void preview_tiles(const PassArrays& arrays, const Stride& stride, std::span<const TileIndex> tiles,
-                   Rows* results) {
-    VIVACE_DISPATCH(lanes::preview_tiles)(arrays, stride, tiles, results);
+                   const Fence* fences, Rows* results) {
+    VIVACE_DISPATCH(lanes::preview_tiles)(arrays, stride, tiles, fences, results);
 }
 
 std::size_t list_awake(const WakeFlags& flags, TileIndex end, TileIndex* list) {

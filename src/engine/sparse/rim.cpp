@@ -45,11 +45,20 @@ Rim::Rim(const Grid& grid) : grid_(grid) {
 void Rim::advance(TileMap& map, Phase from, const Stride& stride,
                   std::span<const TileIndex> tiles) const {
     const Phase to = 1 - from;
-    std::array<Rows, 64> results;
+    const bool fenced = grid_.topology() == Grid::Topology::plane && stride.generations > 1;
+    std::array<Rows, 4 * widest_batch> results;
+    std::array<Fence, 4 * widest_batch> fences;
     while (!tiles.empty()) {
         const auto some = tiles.first(std::min(tiles.size(), results.size()));
         tiles = tiles.subspan(some.size());
-        preview_tiles(map.arrays(from), stride, some, results.data());
+        for (std::size_t i = 0; fenced && i < some.size(); ++i) {
+            const Box window =
+                Box::square(corner_of(map.place(some[i]), to), tile_side).grown(full_stride);
+            fences[i] = {bits_between(inside_.left - window.left, inside_.right - window.left),
+                         bits_between(inside_.top - window.top, inside_.bottom - window.top)};
+        }
+        preview_tiles(map.arrays(from), stride, some, fenced ? fences.data() : nullptr,
+                      results.data());
         for (std::size_t i = 0; i < some.size(); ++i) {
             const Point corner = corner_of(map.place(some[i]), to);
             results[i] ^= map.rows(some[i], to);

@@ -5,7 +5,9 @@
 /// which wakes the far edge like any other change.
 ///
 /// A torus tiles the plane, so its ghosts can lie a full stride deep and evolve as their originals
-/// do. Dead edges and mirrored ones allow one generation per pass, while any tile is near them.
+/// do. A dead edge needs none, but a fence that kills what crosses it in mid-pass. A mirrored edge
+/// allows one generation per pass while any tile is near, as a rule need not be its own mirror
+/// image.
 #pragma once
 
 #include <span>
@@ -29,7 +31,8 @@ public:
     }
     /// The longest stride that is exact on the rim.
     int longest_stride() const {
-        return grid_.topology() == Grid::Topology::torus ? full_stride : 1;
+        using enum Grid::Topology;
+        return grid_.topology() == torus || grid_.topology() == plane ? full_stride : 1;
     }
 
     /// As `advance_tiles`, for tiles on the rim.

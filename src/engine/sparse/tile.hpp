@@ -106,18 +106,25 @@ struct Box {
     }
 };
 
+/// The bits from `first` up to, but without, `last`. Either may lie outside a row.
+constexpr Row bits_between(std::int64_t first, std::int64_t last) {
+    const auto below = [](std::int64_t bit) {
+        return static_cast<Row>(
+            (std::uint64_t{1} << std::clamp<std::int64_t>(bit, 0, window_side)) - 1);
+    };
+    return below(last) & ~below(first);
+}
+
 /// Those cells of `rows`, whose top-left is at `corner`, that lie in `box`.
 inline Rows clipped(const Rows& rows, Point corner, const Box& box) {
-    const auto within = [](std::int64_t offset) {
-        return static_cast<int>(std::clamp<std::int64_t>(offset, 0, tile_side));
-    };
-    const Row columns =
-        (whole_row << within(box.left - corner.x)) & ~(whole_row << within(box.right - corner.x));
-    const int top = within(box.top - corner.y);
-    const int bottom = within(box.bottom - corner.y);
+    const Row columns = bits_between(box.left - corner.x, box.right - corner.x);
+    const auto top = static_cast<int>(std::clamp<std::int64_t>(box.top - corner.y, 0, tile_side));
+    const auto bottom =
+        static_cast<int>(std::clamp<std::int64_t>(box.bottom - corner.y, 0, tile_side));
     Rows result{};
     for (int y = 0; y < tile_side; ++y) {
-        result[y] = y >= top && y < bottom ? rows[y] & columns : 0;
+        // Free of branches, so that it compiles to vectors.
+        result[y] = rows[y] & (y >= top ? columns : 0) & (y < bottom ? columns : 0);
     }
     return result;
 }

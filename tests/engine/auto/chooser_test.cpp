@@ -190,6 +190,15 @@ TEST(Auto, TakesSpaceshipsRoundHugeGrids) {
     expect_move("K1000000*,1000000", 7, 7);
 }
 
+TEST(Auto, LeapsAlongATubeWhosePatternNeverRepeats) {
+    const Integer cells = Integer::parse("10^30") + 7;
+    const Pattern south_east = placed(south_east_glider, 10, 20);
+    const Pattern north_west = south_east.rotated(2).translated(50, 0);
+    EXPECT_EQ(
+        advanced(on_grid(south_east | north_west, "T100,0"), 4 * cells, {}),
+        on_grid(south_east.translated(7, cells) | north_west.translated(-7, -cells), "T100,0"));
+}
+
 TEST(Auto, LeapsToTheFarEdgeOfAHugeBoard) {
     // The glider meets the same corner in the same way on both boards.
     const auto remains = [](std::int64_t side, const Integer& generations) {
