@@ -137,6 +137,9 @@ private:
             return guess_handover_seconds(current_->population(), current_->bounds());
         });
         Entry& entry = entries_[turn_->engine];
+        if (entry.stepper.get() == current_) {
+            return;
+        }
         if (entry.stepper &&
             schedule_.should_catch_up(turn_->engine,
                                       (generation() - entry.stepper->generation()).to_double())) {
@@ -158,11 +161,15 @@ private:
         }
     }
 
+    void park_current() {
+        park(current_->cells(), generation(), engine());
+        drop_all_but_current();
+    }
+
     void hand_over(Entry& entry) {
         drop_all_but_current();
         if (cramped_) {
-            park(current_->cells(), generation(), engine());
-            drop_all_but_current();
+            park_current();
         }
         entry.stepper = entry.candidate.make(current_->cells(), setup_for(entry, generation()));
         follow(*entry.stepper);
@@ -205,7 +212,7 @@ private:
             schedule_.depose(turn.engine, schedule_.leader());
         } else if (for_memory && !cramped_) {
             cramped_ = true;
-            park(current_->cells(), generation(), engine());
+            park_current();
         } else {
             entry.failed_at = generation();
             const auto untried = std::ranges::find_if(

@@ -39,21 +39,6 @@ HWY_NOINLINE void fill_batch(const Links* links, std::span<const TileIndex> tile
     }
 }
 
-/// About a megabyte.
-constexpr std::size_t tiles_in_cache = 4096;
-
-/// A tile's rows span two cache lines. The neighbour above or below brings the diagonal one along.
-HWY_INLINE void prefetch(const PassArrays& arrays, const Batch& batch) {
-    for (std::size_t lane = 0; lane < batch_size; ++lane) {
-        const Rows& source = arrays.source[batch.own[lane]];
-        const Rows& target = arrays.target[batch.own[lane]];
-        for (const Row* row : {&source.front(), &source.back(), &target.front(), &target.back(),
-                               &arrays.source[batch.linked[1][lane]][strip_start(arrays.from)]}) {
-            __builtin_prefetch(row);
-        }
-    }
-}
-
 /// Fills `count` rows of the windows from two tiles side by side, starting at their row `first`.
 template <Phase from, std::size_t first, std::size_t count>
 HWY_INLINE void gather_rows(const Rows* source, const PerLane& own, const PerLane& beside,
@@ -271,16 +256,13 @@ void advance_tiles(const PassArrays& arrays, const Stride& stride, std::span<con
     Windows windows;
     Changes changes;
     WakeList wakes(arrays.flags);
-    const bool beyond_cache = tiles.size() > tiles_in_cache;
+    // Filling one batch ahead hides the wait for its links.
     std::array<Batch, 2> batches;
     fill_batch(arrays.links, tiles, batches[0]);
     for (std::size_t turn = 0; !tiles.empty(); turn ^= 1U) {
         const Batch& batch = batches[turn];
         tiles = tiles.subspan(std::min(batch_size, tiles.size()));
         fill_batch(arrays.links, tiles, batches[turn ^ 1U]);
-        if (beyond_cache) {
-            prefetch(arrays, batches[turn ^ 1U]);
-        }
         compute(arrays, stride, batch, nullptr, windows);
         (arrays.from == 0 ? scatter<1> : scatter<0>)(windows, arrays.target, batch.own, changes);
         wakes.add(batch, changes, strip_columns(1 - arrays.from), missing);
