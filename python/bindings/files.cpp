@@ -29,16 +29,19 @@ Format format_called(const std::string& name, bool to_write) {
     return *detail::format_named(names[detail::parse_choice("format", name, names)]);
 }
 
-/// Reads the open file `descriptor` if there is one, which `text` then names, else `text` itself.
-std::pair<Pattern, Notes> load(std::optional<int> descriptor, const nb::bytes& text,
-                               const FormatName& format, std::size_t pick, std::uint64_t memory) {
+/// `source` is a descriptor, or the content itself.
+std::pair<Pattern, Notes> load(nb::handle source, const nb::bytes& name, const FormatName& format,
+                               std::size_t pick, std::uint64_t memory) {
     Notes notes;
     const ReadOptions options{format ? std::optional(format_called(*format, false)) : std::nullopt,
                               pick, memory, collect(notes)};
-    const std::string_view bytes = view_of(text);
+    const bool is_text = nb::isinstance<nb::bytes>(source);
+    const std::string_view text = is_text ? view_of(nb::borrow<nb::bytes>(source)) : "";
+    const int descriptor = is_text ? -1 : nb::cast<int>(source);
+    const std::string_view shown_name = view_of(name);
     const LongCall call;
-    detail::Loaded loaded = descriptor ? detail::load_descriptor(*descriptor, bytes, options)
-                                       : detail::load_text(bytes, "text", options);
+    detail::Loaded loaded = is_text ? detail::load_text(text, shown_name, options)
+                                    : detail::load_descriptor(descriptor, shown_name, options);
     return {std::move(loaded.pattern), std::move(notes)};
 }
 
@@ -114,7 +117,7 @@ void bind_files(nb::module_& module) {
     const nb::class_<RenderOptions> options(module, "RenderOptions");
     const nb::arg value;
     const nb::arg value_or_none = nb::arg().none();
-    module.def("load", &load, value_or_none, value, value_or_none, value, value);
+    module.def("load", &load, value, value, value_or_none, value, value);
     module.def("save", &save, value, value, value_or_none);
     module.def("spell", &spell);
     module.def("render_options", &render_options, value, value, value, value_or_none, value, value,

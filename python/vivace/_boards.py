@@ -3,8 +3,8 @@
 NumPy is optional, and slow to import, so it is only imported for a call that returns an array.
 """
 
-import math
 import sys
+from collections.abc import Sequence
 from typing import Any
 
 from . import _core
@@ -86,7 +86,7 @@ class Nested:
     def write_back(self) -> None:
         """Keeps the rows, which the caller may hold too, and keeps bools as bools."""
         width = self.shape[-1]
-        for index, (row, _) in enumerate(self._rows.values() if math.prod(self.shape) else ()):
+        for index, (row, _) in enumerate(self._rows.values()):
             cells = self.cells[index * width : (index + 1) * width]
             row[:] = map(bool, cells) if _is_bool(row[0]) else cells
 
@@ -96,7 +96,7 @@ class Nested:
             for index, item in enumerate(part):
                 self._add(item, f"{name}[{index}]", depth + 1)
             return
-        self.cells += _cells_of_row(part, name)
+        self.cells += _cells_of_row(part, name, takes_floats=not self._in_place)
         if self._in_place and part:
             _, first_name = self._rows.setdefault(id(part), (part, name))
             if first_name != name:
@@ -107,7 +107,7 @@ class Nested:
 
     def _check_sequence(self, part: Any, name: str, depth: int) -> None:
         kind = type(part).__name__
-        if isinstance(part, str) or not hasattr(part, "__len__"):
+        if isinstance(part, str) or not (isinstance(part, Sequence) or is_numpy(part)):
             raise TypeError(
                 f"{name} is {kind}, but a board is a list of rows, each a list of cells"
             )
@@ -124,14 +124,15 @@ class Nested:
             )
 
 
-def _cells_of_row(row: Any, name: str) -> bytes:
+def _cells_of_row(row: Any, name: str, *, takes_floats: bool) -> bytes:
     try:
         # Through an iterator, because bytes() would copy the raw memory of an array.
         cells = bytes(row if isinstance(row, list) else iter(row))
         if not cells.translate(None, b"\0\1"):
             return cells
     except (TypeError, ValueError):
-        pass
+        if takes_floats:
+            row = [int(x) if isinstance(x, float) and x in (0, 1) else x for x in row]
     return bytes(_cell(value, f"{name}[{index}]") for index, value in enumerate(row))
 
 

@@ -27,7 +27,7 @@ def pattern_of(state: dict[str, Any]) -> _core.Pattern:
     if "rows" in state:
         pattern = _core.from_packed_rows(state["area"], state["rows"])
     else:
-        pattern, _ = _core.load(None, state["macrocell"], "mc", 0, 0)
+        pattern, _ = _core.load(state["macrocell"], b"pickle", "mc", 0, 0)
     if state["size"] and 0 in state["size"]:
         # A Golly suffix cannot spell an empty board: its size 0 means unbounded.
         edges = "wrap" if state["grid"].startswith(":T") else "dead"

@@ -23,7 +23,9 @@ def read(
     """
     name = os.fsencode(file)
     with open(file, "rb", buffering=0) as stream:
-        pattern, notes = _core.load(stream.fileno(), name, *_read_options(format, pick, memory))
+        # Python waits for a pipe itself, so that Ctrl-C ends the wait.
+        source = stream.fileno() if stream.seekable() else stream.readall()
+        pattern, notes = _core.load(source, name, *_read_options(format, pick, memory))
     _errors.warn(notes)
     return wrap(pattern)
 
@@ -37,7 +39,12 @@ def parse(
     True
     """
     content = text if isinstance(text, bytes) else _arguments.text("text", text).encode()
-    pattern, notes = _core.load(None, content, *_read_options(format, pick, memory))
+    try:
+        pattern, notes = _core.load(content, b"text", *_read_options(format, pick, memory))
+    except _errors.Error:
+        if os.path.isfile(content):
+            raise _errors.Error(f"{text!r} is a file's name; use vivace.read() for it") from None
+        raise
     _errors.warn(notes)
     return wrap(pattern)
 

@@ -1,4 +1,4 @@
-"""Each call here would take days unless it were cut short."""
+"""Each call here would take far too long unless it were cut short."""
 
 import os
 import signal
@@ -69,6 +69,22 @@ def test_ctrl_c_ends_a_call_and_keeps_old_files(call):
     Path("old.gif").write_text("old")
     press_ctrl_c_during(call)
     assert [(file.name, file.read_text()) for file in Path().iterdir()] == [("old.gif", "old")]
+
+
+def test_ctrl_c_ends_the_wait_for_a_pipe():
+    reading, writing = os.pipe()
+    press_ctrl_c_during(lambda: vivace.read(f"/dev/fd/{reading}"))
+    os.write(writing, b"3o!")
+    os.close(writing)
+    assert vivace.read(f"/dev/fd/{reading}").population == 3
+    os.close(reading)
+
+
+def test_ctrl_c_ends_a_long_save():
+    Path("old.gz").write_text("old")
+    long_line = vivace.parse("x = 200000000, y = 1\n200000000o!")
+    press_ctrl_c_during(lambda: long_line.save("old.gz", format="life106"))
+    assert [(file.name, file.read_text()) for file in Path().iterdir()] == [("old.gz", "old")]
 
 
 def test_progress_can_cancel():

@@ -35,6 +35,7 @@ def test_a_matrix_is_a_board():
         lambda a: tuple(map(tuple, a.tolist())),
         lambda a: [row.astype(int) for row in a],
         lambda a: a.astype(float),
+        lambda a: a.astype(float).tolist(),
         lambda a: a.astype(">i4"),
         lambda a: np.broadcast_to(a[0], a.shape),
         lambda a: [a[0].tolist()] * len(a),
@@ -53,6 +54,8 @@ def test_any_matrix_can_be_read(form):
         (np.array([[0, 0.5]]), vivace.Error),
         (np.array([[0, np.nan]]), vivace.Error),
         (np.zeros((2, 2, 2), int), vivace.Error),
+        ([[0, 0.5]], TypeError),
+        ([{0, 1}], TypeError),
         ("glider", TypeError),
         (5, TypeError),
     ],
@@ -200,6 +203,8 @@ def test_file_errors():
     Path("bad.csv").write_text("0,1\n0,1\n1\n")
     with pytest.raises(vivace.Error, match=r"^bad\.csv:3"):
         vivace.read("bad.csv")
+    with pytest.raises(vivace.Error, match=r"use vivace\.read"):
+        vivace.parse("bad.csv")
     assert os.listdir() == ["bad.csv"]
 
 
