@@ -2,7 +2,6 @@
 
 #include <array>
 #include <cerrno>
-#include <cstring>
 #include <fstream>
 #include <random>
 
@@ -12,6 +11,7 @@
 #include <fmt/core.h>
 #include <mpi.h>
 
+#include "format/posix.hpp"
 #include "format/scan.hpp"
 #include "frame/interrupt.hpp"
 #include "world.hpp"
@@ -25,10 +25,20 @@ namespace fs = std::filesystem;
 /// collective calls would add nothing but ways to be left waiting when one rank fails.
 class File {
 public:
-    /// `name` is what messages call it.
-    File(const fs::path& path, int mode, std::string name) : name_(std::move(name)) {
-        check(MPI_File_open(MPI_COMM_SELF, path.c_str(), mode, MPI_INFO_NULL, &handle_),
-              "open it; all ranks must see the same file system");
+    /// `access` is `O_RDONLY` or `O_WRONLY`, and `name` is what messages call the file.
+    File(const fs::path& path, int access, std::string name)
+        : name_(std::move(name)), descriptor_(open(path.c_str(), access | O_CLOEXEC)) {
+        if (!descriptor_.is_open()) {
+            throw Error(fmt::format("{}: rank {} cannot open it: {}; all ranks must see the same "
+                                    "file system",
+                                    name_, my_rank(), detail::describe_errno(errno)));
+        }
+        // Open MPI 4 overflows a buffer on a long path, and makes a lock file beside a short one.
+        const fs::path alias = fmt::format("/proc/self/fd/{}", descriptor_.number());
+        check(MPI_File_open(MPI_COMM_SELF, (exists(alias) ? alias : path).c_str(),
+                            access == O_RDONLY ? MPI_MODE_RDONLY : MPI_MODE_WRONLY, MPI_INFO_NULL,
+                            &handle_),
+              "open it through MPI-IO");
     }
     File(const File&) = delete;
     File(File&&) = delete;
@@ -73,6 +83,7 @@ private:
     }
 
     std::string name_;
+    detail::Descriptor descriptor_;
     MPI_File handle_ = MPI_FILE_NULL;
 };
 
@@ -114,9 +125,7 @@ public:
         std::error_code error;
         target_ = fs::weakly_canonical(fs::absolute(file), error); // A link keeps its target.
         path_ = target_.parent_path() / fmt::format(".vivace-{:08x}.tmp", std::random_device()());
-        const int descriptor = open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL, 0666);
-        check(descriptor >= 0);
-        close(descriptor);
+        check(detail::Descriptor(open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL, 0666)).is_open());
         if (const fs::file_status old = fs::status(target_, error); exists(old)) {
             fs::permissions(path_, old.permissions() | fs::perms::owner_write, error);
         }
@@ -132,15 +141,14 @@ public:
     void commit() const {
         check(rename(path_.c_str(), target_.c_str()) == 0);
         // Some file systems cannot sync a folder; the file is whole either way.
-        const int folder = open(target_.parent_path().c_str(), O_RDONLY | O_DIRECTORY);
-        fsync(folder);
-        close(folder);
+        fsync(detail::Descriptor(open(target_.parent_path().c_str(), O_RDONLY)).number());
     }
 
 private:
     void check(bool succeeded) const {
         if (!succeeded) {
-            throw Error(fmt::format("{}: cannot write it: {}", name_, std::strerror(errno)));
+            throw Error(
+                fmt::format("{}: cannot write it: {}", name_, detail::describe_errno(errno)));
         }
     }
 
@@ -184,7 +192,7 @@ bool is_compressed(const fs::path& file) {
 
 void read_pbm_rows(const fs::path& file, std::int64_t raster_offset, Band& band) {
     together([&] {
-        File input(fs::absolute(file), MPI_MODE_RDONLY, file.string());
+        File input(file, O_RDONLY, file.string());
         Bitmap bitmap(band.header.grid.width(), band.rows().count);
         const std::size_t row_bytes = detail::pbm_row_bytes(bitmap.width());
         for_each_batch(band, [&](Rows rows, std::int64_t offset, std::span<char> bytes) {
@@ -205,7 +213,7 @@ void write_pbm(const fs::path& file, const Band& band) {
     const fs::path path = broadcast(is_root() ? draft->path().string() : "");
     const std::string header = broadcast(detail::format_pbm_header(band.header));
     together([&] {
-        File output(path, MPI_MODE_WRONLY, file.string());
+        File output(path, O_WRONLY, file.string());
         if (is_root()) {
             output.write(0, header);
         }

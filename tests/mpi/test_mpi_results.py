@@ -48,6 +48,19 @@ def test_a_small_pattern_is_scattered_and_gathered(cluster):
     assert cluster(3, *job)[0] == cluster.alone(*job)
 
 
+def test_a_long_path_through_a_link_keeps_the_link_and_the_permissions(cluster):
+    folder = Path("deep: " * 40, "deeper" * 40)
+    folder.mkdir(parents=True)
+    board = Path(cluster.board(70, 9)).rename(folder / "board.pbm")
+    board.chmod(0o600)
+    link = folder / "link.pbm"
+    link.symlink_to("board.pbm")
+    cluster.alone("run", board, "-o", "alone.pbm")
+    cluster(2, "run", link, "-o", link)
+    assert board.read_bytes() == Path("alone.pbm").read_bytes()
+    assert board.stat().st_mode & 0o777 == 0o600
+
+
 def test_stdin(cluster):
     output, _ = cluster(2, "run", stdin="[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]")
     assert json.loads(output) == [[0, 0, 0], [1, 0, 1], [0, 1, 1], [0, 1, 0]]
