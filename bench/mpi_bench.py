@@ -25,23 +25,24 @@ def soup(folder: Path, width: int, height: int) -> Path:
     return file
 
 
-def seconds_advancing(board: Path, generations: int, edges: str) -> list[float]:
-    """One rank, two over shared memory and two over TCP, by turns; the best time of each."""
+def seconds_advancing(board: Path, generations: int, edges: str, sides: list[str]) -> list[float]:
+    """The best time of each side, by turns. A side is one rank, or two over some transport."""
     job: Command = ["info", board, "-n", generations, "--edges", edges, "--json"]
     expected = json.loads(run([VIVACE, *job, "--engine", "dense"]).stdout)["digest"]
-    best = [float("inf")] * 3
+    best = [float("inf")] * len(sides)
     for _ in range(ROUNDS):
-        for side, (ranks, transport) in enumerate([(1, "vader"), (2, "vader"), (2, "tcp")]):
+        for index, side in enumerate(sides):
+            ranks, transport = (1, "vader") if side == "one" else (2, side)
             info = json.loads(run(on_ranks(ranks, [*job, "--threads", 1], transport)).stdout)
             require(info["digest"] == expected, f"{board.name} on {ranks} ranks over {transport}")
-            best[side] = min(best[side], info["seconds"])
+            best[index] = min(best[index], info["seconds"])
     return best
 
 
 def report_scaling(folder: Path) -> None:
     board = soup(folder, SIDE, SIDE)
     for edges in ("dead", "wrap"):
-        one, shared, tcp = seconds_advancing(board, GENERATIONS, edges)
+        one, shared, tcp = seconds_advancing(board, GENERATIONS, edges, ["one", "vader", "tcp"])
         print(
             f"{SIDE}^2, {edges} edges: one rank {SIDE**2 * GENERATIONS / one:.3g} cells/s; two "
             f"ranks {against_target(one / shared, 1.7)}, and over TCP {one / tcp:.3g}x"
@@ -49,17 +50,24 @@ def report_scaling(folder: Path) -> None:
 
 
 def report_model(folder: Path) -> None:
-    """A round of a tiny board is all latency. A band of the projected board is all computing."""
+    """A round of a tiny board is all latency, and two heights of band give the other terms."""
     rounds, depth = 2000, 16
-    _, shared, tcp = seconds_advancing(soup(folder, 128, 64), rounds * depth, "wrap")
-    print(f"a round's fixed cost: {shared / rounds * 1e6:.0f} us, over TCP {tcp / rounds * 1e6:.0f} us")
-    width, generations = 10**6, 128
-    for rows in (250, 1000):
-        _, shared, tcp = seconds_advancing(soup(folder, width, 2 * rows), generations, "wrap")
-        print(
-            f"bands of 10^6 x {rows}: {shared / generations * 1e3:.3g} ms a generation, "
-            f"over TCP {tcp / generations * 1e3:.3g} ms"
-        )
+    times = seconds_advancing(soup(folder, 128, 64), rounds * depth, "wrap", ["vader", "tcp"])
+    shared, tcp = (seconds / rounds * 1e6 for seconds in times)
+    print(f"model: L = {shared:.0f} us a round over shared memory, {tcp:.0f} us over TCP")
+
+    width, generations, heights = 10**6, 128, (250, 1000)
+    low, high = (
+        seconds_advancing(soup(folder, width, 2 * rows), generations, "wrap", ["tcp"])[0]
+        / generations
+        for rows in heights
+    )
+    per_row = (high - low) / (heights[1] - heights[0])
+    print(
+        f"model: bands of 10^6 x {heights} take {low * 1e3:.3g} and {high * 1e3:.3g} ms a "
+        f"generation over TCP, so v = {width / per_row:.3g} cells/s and "
+        f"c = {low / per_row - heights[0]:.0f} rows"
+    )
 
 
 def report_memory(folder: Path) -> None:

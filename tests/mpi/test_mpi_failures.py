@@ -72,7 +72,11 @@ def test_a_run_survives_killed_ranks_and_resumes_on_any_number(cluster):
     saving = ["--checkpoint", "saved.pbm", "--checkpoint-every", 0, "-o", "out.pbm"]
     cluster.alone(*job, *saving[:2], "-n", 5, "-o", "/dev/null")
     generation = 5
-    for ranks, victim, number in [(3, 0, signal.SIGKILL), (2, 1, signal.SIGKILL), (3, 2, signal.SIGTERM)]:
+    for ranks, victim, number in [
+        (3, 0, signal.SIGKILL),
+        (2, 1, signal.SIGKILL),
+        (3, 2, signal.SIGTERM),
+    ]:
         mpirun = cluster.start(ranks, *job, *saving, "-n", "1e12")
         wait_until(mpirun, lambda last=generation: saved_generation(cluster) > last)
         os.kill(rank_pids(mpirun)[victim], number)

@@ -110,8 +110,8 @@ Arguments parse_arguments(const Command& command, const std::string& title,
     } catch (const CLI::ParseError& error) {
         // With these declarations there are two ways to fail, and CLI11 words both obscurely.
         const bool lacks_value = std::string_view(error.what()).ends_with("missing");
-        const std::string cause = lacks_value ? words.back() + " needs a value"
-                                              : "a flag such as --quiet takes no value";
+        const std::string cause =
+            lacks_value ? words.back() + " needs a value" : "a flag such as --quiet takes no value";
         throw UsageError(fmt::format("{0}: {1}; '{0} --help' has examples", title, cause));
     }
     if (app.count("--help") > 0) {
