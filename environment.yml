@@ -34,7 +34,6 @@ dependencies:
   # The tests
   - gtest
   - gmock
-  - rapidcheck
   - pocl-cpu
   - ocl-icd
   - pytest

@@ -1,5 +1,11 @@
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
+# Debian's cpp-httplib is a library; conda-forge's is the header alone, with no pkg-config file.
+pkg_check_modules(httplib QUIET IMPORTED_TARGET cpp-httplib)
+if(NOT TARGET PkgConfig::httplib)
+  find_path(VIVACE_HTTPLIB_INCLUDE httplib.h REQUIRED)
+  add_library(PkgConfig::httplib INTERFACE IMPORTED)
+  target_include_directories(PkgConfig::httplib INTERFACE ${VIVACE_HTTPLIB_INCLUDE})
+endif()
 find_package(nlohmann_json CONFIG REQUIRED)
 
 file(GLOB page_files CONFIGURE_DEPENDS page/*)

@@ -21,7 +21,7 @@ class Universe:
         engine: "auto" picks the fastest. All give the same cells.
         threads: At most this many; 0 means one for each core.
         memory: A limit, in bytes or like "2G"; 0 means most of what the process may use.
-        device: The OpenCL device for the "gpu" engine; by default the first GPU, if any.
+        device: The OpenCL device for the "gpu" engine; by default the first GPU, else the first.
 
     >>> universe = Universe(parse("r-pentomino"))
     >>> universe.advance(1103)

@@ -17,6 +17,27 @@ namespace {
 /// Chores ask whether to go on after this many squares.
 constexpr std::size_t squares_per_question = std::size_t{1} << 16U;
 
+/// Lets the system have the whole pages between two addresses, until they are next written to.
+void release_pages(void* begin, void* end) {
+    const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+    auto bytes = static_cast<std::size_t>(static_cast<char*>(end) - static_cast<char*>(begin));
+    if (std::align(page, page, begin, bytes) != nullptr) {
+        madvise(begin, bytes / page * page, MADV_DONTNEED);
+    }
+}
+
+std::size_t slot_count_of(const SquareIndex& index) {
+    return 2 * index.capacity();
+}
+
+/// Frees the old slots first, so that the two never take memory at once.
+void replace_index(SquareIndex& index, std::size_t slot_count) {
+    index = SquareIndex(2);
+    index = SquareIndex(slot_count);
+}
+
+} // namespace
+
 /// A set of serial numbers that can say how many of its members precede any one.
 class RankedSet {
 public:
@@ -68,27 +89,6 @@ private:
     std::vector<std::uint32_t> ranks_;
     std::size_t size_ = 0;
 };
-
-/// Lets the system have the whole pages between two addresses, until they are next written to.
-void release_pages(void* begin, void* end) {
-    const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
-    auto bytes = static_cast<std::size_t>(static_cast<char*>(end) - static_cast<char*>(begin));
-    if (std::align(page, page, begin, bytes) != nullptr) {
-        madvise(begin, bytes / page * page, MADV_DONTNEED);
-    }
-}
-
-std::size_t slot_count_of(const SquareIndex& index) {
-    return 2 * index.capacity();
-}
-
-/// Frees the old slots first, so that the two never take memory at once.
-void replace_index(SquareIndex& index, std::size_t slot_count) {
-    index = SquareIndex(2);
-    index = SquareIndex(slot_count);
-}
-
-} // namespace
 
 /// The squares that a collection keeps.
 class SquareHeap::Marks {
