@@ -62,7 +62,7 @@ TEST_F(Gpu, EveryWidthNearAWordAHaloOrAStrip) {
     for (const int boundary : {3, 8, halo, 32, 64, strip_width - halo, strip_width,
                                strip_width + halo, 2 * strip_width}) {
         for (int width = boundary - 2; width <= boundary + 2; ++width) {
-            expect_right(width, between(random, 1, 20), between(random, halo, 2 * halo));
+            expect_right(width, between(random, 1, 20), halo + between(random, 0, halo));
         }
     }
 }
@@ -70,7 +70,7 @@ TEST_F(Gpu, EveryWidthNearAWordAHaloOrAStrip) {
 TEST_F(Gpu, EveryHeightNearAWorkItemAHaloOrATile) {
     for (const int boundary : {3, deal, halo, tile_height(deal), tile_height(deal) + halo}) {
         for (int height = boundary - 2; height <= boundary + 2; ++height) {
-            expect_right(between(random, 5, 20), height, between(random, halo, 2 * halo));
+            expect_right(between(random, 5, 20), height, halo + between(random, 0, halo));
         }
     }
 }
@@ -181,9 +181,9 @@ std::unique_ptr<Stepper> stepper_on(const std::shared_ptr<Device>& device, const
 TEST_F(Gpu, ACancelledRunIsWholeEvenInMidPass) {
     // With one compute unit, the first launch covers one of the board's three tiles.
     const auto device = std::make_shared<DisguisedDevice>();
-    const Pattern board = random_board({3 * strip_width, 12, Edges::wrap});
+    const Pattern board = random_board({std::int64_t{3} * strip_width, 12, Edges::wrap});
     const auto stepper = stepper_on(device, board);
-    const Integer start = board.generation();
+    const Integer& start = board.generation();
     const Integer far = Integer(1) << 80;
 
     stepper->advance_to(far, [](const Integer&) { return false; });
