@@ -40,3 +40,5 @@ dependencies:
   - mypy
   - pillow
   - tmux
+variables:
+  VIVACE_NO_INSTALL: "1" # ./dev leaves the system's packages alone.

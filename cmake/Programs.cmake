@@ -1,8 +1,5 @@
 # Installs the man page and the shell completions, which `program` writes itself, under `share`.
 function(vivace_install_manual program name share)
-  if(CMAKE_CROSSCOMPILING AND NOT CMAKE_CROSSCOMPILING_EMULATOR)
-    return()
-  endif()
   set(kinds man bash zsh fish)
   set(files man/man1/${name}.1 bash-completion/completions/${name} zsh/site-functions/_${name}
             fish/vendor_completions.d/${name}.fish)
@@ -19,15 +16,20 @@ function(vivace_install_manual program name share)
   add_custom_target(${name}-manual ALL DEPENDS ${outputs})
 endfunction()
 
-# Installs each of the programs that this build has.
+# Installs each of the programs that this build has. The target vivace-programs builds all of that.
 function(vivace_install_programs)
   include(GNUInstallDirs)
+  add_custom_target(vivace-programs)
+  if(NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR)
+    vivace_install_manual(vivace-cli vivace ${CMAKE_INSTALL_DATAROOTDIR})
+    add_dependencies(vivace-programs vivace-manual)
+  endif()
   foreach(program IN LISTS ARGN)
     if(TARGET ${program})
       # Libraries outside the system's folders, such as a conda environment's, stay findable.
       set_target_properties(${program} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
       install(TARGETS ${program})
+      add_dependencies(vivace-programs ${program})
     endif()
   endforeach()
-  vivace_install_manual(vivace-cli vivace ${CMAKE_INSTALL_DATAROOTDIR})
 endfunction()

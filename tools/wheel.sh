@@ -53,8 +53,9 @@ add_notices() {
     done
 }
 
-need backends
-build_program
+need build backends
+configure release
+build release vivace-cli
 need_python_tools
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
