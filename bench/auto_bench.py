@@ -17,7 +17,9 @@ def finishes_within(command: Command, seconds: float) -> bool:
     """The wrong engine may take years, or run out of memory."""
     try:
         words = [str(word) for word in command]
-        return subprocess.run(words, capture_output=True, timeout=seconds, check=False).returncode == 0
+        return (
+            subprocess.run(words, capture_output=True, timeout=seconds, check=False).returncode == 0
+        )
     except subprocess.TimeoutExpired:
         return False
 
@@ -45,7 +47,9 @@ def main() -> None:
     """Times whole commands, reading included, on one thread."""
     with tempfile.TemporaryDirectory() as folder:
         structure = [Workload(golly_pattern(name), 2**exponent) for name, exponent, _ in ROWS]
-        results = [compare(work) for work in dict.fromkeys(chaos_workloads(Path(folder)) + structure)]
+        results = [
+            compare(work) for work in dict.fromkeys(chaos_workloads(Path(folder)) + structure)
+        ]
     print(f"within {ALLOWED_RATIO}x of the best, plus 50 ms: {sum(results)} of {len(results)} rows")
 
 
