@@ -28,7 +28,7 @@ std::unique_ptr<detail::Stepper> make_stepper(Engine engine, detail::Cells cells
     case Engine::dense:
         return make_dense_stepper(std::move(cells), setup);
     case Engine::sparse:
-        return make_sparse_stepper(std::move(cells), setup);
+        return make_sparse_stepper(cells, setup);
     case Engine::hash:
         return make_hash_stepper(std::move(cells), setup);
     case Engine::gpu:

@@ -106,8 +106,8 @@ private:
         Setup setup = setup_;
         setup.generation = generation;
         setup.grid = way == Way::grid ? setup_.grid : Grid();
-        inner_ =
-            (way == Way::grid ? make_sparse_stepper : make_hash_stepper)(std::move(cells), setup);
+        inner_ = way == Way::grid ? make_sparse_stepper(cells, setup)
+                                  : make_hash_stepper(std::move(cells), setup);
         way_ = way;
     }
 

@@ -181,11 +181,13 @@ std::optional<Box> Field::bounds() const {
         if (columns == 0) {
             continue;
         }
-        const auto alive = [](Row row) { return row != 0; };
-        const Box box{start.x + std::countr_zero(columns),
-                      start.y + (std::ranges::find_if(rows, alive) - rows.begin()),
-                      start.x + static_cast<int>(std::bit_width(columns)),
-                      start.y + (rows.rend() - std::find_if(rows.rbegin(), rows.rend(), alive))};
+        Row live_lines = 0;
+        for (int y = 0; y < tile_side; ++y) {
+            live_lines |= rows[y] != 0 ? Row{1} << y : 0;
+        }
+        const Box box{start.x + std::countr_zero(columns), start.y + std::countr_zero(live_lines),
+                      start.x + window_side - std::countl_zero(columns),
+                      start.y + window_side - std::countl_zero(live_lines)};
         bounds = box.joined(bounds.value_or(box));
     }
     return bounds;

@@ -119,7 +119,7 @@ private:
 } // namespace
 } // namespace sparse
 
-std::unique_ptr<Stepper> make_sparse_stepper(Cells cells, const Setup& setup) {
+std::unique_ptr<Stepper> make_sparse_stepper(const Cells& cells, const Setup& setup) {
     return std::make_unique<sparse::SparseStepper>(cells, setup);
 }
 

@@ -26,6 +26,6 @@ namespace vivace::detail {
 
 /// Runs every rule on every grid. Throws `MemoryError` if the cells do not fit as tiles, and
 /// `Error` if they lie more than 2^60 apart.
-std::unique_ptr<Stepper> make_sparse_stepper(Cells cells, const Setup& setup);
+std::unique_ptr<Stepper> make_sparse_stepper(const Cells& cells, const Setup& setup);
 
 } // namespace vivace::detail
