@@ -15,7 +15,7 @@ namespace {
 
 using namespace vivace;
 
-constexpr std::uint64_t soups = 30'000;
+constexpr std::uint64_t soups = 100'000;
 constexpr double soups_per_gate_limit = 10'000 / 210e9;
 
 /// `identify` reaches the same objects by another road, on the general engines.
@@ -44,7 +44,7 @@ int main() {
         bench::race({[&] { gate_limit = std::max(gate_limit, bench::measure_gate_limit()); },
                      [&] { alone = census(soups, {.seed = "bench", .threads = 1}); },
                      [&] { shared = census(soups, {.seed = "bench", .threads = 2}); }},
-                    5);
+                    3);
     bench::require(alone.soups == soups && alone == shared, "two threads count as one does");
     bench::require(agrees_with_identify(100), "the census agrees with identify");
 

@@ -15,7 +15,7 @@ Shape unexplained_changes(Catalogue& catalogue, const Shape& before, const Shape
     Shape expected;
     for (Shape& cluster : clusters(before, interaction_reach)) {
         const Specimen* const ship = catalogue.spaceship(anchored(cluster));
-        if (ship != nullptr && period % ship->orbit.period == 0) {
+        if (ship != nullptr) {
             Shape flown = shape_at(catalogue.physics(), cluster, ship->orbit, period);
             if (intersected(after, flown) == flown) {
                 cluster = std::move(flown);

@@ -1,7 +1,6 @@
 #include "analysis/orbit.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <limits>
 
 #include "format/apgcode.hpp"
@@ -11,6 +10,12 @@ namespace {
 
 /// Covers the rounding of doubles.
 constexpr double track_slack = 1.0 / 256;
+
+/// Baseline x86-64 has no instruction for `std::floor`.
+std::int64_t round_down(double value) {
+    const auto whole = static_cast<std::int64_t>(value);
+    return whole - (value < static_cast<double>(whole) ? 1 : 0);
+}
 
 /// `s4` for a block, `p2` for a blinker, `q4` for a glider.
 std::string apgcode_class(const Integer& population, const Integer& period, bool moves) {
@@ -101,11 +106,11 @@ Track Track::placed(Point offset, std::int64_t generation) const {
 Box Track::swept(std::int64_t first, std::int64_t last) const {
     const auto low = [&](const Axis& axis) {
         const auto when = static_cast<double>(axis.speed > 0 ? first : last);
-        return static_cast<std::int64_t>(std::ceil(axis.low + (axis.speed * when) - track_slack));
+        return -round_down(track_slack - axis.low - (axis.speed * when));
     };
     const auto high = [&](const Axis& axis) {
         const auto when = static_cast<double>(axis.speed > 0 ? last : first);
-        return static_cast<std::int64_t>(std::floor(axis.high + (axis.speed * when) + track_slack));
+        return round_down(track_slack + axis.high + (axis.speed * when));
     };
     return {{low(x), low(y)}, {high(x), high(y)}};
 }

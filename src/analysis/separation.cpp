@@ -14,7 +14,7 @@ struct Share {
     unsigned cells = 0;
 };
 
-/// A cell that stays dead, though it has live neighbours that do not all touch.
+/// A cell that stays dead, though some of its live neighbours alone would give birth there.
 struct Contact {
     std::int64_t generation = 0;
     std::vector<Share> shares{};
@@ -34,6 +34,15 @@ std::vector<Share> pooled(const std::vector<Share>& shares, const Rename& rename
         }
     }
     return result;
+}
+
+bool part_gives_birth(const Transition& table, unsigned neighbourhood) {
+    for (unsigned part = neighbourhood; part != 0; part = (part - 1) & neighbourhood) {
+        if (table[part]) {
+            return true;
+        }
+    }
+    return false;
 }
 
 /// The islands of a shape, and where they meet. Live cells are numbered through the generations.
@@ -69,6 +78,10 @@ private:
         std::vector<Share> neighbours;
         std::array<std::size_t, 3> cursors{};
         for_each_neighbourhood(phase, [&](Point place, unsigned neighbourhood) {
+            if (!table[neighbourhood] && (neighbourhood & centre_bit) == 0 &&
+                !part_gives_birth(table, neighbourhood)) {
+                return;
+            }
             neighbours.clear();
             for (std::int64_t dy = -1; dy <= 1; ++dy) {
                 std::size_t& cursor = cursors[dy + 1];

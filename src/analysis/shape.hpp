@@ -40,6 +40,8 @@ struct Box {
     Box grown(std::int64_t margin) const {
         return {{low.x - margin, low.y - margin}, {high.x + margin, high.y + margin}};
     }
+
+    friend bool operator==(const Box&, const Box&) = default;
 };
 
 /// `shape` has cells.

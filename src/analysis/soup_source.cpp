@@ -76,9 +76,9 @@ std::span<const Orientation> symmetry_group(Symmetry symmetry) {
 
 } // namespace
 
-std::array<std::uint16_t, catagolue_side> catagolue_soup(std::string_view seed) {
+SoupRows catagolue_soup(std::string_view seed) {
     const auto digest = sha256(seed);
-    std::array<std::uint16_t, catagolue_side> rows{};
+    SoupRows rows{};
     for (std::size_t y = 0; y < rows.size(); ++y) {
         rows[y] = mirror_word(Word{digest[2 * y]} << 56U | Word{digest[(2 * y) + 1]} << 48U);
     }

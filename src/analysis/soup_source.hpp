@@ -19,8 +19,10 @@ namespace vivace::detail {
 
 constexpr int catagolue_side = 16;
 
-/// Catagolue's soup for `seed`: a word per row from the top, bit 0 leftmost.
-std::array<std::uint16_t, catagolue_side> catagolue_soup(std::string_view seed);
+/// A word per row from the top, bit 0 leftmost.
+using SoupRows = std::array<std::uint16_t, catagolue_side>;
+
+SoupRows catagolue_soup(std::string_view seed);
 
 constexpr bool needs_square(Symmetry symmetry) {
     return symmetry == Symmetry::c4 || symmetry == Symmetry::d8;
@@ -50,7 +52,7 @@ private:
     std::uint64_t threshold_ = 0; // The density, in units of 2^-32.
     std::array<std::uint64_t, 2> key_{};
     bool is_catagolue_ = false;
-    std::array<std::uint16_t, catagolue_side> catagolue_rows_{};
+    SoupRows catagolue_rows_{};
 };
 
 } // namespace vivace::detail

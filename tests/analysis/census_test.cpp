@@ -41,7 +41,7 @@ TEST(Arena, AgreesWithTheReferenceEngineOnEveryInstructionSet) {
         test::for_each_simd([&] {
             Arena arena(rule);
             for (int use = 0; use < 2; ++use) {
-                arena.clear();
+                arena.reset({});
                 ASSERT_TRUE(arena.flip(listed(start)));
                 arena.advance(32);
                 arena.advance(32);
@@ -61,7 +61,8 @@ TEST(Fleet, PutsAShipBackBeforeItMeetsAnything) {
         Catalogue catalogue{Rule()};
         Arena arena{Rule()};
         Fleet fleet(arena, catalogue);
-        arena.flip(listed(start));
+        arena.flip(listed(glider.translated(700, 700)));
+        arena.flip(listed(block.translated(800 + lane, 800)));
         fleet.clear();
         bool has_flown = false;
         for (std::int64_t generation = 0; generation < 640; generation += Arena::round_length) {
@@ -83,14 +84,16 @@ TEST(Fleet, PutsAShipBackBeforeItMeetsAnything) {
 }
 
 TEST(Census, AgreesWithIdentifySoupBySoup) {
-    for (const char* const rule : {"B3/S23", "B36/S125", "B2-a/S12", "B026/S1", "B2/S34H"}) {
+    for (const char* const rule :
+         {"B3/S23", "B36/S125", "B2-a/S12", "B013468/S02", "B0123478/S01234678", "B2/S34H"}) {
         for (std::uint64_t number = 0; number < 8; ++number) {
             Pattern pattern = soup(16, 16, {.seed = "x" + std::to_string(number), .rule = rule});
             pattern.set_grid({});
             const Identity identity = identify(pattern);
-            ASSERT_TRUE(identity.settles_at) << rule << number;
-            EXPECT_EQ(counts_of(census(1, {"x", rule, number}).objects),
-                      counts_of(identity.objects))
+            ASSERT_NE(identity.kind, Identity::Kind::unknown) << rule << ' ' << number;
+            const Counts expected = identity.apgcode.empty() ? counts_of(identity.objects)
+                                                             : Counts{{identity.apgcode, 1}};
+            EXPECT_EQ(counts_of(census(1, {"x", rule, number}).objects), expected)
                 << rule << ' ' << number;
         }
     }

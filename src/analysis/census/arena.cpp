@@ -1,6 +1,7 @@
 #include "analysis/census/arena.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "engine/cycle_finder.hpp"
 
@@ -19,7 +20,7 @@ std::uint64_t bits_from_to(std::int64_t first, std::int64_t last) {
 }
 
 /// The bits of a strip's rows that lie in `box`, which overlaps it.
-ArenaState::Row columns_in(const Box& box, std::int64_t strip) {
+inline ArenaState::Row columns_in(const Box& box, std::int64_t strip) {
     const std::int64_t left = strip * tile_side;
     return bits_from_to(std::max<std::int64_t>(box.low.x - left, 0),
                         std::min(box.high.x - left, tile_side - 1))
@@ -40,30 +41,42 @@ int TileSet::count() const {
 }
 
 Arena::Arena(const Rule& rule)
-    : kernel_(pick_arena_kernel()), plane_mask_(kernel_.planes - 1),
-      plane_shift_(std::countr_zero(static_cast<unsigned>(kernel_.planes))),
-      plane_rows_(ArenaState::strip_rows / kernel_.planes),
+    : kernel_(pick_arena_kernel()),
       pages_(sizeof(Row) * ArenaState::strip_stride * ArenaState::tiles_per_side),
-      state_{CompiledRule(rule), pages_.as<Row>(), pages_.as<Row>() + ArenaState::strip_rows} {}
+      state_{CompiledRule(rule), pages_.as<Row>(), pages_.as<Row>() + ArenaState::strip_rows,
+             &tile_sets_.front(), &tile_sets_.back()} {
+    for (std::int64_t y = 0; y < std::ssize(row_places_); ++y) {
+        const std::int64_t plane = (y + halo) % kernel_.planes;
+        row_places_[y] =
+            (plane * ArenaState::strip_rows / kernel_.planes) + ((y + halo) / kernel_.planes);
+    }
+}
 
 Box Arena::box_of_tile(Point tile) {
     const Point corner{tile.x * tile_side, tile.y * tile_side};
     return {corner, {corner.x + tile_side - 1, corner.y + tile_side - 1}};
 }
 
-void Arena::clear() {
+void Arena::reset(const SoupRows& soup) {
     state_.touched.for_each_strip([&](int x) {
         const std::uint64_t tiles = state_.touched.tiles[x];
         const std::int64_t top = std::countr_zero(tiles) * tile_side;
         const std::int64_t rows = (std::bit_width(tiles) * tile_side) - top;
-        for (std::int64_t y = top; y <= top + plane_mask_; ++y) {
-            std::fill_n(state_.present + place_of(x, y), rows >> plane_shift_, 0);
-            std::fill_n(state_.previous + place_of(x, y), rows >> plane_shift_, 0);
+        for (std::int64_t y = top; y < top + kernel_.planes; ++y) {
+            std::fill_n(state_.present + place_of(x, y), rows / kernel_.planes, 0);
+            std::fill_n(state_.previous + place_of(x, y), rows / kernel_.planes, 0);
         }
     });
-    state_.awake.clear();
+    state_.awake->clear();
     state_.touched.clear();
     state_.touched_rows = 0;
+
+    // Centred, it wakes no other tile.
+    const Box place = box_of_tile(middle_tile).grown(-halo);
+    for (std::int64_t y = 0; y < std::ssize(soup); ++y) {
+        state_.present[place_of(middle_tile.x, place.low.y + y)] = Row{soup[y]} << (2 * halo);
+    }
+    wake(place.grown(halo));
 }
 
 bool Arena::flip(const Shape& cells) {
@@ -82,27 +95,24 @@ bool Arena::flip(const Shape& cells) {
         state_.present[place_of(cell.x / tile_side, cell.y)] ^= Row{1}
                                                                 << (halo + cell.x % tile_side);
     }
-    const std::uint64_t rows = bits_from_to(felt.low.y / tile_side, felt.high.y / tile_side);
-    for (std::int64_t strip = felt.low.x / tile_side; strip <= felt.high.x / tile_side; ++strip) {
-        state_.awake.add(strip, rows);
+    wake(felt);
+    return true;
+}
+
+void Arena::wake(const Box& box) {
+    const std::uint64_t rows = bits_from_to(box.low.y / tile_side, box.high.y / tile_side);
+    for (std::int64_t strip = box.low.x / tile_side; strip <= box.high.x / tile_side; ++strip) {
+        state_.awake->add(strip, rows);
         state_.touched.add(strip, rows);
     }
     state_.touched_rows |= rows;
-    return true;
 }
 
 bool Arena::has_room() const {
     return ((state_.touched.strips | state_.touched_rows) & ~inner_tiles) == 0;
 }
 
-Box Arena::extent() const {
-    const std::uint64_t strips = state_.touched.strips;
-    const std::uint64_t rows = state_.touched_rows;
-    return {box_of_tile({std::countr_zero(strips), std::countr_zero(rows)}).low,
-            box_of_tile({63 - std::countl_zero(strips), 63 - std::countl_zero(rows)}).high};
-}
-
-Box Arena::clipped(const Box& box) const {
+inline Box Arena::clipped(const Box& box) const {
     const Box all = extent();
     const Box both{{std::max(box.low.x, all.low.x), std::max(box.low.y, all.low.y)},
                    {std::min(box.high.x, all.high.x), std::min(box.high.y, all.high.y)}};
@@ -123,6 +133,31 @@ bool Arena::is_empty(const Box& box) const {
     return found == 0;
 }
 
+std::optional<Box> Arena::bounds_in(const Box& box) const {
+    const Box area = clipped(box);
+    Box found{{area.high.x, 0}, {area.low.x, 0}};
+    std::uint64_t rows = 0;
+    for (std::int64_t strip = area.low.x / tile_side; strip <= area.high.x / tile_side; ++strip) {
+        const Row wanted = columns_in(area, strip);
+        Row columns = 0;
+        std::uint64_t own_rows = 0;
+        for (std::int64_t y = area.high.y; y >= area.low.y; --y) {
+            const Row row = state_.present[place_of(strip, y)] & wanted;
+            columns |= row;
+            own_rows = (2 * own_rows) + (row != 0 ? 1 : 0);
+        }
+        if (columns != 0) {
+            const std::int64_t left = (strip * tile_side) - halo;
+            found.low.x = std::min(found.low.x, left + std::countr_zero(columns));
+            found.high.x = left + std::bit_width(columns) - 1;
+            rows |= own_rows;
+        }
+    }
+    found.low.y = area.low.y + std::countr_zero(rows);
+    found.high.y = area.low.y + 63 - std::countl_zero(rows);
+    return rows != 0 ? std::optional(found) : std::nullopt;
+}
+
 void Arena::list_from(const Row* buffer, const Box& box, Shape& cells) const {
     const Box area = clipped(box);
     const std::int64_t first = area.low.x / tile_side;
@@ -140,7 +175,7 @@ void Arena::list_from(const Row* buffer, const Box& box, Shape& cells) const {
 
 std::uint64_t Arena::fingerprint() const {
     std::uint64_t hash = 0;
-    state_.awake.for_each([&](Point tile) {
+    state_.awake->for_each([&](Point tile) {
         for (std::int64_t y = tile.y * tile_side; y < (tile.y + 1) * tile_side; ++y) {
             hash = std::rotl(hash, 5) ^ state_.present[place_of(tile.x, y)];
         }
@@ -151,6 +186,7 @@ std::uint64_t Arena::fingerprint() const {
 
 bool Arena::split(const std::function<void(const Shape&)>& visit) {
     occupied_.clear();
+    flooded_ = {};
     kernel_.mark_envelope(state_, occupied_);
     bool fits = true;
     occupied_.for_each([&](Point tile) {
@@ -177,28 +213,28 @@ Word Arena::wide_row(const Row* buffer, std::int64_t strip, std::int64_t y) cons
 /// cells there in `part_`.
 bool Arena::take_part(std::int64_t strip, std::int64_t y) {
     constexpr std::int64_t reach = interaction_reach;
-    constexpr std::int64_t start = 24;
+    constexpr std::int64_t start = flood_rows / 2;
     constexpr Word outer_columns = 0xC000'0000'0000'0003;
-    std::array<Word, 2 * start> flooded{};
     const std::int64_t offset = y - start;
 
     const Row seeds = state_.previous[place_of(strip, y)];
-    flooded[start] = Word{seeds & -seeds} << 16U;
+    flooded_[start] = Word{seeds & -seeds} << 16U;
     std::int64_t top = start;
     std::int64_t bottom = start;
     for (Word gained = 1; gained != 0;) {
         gained = 0;
+        Word two_above = 0;
+        Word above = 0;
         for (std::int64_t i = top - reach; i <= bottom + reach; ++i) {
-            if (i < reach || i + reach >= std::ssize(flooded)) {
+            if (i < 0 || i + reach >= flood_rows) {
                 return false;
             }
-            Word near =
-                flooded[i - 2] | flooded[i - 1] | flooded[i] | flooded[i + 1] | flooded[i + 2];
+            Word near = two_above | flooded_[i] | flooded_[i + 1] | flooded_[i + 2] | above;
             near |= near << 1U | near >> 1U;
             near |= near << 1U | near >> 1U;
             const Word reached = near & wide_row(state_.previous, strip, offset + i);
-            gained |= reached ^ flooded[i];
-            flooded[i] = reached;
+            gained |= reached ^ flooded_[i];
+            two_above = std::exchange(above, flooded_[i] = reached);
             top = reached != 0 ? std::min(top, i) : top;
             bottom = reached != 0 ? std::max(bottom, i) : bottom;
         }
@@ -206,14 +242,15 @@ bool Arena::take_part(std::int64_t strip, std::int64_t y) {
 
     part_.clear();
     for (std::int64_t i = top; i <= bottom; ++i) {
-        if ((flooded[i] & outer_columns) != 0) {
+        const Word flooded = std::exchange(flooded_[i], 0);
+        if ((flooded & outer_columns) != 0) {
             return false;
         }
         Row* const envelope = state_.previous + place_of(strip, offset + i);
-        envelope[-ArenaState::strip_stride] &= ~static_cast<Row>(flooded[i] << 8U);
-        envelope[0] &= ~static_cast<Row>(flooded[i] >> 16U);
-        envelope[ArenaState::strip_stride] &= ~static_cast<Row>(flooded[i] >> 40U);
-        for (Word row = flooded[i] & wide_row(state_.present, strip, offset + i); row != 0;
+        envelope[-ArenaState::strip_stride] &= ~static_cast<Row>(flooded << 8U);
+        envelope[0] &= ~static_cast<Row>(flooded >> 16U);
+        envelope[ArenaState::strip_stride] &= ~static_cast<Row>(flooded >> 40U);
+        for (Word row = flooded & wide_row(state_.present, strip, offset + i); row != 0;
              row &= row - 1) {
             part_.push_back({std::countr_zero(row), i});
         }

@@ -19,6 +19,7 @@
 #include <functional>
 
 #include "analysis/shape.hpp"
+#include "analysis/soup_source.hpp"
 #include "core/pages.hpp"
 #include "kernel/circuit.hpp"
 
@@ -69,7 +70,9 @@ struct ArenaState {
     CompiledRule rule;
     Row* present = nullptr;
     Row* previous = nullptr;
-    TileSet awake{};
+    TileSet* awake = nullptr;
+    /// Empty between rounds.
+    TileSet* spare = nullptr;
     /// Every tile that has been awake. No other has a live cell.
     TileSet touched{};
     /// The union of its strips.
@@ -97,10 +100,16 @@ public:
                                        ArenaState::tiles_per_side / 2};
 
     explicit Arena(const Rule& rule);
+    Arena(const Arena&) = delete;
+    Arena(Arena&&) = delete;
+    Arena& operator=(const Arena&) = delete;
+    Arena& operator=(Arena&&) = delete;
+    ~Arena() = default;
 
     static Box box_of_tile(Point tile);
 
-    void clear();
+    /// Empties the arena, but for a soup in the middle tile.
+    void reset(const SoupRows& soup);
     /// Flips the cells, unless that would leave no room, and then it returns false.
     bool flip(const Shape& cells);
     /// `generations` is a whole number of rounds, and there is room for them.
@@ -110,13 +119,22 @@ public:
 
     /// Whether everything is far enough from the rim.
     bool has_room() const;
-    const TileSet& awake() const { return state_.awake; }
+    const TileSet& awake() const { return *state_.awake; }
     const TileSet& touched() const { return state_.touched; }
     /// Holds every live cell.
-    Box extent() const;
+    Box extent() const {
+        const auto first = [](std::uint64_t tiles) { return std::countr_zero(tiles) * tile_side; };
+        const auto last = [](std::uint64_t tiles) {
+            return ((word_bits - std::countl_zero(tiles)) * tile_side) - 1;
+        };
+        return {{first(state_.touched.strips), first(state_.touched_rows)},
+                {last(state_.touched.strips), last(state_.touched_rows)}};
+    }
 
-    /// These three take any box, and the last gives the cells as they were a round ago.
+    /// These take any box, and the last gives the cells as they were a round ago.
     bool is_empty(const Box& box) const;
+    /// Around the live cells in `box`, which is at most 64 rows high.
+    std::optional<Box> bounds_in(const Box& box) const;
     void list(const Box& box, Shape& cells) const { list_from(state_.present, box, cells); }
     void list_previous(const Box& box, Shape& cells) const {
         list_from(state_.previous, box, cells);
@@ -132,23 +150,24 @@ public:
 private:
     using Row = ArenaState::Row;
 
+    static constexpr std::int64_t flood_rows = 48;
+
     std::ptrdiff_t place_of(std::int64_t strip, std::int64_t y) const {
-        const std::int64_t row = y + ArenaState::halo;
-        return (strip * ArenaState::strip_stride) + ((row & plane_mask_) * plane_rows_) +
-               (row >> plane_shift_);
+        return (strip * ArenaState::strip_stride) + row_places_[y];
     }
+    void wake(const Box& box);
     Box clipped(const Box& box) const;
     void list_from(const Row* buffer, const Box& box, Shape& cells) const;
     Word wide_row(const Row* buffer, std::int64_t strip, std::int64_t y) const;
     bool take_part(std::int64_t strip, std::int64_t y);
 
     ArenaKernel kernel_;
-    std::int64_t plane_mask_;
-    int plane_shift_;
-    std::int64_t plane_rows_;
+    std::array<std::uint16_t, tile_side * ArenaState::tiles_per_side> row_places_{};
+    std::array<TileSet, 2> tile_sets_;
     Pages pages_;
     ArenaState state_;
     TileSet occupied_;
+    std::array<Word, flood_rows> flooded_{};
     Shape part_;
 };
 

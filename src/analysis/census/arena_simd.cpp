@@ -155,28 +155,39 @@ HWY_INLINE std::uint64_t which_bytes(const Window& window) {
     return digits;
 }
 
+/// For two digits: in bytes 0 to 2, whether the strip on the left, its own and the one on the right
+/// see a change; in byte 3, the same as three bits. The halo is the outer half of a row's first and
+/// last bytes, so their inner halves are what the neighbours see.
+constexpr auto who_sees = [] {
+    std::array<std::uint32_t, 256> table{};
+    for (std::uint32_t digits = 1; digits < table.size(); ++digits) {
+        const std::uint32_t left = (digits & 0x11U) != 0 ? 1 : 0;
+        const std::uint32_t right = (digits & 0x88U) != 0 ? 1 : 0;
+        table[digits] = left | 1U << 8U | right << 16U | (left | 2U | right << 2U) << 24U;
+    }
+    return table;
+}();
+
 /// The digits for `halo` rows from `first`.
-constexpr std::uint64_t digits_from(int first) {
-    return low_bits(4 * std::max(halo / rows_per_digit, 1)) << (first / rows_per_digit * 4);
+HWY_INLINE std::size_t digits_from(std::uint64_t digits, int first) {
+    return digits >> (first / rows_per_digit * 4) &
+           low_bits(4 * std::max(halo / rows_per_digit, 1));
 }
 
-/// Wakes the tiles whose windows hold any of the `changed` bytes of `tile`. The halo is the outer
-/// half of a row's first and last bytes, so the inner halves are what the neighbours see.
+/// Wakes the tiles whose windows hold any of the `changed` bytes of `tile`.
 HWY_INLINE void wake_around(Point tile, std::uint64_t changed, std::uint64_t* awake,
                             std::uint64_t& strips) {
-    constexpr std::array<std::uint64_t, 3> columns = {0x1111111111111111, ~std::uint64_t{0},
-                                                      0x8888888888888888};
-    std::uint64_t woken_strips = 0;
+    std::uint64_t anywhere = changed | changed >> 32U;
+    anywhere |= anywhere >> 16U;
+    anywhere |= anywhere >> 8U;
+    const std::uint64_t beside = who_sees[anywhere & 0xFFU];
+    const std::uint64_t woken = who_sees[digits_from(changed, halo)] + (2 * beside) +
+                                (4 * std::uint64_t{who_sees[digits_from(changed, tile_side)]});
 #pragma GCC unroll 3
     for (int side = 0; side < 3; ++side) {
-        const std::uint64_t seen = changed & columns[side];
-        const std::uint64_t above = (seen & digits_from(halo)) != 0;
-        const std::uint64_t beside = seen != 0;
-        const std::uint64_t below = (seen & digits_from(tile_side)) != 0;
-        awake[tile.x - 1 + side] |= (above + (2 * beside) + (4 * below)) << (tile.y - 1);
-        woken_strips |= beside << side;
+        awake[tile.x - 1 + side] |= (woken >> (8 * side) & 0xFFU) << (tile.y - 1);
     }
-    strips |= woken_strips << (tile.x - 1);
+    strips |= beside >> 24U << (tile.x - 1);
 }
 
 template <class Gates>
@@ -204,69 +215,94 @@ HWY_INLINE void step_window(const Gates& gates, Window& window) {
 template <class Gates>
 using GatePair = std::array<Gates, 2>;
 
-/// One window's generations depend on each other, so where registers allow, two take turns.
-template <class Gates>
-constexpr std::size_t batch_size = std::is_same_v<Gates, LifeGates> && vectors == 2 ? 2 : 1;
+/// Empties a set of tiles, with no branch to mispredict.
+class TileQueue {
+public:
+    HWY_INLINE TileQueue(TileSet& tiles, ArenaState& state)
+        : tiles_(tiles.tiles.data()), strips_(std::exchange(tiles.strips, 0)),
+          touched_(state.touched.tiles.data()) {
+        state.touched.strips |= strips_;
+    }
+
+    HWY_INLINE bool empty() const { return strips_ == 0; }
+    HWY_INLINE std::uint64_t rows_seen() const { return rows_seen_; }
+
+    /// Once empty, it gives a tile in the far corner, which is safe to load.
+    HWY_INLINE Point take() {
+        constexpr std::uint64_t corner = std::uint64_t{1} << (ArenaState::tiles_per_side - 2);
+        const std::int64_t x = std::countr_zero(strips_ | corner);
+        const std::uint64_t tiles = tiles_[x];
+        touched_[x] |= tiles;
+        rows_seen_ |= tiles;
+        tiles_[x] = tiles & (tiles - 1);
+        strips_ &= strips_ - (tiles_[x] == 0 ? 1 : 0);
+        return {x, std::countr_zero(tiles | corner)};
+    }
+
+private:
+    std::uint64_t* tiles_;
+    std::uint64_t strips_;
+    std::uint64_t* touched_;
+    std::uint64_t rows_seen_ = 0;
+};
 
 template <class Gates>
-void run_round(const GatePair<Gates>& gates, ArenaState& state) {
-    constexpr std::size_t batch = batch_size<Gates>;
+HWY_INLINE Window run_window(const GatePair<Gates>& gates, Window window) {
+    if constexpr (std::is_same_v<Gates, LifeGates> && vectors <= 4) {
+#pragma GCC unroll 4
+        for (int generation = 0; generation < halo; ++generation) {
+            step_window(gates[0], window);
+        }
+    } else {
+#pragma GCC unroll 1
+        for (int generation = 0; generation < halo; ++generation) {
+            step_window(gates[generation % 2], window);
+        }
+    }
+    return window;
+}
+
+/// A window's generations are one long chain of dependent gates. So the next window is loaded ahead
+/// of that chain, and the last one's neighbours are woken behind it, where neither has to wait.
+template <class Gates>
+HWY_INLINE void run_round(const GatePair<Gates>& gates, ArenaState& state) {
     const Row* const present = state.present;
     Row* const future = state.previous;
-
-    // Without a branch per strip, which would be mispredicted.
-    std::array<std::array<std::uint8_t, 2>, (64 * 64) + batch> queue;
-    std::size_t count = 0;
-    std::uint64_t touched_rows = state.touched_rows;
-    state.touched.strips |= state.awake.strips;
-    for (std::uint64_t strips = state.awake.strips; strips != 0; ++count) {
-        const int x = std::countr_zero(strips);
-        const std::uint64_t tiles = state.awake.tiles[x];
-        queue[count] = {static_cast<std::uint8_t>(x),
-                        static_cast<std::uint8_t>(std::countr_zero(tiles))};
-        state.touched.tiles[x] |= tiles;
-        touched_rows |= tiles;
-        state.awake.tiles[x] = tiles & (tiles - 1);
-        strips &= strips - (state.awake.tiles[x] == 0 ? 1 : 0);
-    }
-    state.touched_rows = touched_rows;
-    queue[count] = queue[count - 1]; // To fill a batch: a second visit does no harm.
-
+    TileQueue queue(*state.awake, state);
+    std::uint64_t* const woken = state.spare->tiles.data();
     std::uint64_t woken_strips = 0;
-    for (std::size_t next = 0; next < count; next += batch) {
-        std::array<Point, batch> tiles;
-        std::array<Window, batch> before;
-#pragma GCC unroll 2
-        for (std::size_t i = 0; i < batch; ++i) {
-            tiles[i] = {queue[next + i][0], queue[next + i][1]};
-            before[i] = load_window(present + window_of(tiles[i]));
-        }
-        std::array<Window, batch> after = before;
-        for (int generation = 0; generation < halo; ++generation) {
-#pragma GCC unroll 2
-            for (std::size_t i = 0; i < batch; ++i) {
-                step_window(gates[generation % 2], after[i]);
-            }
-        }
-#pragma GCC unroll 2
-        for (std::size_t i = 0; i < batch; ++i) {
-            store_tile(after[i], future + window_of(tiles[i]));
-            Window changes;
+
+    Point next = queue.take();
+    Window coming = load_window(present + window_of(next));
+    Point last = next;
+    std::uint64_t changed = 0;
+    for (bool more = true; more;) {
+        more = !queue.empty();
+        const Point tile = std::exchange(next, queue.take());
+        Window before = coming;
+        coming = load_window(present + window_of(next));
+
+        const Window after = run_window(gates, before);
+        wake_around(last, changed, woken, woken_strips);
+        store_tile(after, future + window_of(tile));
 #pragma GCC unroll 8
-            for (int j = 0; j < vectors; ++j) {
-                changes[j] = hn::Xor(before[i][j], after[i][j]);
-            }
-            wake_around(tiles[i], which_bytes(changes), state.awake.tiles.data(), woken_strips);
+        for (int i = 0; i < vectors; ++i) {
+            before[i] = hn::Xor(before[i], after[i]);
         }
+        changed = which_bytes(before);
+        last = tile;
     }
-    state.awake.strips = woken_strips;
+    wake_around(last, changed, woken, woken_strips);
+    state.touched_rows |= queue.rows_seen();
+    state.spare->strips = woken_strips;
+    std::swap(state.awake, state.spare);
     std::swap(state.present, state.previous);
 }
 
 void advance(ArenaState& state, int rounds) {
     with_gates(state.rule.kind(), [&]<class Gates>() HWY_ATTR {
         const GatePair<Gates> gates = {Gates(state.rule.from(false)), Gates(state.rule.from(true))};
-        for (int round = 0; round < rounds && state.awake.strips != 0; ++round) {
+        for (int round = 0; round < rounds && state.awake->strips != 0; ++round) {
             run_round(gates, state);
         }
     });

@@ -31,9 +31,8 @@ public:
         if (!runner_) {
             runner_ = std::make_unique<SoupRunner>(options_.rule);
         }
-        make_soup(number);
         ++pending_.soups;
-        if (runner_->run(soup_)) {
+        if (runner_->run(catagolue_soup(options_.seed + std::to_string(number)))) {
             tally(number);
         } else if (pending_.unsettled++ < most_unsettled_listed) {
             pending_.unsettled_soups.push_back(number);
@@ -50,17 +49,6 @@ public:
     }
 
 private:
-    void make_soup(std::uint64_t number) {
-        soup_.clear();
-        std::int64_t y = 0;
-        for (unsigned row : catagolue_soup(options_.seed + std::to_string(number))) {
-            for (; row != 0; row &= row - 1) {
-                soup_.push_back({std::countr_zero(row), y});
-            }
-            ++y;
-        }
-    }
-
     void tally(std::uint64_t number) {
         pending_.objects.resize(runner_->catalogue().apgcodes().size());
         for (const Specimen* const specimen : runner_->ash()) {
@@ -87,7 +75,6 @@ private:
 
     const CensusOptions& options_;
     std::unique_ptr<SoupRunner> runner_;
-    Shape soup_;
     Census pending_;
     Census total_;
 };

@@ -45,23 +45,21 @@ const Specimen* Fleet::lone_ship_in(Point tile) {
     // Near the soup, where nearly everything is debris, only the cheapest test is worth its time.
     const bool is_near = std::max(std::abs(tile.x - Arena::middle_tile.x),
                                   std::abs(tile.y - Arena::middle_tile.y)) < 10;
-    const std::int64_t widest = is_near ? 16 : 64;
+    const std::int64_t widest = is_near ? 12 : 48;
 
-    Box area = Arena::box_of_tile(tile);
-    arena_.list(area, found_);
-    for (std::size_t known = 0; found_.size() != known; arena_.list(area, found_)) {
-        known = found_.size();
-        const Box box = box_of(found_);
-        if (std::max(box.width(), box.height()) > widest) {
+    std::optional<Box> box = arena_.bounds_in(Arena::box_of_tile(tile));
+    for (std::optional<Box> known; box != known; box = arena_.bounds_in(box->grown(solitude))) {
+        if (std::max(box->width(), box->height()) > widest) {
             return nullptr;
         }
-        area = box.grown(solitude);
+        known = box;
     }
-    if (found_.empty()) {
+    if (!box) {
         return nullptr;
     }
+    arena_.list(*box, found_);
     if (is_near) {
-        arena_.list_previous(area, scratch_);
+        arena_.list_previous(box->grown(Arena::round_length), scratch_);
         if (scratch_.empty() || shift_between(scratch_, found_).value_or(Point{}) == Point{}) {
             return nullptr;
         }
@@ -71,25 +69,24 @@ const Specimen* Fleet::lone_ship_in(Point tile) {
     return catalogue_.spaceship(scratch_);
 }
 
-/// How far the ship is beyond the reach of the arena's cells, on a side that it is leaving.
-std::int64_t Fleet::lead_of(const Ship& ship, std::int64_t generation) const {
-    const Box own = ship.track.swept(generation, generation);
+/// How far a ship in `path` is beyond the reach of the arena's cells, on a side that it is leaving.
+std::int64_t Fleet::lead_of(const Ship& ship, const Box& path) const {
     const Box others = arena_.extent();
     const std::int64_t across =
-        ship.track.x.speed > 0 ? own.low.x - others.high.x : others.low.x - own.high.x;
+        ship.track.x.speed > 0 ? path.low.x - others.high.x : others.low.x - path.high.x;
     const std::int64_t down =
-        ship.track.y.speed > 0 ? own.low.y - others.high.y : others.low.y - own.high.y;
+        ship.track.y.speed > 0 ? path.low.y - others.high.y : others.low.y - path.high.y;
     return std::max(across, down) - interaction_reach - 1;
 }
 
 std::int64_t Fleet::clearance_for(const Ship& ship, std::int64_t generation) const {
-    constexpr std::int64_t long_hop = 4 * Arena::round_length;
-    const std::int64_t lead = lead_of(ship, generation);
-    if (lead >= long_hop) {
-        return lead / long_hop * long_hop;
-    }
-    for (const std::int64_t hop : {long_hop, Arena::round_length}) {
+    // Hops end on multiples of their length, so that ships are seen to together.
+    for (std::int64_t unit = 4 * Arena::round_length; unit >= Arena::round_length; unit /= 2) {
+        const std::int64_t hop = unit - (generation & (unit - 1));
         const Box path = ship.track.swept(generation, generation + hop);
+        if (const std::int64_t lead = lead_of(ship, path); lead >= hop) {
+            return hop + ((lead - hop) & -unit);
+        }
         if (arena_.is_empty(path.grown(hop + interaction_reach))) {
             return hop;
         }
@@ -115,8 +112,9 @@ std::optional<std::int64_t> Fleet::renew(std::int64_t generation, std::int64_t l
 }
 
 bool Fleet::has_left(std::int64_t generation) const {
-    return std::ranges::all_of(ships_,
-                               [&](const Ship& ship) { return lead_of(ship, generation) >= 0; });
+    return std::ranges::all_of(ships_, [&](const Ship& ship) {
+        return lead_of(ship, ship.track.swept(generation, generation)) >= 0;
+    });
 }
 
 } // namespace vivace::detail

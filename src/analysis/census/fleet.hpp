@@ -41,7 +41,7 @@ public:
 
 private:
     const Specimen* lone_ship_in(Point tile);
-    std::int64_t lead_of(const Ship& ship, std::int64_t generation) const;
+    std::int64_t lead_of(const Ship& ship, const Box& path) const;
     std::int64_t clearance_for(const Ship& ship, std::int64_t generation) const;
 
     Arena& arena_;

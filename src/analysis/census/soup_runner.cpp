@@ -5,12 +5,15 @@
 #include "analysis/ash.hpp"
 
 namespace vivace::detail {
+namespace {
 
-bool SoupRunner::run(const Shape& soup) {
-    // In the middle of a tile, where it wakes no other.
-    const Box tile = Arena::box_of_tile(Arena::middle_tile).grown(-Arena::round_length);
-    arena_.clear();
-    arena_.flip(shifted(soup, tile.low));
+/// Between the checks that take a pass over the tiles.
+constexpr std::int64_t sample_interval = 8 * Arena::longest_run;
+
+} // namespace
+
+bool SoupRunner::run(const SoupRows& soup) {
+    arena_.reset(soup);
     fleet_.clear();
     finder_.reset();
     ash_.clear();
@@ -29,7 +32,7 @@ bool SoupRunner::run(const Shape& soup) {
         if (arena_.awake().strips == 0 && fleet_.has_left(generation_)) {
             return collect_sleeping();
         }
-        if (arena_.awake().count() > most_tiles) {
+        if (generation_ % sample_interval == 0 && arena_.awake().count() > most_tiles) {
             return false;
         }
         if (!arena_.has_room()) {
@@ -78,7 +81,6 @@ bool SoupRunner::collect(const Shape& cells, std::int64_t longest_period) {
 bool SoupRunner::shows_cycle() {
     // A few idle tiles cost less than watching every soup closely.
     constexpr std::int64_t first_sample = 1024;
-    constexpr std::int64_t sample_interval = 4 * Arena::longest_run;
     if (generation_ < first_sample || generation_ % sample_interval != 0 ||
         arena_.awake().strips == 0) {
         return false;

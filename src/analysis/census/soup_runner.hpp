@@ -25,8 +25,8 @@ public:
 
     const Catalogue& catalogue() const { return catalogue_; }
 
-    /// Whether the soup settles. Its cells lie within 16 x 16 of (0, 0).
-    bool run(const Shape& soup);
+    /// Whether the soup settles.
+    bool run(const SoupRows& soup);
     /// What it settled into.
     const std::vector<const Specimen*>& ash() const { return ash_; }
 
