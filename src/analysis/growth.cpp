@@ -67,8 +67,8 @@ std::optional<Trend> find_trend(std::span<const std::int64_t> populations) {
     return best;
 }
 
-std::optional<Point> find_recurring_part(Catalogue& catalogue, std::span<const Shape, 4> states,
-                                         std::int64_t period) {
+std::optional<RecurringPart>
+find_recurring_part(Catalogue& catalogue, std::span<const Shape, 4> states, std::int64_t period) {
     std::array<std::vector<Shape>, 3> changes;
     for (std::size_t i = 0; i < changes.size(); ++i) {
         changes[i] =
@@ -84,7 +84,7 @@ std::optional<Point> find_recurring_part(Catalogue& catalogue, std::span<const S
             }
             const Box box = box_of(second);
             if (cells_within(states[2], box, {}) == cells_within(states[3], box, *shift)) {
-                return shift;
+                return RecurringPart{box, *shift};
             }
         }
     }

@@ -19,9 +19,15 @@ struct Trend {
 /// The trend that reaches back the farthest, among those that have held for three periods.
 std::optional<Trend> find_trend(std::span<const std::int64_t> populations);
 
+/// Where a part is, and how far it moves in a period.
+struct RecurringPart {
+    Box box{};
+    Point shift{};
+};
+
 /// Takes four states, `period` apart. Sets aside what merely stands or flies on, and looks among
-/// the rest for a part that recurs, cell for cell. Says how far that moves in a period.
-std::optional<Point> find_recurring_part(Catalogue& catalogue, std::span<const Shape, 4> states,
-                                         std::int64_t period);
+/// the rest for a part that recurs, cell for cell. Its box is that of the third state.
+std::optional<RecurringPart>
+find_recurring_part(Catalogue& catalogue, std::span<const Shape, 4> states, std::int64_t period);
 
 } // namespace vivace::detail

@@ -17,6 +17,22 @@ namespace {
 constexpr std::int64_t most_multiples = 12;
 constexpr std::int64_t longest_history = 1 << 22;
 
+Identity describe_growth(const Orbit& source, std::int64_t period, std::int64_t rise,
+                         const Integer& horizon) {
+    Identity identity{.kind = Identity::Kind::grows};
+    set_motion(identity, source.period, source.shift.x, source.shift.y);
+    if (const std::int64_t laps = period / source.period; rise % laps == 0) {
+        identity.growth = rise / laps;
+    }
+    identity.evidence = fmt::format(
+        "a part recurs {} with period {}, while the population rises by {} every {} generations, "
+        "as it still does at generation {}",
+        source.moves() ? fmt::format("({},{}) further on", source.shift.x, source.shift.y)
+                       : "in place",
+        with_commas(source.period), with_commas(rise), with_commas(period), with_commas(horizon));
+    return identity;
+}
+
 class PlaneExaminer final : public Examiner {
 public:
     explicit PlaneExaminer(Inquiry& inquiry)
@@ -37,7 +53,8 @@ public:
         std::optional<Identity> verdict;
         const std::optional<Trend> trend = find_trend(populations_);
         if (trend && trend->rise == 0) {
-            const std::int64_t longest = std::max(most_multiples * trend->period, trend->length);
+            // The longer the calm lasts, the longer the periods that are worth trying.
+            const std::int64_t longest = (most_multiples * trend->period) + (trend->length / 16);
             verdict = prove_settled(universe.snapshot(), {trend->period, longest});
         } else if (trend && trend->rise > 0 && elapsed >= growth_doubted_until_) {
             verdict = show_growth(universe.snapshot(), *trend);
@@ -117,15 +134,21 @@ private:
         const std::int64_t stride = std::lcm(trend.period, inquiry_.physics().beat());
         const std::int64_t longest = std::min(most_multiples * stride, trend.length);
         for (std::int64_t period = stride; period <= longest; period += stride) {
-            if (const std::optional<Point> shift = recurring_part(now, period)) {
-                return confirm_growth(now, period, trend.rise * (period / trend.period), *shift);
+            if (const std::optional<RecurringPart> part = recurring_part(now, period)) {
+                const std::int64_t rise = trend.rise * (period / trend.period);
+                const std::optional<Integer> horizon = confirm_rise(now, period, rise);
+                if (!horizon) {
+                    return std::nullopt;
+                }
+                return describe_growth(source_of_growth(now, period, *part), period, rise,
+                                       *horizon);
             }
         }
         growth_doubted_until_ = 2 * elapsed_at(now);
         return std::nullopt;
     }
 
-    std::optional<Point> recurring_part(const Pattern& now, std::int64_t period) {
+    std::optional<RecurringPart> recurring_part(const Pattern& now, std::int64_t period) {
         std::array<Shape, 4> states;
         Universe universe = inquiry_.start(now);
         for (std::size_t i = 0; i < states.size(); ++i) {
@@ -141,8 +164,9 @@ private:
 
     /// A fuse burns out, and a gun may be aimed at something. So this leaps far ahead, beyond the
     /// time that it takes to cross the pattern, and checks that the population keeps its promise.
-    std::optional<Identity> confirm_growth(const Pattern& now, std::int64_t period,
-                                           std::int64_t rise, Point shift) {
+    /// Says how far it went.
+    std::optional<Integer> confirm_rise(const Pattern& now, std::int64_t period,
+                                        std::int64_t rise) {
         constexpr std::int64_t slowest_crossing = 64; // Generations per cell.
         const Rect bounds = now.bounds().value();
         const Integer horizon = std::max<Integer>(
@@ -160,14 +184,45 @@ private:
             }
             laps += leap;
         }
-        Identity identity{.kind = Identity::Kind::grows, .growth = rise};
-        set_motion(identity, period, shift.x, shift.y);
-        identity.evidence = fmt::format(
-            "a part recurs {} every {} generations while the population rises by {}, a rise that "
-            "still holds at generation {}",
-            shift == Point{} ? "in place" : fmt::format("({},{}) further on", shift.x, shift.y),
-            with_commas(period), with_commas(rise), with_commas(universe.generation()));
-        return identity;
+        return universe.generation();
+    }
+
+    /// The shortest fraction of `orbit` after which the cells in `area` recur.
+    std::optional<Orbit> least_orbit(const Pattern& now, const Rect& area, const Orbit& orbit) {
+        const Pattern part = now.cropped(area);
+        Universe universe = inquiry_.start(now);
+        for (std::int64_t laps = orbit.period / inquiry_.physics().beat(); laps > 0; --laps) {
+            if (orbit.period % (laps * inquiry_.physics().beat()) != 0 ||
+                orbit.shift.x % laps != 0 || orbit.shift.y % laps != 0) {
+                continue;
+            }
+            const Orbit lap{orbit.period / laps, {orbit.shift.x / laps, orbit.shift.y / laps}};
+            inquiry_.advance(universe, now.generation() + lap.period - universe.generation());
+            if (universe.snapshot().translated(-lap.shift.x, -lap.shift.y).cropped(area) == part) {
+                return lap;
+            }
+        }
+        return std::nullopt;
+    }
+
+    /// The population also follows the phases of what is made, so it can take several of the gun's
+    /// or the puffer's own periods to repeat.
+    Orbit source_of_growth(const Pattern& now, std::int64_t period, const RecurringPart& part) {
+        // The head of a stream of large ships looks like a puffer, but debris does not beat so
+        // slowly.
+        constexpr std::int64_t slowest_debris = 60;
+
+        const Pattern third = inquiry_.advanced(now, 2 * period);
+        const Rect home = inquiry_.pattern().bounds().value();
+        const Rect area{home.x + part.box.low.x, home.y + part.box.low.y, part.box.width(),
+                        part.box.height()};
+        const Orbit whole{period, part.shift};
+        const Orbit of_part = least_orbit(third, area, whole).value_or(whole);
+        const std::optional<Orbit> at_home = least_orbit(third, home, {period});
+        if (!whole.moves()) {
+            return at_home ? Orbit{std::lcm(at_home->period, of_part.period)} : whole;
+        }
+        return at_home && at_home->period > slowest_debris ? *at_home : of_part;
     }
 
     Inquiry& inquiry_;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <tuple>
 
 #include <fmt/core.h>
 // The interface that replaces SHA256_Init loads providers, which takes milliseconds.
@@ -11,6 +10,7 @@
 
 #include <vivace/error.hpp>
 
+#include "analysis/shape.hpp"
 #include "core/machine.hpp"
 
 namespace vivace::detail {
@@ -139,29 +139,30 @@ Point SoupSource::image(Orientation orientation, Point cell) const {
             turned.y + (orientation.mirrors_y ? height_ - 1 : 0)};
 }
 
-Orientation SoupSource::first_image(Point cell) const {
-    return std::ranges::min(group_, {}, [&](Orientation orientation) {
-        const Point place = image(orientation, cell);
-        return std::tuple(place.y, place.x);
-    });
+std::size_t SoupSource::first_image(Point cell) const {
+    std::size_t first = 0;
+    for (std::size_t i = 1; i < group_.size(); ++i) {
+        first = ReadingOrder()(image(group_[i], cell), image(group_[first], cell)) ? i : first;
+    }
+    return first;
 }
 
 Tile SoupSource::symmetric_tile(Point low, Point high) const {
     // The cells that use one orientation form a convex region, so the corners speak for the rest.
-    const Orientation common = first_image(low);
+    const std::size_t common = first_image(low);
     if (first_image(high) == common && first_image({low.x, high.y}) == common &&
         first_image({high.x, low.y}) == common) {
-        return oriented_tile(common, low);
+        return oriented_tile(group_[common], low);
+    }
+    std::array<Tile, all_orientations.size()> choices;
+    for (std::size_t i = 0; i < group_.size(); ++i) {
+        choices[i] = oriented_tile(group_[i], low);
     }
     Tile tile{};
-    for (const Orientation orientation : group_) {
-        const Tile oriented = oriented_tile(orientation, low);
-        for (std::int64_t y = low.y; y <= high.y; ++y) {
-            for (std::int64_t x = low.x; x <= high.x; ++x) {
-                if (first_image({x, y}) == orientation) {
-                    tile[y - low.y] |= oriented[y - low.y] & Word{1} << (x - low.x);
-                }
-            }
+    for (std::int64_t y = low.y; y <= high.y; ++y) {
+        for (std::int64_t x = low.x; x <= high.x; ++x) {
+            const Tile& choice = choices[first_image({x, y})];
+            tile[y - low.y] |= choice[y - low.y] & Word{1} << (x - low.x);
         }
     }
     return tile;

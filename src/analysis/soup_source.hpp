@@ -41,7 +41,8 @@ private:
     Word field_bits(std::int64_t x, std::int64_t y) const;
 
     Point image(Orientation orientation, Point cell) const;
-    Orientation first_image(Point cell) const;
+    /// Which member of the group gives the first image in reading order.
+    std::size_t first_image(Point cell) const;
     /// The cells from `low` to `high`, which are at most 64 x 64.
     Tile symmetric_tile(Point low, Point high) const;
     Tile oriented_tile(Orientation orientation, Point corner) const;

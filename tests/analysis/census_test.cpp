@@ -6,6 +6,7 @@
 
 #include <vivace/error.hpp>
 #include <vivace/identify.hpp>
+#include <vivace/io.hpp>
 #include <vivace/soup.hpp>
 
 #include "analysis/census/fleet.hpp"
@@ -97,6 +98,15 @@ TEST(Census, AgreesWithIdentifySoupBySoup) {
                 << rule << ' ' << number;
         }
     }
+}
+
+TEST(Census, FollowsASoupThroughALongCalm) {
+    // By Golly, it has 646 cells from generation 3,700 to 4,000; then a glider hits, leaving 641.
+    Integer cells;
+    for (const Census::Object& object : census(1, {.seed = "bench", .first = 2706}).objects) {
+        cells += parse(object.apgcode).population() * object.count;
+    }
+    EXPECT_EQ(cells, 641);
 }
 
 TEST(Census, IsTheSameHoweverItIsSplitAndRun) {

@@ -50,7 +50,7 @@ TEST(Separation, SplitsWhatMerelyLiesClose) {
     EXPECT_THAT(
         objects_in({"..OOO..", ".......", "O.....O", "O.....O", "O.....O", ".......", "..OOO.."}),
         ElementsAre("xp2_7", "xp2_7", "xp2_7", "xp2_7"));
-    EXPECT_THAT(objects_in({"OO..O.", "OO.O.O", "...OO."}),
+    EXPECT_THAT(objects_in({"....O.", "OO.O.O", "OO.OO."}),
                 UnorderedElementsAre("xs4_33", "xs5_253"));
 }
 

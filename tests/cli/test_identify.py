@@ -120,6 +120,18 @@ def test_a_puffer_grows(vivace):
     assert answer["speed"] == "c/12 diagonal"
 
 
+@pytest.mark.parametrize(
+    ("file", "period", "speed"),
+    [("Guns/gun-p165mwss.rle", 165, None), ("Rakes/c3-forward-rake-p159.rle", 159, "c/3 orthogonal")],
+)
+def test_growth_has_the_period_of_its_source(vivace, file, period, speed):
+    path = Path("/usr/share/golly/Patterns/Life") / file
+    if not path.exists():
+        pytest.skip("needs the golly package")
+    answer = vivace.json("identify", "--json", "--limit", 20000, path)
+    assert (answer["kind"], answer["period"], answer.get("speed")) == ("grows", period, speed)
+
+
 def test_an_explosion_is_unknown(vivace):
     answer = vivace.json("identify", "--json", "r-pentomino", "--rule", "B1/S012345678")
     assert answer["kind"] == "unknown"
