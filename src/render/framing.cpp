@@ -79,7 +79,8 @@ Zoom zoom_to_fit(const Rect& area, std::int32_t width, std::int32_t height,
 
 Zoom zoom_of_scale(double scale) {
     if (scale > longest_picture_side) {
-        throw Error(fmt::format("scale {} is too large: the limit is 65,535 pixels a side", scale));
+        throw Error(
+            fmt::format("scale {:g} is too large: the limit is 65,535 pixels a side", scale));
     }
     if (scale >= 1 && scale == std::floor(scale)) {
         return {.magnification = static_cast<std::int32_t>(scale)};
@@ -88,7 +89,7 @@ Zoom zoom_of_scale(double scale) {
     if (scale < 1 && std::frexp(scale, &exponent) == 0.5) {
         return {.level = static_cast<std::uint32_t>(1 - exponent)};
     }
-    throw Error(fmt::format("scale {} would blur the cells: give a whole number of pixels per "
+    throw Error(fmt::format("scale {:g} would blur the cells: give a whole number of pixels per "
                             "cell, or 1/2, 1/4, 1/8 and so on",
                             scale));
 }

@@ -139,7 +139,9 @@ def test_a_name_stays_text(terminal):
     terminal.play(name, ready=re.escape(r"a\x1b[2Jb.rle"))
 
 
-@pytest.mark.parametrize("ending", ["q", signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT])
+@pytest.mark.parametrize(
+    "ending", ["q", signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT]
+)
 def test_every_exit_restores_the_terminal(terminal, ending):
     terminal.play("glider")
     assert terminal.tmux("display", "-p", "#{alternate_on} #{cursor_flag}") == "1 0\n"

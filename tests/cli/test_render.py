@@ -149,13 +149,16 @@ def test_a_board_with_no_cells_gives_a_blank_picture(render):
         ("a.gif", ["--every", 0], 2, "at least 1"),
         ("a.png", ["--frames", 5], 2, ".gif"),
         ("a.png", ["--scale", 1.5], 2, "whole number"),
-        ("a.png", ["--scale", 0], 2, "--scale"),
+        ("a.png", ["--scale", 0], 2, "not a scale"),
+        ("a.png", ["--scale", "1/inf"], 2, "not a scale"),
         ("a.png", ["--area", "1,2,3"], 2, "X,Y,WIDTH,HEIGHT"),
         ("a.png", ["--area", "0,0,0,5"], 2, "at least 1"),
         ("a.jpg", [], 2, ".png or .gif"),
     ],
 )
-def test_a_refusal_says_why_and_keeps_the_old_file(vivace, tmp_path, name, options, status, message):
+def test_a_refusal_says_why_and_keeps_the_old_file(
+    vivace, tmp_path, name, options, status, message
+):
     file = tmp_path / name
     file.write_text("old")
     assert message in vivace.error("render", "glider", "-o", file, *options, status=status)

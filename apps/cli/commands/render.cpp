@@ -1,10 +1,13 @@
 #include <algorithm>
+#include <charconv>
+#include <cmath>
 #include <sstream>
 
 #include <fmt/core.h>
 
 #include "commands/commands.hpp"
 #include "commands/opening.hpp"
+#include "core/printable.hpp"
 #include "frame/meter.hpp"
 #include "frame/options.hpp"
 #include "render/render.hpp"
@@ -15,9 +18,14 @@ namespace {
 /// `8`, `0.25` or `1/4`.
 double parse_scale(std::string_view text) {
     const bool is_fraction = text.starts_with("1/");
-    const double number = detail::parse_real("--scale", text.substr(is_fraction ? 2 : 0), 0, 1e300);
-    if (number == 0) {
-        throw UsageError("--scale: give the pixels per cell, such as 8 or 1/4");
+    const std::string_view digits = text.substr(is_fraction ? 2 : 0);
+    double number = 0;
+    const char* const last = digits.data() + digits.size();
+    if (std::from_chars(digits.data(), last, number).ptr != last || number <= 0 ||
+        !std::isfinite(number)) {
+        throw UsageError(fmt::format("--scale: {} is not a scale; give the pixels per cell, such "
+                                     "as 8 or 1/4",
+                                     detail::quoted_excerpt(text)));
     }
     return is_fraction ? 1 / number : number;
 }

@@ -43,7 +43,7 @@ class Player {
 public:
     Player(const Pattern& pattern, std::string_view name, const UniverseOptions& options,
            bool paused)
-        : start_(pattern), name_(name == "-" ? "" : detail::printable(name)),
+        : start_(pattern), name_(name == "-" ? "stdin" : detail::printable(name)),
           playback_(pattern, options), playing_(!paused) {
         fit();
     }
