@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 
 from harness import VIVACE, against_target, golly_pattern, race, require, run
-from PIL import Image
+from PIL import Image  # type: ignore[import-not-found]
 
 
 def metapixel(folder: Path) -> None:

@@ -41,7 +41,7 @@ export async function download(name, format) {
 
 /** @param {Event} event */
 export const isTyping = ({ target }) =>
-  target instanceof Element && target.matches('dialog *, dialog, input:not([type="range"])');
+  target instanceof Element && target.closest('dialog[open], #goto') !== null;
 
 /** @param {Open} open Must report its own errors. */
 export function acceptPasteAndDrop(open) {
