@@ -45,8 +45,9 @@ void GifWriter::add_frame(Picture& picture) {
     auto shown = shown_.begin();
     for (std::int32_t y = 0; y < picture.height(); ++y) {
         const std::span<const Ink> row = picture.row(y);
-        std::transform(row.begin(), row.end(), shown, changes.begin(),
-                       [](Ink now, Ink before) { return now == before ? ink::unchanged : now; });
+        std::ranges::transform(
+            row, std::span(shown, row.size()), changes.begin(),
+            [](Ink now, Ink before) { return now == before ? ink::unchanged : now; });
         shown = std::ranges::copy(row, shown).out;
         check(EGifPutLine(file_.get(), changes.data(), picture.width()));
     }

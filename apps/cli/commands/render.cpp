@@ -16,9 +16,9 @@ namespace vivace::cli {
 namespace {
 
 /// `8`, `0.25` or `1/4`.
-double parse_scale(std::string_view text) {
+double parse_scale(const std::string& text) {
     const bool is_fraction = text.starts_with("1/");
-    const std::string_view digits = text.substr(is_fraction ? 2 : 0);
+    const std::string digits = text.substr(is_fraction ? 2 : 0);
     double number = 0;
     const char* const last = digits.data() + digits.size();
     if (std::from_chars(digits.data(), last, number).ptr != last || number <= 0 ||

@@ -155,7 +155,7 @@ int Terminal::put(int column, int row, std::string_view text, Style style) {
         wchar_t glyph = L'?'; // Stays so if the locale cannot show the character.
         const std::size_t length = std::max<std::size_t>(detail::utf8_length(text), 1);
         if (has_unicode_ || length == 1) {
-            std::mbrtowc(&glyph, text.data(), length, &state);
+            std::mbrtowc(&glyph, &text.front(), length, &state);
         }
         text.remove_prefix(length);
         const int width = wcwidth(glyph);
