@@ -66,7 +66,7 @@ std::string man_section(const Program& program, const Command& command) {
 
 std::string man_page(const Program& program, std::string_view version) {
     std::string text =
-        fmt::format(".TH {0} 1 \"\" \"{1} {2}\" \"User Commands\"\n.nh\n.ad l\n"
+        fmt::format(".TH {0} 1 \"\" \"{1} {2}\" \"User Commands\"\n.nr HY 0\n.nh\n.ad l\n"
                     ".SH NAME\n{1} \\- {3}\n"
                     ".SH SYNOPSIS\n\\fB{1}\\fR COMMAND [ARGUMENTS]\n.SH COMMANDS\n",
                     upper_case(program.name), program.name, version, program.description);
