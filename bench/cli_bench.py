@@ -37,8 +37,8 @@ def report_memory(folder: Path) -> None:
     }
     for name, (generations, options) in cases.items():
         peak = run([*job, "-n", generations, *options]).peak_mib
-        unbroken = [VIVACE, "info", board, "--edges", "wrap", "-n", generations, "--json"]
-        written = [VIVACE, "info", out, "--json"]
+        unbroken: Command = [VIVACE, "info", board, "--edges", "wrap", "-n", generations, "--json"]
+        written: Command = [VIVACE, "info", out, "--json"]
         digests = {json.loads(run(side).stdout)["digest"] for side in (unbroken, written)}
         require(len(digests) == 1, f"{SIDE}^2, {name}")
         print(

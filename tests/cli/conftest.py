@@ -1,4 +1,4 @@
-"""Runs the real `vivace`, from the folder that VIVACE_BIN names, in a fresh folder for each test."""
+"""Runs the real `vivace`, from the folder VIVACE_BIN, in a fresh folder for each test."""
 
 import json
 import os

@@ -1,4 +1,4 @@
-"""Bad input, a hostile machine, signals and terminals."""
+"""Bad input, a machine that refuses, signals and terminals."""
 
 import os
 import pty
@@ -7,7 +7,7 @@ import signal
 from pathlib import Path
 
 import pytest
-from boards import read_until, wait_until_busy, write_random_pbm
+from boards import read_until, wait_until, wait_until_busy, write_random_pbm
 
 ENDLESS = ["-n", "1e12", "--engine", "dense", "--threads", 1]
 
@@ -58,6 +58,12 @@ def test_an_unusable_output_is_found_before_the_run(vivace, board, options):
     assert vivace.error("run", board, *ENDLESS, *options).startswith(options[1] + ": ")
 
 
+def test_a_huge_pbm_board_is_not_refused_for_its_size_alone(vivace):
+    line = "soup 1e6x1e6 --seed a -o out.pbm"
+    message = vivace.error(*line.split(), **limit(resource.RLIMIT_FSIZE, 1000))
+    assert message.startswith("out.pbm: cannot write")
+
+
 def test_a_full_disk_keeps_the_old_file(vivace, board):
     Path("out.pbm").write_text("old")
     message = vivace.error("run", board, "-o", "out.pbm", **limit(resource.RLIMIT_FSIZE, 1000))
@@ -103,9 +109,11 @@ def test_a_signal_keeps_the_old_file(vivace, board, number):
     assert sorted(file.name for file in Path().iterdir()) == ["board.pbm", "out.pbm"]
 
 
-def test_a_signal_ends_a_write_that_nobody_reads(vivace):
-    process = vivace.start("run", write_random_pbm("board.pbm", 4096, 4096), text=False)
+@pytest.mark.parametrize("line", ["run board.pbm --to csv", "info glider -n 1e18 --every 1"])
+def test_a_signal_ends_a_write_that_nobody_reads(vivace, board, line):
+    process = vivace.start(*line.split())
     process.stdout.read(1)
+    wait_until(lambda: ") S " in Path(f"/proc/{process.pid}/stat").read_text())
     process.terminate()
     assert process.wait(timeout=60) == 130
 

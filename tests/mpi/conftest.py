@@ -12,7 +12,7 @@ BIN = Path(os.environ.get("VIVACE_BIN", Path(__file__).parents[2] / "build/relea
 # Shared memory or loopback TCP, and nothing else, whatever networks the machine has.
 MPIRUN = """mpirun --allow-run-as-root --oversubscribe --quiet --bind-to none
     --mca pml ob1 --mca osc sm --mca mpi_yield_when_idle 1 --mca odls_base_sigkill_timeout 0
-    --mca oob_tcp_if_include lo --mca btl_tcp_if_include lo""".split()
+    --mca oob_tcp_if_include lo --mca btl_tcp_if_include lo"""
 
 
 class Cluster:
@@ -20,7 +20,15 @@ class Cluster:
         self.started = []
 
     def start(self, ranks, *arguments, transport="vader", **options):
-        words = [*MPIRUN, "--mca", "btl", f"self,{transport}", "-n", ranks, BIN / "vivace-mpi"]
+        words = [
+            *MPIRUN.split(),
+            "--mca",
+            "btl",
+            f"self,{transport}",
+            "-n",
+            ranks,
+            BIN / "vivace-mpi",
+        ]
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         process = subprocess.Popen(map(str, [*words, *arguments]), text=True, **pipes, **options)
         self.started.append(process)

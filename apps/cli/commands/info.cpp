@@ -22,6 +22,7 @@ void describe_sources(const Arguments& arguments) {
                                 .rule = universe.rule(),
                                 .grid = universe.grid()};
         Meter meter(arguments, "generation");
+        meter.drop_guard();
         reporter.report(first, last, [&](const Integer& generation) {
             const auto begun = std::chrono::steady_clock::now();
             advance_to(universe, generation, meter, first, last);

@@ -92,6 +92,7 @@ std::string Meter::describe(const Progress& progress) const {
 
 void advance_to(Universe& universe, const Integer& target, Meter& meter, const Integer& first,
                 const Integer& last) {
+    const InterruptGuard guard;
     const Integer from = universe.generation();
     const auto report = [&](const Progress& stage) {
         return meter.update({from - first + stage.done, last - first});

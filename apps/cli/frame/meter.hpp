@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <deque>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -24,6 +25,10 @@ public:
     Meter& operator=(Meter&&) = delete;
     ~Meter();
 
+    /// For work with nothing to save that may block between its stages, on a full pipe for one:
+    /// outside `advance_to`, a signal ends the program at once.
+    void drop_guard() { guard_.reset(); }
+
     /// Cheap enough to call often. Returns false once the user has interrupted; then save what
     /// there is to save, and throw `Interrupted`.
     bool update(const Progress& progress);
@@ -40,7 +45,7 @@ private:
 
     std::string describe(const Progress& progress) const;
 
-    InterruptGuard guard_;
+    std::optional<InterruptGuard> guard_{std::in_place};
     std::string unit_;
     bool visible_;
     Clock::time_point start_ = Clock::now();

@@ -63,6 +63,9 @@ bool Output::is_stream() const {
 }
 
 void Output::check_holds(const Rule& rule, const Grid& grid) const {
+    if (format_ == Format::pbm && grid.is_board()) {
+        return; // A huge one is refused only if it is nearly empty, which cannot be known yet.
+    }
     Pattern smallest;
     smallest.set_rule(rule);
     smallest.set_grid(grid);
