@@ -1,6 +1,7 @@
 #include "pattern/node_store.hpp"
 
 #include <algorithm>
+#include <atomic>
 
 #include <vivace/error.hpp>
 
@@ -12,9 +13,23 @@ namespace {
 constexpr std::size_t first_arena_bytes = 2048;
 constexpr std::size_t first_slot_count = 64;
 
+void enter(const SquareIndex& index, std::uint32_t hash, std::uint32_t number, bool shared) {
+    for (std::uint32_t place = hash;; ++place) {
+        const std::atomic_ref slot(index.slots.as<std::uint32_t>()[place & index.mask]);
+        std::uint32_t seen = slot.load(std::memory_order_relaxed);
+        if (seen == 0 && !shared) {
+            slot.store(index.entry(hash, number), std::memory_order_relaxed);
+            return;
+        }
+        if (seen == 0 && slot.compare_exchange_strong(seen, index.entry(hash, number))) {
+            return;
+        }
+    }
+}
+
 /// Fetches slots ahead of their use. Empty squares are gaps that the hash engine has left.
 template <class Square, class SquareAt>
-void fill_index(SquareIndex& index, std::size_t first, std::size_t last,
+void fill_index(SquareIndex& index, std::size_t first, std::size_t last, bool shared,
                 const SquareAt& square_at) {
     constexpr std::size_t lead = 32;
     std::array<std::uint32_t, lead> hashes{};
@@ -23,8 +38,7 @@ void fill_index(SquareIndex& index, std::size_t first, std::size_t last,
         std::uint32_t& hash = hashes[ahead % lead];
         const std::size_t number = ahead - lead;
         if (ahead >= first + lead && (hash != empty_hash || square_at(number) != Square{})) {
-            index.find(hash, [](std::uint32_t) { return false; }) =
-                index.entry(hash, static_cast<std::uint32_t>(number));
+            enter(index, hash, static_cast<std::uint32_t>(number), shared);
         }
         if (ahead < last) {
             hash = hash_of(square_at(ahead));
@@ -100,11 +114,11 @@ void NodeStore::make_room() {
     }
     if (nodes_full) {
         node_index_ = SquareIndex(4 * node_index_.capacity());
-        index_nodes(1, node_count_);
+        index_nodes(1, node_count_, false);
     }
     if (leaves_full) {
         leaf_index_ = SquareIndex(4 * leaf_index_.capacity());
-        index_leaves(1, leaf_count_);
+        index_leaves(1, leaf_count_, false);
     }
 }
 
@@ -116,15 +130,15 @@ void NodeStore::resize_arena(std::size_t bytes) {
     arena_ = std::move(arena);
 }
 
-void NodeStore::index_nodes(std::size_t first, std::size_t last) {
-    fill_index<Quad>(node_index_, first, last, [all = nodes()](std::size_t number) -> const Quad& {
-        return all[number].quarters;
-    });
+void NodeStore::index_nodes(std::size_t first, std::size_t last, bool shared) {
+    fill_index<Quad>(
+        node_index_, first, last, shared,
+        [all = nodes()](std::size_t number) -> const Quad& { return all[number].quarters; });
 }
 
-void NodeStore::index_leaves(std::size_t first, std::size_t last) {
+void NodeStore::index_leaves(std::size_t first, std::size_t last, bool shared) {
     fill_index<Leaf>(
-        leaf_index_, first, last,
+        leaf_index_, first, last, shared,
         [empty = empty_leaf()](std::size_t number) -> const Leaf& { return *(empty - number); });
 }
 

@@ -142,9 +142,10 @@ private:
 
     void make_room();
     void resize_arena(std::size_t bytes);
-    /// These enter the squares numbered from `first` up to `last` in their index.
-    void index_nodes(std::size_t first, std::size_t last);
-    void index_leaves(std::size_t first, std::size_t last);
+    /// These enter the squares numbered from `first` up to `last` in their index, which
+    /// other threads may be filling too if `shared`.
+    void index_nodes(std::size_t first, std::size_t last, bool shared);
+    void index_leaves(std::size_t first, std::size_t last, bool shared);
 
     std::uint64_t memory_;
     Pages arena_;

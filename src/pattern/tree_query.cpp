@@ -161,6 +161,9 @@ Rect Tree::extent() const {
 }
 
 Integer Tree::population() const {
+    if (level <= highest_small_level) {
+        return populations_of<std::uint64_t>(*store, {&root, 1}, level).front();
+    }
     return populations_of<Integer>(*store, {&root, 1}, level).front();
 }
 

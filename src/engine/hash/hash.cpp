@@ -1,6 +1,7 @@
 #include "engine/hash/hash.hpp"
 
 #include <algorithm>
+#include <chrono>
 
 #include <vivace/error.hpp>
 
@@ -39,10 +40,10 @@ public:
 
     void advance_to(const Integer& target, const Poll& poll) override {
         stop_wanted_ = false;
-        next_poll_ = Worker::Clock::now() + poll_interval;
+        next_poll_ = Clock::now() + poll_interval;
         const SquareHeap::KeepGoing keep_going = [&] {
             stop_wanted_ = stop_wanted_ || (poll && !poll(generation_));
-            next_poll_ = Worker::Clock::now() + poll_interval;
+            next_poll_ = Clock::now() + poll_interval;
             return !stop_wanted_;
         };
         if (generation_ < target && heap_.store().use_count() > 1) {
@@ -56,7 +57,7 @@ public:
             // Full steps are even, so after this their results all start on an even generation.
             const bool odd = alternates_ && generation_.bit(0);
             take_step(odd ? 1 : pace_.next_step(target - generation_), odd, keep_going);
-            if (generation_ < target && Worker::Clock::now() >= next_poll_) {
+            if (generation_ < target && Clock::now() >= next_poll_) {
                 keep_going();
             }
         }
@@ -84,13 +85,16 @@ public:
     }
 
 private:
+    using Clock = std::chrono::steady_clock;
+
     enum class Outcome : std::uint8_t { done, interrupted, too_dear, too_large };
 
     static constexpr std::chrono::milliseconds poll_interval{1};
     /// What a query may take for a moment, whatever the limit.
     static constexpr std::uint64_t unbudgeted_bytes = std::uint64_t{8} << 20U;
-    /// Results computed before more threads are worth starting.
-    static constexpr std::uint64_t work_before_threads = 1U << 14U;
+    /// Results computed before more threads are worth starting, and in each step, worth waking.
+    static constexpr std::uint64_t work_before_threads = 1U << 13U;
+    static constexpr std::uint64_t work_before_sharing = 1U << 8U;
 
     /// The rest is for marks, stacks and queries.
     std::uint64_t heap_budget() const { return memory_ - (memory_ / 16); }
@@ -183,23 +187,44 @@ private:
     Outcome compute_step(const SquareHeap::KeepGoing& keep_going) {
         const std::uint64_t work_before = work();
         const std::uint64_t allowed_work = pace_.allowed_work(crew_.step.generations);
+        bool too_dear = false;
+        const auto worth_going_on = [&] {
+            if (Clock::now() >= next_poll_) {
+                too_dear = work() - work_before > allowed_work;
+                keep_going();
+            }
+            return !too_dear && !stop_wanted_;
+        };
+        // Most steps of a small job are over before other threads could join in.
+        const std::uint64_t alone_until =
+            std::max(work_before_threads, leader().work() + work_before_sharing);
+        const auto wants_help = [&] {
+            // More workers hold more squares, which a heap that is short of room cannot afford.
+            return threads_ > 1 && leader().work() >= alone_until &&
+                   crew_.batch_size == largest_batch;
+        };
+
         SquareHeap::Room room = SquareHeap::Room::made;
         while (room == SquareHeap::Room::made && !fit_root()) {
             room = heap_.make_room(stop_for_chores(), keep_going);
         }
         leader().begin(root_, level_);
         while (room == SquareHeap::Room::made) {
-            run_crew();
+            crew_.stop = false;
+            crew_.out_of_room = false;
+            if (wants_help()) {
+                work_together(worth_going_on);
+            } else {
+                heap_.set_team(nullptr);
+                leader().lead([&] { return worth_going_on() && !wants_help(); });
+            }
             if (leader().finished()) {
                 root_ = leader().result();
                 --level_;
                 return Outcome::done;
             }
-            if (work() - work_before > allowed_work) {
-                return Outcome::too_dear;
-            }
-            if (stop_wanted_ || (Worker::Clock::now() >= next_poll_ && !keep_going())) {
-                return Outcome::interrupted;
+            if (too_dear || stop_wanted_) {
+                return too_dear ? Outcome::too_dear : Outcome::interrupted;
             }
             if (crew_.out_of_room) {
                 room = heap_.make_room(stop_for_chores(), keep_going);
@@ -208,25 +233,17 @@ private:
         return room == SquareHeap::Room::exhausted ? Outcome::too_large : Outcome::interrupted;
     }
 
-    void run_crew() {
-        if (!team_ && threads_ > 1 && work() >= work_before_threads) {
+    void work_together(const std::function<bool()>& keep_going) {
+        if (!team_) {
             team_.emplace(threads_);
         }
-        // More workers hold more squares, which a heap that is short of room cannot afford.
-        const bool together = team_ && team_->size() > 1 && crew_.batch_size == largest_batch;
-        while (together && std::ssize(crew_.workers) < team_->size()) {
+        while (std::ssize(crew_.workers) < team_->size()) {
             crew_.workers.push_back(std::make_unique<Worker>(crew_));
         }
-        heap_.set_shared(together);
-        crew_.stop = false;
-        crew_.out_of_room = false;
-        if (!together) {
-            leader().run(true, next_poll_);
-            return;
-        }
+        heap_.set_team(&*team_);
         team_->run([&](int member) {
             try {
-                crew_.workers[member]->run(member == 0, next_poll_);
+                member == 0 ? leader().lead(keep_going) : crew_.workers[member]->help();
             } catch (...) {
                 crew_.stop = true;
                 throw;
@@ -291,7 +308,7 @@ private:
     Integer centre_y_;
     Pace pace_;
     bool stop_wanted_ = false;
-    Worker::Clock::time_point next_poll_;
+    Clock::time_point next_poll_;
     std::optional<Team> team_;
     SquareHeap heap_;
     Crew crew_;

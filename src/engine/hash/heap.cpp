@@ -351,8 +351,18 @@ void SquareHeap::keep_only(const Marks& marks, const Roots& roots, const KeepGoi
 bool SquareHeap::finish_indexes(const KeepGoing& keep_going) {
     const auto finish = [&](std::size_t& done, std::size_t count, auto enter) {
         while (done != 0) {
-            const std::size_t last = std::min(done + squares_per_question, count);
-            (*store_.*enter)(done, last);
+            const std::size_t hands = shared() ? team_->size() : 1;
+            const std::size_t last = std::min(done + (4 * hands * squares_per_question), count);
+            if (shared() && last - done >= squares_per_question) {
+                const auto border = [&](std::size_t part) {
+                    return done + ((last - done) * part / hands);
+                };
+                team_->run([&](int member) {
+                    (*store_.*enter)(border(member), border(member + 1), true);
+                });
+            } else {
+                (*store_.*enter)(done, last, false);
+            }
             done = last == count ? 0 : last;
             if (done != 0 && !keep_going()) {
                 return false;

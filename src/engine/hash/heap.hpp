@@ -13,6 +13,7 @@
 #include <span>
 #include <vector>
 
+#include "core/team.hpp"
 #include "pattern/node_store.hpp"
 
 namespace vivace::detail {
@@ -60,8 +61,9 @@ public:
     const Leaf* leaves() const { return leaves_; }
     std::atomic_ref<NodeId> result(NodeId id) const { return std::atomic_ref(nodes_[id].result); }
 
-    bool shared() const { return shared_; }
-    void set_shared(bool shared) { shared_ = shared; }
+    /// The threads that are using the heap, or null for one. They share its chores too.
+    void set_team(Team* team) { team_ = team; }
+    bool shared() const { return team_ != nullptr; }
 
     /// Tops up `allowance`. On `false`, every thread must stop for `make_room`.
     bool reserve(Allowance& allowance, std::size_t nodes, std::size_t leaves) {
@@ -104,7 +106,7 @@ private:
     Node* nodes_ = nullptr;
     Leaf* leaves_ = nullptr;
     std::uint64_t budget_;
-    bool shared_ = false;
+    Team* team_ = nullptr;
 
     alignas(Pages::alignment) std::mutex refill_mutex_;
     /// What the reservations that failed were asking for.

@@ -72,7 +72,7 @@ void find_or_add(std::span<const Square> squares, const SquareIndex& index, Numb
 void SquareHeap::add(std::span<const Quad> quads, NodeId* ids, Allowance& allowance) const {
     Node* const all = nodes_;
     find_or_add(
-        quads, store_->node_index_, allowance.nodes, shared_, ids, 1,
+        quads, store_->node_index_, allowance.nodes, shared(), ids, 1,
         [all](std::uint32_t number) { return &all[number].quarters; },
         [all](std::uint32_t number, const Quad& quad) { all[number] = {quad, no_result}; });
 }
@@ -80,7 +80,7 @@ void SquareHeap::add(std::span<const Quad> quads, NodeId* ids, Allowance& allowa
 void SquareHeap::add(std::span<const Leaf> leaves, NodeId* ids, Allowance& allowance) const {
     Leaf* const empty = leaves_;
     find_or_add(
-        leaves, store_->leaf_index_, allowance.leaves, shared_, ids, -1,
+        leaves, store_->leaf_index_, allowance.leaves, shared(), ids, -1,
         [empty](std::uint32_t number) { return empty - number; },
         [empty](std::uint32_t number, const Leaf& leaf) { *(empty - number) = leaf; });
 }

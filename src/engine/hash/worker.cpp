@@ -21,31 +21,30 @@ void Worker::abandon() {
     top_ = 0;
 }
 
-void Worker::run(bool leader, Clock::time_point deadline) {
-    constexpr std::size_t effort_between_clocks = 512;
-    while (!crew_.stop.load(std::memory_order_relaxed)) {
-        if (leader && (frames_.empty() || effort_ >= effort_between_clocks)) {
+void Worker::lead(const std::function<bool()>& keep_going) {
+    constexpr std::size_t effort_between_questions = 512;
+    while (!frames_.empty() && !crew_.stop.load(std::memory_order_relaxed)) {
+        move();
+        if (++effort_ >= effort_between_questions) {
             effort_ = 0;
-            if (frames_.empty() || Clock::now() >= deadline) {
+            if (!keep_going()) {
                 break;
             }
         }
-        ++effort_;
-        if (frames_.empty()) {
-            ask_for_work(nullptr);
-            continue;
-        }
-        Frame& frame = frames_.back();
-        const bool moved = frame.move == Move::pick      ? pick(frame)
-                           : frame.move == Move::open    ? open(frame)
-                           : frame.move == Move::regroup ? regroup(frame)
-                                                         : join(frame);
-        if (!moved) {
-            crew_.out_of_room = true;
-            break;
-        }
     }
     crew_.stop = true;
+}
+
+void Worker::move() {
+    Frame& frame = frames_.back();
+    const bool moved = frame.move == Move::pick      ? pick(frame)
+                       : frame.move == Move::open    ? open(frame)
+                       : frame.move == Move::regroup ? regroup(frame)
+                                                     : join(frame);
+    if (!moved) {
+        crew_.out_of_room = true;
+        crew_.stop = true;
+    }
 }
 
 /// Pushes a frame for the `count` squares at `list`, with stack enough for all its moves.
@@ -273,7 +272,7 @@ void Worker::publish(const Frame& frame, const NodeId* results) {
     for (std::size_t i = 0; i < count; ++i) {
         heap_.result(stack_[frame.batch + i]).store(results[i], std::memory_order_release);
     }
-    work_ += count;
+    work_.store(work() + count, std::memory_order_relaxed);
     effort_ += count;
 }
 

@@ -19,7 +19,7 @@
 #pragma once
 
 #include <atomic>
-#include <chrono>
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -63,8 +63,6 @@ struct Crew {
 
 class Worker {
 public:
-    using Clock = std::chrono::steady_clock;
-
     explicit Worker(Crew& crew) : crew_(crew), heap_(crew.heap) {}
 
     /// Sets out to advance `root` by the crew's step, which is less than its full one.
@@ -72,8 +70,11 @@ public:
     bool finished() const { return frames_.empty(); }
     NodeId result() const { return stack_.front(); }
 
-    /// Works until the crew stops. The leader stops it when it has finished, or at `deadline`.
-    void run(bool leader, Clock::time_point deadline);
+    /// Works until the crew stops. It stops the crew when it has finished, or when `keep_going`,
+    /// which it asks every few microseconds, says so.
+    void lead(const std::function<bool()>& keep_going);
+    /// Does what is offered until the crew stops.
+    void help();
 
     /// Drops what is unfinished. The results so far stay in the heap.
     void abandon();
@@ -81,7 +82,7 @@ public:
     std::span<NodeId> ids() { return {stack_.data(), top_}; }
     Allowance& allowance() { return allowance_; }
     /// The number of results computed, ever.
-    std::uint64_t work() const { return work_; }
+    std::uint64_t work() const { return work_.load(std::memory_order_relaxed); }
 
 private:
     /// How far to advance a square: not at all, by the rest of the step, or by its full time.
@@ -118,6 +119,7 @@ private:
         std::array<NodeId, capacity> ids{};
     };
 
+    void move();
     // Each move returns false, having changed nothing, if the heap has no room for it.
     bool open(Frame& frame);
     bool pick(Frame& frame);
@@ -145,8 +147,8 @@ private:
     std::vector<Frame> frames_;
     std::vector<NodeId> stack_;
     std::size_t top_ = 0;
-    std::uint64_t work_ = 0;
-    /// Moves are timed only now and then, by this rough count of their cost.
+    std::atomic<std::uint64_t> work_ = 0;
+    /// A rough count of the cost of the moves since the leader last asked whether to go on.
     std::size_t effort_ = 0;
     std::array<Quad, largest_batch> batch_quads_;
     std::array<Quad, most_added_at_once> quads_;

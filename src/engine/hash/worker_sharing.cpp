@@ -1,6 +1,7 @@
 // How workers pass work to each other. An offer is only a hint: the one who makes it still goes
 // through its whole list, and computes whatever is unclaimed when it gets there.
 #include <algorithm>
+#include <chrono>
 #include <limits>
 #include <thread>
 
@@ -18,6 +19,24 @@ bool worth_offering(std::size_t count, Level level) {
 }
 
 } // namespace
+
+void Worker::help() {
+    // Some patterns have too little to share, and then a helper should not keep a core busy.
+    constexpr unsigned refusals_before_a_nap = 32;
+    constexpr std::chrono::microseconds nap{200};
+    unsigned refusals = 0;
+    while (!crew_.stop.load(std::memory_order_relaxed)) {
+        if (!frames_.empty()) {
+            refusals = 0;
+            move();
+            continue;
+        }
+        if (++refusals > refusals_before_a_nap) {
+            std::this_thread::sleep_for(nap);
+        }
+        ask_for_work(nullptr);
+    }
+}
 
 bool Worker::others_have_finished(const Frame& frame) const {
     return std::all_of(stack_.begin() + frame.missing, stack_.begin() + frame.batch,
