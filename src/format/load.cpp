@@ -100,6 +100,10 @@ Loaded load_within_memory(ByteReader bytes, const std::string& name, const ReadO
     if (options.format.value_or(Format::pbm) == Format::pbm && starts_as_pbm(bytes)) {
         return {read_pbm(bytes, name, options), Format::pbm};
     }
+    if (options.format.value_or(Format::mc) == Format::mc && options.pick <= 1 &&
+        starts_as_own_large_macrocell(bytes)) {
+        return {read_macrocell(bytes, name, options), Format::mc};
+    }
     const std::string text = decode_text(read_whole_text(bytes, name, options.memory, layers > 0));
     const Document document(text, name, options);
     const Passage passage = choose_passage(document);

@@ -6,6 +6,7 @@
 /// the number of distinct blocks. Nothing here expands a tree unless its `Cells` namesake does.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -43,6 +44,11 @@ struct Tree {
     /// The cells in another square, as a tree of `target`, which must not be this one's store.
     Tree window(std::shared_ptr<NodeStore> target, const Integer& left, const Integer& top,
                 Level window_level) const;
+    /// Hands the squares of that window, quarters first, to callers that name them. A square may
+    /// come more than once, or be empty. Returns the name of the whole.
+    NodeId name_window(const Integer& left, const Integer& top, Level window_level,
+                       const std::function<NodeId(const Leaf&)>& name_leaf,
+                       const std::function<NodeId(const Quad&, Level)>& name_node) const;
     /// The same tree in a store that holds nothing else.
     Tree compacted(std::uint64_t memory = 0) const;
 

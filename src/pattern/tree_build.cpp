@@ -98,6 +98,15 @@ Level level_to_cover(const Rect& area) {
 
 Tree Tree::window(std::shared_ptr<NodeStore> target, const Integer& left, const Integer& top,
                   Level window_level) const {
+    const NodeId id = name_window(
+        left, top, window_level, [&](const Leaf& leaf) { return target->add(leaf); },
+        [&](const Quad& quarters, Level) { return target->add(quarters); });
+    return {std::move(target), id, window_level, left, top};
+}
+
+NodeId Tree::name_window(const Integer& left, const Integer& top, Level window_level,
+                         const std::function<NodeId(const Leaf&)>& name_leaf,
+                         const std::function<NodeId(const Quad&, Level)>& name_node) const {
     const WindowOffset dx(left - x, window_level);
     const WindowOffset dy(top - y, window_level);
     // Leaving out the squares that a block does not need makes more blocks equal.
@@ -139,16 +148,17 @@ Tree Tree::window(std::shared_ptr<NodeStore> target, const Integer& left, const 
                               (Word{store->leaf(block[west + 1])[old_row]} << leaf_side);
             leaf[row] = static_cast<std::uint32_t>(both >> right);
         }
-        return target->add(leaf);
+        return name_leaf(leaf);
     };
 
     Quad block{};
     for (int q = 0; q < 4; ++q) {
         block[q] = square_at(*this, dx.square() + (q % 2), dy.square() + (q / 2), window_level);
     }
-    const NodeId id =
-        fold(trimmed(block, window_level), window_level, split, cut_leaf, joined_in(*target));
-    return {std::move(target), id, window_level, left, top};
+    return fold(trimmed(block, window_level), window_level, split, cut_leaf,
+                [&](NodeId nw, NodeId ne, NodeId sw, NodeId se, Level at) {
+                    return name_node({nw, ne, sw, se}, at);
+                });
 }
 
 Tree Tree::compacted(std::uint64_t memory) const {

@@ -4,6 +4,7 @@
 
 #include <vivace/error.hpp>
 
+#include "pattern/cells.hpp"
 #include "support/oracle.hpp"
 
 namespace vivace::test {
@@ -92,6 +93,25 @@ TEST(Macrocell, KeepsEverythingThroughAFile) {
         EXPECT_EQ(copy.generation(), pattern.generation());
         EXPECT_EQ(copy.comments(), pattern.comments());
     }
+}
+
+TEST(Macrocell, AFileLargerThanTheMemoryLimitIsReadInPieces) {
+    Random random(11);
+    detail::Bitmap bitmap(4224, 4224); // More pictures than the writer remembers.
+    std::ranges::generate(bitmap.words(), std::ref(random));
+    Pattern pattern;
+    detail::PatternAccess::set_cells(pattern, detail::Cells(std::move(bitmap), 3, -7));
+    const std::string text = as_macrocell(pattern);
+    constexpr std::uint64_t memory = 12 << 20;
+    ASSERT_GT(text.size(), memory);
+    auto bytes =
+        detail::ByteReader([rest = std::string_view(text)](std::span<char> buffer) mutable {
+            const std::size_t size = rest.copy(buffer.data(), buffer.size());
+            rest.remove_prefix(size);
+            return size;
+        });
+    ASSERT_TRUE(detail::starts_as_own_large_macrocell(bytes));
+    EXPECT_TRUE(detail::read_macrocell(bytes, "a.mc", {.memory = memory}) == pattern);
 }
 
 TEST(Macrocell, ACommentCannotBecomeANode) {

@@ -1,37 +1,33 @@
-#include "format/macrocell.hpp"
-
 #include <algorithm>
+#include <bit>
 #include <charconv>
-#include <iterator>
+#include <deque>
 
 #include <fmt/core.h>
 
 #include <vivace/error.hpp>
 
 #include "core/history_rule.hpp"
+#include "core/machine.hpp"
 #include "core/printable.hpp"
 #include "core/topology.hpp"
+#include "format/macrocell.hpp"
 #include "pattern/cells.hpp"
-#include "pattern/fold.hpp"
 
 namespace vivace::detail {
 namespace {
 
-constexpr Level macrocell_picture_level = 3;
-constexpr unsigned macrocell_picture_side = 8;
-
-/// The square of a root of `level`, in the grid's coordinates.
-Rect macrocell_root_square(const Grid& grid, Level level) {
-    const Integer half = Integer::power_of_two(level - 1);
-    return {(grid.width() / 2) - half, (grid.height() / 2) + 1 - half, 2 * half, 2 * half};
-}
+/// Far longer than any line that we write.
+constexpr std::size_t macrocell_piece_bytes = std::size_t{1} << 20U;
 
 class MacrocellReader {
 public:
     MacrocellReader(std::string_view name, const ReadOptions& options)
-        : name_(name), options_(options), store_(std::make_shared<NodeStore>(options.memory)) {}
+        : name_(name), options_(options), memory_(resolve_memory(options.memory)),
+          store_(std::make_shared<NodeStore>(memory_)) {}
 
-    Pattern read(std::string_view text) && {
+    /// Takes whole lines.
+    void read(std::string_view text) {
         while (!text.empty()) {
             const auto end = static_cast<std::size_t>(
                 std::ranges::find_if(text, [](char c) { return c == '\n' || c == '\r'; }) -
@@ -41,13 +37,16 @@ public:
             text.remove_prefix(
                 std::min(text.size(), end + (text.substr(end).starts_with("\r\n") ? 2 : 1)));
         }
+    }
+
+    Pattern finish() && {
         check_states();
         if (squares_.size() > 1) {
             at_line(root_line_, [&] { PatternAccess::set_cells(pattern_, root_cells()); });
         }
         if (!has_frames_ && squares_.size() > 2 &&
             !std::all_of(squares_.begin() + 1, squares_.end() - 1,
-                         [](const Square& square) { return square.used; })) {
+                         [](const Square& square) { return square.used != 0; })) {
             note("some nodes are not part of the last one, which is the pattern; the file may have "
                  "been cut short");
         }
@@ -56,14 +55,18 @@ public:
     }
 
 private:
-    /// The cells of a square below the level of our leaves.
-    using SmallSquare = std::array<std::uint16_t, leaf_side / 2>;
-
+    /// What a line has defined. There can be twenty to a leaf of ours, so it is kept small.
     struct Square {
-        Level level = 0;
-        /// An index into `small_squares_` below the level of our leaves.
-        NodeId id = 0;
-        bool used = false;
+        Square() = default;
+        Square(Level square_level, Word content)
+            : halves(std::bit_cast<std::array<std::uint32_t, 2>>(content)), level(square_level) {}
+        /// Up to 8 x 8, the cells with a byte to a row; for 16 x 16, a place in `blocks_`; else an
+        /// id.
+        Word content() const { return std::bit_cast<Word>(halves); }
+
+        std::array<std::uint32_t, 2> halves{};
+        Level level : 31 = 0;
+        unsigned used : 1 = 0;
     };
 
     static std::string_view without_blanks(std::string_view text) {
@@ -105,6 +108,22 @@ private:
                                    ? read_picture(line)
                                    : read_node(line));
             root_line_ = line_number_;
+            check_memory();
+        }
+    }
+
+    void check_memory() const {
+        // The table of lines is freed soon, so it may stand a little above the limit.
+        constexpr std::uint64_t grace = std::uint64_t{16} << 20U;
+        const std::uint64_t bytes =
+            store_->bytes() + (squares_.size() * sizeof(Square)) + (blocks_.size() * sizeof(Quad));
+        if (bytes > grace && bytes - grace > memory_) {
+            throw MemoryError("the pattern needs more than the " +
+                              describe_bytes(static_cast<double>(memory_)) +
+                              " allowed; raise the memory limit");
+        }
+        if (squares_.size() > most_squares) {
+            throw Error("the file has more than 2^30 nodes, which is the most that can be read");
         }
     }
 
@@ -133,7 +152,7 @@ private:
     }
 
     Square read_picture(std::string_view line) {
-        SmallSquare cells{};
+        Word cells = 0;
         unsigned x = 0;
         unsigned y = 0;
         for (const char symbol : line) {
@@ -146,12 +165,12 @@ private:
                 throw Error("a leaf is made of '.', '*' and '$', but this one is " +
                             quoted_excerpt(line));
             } else if (x < macrocell_picture_side && y < macrocell_picture_side) {
-                cells[y] |= 1U << x++;
+                cells |= Word{1} << ((y * macrocell_picture_side) + x++);
             } else {
                 throw Error("a leaf is 8 x 8 cells, but this one has a live cell outside that");
             }
         }
-        return add_small(macrocell_picture_level, cells);
+        return {macrocell_picture_level, cells};
     }
 
     static std::array<std::uint64_t, 5> node_numbers(std::string_view line) {
@@ -181,37 +200,53 @@ private:
     Square read_node(std::string_view line) {
         const std::array<std::uint64_t, 5> numbers = node_numbers(line);
         const auto level = static_cast<Level>(numbers[0]);
-        if (level == 1) {
-            const auto row = [&](std::size_t first) {
-                return static_cast<std::uint16_t>(read_state(numbers[first]) +
-                                                  (2 * read_state(numbers[first + 1])));
-            };
-            return add_small(level, {row(1), row(3)});
-        }
-        Quad quarters{};
+        Quad lines{};
+        std::array<Word, 4> quarters{};
         for (std::size_t q = 0; q < quarters.size(); ++q) {
-            quarters[q] = use_square(numbers[q + 1], level - 1);
+            lines[q] = static_cast<NodeId>(numbers[q + 1]);
+            quarters[q] =
+                level == 1 ? read_state(numbers[q + 1]) : use_square(numbers[q + 1], level - 1);
         }
-        if (level > leaf_level) {
-            return {level, store_->add(quarters)};
+        if (level <= macrocell_picture_level) {
+            const unsigned right = 1U << (level - 1);
+            const unsigned down = right * macrocell_picture_side;
+            return {level, quarters[0] | (quarters[1] << right) |
+                               ((quarters[2] | (quarters[3] << right)) << down)};
         }
-        const unsigned half = 1U << (level - 1);
-        Leaf cells{};
-        for (unsigned q = 0; q < quarters.size(); ++q) {
-            for (unsigned y = 0; y < half; ++y) {
-                cells[(q / 2 * half) + y] |= std::uint32_t{small_squares_[quarters[q]][y]}
-                                             << (q % 2 * half);
-            }
+        if (level < leaf_level) {
+            blocks_.push_back(lines);
+            return {level, blocks_.size() - 1};
         }
         if (level == leaf_level) {
-            return {level, store_->add(cells)};
+            Leaf cells{};
+            paint_quarters(cells, lines, leaf_side / 2, 0, 0);
+            return {level, static_cast<Word>(store_->add(cells))};
         }
-        SmallSquare small{};
-        std::copy_n(cells.begin(), small.size(), small.begin());
-        return add_small(level, small);
+        Quad ids{};
+        std::ranges::transform(quarters, ids.begin(),
+                               [](Word id) { return static_cast<NodeId>(id); });
+        return {level, static_cast<Word>(store_->add(ids))};
     }
 
-    NodeId use_square(std::uint64_t number, Level level) {
+    void paint_quarters(Leaf& leaf, const Quad& lines, unsigned side, unsigned x,
+                        unsigned y) const {
+        for (unsigned q = 0; q < lines.size(); ++q) {
+            paint(leaf, squares_[lines[q]], x + (q % 2 * side), y + (q / 2 * side));
+        }
+    }
+
+    /// For a square that is smaller than a leaf.
+    void paint(Leaf& leaf, const Square& square, unsigned x, unsigned y) const {
+        if (square.level > macrocell_picture_level) {
+            paint_quarters(leaf, blocks_[square.content()], macrocell_picture_side, x, y);
+            return;
+        }
+        for (Word rows = square.content(); rows != 0; rows >>= macrocell_picture_side) {
+            leaf[y++] |= (rows & low_bits(macrocell_picture_side)) << x;
+        }
+    }
+
+    Word use_square(std::uint64_t number, Level level) {
         if (number >= squares_.size()) {
             throw Error(fmt::format("node {} is used before it is defined; this line is node {}",
                                     number, squares_.size()));
@@ -220,15 +255,10 @@ private:
         if (number != 0 && square.level != level) {
             throw Error(fmt::format(
                 "the quarters of this node must have level {}, but node {} has level {}", level,
-                number, square.level));
+                number, Level{square.level}));
         }
-        square.used = true;
-        return square.id;
-    }
-
-    Square add_small(Level level, const SmallSquare& cells) {
-        small_squares_.push_back(cells);
-        return {level, static_cast<NodeId>(small_squares_.size() - 1)};
+        square.used = 1;
+        return square.content();
     }
 
     /// Whether it is alive. The rule may be yet to come, so states are judged at the end.
@@ -266,18 +296,21 @@ private:
         const Rect square = macrocell_root_square(pattern_.grid(), root.level);
         if (root.level < leaf_level) {
             Leaf cells{};
-            std::ranges::copy(small_squares_[root.id], cells.begin());
-            root = {leaf_level, store_->add(cells)};
+            paint(cells, root, 0, 0);
+            root = {leaf_level, static_cast<Word>(store_->add(cells))};
         }
-        return Cells(Tree{store_, root.id, root.level, square.x, square.y});
+        return Cells(
+            Tree{store_, static_cast<NodeId>(root.content()), root.level, square.x, square.y});
     }
 
     std::string_view name_;
     const ReadOptions& options_;
+    std::uint64_t memory_;
     std::shared_ptr<NodeStore> store_;
     /// By the file's numbers, where 0 is the empty square.
-    std::vector<Square> squares_{Square{}};
-    std::vector<SmallSquare> small_squares_{SmallSquare{}};
+    std::deque<Square> squares_ = std::deque<Square>(1);
+    /// The numbers of the quarters of each 16 x 16 square.
+    std::deque<Quad> blocks_;
     Pattern pattern_;
     std::vector<std::string> comments_;
     std::size_t line_number_ = 0;
@@ -290,139 +323,32 @@ private:
     bool has_frames_ = false;
 };
 
-class MacrocellWriter {
-public:
-    explicit MacrocellWriter(Sink& sink) : sink_(sink) {}
-
-    void write(const Pattern& pattern) && {
-        const Tree tree = centred_tree(pattern);
-        text_ = "[M2] (Vivace)\n#R " + to_string(pattern.rule(), pattern.grid()) + "\n";
-        if (pattern.generation() != 0) {
-            text_ += "#G " + pattern.generation().to_string() + "\n";
-        }
-        for (const std::string& comment : pattern.comments()) {
-            write_comment(comment);
-        }
-        fold(
-            tree.root, tree.level, quarters_in(*tree.store),
-            [&](NodeId id) { return write_leaf(tree.store->leaf(id)); },
-            [&](NodeId nw, NodeId ne, NodeId sw, NodeId se, Level level) {
-                return write_node(level, {nw, ne, sw, se});
-            });
-        sink_.write(text_);
-    }
-
-private:
-    /// The line numbers of the squares of one level that have been written.
-    template <class Key>
-    struct Written {
-        Numbering<Key> distinct;
-        std::vector<NodeId> lines{0};
-
-        template <class Write>
-        NodeId line_of(const Key& key, const Write& write_new) {
-            const std::uint32_t number = distinct.number(key);
-            if (number == lines.size()) {
-                lines.push_back(write_new());
-            }
-            return lines[number];
-        }
-    };
-
-    static Tree centred_tree(const Pattern& pattern) {
-        const Rect centre = macrocell_root_square(pattern.grid(), leaf_level);
-        const Rect box = hull_of(centre, pattern.bounds().value_or(centre));
-        Level level = level_to_cover(box);
-        Rect square = macrocell_root_square(pattern.grid(), level);
-        while (hull_of(square, box) != square) {
-            square = macrocell_root_square(pattern.grid(), ++level);
-        }
-        if (level > deepest_macrocell_level) {
-            throw Error(fmt::format("the pattern lies too far out for a macrocell file, which has "
-                                    "at most {} levels; move it nearer the origin",
-                                    deepest_macrocell_level));
-        }
-        return PatternAccess::cells(pattern).tree().window(std::make_shared<NodeStore>(), square.x,
-                                                           square.y, level);
-    }
-
-    /// Golly reads the rest of a very long line as nodes, so those are broken between characters.
-    void write_comment(std::string_view comment) {
-        constexpr std::size_t longest_line = 9000;
-        do {
-            std::size_t end =
-                std::min({comment.find_first_of("\r\n"), comment.size(), longest_line});
-            while (end < comment.size() && end > longest_line - 4 &&
-                   (comment[end] & 0xc0) == 0x80) {
-                --end;
-            }
-            text_ += end == 0 ? "#C\n" : fmt::format("#C {}\n", comment.substr(0, end));
-            comment.remove_prefix(std::min(comment.find_first_not_of("\r\n", end), comment.size()));
-        } while (!comment.empty());
-    }
-
-    NodeId end_line() {
-        constexpr std::size_t bytes_per_write = 1 << 16;
-        text_ += '\n';
-        if (text_.size() >= bytes_per_write) {
-            sink_.write(text_);
-            text_.clear();
-        }
-        return ++last_line_;
-    }
-
-    NodeId write_node(Level level, const Quad& lines) {
-        fmt::format_to(std::back_inserter(text_), "{} {} {} {} {}", level, lines[0], lines[1],
-                       lines[2], lines[3]);
-        return end_line();
-    }
-
-    /// `cells` has a byte for each row.
-    NodeId write_picture(Word cells) {
-        for (; cells != 0; cells >>= macrocell_picture_side) {
-            for (Word row = cells & low_bits(macrocell_picture_side); row != 0; row >>= 1U) {
-                text_ += (row & 1U) != 0 ? '*' : '.';
-            }
-            text_ += '$';
-        }
-        return end_line();
-    }
-
-    NodeId write_leaf(const Leaf& leaf) {
-        constexpr unsigned side = macrocell_picture_side;
-        Quad blocks{};
-        for (unsigned block = 0; block < 4; ++block) {
-            Quad pictures{};
-            for (unsigned q = 0; q < 4; ++q) {
-                const unsigned left = side * ((2 * (block % 2)) + (q % 2));
-                const unsigned top = side * ((2 * (block / 2)) + (q / 2));
-                Word cells = 0;
-                for (unsigned y = 0; y < side; ++y) {
-                    cells |= ((leaf[top + y] >> left) & low_bits(side)) << (side * y);
-                }
-                pictures[q] = pictures_.line_of(cells, [&] { return write_picture(cells); });
-            }
-            blocks[block] =
-                blocks_.line_of(pictures, [&] { return write_node(leaf_level - 1, pictures); });
-        }
-        return write_node(leaf_level, blocks);
-    }
-
-    Sink& sink_;
-    std::string text_;
-    NodeId last_line_ = 0;
-    Written<Word> pictures_;
-    Written<Quad> blocks_;
-};
-
 } // namespace
 
 Pattern read_macrocell(std::string_view text, std::string_view name, const ReadOptions& options) {
-    return MacrocellReader(name, options).read(text);
+    MacrocellReader reader(name, options);
+    reader.read(text);
+    return std::move(reader).finish();
 }
 
-void write_macrocell(const Pattern& pattern, Sink& sink) {
-    MacrocellWriter(sink).write(pattern);
+bool starts_as_own_large_macrocell(ByteReader& bytes) {
+    return bytes.peek(own_macrocell_header.size()).starts_with(own_macrocell_header) &&
+           bytes.peek(macrocell_piece_bytes).size() >= macrocell_piece_bytes;
+}
+
+Pattern read_macrocell(ByteReader& bytes, std::string_view name, const ReadOptions& options) {
+    MacrocellReader reader(name, options);
+    for (std::string_view piece; !(piece = bytes.peek(macrocell_piece_bytes)).empty();) {
+        if (piece.size() >= macrocell_piece_bytes) {
+            piece = piece.substr(0, piece.rfind('\n') + 1);
+        }
+        if (piece.empty()) {
+            throw Error(fmt::format("{}: a line is longer than 1 MiB; the file is damaged", name));
+        }
+        reader.read(piece);
+        bytes.skip(piece.size());
+    }
+    return std::move(reader).finish();
 }
 
 } // namespace vivace::detail
