@@ -24,6 +24,7 @@ export class Board {
   #image = document.createElement('canvas');
   /** @type {{frame?: Frame, colours?: Colours}} What `#image` holds. */
   #shaded = {};
+  #surroundings = '';
 
   /**
    * @param {HTMLCanvasElement} canvas
@@ -48,9 +49,13 @@ export class Board {
     const context = sharpContext(this.#canvas, { alpha: false });
     const cellSize = 2 ** this.#camera.zoom;
     const grid = this.#gridOnScreen(this.frame);
-    if (grid.width < this.#canvas.width || grid.height < this.#canvas.height) {
+    // While a board plays, its surroundings are left alone, so the browser need not recompose them.
+    const { width, height } = this.#canvas;
+    const surroundings = JSON.stringify([grid, width, height, colours.outside]);
+    if (surroundings !== this.#surroundings) {
+      this.#surroundings = surroundings;
       context.fillStyle = colours.outside;
-      context.fillRect(0, 0, this.#canvas.width, this.#canvas.height);
+      context.fillRect(0, 0, width, height);
       context.strokeStyle = colours.border;
       context.strokeRect(grid.x - 0.5, grid.y - 0.5, grid.width + 1, grid.height + 1);
     }

@@ -39,9 +39,8 @@ export async function download(name, format) {
   showNotes(reply, '');
 }
 
-/** @param {Event} event */
-export const isTyping = ({ target }) =>
-  target instanceof Element && target.closest('dialog[open], #goto') !== null;
+/** By the focus, since a paste's target is wherever the selection was last left. */
+export const isTyping = () => Boolean(document.activeElement?.closest('dialog[open], #goto'));
 
 /** @param {Open} open Must report its own errors. */
 export function acceptPasteAndDrop(open) {
@@ -53,7 +52,7 @@ export function acceptPasteAndDrop(open) {
     else if (text) open('Pasted pattern', text);
   };
   document.addEventListener('paste', (event) => {
-    if (!isTyping(event)) receive(event.clipboardData);
+    if (!isTyping()) receive(event.clipboardData);
   });
   document.addEventListener('dragover', (event) => {
     event.preventDefault();

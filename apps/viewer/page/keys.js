@@ -49,7 +49,7 @@ function actionOf(event) {
 /** @param {(action: string) => void} perform */
 export function listenForActions(perform) {
   document.addEventListener('keydown', (event) => {
-    const action = isTyping(event) ? undefined : actionOf(event);
+    const action = isTyping() ? undefined : actionOf(event);
     if (action) {
       event.preventDefault();
       perform(action);
