@@ -128,12 +128,20 @@ private:
         current_ = parked_.get();
     }
 
+    /// The engine that has the cells; for parked cells, the leader.
+    std::size_t holder() const {
+        const auto found = std::ranges::find_if(
+            entries_, [&](const Entry& entry) { return entry.stepper.get() == current_; });
+        return found == entries_.end() ? schedule_.leader()
+                                       : static_cast<std::size_t>(found - entries_.begin());
+    }
+
     void begin_turn(const Integer& target) {
         if (turn_) {
             schedule_.record(*turn_, outcome_);
         }
         outcome_ = {};
-        turn_ = schedule_.next((target - generation()).to_double(), [&] {
+        turn_ = schedule_.next(holder(), (target - generation()).to_double(), [&] {
             return guess_handover_seconds(current_->population(), current_->bounds());
         });
         Entry& entry = entries_[turn_->engine];

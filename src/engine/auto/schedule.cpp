@@ -15,7 +15,7 @@ constexpr double hopeless_margin = 100;
 constexpr double hopeless_pause = 4;
 /// Of the leaders' time so far.
 constexpr double trial_share = 0.08;
-constexpr double handover_share = 0.25;
+constexpr double handover_share = 0.5;
 /// A learner's extra: this share of the time still to come, up to a multiple of that gone by.
 constexpr double wager_share = 0.15;
 constexpr double wager_multiple = 8;
@@ -45,14 +45,23 @@ double Schedule::trial_allowance(const Record& challenger, double generations_le
            std::max(wager - challenger.trial_seconds, 0.0);
 }
 
-Turn Schedule::next(double generations_left, const std::function<double()>& handover_seconds) {
+void Schedule::choose_leader(std::size_t holder, const std::function<double()>& handover_seconds) {
     const auto fastest = std::ranges::max_element(records_, {}, &Record::rate);
     if (fastest->rate > winning_margin * records_[leader_].rate) {
-        // The pattern may have grown beyond all measure since that rate was taken.
-        if (handover_seconds() <= handover_share * (leader_seconds_ + fastest->trial_seconds)) {
-            leader_ = static_cast<std::size_t>(fastest - records_.begin());
-        }
+        leader_ = static_cast<std::size_t>(fastest - records_.begin());
     }
+    // The pattern may have grown beyond all measure since the others' rates were taken. A holder
+    // with no rate has failed, or has not moved.
+    const Record& holding = records_[holder];
+    if (leader_ != holder && holding.rate > 0 &&
+        handover_seconds() > handover_share * (leader_seconds_ + holding.trial_seconds)) {
+        leader_ = holder;
+    }
+}
+
+Turn Schedule::next(std::size_t holder, double generations_left,
+                    const std::function<double()>& handover_seconds) {
+    choose_leader(holder, handover_seconds);
     for (std::size_t engine = 0; engine < records_.size(); ++engine) {
         Record& challenger = records_[engine];
         const double allowance = trial_allowance(challenger, generations_left);

@@ -44,8 +44,10 @@ public:
     /// The first engine leads at first.
     explicit Schedule(const std::vector<Temperament>& engines);
 
-    /// `handover_seconds` guesses the cost of moving the cells, and may itself take a while.
-    Turn next(double generations_left, const std::function<double()>& handover_seconds);
+    /// `holder` is the engine that is furthest on. `handover_seconds` guesses the cost of moving
+    /// its cells to another, and may itself take a while.
+    Turn next(std::size_t holder, double generations_left,
+              const std::function<double()>& handover_seconds);
     void record(const Turn& turn, const Outcome& outcome);
 
     /// Whether an engine that was left `generations` behind had better catch up than start afresh.
@@ -74,6 +76,7 @@ private:
         double next_trial = 0;
     };
 
+    void choose_leader(std::size_t holder, const std::function<double()>& handover_seconds);
     double trial_allowance(const Record& challenger, double generations_left) const;
 
     std::vector<Record> records_;

@@ -19,7 +19,8 @@ double simulated_seconds(double generations, const std::array<Speed, 2>& speeds)
     std::array<double, 2> seconds_run{};
     double total = 0;
     for (double furthest = 0; furthest < generations;) {
-        const Turn turn = schedule.next(generations - furthest, [] { return handover; });
+        const std::size_t holder = reached[1] > reached[0] ? 1 : 0;
+        const Turn turn = schedule.next(holder, generations - furthest, [] { return handover; });
         const std::size_t engine = turn.engine;
         Outcome outcome;
         if (!schedule.should_catch_up(engine, furthest - reached[engine])) {
@@ -70,10 +71,22 @@ TEST(Schedule, SwitchesWhenThePatternChangesCharacter) {
     EXPECT_LT(simulated_seconds(10'000, {steady(1000), until_chaos}), 8);
 }
 
+TEST(Schedule, LeavesAPatternThatGrewHugeInATrialWhereItIs) {
+    for (const double generations_in_trial : {1.0, 1e9}) {
+        Schedule schedule({{}, {.learns = true}});
+        const Turn first = schedule.next(0, 1e30, [] { return 0.0; });
+        schedule.record(first, {0, first.seconds, 1000});
+        const Turn trial = schedule.next(0, 1e30, [] { return 0.0; });
+        ASSERT_EQ(trial.engine, 1);
+        schedule.record(trial, {0, trial.seconds, generations_in_trial});
+        EXPECT_EQ(schedule.next(1, 1e30, [] { return 1e20; }).engine, 1);
+    }
+}
+
 TEST(Schedule, NeverHandsOverCellsThatWouldTakeTooLongToMove) {
     Schedule schedule({{.learns = true}, {}});
     for (int turns = 0; turns < 50; ++turns) {
-        const Turn turn = schedule.next(1e30, [] { return 1e20; });
+        const Turn turn = schedule.next(0, 1e30, [] { return 1e20; });
         ASSERT_EQ(turn.engine, 0);
         schedule.record(turn, {0, turn.seconds, 1});
     }
