@@ -16,8 +16,6 @@ mkdir -p "$out/corpus"
 # The readers need only these layers. Each is compiled as one file, when anything in it is newer.
 flags=(-std=c++20 -O1 -g1 -Iinclude -Isrc "-fsanitize=fuzzer,address,undefined"
     -fno-sanitize-recover=all)
-# Clang 18 renamed some templates, which then no longer link with a libfmt built by g++ 12.
-flags+=(-fclang-abi-compat=17)
 objects=()
 for folder in src/core src/pattern src/format tests/fuzz; do
     object=$out/${folder##*/}.o

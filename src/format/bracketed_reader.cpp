@@ -162,6 +162,11 @@ private:
             document_.fail_unexpected(text_, "where a row in brackets should start");
         }
         read_list([&] {
+            // The bulk of a board needs none of the care below.
+            while (text_.size() > 2 && scan::digit(text_[0]) && text_[1] == ',' &&
+                   scan::digit(text_[2])) {
+                matrix_.add(scan::take(text_, 2).substr(0, 1));
+            }
             if (opens_list(text_[0])) {
                 document_.fail(text_, "a list inside a row; a board has only two dimensions, so "
                                       "look for a missing or an extra bracket");

@@ -145,6 +145,9 @@ void find_bare_life(std::string_view text, const PassageVisitor& visit) {
         }
         ++pairs;
         for (const std::string_view value : {pair->first, pair->second}) {
+            if (value.size() > 1 && value[0] == '0') {
+                return; // Cells run together, as in `01 10`.
+            }
             odd_values += value == "0" || value == "1" ? 0 : 1;
         }
     }

@@ -56,7 +56,15 @@ std::string read_whole_text(ByteReader& bytes, std::string_view name, std::uint6
 }
 
 Pattern read_macrocell_passage(const Document& document, std::string_view text) {
-    // Its reader counts lines itself, so those above the passage are given as empty ones.
+    // Its reader keeps a record of every line, however short.
+    constexpr std::uint64_t memory_per_line = 48;
+    const auto lines = static_cast<std::uint64_t>(std::ranges::count(text, '\n'));
+    if (lines * memory_per_line > document.options().memory) {
+        throw MemoryError(
+            fmt::format("its {} lines need {} of memory; raise --memory", lines,
+                        describe_bytes(static_cast<double>(lines * memory_per_line))));
+    }
+    // It counts lines itself, so those above the passage are given as empty ones.
     const auto above = std::ranges::count(scan::between(document.text(), text), '\n');
     const std::string padded = above == 0 ? "" : std::string(above, '\n').append(text);
     return read_macrocell(above == 0 ? text : padded, document.name(), document.options());
@@ -105,7 +113,7 @@ Loaded load_within_memory(ByteReader bytes, const std::string& name, const ReadO
         return {read_macrocell(bytes, name, options), Format::mc};
     }
     const std::string text = decode_text(read_whole_text(bytes, name, options.memory, layers > 0));
-    const Document document(text, name, options);
+    const Document document(builtin_rle(text).value_or(text), name, options);
     const Passage passage = choose_passage(document);
     return {read_passage(document, passage), passage.format};
 }
@@ -139,13 +147,9 @@ Loaded load_file(const std::filesystem::path& file, const ReadOptions& options) 
 
 Loaded load_text(std::string_view text, std::string_view name, const ReadOptions& options) {
     const std::string shown_name = printable(name);
-    if (const auto rle = builtin_rle(text)) {
-        return load_bytes(ByteReader::of_memory(*rle), shown_name,
-                          {.pick = options.pick, .memory = options.memory});
-    }
     const std::string_view word = scan::trim(text);
     const bool could_be_name =
-        !options.format && word.find_first_not_of("oOxX- ") != scan::npos &&
+        !options.format && !builtin_rle(word) && word.find_first_not_of("oOxX- ") != scan::npos &&
         std::ranges::all_of(word, [](char c) { return scan::letter(c) || scan::one_of(c, "-_ "); });
     if (const auto nearest = could_be_name ? nearest_builtin(word) : std::nullopt) {
         throw Error(fmt::format("{}: no built-in pattern is called {}; did you mean '{}'?",

@@ -53,7 +53,7 @@ std::string_view unquoted(std::string_view text) {
 }
 
 CellValue cell_value(std::string_view text) {
-    if (text.size() == 1 && (text[0] == '0' || text[0] == '1')) {
+    if (text.size() == 1 && (text[0] | 1) == '1') { // 0 or 1, with no branch on which.
         return text[0] == '1' ? CellValue::alive : CellValue::dead;
     }
     text = unquoted(text);

@@ -1,5 +1,6 @@
 /// Plaintext (`.cells`) and pictures typed by hand: a character to a cell, and `!` comments.
 
+#include <array>
 #include <limits>
 #include <optional>
 #include <utility>
@@ -14,13 +15,10 @@
 namespace vivace::detail {
 namespace {
 
-constexpr bool draws_live_cell(char c) {
-    return c == 'O' || c == 'o' || c == '*' || c == 'X' || c == 'x' || c == '#' || c == '@';
-}
-
-constexpr bool draws_dead_cell(char c) {
-    return c == '.' || c == '-' || c == '_';
-}
+// Tables, since a branch on each cell of a soup would be mispredicted half the time.
+constexpr scan::CharacterSet draws_live_cell("Oo*Xx#@");
+constexpr scan::CharacterSet draws_dead_cell(".-_");
+constexpr scan::CharacterSet belongs_in_row("Oo*Xx#@.-_ \t");
 
 enum class PictureLine : std::uint8_t { blank, comment, row, mistyped_row, prose };
 
@@ -29,17 +27,16 @@ PictureLine classify_picture_line(std::string_view line) {
     if (line.empty() || line[0] == '!') {
         return line.empty() ? PictureLine::blank : PictureLine::comment;
     }
+    if (std::ranges::all_of(line, belongs_in_row)) {
+        return PictureLine::row;
+    }
     std::size_t cells = 0;
     std::size_t others = 0;
     std::size_t letters = 0;
     for (const char c : line) {
-        const bool is_cell = draws_live_cell(c) || draws_dead_cell(c);
-        cells += is_cell ? 1 : 0;
-        others += is_cell || scan::space(c) ? 0 : 1;
-        letters += !is_cell && scan::letter(c) ? 1 : 0;
-    }
-    if (others == 0) {
-        return PictureLine::row;
+        cells += draws_live_cell(c) || draws_dead_cell(c) ? 1 : 0;
+        others += belongs_in_row(c) ? 0 : 1;
+        letters += !belongs_in_row(c) && scan::letter(c) ? 1 : 0;
     }
     const bool wordy = letters >= 2 && others > cells;
     if (line[0] == '#' && (wordy || (line.size() > 1 && scan::one_of(line[1], "CND")))) {
@@ -74,6 +71,9 @@ public:
         length_ = row.size();
         spaced_out_ = spaced_out_ && is_spaced_out(row);
         for (const char& c : row) {
+            if (std::exchange(seen_[static_cast<unsigned char>(c)], true)) {
+                continue;
+            }
             has_dead_ = has_dead_ || draws_dead_cell(c);
             gap_ = scan::space(c) ? row : gap_;
             if (draws_live_cell(c) && scan::folded(c) != live_) {
@@ -102,7 +102,7 @@ public:
     std::string_view cells_of(std::string_view line) const {
         return has_dead_ ? scan::trim(line) : line.substr(least_indent_);
     }
-    bool is_cell(char c) const { return !has_dead_ || !scan::space(c); }
+    bool is_cell(char c) const { return !has_dead_ || c > ' '; }
 
 private:
     std::size_t rows_ = 0;
@@ -112,6 +112,7 @@ private:
     bool even_lengths_ = true;
     bool spaced_out_ = true;
     bool has_dead_ = false;
+    std::array<bool, 256> seen_{};
     char live_ = '\0';
     // Each of these is a place that shows the trait, or empty.
     std::string_view uneven_indent_;
@@ -145,9 +146,7 @@ PictureStyle survey_picture(const Document& document, std::string_view text,
             prose_below = has_rows ? content : prose_below;
             break;
         case PictureLine::mistyped_row:
-            scan::take_while(content, [](char c) {
-                return draws_live_cell(c) || draws_dead_cell(c) || scan::space(c);
-            });
+            scan::take_while(content, belongs_in_row);
             document.fail_unexpected(content, "in a row of cells, which takes . for dead and O for "
                                               "alive");
         case PictureLine::row:

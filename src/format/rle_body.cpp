@@ -117,6 +117,7 @@ void RleBody::read_any_item(std::string_view& text) {
     } else if (scan::take_char(text, '$')) {
         flush_word();
         y_ += take_count(where, y_);
+        columns_ = columns();
         x_ = 0;
     } else if (scan::take_char(text, '!')) {
         ended_ = true;
@@ -159,10 +160,11 @@ bool RleBody::take_state(std::string_view& text) {
         stand_in_ = stand_in_.empty() ? where.substr(0, 1) : stand_in_;
         return true;
     }
-    document_.fail_unexpected(where,
-                              is_state_letter(c) || is_prefix
-                                  ? "among the cells: the rule has only two states"
-                                  : "among the cells, which are counts, b, o and $ up to a !");
+    const bool starts_word = scan::letter(scan::first(text)) && !has_capital;
+    document_.fail_unexpected(
+        where, (is_state_letter(c) || is_prefix) && !starts_word
+                   ? "among the cells: the rule has only two states"
+                   : "among the cells, which are counts, b, o and $ up to a final '!'");
 }
 
 bool RleBody::take_marked_state(std::string_view& text) {

@@ -6,6 +6,7 @@
 /// it. The bytes are then packed into words. All else goes through a plain, careful step.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -37,6 +38,8 @@ public:
     bool has_loose_count() const { return count_ != 0; }
     /// How many rows have been begun.
     std::int64_t rows() const { return y_ + (x_ > 0 ? 1 : 0); }
+    /// The length of the longest row.
+    std::int64_t columns() const { return std::max(columns_, x_); }
     /// The first letter, such as `x`, that stood in for `o`.
     std::string_view stand_in() const { return stand_in_; }
 
@@ -59,6 +62,7 @@ private:
     CellsBuilder builder_;
     std::int64_t x_ = 0;
     std::int64_t y_ = 0;
+    std::int64_t columns_ = 0;
     Word word_ = 0; // The cells so far of the word that x_ lies in.
     std::uint64_t count_ = 0;
     bool ended_ = false;

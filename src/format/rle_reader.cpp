@@ -204,6 +204,24 @@ void check_not_cut_off(const Document& document, const RleBody& body, const RleH
     }
 }
 
+/// A header that is too small is common enough, but it may also be the only sign of a lost `$`, or
+/// of a word such as `wow!` taken for cells.
+void check_width(const Document& document, const RleBody& body, const RleHeader& header) {
+    const bool too_wide = header.width.value_or(0) > 0 && body.columns() > *header.width;
+    if (const std::string_view letter = body.stand_in(); !letter.empty()) {
+        if (too_wide && !scan::one_of(letter[0], "xyXY")) {
+            document.fail_unexpected(letter,
+                                     "among the cells; end them with a '!' before any text");
+        }
+        document.note(letter, fmt::format("read '{}' as a live cell", letter));
+    }
+    if (too_wide) {
+        document.note(header.text,
+                      fmt::format("the rows are up to {} cells wide, not {}; all were read",
+                                  body.columns(), *header.width));
+    }
+}
+
 /// Parts the preamble from the header, which `text` then starts with, and the header from the body.
 RleHeader take_rle_header(const Document& document, std::string_view& preamble,
                           std::string_view& text) {
@@ -258,9 +276,8 @@ Pattern read_rle(const Document& document, const Passage& passage) {
     std::string_view after = body.read(text);
     if (!body.has_ended()) {
         check_not_cut_off(document, body, header, after);
-    } else if (!body.stand_in().empty()) {
-        document.note(body.stand_in(), fmt::format("read '{}' as a live cell", body.stand_in()));
     }
+    check_width(document, body, header);
     while (after = scan::trim_left(after), scan::take_prefix(after, "#c")) {
         document.add_comment(preamble.comments, scan::take_line(after));
     }

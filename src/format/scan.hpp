@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cstddef>
 #include <cstdint>
@@ -33,6 +34,21 @@ constexpr bool one_of(char c, std::string_view set) {
 constexpr bool has(std::string_view text, char c) {
     return text.find(c) != npos;
 }
+
+/// A test for membership that takes one look-up.
+class CharacterSet {
+public:
+    constexpr explicit CharacterSet(std::string_view members) {
+        for (const char c : members) {
+            members_[static_cast<unsigned char>(c)] = true;
+        }
+    }
+    constexpr bool operator()(char c) const { return members_[static_cast<unsigned char>(c)]; }
+
+private:
+    std::array<bool, 256> members_{};
+};
+
 /// The first character, or NUL.
 constexpr char first(std::string_view text) {
     return text.empty() ? '\0' : text.front();

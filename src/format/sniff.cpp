@@ -53,9 +53,7 @@ using PartVisitor = std::function<void(std::string_view part, bool in_block)>;
 void for_each_part(std::string_view text, const PartVisitor& visit) {
     std::string_view part = text;
     bool in_block = false;
-    const auto may_start_marker = [](char c) {
-        return c == '`' || c == '~' || c == '[' || c == '<';
-    };
+    static constexpr scan::CharacterSet may_start_marker("`~[<");
     const bool has_markers =
         std::ranges::any_of(std::string_view("`~[<"), [&](char c) { return scan::has(text, c); });
     for (std::string_view rest = text; has_markers && !rest.empty();) {

@@ -27,7 +27,7 @@ struct Loaded {
 /// `name` is what messages call the input.
 Loaded load_descriptor(int descriptor, std::string_view name, const ReadOptions& options);
 Loaded load_file(const std::filesystem::path& file, const ReadOptions& options);
-/// Takes built-in names and apgcodes too.
+/// Suggests a built-in name if the text is nearly one.
 Loaded load_text(std::string_view text, std::string_view name, const ReadOptions& options);
 
 std::vector<std::string_view> builtin_names();

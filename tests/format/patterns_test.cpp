@@ -102,6 +102,8 @@ TEST(Rle, RefusesDamage) {
         {"x = 3, y = 3\nbo$2bo$3", "cut off"},
         {"x = 3, y = 3\n", "cut off"},
         {"x = 3, y = 3\nbo$2bo$3o\nyou", "add the '!'"},
+        {"x = 3, y = 3\nbo$2bo$3o\nwow!", "text:3: unexpected 'w'"},
+        {"x = 3, y = 3\nbo$2bo$3o\nThanks!", "up to a final '!'"},
         {"x = 3, y = 1\no0bo!", "count of 0"},
         {"x = 3, y = 1\n999999999999999999b999999999999999999bo!", "10^18"},
         {"x = 3, y = 1\nABA!", "LifeHistory"},
@@ -112,6 +114,11 @@ TEST(Rle, RefusesDamage) {
         {"#CXRLE Pos=4,0\nx = 1, y = 1, rule = B3/S23:T8,8\no!", "8 x 8 grid"},
         {"x = 1, y = 1\no\x1b[2J!", "'\\x1b'"},
     });
+}
+
+TEST(Rle, NotesRowsWiderThanItsHeader) {
+    EXPECT_THAT(notes_on("x = 3, y = 3\nbo2bo$3o!"), HasSubstr("5 cells wide, not 3"));
+    EXPECT_EQ(notes_on("x = 3, y = 3\nbo$2bo$3o!") + notes_on("x = 0, y = 0\n3o!"), "");
 }
 
 TEST(Rle, HoldsAHugeRunInLittleMemory) {
@@ -187,6 +194,7 @@ TEST(LifeFormats, AreRead) {
         {"#Life 1.06\n0 0\n9000000000000000000 0", "2^61"},
         {"#Life 1.05\n*?*", "text:2: unexpected '?'"},
         {"0 1\n1 2\n", "--from life106"},
+        {"10 01\n11 10\n01 01\n", "must be 0 or 1"},
     });
 }
 
@@ -196,6 +204,15 @@ TEST(Mcell, TakesItsBoard) {
     EXPECT_EQ(pattern, pattern_of(glider_matrix(), {}, Grid(8, 7, Edges::wrap)).translated(3, 2));
     EXPECT_THAT(pattern.comments(), ElementsAre("aged cells"));
     expect_refusals({{"#MCell 4.20\n#GAME Rules table\n#RULE 1,0\n#L A", "'Rules table'"}});
+}
+
+TEST(EmbeddedMacrocell, KeepsItsLineNumbersAndItsMemory) {
+    expect_refusals({{"See:\n```\n[M2]\n*$\n4 1 0 0 2\n```", "text:5: node 2"}});
+    std::string leaves = "[M2]\n";
+    for (int line = 0; line < 100'000; ++line) {
+        leaves += "$\n";
+    }
+    EXPECT_THROW(parse(leaves, {.memory = 1 << 20}), MemoryError);
 }
 
 TEST(Apgcodes, MatchPublishedOnes) {
