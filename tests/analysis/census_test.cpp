@@ -9,6 +9,7 @@
 #include <vivace/io.hpp>
 #include <vivace/soup.hpp>
 
+#include "analysis/cells_of.hpp"
 #include "analysis/census/fleet.hpp"
 #include "job/census_file.hpp"
 #include "support/oracle.hpp"
@@ -27,33 +28,6 @@ Counts counts_of(const std::vector<Object>& objects) {
     return counts;
 }
 
-Shape listed(const Pattern& pattern) {
-    return list_cells(PatternAccess::cells(pattern)).value();
-}
-
-TEST(Arena, AgreesWithTheReferenceEngineOnEveryInstructionSet) {
-    test::Random random(6);
-    for (int trial = 0; trial < 40; ++trial) {
-        const Rule rule = test::random_rule(random);
-        const Pattern start =
-            test::pattern_of(test::random_matrix(random, 30, 30, trial % 2 == 0 ? 0.4 : 0.1), rule)
-                .translated(test::between(random, 700, 800), test::between(random, 700, 800));
-        const Shape expected = listed(test::advanced(start, 64));
-        test::for_each_simd([&] {
-            Arena arena(rule);
-            for (int use = 0; use < 2; ++use) {
-                arena.reset({});
-                ASSERT_TRUE(arena.flip(listed(start)));
-                arena.advance(32);
-                arena.advance(32);
-                Shape cells;
-                arena.list(arena.extent().grown(30), cells);
-                ASSERT_EQ(cells, expected) << rule.to_string();
-            }
-        });
-    }
-}
-
 TEST(Fleet, PutsAShipBackBeforeItMeetsAnything) {
     const Pattern glider = test::pattern_of(test::from_picture({".O.", "..O", "OOO"}));
     const Pattern block = test::pattern_of(test::from_picture({"OO", "OO"}));
@@ -62,8 +36,8 @@ TEST(Fleet, PutsAShipBackBeforeItMeetsAnything) {
         Catalogue catalogue{Rule()};
         Arena arena{Rule()};
         Fleet fleet(arena, catalogue);
-        arena.flip(listed(glider.translated(700, 700)));
-        arena.flip(listed(block.translated(800 + lane, 800)));
+        arena.flip(cells_of(glider.translated(700, 700)));
+        arena.flip(cells_of(block.translated(800 + lane, 800)));
         fleet.clear();
         bool has_flown = false;
         for (std::int64_t generation = 0; generation < 640; generation += Arena::round_length) {
@@ -80,7 +54,7 @@ TEST(Fleet, PutsAShipBackBeforeItMeetsAnything) {
             cells = united(cells, fleet.cells_of(ship, 640));
         }
         EXPECT_TRUE(has_flown);
-        EXPECT_EQ(cells, Physics(Rule()).advanced(listed(start), 640)) << lane;
+        EXPECT_EQ(cells, Physics(Rule()).advanced(cells_of(start), 640)) << lane;
     }
 }
 

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "analysis/ash.hpp"
+#include "analysis/cells_of.hpp"
 #include "analysis/growth.hpp"
 #include "analysis/names.hpp"
 #include "analysis/separation.hpp"
@@ -11,10 +12,6 @@ namespace {
 
 using testing::ElementsAre;
 using testing::UnorderedElementsAre;
-
-Shape cells_of(const Pattern& pattern) {
-    return list_cells(PatternAccess::cells(pattern)).value();
-}
 
 Shape drawn(const std::vector<std::string>& picture) {
     return cells_of(test::pattern_of(test::from_picture(picture)));

@@ -1,4 +1,4 @@
-"""`vivace identify`. Expected values are those of the Life Lexicon, by Stephen Silver and others."""
+"""`vivace identify`. Expected values come from the Life Lexicon, by Stephen Silver and others."""
 
 import json
 import re
@@ -36,7 +36,9 @@ def test_lexicon_periods(vivace):
     different = set()
     for (name, (period,), _), answer in zip(entries, found, strict=True):
         # A reflector is drawn with gliders, so its period is that of its slowest stationary part.
-        parts = [int(code[2:].split("_")[0]) for code in answer.get("objects", {}) if code[1] == "p"]
+        parts = [
+            int(code[2:].split("_")[0]) for code in answer.get("objects", {}) if code[1] == "p"
+        ]
         if int(period) != (max(parts, default=1) if "objects" in answer else answer.get("period")):
             different.add(name)
     # It is drawn with a snake that catches every other glider as a boat.
@@ -122,7 +124,10 @@ def test_a_puffer_grows(vivace):
 
 @pytest.mark.parametrize(
     ("file", "period", "speed"),
-    [("Guns/gun-p165mwss.rle", 165, None), ("Rakes/c3-forward-rake-p159.rle", 159, "c/3 orthogonal")],
+    [
+        ("Guns/gun-p165mwss.rle", 165, None),
+        ("Rakes/c3-forward-rake-p159.rle", 159, "c/3 orthogonal"),
+    ],
 )
 def test_growth_has_the_period_of_its_source(vivace, file, period, speed):
     path = Path("/usr/share/golly/Patterns/Life") / file
