@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <iterator>
 
 #include <fmt/core.h>
 
@@ -7,6 +6,7 @@
 
 #include "core/topology.hpp"
 #include "format/macrocell.hpp"
+#include "format/writers.hpp"
 #include "pattern/cells.hpp"
 #include "pattern/fold.hpp"
 
@@ -26,7 +26,7 @@ public:
         if (pattern.generation() != 0) {
             text_ += "#G " + pattern.generation().to_string() + "\n";
         }
-        for (const std::string& comment : pattern.comments()) {
+        for (const std::string& comment : comment_lines(pattern.comments())) {
             write_comment(comment);
         }
         tree.name_window(
@@ -77,14 +77,13 @@ private:
     void write_comment(std::string_view comment) {
         constexpr std::size_t longest_line = 9000;
         do {
-            std::size_t end =
-                std::min({comment.find_first_of("\r\n"), comment.size(), longest_line});
+            std::size_t end = std::min(comment.size(), longest_line);
             while (end < comment.size() && end > longest_line - 4 &&
                    (comment[end] & 0xc0) == 0x80) {
                 --end;
             }
             text_ += end == 0 ? "#C\n" : fmt::format("#C {}\n", comment.substr(0, end));
-            comment.remove_prefix(std::min(comment.find_first_not_of("\r\n", end), comment.size()));
+            comment.remove_prefix(end);
         } while (!comment.empty());
     }
 
@@ -103,8 +102,7 @@ private:
 
     NodeId write_node(Level level, const Quad& lines) {
         return nodes_.line_of(lines, [&] {
-            fmt::format_to(std::back_inserter(text_), "{} {} {} {} {}", level, lines[0], lines[1],
-                           lines[2], lines[3]);
+            text_ += fmt::format("{} {} {} {} {}", level, lines[0], lines[1], lines[2], lines[3]);
             return end_line();
         });
     }

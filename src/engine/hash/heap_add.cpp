@@ -17,7 +17,7 @@ void find_or_add(std::span<const Square> squares, const SquareIndex& index, Numb
         std::uint32_t position;
     };
     std::array<Lookup, most_added_at_once + 1> lookups;
-    std::uint32_t* const slots = index.slots.as<std::uint32_t>();
+    auto* const slots = index.slots.as<std::uint32_t>();
     const std::uint32_t mask = index.mask;
     const auto slot = [&](std::uint32_t at) { return std::atomic_ref(slots[at & mask]); };
 
