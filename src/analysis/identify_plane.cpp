@@ -169,7 +169,7 @@ private:
                                         std::int64_t rise) {
         constexpr std::int64_t slowest_crossing = 64; // Generations per cell.
         const Rect bounds = now.bounds().value();
-        const Integer horizon = std::max<Integer>(
+        const auto horizon = std::max<Integer>(
             {std::min<std::int64_t>(inquiry_.limit(), 1 << 20), Integer(period) * 16,
              std::max(bounds.width, bounds.height) * slowest_crossing});
 

@@ -64,8 +64,8 @@ Shape intersected(const Shape& a, const Shape& b) {
 }
 
 void tidy(Shape& shape) {
-    std::sort(shape.begin(), shape.end(), ReadingOrder());
-    shape.erase(std::unique(shape.begin(), shape.end()), shape.end());
+    std::ranges::sort(shape, ReadingOrder());
+    shape.erase(std::ranges::unique(shape).begin(), shape.end());
 }
 
 std::optional<Point> shift_between(const Shape& from, const Shape& to) {

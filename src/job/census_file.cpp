@@ -50,9 +50,9 @@ public:
     }
     std::uint64_t number(std::string_view digits, int base = 10) const {
         std::uint64_t value = 0;
-        const char* const end = digits.data() + digits.size();
-        const auto [stop, error] = std::from_chars(digits.data(), end, value, base);
-        require(error == std::errc() && stop == end);
+        const auto [stop, error] =
+            std::from_chars(digits.data(), digits.data() + digits.size(), value, base);
+        require(error == std::errc() && stop == digits.data() + digits.size());
         return value;
     }
 
