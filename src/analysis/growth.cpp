@@ -8,6 +8,8 @@ namespace {
 
 /// Changes this close together count as the work of one part.
 constexpr std::int64_t part_reach = 24;
+/// A shorter trend is likely to be chance.
+constexpr std::int64_t shortest_length = 16;
 
 /// The cells in which `after` differs from `before` with its spaceships flown on.
 Shape unexplained_changes(Catalogue& catalogue, const Shape& before, const Shape& after,
@@ -34,11 +36,28 @@ Shape cells_within(const Shape& shape, const Box& box, Point shift) {
     return inside;
 }
 
+/// Where a stream's ships swell and shrink in step, the population swings ever wider. Then each
+/// phase has a steady rise of its own, and this gives that of the last generation.
+std::optional<Trend> find_swinging_trend(std::span<const std::int64_t> populations) {
+    const std::int64_t last = std::ssize(populations) - 1;
+    for (std::int64_t period = shortest_length; 4 * period <= last; ++period) {
+        const auto rise = [&](std::int64_t ago) {
+            return populations[last - ago] - populations[last - ago - period];
+        };
+        std::int64_t ago = 0;
+        while (ago < 2 * period && rise(ago) > 0 && rise(ago) == rise(ago + period)) {
+            ++ago;
+        }
+        if (ago == 2 * period) {
+            return Trend{period, rise(0), 4 * period};
+        }
+    }
+    return std::nullopt;
+}
+
 } // namespace
 
 std::optional<Trend> find_trend(std::span<const std::int64_t> populations) {
-    constexpr std::int64_t shortest_length = 16;
-
     const std::int64_t count = std::ssize(populations) - 1;
     const auto change = [&](std::int64_t ago) {
         return populations[count - ago] - populations[count - ago - 1];
@@ -64,7 +83,7 @@ std::optional<Trend> find_trend(std::span<const std::int64_t> populations) {
             best = Trend{period, populations[count] - populations[count - period], length};
         }
     }
-    return best;
+    return best ? best : find_swinging_trend(populations);
 }
 
 std::optional<RecurringPart>

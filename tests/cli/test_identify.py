@@ -126,6 +126,7 @@ def test_a_puffer_grows(vivace):
     ("file", "period", "speed"),
     [
         ("Guns/gun-p165mwss.rle", 165, None),
+        ("Rakes/forward-LWSS-rake-p90.rle", 90, "c/3 orthogonal"),
         ("Rakes/c3-forward-rake-p159.rle", 159, "c/3 orthogonal"),
     ],
 )
