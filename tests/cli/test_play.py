@@ -90,7 +90,7 @@ def test_steps_zooms_and_resets_showing_the_true_cells(terminal):
 
 
 def test_pans_fits_and_follows_a_resize(terminal):
-    terminal.play("glider", "--paused", ready="q quit")
+    terminal.play("glider", "--paused", environment="LINES=24 COLUMNS=80", ready="q quit")
     left, top = corner(terminal.dots())
 
     def wait_for_corner(x, y):

@@ -99,6 +99,9 @@ Terminal::Terminal() : has_unicode_(adopt_locale()), session_(std::make_unique<S
     if (session_->keyboard == nullptr) {
         throw Error(fmt::format("play needs a terminal to read keys from; {}", other_views));
     }
+    // Ask the terminal for its size: an exported LINES or COLUMNS would fix it for good.
+    ::unsetenv("LINES");
+    ::unsetenv("COLUMNS");
     session_->screen = newterm(nullptr, stdout, session_->keyboard);
     if (session_->screen != nullptr && tigetstr("cup") == nullptr) {
         endwin();
