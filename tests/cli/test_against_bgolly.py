@@ -3,10 +3,13 @@
 import base64
 import random
 import re
+import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
+
+pytestmark = pytest.mark.skipif(not shutil.which("bgolly"), reason="needs the golly package")
 
 HENSEL_LETTERS = ["", "ce", "aceikn", "aceijknqry", "aceijknqrtwyz"]
 GRIDS = [

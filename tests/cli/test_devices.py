@@ -9,7 +9,8 @@ from pathlib import Path
 
 import pytest
 
-POCL = Path("/etc/OpenCL/vendors/pocl.icd")
+CONDA_POCL = Path(os.environ.get("CONDA_PREFIX", "/"), "etc/OpenCL/vendors/pocl.icd")
+POCL = CONDA_POCL if CONDA_POCL.exists() else Path("/etc/OpenCL/vendors/pocl.icd")
 BOARD = "[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]"
 ON_GPU = ("run", BOARD, "--engine", "gpu")
 
@@ -80,6 +81,7 @@ def test_a_device_that_is_not_there(vivace):
     assert "no device 7" in vivace.error(*ON_GPU, "--device", 7)
 
 
+@pytest.mark.skipif("CONDA_PREFIX" in os.environ, reason="its RPATH outranks LD_LIBRARY_PATH")
 def test_an_unloadable_library_stops_only_the_gpu_engine(vivace, monkeypatch):
     Path("libOpenCL.so.1").write_text("not a library")
     monkeypatch.setenv("LD_LIBRARY_PATH", os.getcwd())
