@@ -69,7 +69,9 @@ quietly "$python_tools/python" -m pip wheel "$root" --no-build-isolation --no-de
     --config-settings "cmake.define.VIVACE_PREBUILT=$prebuilt"
 
 PATH=$python_tools:$PATH
-quietly auditwheel repair --wheel-dir "$work/repaired" "$work"/plain/*.whl
+# conda-forge's start-up files are marked as needing x86-64-v2, as docs/install.md says.
+quietly auditwheel repair ${CONDA_PREFIX:+--disable-isa-ext-check} \
+    --wheel-dir "$work/repaired" "$work"/plain/*.whl
 quietly wheel unpack --dest "$work/open" "$work"/repaired/*.whl
 make_command_native "$work"/open/*
 add_notices "$work"/open/*
