@@ -1,5 +1,5 @@
-# Adds every .cpp file under `folder` to `target`. In a unity build (the sanitizers and the linter
-# use one) each folder is one translation unit, except for `*_simd.cpp`, which Highway re-includes.
+# Adds every .cpp file under `folder` to `target`. In a unity build (every preset is one, for
+# speed) each folder is one translation unit, except for `*_simd.cpp`, which Highway re-includes.
 function(vivace_add_sources target folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   target_sources(${target} PRIVATE ${sources})

@@ -25,7 +25,7 @@ translation_units() {
     sources=$(files '\.cpp$' | sed "s|^|$root/|")
     sed -n 's/^ *"file": "\(.*\)",\{0,1\}$/\1/p' build/lint/compile_commands.json | sort -u |
         while read -r unit; do
-            if grep -qxF "$unit" <<<"$sources" || grep -qF "$sources" "$unit"; then
+            if grep -qxF "$unit" <<<"$sources" || grep -qsF "$sources" "$unit"; then
                 echo "$unit"
             fi
         done
@@ -33,7 +33,7 @@ translation_units() {
 
 # The bindings are a CMake project of their own, so their one unit is spelled out here.
 tidy_bindings() {
-    files '^python/.*\.cpp$' | sed "s|.*|#include \"$root/&\" // NOLINT(bugprone-suspicious-include)|" \
+    files '^python/.*\.cpp$' | sed "s|.*|#include \"$root/&\"|" \
         >build/lint-tools/bindings.cpp
     clang-tidy-19 --quiet build/lint-tools/bindings.cpp -- -std=c++20 -fvisibility=hidden \
         -I"$root/include" -I"$root/src" -DVIVACE_VERSION='""' \
@@ -48,6 +48,10 @@ PATH=$root/build/lint-tools/bin:$PATH
 if $mend; then
     files '\.(cpp|hpp|h|cl)$' | xargs -r clang-format-19 -i
     files '\.pyi?$' | xargs -r ruff format -q
+    if [[ -n $(files '\.m?js$') ]]; then
+        need_node_modules
+        npm run --silent format
+    fi
     exit
 fi
 

@@ -14,11 +14,9 @@ bool has_straight_edges(const Grid& grid) {
 PlainStepper::PlainStepper(const Grid& grid, int threads) : grid_(grid) {
     constexpr std::int64_t fewest_rows = 64; // So that the bands' own rows stay a small share.
     const std::int64_t count = std::clamp<std::int64_t>(grid.height() / fewest_rows, 1, threads);
-    const std::vector<Word> row(words_for(grid.width()));
-    bands_.reserve(count);
     for (std::int64_t band = 0; band < count; ++band) {
-        bands_.push_back({grid.height() * band / count, grid.height() * (band + 1) / count, row,
-                          row, RowStream(grid.width())});
+        bands_.emplace_back(grid.height() * band / count, grid.height() * (band + 1) / count,
+                            grid.width());
     }
     if (!has_straight_edges(grid)) {
         ends_.resize(grid.height() + 2);

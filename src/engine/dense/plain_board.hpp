@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <vector>
 
 #include <vivace/grid.hpp>
@@ -27,6 +28,10 @@ public:
 
 private:
     struct Band {
+        Band(std::int64_t first_row, std::int64_t end_row, std::int64_t width)
+            : first(first_row), end(end_row), above(words_for(width)), below(words_for(width)),
+              stream(width) {}
+
         std::int64_t first;
         std::int64_t end;
         std::vector<Word> above;
@@ -39,7 +44,7 @@ private:
     void step_band(Bitmap& board, const Circuit& circuit, Band& band) const;
 
     Grid grid_;
-    std::vector<Band> bands_;
+    std::deque<Band> bands_; // Which never moves them: they are large.
     std::vector<RowEnds> ends_; // From row -1; empty where each row tells its own.
 };
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <deque>
 
 #include "core/machine.hpp"
 #include "core/team.hpp"
@@ -103,8 +104,7 @@ bool step_once(const Matrix& matrix, const Circuit& circuit, const StepOptions& 
     if (!all_binary) {
         return false;
     }
-    std::vector<MatrixBand> bands;
-    bands.reserve(team.size());
+    std::deque<MatrixBand> bands;
     for (int member = 0; member < team.size(); ++member) {
         bands.emplace_back(matrix, rows.start(member), rows.start(member + 1), wraps);
     }
