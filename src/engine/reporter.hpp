@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <utility>
 
 #include <vivace/error.hpp>
 #include <vivace/progress.hpp>
@@ -19,8 +20,8 @@ inline void check_generations(const Integer& generations) {
 /// milliseconds. Once cancelled, it stays so.
 class Reporter {
 public:
-    Reporter(const ProgressCallback& callback, const Integer& total)
-        : callback_(&callback), total_(total) {}
+    Reporter(const ProgressCallback& callback, Integer total)
+        : callback_(&callback), total_(std::move(total)) {}
 
     /// Whether to go on.
     bool report(const Integer& done) {

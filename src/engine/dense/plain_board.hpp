@@ -44,7 +44,7 @@ private:
     void step_band(Bitmap& board, const Circuit& circuit, Band& band) const;
 
     Grid grid_;
-    std::deque<Band> bands_; // Which never moves them: they are large.
+    std::deque<Band> bands_;    // Which never moves them: they are large.
     std::vector<RowEnds> ends_; // From row -1; empty where each row tells its own.
 };
 
