@@ -48,20 +48,6 @@ bool adopt_locale() {
 
 std::atomic<bool> asked_to_end = false;
 
-/// While it lives, a signal that `InterruptGuard` leaves alone only sets `asked_to_end`.
-class Caught {
-public:
-    explicit Caught(int signal)
-        : signal_(signal), before_(std::signal(signal, [](int) { asked_to_end = true; })) {}
-    Caught(const Caught&) = delete;
-    Caught& operator=(const Caught&) = delete;
-    ~Caught() { std::signal(signal_, before_); }
-
-private:
-    int signal_;
-    void (*before_)(int);
-};
-
 /// Tones that can be read on both light and dark backgrounds, since the user's is kept.
 void choose_colours() {
     const auto define = [](Terminal::Style style, short of_256, short of_8) {
@@ -77,6 +63,20 @@ void choose_colours() {
 } // namespace
 
 struct Terminal::Session {
+    /// While it lives, a signal that `InterruptGuard` leaves alone only sets `asked_to_end`.
+    class Caught {
+    public:
+        explicit Caught(int signal)
+            : signal_(signal), before_(std::signal(signal, [](int) { asked_to_end = true; })) {}
+        Caught(const Caught&) = delete;
+        Caught& operator=(const Caught&) = delete;
+        ~Caught() { std::signal(signal_, before_); }
+
+    private:
+        int signal_;
+        void (*before_)(int);
+    };
+
     InterruptGuard guard;
     Caught hang_up{SIGHUP};
     Caught quit{SIGQUIT};
