@@ -83,15 +83,18 @@ void find_announced(std::string_view text, const PassageVisitor& visit) {
         return;
     }
     PassageCutter cutter(text, visit);
-    const char* header_end = text.data(); // A header may run over several lines.
     for (std::string_view rest = text; !rest.empty();) {
-        const std::string_view line = scan::trim_left(scan::take_line(rest));
+        std::string_view line = scan::trim_left(scan::take_line(rest));
         if (const auto format = format_announced_by(line)) {
             cutter.start(*format, line);
         } else if (!line.starts_with('#') && !line.starts_with('!')) {
-            while (const auto header = find_rle_header(line, header_end, text)) {
+            while (const auto header = find_rle_header(line, text)) {
                 cutter.start(Format::rle, header->text);
-                header_end = header->text.data() + header->text.size();
+                // A header may run on over several lines.
+                const std::size_t end =
+                    scan::between(text, header->text).size() + header->text.size();
+                scan::take(line, end - scan::between(text, line).size());
+                rest = text.substr(std::max(end, scan::between(text, rest).size()));
             }
         }
     }

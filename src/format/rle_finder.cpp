@@ -58,7 +58,7 @@ bool is_all_joined_to_comment(std::string_view text) {
     text = scan::trim(text);
     const std::string_view last = scan::trim_left(text.substr(text.rfind('\n') + 1));
     return text.starts_with('#') && last.starts_with('#') && last.ends_with('!') &&
-           find_rle_header(last, text.data(), text);
+           find_rle_header(last, text);
 }
 
 } // namespace

@@ -117,14 +117,12 @@ std::optional<RleHeader> parse_rle_header(std::string_view text) {
     return header;
 }
 
-std::optional<RleHeader> find_rle_header(std::string_view line, const char* from,
-                                         std::string_view text) {
-    const auto offset = static_cast<std::size_t>(std::max(from, line.data()) - line.data());
-    for (std::size_t equals = line.find('=', offset); equals != scan::npos;
+std::optional<RleHeader> find_rle_header(std::string_view line, std::string_view text) {
+    for (std::size_t equals = line.find('='); equals != scan::npos;
          equals = line.find('=', equals + 1)) {
         const std::size_t key_end = scan::trim_right(line.substr(0, equals)).size();
         std::size_t key = key_end;
-        while (key > offset && scan::letter(line[key - 1])) {
+        while (key > 0 && scan::letter(line[key - 1])) {
             --key;
         }
         if (key == key_end) {

@@ -24,10 +24,9 @@ struct RleHeader {
 /// The header that `text` starts with, if any.
 std::optional<RleHeader> parse_rle_header(std::string_view text);
 
-/// The first header that starts in `line`, at or after `from`. It may go on into the rest of
-/// `text`, of which `line` is a piece. Equations in prose are passed over.
-std::optional<RleHeader> find_rle_header(std::string_view line, const char* from,
-                                         std::string_view text);
+/// The first header that starts in `line`. It may go on into the rest of `text`, of which `line` is
+/// a piece. Equations in prose are passed over.
+std::optional<RleHeader> find_rle_header(std::string_view line, std::string_view text);
 
 /// Whether a word reads as part of an RLE body, and not of a rule or a sentence.
 bool looks_like_rle(std::string_view word);

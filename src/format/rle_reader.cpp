@@ -60,8 +60,8 @@ void read_xrle_line(const Document& document, std::string_view line, RlePreamble
 }
 
 bool is_offset_line(std::string_view line) {
-    return scan::whole_number(scan::take_word(line)) && scan::whole_number(scan::take_word(line)) &&
-           scan::trim_left(line).empty();
+    const std::string_view x = scan::take_word(line);
+    return scan::whole_number(x) && scan::whole_number(scan::trim(line));
 }
 
 /// `line` follows a `#`.
@@ -234,7 +234,7 @@ RleHeader take_rle_header(const Document& document, std::string_view& preamble,
         // Where lines were joined, the header ends up in the last comment.
         const std::string_view whole(preamble.data(), preamble.size() + text.size());
         const std::string_view above = scan::trim_right(preamble);
-        header = find_rle_header(above.substr(above.rfind('\n') + 1), whole.data(), whole);
+        header = find_rle_header(above.substr(above.rfind('\n') + 1), whole);
         if (!header) {
             check_skipped_prose(document, preamble);
             return {.text = text.substr(0, 0)};

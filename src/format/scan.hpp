@@ -56,7 +56,8 @@ constexpr char first(std::string_view text) {
 
 /// The text from the start of `from` up to the start of `to`.
 inline std::string_view between(std::string_view from, std::string_view to) {
-    return {from.data(), to.data()};
+    const char* const start = from.data();
+    return {start, static_cast<std::size_t>(to.data() - start)};
 }
 
 inline std::string_view take(std::string_view& text, std::size_t count) {
