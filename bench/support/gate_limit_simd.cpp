@@ -29,7 +29,7 @@ double gate_limit() {
     constexpr int gates_per_round = 8 * chains;
     constexpr int rounds = 200'000;
     const auto gates = []() HWY_ATTR {
-        std::array<Vector, chains + 2> values;
+        std::array<Vector, chains + 2> values{};
 #pragma GCC unroll 14
         for (Vector& value : values) {
             value = broadcast(1);

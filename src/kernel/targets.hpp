@@ -13,6 +13,8 @@
 ///     namespace vivace::detail { void work() { VIVACE_DISPATCH(work)(); } }
 ///     #endif
 ///
+/// Give arrays of vectors an initialiser, `{}`: on Arm, their own constructor does not compile.
+///
 /// Only Highway's headers are used. Its own dispatch lives in a shared library that calibrates a
 /// timer when it loads, which takes longer than a whole small job.
 #pragma once

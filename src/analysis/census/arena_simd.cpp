@@ -96,7 +96,7 @@ HWY_INLINE std::ptrdiff_t window_of(Point tile) {
 }
 
 HWY_INLINE Window load_window(const Row* rows) {
-    Window window;
+    Window window{};
 #pragma GCC unroll 8
     for (int i = 0; i < vectors; ++i, rows += vector_stride) {
         const Rows left = hn::LoadU(RowTag(), rows - ArenaState::strip_stride);

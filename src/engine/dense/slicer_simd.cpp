@@ -21,7 +21,7 @@ template <int unit>
 HWY_INLINE void transpose_eight(Vector* first) {
     // The mask for `distance` has runs of that many set bits, with as many clear ones between.
     constexpr auto mask = [](int distance) { return ~Word{0} / ((Word{1} << distance) + 1); };
-    std::array<Vector, 8> rows;
+    std::array<Vector, 8> rows{};
 #pragma GCC unroll 8
     for (std::size_t i = 0; i < 8; ++i) {
         rows[i] = first[i * unit];

@@ -85,8 +85,8 @@ template <std::size_t count, Rim rim, bool has_short_chunks, class Gates>
 HWY_INLINE void sweep_along(const Gates& gates, const LineLayout& layout, Word* const* slots) {
     const std::int64_t last = layout.length - 1;
     std::array<Word*, count + 2> lines;
-    std::array<Vector, count + 2> before_start;
-    std::array<Vector, count + 2> past_end;
+    std::array<Vector, count + 2> before_start{};
+    std::array<Vector, count + 2> past_end{};
 #pragma GCC unroll 6
     for (std::size_t i = 0; i < count + 2; ++i) {
         lines[i] = slots[i];

@@ -39,7 +39,7 @@ HWY_INLINE Rows transposed(Rows rows) {
 HWY_INLINE Rows load_tile(const Leaf* leaves, const Quad& tile) {
     const __m512i low = _mm512_setr_epi32(0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
     const __m512i high = _mm512_add_epi32(low, _mm512_set1_epi32(8));
-    Rows rows;
+    Rows rows{};
 #pragma GCC unroll 4
     for (std::size_t i = 0; i < 4; ++i) {
         const __m512i west = _mm512_load_si512(&leaves[tile[i & 2U]][16 * (i % 2)]);
@@ -77,7 +77,7 @@ HWY_INLINE Rows load_tile(const Leaf* leaves, const Quad& tile) {
             leaves[tile[west]][row % leaf_side] |
             (std::uint64_t{leaves[tile[west + 1]][row % leaf_side]} << leaf_side);
     }
-    Rows rows;
+    Rows rows{};
     for (std::size_t i = 0; i < vector_count; ++i) {
         rows[i] = hn::Load(WordTag(), &words[i * lane_count]);
     }

@@ -100,7 +100,7 @@ HWY_INLINE void transpose(Square& square) {
 HWY_INLINE void transpose_blocks(Vector* four) {
     const hn::Repartition<Row, WordTag> rows;
     const WordTag words;
-    std::array<Vector, 4> pairs;
+    std::array<Vector, 4> pairs{};
 #pragma GCC unroll 2
     for (std::size_t i = 0; i < 4; i += 2) {
         const auto a = hn::BitCast(rows, four[i]);
