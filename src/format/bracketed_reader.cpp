@@ -88,8 +88,15 @@ std::size_t list_length(std::string_view text) {
     return text.size();
 }
 
-/// Whether `text`, which follows a closed matrix, goes on as if a bracket had closed it too soon.
+/// Whether `text`, which follows a closed matrix, goes on as if a bracket had closed it too soon,
+/// or as an expression such as `[[0,1]] * 3`.
 bool continues_matrix(std::string_view text) {
+    constexpr std::size_t glance = 64;
+    if (std::string_view rest = scan::trim(scan::first_line(text.substr(0, glance)));
+        scan::take_char(rest, '*') || scan::take_char(rest, '+')) {
+        const char operand = scan::first(scan::trim_left(rest));
+        return scan::digit(operand) || operand == '[';
+    }
     text = scan::trim_left(text);
     const bool after_comma = scan::take_char(text, ',');
     text = scan::trim_left(text);
@@ -114,7 +121,7 @@ public:
             read_loose_rows(start);
         }
         if (!text_.empty()) {
-            document_.fail_unexpected(text_, "after the matrix; check that its brackets pair up");
+            document_.fail_unexpected(text_, "after the matrix; write it out in full, and check that its brackets pair up");
         }
         return std::move(matrix_).finish();
     }
@@ -126,6 +133,10 @@ private:
             read_row();
             scan::take_char(text_, ',');
             text_ = past_filler(text_);
+        }
+        const std::string_view rows = scan::trim(scan::between(start, text_));
+        if (const std::size_t gap = rows.find("\n\n"); gap != scan::npos) {
+            document_.note(rows.substr(gap + 1), "skipped an empty line; the rows above and below it make one board");
         }
         if (matrix_.rows() == 1) {
             document_.fail(start, "this is a flat list, not a list of rows; a board of one row is "
@@ -154,6 +165,11 @@ private:
     }
 
     void read_row() {
+        // Python's prompt starts a line, where NumPy's mark for missing rows is indented and alone.
+        if (text_.starts_with("... ") && scan::between(document_.text(), text_).ends_with('\n') &&
+            text_[std::min(text_.find_first_not_of(' ', 3), text_.size() - 1)] == '[') {
+            text_ = scan::trim_left(text_.substr(3));
+        }
         std::string_view row = text_;
         if (text_.starts_with("...")) {
             matrix_.add(text_.substr(0, 3));

@@ -22,6 +22,13 @@ constexpr scan::CharacterSet belongs_in_row("Oo*Xx#@.-_ \t");
 
 enum class PictureLine : std::uint8_t { blank, comment, row, mistyped_row, prose };
 
+/// Whether text follows cells, as in `OOO <- glider`. Prose may start with `*` or `...`.
+bool starts_with_picture_row(std::string_view line) {
+    const std::string_view word = scan::first_word(line);
+    return word.find_first_not_of(".O*") == scan::npos &&
+           (scan::has(word, 'O') || (scan::has(word, '*') && (scan::has(word, '.') || word.size() > 1)));
+}
+
 PictureLine classify_picture_line(std::string_view line) {
     line = scan::trim(line);
     if (line.empty() || line[0] == '!') {
@@ -42,7 +49,7 @@ PictureLine classify_picture_line(std::string_view line) {
     if (line[0] == '#' && (wordy || (line.size() > 1 && scan::one_of(line[1], "CND")))) {
         return PictureLine::comment;
     }
-    return wordy ? PictureLine::prose : PictureLine::mistyped_row;
+    return wordy && !starts_with_picture_row(line) ? PictureLine::prose : PictureLine::mistyped_row;
 }
 
 /// Whether the cells of a row have one space between each two: `. O . O`.

@@ -202,6 +202,7 @@ void check_not_cut_off(const Document& document, const RleBody& body, const RleH
     if (!body.stand_in().empty()) {
         document.fail_unexpected(body.stand_in(), "among cells that no '!' ends; add the '!'");
     }
+    document.note(end, "no '!' ends the cells; check that they were not cut off");
 }
 
 /// A header that is too small is common enough, but it may also be the only sign of a lost `$`, or
@@ -278,6 +279,11 @@ Pattern read_rle(const Document& document, const Passage& passage) {
         check_not_cut_off(document, body, header, after);
     }
     check_width(document, body, header);
+    // On a grid, the header often gives the grid's size.
+    if (stated.grid.is_unbounded() && body.rows() > 0 && body.rows() < header.height.value_or(0)) {
+        document.note(header.text, fmt::format("there are {} rows, not {}; check that no line was lost",
+                                               body.rows(), *header.height));
+    }
     while (after = scan::trim_left(after), scan::take_prefix(after, "#c")) {
         document.add_comment(preamble.comments, scan::take_line(after));
     }

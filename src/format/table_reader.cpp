@@ -145,7 +145,7 @@ std::optional<TableLayout> layout_of_line(std::string_view line, bool strict) {
         }
     }
     if (is_cell(cell_value(content))) {
-        return TableLayout{',', 1};
+        return TableLayout{scan::has(line, '\t') ? '\t' : ',', 1};
     }
     const FieldTally tally = tally_fields(line, no_separator);
     return fits(tally) && 2 * tally.cells > tally.fields
@@ -173,6 +173,28 @@ std::optional<TableLayout> find_table_layout(std::string_view text) {
 
 bool has_empty_corner(std::string_view line, char separator) {
     return unquoted(Fields(line, separator).take()).empty();
+}
+
+/// Whether `line` is the header of a printed pandas table, which leaves room for row numbers.
+bool numbers_printed_columns(std::string_view line, const TableLayout& layout) {
+    if (layout.separator != ' ' || !line.starts_with("  ")) {
+        return false;
+    }
+    const FieldTally tally = tally_fields(line, ' ');
+    return tally.count_up && tally.fields > 1 && tally.fields + 1 == layout.width;
+}
+
+/// The height that `line` gives, if it is the size of a board this wide, as in `4 3`.
+std::optional<std::int64_t> stated_height(std::string_view line, const TableLayout& layout) {
+    Fields fields(line, scan::has(line, ',') ? ',' : ' ');
+    const std::int64_t first = scan::to_int64(unquoted(fields.take())).value_or(0);
+    const std::int64_t second = scan::to_int64(unquoted(fields.take())).value_or(0);
+    const auto width = static_cast<std::int64_t>(layout.width);
+    if (!fields.empty() || width <= 2 || std::min(first, second) < 1 ||
+        (first != width && second != width)) {
+        return std::nullopt;
+    }
+    return first == width ? second : first;
 }
 
 /// Whether `line` is a title, a header or a footer, and cannot be a mistyped row of cells.
@@ -206,8 +228,17 @@ public:
         : document_(document), layout_(layout), matrix_(document, Format::csv) {}
 
     void read_line(std::string_view line) {
+        if (!blank_ && has_empty_end(line)) {
+            blank_ = line;
+        }
+        const bool is_above = matrix_.rows() == 0;
         if (is_empty_row(line)) {
-            gap_ = matrix_.rows() > 0 && !gap_ ? line : gap_;
+            gap_ = !is_above && !gap_ ? line : gap_;
+        } else if (is_above && !size_line_ && stated_height(line, layout_)) {
+            size_line_ = line;
+        } else if (is_above && numbers_printed_columns(line, layout_)) {
+            skip_caption(line);
+            labelled_ = true;
         } else if (is_table_comment(line) ||
                    (!starts_with_cells(line) && is_caption(line, layout_))) {
             skip_caption(line);
@@ -220,6 +251,10 @@ public:
         if (matrix_.rows() == 0) {
             document_.fail(document_.text(), "there is no row of cells here, only text");
         }
+        if (size_line_) {
+            check_size(*size_line_);
+        }
+        const bool is_bare = captions_.empty();
         for (const std::string_view line : captions_) {
             document_.note(line, fmt::format("skipped {}, which is no row of cells",
                                              quoted_excerpt(scan::trim(line))));
@@ -230,10 +265,32 @@ public:
         if (label_) {
             document_.note(*label_, "skipped the first column, which labels the rows");
         }
-        return std::move(matrix_).finish();
+        Pattern board = std::move(matrix_).finish();
+        if (blank_ && (is_bare || margin_ > 0) &&
+            board.population() == Integer(board.grid().width()) * board.grid().height()) {
+            document_.fail(*blank_, "the table has empty cells and no 0, so its size is unclear; "
+                                    "write 0 for dead, or remove the empty rows and columns");
+        }
+        return board;
     }
 
 private:
+    /// Whether a spreadsheet left the first or the last cell of `line` empty.
+    bool has_empty_end(std::string_view line) const {
+        return scan::one_of(layout_.separator, ",;\t") &&
+               (line.starts_with(layout_.separator) || line.ends_with(layout_.separator));
+    }
+
+    void check_size(std::string_view line) const {
+        const std::string size = quoted_excerpt(scan::trim(line));
+        if (stated_height(line, layout_) != matrix_.rows()) {
+            document_.fail(line, fmt::format("{} looks like the board's size, but {} rows follow; "
+                                             "correct it or remove it",
+                                             size, matrix_.rows()));
+        }
+        document_.note(line, fmt::format("skipped {}, which is the board's size", size));
+    }
+
     /// A quick way past `is_caption` for the bulk of a board.
     bool starts_with_cells(std::string_view line) const {
         Fields fields(line, layout_.separator);
@@ -263,6 +320,13 @@ private:
             document_.fail(*footer_, fmt::format("{} stands between rows of cells; remove it",
                                                  quoted_excerpt(scan::trim(*footer_))));
         }
+        if (matrix_.rows() == 0 && layout_.separator != no_separator) {
+            const FieldTally tally = tally_fields(line, layout_.separator);
+            if (tally.count_up && tally.last_number == 2) {
+                document_.fail(line, "this may be a header or a mistyped row, for a cell must be 0 "
+                                     "or 1; remove a header (in pandas, header=False)");
+            }
+        }
         inner_gap_ = gap_;
         Fields fields(line, layout_.separator);
         skip_margin(fields);
@@ -282,7 +346,7 @@ private:
             const std::string_view field = ahead.take();
             if (fields.empty() || !unquoted(field).empty()) {
                 if (matrix_.rows() > 0) {
-                    document_.fail(first_row_, "row 1 starts with an empty cell; write 0 for dead");
+                    document_.fail(first_row_, "row 1 starts with an empty cell; write 0 for dead, or if it is a header, save the table without (in pandas, header=False and index=False)");
                 }
                 first_row_ = field;
                 margin_ = column;
@@ -313,6 +377,8 @@ private:
     std::optional<std::string_view> gap_;
     std::optional<std::string_view> inner_gap_;
     std::optional<std::string_view> label_;
+    std::optional<std::string_view> size_line_;
+    std::optional<std::string_view> blank_;
     std::string_view first_row_;
     bool labelled_ = false;
     std::int64_t first_label_ = 0;

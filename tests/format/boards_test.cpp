@@ -28,10 +28,12 @@ TEST(Brackets, AreReadFromAnyLanguage) {
             "((0,1,0,0),(0,0,1,1),(1,0,0,0))",
             "{\"board\": [[0,1,0,0],[0,0,1,1],[1,0,0,0]]}",
             "[0, 1, 0, 0]\n[0, 0, 1, 1]\n[1, 0, 0, 0]\n",
+            ">>> a = np.array([[0,1,0,0],\n...     [0,0,1,1],\n... [1,0,0,0]])",
             "A = [0 1 0 0; 0 0 1 1; 1 0 0 0];",
             "```json\n[[0,1,0,0],[0,0,1,1],[1,0,0,0]]\n```",
         });
     EXPECT_THAT(notes_on(R"({"rule": "B36/S23", "board": [[1]]})"), HasSubstr("--rule"));
+    EXPECT_THAT(notes_on("[0,1]\n[1,1]\n\n[1,1]\n"), HasSubstr("text:3: skipped an empty line"));
 }
 
 TEST(Brackets, HoldEmptyBoards) {
@@ -58,6 +60,9 @@ TEST(Brackets, RefuseSlips) {
         {"[0,1],[1,0]]", "brackets pair up"},
         {"[[[0,1]]]", "two dimensions"},
         {"[0,1,0]", "flat list"},
+        {"[[0,1,0]] * 3", "write it out in full"},
+        {"[[0,1]] + [[1,1]]", "write it out in full"},
+        {"[[0 1] ... [1 0]]", "shortened"},
     });
     EXPECT_THAT(refusal_of(std::string(100'000, '[')), HasSubstr("two dimensions"));
 }
@@ -74,6 +79,9 @@ TEST(Tables, AreReadFromAnySpreadsheet) {
             "FALSE\tTRUE\tFALSE\tFALSE\n0\t0\t1\t1\n\uff11\t0\t0\t0",
             "# a b c d\n0e0 1.000e+00 0 0\n0 0 10e-1 0.1E1\n1 0 0 0",
             "My board,,,\nGeneration,1,,\n\nA,B,C,D\n0,1,0,0\n,,,\n0,0,1,1\n1,0,0,0\nEnd",
+            "3 4\n0 1 0 0\n0 0 1 1\n1 0 0 0\n",
+            "4 3\n0100\n0011\n1000\n",
+            "   0  1  2  3\n0  0  1  0  0\n1  0  0  1  1\n2  1  0  0  0\n",
             "Board 1\n0100\n0011\n1000\n",
             ",,,,\n,0,1,0,0\n,0,0,1,1\n,1,0,0,0",
             "0,1,2,3\n0,1,0,0\n0,0,1,1\n1,0,0,0",
@@ -104,8 +112,19 @@ TEST(Tables, NeverSkipAMistypedRow) {
         {"x10\n001\n111", "text:1:"},
         {"0,1\nand\n1,0", "text:2: 'and' stands between rows"},
         {"0,1\n1,0,1\n", "text:2: row has 3 cells, but row 1 has 2"},
+        {"4 3\n0 1 0\n1 1 1\n", "text:1: '4 3' looks like the board's size, but 2 rows"},
+        {"0,1,2\n0,1,0\n", "may be a header"},
         {",b,c\n1,1,0\n1,0,1", "the first column has no name"},
     });
+}
+
+TEST(Tables, NeverCloseUpEmptyCells) {
+    expect_refusals({
+        {",,,,\n,,1,,\n,,1,,\n,,1,,\n,,,,\n", "text:1: the table has empty cells and no 0"},
+        {"1\t\t\n\t1\t\n\t\t1\n", "row 2, column 1 is empty"},
+        {"\t1\t\n\t\t1\n1\t1\t1\n", "is empty"},
+    });
+    EXPECT_EQ(parse("   0  1  2\n0  1  1  0\n1  0  0  1\n").to_matrix(), (Matrix{{1, 1, 0}, {0, 0, 1}}));
 }
 
 TEST(Pbm, IsReadRawAndPlain) {

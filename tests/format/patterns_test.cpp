@@ -296,5 +296,16 @@ TEST(Printable, EscapesWhatCouldSteerATerminal) {
     EXPECT_EQ(detail::quoted_excerpt(std::string(99, 'a')), "'" + std::string(40, 'a') + "...'");
 }
 
+TEST(Pictures, NeverDropALabelledRow) {
+    EXPECT_THAT(refusal_of(".O.\n..O\nOOO   <- glider\n"), HasSubstr("text:3: unexpected '<'"));
+    EXPECT_THAT(refusal_of(".*. its first row\n..*\n***\n"), HasSubstr("text:1: unexpected"));
+}
+
+TEST(Rle, NotesSignsOfLostLines) {
+    EXPECT_THAT(notes_on("x = 3, y = 3\nbo$3o!"), HasSubstr("2 rows, not 3"));
+    EXPECT_THAT(notes_on("bo$2bo$3o"), HasSubstr("no '!'"));
+    EXPECT_EQ(notes_on("x = 3, y = 3\nbo$2bo$3o!"), "");
+}
+
 } // namespace
 } // namespace vivace::test
