@@ -51,7 +51,7 @@ public:
 
     void save(Band band) {
         const detail::CheckpointMark mark{origin_.digest, origin_.generation,
-                                          fingerprint(band).digest};
+                                          fingerprint(band).digest, band.header.generation};
         band.header.comments.insert(band.header.comments.begin(), to_comment(mark));
         write_pbm(file_, band);
         saved_at_ = Clock::now();

@@ -19,13 +19,7 @@ NoteCallback collect(Notes& notes) {
 }
 
 Format format_called(const std::string& name, bool to_write) {
-    std::vector<std::string_view> names;
-    for (int index = 0; index <= static_cast<int>(Format::apgcode); ++index) {
-        if (const auto format = static_cast<Format>(index);
-            !to_write || detail::is_writable(format)) {
-            names.push_back(detail::format_name(format));
-        }
-    }
+    const std::vector<std::string_view> names = detail::format_names(to_write);
     return *detail::format_named(names[detail::parse_choice("format", name, names)]);
 }
 

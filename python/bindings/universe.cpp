@@ -1,6 +1,7 @@
 #include <array>
 #include <stdexcept>
 
+#include "engine/stepper.hpp"
 #include "job/words.hpp"
 #include "long_call.hpp"
 
@@ -41,11 +42,11 @@ private:
 
 UniverseOptions universe_options(const std::string& engine, int threads, std::uint64_t memory,
                                  std::optional<int> device) {
-    std::array<std::string_view, static_cast<std::size_t>(Engine::gpu) + 1> names;
+    std::array<std::string_view, detail::all_engines.size()> names;
     for (std::size_t index = 0; index < names.size(); ++index) {
-        names[index] = to_string(static_cast<Engine>(index));
+        names[index] = to_string(detail::all_engines[index]);
     }
-    const auto chosen = static_cast<Engine>(detail::parse_choice("engine", engine, names));
+    const auto chosen = detail::all_engines[detail::parse_choice("engine", engine, names)];
     if (device && chosen != Engine::gpu) {
         throw Error("device: only the gpu engine runs on a device; add engine='gpu'");
     }

@@ -69,6 +69,7 @@ constexpr NamedObject named_objects[] = {
     {"xq4_27dee6", "middleweight spaceship"},
     {"xq4_27deee6", "heavyweight spaceship"},
     {"xq7_3nw17862z6952", "loafer"},
+    {"xq10_o5995ozes88sezw33", "copperhead"},
 };
 
 bool runs_as_in_life(const Physics& physics, std::string_view apgcode) {

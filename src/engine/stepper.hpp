@@ -1,6 +1,7 @@
 /// The one interface behind which every engine sits. It knows no files and no pictures.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -11,6 +12,9 @@
 #include "pattern/cells.hpp"
 
 namespace vivace::detail {
+
+constexpr std::array all_engines{Engine::automatic, Engine::reference, Engine::dense,
+                                 Engine::sparse,    Engine::hash,      Engine::gpu};
 
 /// Everything about a run but its cells.
 struct Setup {

@@ -9,18 +9,18 @@ namespace vivace::detail {
 namespace {
 
 /// In the order of `Format`.
-constexpr std::array<std::string_view, 10> format_names = {
+constexpr std::array<std::string_view, all_formats.size()> format_spellings = {
     "json", "csv", "rle", "cells", "life106", "mc", "pbm", "life105", "mcell", "apgcode"};
 
 } // namespace
 
 std::string_view format_name(Format format) {
-    return format_names.at(static_cast<std::size_t>(format));
+    return format_spellings.at(static_cast<std::size_t>(format));
 }
 
 std::optional<Format> format_named(std::string_view name) {
-    for (std::size_t index = 0; index < format_names.size(); ++index) {
-        if (scan::is(name, format_names[index])) {
+    for (std::size_t index = 0; index < format_spellings.size(); ++index) {
+        if (scan::is(name, format_spellings[index])) {
             return static_cast<Format>(index);
         }
     }
@@ -29,6 +29,20 @@ std::optional<Format> format_named(std::string_view name) {
 
 bool is_writable(Format format) {
     return format != Format::life105 && format != Format::mcell && format != Format::apgcode;
+}
+
+std::vector<std::string_view> format_names(bool only_writable) {
+    std::vector<std::string_view> names;
+    for (const Format format : all_formats) {
+        if (!only_writable || is_writable(format)) {
+            names.push_back(format_name(format));
+        }
+    }
+    return names;
+}
+
+bool names_picture(const std::filesystem::path& file) {
+    return scan::is(file.extension().native(), ".png") || scan::is(file.extension().native(), ".gif");
 }
 
 std::optional<Format> format_of_extension(const std::filesystem::path& file) {

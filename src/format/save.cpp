@@ -4,6 +4,7 @@
 
 #include <vivace/error.hpp>
 
+#include "core/commas.hpp"
 #include "core/printable.hpp"
 #include "format/macrocell.hpp"
 #include "format/scan.hpp"
@@ -21,26 +22,13 @@ constexpr std::int64_t widest_written = 1'000'000'000;
 constexpr std::int64_t most_listed_cells = std::int64_t{1} << 32U;
 constexpr std::int64_t most_pbm_cells = std::int64_t{1} << 36U;
 
-bool is_bare_matrix(Format format) {
-    return format == Format::json || format == Format::csv;
-}
-
-/// A count that may have thousands of digits, short enough for a message.
-std::string roughly(const Integer& count) {
-    constexpr std::size_t most_digits = 15;
-    std::string digits = count.to_string();
-    return digits.size() <= most_digits
-               ? digits
-               : fmt::format("{}.{}e{}", digits[0], digits[1], digits.size() - 1);
-}
-
 std::optional<std::string> why_too_large(const Pattern& pattern, Format format) {
     const bool lists_live_cells = format == Format::rle || format == Format::life106;
     const Rect frame = lists_live_cells ? pattern.bounds().value_or(Rect()) : frame_of(pattern);
-    const std::string size = fmt::format("{} x {}", roughly(frame.width), roughly(frame.height));
+    const std::string size = fmt::format("{} x {}", abbreviated(frame.width), abbreviated(frame.height));
     const std::int64_t widest = format == Format::life106 ? std::int64_t{1} << 61U : widest_written;
     if (frame.width > widest || frame.height > widest) {
-        return fmt::format("it is {} cells, and the limit is {} a side", size, roughly(widest));
+        return fmt::format("it is {} cells, and the limit is {} a side", size, abbreviated(widest));
     }
     const Integer area = frame.width * frame.height;
     if (area <= most_listed_cells) {
@@ -51,7 +39,7 @@ std::optional<std::string> why_too_large(const Pattern& pattern, Format format) 
         return population <= most_listed_cells
                    ? std::nullopt
                    : std::optional(fmt::format("it has {} live cells, and the limit is {}",
-                                               roughly(population), most_listed_cells));
+                                               abbreviated(population), most_listed_cells));
     }
     // A board that is held bit by bit in memory is never too large to be saved that way.
     const Integer bits_held = Integer(PatternAccess::cells(pattern).bytes()) * 8;
@@ -80,7 +68,8 @@ std::string losses(const Pattern& pattern, Format format) {
     }
     if (!keeps_grid) {
         lost += lost.empty() ? "" : " or ";
-        lost += grid.is_unbounded() ? "an unbounded grid" : "the grid " + grid.to_string();
+        const bool is_plain = grid.is_board() && grid.topology() == Grid::Topology::plane;
+        lost += grid.is_unbounded() ? "an unbounded grid" : is_plain ? "the edges of a board" : "the grid " + grid.to_string();
     }
     return lost;
 }

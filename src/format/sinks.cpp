@@ -224,23 +224,11 @@ private:
     Descriptor file_;
 };
 
-/// The descriptor that a name such as /dev/stdout stands for. Followed as a link, that name would
-/// lead to the file that the shell opened, and replace what `>>` meant to keep.
-std::optional<int> descriptor_named(std::string_view path) {
-    if (path == "/dev/stdout" || path == "/dev/stderr") {
-        return path == "/dev/stdout" ? STDOUT_FILENO : STDERR_FILENO;
-    }
-    if (scan::take_prefix(path, "/dev/fd/") || scan::take_prefix(path, "/proc/self/fd/")) {
-        if (scan::all_digits(path) && path.size() < 10) {
-            return static_cast<int>(*scan::to_int64(path));
-        }
-    }
-    return std::nullopt;
-}
-
 std::unique_ptr<Sink> open_uncompressed(fs::path file, const std::string& name) {
     constexpr int most_links = 40;
     for (int links = 0; links <= most_links; ++links) {
+        // Followed as a link, /dev/stdout would lead to the file that the shell opened, and replace
+        // what `>>` meant to keep.
         if (const auto descriptor = descriptor_named(file.native())) {
             return std::make_unique<DescriptorSink>(*descriptor, name);
         }
@@ -262,6 +250,18 @@ std::unique_ptr<Sink> open_uncompressed(fs::path file, const std::string& name) 
 }
 
 } // namespace
+
+std::optional<int> descriptor_named(std::string_view path) {
+    if (path == "/dev/stdout" || path == "/dev/stderr") {
+        return path == "/dev/stdout" ? STDOUT_FILENO : STDERR_FILENO;
+    }
+    if (scan::take_prefix(path, "/dev/fd/") || scan::take_prefix(path, "/proc/self/fd/")) {
+        if (scan::all_digits(path) && path.size() < 10) {
+            return static_cast<int>(*scan::to_int64(path));
+        }
+    }
+    return std::nullopt;
+}
 
 std::unique_ptr<Sink> open_file_sink(const fs::path& file) {
     if (file.empty()) {

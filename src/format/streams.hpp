@@ -1,6 +1,7 @@
 /// Reading and writing patterns, for front ends: the parts of `vivace/io.hpp` taken one by one.
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <memory>
 #include <optional>
@@ -12,12 +13,23 @@
 
 namespace vivace::detail {
 
+constexpr std::array all_formats{Format::json, Format::csv, Format::rle, Format::cells, Format::life106, Format::mc,
+          Format::pbm, Format::life105, Format::mcell, Format::apgcode};
+
+/// Whether `format` holds the true states of cells, and nothing else.
+constexpr bool is_bare_matrix(Format format) {
+    return format == Format::json || format == Format::csv;
+}
+
 /// `json`, `rle`, `life106` and so on.
 std::string_view format_name(Format format);
 std::optional<Format> format_named(std::string_view name);
 bool is_writable(Format format);
+std::vector<std::string_view> format_names(bool only_writable);
 /// Looks past a final `.gz`.
 std::optional<Format> format_of_extension(const std::filesystem::path& file);
+/// Whether the extension is `.png` or `.gif`.
+bool names_picture(const std::filesystem::path& file);
 
 struct Loaded {
     Pattern pattern;
@@ -52,6 +64,8 @@ public:
 /// Replaces `file` atomically and durably on `commit`, compressing if its name ends in `.gz`.
 /// An unwritable place fails here, so open it before the work.
 std::unique_ptr<Sink> open_file_sink(const std::filesystem::path& file);
+/// The descriptor that a name such as /dev/stdout stands for.
+std::optional<int> descriptor_named(std::string_view path);
 std::unique_ptr<Sink> open_descriptor_sink(int descriptor, std::string name);
 
 /// Why `format` cannot hold `pattern` at all, if so.

@@ -25,7 +25,7 @@ bool probe_checkpoint(const std::filesystem::path& file) {
 
 std::string unreadable_checkpoint(const std::filesystem::path& file, const Error& error) {
     return fmt::format("{}: this file cannot be read as a checkpoint ({}); give --checkpoint "
-                       "another file, or delete this one",
+                       "another file",
                        file.string(), error.what());
 }
 
@@ -62,14 +62,15 @@ Pattern Checkpoint::resume(Source source, const Goal& goal) {
 }
 
 Pattern Checkpoint::load_saved(const Integer& target) {
-    Source saved;
+    Loaded loaded;
     try {
-        saved = make_source(load_file(file_, {.memory = memory_}), file_.string(), {});
+        loaded = load_file(file_, {.memory = memory_});
     } catch (const MemoryError&) {
         throw;
     } catch (const Error& error) {
         throw Error(unreadable_checkpoint(file_, error));
     }
+    Source saved = make_source(std::move(loaded), file_.string(), {});
     check_resumable(file_, fingerprint(saved.pattern), saved.mark, origin_, target);
     saved_generation_ = saved.pattern.generation();
     return std::move(saved.pattern);
@@ -108,7 +109,7 @@ void Checkpoint::save(const Universe& universe) {
     Pattern pattern = universe.snapshot();
     std::vector<std::string> comments = pattern.comments();
     comments.insert(comments.begin(),
-                    to_comment({origin_.digest, origin_.generation, pattern.digest()}));
+                    to_comment({origin_.digest, origin_.generation, pattern.digest(), pattern.generation()}));
     pattern.set_comments(std::move(comments));
     write(pattern, file_, {.format = format_for(pattern)});
     saved_generation_ = pattern.generation();

@@ -1,10 +1,11 @@
 /// What makes an ordinary pattern file a checkpoint: one comment, which says where the run began.
 ///
-///     vivace-checkpoint source=0b1d6e2f33a07c41 start=0 cells=1c9e0d4b7a5f2e68
+///     vivace-checkpoint source=0b1d6e2f33a07c41 start=0 cells=1c9e0d4b7a5f2e68 at=5000
 ///
 /// `source` and `start` are the digest and the generation of the pattern that the run began with;
-/// with the file's own rule and grid they identify the job. `cells` is the digest of the cells in
-/// the file, which exposes a damaged copy: a macrocell file that has lost its last lines is valid.
+/// with the file's own rule and grid they identify the job. `cells` and `at` are the digest and the
+/// generation of the file itself, which expose a damaged copy: a macrocell file that has lost its
+/// last lines is valid.
 #pragma once
 
 #include <cstdint>
@@ -21,6 +22,7 @@ struct CheckpointMark {
     std::uint64_t source = 0;
     Integer start{};
     std::uint64_t cells = 0;
+    Integer at{};
 };
 
 std::string to_comment(const CheckpointMark& mark);
@@ -36,6 +38,9 @@ struct Fingerprint {
 };
 
 Fingerprint fingerprint(const Pattern& pattern);
+
+/// Throws `Error` unless `saved` is what `mark` was written for.
+void check_undamaged(std::string_view name, const Fingerprint& saved, const CheckpointMark& mark);
 
 /// Throws `Error` unless `file`, which holds `saved` and `mark`, is a stage on the way from
 /// `origin` to generation `target`.

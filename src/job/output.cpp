@@ -13,7 +13,7 @@ Format choose_output_format(std::optional<Format> requested,
         return *requested;
     }
     if (file) {
-        if (file->extension() == ".png" || file->extension() == ".gif") {
+        if (names_picture(*file)) {
             throw UsageError(fmt::format("{}: this command writes patterns; for a picture use "
                                          "'vivace render'",
                                          file->string()));

@@ -160,15 +160,6 @@ std::string list_in_words(std::span<const std::string_view> words) {
     return list;
 }
 
-std::string abbreviated(const Integer& number) {
-    constexpr std::size_t most_digits = 15;
-    const std::string digits = number.to_string();
-    if (number < 0 || digits.size() <= most_digits) {
-        return with_commas(number);
-    }
-    return fmt::format("{}.{}e{}", digits[0], digits.substr(1, 2), digits.size() - 1);
-}
-
 std::string format_digest(std::uint64_t digest) {
     return fmt::format("{:016x}", digest);
 }

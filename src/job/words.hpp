@@ -46,8 +46,6 @@ std::optional<std::string_view> nearest_word(std::string_view word,
 
 /// `a, b or c`.
 std::string list_in_words(std::span<const std::string_view> words);
-/// Like `with_commas`, but a number too long to read at a glance is cut short: `1.26e30`.
-std::string abbreviated(const Integer& number);
 /// Sixteen hexadecimal digits.
 std::string format_digest(std::uint64_t digest);
 

@@ -7,6 +7,9 @@
 
 #include <vivace/error.hpp>
 
+#include "core/commas.hpp"
+#include "pattern/bits.hpp"
+
 namespace vivace::detail {
 namespace {
 
@@ -16,11 +19,6 @@ constexpr std::int64_t most_picture_pixels = std::int64_t{1} << 28;
 /// How many pixels the cells from `start` touch.
 Integer pixels_across(const Integer& start, const Integer& length, Zoom zoom) {
     return zoom.pixel_of(start + length - 1) + zoom.magnification - zoom.pixel_of(start);
-}
-
-std::string briefly(const Integer& number) {
-    return number.fits_int64() ? number.to_string()
-                               : fmt::format("about 2^{}", number.bit_width() - 1);
 }
 
 } // namespace
@@ -38,10 +36,7 @@ std::optional<Rect> enclosing(const std::optional<Rect>& a, const std::optional<
     if (!a || !b) {
         return a ? a : b;
     }
-    const Integer x = std::min(a->x, b->x);
-    const Integer y = std::min(a->y, b->y);
-    return Rect{x, y, std::max(a->x + a->width, b->x + b->width) - x,
-                std::max(a->y + a->height, b->y + b->height) - y};
+    return hull_of(*a, *b);
 }
 
 Rect scene_of(const Grid& grid, const std::optional<Rect>& live_cells) {
@@ -100,7 +95,7 @@ Shot shot_of(const Rect& area, Zoom zoom) {
     if (std::max(width, height) > longest_picture_side || width * height > most_picture_pixels) {
         throw Error(fmt::format("the picture would be {} x {} pixels, but the limit is 65,535 a "
                                 "side and 16,384 x 16,384 in all; give a smaller scale, or none",
-                                briefly(width), briefly(height)));
+                                abbreviated(width), abbreviated(height)));
     }
     return {zoom.pixel_of(area.x), zoom.pixel_of(area.y),
             static_cast<std::int32_t>(width.to_int64()),

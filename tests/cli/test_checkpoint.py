@@ -135,6 +135,14 @@ def test_a_truncated_checkpoint_is_refused(vivace):
     vivace(*job)
     Path("saved").write_text("".join(Path("saved").read_text().splitlines(keepends=True)[:-3]))
     assert "damaged" in vivace.error(*job)
+    assert "damaged" in vivace.error("run", "saved", "--until", 2000)
+
+
+def test_a_checkpoint_with_another_generation_is_refused(vivace):
+    job = ["run", "glider", "-n", 100, "--checkpoint", "saved"]
+    vivace(*job)
+    Path("saved").write_text(Path("saved").read_text().replace("#G 100", "#G 96"))
+    assert "damaged" in vivace.error(*job)
 
 
 def test_an_empty_file_may_become_a_checkpoint(vivace):

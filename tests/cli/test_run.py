@@ -144,3 +144,24 @@ def test_a_result_too_wide_for_its_format_is_saved_as_macrocell(vivace):
     assert message.endswith("saved in out-2.mc")
     assert (Path("out.rle").read_text(), Path("out.mc").read_text()) == ("old", "another")
     assert vivace.info("out-2.mc")["population"] == 36 + 5 * 10**11  # A glider every 30.
+
+
+def test_rle_that_the_shell_may_have_mangled_gets_a_note(vivace):
+    assert "single quotes" in vivace("run", "boboo!").stderr
+    assert vivace("run", "bo$2bo$3o!").stderr == ""
+
+
+def test_an_extension_that_misleads_is_refused_or_noted(vivace):
+    assert "render" in vivace.error("run", "glider", "-o", "A.PNG", status=2)
+    assert "holds rle" in vivace("run", "glider", "-o", "out.npy").stderr
+    assert vivace("run", "glider", "-o", "out.txt").stderr == ""
+
+
+def test_a_matrix_refuses_b0(vivace):
+    assert "B0" in vivace.error("info", "[[0,1],[1,1]]", "--rule", "B0/S8")
+
+
+def test_a_result_too_large_for_a_named_descriptor_gets_its_own_error(vivace):
+    with Path("out").open("w") as out:
+        message = vivace.error("run", "gosper-gun", "-n", "1e12", "-o", "/dev/fd/1", stdout=out)
+    assert "too large for rle" in message

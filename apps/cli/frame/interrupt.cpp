@@ -7,6 +7,8 @@
 
 #include <unistd.h>
 
+#include "core/commas.hpp"
+
 namespace vivace::cli {
 namespace {
 
@@ -30,7 +32,7 @@ void on_signal(int /*signal*/) {
 } // namespace
 
 Interrupted Interrupted::at(const Integer& generation) {
-    return Interrupted{"interrupted at generation " + generation.to_string()};
+    return Interrupted{"interrupted at generation " + (generation.fits_int64() ? generation.to_string() : detail::abbreviated(generation))};
 }
 
 Interrupted Interrupted::saved(const Integer& generation, const std::string& checkpoint) {

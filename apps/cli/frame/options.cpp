@@ -5,26 +5,12 @@
 #include <limits>
 
 #include "core/machine.hpp"
+#include "engine/stepper.hpp"
 #include "frame/console.hpp"
 #include "job/output.hpp"
 
 namespace vivace::cli {
 namespace {
-
-constexpr std::array all_engines{Engine::automatic, Engine::reference, Engine::dense,
-                                 Engine::sparse,    Engine::hash,      Engine::gpu};
-
-std::vector<std::string_view> format_names(bool only_writable) {
-    std::vector<std::string_view> names;
-    for (const Format format :
-         {Format::json, Format::csv, Format::rle, Format::cells, Format::life106, Format::mc,
-          Format::pbm, Format::life105, Format::mcell, Format::apgcode}) {
-        if (!only_writable || detail::is_writable(format)) {
-            names.push_back(detail::format_name(format));
-        }
-    }
-    return names;
-}
 
 std::uint64_t memory_limit(const Arguments& arguments) {
     const auto typed = arguments.text("--memory");
@@ -54,7 +40,7 @@ Option to_option() {
             .value = "FORMAT",
             .help = "the format to write",
             .fallback = "by the extension of FILE, else like the input, else rle",
-            .choices = format_names(true)};
+            .choices = detail::format_names(true)};
 }
 
 Option checkpoint_option() {
@@ -82,7 +68,11 @@ double checkpoint_seconds(const Arguments& arguments) {
         detail::is_same_file(*arguments.text("--checkpoint"), *arguments.text("--output"))) {
         throw UsageError("--checkpoint: the output would replace it; give them different files");
     }
-    return arguments.real("--checkpoint-every", 0, 1e9).value_or(60);
+    try {
+        return arguments.real("--checkpoint-every", 0, 1e9).value_or(60);
+    } catch (const UsageError& error) {
+        throw UsageError(std::string(error.what()) + "; it counts seconds");
+    }
 }
 
 void note_resumption(const Integer& first, const Integer& resumed, const std::string& checkpoint) {
@@ -132,7 +122,7 @@ OptionGroup engine_options() {
                   .value = "NAME",
                   .help = "how to compute, with the same result",
                   .fallback = "auto"};
-    for (const Engine choice : all_engines) {
+    for (const Engine choice : detail::all_engines) {
         engine.choices.push_back(to_string(choice));
     }
     const Option device{.name = "--device",
@@ -144,7 +134,7 @@ OptionGroup engine_options() {
 
 UniverseOptions universe_options(const Arguments& arguments) {
     UniverseOptions options;
-    for (const Engine engine : all_engines) {
+    for (const Engine engine : detail::all_engines) {
         if (arguments.text("--engine") == to_string(engine)) {
             options.engine = engine;
         }
@@ -187,7 +177,7 @@ OptionGroup source_options() {
           .value = "FORMAT",
           .help = "the format to read",
           .fallback = "told from the content",
-          .choices = format_names(false)},
+          .choices = detail::format_names(false)},
          {.name = "--pick",
           .value = "N",
           .help = "from a text with several patterns, take the Nth",

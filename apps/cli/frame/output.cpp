@@ -3,6 +3,8 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <fmt/core.h>
+
 #include "frame/console.hpp"
 #include "job/output.hpp"
 
@@ -53,13 +55,17 @@ Output::Output(const Arguments& arguments, Format input)
         throw UsageError("stdout: PBM is binary, and this is a terminal; give -o FILE, or a text "
                          "format such as --to cells");
     }
+    if (file_ && !arguments.has("--to") && !detail::format_of_extension(*file_)) {
+        const std::filesystem::path extension = file_->extension();
+        is_misnamed_ = !extension.empty() && extension != ".txt" && extension != ".gz";
+    }
     sink_ = file_ ? detail::open_file_sink(*file_)
                   : detail::open_descriptor_sink(STDOUT_FILENO, "stdout");
 }
 
 bool Output::is_stream() const {
     std::error_code ignored;
-    return !file_ || is_other(*file_, ignored);
+    return !file_ || detail::descriptor_named(file_->native()) || is_other(*file_, ignored);
 }
 
 void Output::check_holds(const Rule& rule, const Grid& grid) const {
@@ -83,8 +89,12 @@ void Output::refuse_if_unwritable(const Pattern& pattern, Effort effort) const {
     std::string message = (file_ ? file_->string() : "stdout") + ": " + *why;
     // A stream has no place beside it, and work that is redone in a moment is not worth the litter.
     if (effort >= (is_stream() ? Effort::long_run : Effort::a_moment)) {
-        message += "; the result is saved in " +
+        try {
+            message += "; the result is saved in " +
                    detail::rescue_beside(is_stream() ? "vivace-result" : *file_, pattern).string();
+        } catch (const Error& error) {
+            message += std::string("; that failed too: ") + error.what();
+        }
     }
     throw Error(message);
 }
@@ -95,6 +105,10 @@ void Output::write(const Pattern& pattern, Effort effort) {
     std::optional<InterruptGuard> guard;
     if (!is_stream()) {
         guard.emplace();
+    }
+    if (is_misnamed_) {
+        note(fmt::format("{}: its extension names no format that can be written, so it holds {}; --to picks another",
+                         file_->string(), detail::format_name(format_)));
     }
     InterruptibleSink sink(*sink_);
     detail::save(pattern, format_, sink, note);

@@ -40,6 +40,7 @@ private:
 
     std::optional<std::filesystem::path> file_;
     Format format_;
+    bool is_misnamed_ = false;
     std::unique_ptr<detail::Sink> sink_;
 };
 
