@@ -5,7 +5,7 @@
 #include <functional>
 #include <string>
 
-#include "render/playback.hpp"
+#include "job/playback.hpp"
 
 namespace vivace::viewer {
 

@@ -16,4 +16,10 @@ public:
     using Error::Error;
 };
 
+/// A progress callback cancelled a call that has no other way to say so.
+class Cancelled : public Error {
+public:
+    using Error::Error;
+};
+
 } // namespace vivace

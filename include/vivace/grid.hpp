@@ -23,6 +23,7 @@ public:
     static Grid parse(std::string_view suffix);
 
     /// The canonical Golly suffix with its colon; empty for the unbounded plane.
+    /// `parse` reads it back, except for a board with no cells, which Golly cannot spell.
     std::string to_string() const;
 
     Topology topology() const { return topology_; }

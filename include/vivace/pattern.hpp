@@ -53,12 +53,17 @@ public:
     void set(const Integer& x, const Integer& y, bool alive = true);
 
     Pattern translated(const Integer& dx, const Integer& dy) const;
+
+    // These three leave the rule as it is, so the result may evolve differently under a rule or
+    // on a grid that lacks the symmetry: a hexagonal or MAP rule, a sphere, a shifted Klein bottle.
+
     /// Turns clockwise: a board as a whole, an unbounded pattern about the cell (0, 0).
     Pattern rotated(int quarter_turns = 1) const;
     /// Mirrors left to right: a board as a whole, an unbounded pattern about column 0.
     Pattern flipped_x() const;
     /// Mirrors top to bottom: a board as a whole, an unbounded pattern about row 0.
     Pattern flipped_y() const;
+
     /// The live cells inside `area`, where they are.
     Pattern cropped(const Rect& area) const;
 
@@ -67,7 +72,8 @@ public:
     friend Pattern operator&(const Pattern& a, const Pattern& b);
     friend Pattern operator-(const Pattern& a, const Pattern& b);
     /// The same cells in the same place, with the same rule and grid. Generation and comments do
-    /// not count, so an oscillator equals itself a period later.
+    /// not count, so an oscillator equals itself a period later; but where a B0 background
+    /// flashes, the generations must both be even or both be odd.
     friend bool operator==(const Pattern& a, const Pattern& b);
 
 private:

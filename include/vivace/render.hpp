@@ -30,14 +30,15 @@ struct RenderOptions {
     double fps = 0;
     /// What advances the frames.
     UniverseOptions universe{};
+    ProgressCallback progress{};
 };
 
 /// Replaces `file` atomically with a picture (`.png`) or a looping animation (`.gif`).
-/// Returns false, and leaves the file as it was, if `progress` cancelled.
+/// Returns false, and leaves the file as it was, if `options.progress` cancelled.
 bool render(const Pattern& pattern, const std::filesystem::path& file,
-            const RenderOptions& options = {}, const ProgressCallback& progress = {});
+            const RenderOptions& options = {});
 
-/// What `render` would put in a `.png` file.
+/// What `render` would put in a `.png` file. Throws `Cancelled` if `options.progress` cancels.
 std::string to_png(const Pattern& pattern, const RenderOptions& options = {});
 
 } // namespace vivace

@@ -23,7 +23,7 @@ public:
 
     /// The true next state of a cell. The nine bits of `neighbourhood`, from the highest, are
     /// NW N NE W centre E SW S SE.
-    bool next(unsigned neighbourhood) const { return table_[neighbourhood]; }
+    bool next(unsigned neighbourhood) const { return table_[neighbourhood % table_.size()]; }
     /// Whether empty space comes alive.
     bool has_b0() const { return table_[0]; }
 

@@ -18,7 +18,7 @@ struct StepOptions {
     Edges edges = Edges::dead;
     /// 0 means the cores that this process may use.
     int threads = 0;
-    /// If it cancels, `step` throws `Error` and the board is untouched.
+    /// If it cancels, `step` throws `Cancelled` and the board is untouched.
     ProgressCallback progress{};
 };
 

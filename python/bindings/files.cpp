@@ -92,17 +92,18 @@ RenderOptions render_options(double scale, const std::string& theme, bool grid_l
     return {scale, chosen, grid_lines, area, frames, every, fps, universe};
 }
 
-void render_file(const Pattern& pattern, const nb::bytes& name, const RenderOptions& options,
+void render_file(const Pattern& pattern, const nb::bytes& name, RenderOptions options,
                  nb::handle progress) {
     const std::filesystem::path file = view_of(name);
     interruptibly(progress, [&](const ProgressCallback& callback) {
-        return render(pattern, file, options, callback);
+        options.progress = callback;
+        return render(pattern, file, options);
     });
 }
 
-nb::bytes png_of(const Pattern& pattern, const RenderOptions& options) {
+nb::bytes png_of(const Pattern& pattern, RenderOptions options) {
     return bytes_of(interruptibly(
-        nb::none(), [&](const ProgressCallback&) { return to_png(pattern, options); }));
+        nb::none(), [&](const ProgressCallback& poll) { options.progress = poll; return to_png(pattern, options); }));
 }
 
 } // namespace

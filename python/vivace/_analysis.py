@@ -6,7 +6,7 @@ from typing import Literal
 from . import _arguments, _core
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Identity:
     """What `Pattern.identify` found. Whatever does not apply to its kind is None or empty."""
 
@@ -41,7 +41,7 @@ class Identity:
         return self.summary
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Census:
     """What a range of soups left behind. It is the same for any number of threads."""
 

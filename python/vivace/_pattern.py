@@ -84,11 +84,12 @@ class Pattern:
         engine: _arguments.Engine = "auto",
         threads: int = 0,
         memory: _arguments.Memory = 0,
+        device: int | None = None,
         progress: _arguments.Progress | None = None,
     ) -> Pattern:
         """The pattern that many generations later. The options are those of `Universe`."""
         count = _arguments.whole("generations", generations)
-        universe = _core.Universe(self._value, _arguments.universe(engine, threads, memory))
+        universe = _core.Universe(self._value, _arguments.universe(engine, threads, memory, device))
         universe.advance(count, _arguments.progress(progress))
         return wrap(universe.snapshot())
 
@@ -100,7 +101,7 @@ class Pattern:
         memory: _arguments.Memory = 0,
         progress: _arguments.Progress | None = None,
     ) -> Identity:
-        """What it is, looking at most `limit` generations ahead.
+        """What it is, or "unknown" if nothing shows within `limit` generations.
 
         >>> parse("lwss").identify().speed
         'c/2 orthogonal'

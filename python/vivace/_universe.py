@@ -45,7 +45,9 @@ class Universe:
                 f"a Universe runs a Pattern, not {type(pattern).__name__}; make one with "
                 "vivace.Pattern(matrix), vivace.read(file) or vivace.parse(text)"
             )
-        self.__setstate__((pattern, (engine, threads, memory, device)))
+        self._options = {"engine": engine, "threads": threads, "memory": memory, "device": device}
+        options = _arguments.universe(engine, threads, memory, device)
+        self._universe = _core.Universe(pattern._value, options)
 
     def advance(
         self, generations: SupportsIndex = 1, *, progress: _arguments.Progress | None = None
@@ -98,12 +100,11 @@ class Universe:
         pixels = self._universe.view((x, y, width, height), int(level))
         return np.frombuffer(pixels, np.uint8).reshape(height, width)
 
-    def __getstate__(self) -> tuple[Pattern, tuple[Any, ...]]:
-        return self.snapshot(), self._options
+    def __getstate__(self) -> dict[str, Any]:
+        return {"pattern": self.snapshot(), "options": self._options}
 
-    def __setstate__(self, state: tuple[Pattern, tuple[Any, ...]]) -> None:
-        pattern, self._options = state
-        self._universe = _core.Universe(pattern._value, _arguments.universe(*self._options))
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        Universe.__init__(self, state["pattern"], **state["options"])
 
     def __repr__(self) -> str:
         return (

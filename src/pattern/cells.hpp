@@ -111,8 +111,6 @@ public:
     void add_run(std::int64_t x, std::int64_t y, std::int64_t length);
     /// Sets the cells of `word`, whose bit 0 is at (x, y).
     void add_word(std::int64_t x, std::int64_t y, Word word);
-    /// Sets the cells of `tile`, whose top-left is at (x, y), both multiples of 64.
-    void add_tile(std::int64_t x, std::int64_t y, const Tile& tile);
 
     Cells build() &&;
 

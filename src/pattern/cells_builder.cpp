@@ -53,13 +53,6 @@ void CellsBuilder::add_word(std::int64_t x, std::int64_t y, Word word) {
     }
 }
 
-void CellsBuilder::add_tile(std::int64_t x, std::int64_t y, const Tile& tile) {
-    if (tile != Tile{}) {
-        Tile& cells = tile_at(x >> tile_level, y >> tile_level);
-        std::ranges::transform(cells, tile, cells.begin(), std::bit_or{});
-    }
-}
-
 CellsBuilder::PlacedTile*& CellsBuilder::slot_for(std::int64_t column, std::int64_t row) {
     for (std::size_t place = mix_words(column, row);; ++place) {
         PlacedTile*& slot = slots_[place & (slots_.size() - 1)];

@@ -126,8 +126,6 @@ public:
     Quad quarters(NodeId id) const { return nodes()[id].quarters; }
 
     /// Both count the empty square.
-    std::size_t node_count() const { return node_count_; }
-    std::size_t leaf_count() const { return leaf_count_; }
     std::uint64_t bytes() const;
 
 private:

@@ -5,6 +5,7 @@
 #include <vivace/error.hpp>
 
 #include "core/machine.hpp"
+#include "core/transition.hpp"
 #include "pattern/cells.hpp"
 
 namespace vivace {
@@ -246,7 +247,8 @@ Pattern operator-(const Pattern& a, const Pattern& b) {
 }
 
 bool operator==(const Pattern& a, const Pattern& b) {
-    return a.rule_ == b.rule_ && a.grid_ == b.grid_ && cells_of(a) == cells_of(b);
+    const bool in_phase = !detail::alternates(a.rule_) || a.generation_.bit(0) == b.generation_.bit(0);
+    return a.rule_ == b.rule_ && in_phase && a.grid_ == b.grid_ && cells_of(a) == cells_of(b);
 }
 
 } // namespace vivace

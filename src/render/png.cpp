@@ -1,6 +1,7 @@
 #include "render/png.hpp"
 
 #include <csetjmp>
+#include <memory>
 #include <new>
 
 #include <png.h>
@@ -20,7 +21,9 @@ void append_png_bytes(png_structp png, png_bytep bytes, std::size_t count) {
 }
 
 /// libpng fails by `longjmp`, so this function holds nothing that has a destructor.
-bool run_libpng(png_structp png, png_infop info, Picture& picture, const Palette& palette) {
+/// Returns false if it failed; stops early once `keep_going` says so.
+bool run_libpng(png_structp png, png_infop info, Picture& picture, const Palette& palette, const std::function<bool()>& keep_going) {
+    constexpr std::int32_t rows_per_question = 64;
     std::array<png_color, Palette{}.size()> colours{};
     for (std::size_t index = 0; index < colours.size(); ++index) {
         colours[index] = {palette[index].red, palette[index].green, palette[index].blue};
@@ -35,6 +38,9 @@ bool run_libpng(png_structp png, png_infop info, Picture& picture, const Palette
     png_set_compression_level(png, 4);
     png_write_info(png, info);
     for (std::int32_t y = 0; y < picture.height(); ++y) {
+        if (y % rows_per_question == 0 && !keep_going()) {
+            return true;
+        }
         png_write_row(png, picture.row(y).data());
     }
     png_write_end(png, info);
@@ -43,7 +49,7 @@ bool run_libpng(png_structp png, png_infop info, Picture& picture, const Palette
 
 } // namespace
 
-std::string encode_png(Picture& picture, const Palette& palette) {
+std::optional<std::string> encode_png(Picture& picture, const Palette& palette, const std::function<bool()>& keep_going) {
     // libpng's own handlers print.
     png_structp png = png_create_write_struct(
         PNG_LIBPNG_VER_STRING, nullptr,
@@ -52,12 +58,18 @@ std::string encode_png(Picture& picture, const Palette& palette) {
     png_infop info = png_create_info_struct(png);
     std::string bytes;
     png_set_write_fn(png, &bytes, append_png_bytes, [](png_structp) {});
-    const bool done = info != nullptr && run_libpng(png, info, picture, palette);
-    png_destroy_write_struct(&png, &info);
-    if (!done) {
+    // `keep_going` may throw.
+    const auto destroy = [&info](png_structp held) { png_destroy_write_struct(&held, &info); };
+    const std::unique_ptr<png_struct, decltype(destroy)> owner(png, destroy);
+    bool cancelled = false;
+    const std::function<bool()> ask = [&] {
+        cancelled = !keep_going();
+        return !cancelled;
+    };
+    if (info == nullptr || !run_libpng(png, info, picture, palette, ask)) {
         throw MemoryError("there is not enough memory for the picture; give a smaller scale");
     }
-    return bytes;
+    return cancelled ? std::nullopt : std::optional(std::move(bytes));
 }
 
 } // namespace vivace::detail

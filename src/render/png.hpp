@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <optional>
 #include <string>
 
 #include "render/picture.hpp"
@@ -7,6 +9,7 @@
 namespace vivace::detail {
 
 /// The bytes of a PNG file.
-std::string encode_png(Picture& picture, const Palette& palette);
+/// Nothing if `keep_going`, which is asked every few rows, said no.
+std::optional<std::string> encode_png(Picture& picture, const Palette& palette, const std::function<bool()>& keep_going);
 
 } // namespace vivace::detail

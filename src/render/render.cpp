@@ -1,12 +1,12 @@
 #include <vivace/render.hpp>
 
 #include <algorithm>
-#include <cctype>
 
 #include <fmt/core.h>
 
 #include <vivace/error.hpp>
 
+#include "format/scan.hpp"
 #include "render/gif.hpp"
 #include "render/png.hpp"
 #include "render/render.hpp"
@@ -33,8 +33,8 @@ double pace_of(std::int64_t frames) {
     return std::clamp(1.5 * static_cast<double>(frames), 3.0, 20.0);
 }
 
-bool write_gif(const Pattern& pattern, Sink& sink, const RenderOptions& options,
-               const ProgressCallback& progress) {
+bool write_gif(const Pattern& pattern, Sink& sink, const RenderOptions& options) {
+    const ProgressCallback& progress = options.progress;
     constexpr std::int32_t longest_side = 1024;
     // A size that is absurd from the first frame is refused before the rehearsal.
     first_shot(options.area.value_or(scene_of(pattern.grid(), pattern.bounds())), options,
@@ -59,16 +59,23 @@ bool write_gif(const Pattern& pattern, Sink& sink, const RenderOptions& options,
     return true;
 }
 
+/// Nothing if it was cancelled.
+std::optional<std::string> draw_png(const Pattern& pattern, const RenderOptions& options) {
+    constexpr std::int32_t longest_side = 2048;
+    const Rect area = options.area.value_or(scene_of(pattern.grid(), pattern.bounds()));
+    const Shot shot = first_shot(area, options, longest_side);
+    Picture picture(shot, view_of(pattern, shot.viewport()), options.grid_lines);
+    return encode_png(picture, palette_of(options.theme),
+                      [&] { return !options.progress || options.progress({0, 1}); });
+}
+
 } // namespace
 
 PictureFormat picture_format_of(const std::filesystem::path& file) {
-    std::string extension = file.extension().string();
-    std::ranges::transform(extension, extension.begin(),
-                           [](unsigned char letter) { return std::tolower(letter); });
-    if (extension != ".png" && extension != ".gif") {
+    if (!names_picture(file)) {
         throw Error(fmt::format("{}: a picture's name must end in .png or .gif", file.string()));
     }
-    return extension == ".png" ? PictureFormat::png : PictureFormat::gif;
+    return scan::is(file.extension().native(), ".png") ? PictureFormat::png : PictureFormat::gif;
 }
 
 void check_render_options(const RenderOptions& options, PictureFormat format) {
@@ -95,22 +102,24 @@ void check_render_options(const RenderOptions& options, PictureFormat format) {
 }
 
 bool write_picture(const Pattern& pattern, PictureFormat format, Sink& sink,
-                   const RenderOptions& options, const ProgressCallback& progress) {
-    if (format == PictureFormat::png) {
-        sink.write(to_png(pattern, options));
-        return true;
-    }
+                   const RenderOptions& options) {
     check_render_options(options, format);
-    return write_gif(pattern, sink, options, progress);
+    if (format == PictureFormat::gif) {
+        return write_gif(pattern, sink, options);
+    }
+    const std::optional<std::string> png = draw_png(pattern, options);
+    if (png) {
+        sink.write(*png);
+    }
+    return png.has_value();
 }
 
 } // namespace detail
 
-bool render(const Pattern& pattern, const std::filesystem::path& file, const RenderOptions& options,
-            const ProgressCallback& progress) {
+bool render(const Pattern& pattern, const std::filesystem::path& file, const RenderOptions& options) {
     const detail::PictureFormat format = detail::picture_format_of(file);
     const auto sink = detail::open_file_sink(file);
-    if (!detail::write_picture(pattern, format, *sink, options, progress)) {
+    if (!detail::write_picture(pattern, format, *sink, options)) {
         return false;
     }
     sink->commit();
@@ -119,10 +128,11 @@ bool render(const Pattern& pattern, const std::filesystem::path& file, const Ren
 
 std::string to_png(const Pattern& pattern, const RenderOptions& options) {
     detail::check_render_options(options, detail::PictureFormat::png);
-    const Rect area = options.area.value_or(detail::scene_of(pattern.grid(), pattern.bounds()));
-    const detail::Shot shot = detail::first_shot(area, options, 2048);
-    detail::Picture picture(shot, detail::view_of(pattern, shot.viewport()), options.grid_lines);
-    return detail::encode_png(picture, detail::palette_of(options.theme));
+    std::optional<std::string> png = detail::draw_png(pattern, options);
+    if (!png) {
+        throw Cancelled("the picture was cancelled");
+    }
+    return std::move(*png);
 }
 
 } // namespace vivace

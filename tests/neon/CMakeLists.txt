@@ -27,7 +27,7 @@ target_sources(vivace PRIVATE ${root}/src/analysis/census/arena.cpp
                ${root}/src/analysis/census/arena_simd.cpp ${root}/src/analysis/physics.cpp
                ${root}/src/analysis/shape.cpp)
 target_compile_options(vivace PRIVATE -O1)
-set(VIVACE_OPENCL OFF)
+set(VIVACE_WITH_OPENCL OFF)
 include(${root}/src/engine/gpu/dependencies.cmake)
 
 add_executable(test-neon neon_check.cpp ${tests}/analysis/arena_test.cpp

@@ -222,8 +222,6 @@ TEST(CellsBuilder, GathersRunsWordsAndTilesInAnyOrder) {
             for (std::int64_t along = 0; along < length; ++along) {
                 model.emplace(y + along, x);
             }
-            builder.add_tile(x & ~63, y & ~63, {0, word});
-            add_word_to(model, x & ~63, (y & ~63) + 1, word);
         }
         EXPECT_EQ(model_of(std::move(builder).build()), model);
     }

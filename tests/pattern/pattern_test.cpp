@@ -152,5 +152,14 @@ TEST(Digest, IsFixedForEver) {
     EXPECT_EQ(detail::Cells(PatternAccess::cells(board).tree()).digest(), board.digest());
 }
 
+TEST(Pattern, EqualityMindsAFlashingBackground) {
+    for (const auto& [rule, equal] : {std::pair("B03/S23", false), {"B03/S238", true}, {"Life", true}}) {
+        const Pattern even = pattern_of({{1, 1, 1}}, rule);
+        Pattern odd = even;
+        odd.set_generation(1);
+        EXPECT_EQ(even == odd, equal) << rule;
+    }
+}
+
 } // namespace
 } // namespace vivace::test

@@ -49,12 +49,19 @@ TEST_F(RenderToFile, CancellingAtAnyPointKeepsTheOldFile) {
     std::ofstream(file) << "old";
     int allowed = 0;
     for (int calls = 0;
-         !render(lone_glider(), file, {}, [&](const Progress&) { return calls++ < allowed; });
+         !render(lone_glider(), file, {.progress = [&](const Progress&) { return calls++ < allowed; }});
          calls = 0, ++allowed) {
         ASSERT_EQ(content_of(file), "old");
     }
     EXPECT_GT(allowed, 4); // Past the rehearsal of four frames, and into the writing.
     EXPECT_THAT(content_of(file), testing::StartsWith("GIF89a"));
+}
+
+TEST_F(RenderToFile, AStillPictureCanBeCancelled) {
+    const RenderOptions cancelling{.progress = [](const Progress&) { return false; }};
+    EXPECT_FALSE(render(lone_glider(), folder / "glider.png", cancelling));
+    EXPECT_FALSE(exists(folder / "glider.png"));
+    EXPECT_THROW(to_png(lone_glider(), cancelling), Cancelled);
 }
 
 TEST(Gif, AFailedWriteComesOutAsTheSinksOwnError) {

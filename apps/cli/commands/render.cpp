@@ -67,7 +67,7 @@ RenderOptions render_options(const Arguments& arguments) {
 
 void run_render(const Arguments& arguments) {
     const std::filesystem::path file = *arguments.text("--output");
-    const RenderOptions options = render_options(arguments);
+    RenderOptions options = render_options(arguments);
     detail::PictureFormat format{};
     try {
         format = detail::picture_format_of(file);
@@ -82,7 +82,8 @@ void run_render(const Arguments& arguments) {
     const auto sink = detail::open_file_sink(file);
     pattern = advanced(std::move(pattern), start, options.universe, arguments);
     Meter meter(arguments, "frame");
-    if (!detail::write_picture(pattern, format, *sink, options, meter.callback()) ||
+    options.progress = meter.callback();
+    if (!detail::write_picture(pattern, format, *sink, options) ||
         interrupted()) {
         throw Interrupted();
     }

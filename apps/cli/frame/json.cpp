@@ -50,10 +50,6 @@ JsonObject& JsonObject::object(std::string_view key, const JsonObject& value) {
     return raw(key, value.to_string());
 }
 
-JsonObject& JsonObject::null(std::string_view key) {
-    return raw(key, "null");
-}
-
 JsonObject& JsonObject::raw(std::string_view key, std::string_view json) {
     members_ += members_.empty() ? "" : ",";
     members_ += json_string(key) + ':';

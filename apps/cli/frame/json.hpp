@@ -20,7 +20,6 @@ public:
     JsonObject& real(std::string_view key, double value);
     JsonObject& boolean(std::string_view key, bool value);
     JsonObject& object(std::string_view key, const JsonObject& value);
-    JsonObject& null(std::string_view key);
     /// `json` goes in as it is.
     JsonObject& raw(std::string_view key, std::string_view json);
 

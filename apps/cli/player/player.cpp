@@ -9,7 +9,7 @@
 #include "core/printable.hpp"
 #include "job/words.hpp"
 #include "player/stage.hpp"
-#include "render/playback.hpp"
+#include "job/playback.hpp"
 
 namespace vivace::cli {
 namespace {

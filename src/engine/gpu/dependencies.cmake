@@ -1,7 +1,7 @@
 # Only OpenCL's headers are needed to build: the library is loaded at run time.
-option(VIVACE_OPENCL "Build the gpu engine, if the OpenCL headers are found" ON)
+option(VIVACE_WITH_OPENCL "Build the gpu engine, if the OpenCL headers are found" ON)
 find_path(VIVACE_OPENCL_INCLUDE CL/cl.h)
-if(VIVACE_OPENCL AND VIVACE_OPENCL_INCLUDE)
+if(VIVACE_WITH_OPENCL AND VIVACE_OPENCL_INCLUDE)
   target_compile_definitions(vivace PRIVATE VIVACE_HAS_OPENCL)
   target_include_directories(vivace SYSTEM PRIVATE ${VIVACE_OPENCL_INCLUDE})
   target_link_libraries(vivace PRIVATE ${CMAKE_DL_LIBS})

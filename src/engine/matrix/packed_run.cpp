@@ -17,7 +17,7 @@ void check_options(const StepOptions& options) {
 }
 
 void throw_cancelled() {
-    throw Error("the step was cancelled, and the board is as it was");
+    throw Cancelled("the step was cancelled, and the board is as it was");
 }
 
 Universe universe_of(Bitmap bits, const StepOptions& options, int threads) {

@@ -1,4 +1,4 @@
-#include "render/playback.hpp"
+#include "job/playback.hpp"
 
 #include <exception>
 #include <utility>
