@@ -76,6 +76,7 @@ std::optional<Orbit> find_recurrence(const Physics& physics, const Shape& shape,
     Universe universe(pattern, {.threads = 1});
     const std::int64_t stride = std::lcm(periods.stride, physics.beat());
     for (std::int64_t period = stride; period <= periods.longest; period += stride) {
+        physics.poll();
         universe.advance(stride);
         const Integer population = universe.population();
         if (population > most_cells) {

@@ -33,6 +33,7 @@ public:
     explicit Catalogue(const Rule& rule) : physics_(rule) {}
 
     const Physics& physics() const { return physics_; }
+    Physics& physics() { return physics_; }
     const std::vector<std::string>& apgcodes() const { return apgcodes_; }
     /// How many shapes it remembers.
     std::size_t size() const { return specimens_.size() + ships_.size(); }

@@ -58,7 +58,7 @@ public:
             verdict = prove_settled(universe.snapshot(), {trend->period, longest});
         } else if (trend && trend->rise > 0 && elapsed >= growth_doubted_until_) {
             verdict = show_growth(universe.snapshot(), *trend);
-        } else if (is_last_chance && !outgrown) {
+        } else if (is_last_chance && !outgrown && may_have_settled(universe.snapshot())) {
             verdict = prove_settled(universe.snapshot(), {1, most_multiples});
         }
         if (!verdict && outgrown) {
@@ -86,6 +86,23 @@ private:
 
     Pattern at_even_generation(const Pattern& pattern) {
         return inquiry_.advanced(pattern, pattern.generation() % inquiry_.physics().beat());
+    }
+
+    /// A close look at very many cells takes long, so their population must first come back.
+    bool may_have_settled(const Pattern& now) {
+        constexpr std::int64_t few_cells = 100'000;
+        const Integer population = now.population();
+        if (population <= few_cells) {
+            return true;
+        }
+        Universe universe = inquiry_.start(now);
+        for (std::int64_t i = 0; i < most_multiples * most_multiples; ++i) {
+            inquiry_.advance(universe, 1);
+            if (universe.population() == population) {
+                return true;
+            }
+        }
+        return false;
     }
 
     std::optional<Identity> prove_settled(const Pattern& present, Periods periods) {

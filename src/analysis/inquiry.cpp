@@ -7,6 +7,7 @@
 #include <vivace/error.hpp>
 
 #include "analysis/names.hpp"
+#include "core/machine.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -36,13 +37,19 @@ std::string speed_of(const Integer& period, const Integer& dx, const Integer& dy
 
 Inquiry::Inquiry(const Pattern& pattern, const IdentifyOptions& options)
     : pattern_(pattern), options_(options), catalogue_(pattern.rule()),
-      limit_(std::clamp<Integer>(options.limit, 0, Integer::power_of_two(56)).to_int64()) {
+      limit_(std::clamp<Integer>(options.limit, 0, Integer::power_of_two(56)).to_int64()),
+ memory_(resolve_memory(options.universe.memory)) {
     if (options.limit < 0) {
         throw Error("the limit is " + options.limit.to_string() + ", but cannot be negative");
     }
     if (const auto bounds = pattern.bounds(); bounds && !pattern.grid().is_board()) {
         origin_ = {bounds->x, bounds->y};
     }
+    catalogue_.physics().set_poll([this] {
+        if (!may_go_on()) {
+            throw Cancelled();
+        }
+    });
 }
 
 bool Inquiry::may_go_on() {
@@ -74,6 +81,10 @@ Pattern Inquiry::advanced(const Pattern& pattern, const Integer& generations) {
 }
 
 std::optional<Shape> Inquiry::shape_of(const Pattern& pattern) const {
+    constexpr std::uint64_t bytes_per_cell = 96; // With the copies that an analysis makes.
+    if (pattern.population() > memory_ / bytes_per_cell) {
+        return std::nullopt;
+    }
     return list_cells(PatternAccess::cells(pattern), origin_);
 }
 

@@ -68,6 +68,7 @@ private:
     Catalogue catalogue_;
     Origin origin_;
     std::int64_t limit_;
+    std::uint64_t memory_;
     std::int64_t elapsed_ = 0;
     std::chrono::steady_clock::time_point next_report_;
 };

@@ -33,6 +33,7 @@ Physics::Physics(const Rule& rule)
 }
 
 Shape Physics::next(const Shape& shape, std::int64_t generation) const {
+    poll();
     const Transition& table = transition(generation);
     Shape successor;
     successor.reserve(shape.size() + 8);

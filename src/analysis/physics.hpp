@@ -6,6 +6,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <limits>
 #include <vector>
 
@@ -73,6 +74,14 @@ public:
         return transitions_[generation & 1];
     }
 
+    /// `poll` is called at each generation of any analysis, and may throw to end it.
+    void set_poll(std::function<void()> poll) { poll_ = std::move(poll); }
+    void poll() const {
+        if (poll_) {
+            poll_();
+        }
+    }
+
     /// The successor of a shape that is at `generation`.
     Shape next(const Shape& shape, std::int64_t generation) const;
     Shape advanced(Shape shape, std::int64_t generations) const;
@@ -82,6 +91,7 @@ private:
     std::int64_t beat_;
     std::array<Transition, 2> transitions_;
     std::vector<Orientation> symmetries_;
+    std::function<void()> poll_;
 };
 
 } // namespace vivace::detail

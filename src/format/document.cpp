@@ -32,12 +32,17 @@ void Document::note(std::string_view where, std::string_view message) const {
     }
 }
 
+void check_room_for_comment(std::size_t count, std::uint64_t memory) {
+    constexpr std::uint64_t memory_per_comment = 128;
+    if (count >= std::min<std::uint64_t>(most_comments, memory / memory_per_comment)) {
+        throw Error(fmt::format("more than {} lines of comments; remove some{}", count,
+                                count < most_comments ? ", or raise the memory limit" : ""));
+    }
+}
+
 void Document::add_comment(std::vector<std::string>& comments, std::string_view text,
                            std::string_view label) const {
-    constexpr std::uint64_t memory_per_comment = 128;
-    if (comments.size() >= std::min(most_comments, options_->memory / memory_per_comment)) {
-        fail(text, fmt::format("more than {} lines of comments; remove some", comments.size()));
-    }
+    at(text, [&] { check_room_for_comment(comments.size(), options_->memory); });
     scan::take_char(text, ' ');
     comments.push_back(std::string(label).append(scan::trim_right(text)));
 }

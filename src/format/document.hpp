@@ -14,6 +14,9 @@ namespace vivace::detail {
 
 constexpr std::size_t most_comments = 1'000'000;
 
+/// Throws `Error` if a pattern with `count` lines of comments can take no more.
+void check_room_for_comment(std::size_t count, std::uint64_t memory);
+
 /// The input that readers work on. They pass pieces of its text around, and the piece that a
 /// message is about gives the line.
 class Document {

@@ -138,6 +138,7 @@ private:
         } else if (remark.starts_with("FRAME")) {
             has_frames_ = true;
         } else {
+            check_room_for_comment(comments_.size(), options_.memory);
             comments_.emplace_back(keyed ? remark.substr(std::min<std::size_t>(2, remark.size()))
                                          : without_blanks(remark));
         }

@@ -33,7 +33,7 @@ GifWriter::GifWriter(Sink& sink, std::int32_t width, std::int32_t height, const 
     check(EGifPutExtensionTrailer(file_.get()));
 }
 
-void GifWriter::add_frame(Picture& picture) {
+bool GifWriter::add_frame(Picture& picture, const KeepGoing& keep_going) {
     const GraphicsControlBlock control{DISPOSE_DO_NOT, false, delay_, ink::unchanged};
     std::array<GifByteType, 4> extension{};
     EGifGCBToExtension(&control, extension.data());
@@ -44,6 +44,9 @@ void GifWriter::add_frame(Picture& picture) {
     std::vector<Ink> changes(picture.width());
     auto shown = shown_.begin();
     for (std::int32_t y = 0; y < picture.height(); ++y) {
+        if (y % rows_per_question == 0 && !keep_going()) {
+            return false;
+        }
         const std::span<const Ink> row = picture.row(y);
         std::ranges::transform(
             row, std::span(shown, row.size()), changes.begin(),
@@ -51,6 +54,7 @@ void GifWriter::add_frame(Picture& picture) {
         shown = std::ranges::copy(row, shown).out;
         check(EGifPutLine(file_.get(), changes.data(), picture.width()));
     }
+    return true;
 }
 
 void GifWriter::finish() {

@@ -21,7 +21,8 @@ public:
     GifWriter(const GifWriter&) = delete;
     GifWriter& operator=(const GifWriter&) = delete;
 
-    void add_frame(Picture& picture);
+    /// False if `keep_going` said no, which leaves the file unfinished.
+    bool add_frame(Picture& picture, const KeepGoing& keep_going);
     void finish();
 
 private:

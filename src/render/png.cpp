@@ -22,8 +22,7 @@ void append_png_bytes(png_structp png, png_bytep bytes, std::size_t count) {
 
 /// libpng fails by `longjmp`, so this function holds nothing that has a destructor.
 /// Returns false if it failed; stops early once `keep_going` says so.
-bool run_libpng(png_structp png, png_infop info, Picture& picture, const Palette& palette, const std::function<bool()>& keep_going) {
-    constexpr std::int32_t rows_per_question = 64;
+bool run_libpng(png_structp png, png_infop info, Picture& picture, const Palette& palette, const KeepGoing& keep_going) {
     std::array<png_color, Palette{}.size()> colours{};
     for (std::size_t index = 0; index < colours.size(); ++index) {
         colours[index] = {palette[index].red, palette[index].green, palette[index].blue};
@@ -49,7 +48,7 @@ bool run_libpng(png_structp png, png_infop info, Picture& picture, const Palette
 
 } // namespace
 
-std::optional<std::string> encode_png(Picture& picture, const Palette& palette, const std::function<bool()>& keep_going) {
+std::optional<std::string> encode_png(Picture& picture, const Palette& palette, const KeepGoing& keep_going) {
     // libpng's own handlers print.
     png_structp png = png_create_write_struct(
         PNG_LIBPNG_VER_STRING, nullptr,
@@ -62,7 +61,7 @@ std::optional<std::string> encode_png(Picture& picture, const Palette& palette, 
     const auto destroy = [&info](png_structp held) { png_destroy_write_struct(&held, &info); };
     const std::unique_ptr<png_struct, decltype(destroy)> owner(png, destroy);
     bool cancelled = false;
-    const std::function<bool()> ask = [&] {
+    const KeepGoing ask = [&] {
         cancelled = !keep_going();
         return !cancelled;
     };

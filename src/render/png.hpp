@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <string>
 
@@ -9,7 +8,7 @@
 namespace vivace::detail {
 
 /// The bytes of a PNG file.
-/// Nothing if `keep_going`, which is asked every few rows, said no.
-std::optional<std::string> encode_png(Picture& picture, const Palette& palette, const std::function<bool()>& keep_going);
+/// Nothing if `keep_going` said no.
+std::optional<std::string> encode_png(Picture& picture, const Palette& palette, const KeepGoing& keep_going);
 
 } // namespace vivace::detail

@@ -6,6 +6,7 @@
 
 #include <vivace/error.hpp>
 
+#include "core/machine.hpp"
 #include "format/scan.hpp"
 #include "render/gif.hpp"
 #include "render/png.hpp"
@@ -28,6 +29,18 @@ Shot first_shot(const Rect& area, const RenderOptions& options, std::int32_t lon
                              : zoom_to_fit(area, longest_side, longest_side, 1));
 }
 
+/// A picture holds a byte for each square in view, and its encoder some for each pixel.
+void require_memory(const Shot& shot, double bytes_per_pixel, const RenderOptions& options) {
+    const Viewport view = shot.viewport();
+    const double bytes = (static_cast<double>(view.width) * view.height) +
+                         (bytes_per_pixel * shot.width * shot.height);
+    const auto allowed = static_cast<double>(resolve_memory(options.universe.memory));
+    if (bytes > allowed) {
+        throw MemoryError(fmt::format("a picture of {}x{} pixels needs {}, but the memory limit is {}; raise it, or give a smaller scale",
+                                      shot.width, shot.height, describe_bytes(bytes), describe_bytes(allowed)));
+    }
+}
+
 /// Short loops go slowly enough to follow.
 double pace_of(std::int64_t frames) {
     return std::clamp(1.5 * static_cast<double>(frames), 3.0, 20.0);
@@ -44,6 +57,7 @@ bool write_gif(const Pattern& pattern, Sink& sink, const RenderOptions& options)
         return false;
     }
     const Shot first = first_shot(plan->area, options, longest_side);
+    require_memory(first, 1, options);
     Universe universe(pattern, options.universe);
     GifWriter gif(sink, first.width, first.height, palette_of(options.theme),
                   options.fps != 0 ? options.fps : pace_of(plan->frames));
@@ -53,7 +67,9 @@ bool write_gif(const Pattern& pattern, Sink& sink, const RenderOptions& options)
         }
         const Shot shot = plan->shot(first, index);
         Picture picture(shot, universe.view(shot.viewport()), options.grid_lines);
-        gif.add_frame(picture);
+        if (!gif.add_frame(picture, [&] { return !progress || progress({index, plan->frames}); })) {
+            return false;
+        }
     }
     gif.finish();
     return true;
@@ -64,6 +80,7 @@ std::optional<std::string> draw_png(const Pattern& pattern, const RenderOptions&
     constexpr std::int32_t longest_side = 2048;
     const Rect area = options.area.value_or(scene_of(pattern.grid(), pattern.bounds()));
     const Shot shot = first_shot(area, options, longest_side);
+    require_memory(shot, 0.5 / shot.zoom.magnification, options);
     Picture picture(shot, view_of(pattern, shot.viewport()), options.grid_lines);
     return encode_png(picture, palette_of(options.theme),
                       [&] { return !options.progress || options.progress({0, 1}); });

@@ -92,6 +92,18 @@ def test_a_board_too_large_for_memory(vivace):
     assert vivace.info(board)["generation"] == 0
 
 
+@pytest.mark.parametrize("picture", ["out.png", "out.gif"])
+def test_a_picture_too_large_for_memory(vivace, picture):
+    line = "render block --area 0,0,8192,8192 --scale 1 --memory 16M -o"
+    assert "smaller scale" in vivace.error(*line.split(), picture)
+
+
+def test_identify_keeps_within_memory(vivace):
+    board = write_random_pbm("board.pbm", 2048, 2048)
+    job = ["identify", board, "--edges", "none", "--limit", 1, "--memory", "32M", "--threads", 1]
+    assert vivace.json(*job, "--json", **limit(resource.RLIMIT_DATA, 80 << 20))["kind"] == "unknown"
+
+
 def test_a_system_that_refuses_memory(vivace):
     line = "info glider --size 1e5x1e5 -n 1 --engine dense --memory 100G"
     assert "memory" in vivace.error(*line.split(), **limit(resource.RLIMIT_AS, 300 << 20))
@@ -109,7 +121,7 @@ def test_a_signal_keeps_the_old_file(vivace, board, number):
     assert sorted(file.name for file in Path().iterdir()) == ["board.pbm", "out.pbm"]
 
 
-@pytest.mark.parametrize("line", ["run board.pbm --to csv", "info glider -n 1e18 --every 1"])
+@pytest.mark.parametrize("line", ["run board.pbm --to csv", "info glider -n 1e18 --every 1", "soup 9000 --seed a --to pbm --density 0"])
 def test_a_signal_ends_a_write_that_nobody_reads(vivace, board, line):
     process = vivace.start(*line.split())
     process.stdout.read(1)

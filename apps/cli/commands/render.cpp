@@ -78,10 +78,12 @@ void run_render(const Arguments& arguments) {
     const detail::Goal start = goal(arguments, 0);
     Pattern pattern = load_source(arguments).pattern;
 
-    const InterruptGuard guard;
     const auto sink = detail::open_file_sink(file);
     pattern = advanced(std::move(pattern), start, options.universe, arguments);
     Meter meter(arguments, "frame");
+    if (std::error_code ignored; is_other(file, ignored)) {
+        meter.drop_guard();
+    }
     options.progress = meter.callback();
     if (!detail::write_picture(pattern, format, *sink, options) ||
         interrupted()) {

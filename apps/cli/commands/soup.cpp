@@ -19,10 +19,14 @@ constexpr std::array<std::string_view, 6> symmetry_names = {"C1", "C2", "C4", "D
 
 /// Holds only a band of rows at a time, so the soup may be larger than the memory.
 void stream_pbm(const detail::SoupSource& source, const detail::PbmHeader& header,
-                detail::Sink& sink, const Arguments& arguments) {
+                Output& output, const Arguments& arguments) {
+    detail::Sink& sink = output.sink();
     const std::int64_t height = header.grid.height();
     const std::size_t row_bytes = detail::pbm_row_bytes(header.grid.width());
     Meter meter(arguments, "row");
+    if (output.is_stream()) {
+        meter.drop_guard();
+    }
     sink.write(detail::format_pbm_header(header));
     std::string bytes;
     for (std::int64_t top = 0; top < height && row_bytes > 0; top += detail::word_bits) {
@@ -51,7 +55,7 @@ void make_soup(const Arguments& arguments) {
     output.check_holds(rule, grid);
     if (output.format() == Format::pbm && grid.is_board() && grid.width() == size.width &&
         grid.height() == size.height && size.width <= widest_streamed) {
-        stream_pbm({size.width, size.height, options}, {.grid = grid, .rule = rule}, output.sink(),
+        stream_pbm({size.width, size.height, options}, {.grid = grid, .rule = rule}, output,
                    arguments);
     } else {
         output.write(changes.apply(soup(size.width, size.height, options)));

@@ -6,6 +6,7 @@
 
 #include <vivace/error.hpp>
 
+#include "core/commas.hpp"
 #include "core/machine.hpp"
 
 namespace vivace::detail {
@@ -68,6 +69,7 @@ public:
         for (Entry& entry : entries_) {
             entry.failed_at.reset();
         }
+        std::optional<Integer> short_of_memory_at;
         bool cancelled = false;
         while (!cancelled && generation() < target) {
             try {
@@ -77,16 +79,18 @@ public:
                 cancelled = !play(target, poll);
             } catch (const MemoryError&) {
                 if (!recover(true)) {
-                    throw MemoryError(fmt::format(
-                        "no engine can take this pattern past generation {} in the {} allowed; "
-                        "raise the memory limit",
-                        generation().to_string(),
-                        describe_bytes(static_cast<double>(setup_.memory))));
+                    refuse_for_memory();
                 }
+                short_of_memory_at = generation();
             } catch (const Error&) {
-                if (!recover(false)) {
-                    throw;
+                if (recover(false)) {
+                    continue;
                 }
+                // The engine that could have gone on ran out of memory, so that is the cause.
+                if (short_of_memory_at == generation()) {
+                    refuse_for_memory();
+                }
+                throw;
             }
         }
     }
@@ -97,6 +101,11 @@ private:
         std::unique_ptr<Stepper> stepper{};
         std::optional<Integer> failed_at{};
     };
+
+    [[noreturn]] void refuse_for_memory() const {
+        throw MemoryError(fmt::format("no engine can take this pattern past generation {} in the {} allowed, or in what the system gives; raise the memory limit, or free some",
+                        abbreviated(generation()), describe_bytes(static_cast<double>(setup_.memory))));
+    }
 
     static std::vector<Temperament> temperaments_of(const std::vector<Candidate>& candidates) {
         std::vector<Temperament> temperaments(candidates.size());
