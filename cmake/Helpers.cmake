@@ -14,6 +14,10 @@ function(vivace_configure_target target)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wno-psabi
     $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
     $<$<BOOL:${VIVACE_WARNINGS_AS_ERRORS}>:-Werror>)
+  if(CMAKE_CXX_FLAGS MATCHES "-fsanitize" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    # Under a sanitizer g++ reports this falsely inside std::variant.
+    target_compile_options(${target} PRIVATE -Wno-maybe-uninitialized)
+  endif()
   if(CMAKE_UNITY_BUILD AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     # It takes a source that a unity build includes for a header.
     target_compile_options(${target} PRIVATE -Wno-subobject-linkage)

@@ -10,6 +10,10 @@ function(vivace_add_sources target folder)
       cmake_path(GET parent FILENAME group)
       set_source_files_properties(${source} TARGET_DIRECTORY ${target}
                                   PROPERTIES UNITY_GROUP ${group})
+    elseif(CMAKE_CXX_FLAGS MATCHES "-fsanitize=address")
+      # Watching the scope of every inlined vector makes these many times slower to compile.
+      set_source_files_properties(${source} TARGET_DIRECTORY ${target}
+                                  PROPERTIES COMPILE_OPTIONS -fno-sanitize-address-use-after-scope)
     endif()
   endforeach()
 endfunction()

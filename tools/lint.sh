@@ -66,7 +66,8 @@ if [[ -n $(files '\.m?js$') ]]; then
     npm run --silent lint
 fi
 if [[ -n $(files '\.cpp$') ]]; then
-    configure lint
+    # clang-tidy fails on its own warnings; under -Werror it would also fail on g++'s options.
+    configure lint -DVIVACE_WARNINGS_AS_ERRORS=OFF
     translation_units | xargs -r -n 1 -P "$(cores)" clang-tidy-19 -p build/lint --quiet 2>&1 |
         { grep -Ev '^[0-9]+ warnings? generated' || true; }
 fi

@@ -89,7 +89,7 @@ configure() {
     local preset=$1 log
     shift
     if [[ -n ${CI:-} ]]; then
-        set -- "$@" -DVIVACE_WARNINGS_AS_ERRORS=ON
+        set -- -DVIVACE_WARNINGS_AS_ERRORS=ON "$@"
     fi
     log=$(cmake -S "$root" --preset "$preset" "$@" 2>&1) || fail "CMake failed: $log"
 }

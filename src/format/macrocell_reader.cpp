@@ -11,6 +11,7 @@
 #include "core/machine.hpp"
 #include "core/printable.hpp"
 #include "core/topology.hpp"
+#include "format/document.hpp"
 #include "format/macrocell.hpp"
 #include "pattern/cells.hpp"
 
@@ -138,7 +139,7 @@ private:
         } else if (remark.starts_with("FRAME")) {
             has_frames_ = true;
         } else {
-            check_room_for_comment(comments_.size(), options_.memory);
+            check_room_for_comment(comments_.size(), memory_);
             comments_.emplace_back(keyed ? remark.substr(std::min<std::size_t>(2, remark.size()))
                                          : without_blanks(remark));
         }
