@@ -102,8 +102,10 @@ void render_file(const Pattern& pattern, const nb::bytes& name, RenderOptions op
 }
 
 nb::bytes png_of(const Pattern& pattern, RenderOptions options) {
-    return bytes_of(interruptibly(
-        nb::none(), [&](const ProgressCallback& poll) { options.progress = poll; return to_png(pattern, options); }));
+    return bytes_of(interruptibly(nb::none(), [&](const ProgressCallback& poll) {
+        options.progress = poll;
+        return to_png(pattern, options);
+    }));
 }
 
 } // namespace

@@ -38,7 +38,7 @@ std::string speed_of(const Integer& period, const Integer& dx, const Integer& dy
 Inquiry::Inquiry(const Pattern& pattern, const IdentifyOptions& options)
     : pattern_(pattern), options_(options), catalogue_(pattern.rule()),
       limit_(std::clamp<Integer>(options.limit, 0, Integer::power_of_two(56)).to_int64()),
- memory_(resolve_memory(options.universe.memory)) {
+      memory_(resolve_memory(options.universe.memory)) {
     if (options.limit < 0) {
         throw Error("the limit is " + options.limit.to_string() + ", but cannot be negative");
     }

@@ -24,7 +24,8 @@ inline std::string abbreviated(const Integer& number) {
     if (number < 0 || digits.size() <= most_digits) {
         return with_commas(number);
     }
-    return digits.substr(0, 1) + "." + digits.substr(1, 2) + "e" + std::to_string(digits.size() - 1);
+    return digits.substr(0, 1) + "." + digits.substr(1, 2) + "e" +
+           std::to_string(digits.size() - 1);
 }
 
 } // namespace vivace::detail

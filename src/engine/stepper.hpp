@@ -13,8 +13,8 @@
 
 namespace vivace::detail {
 
-constexpr std::array all_engines{Engine::automatic, Engine::reference, Engine::dense,
-                                 Engine::sparse,    Engine::hash,      Engine::gpu};
+inline constexpr std::array all_engines{Engine::automatic, Engine::reference, Engine::dense,
+                                        Engine::sparse,    Engine::hash,      Engine::gpu};
 
 /// Everything about a run but its cells.
 struct Setup {

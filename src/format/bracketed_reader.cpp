@@ -121,7 +121,9 @@ public:
             read_loose_rows(start);
         }
         if (!text_.empty()) {
-            document_.fail_unexpected(text_, "after the matrix; write it out in full, and check that its brackets pair up");
+            document_.fail_unexpected(
+                text_,
+                "after the matrix; write it out in full, and check that its brackets pair up");
         }
         return std::move(matrix_).finish();
     }
@@ -136,7 +138,8 @@ private:
         }
         const std::string_view rows = scan::trim(scan::between(start, text_));
         if (const std::size_t gap = rows.find("\n\n"); gap != scan::npos) {
-            document_.note(rows.substr(gap + 1), "skipped an empty line; the rows above and below it make one board");
+            document_.note(rows.substr(gap + 1),
+                           "skipped an empty line; the rows above and below it make one board");
         }
         if (matrix_.rows() == 1) {
             document_.fail(start, "this is a flat list, not a list of rows; a board of one row is "

@@ -42,7 +42,8 @@ std::vector<std::string_view> format_names(bool only_writable) {
 }
 
 bool names_picture(const std::filesystem::path& file) {
-    return scan::is(file.extension().native(), ".png") || scan::is(file.extension().native(), ".gif");
+    return scan::is(file.extension().native(), ".png") ||
+           scan::is(file.extension().native(), ".gif");
 }
 
 std::optional<Format> format_of_extension(const std::filesystem::path& file) {

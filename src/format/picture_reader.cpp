@@ -26,7 +26,8 @@ enum class PictureLine : std::uint8_t { blank, comment, row, mistyped_row, prose
 bool starts_with_picture_row(std::string_view line) {
     const std::string_view word = scan::first_word(line);
     return word.find_first_not_of(".O*") == scan::npos &&
-           (scan::has(word, 'O') || (scan::has(word, '*') && (scan::has(word, '.') || word.size() > 1)));
+           (scan::has(word, 'O') ||
+            (scan::has(word, '*') && (scan::has(word, '.') || word.size() > 1)));
 }
 
 PictureLine classify_picture_line(std::string_view line) {

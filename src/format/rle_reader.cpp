@@ -281,8 +281,9 @@ Pattern read_rle(const Document& document, const Passage& passage) {
     check_width(document, body, header);
     // On a grid, the header often gives the grid's size.
     if (stated.grid.is_unbounded() && body.rows() > 0 && body.rows() < header.height.value_or(0)) {
-        document.note(header.text, fmt::format("there are {} rows, not {}; check that no line was lost",
-                                               body.rows(), *header.height));
+        document.note(header.text,
+                      fmt::format("there are {} rows, not {}; check that no line was lost",
+                                  body.rows(), *header.height));
     }
     while (after = scan::trim_left(after), scan::take_prefix(after, "#c")) {
         document.add_comment(preamble.comments, scan::take_line(after));

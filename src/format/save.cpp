@@ -25,7 +25,8 @@ constexpr std::int64_t most_pbm_cells = std::int64_t{1} << 36U;
 std::optional<std::string> why_too_large(const Pattern& pattern, Format format) {
     const bool lists_live_cells = format == Format::rle || format == Format::life106;
     const Rect frame = lists_live_cells ? pattern.bounds().value_or(Rect()) : frame_of(pattern);
-    const std::string size = fmt::format("{} x {}", abbreviated(frame.width), abbreviated(frame.height));
+    const std::string size =
+        fmt::format("{} x {}", abbreviated(frame.width), abbreviated(frame.height));
     const std::int64_t widest = format == Format::life106 ? std::int64_t{1} << 61U : widest_written;
     if (frame.width > widest || frame.height > widest) {
         return fmt::format("it is {} cells, and the limit is {} a side", size, abbreviated(widest));
@@ -69,7 +70,9 @@ std::string losses(const Pattern& pattern, Format format) {
     if (!keeps_grid) {
         lost += lost.empty() ? "" : " or ";
         const bool is_plain = grid.is_board() && grid.topology() == Grid::Topology::plane;
-        lost += grid.is_unbounded() ? "an unbounded grid" : is_plain ? "the edges of a board" : "the grid " + grid.to_string();
+        lost += grid.is_unbounded() ? "an unbounded grid"
+                : is_plain          ? "the edges of a board"
+                                    : "the grid " + grid.to_string();
     }
     return lost;
 }

@@ -13,8 +13,9 @@
 
 namespace vivace::detail {
 
-constexpr std::array all_formats{Format::json, Format::csv, Format::rle, Format::cells, Format::life106, Format::mc,
-          Format::pbm, Format::life105, Format::mcell, Format::apgcode};
+inline constexpr std::array all_formats{
+    Format::json, Format::csv, Format::rle,     Format::cells, Format::life106,
+    Format::mc,   Format::pbm, Format::life105, Format::mcell, Format::apgcode};
 
 /// Whether `format` holds the true states of cells, and nothing else.
 constexpr bool is_bare_matrix(Format format) {

@@ -346,7 +346,10 @@ private:
             const std::string_view field = ahead.take();
             if (fields.empty() || !unquoted(field).empty()) {
                 if (matrix_.rows() > 0) {
-                    document_.fail(first_row_, "row 1 starts with an empty cell; write 0 for dead, or if it is a header, save the table without (in pandas, header=False and index=False)");
+                    document_.fail(
+                        first_row_,
+                        "row 1 starts with an empty cell; write 0 for dead, or if it is a header, "
+                        "save the table without (in pandas, header=False and index=False)");
                 }
                 first_row_ = field;
                 margin_ = column;

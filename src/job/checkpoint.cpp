@@ -108,8 +108,8 @@ void Checkpoint::save(const Universe& universe) {
     }
     Pattern pattern = universe.snapshot();
     std::vector<std::string> comments = pattern.comments();
-    comments.insert(comments.begin(),
-                    to_comment({origin_.digest, origin_.generation, pattern.digest(), pattern.generation()}));
+    comments.insert(comments.begin(), to_comment({origin_.digest, origin_.generation,
+                                                  pattern.digest(), pattern.generation()}));
     pattern.set_comments(std::move(comments));
     write(pattern, file_, {.format = format_for(pattern)});
     saved_generation_ = pattern.generation();

@@ -43,8 +43,9 @@ std::optional<CheckpointMark> parse_mark(std::string_view comment) {
 } // namespace
 
 std::string to_comment(const CheckpointMark& mark) {
-    return fmt::format("{}source={} start={} cells={} at={}", mark_prefix, format_digest(mark.source),
-                       mark.start.to_string(), format_digest(mark.cells), mark.at.to_string());
+    return fmt::format("{}source={} start={} cells={} at={}", mark_prefix,
+                       format_digest(mark.source), mark.start.to_string(),
+                       format_digest(mark.cells), mark.at.to_string());
 }
 
 std::optional<CheckpointMark> take_checkpoint_mark(std::vector<std::string>& comments) {
@@ -63,7 +64,8 @@ Fingerprint fingerprint(const Pattern& pattern) {
 
 void check_undamaged(std::string_view name, const Fingerprint& saved, const CheckpointMark& mark) {
     if (mark.cells != saved.digest || mark.at != saved.generation) {
-        throw Error(fmt::format("{}: this checkpoint is damaged: it is not as it was saved; use a whole copy, or if you edited it, remove its '{}' comment",
+        throw Error(fmt::format("{}: this checkpoint is damaged: it is not as it was saved; use a "
+                                "whole copy, or if you edited it, remove its '{}' comment",
                                 name, mark_prefix.substr(0, mark_prefix.size() - 1)));
     }
 }
@@ -72,22 +74,26 @@ void check_resumable(const std::filesystem::path& file, const Fingerprint& saved
                      const std::optional<CheckpointMark>& mark, const Fingerprint& origin,
                      const Integer& target) {
     const auto refuse = [&](const std::string& cause_and_fix) {
-        throw Error(fmt::format("{}: {} give --checkpoint another file", file.string(), cause_and_fix));
+        throw Error(
+            fmt::format("{}: {} give --checkpoint another file", file.string(), cause_and_fix));
     };
     if (!mark) {
         refuse("this file is not a checkpoint;");
     }
     if (saved.rule != origin.rule || saved.grid != origin.grid) {
-        refuse(fmt::format("this is the checkpoint of another job, under {} and not {}; use the same rule and grid, or",
+        refuse(fmt::format("this is the checkpoint of another job, under {} and not {}; use the "
+                           "same rule and grid, or",
                            to_string(saved.rule, saved.grid), to_string(origin.rule, origin.grid)));
     }
     if (mark->source != origin.digest || mark->start != origin.generation) {
-        refuse("this is the checkpoint of another job, which began with another pattern; name that one, or");
+        refuse("this is the checkpoint of another job, which began with another pattern; name that "
+               "one, or");
     }
     check_undamaged(file.string(), saved, *mark);
     if (saved.generation > target) {
-        refuse(fmt::format("this checkpoint is at generation {}, past the goal of {}; raise the goal, or",
-                           saved.generation.to_string(), target.to_string()));
+        refuse(fmt::format(
+            "this checkpoint is at generation {}, past the goal of {}; raise the goal, or",
+            saved.generation.to_string(), target.to_string()));
     }
 }
 

@@ -65,8 +65,10 @@ Loaded load_named(const std::string& name, const ReadOptions& options) {
     const std::filesystem::file_status status = std::filesystem::status(name, error);
     if (!exists(status) || is_directory(status)) {
         if (builtin_rle(name) || is_literal(name)) {
-            if (name.ends_with('!') && name.find_first_of("$\n") == std::string::npos && options.on_note) {
-                options.on_note("argument: this RLE has one row; if it had more, the shell took its $ signs, so put it in single quotes");
+            if (name.ends_with('!') && name.find_first_of("$\n") == std::string::npos &&
+                options.on_note) {
+                options.on_note("argument: this RLE has one row; if it had more, the shell took "
+                                "its $ signs, so put it in single quotes");
             }
             return load_text(name, "argument", options);
         }
@@ -93,7 +95,8 @@ Source make_source(Loaded loaded, std::string name, const Overrides& overrides) 
     }
     Pattern pattern = overrides.apply(std::move(loaded.pattern));
     if (is_bare_matrix(loaded.format) && pattern.rule().has_b0()) {
-        throw Error(printable(name) + ": a matrix cannot be run under a B0 rule, whose background is alive; convert it to rle or pbm first");
+        throw Error(printable(name) + ": a matrix cannot be run under a B0 rule, whose background "
+                                      "is alive; convert it to rle or pbm first");
     }
     return {std::move(pattern), loaded.format, std::move(name), std::move(mark)};
 }

@@ -247,7 +247,8 @@ Pattern operator-(const Pattern& a, const Pattern& b) {
 }
 
 bool operator==(const Pattern& a, const Pattern& b) {
-    const bool in_phase = !detail::alternates(a.rule_) || a.generation_.bit(0) == b.generation_.bit(0);
+    const bool in_phase =
+        !detail::alternates(a.rule_) || a.generation_.bit(0) == b.generation_.bit(0);
     return a.rule_ == b.rule_ && in_phase && a.grid_ == b.grid_ && cells_of(a) == cells_of(b);
 }
 

@@ -22,7 +22,8 @@ void append_png_bytes(png_structp png, png_bytep bytes, std::size_t count) {
 
 /// libpng fails by `longjmp`, so this function holds nothing that has a destructor.
 /// Returns false if it failed; stops early once `keep_going` says so.
-bool run_libpng(png_structp png, png_infop info, Picture& picture, const Palette& palette, const KeepGoing& keep_going) {
+bool run_libpng(png_structp png, png_infop info, Picture& picture, const Palette& palette,
+                const KeepGoing& keep_going) {
     std::array<png_color, Palette{}.size()> colours{};
     for (std::size_t index = 0; index < colours.size(); ++index) {
         colours[index] = {palette[index].red, palette[index].green, palette[index].blue};
@@ -48,7 +49,8 @@ bool run_libpng(png_structp png, png_infop info, Picture& picture, const Palette
 
 } // namespace
 
-std::optional<std::string> encode_png(Picture& picture, const Palette& palette, const KeepGoing& keep_going) {
+std::optional<std::string> encode_png(Picture& picture, const Palette& palette,
+                                      const KeepGoing& keep_going) {
     // libpng's own handlers print.
     png_structp png = png_create_write_struct(
         PNG_LIBPNG_VER_STRING, nullptr,

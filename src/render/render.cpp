@@ -36,8 +36,10 @@ void require_memory(const Shot& shot, double bytes_per_pixel, const RenderOption
                          (bytes_per_pixel * shot.width * shot.height);
     const auto allowed = static_cast<double>(resolve_memory(options.universe.memory));
     if (bytes > allowed) {
-        throw MemoryError(fmt::format("a picture of {}x{} pixels needs {}, but the memory limit is {}; raise it, or give a smaller scale",
-                                      shot.width, shot.height, describe_bytes(bytes), describe_bytes(allowed)));
+        throw MemoryError(fmt::format("a picture of {}x{} pixels needs {}, but the memory limit is "
+                                      "{}; raise it, or give a smaller scale",
+                                      shot.width, shot.height, describe_bytes(bytes),
+                                      describe_bytes(allowed)));
     }
 }
 
@@ -133,7 +135,8 @@ bool write_picture(const Pattern& pattern, PictureFormat format, Sink& sink,
 
 } // namespace detail
 
-bool render(const Pattern& pattern, const std::filesystem::path& file, const RenderOptions& options) {
+bool render(const Pattern& pattern, const std::filesystem::path& file,
+            const RenderOptions& options) {
     const detail::PictureFormat format = detail::picture_format_of(file);
     const auto sink = detail::open_file_sink(file);
     if (!detail::write_picture(pattern, format, *sink, options)) {

@@ -21,8 +21,8 @@ public:
     /// The loop of `frames` frames that ends here, if any, with its area yet to be chosen.
     std::optional<Storyboard> loop_closed_by(const Universe& universe, std::int64_t frames) const {
         // Under a B0 rule, odd and even generations may follow different laws.
-        const bool out_of_phase = alternates(pattern_.rule()) &&
-                                  (universe.generation() - pattern_.generation()).bit(0);
+        const bool out_of_phase =
+            alternates(pattern_.rule()) && (universe.generation() - pattern_.generation()).bit(0);
         if (out_of_phase || universe.population() != population_) {
             return std::nullopt;
         }

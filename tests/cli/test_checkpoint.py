@@ -135,7 +135,7 @@ def test_a_truncated_checkpoint_is_refused(vivace):
     vivace(*job)
     Path("saved").write_text("".join(Path("saved").read_text().splitlines(keepends=True)[:-3]))
     assert "damaged" in vivace.error(*job)
-    assert "damaged" in vivace.error("run", "saved", "--until", 2000)
+    assert "damaged" in vivace("run", "saved", "--until", 2000, status=1).stderr
 
 
 def test_a_checkpoint_with_another_generation_is_refused(vivace):

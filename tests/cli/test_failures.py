@@ -121,7 +121,14 @@ def test_a_signal_keeps_the_old_file(vivace, board, number):
     assert sorted(file.name for file in Path().iterdir()) == ["board.pbm", "out.pbm"]
 
 
-@pytest.mark.parametrize("line", ["run board.pbm --to csv", "info glider -n 1e18 --every 1", "soup 9000 --seed a --to pbm --density 0"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "run board.pbm --to csv",
+        "info glider -n 1e18 --every 1",
+        "soup 9000 --seed a --to pbm --density 0",
+    ],
+)
 def test_a_signal_ends_a_write_that_nobody_reads(vivace, board, line):
     process = vivace.start(*line.split())
     process.stdout.read(1)

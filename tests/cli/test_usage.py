@@ -42,7 +42,9 @@ def test_help_gives_defaults_and_built_in_names(vivace):
     ("line", "expected"),
     [
         ("rnu glider", "did you mean 'run'?"),
-        ("glider", "is not a command; start with run"),
+        ("frobnicate", "is not a command; start with run"),
+        ("glider", "write 'vivace run glider'"),
+        ("run glider 100", "write -n 100"),
         ("run glider --genertions 3", "did you mean --generations?"),
         ("run glider --gen=3", "did you mean --generations?"),
         ("run glider -z", "unknown option '-z'"),

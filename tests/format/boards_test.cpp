@@ -124,7 +124,8 @@ TEST(Tables, NeverCloseUpEmptyCells) {
         {"1\t\t\n\t1\t\n\t\t1\n", "row 2, column 1 is empty"},
         {"\t1\t\n\t\t1\n1\t1\t1\n", "is empty"},
     });
-    EXPECT_EQ(parse("   0  1  2\n0  1  1  0\n1  0  0  1\n").to_matrix(), (Matrix{{1, 1, 0}, {0, 0, 1}}));
+    EXPECT_EQ(parse("   0  1  2\n0  1  1  0\n1  0  0  1\n").to_matrix(),
+              (Matrix{{1, 1, 0}, {0, 0, 1}}));
 }
 
 TEST(Pbm, IsReadRawAndPlain) {

@@ -153,7 +153,8 @@ TEST(Digest, IsFixedForEver) {
 }
 
 TEST(Pattern, EqualityMindsAFlashingBackground) {
-    for (const auto& [rule, equal] : {std::pair("B03/S23", false), {"B03/S238", true}, {"Life", true}}) {
+    for (const auto& [rule, equal] :
+         {std::pair("B03/S23", false), {"B03/S238", true}, {"Life", true}}) {
         const Pattern even = pattern_of({{1, 1, 1}}, rule);
         Pattern odd = even;
         odd.set_generation(1);

@@ -48,8 +48,8 @@ TEST_F(RenderToFile, CancellingAtAnyPointKeepsTheOldFile) {
     const auto file = folder / "glider.gif";
     std::ofstream(file) << "old";
     int allowed = 0;
-    for (int calls = 0;
-         !render(lone_glider(), file, {.progress = [&](const Progress&) { return calls++ < allowed; }});
+    for (int calls = 0; !render(lone_glider(), file,
+                                {.progress = [&](const Progress&) { return calls++ < allowed; }});
          calls = 0, ++allowed) {
         ASSERT_EQ(content_of(file), "old");
     }
@@ -78,12 +78,11 @@ TEST(Gif, AFailedWriteComesOutAsTheSinksOwnError) {
     };
     constexpr std::size_t plenty = 1 << 20;
     SmallDisk roomy(plenty);
-    write_picture(lone_glider(), PictureFormat::gif, roomy, {.scale = 2}, {});
+    write_picture(lone_glider(), PictureFormat::gif, roomy, {.scale = 2});
     for (std::size_t room = 0; room < plenty - roomy.room; room += 1 + (room / 16)) {
         SmallDisk disk(room);
-        EXPECT_THAT(
-            [&] { write_picture(lone_glider(), PictureFormat::gif, disk, {.scale = 2}, {}); },
-            ThrowsMessage<Error>(HasSubstr("disk is full")));
+        EXPECT_THAT([&] { write_picture(lone_glider(), PictureFormat::gif, disk, {.scale = 2}); },
+                    ThrowsMessage<Error>(HasSubstr("disk is full")));
     }
 }
 

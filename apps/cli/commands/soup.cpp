@@ -18,8 +18,8 @@ namespace {
 constexpr std::array<std::string_view, 6> symmetry_names = {"C1", "C2", "C4", "D2", "D4", "D8"};
 
 /// Holds only a band of rows at a time, so the soup may be larger than the memory.
-void stream_pbm(const detail::SoupSource& source, const detail::PbmHeader& header,
-                Output& output, const Arguments& arguments) {
+void stream_pbm(const detail::SoupSource& source, const detail::PbmHeader& header, Output& output,
+                const Arguments& arguments) {
     detail::Sink& sink = output.sink();
     const std::int64_t height = header.grid.height();
     const std::size_t row_bytes = detail::pbm_row_bytes(header.grid.width());

@@ -32,7 +32,9 @@ void on_signal(int /*signal*/) {
 } // namespace
 
 Interrupted Interrupted::at(const Integer& generation) {
-    return Interrupted{"interrupted at generation " + (generation.fits_int64() ? generation.to_string() : detail::abbreviated(generation))};
+    return Interrupted{"interrupted at generation " + (generation.fits_int64()
+                                                           ? generation.to_string()
+                                                           : detail::abbreviated(generation))};
 }
 
 Interrupted Interrupted::saved(const Integer& generation, const std::string& checkpoint) {

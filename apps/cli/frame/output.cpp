@@ -90,8 +90,9 @@ void Output::refuse_if_unwritable(const Pattern& pattern, Effort effort) const {
     // A stream has no place beside it, and work that is redone in a moment is not worth the litter.
     if (effort >= (is_stream() ? Effort::long_run : Effort::a_moment)) {
         try {
-            message += "; the result is saved in " +
-                   detail::rescue_beside(is_stream() ? "vivace-result" : *file_, pattern).string();
+            message +=
+                "; the result is saved in " +
+                detail::rescue_beside(is_stream() ? "vivace-result" : *file_, pattern).string();
         } catch (const Error& error) {
             message += std::string("; that failed too: ") + error.what();
         }
@@ -107,7 +108,8 @@ void Output::write(const Pattern& pattern, Effort effort) {
         guard.emplace();
     }
     if (is_misnamed_) {
-        note(fmt::format("{}: its extension names no format that can be written, so it holds {}; --to picks another",
+        note(fmt::format("{}: its extension names no format that can be written, so it holds {}; "
+                         "--to picks another",
                          file_->string(), detail::format_name(format_)));
     }
     InterruptibleSink sink(*sink_);

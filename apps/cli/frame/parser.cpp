@@ -68,10 +68,12 @@ void check_count(const std::vector<std::string>& operands, const Operand& operan
                                      detail::quoted_excerpt(operands[0])));
     }
     if (operand.count != any && operands.size() > 1) {
-        const std::string fix = operands[0].starts_with('[')
-                                    ? "put the whole matrix in quotes"
- : operands[1].find_first_not_of("0123456789") == std::string::npos && operand.name == "SOURCE" ? "to advance it, write -n " + operands[1]
-                                    : fmt::format("'{} --help' has examples", title);
+        const std::string fix =
+            operands[0].starts_with('[') ? "put the whole matrix in quotes"
+            : operands[1].find_first_not_of("0123456789") == std::string::npos &&
+                    operand.name == "SOURCE"
+                ? "to advance it, write -n " + operands[1]
+                : fmt::format("'{} --help' has examples", title);
         throw UsageError(fmt::format("{}: it takes one {}, and {} is a second; {}", title,
                                      operand.name, detail::quoted_excerpt(operands[1]), fix));
     }

@@ -1,8 +1,10 @@
 #include <algorithm>
+#include <filesystem>
 #include <new>
 
 #include <fmt/core.h>
 
+#include "core/printable.hpp"
 #include "format/builtins.hpp"
 #include "frame/command.hpp"
 #include "frame/console.hpp"
@@ -26,8 +28,10 @@ const Command& command_named(const Program& program, const std::string& name) {
     std::ranges::transform(program.commands, names.begin(), &Command::name);
     std::string fix = "start with " + detail::list_in_words(names);
     names.insert(names.end(), {"--help", "--version"});
-    if (std::error_code ignored; detail::builtin_rle(name) || std::filesystem::is_regular_file(name, ignored)) {
-        fix = fmt::format("to advance it, write '{} run {}'", program.name, detail::printable(name));
+    if (std::error_code ignored;
+        detail::builtin_rle(name) || std::filesystem::is_regular_file(name, ignored)) {
+        fix =
+            fmt::format("to advance it, write '{} run {}'", program.name, detail::printable(name));
     } else if (const auto nearest = detail::nearest_word(name, names)) {
         fix = fmt::format("did you mean '{}'?", *nearest);
     }

@@ -7,9 +7,9 @@
 #include <fmt/core.h>
 
 #include "core/printable.hpp"
+#include "job/playback.hpp"
 #include "job/words.hpp"
 #include "player/stage.hpp"
-#include "job/playback.hpp"
 
 namespace vivace::cli {
 namespace {

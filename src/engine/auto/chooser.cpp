@@ -103,8 +103,10 @@ private:
     };
 
     [[noreturn]] void refuse_for_memory() const {
-        throw MemoryError(fmt::format("no engine can take this pattern past generation {} in the {} allowed, or in what the system gives; raise the memory limit, or free some",
-                        abbreviated(generation()), describe_bytes(static_cast<double>(setup_.memory))));
+        throw MemoryError(fmt::format(
+            "no engine can take this pattern past generation {} in the {} allowed, or in what the "
+            "system gives; raise the memory limit, or free some",
+            abbreviated(generation()), describe_bytes(static_cast<double>(setup_.memory))));
     }
 
     static std::vector<Temperament> temperaments_of(const std::vector<Candidate>& candidates) {

@@ -33,6 +33,7 @@ public:
     Pattern snapshot() const {
         Pattern pattern = pattern_;
         PatternAccess::set_cells(pattern, stepper_->cells());
+        pattern.set_generation(stepper_->generation());
         return pattern;
     }
 

@@ -3,9 +3,9 @@
 #include <thread>
 
 #include "commands/commands.hpp"
-#include "commands/opening.hpp"
 #include "frame/console.hpp"
 #include "frame/options.hpp"
+#include "showing/opening.hpp"
 #include "viewer/browser.hpp"
 #include "viewer/server.hpp"
 

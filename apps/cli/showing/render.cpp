@@ -6,11 +6,11 @@
 #include <fmt/core.h>
 
 #include "commands/commands.hpp"
-#include "commands/opening.hpp"
 #include "core/printable.hpp"
 #include "frame/meter.hpp"
 #include "frame/options.hpp"
 #include "render/render.hpp"
+#include "showing/opening.hpp"
 
 namespace vivace::cli {
 namespace {
@@ -85,8 +85,7 @@ void run_render(const Arguments& arguments) {
         meter.drop_guard();
     }
     options.progress = meter.callback();
-    if (!detail::write_picture(pattern, format, *sink, options) ||
-        interrupted()) {
+    if (!detail::write_picture(pattern, format, *sink, options) || interrupted()) {
         throw Interrupted();
     }
     sink->commit();

@@ -1,8 +1,8 @@
 #include "commands/commands.hpp"
-#include "commands/opening.hpp"
 #include "frame/options.hpp"
 #include "player/player.hpp"
 #include "player/terminal.hpp"
+#include "showing/opening.hpp"
 
 namespace vivace::cli {
 namespace {
