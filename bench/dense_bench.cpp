@@ -132,8 +132,9 @@ int main() {
     report_rule("B36/S23", "B36/S23", 1.0 / 3);
     report_rule("Day & Night", "B3678/S34678", 1.0 / 3);
     report_rule("B2-a/S12", "B2-a/S12", 0.05);
+    // 512 random bits, which leave the circuit no symmetry to use.
     report_rule(
         "a MAP rule",
-        "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAQ",
+        "MAPdbFlIkpYt5HfavHYMD5hzcS7hsPRxCcQPDRMQYnrLx571dR+RG/OwqPYEXNhEOV4G8zOppZ2LmEWxunJLZm/NQ",
         0.05);
 }
