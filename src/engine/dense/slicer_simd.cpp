@@ -53,7 +53,7 @@ void transpose_square(Square& square) {
 }
 
 void cut_squares(const LineLayout& layout, const Word* interleaved, std::span<Word* const> lines) {
-    Square square;
+    Square square{};
     for (std::int64_t first = 0; first < layout.length; first += word_bits) {
         const auto count = static_cast<int>(std::min(word_bits, layout.length - first));
         const Vector wanted = broadcast(low_bits(count));
@@ -86,7 +86,7 @@ void cut_squares(const LineLayout& layout, const Word* interleaved, std::span<Wo
 }
 
 void join_squares(const LineLayout& layout, std::span<Word* const> lines, Word* interleaved) {
-    Square square;
+    Square square{};
     square.fill(zero_vector());
     for (std::int64_t first = 0; first < layout.length; first += word_bits) {
         const auto count = static_cast<int>(std::min(word_bits, layout.length - first));
@@ -120,7 +120,7 @@ void join_squares(const LineLayout& layout, std::span<Word* const> lines, Word* 
 /// Counts in binary, a vector per digit; transposing the digits gives the counts as words.
 BitCounts count_by_bit(const LineLayout& layout, std::span<Word* const> lines) {
     const std::size_t digit_count = std::bit_width(lines.size() * layout.length);
-    Square digits;
+    Square digits{};
     digits.fill(zero_vector());
     const auto add_at = [&](std::size_t digit, Vector carry) HWY_ATTR {
         for (; digit < digit_count; ++digit) {

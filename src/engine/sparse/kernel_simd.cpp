@@ -45,7 +45,7 @@ HWY_INLINE void gather_rows(const Rows* source, const PerLane& own, const PerLan
                             Vector* windows) {
 #pragma GCC unroll 3
     for (std::size_t row = 0; row < count; row += chunk_rows) {
-        Square square;
+        Square square{};
 #pragma GCC unroll 8
         for (std::size_t i = 0; i < chunk_rows; ++i) {
             const Vector most = load_chunks(source, own, i, first + row);
@@ -147,7 +147,7 @@ HWY_INLINE void store_rows(const Windows& windows, Rows* target, const PerLane& 
                            Square& changed) {
 #pragma GCC unroll 2
     for (std::size_t row = first; row < first + count; row += chunk_rows) {
-        Square square;
+        Square square{};
 #pragma GCC unroll 8
         for (std::size_t i = 0; i < chunk_rows; ++i) {
             square[i] = hn::And(hn::ShiftRight<full_stride>(windows[full_stride + row + i]),
@@ -180,7 +180,7 @@ HWY_INLINE void merge_rows(Square square, PerLane& merged) {
 template <Phase to>
 HWY_NOINLINE void scatter(const Windows& windows, Rows* target, const PerLane& tiles,
                           Changes& changes) {
-    Square changed;
+    Square changed{};
     changed.fill(zero_vector());
     store_rows<strip_start(to), strip>(windows, target, tiles, changed);
     merge_rows(changed, changes.in_strip);
@@ -253,7 +253,7 @@ private:
 
 void advance_tiles(const PassArrays& arrays, const Stride& stride, std::span<const TileIndex> tiles,
                    std::vector<MissingTile>& missing) {
-    Windows windows;
+    Windows windows{};
     Changes changes;
     WakeList wakes(arrays.flags);
     // Filling one batch ahead hides the wait for its links.
@@ -272,9 +272,9 @@ void advance_tiles(const PassArrays& arrays, const Stride& stride, std::span<con
 
 void preview_tiles(const PassArrays& arrays, const Stride& stride, std::span<const TileIndex> tiles,
                    const Fence* fences, Rows* results) {
-    Windows windows;
+    Windows windows{};
     Changes changes;
-    Windows habitable;
+    Windows habitable{};
     Batch batch;
     PerLane in_order;
     std::iota(in_order.begin(), in_order.end(), 0);
