@@ -171,7 +171,7 @@ constexpr auto who_sees = [] {
 /// The digits for `halo` rows from `first`.
 HWY_INLINE std::size_t digits_from(std::uint64_t digits, int first) {
     return digits >> (first / rows_per_digit * 4) &
-           low_bits(4 * std::max(halo / rows_per_digit, 1));
+           low_bits(std::int64_t{4} * std::max(halo / rows_per_digit, 1));
 }
 
 /// Wakes the tiles whose windows hold any of the `changed` bytes of `tile`.

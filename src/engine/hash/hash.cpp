@@ -189,7 +189,9 @@ private:
         const std::uint64_t allowed_work = pace_.allowed_work(crew_.step.generations);
         bool too_dear = false;
         const auto worth_going_on = [&] {
-            if (Clock::now() >= next_poll_) {
+            // Finding its place again takes a resumed step some time. If it could be stopped before
+            // its first new result, then a caller who always stops it would never get further.
+            if (Clock::now() >= next_poll_ && work() != work_before) {
                 too_dear = work() - work_before > allowed_work;
                 keep_going();
             }

@@ -42,17 +42,6 @@ private:
     std::unique_ptr<detail::Stepper> stepper_;
 };
 
-/// By the reference engine, on a board so large that nothing reaches its edge.
-Pattern expected_after(const Pattern& pattern, std::int64_t generations) {
-    const Rect box = pattern.bounds().value_or(Rect{});
-    const std::int64_t margin = generations + 1;
-    Pattern board = pattern.translated(margin - box.x, margin - box.y);
-    board.set_grid(Grid(box.width.to_int64() + (2 * margin), box.height.to_int64() + (2 * margin)));
-    board = advanced(board, generations);
-    board.set_grid({});
-    return board.translated(box.x - margin, box.y - margin);
-}
-
 Pattern soup(std::int64_t side, std::uint64_t seed) {
     Random random(seed);
     return pattern_of(random_matrix(random, side, side, 0.4));
@@ -86,7 +75,7 @@ TEST(HashEngine, AgreesWithTheReferenceOnEveryRuleSplitAndInstructionSet) {
         const std::int64_t start = between(random, 0, 3);
         const std::int64_t generations = between(random, 1, round % 8 == 0 ? 200 : 70);
         pattern.set_generation(start);
-        const Pattern expected = expected_after(pattern, generations);
+        const Pattern expected = advanced(pattern, generations);
         for_each_simd([&] {
             HashRun run(pattern);
             for (std::int64_t done = 0; done < generations;) {
@@ -105,7 +94,7 @@ TEST(HashEngine, AFlashingRuleKeepsItsParityThroughRepeatedSteps) {
     pattern.set_rule("B017/S01");
     HashRun run(pattern);
     for (int generation = 1; generation <= 60; generation += generation < 20 ? 1 : 5) {
-        EXPECT_EQ(run.to(generation).snapshot(), expected_after(pattern, generation));
+        EXPECT_EQ(run.to(generation).snapshot(), advanced(pattern, generation));
     }
 }
 
@@ -122,7 +111,7 @@ TEST(HashEngine, AGunAddsAGliderEveryThirtyGenerationsForEver) {
     const Integer generations = Integer::parse("10^100");
     ASSERT_EQ(generations % 30, 100 % 30);
     EXPECT_EQ(HashRun(gosper_gun()).to(generations)->population(),
-              expected_after(gosper_gun(), 100).population() + (5 * ((generations - 100) / 30)));
+              advanced(gosper_gun(), 100).population() + (5 * ((generations - 100) / 30)));
 }
 
 TEST(HashEngine, DepthIsNoLimit) {
