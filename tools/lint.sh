@@ -18,8 +18,8 @@ files() {
     git ls-files --cached --others --exclude-standard -- "${paths[@]}" | { grep -E "$1" || true; }
 }
 
-# The translation units to give clang-tidy. Each folder is one (a unity build), because most of
-# the time goes into the standard headers.
+# The translation units to give clang-tidy. Each folder is one (a unity build), because much of
+# the time goes into parsing the standard headers.
 translation_units() {
     local sources unit
     sources=$(files '\.cpp$' | sed "s|^|$root/|")
@@ -35,14 +35,15 @@ translation_units() {
 tidy_bindings() {
     files '^python/.*\.cpp$' | sed "s|.*|#include \"$root/&\"|" \
         >build/lint-tools/bindings.cpp
-    clang-tidy-19 --quiet build/lint-tools/bindings.cpp -- -std=c++20 -fvisibility=hidden \
+    clang-tidy --quiet build/lint-tools/bindings.cpp -- -std=c++20 -fvisibility=hidden \
         -I"$root/include" -I"$root/src" -DVIVACE_VERSION='""' \
         -isystem "$(python -m nanobind --include_dir)" \
         -isystem "$(python -c 'import sysconfig; print(sysconfig.get_path("include"))')"
 }
 
 need build backends test lint
-need_conda lint-tools ruff=0.16 mypy=2.3 numpy nanobind=2
+# From version 22, clang-tidy skips the system headers, which makes it several times faster.
+need_conda lint-tools clang-tools=22 clang-22 ruff=0.16 mypy=2.3 numpy nanobind=2
 PATH=$root/build/lint-tools/bin:$PATH
 
 if $mend; then
@@ -68,7 +69,7 @@ fi
 if [[ -n $(files '\.cpp$') ]]; then
     # clang-tidy fails on its own warnings; under -Werror it would also fail on g++'s options.
     configure lint -DVIVACE_WARNINGS_AS_ERRORS=OFF
-    translation_units | xargs -r -n 1 -P "$(cores)" clang-tidy-19 -p build/lint --quiet 2>&1 |
+    translation_units | xargs -r -n 1 -P "$(cores)" clang-tidy -p build/lint --quiet 2>&1 |
         { grep -Ev '^[0-9]+ warnings? generated' || true; }
 fi
 if [[ -n $(files '^python/.*\.cpp$') ]]; then

@@ -145,7 +145,7 @@ public:
 
     void cancel() {
         ++cancellations_;
-        const std::lock_guard lock(mutex_);
+        const std::scoped_lock lock(mutex_);
         session_.playback().cancel();
     }
 
@@ -157,7 +157,7 @@ private:
         if (route == "cancel") {
             return cancel();
         }
-        const std::lock_guard lock(mutex_);
+        const std::scoped_lock lock(mutex_);
         if (route == "goto") {
             session_.go_to(detail::parse_count("generation", request.text("generation")));
         } else if (route == "reset") {
@@ -208,7 +208,7 @@ private:
             request.integer("x"), request.integer("y"), request.whole("width", longest_view_side),
             request.whole("height", longest_view_side),
             static_cast<std::uint32_t>(request.whole("level", deepest_view_level))};
-        const std::lock_guard lock(mutex_);
+        const std::scoped_lock lock(mutex_);
         if (const auto generations = request.optional("advance")) {
             session_.playback().start(detail::parse_count("advance", *generations));
         }
@@ -299,12 +299,12 @@ private:
     }
 
     Pattern snapshot() {
-        const std::lock_guard lock(mutex_);
+        const std::scoped_lock lock(mutex_);
         return session_.playback().snapshot();
     }
 
     void open(Document document) {
-        const std::lock_guard lock(mutex_);
+        const std::scoped_lock lock(mutex_);
         session_.open(std::move(document));
     }
 

@@ -37,8 +37,9 @@ CellValue decimal_cell_value(std::string_view text) {
     if (lead == scan::npos) {
         return CellValue::dead;
     }
+    const std::int64_t exponent_of_one = static_cast<std::int64_t>(lead) + 1 - std::ssize(whole);
     const bool is_one = !negative && digits[lead] == '1' && digits.find_last_not_of('0') == lead &&
-                        *exponent == static_cast<std::int64_t>(lead + 1 - whole.size());
+                        *exponent == exponent_of_one;
     return is_one ? CellValue::alive : CellValue::other_number;
 }
 

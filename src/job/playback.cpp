@@ -22,7 +22,7 @@ Playback::Playback(Pattern pattern, const UniverseOptions& options)
 Playback::~Playback() {
     cancel();
     {
-        const std::lock_guard lock(mutex_);
+        const std::scoped_lock lock(mutex_);
         closing_ = true;
     }
     changed_.notify_all();
@@ -36,7 +36,7 @@ void Playback::load(Pattern pattern) {
 }
 
 void Playback::start(const Integer& generations) {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     if (!step_) {
         step_ = Progress{0, generations};
         cancelled_ = false;
@@ -56,7 +56,7 @@ void Playback::cancel() {
 }
 
 std::optional<std::string> Playback::take_failure() {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     return std::exchange(failure_, std::nullopt);
 }
 
@@ -109,7 +109,7 @@ void Playback::run_step(const Integer& generations) {
         const Integer left = target - universe_.generation();
         const auto deadline = Clock::now() + stretch;
         const bool arrived = universe_.advance(left, [&](const Progress& progress) {
-            const std::lock_guard lock(mutex_);
+            const std::scoped_lock lock(mutex_);
             step_->done = generations - left + progress.done;
             return !cancelled_ && Clock::now() < deadline;
         });
@@ -118,7 +118,7 @@ void Playback::run_step(const Integer& generations) {
         }
         Status status = status_of(universe_);
         Pattern still = universe_.snapshot();
-        const std::lock_guard lock(mutex_);
+        const std::scoped_lock lock(mutex_);
         still_status_ = std::move(status);
         still_ = std::move(still);
         changed_.notify_all();

@@ -28,6 +28,7 @@ bool run_libpng(png_structp png, png_infop info, Picture& picture, const Palette
     for (std::size_t index = 0; index < colours.size(); ++index) {
         colours[index] = {palette[index].red, palette[index].green, palette[index].blue};
     }
+    // NOLINTNEXTLINE(modernize-avoid-setjmp-longjmp): libpng reports errors no other way.
     if (setjmp(png_jmpbuf(png)) != 0) {
         return false;
     }

@@ -37,10 +37,12 @@ add_executable(test-neon neon_check.cpp ${tests}/analysis/arena_test.cpp
 foreach(folder support kernel engine/dense engine/matrix engine/sparse engine/hash)
   vivace_add_sources(test-neon ${tests}/${folder})
 endforeach()
-# Most of the emulated time goes into the oracles, and qemu is slow on a loop that spans two pages.
+# Much of the emulated time goes into the oracles, and qemu is slow on a loop that spans two pages.
 set_source_files_properties(${root}/src/engine/reference/reference.cpp
                             ${tests}/support/cell_list.cpp
                             PROPERTIES COMPILE_OPTIONS "-O2;-falign-functions=4096")
+# The linker takes the gates from here, so the engines would otherwise run them unoptimised.
+set_source_files_properties(${tests}/kernel/gates_simd.cpp PROPERTIES COMPILE_OPTIONS -O1)
 target_link_libraries(test-neon PRIVATE vivace)
 target_link_options(test-neon PRIVATE -static -Wl,--gc-sections)
 

@@ -1,6 +1,7 @@
 #include "engine/dense/slab.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "engine/cycle_finder.hpp"
 
@@ -109,7 +110,7 @@ void advance_slab(Slab& slab, const Pass& pass) {
         run_wavefront(slab, step, *pass.rule, pass.from_odd_generation != (done % 2 != 0), depth,
                       tile);
         slab.origin -= depth;
-        if (slab.origin < static_cast<std::size_t>(slab.max_depth)) {
+        if (std::cmp_less(slab.origin, slab.max_depth)) {
             slab.origin += slab.slots.size() / 2;
         }
         done += depth;

@@ -1,0 +1,29 @@
+"""Pickles as each release wrote them, which every later one must open. Never rewrite one."""
+
+import pickle
+from pathlib import Path
+
+import pytest
+
+import vivace
+
+RELEASES = sorted((Path(__file__).parent / "stored").glob("*.pickle"))
+
+
+@pytest.mark.parametrize("release", RELEASES, ids=lambda file: file.stem)
+def test_stored_pickles_open_whole(release):
+    stored = pickle.loads(release.read_bytes())
+    glider = vivace.parse("glider")
+
+    assert stored["board"] == vivace.soup(70, 9, seed="stored", edges="wrap", rule="B36/S23")
+    assert stored["far"] == glider.translated(10**30, 10**30) | glider
+    assert stored["noted"].comments == vivace.parse("#C a note\nbo$2bo$3o!").comments
+    assert stored["noted"].generation == 8
+
+    universe = stored["universe"]
+    assert (universe.engine, universe.generation) == ("hash", 4)
+    universe.advance(4)
+    assert universe.snapshot() == glider.translated(2, 2)
+
+    assert stored["identity"] == glider.identify()
+    assert stored["census"] == vivace.census(3, seed="stored")
