@@ -33,13 +33,18 @@ Circuit totalistic_circuit(const Transition& transition) {
     for (int i = 0; i < 16; ++i) {
         bits |= next(i / 2, i % 2) << i;
     }
+    // A live centre cannot have a sum of 0. Choosing that entry clears the `constant_leaf`'s
+    // coefficient, which is the parity of the first eight.
+    const std::uint32_t impossible = std::popcount(bits & 0xFFU) % 2;
+    bits |= impossible << 1U;
+
     // The Moebius transform turns each half's truth table into its polynomial.
     bits ^= (bits & 0x5555U) << 1U;
     bits ^= (bits & 0x3333U) << 2U;
     bits ^= (bits & 0x0F0FU) << 4U;
 
     const std::uint32_t eight_dead = next(8, 0) ^ next(0, 0);
-    const std::uint32_t eight_alive = next(8, 1) ^ next(0, 1);
+    const std::uint32_t eight_alive = next(8, 1) ^ impossible;
     const std::uint32_t nine = next(9, 1) ^ next(1, 1);
     bits |= eight_dead << 16U | (eight_dead ^ eight_alive) << 17U | (eight_alive ^ nine) << 18U;
     return {.kind = Circuit::Kind::totalistic, .coefficients = bits};

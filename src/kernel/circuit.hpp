@@ -21,6 +21,9 @@ enum class Triples : std::uint8_t { rows, columns };
 struct Circuit {
     enum class Kind : std::uint8_t { life, totalistic, table };
 
+    /// Coefficient 2 * this + 1 is always 0, which saves a gate.
+    static constexpr std::size_t constant_leaf = 3;
+
     Kind kind = Kind::life;
     /// For `totalistic`; bit i is coefficient i. Bits 0 to 7 serve sums 0 to 3, and bits 8 to 15
     /// sums 4 to 7, where i names a product of the centre (1), the ones (2) and the twos (4).

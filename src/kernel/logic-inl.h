@@ -33,9 +33,6 @@ HWY_INLINE Vector broadcast(std::uint64_t word) {
 }
 
 /// Keeps the compiler from fusing the gate that made `vector` into a three-input one.
-///
-/// On some CPUs (Zen 4), three-input gates run at only half the rate of two-input ones unless an
-/// operand is fresh from the gate before. A mix of the two then beats the fewest gates.
 HWY_INLINE Vector unfused(Vector vector) {
 #if HWY_TARGET == HWY_AVX3
     asm("" : "+v"(vector.raw));

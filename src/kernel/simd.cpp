@@ -1,5 +1,6 @@
 #include "kernel/simd.hpp"
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <cstdlib>
@@ -38,7 +39,7 @@ std::atomic<Simd>& chosen_simd() {
 } // namespace
 
 std::string_view simd_name(Simd simd) {
-    constexpr std::array names = {"scalar", "neon", "sse4", "avx2", "avx512"};
+    constexpr std::array names = {"scalar", "neon", "sse4", "avx2", "avx512", "avx512-amd"};
     return names.at(static_cast<std::size_t>(simd));
 }
 
@@ -51,7 +52,10 @@ std::vector<Simd> supported_simd() {
                       __builtin_cpu_supports("fma");
     if (avx2 && __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") &&
         __builtin_cpu_supports("avx512bw")) {
-        supported.push_back(Simd::avx512);
+        supported = {Simd::avx512, Simd::avx512_amd};
+        if (__builtin_cpu_is("amd")) {
+            std::ranges::reverse(supported);
+        }
     }
     if (avx2) {
         supported.push_back(Simd::avx2);

@@ -7,14 +7,15 @@
 
 namespace vivace::detail {
 
-enum class Simd : std::uint8_t { scalar, neon, sse4, avx2, avx512 };
+/// The last two use the same instructions, with the gates that suit Intel's CPUs and AMD's.
+enum class Simd : std::uint8_t { scalar, neon, sse4, avx2, avx512, avx512_amd };
 
 /// The name that VIVACE_SIMD takes.
 std::string_view simd_name(Simd simd);
 
 /// 64-bit words per vector.
 constexpr int words_per_vector(Simd simd) {
-    return simd == Simd::avx512 ? 8 : simd == Simd::avx2 ? 4 : simd == Simd::scalar ? 1 : 2;
+    return simd >= Simd::avx512 ? 8 : simd == Simd::avx2 ? 4 : simd == Simd::scalar ? 1 : 2;
 }
 
 /// What both this build and this CPU have, best first.

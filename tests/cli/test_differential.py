@@ -100,7 +100,7 @@ def write_job(rng):
 def instruction_sets(vivace):
     return [
         name
-        for name in ("avx512", "avx2", "sse4", "neon", "scalar")
+        for name in ("avx512", "avx512-amd", "avx2", "sse4", "neon", "scalar")
         if not subprocess.run(
             vivace.command("run", "[[1]]"),
             env=os.environ | {"VIVACE_SIMD": name},

@@ -12,12 +12,12 @@ namespace vivace::detail::HWY_NAMESPACE {
 GateOutput apply_gates(const Circuit& circuit, const std::array<CellBits, 9>& cells) {
     GateOutput output{.lanes = lane_count};
     for (std::size_t word = 0; word < output.next.size(); word += lane_count) {
-        const auto triple = [&](std::size_t first) HWY_ATTR {
-            return make_triple(hn::LoadU(WordTag(), &cells[first][word]),
-                               hn::LoadU(WordTag(), &cells[first + 1][word]),
-                               hn::LoadU(WordTag(), &cells[first + 2][word]));
-        };
         with_gates(circuit.kind, [&]<class Gates>() HWY_ATTR {
+            const auto triple = [&](std::size_t first) HWY_ATTR {
+                return Gates::triple(hn::LoadU(WordTag(), &cells[first][word]),
+                                     hn::LoadU(WordTag(), &cells[first + 1][word]),
+                                     hn::LoadU(WordTag(), &cells[first + 2][word]));
+            };
             hn::StoreU(Gates(circuit).next(triple(0), triple(3), triple(6)), WordTag(),
                        &output.next[word]);
         });

@@ -194,7 +194,7 @@ template <class Gates>
 HWY_INLINE void step_window(const Gates& gates, Window& window) {
     // A bit that crosses into the next row lands in the halo, so any lane width serves.
     const auto triple_of = [](Vector cells) HWY_ATTR {
-        return make_triple(hn::Add(cells, cells), cells, hn::ShiftRight<1>(cells));
+        return Gates::triple(hn::Add(cells, cells), cells, hn::ShiftRight<1>(cells));
     };
     const Triple first = triple_of(window.front());
     const Triple last = triple_of(window.back());
@@ -248,7 +248,7 @@ private:
 
 template <class Gates>
 HWY_INLINE Window run_window(const GatePair<Gates>& gates, Window window) {
-    if constexpr (std::is_same_v<Gates, LifeGates> && vectors <= 4) {
+    if constexpr (Gates::kind == Circuit::Kind::life && vectors <= 4) {
 #pragma GCC unroll 4
         for (int generation = 0; generation < halo; ++generation) {
             step_window(gates[0], window);

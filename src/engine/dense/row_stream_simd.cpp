@@ -9,12 +9,13 @@
 HWY_BEFORE_NAMESPACE();
 namespace vivace::detail::HWY_NAMESPACE {
 
+template <class Gates>
 HWY_INLINE Triple row_triple(const Word* at) {
     const Vector middle = hn::LoadU(WordTag(), at);
     const Vector left = hn::ShiftRight<63>(hn::LoadU(WordTag(), at - 1));
     const Vector right = hn::ShiftLeft<63>(hn::LoadU(WordTag(), at + 1));
-    return make_triple(hn::Or(hn::ShiftLeft<1>(middle), left), middle,
-                       hn::Or(hn::ShiftRight<1>(middle), right));
+    return Gates::triple(hn::Or(hn::ShiftLeft<1>(middle), left), middle,
+                         hn::Or(hn::ShiftRight<1>(middle), right));
 }
 
 void step_strip(const Circuit& circuit, const Word* cells, std::size_t stride, std::size_t count,
@@ -26,9 +27,9 @@ void step_strip(const Circuit& circuit, const Word* cells, std::size_t stride, s
         const Word* const below = cells + stride;
         Word* const out = next;
         for (std::size_t i = 0, end = count; i < end; i += lane_count) {
-            hn::StoreU(
-                gates.next(row_triple(above + i), row_triple(own + i), row_triple(below + i)),
-                WordTag(), out + i);
+            hn::StoreU(gates.next(row_triple<Gates>(above + i), row_triple<Gates>(own + i),
+                                  row_triple<Gates>(below + i)),
+                       WordTag(), out + i);
         }
     });
 }

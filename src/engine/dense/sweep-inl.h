@@ -27,25 +27,25 @@ namespace vivace::detail::HWY_NAMESPACE {
 
 /// Computes `count` vectors at each step. It nests instead of holding arrays, because only then do
 /// compilers keep all of it in registers. A front is given as a function from 0 ... `count` + 1.
-template <std::size_t count, std::size_t place = 0>
+template <class Gates, std::size_t count, std::size_t place = 0>
 class Sweep {
 public:
     template <class Front, class NextFront>
     HWY_INLINE Sweep(const Front& outside, const NextFront& first)
-        : before_(make_triple(outside(place), outside(place + 1), outside(place + 2))),
-          own_(make_triple(first(place), first(place + 1), first(place + 2))),
+        : before_(Gates::triple(outside(place), outside(place + 1), outside(place + 2))),
+          own_(Gates::triple(first(place), first(place + 1), first(place + 2))),
           rest_(outside, first) {}
 
     /// Takes the next front, and calls `store(place, vector)` with the new state of the last one.
-    template <class Gates, class Front, class Store>
+    template <class Front, class Store>
     HWY_INLINE void advance(const Gates& gates, const Front& front, const Store& store) {
         advance(gates, front, store, front(0), front(1));
     }
 
-    template <class Gates, class Front, class Store>
+    template <class Front, class Store>
     HWY_INLINE void advance(const Gates& gates, const Front& front, const Store& store,
                             Vector first, Vector middle) {
-        const Triple after = make_triple(first, middle, front(place + 2));
+        const Triple after = Gates::triple(first, middle, front(place + 2));
         store(place, gates.next(before_, own_, after));
         before_ = {own_.first, own_.middle, own_.last, own_.sides, own_.ones, own_.twos};
         own_ = {after.first, after.middle, after.last, after.sides, after.ones, after.twos};
@@ -62,7 +62,7 @@ private:
 
     Triple before_;
     Triple own_;
-    std::conditional_t<place + 1 < count, Sweep<count, place + 1>, End> rest_;
+    std::conditional_t<place + 1 < count, Sweep<Gates, count, place + 1>, End> rest_;
 };
 
 /// Calls `step(i)` for i below `count`, in threes: after three steps a sweep's registers are back
@@ -102,8 +102,8 @@ HWY_INLINE void sweep_along(const Gates& gates, const LineLayout& layout, Word* 
                    VIVACE_INLINE_LAMBDA { store_at(lines[i], at, next); };
     };
 
-    Sweep<count> sweep([&](std::size_t i) VIVACE_INLINE_LAMBDA { return before_start[i]; },
-                       column(0));
+    Sweep<Gates, count> sweep([&](std::size_t i) VIVACE_INLINE_LAMBDA { return before_start[i]; },
+                              column(0));
     in_threes(last, [&](std::int64_t at) VIVACE_INLINE_LAMBDA {
         sweep.advance(gates, column(at + 1), into_column(at));
     });
@@ -126,7 +126,7 @@ void step_along(const Circuit& circuit, const LineLayout& layout, Word* const* s
     const Gates gates(circuit);
     std::int64_t done = 0;
     // Only here are there registers to spare for two lines, which then share their loads.
-    if constexpr (HWY_TARGET == HWY_AVX3 && std::is_same_v<Gates, LifeGates>) {
+    if constexpr (HWY_TARGET == HWY_AVX3 && Gates::kind == Circuit::Kind::life) {
         for (; done + 2 <= count; done += 2) {
             sweep_along<2, rim, has_short_chunks>(gates, layout, slots + done);
         }
@@ -137,10 +137,10 @@ void step_along(const Circuit& circuit, const LineLayout& layout, Word* const* s
 }
 
 /// For Life alone, which does not care that these triples are rows.
-template <std::size_t length, Rim rim, bool has_short_chunks>
+template <class Gates, std::size_t length, Rim rim, bool has_short_chunks>
 void step_down(const Circuit& circuit, const LineLayout& layout, Word* const* slots,
                std::int64_t count) {
-    const LifeGates gates(circuit);
+    const Gates gates(circuit);
     const auto line_in = [&](std::int64_t slot) VIVACE_INLINE_LAMBDA {
         return [&layout, line = slots[slot]](std::size_t i) VIVACE_INLINE_LAMBDA {
             if (i == 0) {
@@ -150,7 +150,7 @@ void step_down(const Circuit& circuit, const LineLayout& layout, Word* const* sl
             return i > length ? from_right<rim>(layout, load_at(line, 0)) : load_at(line, i - 1);
         };
     };
-    Sweep<length> sweep(line_in(0), line_in(1));
+    Sweep<Gates, length> sweep(line_in(0), line_in(1));
     in_threes(count, [&](std::int64_t slot) VIVACE_INLINE_LAMBDA {
         Word* const line = slots[slot];
         sweep.advance(gates, line_in(slot + 2),
@@ -162,38 +162,40 @@ void step_down(const Circuit& circuit, const LineLayout& layout, Word* const* sl
     });
 }
 
-template <Rim rim, bool has_short_chunks>
-SlotStepper life_stepper_for(std::int64_t length) {
-    if constexpr (HWY_TARGET == HWY_AVX3 && rim != Rim::linked) {
+template <class Gates, Rim rim, bool has_short_chunks>
+SlotStepper stepper_for_length(std::int64_t length) {
+    if constexpr (HWY_TARGET == HWY_AVX3 && Gates::kind == Circuit::Kind::life) {
         switch (length) {
         case 2:
-            return step_down<2, rim, has_short_chunks>;
+            return step_down<Gates, 2, rim, has_short_chunks>;
         case 3:
-            return step_down<3, rim, has_short_chunks>;
+            return step_down<Gates, 3, rim, has_short_chunks>;
         case 4:
-            return step_down<4, rim, has_short_chunks>;
+            return step_down<Gates, 4, rim, has_short_chunks>;
         default:
             break;
         }
     }
-    return step_along<LifeGates, rim, has_short_chunks>;
+    return step_along<Gates, rim, has_short_chunks>;
 }
 
-/// Only beside Life's few gates do the cheaper rims repay their code.
+/// Only beside few gates do the cheaper rims repay their code.
 inline SlotStepper slot_stepper_for(Circuit::Kind kind, const LineLayout& layout) {
     return with_gates(kind, [&layout]<class Gates>() HWY_ATTR -> SlotStepper {
         if (layout.rim == Rim::apart) {
             return step_along<Gates, Rim::apart, false>;
         }
-        if constexpr (std::is_same_v<Gates, LifeGates> && HWY_TARGET != HWY_SCALAR) {
+        if constexpr (Gates::kind == Circuit::Kind::life
+                          ? HWY_TARGET != HWY_SCALAR
+                          : Gates::kind == Circuit::Kind::totalistic && HWY_TARGET == HWY_AVX3) {
             const bool uneven = layout.has_short_chunks;
             switch (layout.rim) {
             case Rim::dead:
-                return (uneven ? life_stepper_for<Rim::dead, true>
-                               : life_stepper_for<Rim::dead, false>)(layout.length);
+                return (uneven ? stepper_for_length<Gates, Rim::dead, true>
+                               : stepper_for_length<Gates, Rim::dead, false>)(layout.length);
             case Rim::wrap:
-                return (uneven ? life_stepper_for<Rim::wrap, true>
-                               : life_stepper_for<Rim::wrap, false>)(layout.length);
+                return (uneven ? stepper_for_length<Gates, Rim::wrap, true>
+                               : stepper_for_length<Gates, Rim::wrap, false>)(layout.length);
             default:
                 if (!uneven) {
                     return step_along<Gates, Rim::linked, false>;

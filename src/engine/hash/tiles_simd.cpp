@@ -97,8 +97,9 @@ HWY_INLINE void store_centre(const Rows& rows, Leaf& centre) {
 
 #endif
 
+template <class Gates>
 HWY_INLINE Triple triple_of(Vector row) {
-    return make_triple(hn::Add(row, row), row, hn::ShiftRight<1>(row));
+    return Gates::triple(hn::Add(row, row), row, hn::ShiftRight<1>(row));
 }
 
 /// Lane j gets what lane j + `distance` had.
@@ -113,13 +114,13 @@ HWY_INLINE Triple rotated(const Triple& triple, std::size_t distance) {
 
 template <class Gates>
 HWY_INLINE void advance_rows(const Gates& gates, Rows& rows) {
-    const Triple first = triple_of(rows.front());
-    const Triple last = triple_of(rows.back());
+    const Triple first = triple_of<Gates>(rows.front());
+    const Triple last = triple_of<Gates>(rows.back());
     Triple before = rotated(last, lane_count - 1);
     Triple own = first;
 #pragma GCC unroll 6
     for (std::size_t i = 0; i + 2 < vector_count; ++i) {
-        const Triple after = triple_of(rows[i + 1]);
+        const Triple after = triple_of<Gates>(rows[i + 1]);
         rows[i] = gates.next(before, own, after);
         before = own;
         own = after;

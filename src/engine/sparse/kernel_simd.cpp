@@ -73,21 +73,22 @@ HWY_NOINLINE void gather(const Rows* source, const Batch& batch, Windows& window
                                                 &windows[from == 0 ? tile_side : 0]);
 }
 
+template <class Gates>
 HWY_INLINE Triple row_triple(Vector row) {
-    return make_triple(hn::Add(row, row), row, hn::ShiftRight<1>(row));
+    return Gates::triple(hn::Add(row, row), row, hn::ShiftRight<1>(row));
 }
 
 /// Advances the rows that lie `margin` or more from either end.
 template <class Gates>
 HWY_INLINE void evolve_rows(const Gates& gates, int margin, Windows& windows) {
-    Triple above = row_triple(windows[margin - 1]);
-    Triple own = row_triple(windows[margin]);
+    Triple above = row_triple<Gates>(windows[margin - 1]);
+    Triple own = row_triple<Gates>(windows[margin]);
     const auto advance_row = [&](int y) HWY_ATTR {
-        const Triple below = row_triple(windows[y + 1]);
+        const Triple below = row_triple<Gates>(windows[y + 1]);
         windows[y] = gates.next(above, own, below);
         above = std::exchange(own, below);
     };
-    if constexpr (std::is_same_v<Gates, LifeGates>) {
+    if constexpr (Gates::kind == Circuit::Kind::life) {
         // Unrolled, the triples need no moving between registers. Leaving early lets one copy
         // serve every margin.
 #pragma GCC unroll 32
