@@ -25,16 +25,21 @@ struct Team::Shared {
     void wait_until(Condition is_met) {
         // Waking a thread costs about as much as this, so spinning longer would gain little.
         constexpr std::chrono::microseconds spin_time{200};
-        const auto deadline = std::chrono::steady_clock::now() + spin_time;
+        // Members of a busy team meet within microseconds, and a yield is late by about one.
+        constexpr std::chrono::microseconds time_without_yielding{3};
+        const auto start = std::chrono::steady_clock::now();
         while (!is_met()) {
-            if (std::chrono::steady_clock::now() > deadline) {
+            const auto waited = std::chrono::steady_clock::now() - start;
+            if (waited > spin_time) {
                 std::unique_lock lock(mutex);
                 ++sleepers;
                 changed.wait(lock, is_met);
                 --sleepers;
                 return;
             }
-            std::this_thread::yield();
+            if (waited > time_without_yielding) {
+                std::this_thread::yield();
+            }
         }
     }
 

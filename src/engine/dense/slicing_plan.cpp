@@ -37,15 +37,15 @@ std::int64_t count_lanes_across(std::int64_t width, std::int64_t slab_rows, std:
     return across;
 }
 
-/// A deeper pass visits memory less often, but computes more halo.
-std::int64_t choose_depth(std::int64_t band_rows, double line_bytes, double work_per_thread) {
+/// A deeper pass visits memory, and makes threads meet, less often; but it computes more halo.
+std::int64_t choose_depth(std::int64_t band_rows, double line_bytes, double work, int threads) {
     constexpr double deepest = 32;
-    constexpr double rows_per_halo_row = 48;
+    const double rows_per_halo_row = threads > 1 ? 32 : 48;
     constexpr double wavefront_bytes = 384 * kibibyte; // Well inside a second-level cache.
     constexpr double longest_pass = 4e10; // A pass cannot be interrupted; this is about 0.2 s.
     const double depth = std::min({deepest, static_cast<double>(band_rows) / rows_per_halo_row,
                                    std::max(4.0, wavefront_bytes / (2 * line_bytes)),
-                                   longest_pass / work_per_thread});
+                                   longest_pass * threads / work});
     return std::max<std::int64_t>(1, static_cast<std::int64_t>(depth));
 }
 
@@ -81,7 +81,7 @@ std::optional<SlicingPlan> plan_slicing(const BoardShape& shape, Circuit::Kind k
     }
     const auto line_bytes = static_cast<double>(plan.layout.words() * sizeof(Word));
     plan.depth =
-        choose_depth(slab_rows / bands, line_bytes, work_per_generation(shape, kind) / threads);
+        choose_depth(slab_rows / bands, line_bytes, work_per_generation(shape, kind), threads);
 
     const auto slabs = static_cast<double>(plan.slabs);
     const double slab_bytes = Bitmap::bytes_needed(shape.width, slab_rows + 1);
