@@ -61,6 +61,11 @@ HWY_INLINE Vector and_xor(Vector a, Vector b, Vector c) {
     return ternary<0x78>(c, a, b);
 }
 
+/// a | (b ^ c)
+HWY_INLINE Vector or_xor(Vector a, Vector b, Vector c) {
+    return ternary<0xF6>(a, b, c);
+}
+
 /// `yes` where `mask` is set, bit by bit, and `no` elsewhere.
 HWY_INLINE Vector select_bits(Vector mask, Vector yes, Vector no) {
     return ternary<0xD8>(no, yes, mask);
@@ -79,6 +84,10 @@ HWY_INLINE Vector majority(Vector a, Vector b, Vector c) {
 
 HWY_INLINE Vector and_xor(Vector a, Vector b, Vector c) {
     return hn::Xor(hn::And(a, b), c);
+}
+
+HWY_INLINE Vector or_xor(Vector a, Vector b, Vector c) {
+    return hn::Or(a, hn::Xor(b, c));
 }
 
 HWY_INLINE Vector select_bits(Vector mask, Vector yes, Vector no) {

@@ -25,23 +25,38 @@ using Windows = std::array<Vector, window_side>;
 struct Batch {
     PerLane own;
     std::array<PerLane, 3> linked;
+    Offsets own_rows;
+    std::array<Offsets, 3> linked_rows;
 };
 
 /// The steps of a batch are kept apart, or the compiler spends registers on carrying addresses.
 HWY_NOINLINE void fill_batch(const Links* links, std::span<const TileIndex> tiles, Batch& batch) {
+    if (HWY_LIKELY(tiles.size() >= batch_size)) {
+        std::memcpy(batch.own.data(), tiles.data(), sizeof(batch.own));
+    } else {
+        batch.own = {};
+        std::ranges::copy(tiles, batch.own.begin());
+    }
 #pragma GCC unroll 16
     for (std::size_t lane = 0; lane < batch_size; ++lane) {
-        const TileIndex tile = lane < tiles.size() ? tiles[lane] : 0;
-        batch.own[lane] = tile;
-        batch.linked[0][lane] = links[tile][0];
-        batch.linked[1][lane] = links[tile][1];
-        batch.linked[2][lane] = links[tile][2];
+        const Links& linked = links[batch.own[lane]];
+        batch.linked[0][lane] = linked[0];
+        batch.linked[1][lane] = linked[1];
+        batch.linked[2][lane] = linked[2];
+    }
+}
+
+HWY_INLINE void find_rows(Batch& batch) {
+    batch.own_rows.point_at(batch.own);
+#pragma GCC unroll 3
+    for (std::size_t link = 0; link < batch.linked.size(); ++link) {
+        batch.linked_rows[link].point_at(batch.linked[link]);
     }
 }
 
 /// Fills `count` rows of the windows from two tiles side by side, starting at their row `first`.
 template <Phase from, std::size_t first, std::size_t count>
-HWY_INLINE void gather_rows(const Rows* source, const PerLane& own, const PerLane& beside,
+HWY_INLINE void gather_rows(const Rows* source, const Offsets& own, const Offsets& beside,
                             Vector* windows) {
 #pragma GCC unroll 3
     for (std::size_t row = 0; row < count; row += chunk_rows) {
@@ -67,9 +82,9 @@ HWY_INLINE void gather_rows(const Rows* source, const PerLane& own, const PerLan
 
 template <Phase from>
 HWY_NOINLINE void gather(const Rows* source, const Batch& batch, Windows& windows) {
-    gather_rows<from, 0, tile_side>(source, batch.own, batch.linked[0],
+    gather_rows<from, 0, tile_side>(source, batch.own_rows, batch.linked_rows[0],
                                     &windows[from == 0 ? 0 : strip]);
-    gather_rows<from, strip_start(from), strip>(source, batch.linked[1], batch.linked[2],
+    gather_rows<from, strip_start(from), strip>(source, batch.linked_rows[1], batch.linked_rows[2],
                                                 &windows[from == 0 ? tile_side : 0]);
 }
 
@@ -144,7 +159,7 @@ HWY_INLINE void compute(const PassArrays& arrays, const Stride& stride, const Ba
 /// Stores `count` rows of the windows' middles from row `first`, and adds what that alters to
 /// `changed`.
 template <std::size_t first, std::size_t count>
-HWY_INLINE void store_rows(const Windows& windows, Rows* target, const PerLane& tiles,
+HWY_INLINE void store_rows(const Windows& windows, Rows* target, const Offsets& tiles,
                            Square& changed) {
 #pragma GCC unroll 2
     for (std::size_t row = first; row < first + count; row += chunk_rows) {
@@ -157,7 +172,7 @@ HWY_INLINE void store_rows(const Windows& windows, Rows* target, const PerLane& 
         transpose(square);
 #pragma GCC unroll 8
         for (std::size_t i = 0; i < chunk_rows; ++i) {
-            changed[i] = hn::Or(changed[i], hn::Xor(square[i], load_chunks(target, tiles, i, row)));
+            changed[i] = or_xor(changed[i], square[i], load_chunks(target, tiles, i, row));
             store_chunks(square[i], target, tiles, i, row);
         }
     }
@@ -169,17 +184,13 @@ struct Changes {
     PerLane in_strip;
 };
 
-HWY_INLINE void merge_rows(Square square, PerLane& merged) {
-    transpose(square);
-#pragma GCC unroll 8
-    for (std::size_t i = 1; i < chunk_rows; ++i) {
-        square[0] = hn::Or(square[0], square[i]);
-    }
-    std::memcpy(merged.data(), &square[0].raw, sizeof(merged));
+HWY_INLINE void merge_rows(const Square& square, PerLane& merged) {
+    const Vector any = union_of_rows(square);
+    std::memcpy(merged.data(), &any.raw, sizeof(merged));
 }
 
 template <Phase to>
-HWY_NOINLINE void scatter(const Windows& windows, Rows* target, const PerLane& tiles,
+HWY_NOINLINE void scatter(const Windows& windows, Rows* target, const Offsets& tiles,
                           Changes& changes) {
     Square changed{};
     changed.fill(zero_vector());
@@ -260,12 +271,15 @@ void advance_tiles(const PassArrays& arrays, const Stride& stride, std::span<con
     // Filling one batch ahead hides the wait for its links.
     std::array<Batch, 2> batches;
     fill_batch(arrays.links, tiles, batches[0]);
+    find_rows(batches[0]);
     for (std::size_t turn = 0; !tiles.empty(); turn ^= 1U) {
         const Batch& batch = batches[turn];
         tiles = tiles.subspan(std::min(batch_size, tiles.size()));
         fill_batch(arrays.links, tiles, batches[turn ^ 1U]);
         compute(arrays, stride, batch, nullptr, windows);
-        (arrays.from == 0 ? scatter<1> : scatter<0>)(windows, arrays.target, batch.own, changes);
+        find_rows(batches[turn ^ 1U]);
+        (arrays.from == 0 ? scatter<1> : scatter<0>)(windows, arrays.target, batch.own_rows,
+                                                     changes);
         wakes.add(batch, changes, strip_columns(1 - arrays.from), missing);
     }
     wakes.flush();
@@ -277,10 +291,13 @@ void preview_tiles(const PassArrays& arrays, const Stride& stride, std::span<con
     Changes changes;
     Windows habitable{};
     Batch batch;
-    PerLane in_order;
-    std::iota(in_order.begin(), in_order.end(), 0);
+    PerLane counting;
+    std::iota(counting.begin(), counting.end(), 0);
+    Offsets in_order;
+    in_order.point_at(counting);
     for (std::size_t first = 0; first < tiles.size(); first += batch_size) {
         fill_batch(arrays.links, tiles.subspan(first), batch);
+        find_rows(batch);
         if (fences != nullptr) {
             draw_fences({fences + first, std::min(batch_size, tiles.size() - first)}, habitable);
         }

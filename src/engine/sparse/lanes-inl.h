@@ -30,6 +30,34 @@ constexpr std::size_t chunk_rows = std::min<std::size_t>(batch_size, sparse::str
 using PerLane = std::array<std::uint32_t, batch_size>;
 using Square = std::array<Vector, chunk_rows>;
 
+/// Where each lane's tile lies in an array. Working that out at every load would take the units
+/// that the gates need.
+class Offsets {
+public:
+    HWY_INLINE void point_at(const PerLane& tiles) {
+        const hn::Rebind<std::uint32_t, WordTag> narrow;
+        static_assert(sizeof(Rows) == 64 + 32);
+#pragma GCC unroll 2
+        for (std::size_t lane = 0; lane < batch_size; lane += lane_count) {
+            const Vector wide = hn::PromoteTo(WordTag(), hn::LoadU(narrow, &tiles[lane]));
+            hn::Store(hn::Add(hn::ShiftLeft<6>(wide), hn::ShiftLeft<5>(wide)), WordTag(),
+                      &bytes_[lane]);
+        }
+    }
+
+    HWY_INLINE const Row* row_in(const Rows* array, std::size_t lane, std::size_t row) const {
+        return reinterpret_cast<const Row*>(reinterpret_cast<const std::byte*>(array) +
+                                            bytes_[lane]) +
+               row;
+    }
+    HWY_INLINE Row* row_in(Rows* array, std::size_t lane, std::size_t row) const {
+        return reinterpret_cast<Row*>(reinterpret_cast<std::byte*>(array) + bytes_[lane]) + row;
+    }
+
+private:
+    alignas(sizeof(Vector)) std::array<std::uint64_t, batch_size> bytes_;
+};
+
 HWY_INLINE Vector every_row(Row row) {
     return broadcast(row * 0x100000001U);
 }
@@ -37,20 +65,20 @@ HWY_INLINE Vector every_row(Row row) {
 #if HWY_TARGET == HWY_AVX3
 
 /// Vector `i` of the square of chunks that start at `row` of the `tiles` in `array`.
-HWY_INLINE Vector load_chunks(const Rows* array, const PerLane& tiles, std::size_t i,
+HWY_INLINE Vector load_chunks(const Rows* array, const Offsets& tiles, std::size_t i,
                               std::size_t row) {
     const auto load = [&](std::size_t lane) HWY_ATTR {
         return hn::Load(hn::Half<WordTag>(),
-                        reinterpret_cast<const std::uint64_t*>(&array[tiles[lane]][row]));
+                        reinterpret_cast<const std::uint64_t*>(tiles.row_in(array, lane, row)));
     };
     return hn::Combine(WordTag(), load(i + chunk_rows), load(i));
 }
 
-HWY_INLINE void store_chunks(Vector chunks, Rows* array, const PerLane& tiles, std::size_t i,
+HWY_INLINE void store_chunks(Vector chunks, Rows* array, const Offsets& tiles, std::size_t i,
                              std::size_t row) {
     const hn::Half<WordTag> half;
     const auto start = [&](std::size_t lane) {
-        return reinterpret_cast<std::uint64_t*>(&array[tiles[lane]][row]);
+        return reinterpret_cast<std::uint64_t*>(tiles.row_in(array, lane, row));
     };
     hn::Store(hn::LowerHalf(half, chunks), half, start(i));
     hn::Store(hn::UpperHalf(half, chunks), half, start(i + chunk_rows));
@@ -66,16 +94,16 @@ HWY_INLINE void swap_blocks(Vector& a, Vector& b) {
 
 #else
 
-HWY_INLINE Vector load_chunks(const Rows* array, const PerLane& tiles, std::size_t i,
+HWY_INLINE Vector load_chunks(const Rows* array, const Offsets& tiles, std::size_t i,
                               std::size_t row) {
     Vector chunk;
-    std::memcpy(&chunk.raw, &array[tiles[i]][row], sizeof(chunk.raw));
+    std::memcpy(&chunk.raw, tiles.row_in(array, i, row), sizeof(chunk.raw));
     return chunk;
 }
 
-HWY_INLINE void store_chunks(Vector chunk, Rows* array, const PerLane& tiles, std::size_t i,
+HWY_INLINE void store_chunks(Vector chunk, Rows* array, const Offsets& tiles, std::size_t i,
                              std::size_t row) {
-    std::memcpy(&array[tiles[i]][row], &chunk.raw, sizeof(chunk.raw));
+    std::memcpy(tiles.row_in(array, i, row), &chunk.raw, sizeof(chunk.raw));
 }
 
 #if HWY_TARGET == HWY_AVX2
@@ -92,6 +120,11 @@ HWY_INLINE void swap_blocks(Vector& a, Vector& b) {
 
 HWY_INLINE void transpose(Square& square) {
     swap_bit_blocks<32>(square[0], square[1], broadcast(0xFFFFFFFF));
+}
+
+HWY_INLINE Vector union_of_rows(Square square) {
+    transpose(square);
+    return hn::Or(square[0], square[1]);
 }
 
 #else
@@ -122,6 +155,31 @@ HWY_INLINE void transpose(Square& square) {
     for (std::size_t i = 0; i < 4; ++i) {
         swap_blocks(square[i], square[i + 4]);
     }
+#endif
+}
+
+/// The union of what `transpose` would give. Each stage halves the vectors left to shuffle.
+HWY_INLINE Vector union_of_rows(const Square& square) {
+    const hn::Repartition<Row, WordTag> rows;
+    const WordTag words;
+    const auto of_two = [&](std::size_t first) HWY_ATTR {
+        const auto a = hn::BitCast(rows, square[first]);
+        const auto b = hn::BitCast(rows, square[first + 1]);
+        return hn::BitCast(
+            words, hn::Or(hn::InterleaveLower(rows, a, b), hn::InterleaveUpper(rows, a, b)));
+    };
+    const auto of_four = [&](std::size_t first) HWY_ATTR {
+        const Vector a = of_two(first);
+        const Vector b = of_two(first + 2);
+        return hn::Or(hn::InterleaveLower(words, a, b), hn::InterleaveUpper(words, a, b));
+    };
+#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2
+    Vector a = of_four(0);
+    Vector b = of_four(4);
+    swap_blocks(a, b);
+    return hn::Or(a, b);
+#else
+    return of_four(0);
 #endif
 }
 

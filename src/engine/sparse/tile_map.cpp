@@ -90,15 +90,17 @@ void TileMap::grow() {
 }
 
 TileIndex TileMap::find_or_make(Point place) {
-    if (const TileIndex found = slot(place); found != 0) {
-        return found;
+    TileIndex* own_slot = &slot(place);
+    if (*own_slot != 0) {
+        return *own_slot;
     }
     if (end_ == capacity_) {
         grow();
+        own_slot = &slot(place);
     }
     const TileIndex tile = end_++;
     places_.as<Point>()[tile] = place;
-    slot(place) = tile;
+    *own_slot = tile;
     for (const Phase phase : {0, 1}) {
         rows(tile, phase) = {};
         for (unsigned link = 0; link < Links().size(); ++link) {
