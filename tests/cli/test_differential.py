@@ -89,6 +89,8 @@ def write_job(rng):
 
     is_board = grid and "0" not in grid
     longest = 50_000 if kind == "life" or is_board else 300  # Other rules mostly explode.
+    if grid and not is_board:
+        longest = min(longest, 2_000)  # bgolly's time and memory on a tube grow with the square.
     generations = any_size(rng, 1, min(longest, 1e9 / (width * height)))
     engines = ["auto", "sparse"] + (["dense"] if is_board else [] if grid else ["hash"])
     spread = 0 if is_board else 2 * generations
