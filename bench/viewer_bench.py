@@ -1,7 +1,6 @@
 """Frames a second that Chromium paints of a 2048 x 2048 soup, with no GPU, in a 1080p window."""
 
 import json
-import sys
 import tempfile
 from pathlib import Path
 
@@ -12,8 +11,6 @@ TARGET = 30
 
 
 def main() -> None:
-    if not (BENCH.parent / "node_modules/playwright-core").exists():
-        sys.exit("this benchmark needs a browser: run ./dev test browser once")
     with tempfile.TemporaryDirectory() as folder:
         soup = Path(folder) / "soup.pbm"
         run([VIVACE, "soup", "2048x2048", "--seed", "viewer", "-o", soup])
