@@ -21,6 +21,7 @@
 
 #define HWY_COMPILE_ALL_ATTAINABLE
 #define HWY_BROKEN_EMU128 1 // So the fallback is one plain word, whatever the compiler.
+// Highway's other targets are variants of these, or have vectors of no fixed size.
 #define HWY_DISABLED_TARGETS (~(HWY_AVX3 | HWY_AVX2 | HWY_SSE4 | HWY_NEON | HWY_SCALAR))
 #include <hwy/detect_targets.h>
 

@@ -180,14 +180,17 @@ SlotStepper stepper_for_length(std::int64_t length) {
 }
 
 /// Only beside few gates do the cheaper rims repay their code.
+constexpr bool has_few_gates(Circuit::Kind kind) {
+    return HWY_TARGET == HWY_AVX3 ? kind != Circuit::Kind::table
+                                  : HWY_TARGET != HWY_SCALAR && kind == Circuit::Kind::life;
+}
+
 inline SlotStepper slot_stepper_for(Circuit::Kind kind, const LineLayout& layout) {
     return with_gates(kind, [&layout]<class Gates>() HWY_ATTR -> SlotStepper {
         if (layout.rim == Rim::apart) {
             return step_along<Gates, Rim::apart, false>;
         }
-        if constexpr (Gates::kind == Circuit::Kind::life
-                          ? HWY_TARGET != HWY_SCALAR
-                          : Gates::kind == Circuit::Kind::totalistic && HWY_TARGET == HWY_AVX3) {
+        if constexpr (has_few_gates(Gates::kind)) {
             const bool uneven = layout.has_short_chunks;
             switch (layout.rim) {
             case Rim::dead:
