@@ -6,6 +6,7 @@ pkg_check_modules(ncursesw REQUIRED IMPORTED_TARGET ncursesw)
 add_library(vivace-frame STATIC)
 vivace_configure_target(vivace-frame)
 vivace_add_sources(vivace-frame frame)
+vivace_add_sources(vivace-frame options)
 target_include_directories(vivace-frame PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(vivace-frame PUBLIC vivace PRIVATE CLI11::CLI11)
 set_source_files_properties(frame/program.cpp PROPERTIES
@@ -17,10 +18,12 @@ add_library(vivace-commands STATIC)
 vivace_configure_target(vivace-commands)
 vivace_add_sources(vivace-commands commands)
 target_link_libraries(vivace-commands PUBLIC vivace-frame)
+target_include_directories(vivace-commands PRIVATE ${PROJECT_SOURCE_DIR}/apps)
+# In an object of their own, so that `vivace-mpi` needs none of their libraries.
+set_source_files_properties(commands/play.cpp commands/render.cpp commands/view.cpp
+                            PROPERTIES UNITY_GROUP showing)
 
-# The commands that show a pattern stay apart, so that `vivace-mpi` needs none of their libraries.
 add_executable(vivace-cli main.cpp)
-vivace_add_sources(vivace-cli showing)
 vivace_add_sources(vivace-cli player)
 vivace_configure_target(vivace-cli)
 set_target_properties(vivace-cli PROPERTIES OUTPUT_NAME vivace)

@@ -8,10 +8,11 @@
 
 #include <fmt/core.h>
 
-#include "core/machine.hpp"
+#include "core/system/machine.hpp"
+#include "core/system/memory.hpp"
 #include "engine/dense/plain_board.hpp"
-#include "frame/description.hpp"
-#include "frame/options.hpp"
+#include "options/description.hpp"
+#include "options/options.hpp"
 #include "pattern/digest.hpp"
 #include "world.hpp"
 
@@ -67,12 +68,9 @@ Resources resources_for(const cli::Arguments& arguments) {
 void check_band_fits(const Grid& grid, std::uint64_t memory) {
     const double needed =
         Bitmap::bytes_needed(grid.width(), Banding(grid).rows_of(my_rank()).count);
-    if (needed > static_cast<double>(memory)) {
-        throw MemoryError(fmt::format("a rank's share of the {}x{} board needs {}, but its memory "
-                                      "limit is {}; run on more machines, or raise --memory",
-                                      grid.width(), grid.height(), detail::describe_bytes(needed),
-                                      detail::describe_bytes(static_cast<double>(memory))));
-    }
+    detail::check_memory(
+        fmt::format("a rank's share of the {}x{} board", grid.width(), grid.height()), needed,
+        memory, "run on more machines");
 }
 
 Integer population(const Band& band) {

@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <optional>
 
-#include "format/pbm.hpp"
+#include "format/pbm/pbm.hpp"
 #include "frame/command.hpp"
-#include "job/mark.hpp"
+#include "job/checkpoint/mark.hpp"
 #include "pattern/cells.hpp"
 
 namespace vivace::mpi {

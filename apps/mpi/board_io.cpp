@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "core/machine.hpp"
-#include "frame/options.hpp"
+#include "core/system/memory.hpp"
+#include "options/options.hpp"
 #include "pbm_file.hpp"
 #include "world.hpp"
 

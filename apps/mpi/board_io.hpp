@@ -8,8 +8,8 @@
 
 #include "band.hpp"
 #include "frame/command.hpp"
-#include "frame/output.hpp"
 #include "job/source.hpp"
+#include "options/output.hpp"
 
 namespace vivace::mpi {
 

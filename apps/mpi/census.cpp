@@ -12,7 +12,7 @@
 #include "band.hpp"
 #include "commands.hpp"
 #include "frame/interrupt.hpp"
-#include "job/census_file.hpp"
+#include "job/checkpoint/census_file.hpp"
 #include "world.hpp"
 
 namespace vivace::mpi {

@@ -4,9 +4,9 @@
 #include "board_io.hpp"
 #include "commands.hpp"
 #include "frame/console.hpp"
-#include "frame/description.hpp"
-#include "frame/meter.hpp"
-#include "frame/options.hpp"
+#include "options/description.hpp"
+#include "options/meter.hpp"
+#include "options/options.hpp"
 #include "world.hpp"
 
 namespace vivace::mpi {

@@ -11,8 +11,8 @@
 #include <fmt/core.h>
 #include <mpi.h>
 
-#include "format/posix.hpp"
-#include "format/scan.hpp"
+#include "core/text/scan.hpp"
+#include "format/bytes/posix.hpp"
 #include "frame/interrupt.hpp"
 #include "world.hpp"
 

@@ -4,10 +4,10 @@
 #include "board_io.hpp"
 #include "commands.hpp"
 #include "frame/console.hpp"
-#include "frame/meter.hpp"
-#include "frame/options.hpp"
-#include "job/checkpoint.hpp"
+#include "job/checkpoint/checkpoint.hpp"
 #include "job/output.hpp"
+#include "options/meter.hpp"
+#include "options/options.hpp"
 #include "pbm_file.hpp"
 #include "world.hpp"
 

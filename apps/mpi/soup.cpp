@@ -1,9 +1,9 @@
 #include "commands/soup.hpp"
 
-#include "analysis/soup_source.hpp"
+#include "analysis/soup/soup_source.hpp"
 #include "board_io.hpp"
 #include "commands.hpp"
-#include "frame/options.hpp"
+#include "options/options.hpp"
 #include "world.hpp"
 
 namespace vivace::mpi {

@@ -13,9 +13,9 @@
 #include <vivace/identify.hpp>
 #include <vivace/soup.hpp>
 
-#include "core/printable.hpp"
+#include "core/text/printable.hpp"
 #include "format/streams.hpp"
-#include "job/overrides.hpp"
+#include "job/options/overrides.hpp"
 #include "render/picture.hpp"
 
 namespace vivace::viewer {

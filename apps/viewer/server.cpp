@@ -14,7 +14,8 @@
 
 #include <vivace/error.hpp>
 
-#include "core/printable.hpp"
+#include "core/system/memory.hpp"
+#include "core/text/printable.hpp"
 #include "viewer/page_files.hpp"
 
 namespace vivace::viewer {
@@ -120,7 +121,7 @@ void serve_api(Api& api, const httplib::Request& request, httplib::Response& res
     } catch (const Error& error) {
         refuse(response, {400, error.what()});
     } catch (const std::bad_alloc&) {
-        refuse(response, {500, "there is not enough memory for that"});
+        refuse(response, {500, std::string(detail::allocation_failed)});
     }
 }
 

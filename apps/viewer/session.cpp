@@ -4,8 +4,8 @@
 
 #include <vivace/error.hpp>
 
-#include "core/machine.hpp"
-#include "job/words.hpp"
+#include "core/system/machine.hpp"
+#include "job/options/values.hpp"
 #include "pattern/cells.hpp"
 
 namespace vivace::viewer {

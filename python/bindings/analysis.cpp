@@ -1,7 +1,7 @@
 // Results cross as dicts and tuples, from which the package makes its dataclasses.
 #include <array>
 
-#include "job/words.hpp"
+#include "job/options/values.hpp"
 #include "long_call.hpp"
 
 namespace vivace::python {

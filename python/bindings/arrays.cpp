@@ -1,9 +1,9 @@
 // Boards in Python's memory. The buffer protocol gives any stride without a copy, and needs no
 // NumPy.
-#include "core/machine.hpp"
+#include "core/system/memory.hpp"
 #include "engine/matrix/matrix.hpp"
 #include "engine/matrix/stack.hpp"
-#include "job/words.hpp"
+#include "job/options/values.hpp"
 #include "long_call.hpp"
 #include "pattern/cells.hpp"
 
@@ -88,13 +88,10 @@ Pattern pattern_of_array(nb::handle array) {
 }
 
 void check_matrix_fits(const Integer& width, const Integer& height, int cell_bytes) {
-    constexpr int always_allowed = 1 << 24;
     const Integer bytes = std::max<Integer>(width, 1) * std::max<Integer>(height, 1) * cell_bytes;
-    if (bytes > always_allowed && bytes > detail::resolve_memory(0)) {
-        throw MemoryError(
-            "a matrix of " + detail::abbreviated(width) + " x " + detail::abbreviated(height) +
-            " cells does not fit in memory; give a smaller area=(x, y, width, height)");
-    }
+    detail::check_machine_holds("a matrix of " + detail::abbreviated(width) + " x " +
+                                    detail::abbreviated(height) + " cells",
+                                bytes.to_double(), "give a smaller area=(x, y, width, height)");
 }
 
 void paint(const Pattern& pattern, const Integer& x, const Integer& y, nb::handle array) {

@@ -3,9 +3,9 @@
 
 #include <nanobind/stl/pair.h>
 
-#include "core/printable.hpp"
+#include "core/text/printable.hpp"
 #include "format/streams.hpp"
-#include "job/words.hpp"
+#include "job/options/values.hpp"
 #include "long_call.hpp"
 
 namespace vivace::python {

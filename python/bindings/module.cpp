@@ -1,7 +1,7 @@
 #include <array>
 
 #include "bindings.hpp"
-#include "job/words.hpp"
+#include "job/options/values.hpp"
 
 namespace vivace::python {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <nanobind/stl/pair.h>
 
-#include "core/machine.hpp"
-#include "job/overrides.hpp"
+#include "core/system/memory.hpp"
+#include "job/options/overrides.hpp"
 #include "long_call.hpp"
 #include "pattern/cells.hpp"
 
@@ -49,10 +49,9 @@ void add_live_cells(const detail::Cells& cells, std::vector<Place>& places) {
 
 std::vector<Place> live_cells(const Pattern& pattern) {
     constexpr int bytes_per_cell = 200; // A tuple, its two ints and our own copy.
-    if (pattern.population() * bytes_per_cell > detail::resolve_memory(0)) {
-        throw MemoryError("a list of " + detail::abbreviated(pattern.population()) +
-                          " cells does not fit in memory; crop the pattern first");
-    }
+    const Integer count = pattern.population();
+    detail::check_machine_holds("a list of " + detail::abbreviated(count) + " cells",
+                                count.to_double() * bytes_per_cell, "crop the pattern first");
     std::vector<Place> places;
     add_live_cells(PatternAccess::cells(pattern), places);
     return places;

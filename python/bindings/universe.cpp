@@ -2,7 +2,7 @@
 #include <stdexcept>
 
 #include "engine/stepper.hpp"
-#include "job/words.hpp"
+#include "job/options/values.hpp"
 #include "long_call.hpp"
 
 namespace vivace::python {

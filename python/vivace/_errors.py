@@ -18,12 +18,9 @@ class FormatWarning(UserWarning):
 
 
 def _in_python_terms(message: str) -> str:
-    """The library's advice names command-line options, which are keywords here."""
-    message = message.replace("--size WxH", "size=(width, height)")
-    message = re.sub(r"^--(rule|edges|size):", r"\1:", message)
-    message = re.sub(r" --(?:from|to)\b(?: (?!or|and)(\w+))?", r" format=\1", message)
-    keywords = "rule|edges|size|memory|pick|engine|threads|device|scale|frames|every|area|limit"
-    return re.sub(rf" --({keywords})\b(?: ([0-9N]\w*))?", r" \1=\2", message)
+    """The options that the library's advice names are keywords here."""
+    message = re.sub(r"^the `(\w+)` option:", r"\1:", message)
+    return re.sub(r"the `(\w+)` option", r"\1=", message)
 
 
 def from_library(message: bytes, is_memory: bool) -> Error:

@@ -7,8 +7,8 @@
 
 #include <vivace/error.hpp>
 
-#include "core/printable.hpp"
-#include "core/spelling.hpp"
+#include "core/text/printable.hpp"
+#include "core/text/scan.hpp"
 
 namespace vivace {
 namespace {
@@ -27,7 +27,7 @@ struct GridSide {
 };
 
 std::int64_t take_grid_number(std::string_view& text) {
-    if (text.empty() || !detail::spelling::is_digit(text.front())) {
+    if (text.empty() || !detail::scan::digit(text.front())) {
         throw Error("a number is missing; write it like T30,20");
     }
     std::int64_t value = 0;
@@ -138,7 +138,7 @@ Grid::Grid(std::int64_t width, std::int64_t height, Edges edges)
 }
 
 Grid Grid::parse(std::string_view suffix) {
-    using namespace detail::spelling;
+    using namespace detail::scan;
     GridSpelling spelled;
     try {
         spelled = read_grid_spelling(lower_case(without_blanks(suffix)));

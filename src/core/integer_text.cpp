@@ -6,7 +6,7 @@
 #include <vivace/error.hpp>
 #include <vivace/integer.hpp>
 
-#include "core/printable.hpp"
+#include "core/text/printable.hpp"
 
 namespace vivace {
 namespace {

@@ -6,7 +6,7 @@
 
 #include <vivace/error.hpp>
 
-#include "core/machine.hpp"
+#include "core/system/machine.hpp"
 #include "engine/auto/auto.hpp"
 #include "engine/dense/dense.hpp"
 #include "engine/gpu/gpu.hpp"

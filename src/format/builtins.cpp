@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "format/scan.hpp"
+#include "core/text/phrases.hpp"
 #include "format/streams.hpp"
 
 namespace vivace::detail {
@@ -53,25 +53,15 @@ constexpr Builtin builtins[] = {
 
 constexpr std::size_t longest_builtin_name = 40;
 
-std::string letters_of(std::string_view name) {
-    std::string letters;
-    for (const char c : name.substr(0, longest_builtin_name)) {
-        if (!scan::space(c) && c != '-' && c != '_') {
-            letters += scan::folded(c);
-        }
-    }
-    return letters;
-}
-
 } // namespace
 
 std::optional<std::string_view> builtin_rle(std::string_view name) {
-    const std::string letters = letters_of(name);
+    const std::string letters = name_key(name.substr(0, longest_builtin_name));
     if (letters.empty() || name.size() > longest_builtin_name) {
         return std::nullopt;
     }
     for (const Builtin& builtin : builtins) {
-        if (letters == letters_of(builtin.name) || letters == letters_of(builtin.long_name)) {
+        if (letters == name_key(builtin.name) || letters == name_key(builtin.long_name)) {
             return builtin.rle;
         }
     }
@@ -84,25 +74,6 @@ std::vector<std::string_view> builtin_names() {
         names.push_back(builtin.name);
     }
     return names;
-}
-
-std::optional<std::string_view> nearest_builtin(std::string_view name) {
-    const std::string letters = letters_of(name);
-    std::optional<std::string_view> nearest;
-    std::size_t fewest = letters.size() < 6 ? 2 : 3; // One more than is forgiven.
-    for (const Builtin& builtin : builtins) {
-        for (const std::string& known : {letters_of(builtin.name), letters_of(builtin.long_name)}) {
-            // A part of a name, such as `gosper` or `gun`, counts as one slip.
-            const bool is_part = letters.size() >= 3 && letters != known &&
-                                 (known.starts_with(letters) || known.ends_with(letters));
-            const std::size_t slips = is_part ? 1 : scan::slips_between(letters, known);
-            if (!known.empty() && slips < fewest) {
-                fewest = slips;
-                nearest = builtin.name;
-            }
-        }
-    }
-    return nearest;
 }
 
 } // namespace vivace::detail

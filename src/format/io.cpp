@@ -4,7 +4,7 @@
 
 #include <vivace/error.hpp>
 
-#include "core/printable.hpp"
+#include "core/text/printable.hpp"
 #include "format/streams.hpp"
 
 namespace vivace {

@@ -7,17 +7,19 @@
 
 #include <vivace/error.hpp>
 
-#include "core/machine.hpp"
-#include "core/printable.hpp"
+#include "core/system/machine.hpp"
+#include "core/system/memory.hpp"
+#include "core/text/phrases.hpp"
+#include "core/text/printable.hpp"
 #include "format/builtins.hpp"
-#include "format/decode.hpp"
-#include "format/gzip.hpp"
-#include "format/macrocell.hpp"
-#include "format/pbm_reader.hpp"
-#include "format/posix.hpp"
-#include "format/readers.hpp"
-#include "format/sniff.hpp"
+#include "format/bytes/gzip.hpp"
+#include "format/bytes/posix.hpp"
+#include "format/macrocell/macrocell.hpp"
+#include "format/pbm/reader.hpp"
 #include "format/streams.hpp"
+#include "format/text/decode.hpp"
+#include "format/text/readers.hpp"
+#include "format/text/sniff.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -33,9 +35,9 @@ std::string read_whole_text(ByteReader& bytes, std::string_view name, std::uint6
     const std::uint64_t limit = memory / 2;
     const auto check = [&](std::uint64_t size) {
         if (size > limit) {
-            throw MemoryError(fmt::format("the text is over {}, half of the memory allowed; raise "
-                                          "--memory",
-                                          describe_bytes(static_cast<double>(limit))));
+            refuse_over_limit("reading a text of over " +
+                                  describe_bytes(static_cast<double>(limit)),
+                              std::nullopt, memory);
         }
         if (compressed && size > most_unpacked_text) {
             throw Error(fmt::format("{}: it unpacks to over 1 GiB of text; if that is right, "
@@ -59,11 +61,8 @@ Pattern read_macrocell_passage(const Document& document, std::string_view text) 
     // Its reader keeps a record of every line, however short.
     constexpr std::uint64_t memory_per_line = 48;
     const auto lines = static_cast<std::uint64_t>(std::ranges::count(text, '\n'));
-    if (lines * memory_per_line > document.options().memory) {
-        throw MemoryError(
-            fmt::format("its {} lines need {} of memory; raise --memory", lines,
-                        describe_bytes(static_cast<double>(lines * memory_per_line))));
-    }
+    check_memory(fmt::format("reading its {} lines", lines),
+                 static_cast<double>(lines * memory_per_line), document.options().memory);
     // It counts lines itself, so those above the passage are given as empty ones.
     const auto above = std::ranges::count(scan::between(document.text(), text), '\n');
     const std::string padded = above == 0 ? "" : std::string(above, '\n').append(text);
@@ -151,7 +150,7 @@ Loaded load_text(std::string_view text, std::string_view name, const ReadOptions
     const bool could_be_name =
         !options.format && !builtin_rle(word) && word.find_first_not_of("oOxX- ") != scan::npos &&
         std::ranges::all_of(word, [](char c) { return scan::letter(c) || scan::one_of(c, "-_ "); });
-    if (const auto nearest = could_be_name ? nearest_builtin(word) : std::nullopt) {
+    if (const auto nearest = could_be_name ? nearest_word(word, builtin_names()) : std::nullopt) {
         throw Error(fmt::format("{}: no built-in pattern is called {}; did you mean '{}'?",
                                 shown_name, quoted_excerpt(word), *nearest));
     }

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "format/scan.hpp"
+#include "core/text/scan.hpp"
 #include "format/streams.hpp"
 
 namespace vivace::detail {

@@ -5,7 +5,7 @@
 #include <span>
 #include <utility>
 
-#include "format/pbm.hpp"
+#include "format/pbm/pbm.hpp"
 #include "format/writers.hpp"
 #include "pattern/cells.hpp"
 

@@ -4,10 +4,10 @@
 
 #include <vivace/error.hpp>
 
-#include "core/commas.hpp"
-#include "core/printable.hpp"
-#include "format/macrocell.hpp"
-#include "format/scan.hpp"
+#include "core/text/commas.hpp"
+#include "core/text/printable.hpp"
+#include "core/text/scan.hpp"
+#include "format/macrocell/macrocell.hpp"
 #include "format/streams.hpp"
 #include "format/writers.hpp"
 #include "pattern/cells.hpp"

@@ -8,8 +8,8 @@
 
 #include <fmt/core.h>
 
-#include "format/golly.hpp"
-#include "format/scan.hpp"
+#include "core/text/scan.hpp"
+#include "format/text/golly.hpp"
 #include "format/writers.hpp"
 
 namespace vivace::detail {

@@ -44,8 +44,6 @@ Loaded load_file(const std::filesystem::path& file, const ReadOptions& options);
 Loaded load_text(std::string_view text, std::string_view name, const ReadOptions& options);
 
 std::vector<std::string_view> builtin_names();
-/// The built-in name that `name` is probably a slip for.
-std::optional<std::string_view> nearest_builtin(std::string_view name);
 
 /// Where bytes go. Failures throw `Error`, naming the file and the cause.
 class Sink {

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "format/streams.hpp"
-#include "job/words.hpp"
+#include "job/options/values.hpp"
 
 namespace vivace::detail {
 

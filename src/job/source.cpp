@@ -7,8 +7,8 @@
 
 #include <fmt/core.h>
 
-#include "core/printable.hpp"
-#include "format/apgcode.hpp"
+#include "core/text/printable.hpp"
+#include "format/apgcode/apgcode.hpp"
 #include "format/builtins.hpp"
 
 namespace vivace::detail {
@@ -47,12 +47,12 @@ std::optional<std::string> nearest_file(const std::filesystem::path& missing) {
     }
     const bool is_path = name.find_first_of("./") != std::string::npos;
     std::optional<std::string> nearest = nearest_file(name);
-    if (const auto builtin = nearest_builtin(name); !nearest && builtin) {
+    if (const auto builtin = nearest_word(name, builtin_names()); !nearest && builtin) {
         nearest = *builtin;
     }
     const std::string fix = nearest   ? fmt::format("did you mean '{}'?", printable(*nearest))
                             : is_path ? "check the path"
-                                      : "'vivace run --help' lists the built-in names";
+                                      : "check the name";
     throw Error(fmt::format("{}: no such file{}; {}", printable(name),
                             is_path ? "" : " or built-in pattern", fix));
 }
@@ -106,9 +106,10 @@ Integer Goal::generations_from(const Integer& start) const {
         return count;
     }
     if (count < start) {
-        throw UsageError(fmt::format("--until: generation {} is in the past, for the pattern is at "
-                                     "generation {}; give that or a later one",
-                                     count.to_string(), start.to_string()));
+        throw UsageError(
+            fmt::format("the `until` option: generation {} is in the past, for the pattern is at "
+                        "generation {}; give that or a later one",
+                        count.to_string(), start.to_string()));
     }
     return count - start;
 }

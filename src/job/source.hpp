@@ -7,8 +7,8 @@
 #include <vivace/io.hpp>
 
 #include "format/streams.hpp"
-#include "job/mark.hpp"
-#include "job/overrides.hpp"
+#include "job/checkpoint/mark.hpp"
+#include "job/options/overrides.hpp"
 
 namespace vivace::detail {
 

@@ -2,8 +2,6 @@
 
 #include <bit>
 
-#include "core/transition.hpp"
-
 namespace vivace::detail {
 namespace {
 
@@ -69,12 +67,12 @@ Circuit table_circuit(const Transition& transition, Triples triples) {
 
 } // namespace
 
-CompiledRule::CompiledRule(const Rule& rule, Triples triples) {
-    if (rule == Rule()) {
+CompiledRule::CompiledRule(const TwoStateRule& rule, Triples triples) {
+    if (rule.is_life()) {
         return;
     }
     for (const bool odd : {false, true}) {
-        const Transition transition = stored_transition(rule, odd);
+        const Transition transition = rule.transition(odd);
         circuits_[odd ? 1 : 0] = depends_on_count_alone(transition)
                                      ? totalistic_circuit(transition)
                                      : table_circuit(transition, triples);

@@ -10,7 +10,7 @@
 #include <array>
 #include <cstdint>
 
-#include <vivace/rule.hpp>
+#include "core/rule/two_state.hpp"
 
 namespace vivace::detail {
 
@@ -35,11 +35,11 @@ struct Circuit {
     alignas(16) std::array<std::uint8_t, 64> table{};
 };
 
-/// A rule's circuits over stored cells (see core/transition.hpp). Both are of the same kind, and
-/// they differ only where a B0 rule alternates.
+/// A rule's circuits over stored cells (see core/rule/two_state.hpp). Both are of the same kind,
+/// and they differ only where a B0 rule alternates.
 class CompiledRule {
 public:
-    explicit CompiledRule(const Rule& rule, Triples triples = Triples::rows);
+    explicit CompiledRule(const TwoStateRule& rule, Triples triples = Triples::rows);
 
     Circuit::Kind kind() const { return circuits_[0].kind; }
     /// The circuit that leads from an even, or an odd, generation to the next.

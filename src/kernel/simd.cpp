@@ -8,7 +8,7 @@
 
 #include <vivace/error.hpp>
 
-#include "core/printable.hpp"
+#include "core/text/printable.hpp"
 #include "kernel/targets.hpp"
 
 namespace vivace::detail {

@@ -5,17 +5,16 @@
 
 #include <fmt/core.h>
 
-#include <vivace/error.hpp>
-
-#include "core/machine.hpp"
+#include "core/system/memory.hpp"
 
 namespace vivace::detail {
 
 Bitmap::Bitmap(std::int64_t width, std::int64_t height) : width_(width), height_(height) {
     constexpr double address_space = 0x1p56;
     if (const double bytes = bytes_needed(width, height); bytes > address_space) {
-        throw MemoryError(fmt::format("a {}x{} board needs {}, which no machine has", width, height,
-                                      describe_bytes(bytes)));
+        refuse_out_of_memory(
+            fmt::format("a {}x{} board of {} on any machine", width, height, describe_bytes(bytes)),
+            "give a smaller size");
     }
     pages_ = Pages(word_count() * sizeof(Word));
 }

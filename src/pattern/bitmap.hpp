@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <span>
 
-#include "core/pages.hpp"
+#include "core/system/pages.hpp"
 
 namespace vivace::detail {
 

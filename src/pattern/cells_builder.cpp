@@ -2,9 +2,7 @@
 #include <bit>
 #include <limits>
 
-#include <vivace/error.hpp>
-
-#include "core/machine.hpp"
+#include "core/system/memory.hpp"
 #include "pattern/cells.hpp"
 
 namespace vivace::detail {
@@ -85,9 +83,7 @@ std::uint64_t CellsBuilder::bytes() const {
 
 void CellsBuilder::check_memory() const {
     if (bytes() > memory_) {
-        throw MemoryError("the pattern needs more than the " +
-                          describe_bytes(static_cast<double>(memory_)) +
-                          " allowed; raise the memory limit");
+        refuse_over_limit("the pattern", std::nullopt, memory_);
     }
 }
 

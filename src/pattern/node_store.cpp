@@ -5,7 +5,8 @@
 
 #include <vivace/error.hpp>
 
-#include "core/machine.hpp"
+#include "core/system/machine.hpp"
+#include "core/system/memory.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -99,12 +100,8 @@ void NodeStore::make_room() {
     constexpr std::uint64_t always_allowed = std::uint64_t{16} << 20U;
     const std::uint64_t needed = 2 * bytes();
     if (memory_ != 0 || needed > always_allowed) {
-        const std::uint64_t allowed = resolve_memory(memory_);
-        if (needed > allowed) {
-            throw MemoryError("the pattern's quadtree needs more than the " +
-                              describe_bytes(static_cast<double>(allowed)) +
-                              " allowed; raise the memory limit");
-        }
+        check_memory("the pattern's quadtree", static_cast<double>(needed),
+                     resolve_memory(memory_));
     }
     if (std::max(node_count_, leaf_count_) >= most_squares) {
         throw MemoryError("the pattern's quadtree needs more than 2^30 different squares");

@@ -15,7 +15,7 @@
 #include <cstring>
 #include <limits>
 
-#include "core/pages.hpp"
+#include "core/system/pages.hpp"
 
 namespace vivace::detail {
 

@@ -4,8 +4,8 @@
 
 #include <vivace/error.hpp>
 
-#include "core/machine.hpp"
-#include "core/transition.hpp"
+#include "core/rule/two_state.hpp"
+#include "core/system/memory.hpp"
 #include "pattern/cells.hpp"
 
 namespace vivace {
@@ -165,14 +165,11 @@ std::uint64_t Pattern::digest() const {
 std::vector<std::vector<int>> Pattern::to_matrix() const {
     const Rect area =
         grid_.is_board() ? Rect{0, 0, grid_.width(), grid_.height()} : bounds().value_or(Rect{});
-    constexpr double always_allowed = 1 << 24;
     const double bytes = ((area.width.to_double() * sizeof(int)) + sizeof(std::vector<int>)) *
                          area.height.to_double();
-    if (bytes > always_allowed && bytes > static_cast<double>(detail::resolve_memory(0))) {
-        throw MemoryError(
-            fmt::format("a matrix of {} x {} cells does not fit in memory; crop the pattern first",
-                        area.width.to_string(), area.height.to_string()));
-    }
+    detail::check_machine_holds(
+        fmt::format("a matrix of {} x {} cells", area.width.to_string(), area.height.to_string()),
+        bytes, "crop the pattern first");
     const auto bitmap = cells_of(*this).share_bitmap(area);
     std::vector<std::vector<int>> matrix(bitmap->height(), std::vector<int>(bitmap->width()));
     for (std::int64_t y = 0; y < bitmap->height(); ++y) {

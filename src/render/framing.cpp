@@ -7,7 +7,7 @@
 
 #include <vivace/error.hpp>
 
-#include "core/commas.hpp"
+#include "core/text/commas.hpp"
 #include "pattern/bits.hpp"
 
 namespace vivace::detail {

@@ -6,7 +6,7 @@
 
 #include <gif_lib.h>
 
-#include <vivace/error.hpp>
+#include "core/system/memory.hpp"
 
 namespace vivace::detail {
 
@@ -82,7 +82,7 @@ void GifWriter::check(int status) const {
         std::rethrow_exception(failure_);
     }
     if (status != GIF_OK) {
-        throw MemoryError("there is not enough memory for the animation; give a smaller scale");
+        refuse_out_of_memory("the animation", "give a smaller scale");
     }
 }
 

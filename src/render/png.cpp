@@ -6,7 +6,7 @@
 
 #include <png.h>
 
-#include <vivace/error.hpp>
+#include "core/system/memory.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -69,7 +69,7 @@ std::optional<std::string> encode_png(Picture& picture, const Palette& palette,
         return !cancelled;
     };
     if (info == nullptr || !run_libpng(png, info, picture, palette, ask)) {
-        throw MemoryError("there is not enough memory for the picture; give a smaller scale");
+        refuse_out_of_memory("the picture", "give a smaller scale");
     }
     return cancelled ? std::nullopt : std::optional(std::move(bytes));
 }

@@ -6,8 +6,9 @@
 
 #include <vivace/error.hpp>
 
-#include "core/machine.hpp"
-#include "format/scan.hpp"
+#include "core/system/machine.hpp"
+#include "core/system/memory.hpp"
+#include "core/text/scan.hpp"
 #include "render/gif.hpp"
 #include "render/png.hpp"
 #include "render/render.hpp"
@@ -34,13 +35,8 @@ void require_memory(const Shot& shot, double bytes_per_pixel, const RenderOption
     const Viewport view = shot.viewport();
     const double bytes = (static_cast<double>(view.width) * view.height) +
                          (bytes_per_pixel * shot.width * shot.height);
-    const auto allowed = static_cast<double>(resolve_memory(options.universe.memory));
-    if (bytes > allowed) {
-        throw MemoryError(fmt::format("a picture of {}x{} pixels needs {}, but the memory limit is "
-                                      "{}; raise it, or give a smaller scale",
-                                      shot.width, shot.height, describe_bytes(bytes),
-                                      describe_bytes(allowed)));
-    }
+    check_memory(fmt::format("a picture of {}x{} pixels", shot.width, shot.height), bytes,
+                 resolve_memory(options.universe.memory), "give a smaller scale");
 }
 
 /// Short loops go slowly enough to follow.

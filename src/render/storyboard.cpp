@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "core/transition.hpp"
+#include "core/rule/two_state.hpp"
 
 namespace vivace::detail {
 namespace {

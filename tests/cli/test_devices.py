@@ -105,7 +105,7 @@ def test_no_device(vivace, monkeypatch):
 def test_too_little_device_memory(vivace, monkeypatch):
     monkeypatch.setenv("POCL_MEMORY_LIMIT", "1")  # GiB
     message = vivace.error("info", "glider", "--size", "100000x100000", "--engine", "gpu")
-    assert "needs two buffers of 1.3" in message
+    assert "for two buffers of 1.3" in message
     assert "dense engine" in message
 
 

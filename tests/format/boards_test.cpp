@@ -1,6 +1,6 @@
 /// Matrices and PBM images.
 
-#include "format/pbm.hpp"
+#include "format/pbm/pbm.hpp"
 #include "reading.hpp"
 
 namespace vivace::test {

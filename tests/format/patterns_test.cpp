@@ -2,9 +2,9 @@
 
 #include <map>
 
-#include "core/printable.hpp"
+#include "core/text/printable.hpp"
 #include "core/topology.hpp"
-#include "format/apgcode.hpp"
+#include "format/apgcode/apgcode.hpp"
 #include "format/streams.hpp"
 #include "reading.hpp"
 

@@ -12,7 +12,7 @@
 #include <vivace/error.hpp>
 #include <vivace/io.hpp>
 
-#include "core/printable.hpp"
+#include "core/text/printable.hpp"
 #include "core/topology.hpp"
 #include "format/streams.hpp"
 

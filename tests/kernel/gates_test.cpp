@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "core/transition.hpp"
+#include "core/rule/two_state.hpp"
 #include "kernel/apply_gates.hpp"
 #include "support/oracle.hpp"
 
@@ -41,7 +41,7 @@ TEST(Gates, LifeIsRightOnAllNeighbourhoods) {
         const int neighbours = std::popcount(n & ~centre_bit);
         expected[n] = neighbours == 3 || (neighbours == 2 && (n & centre_bit) != 0);
     }
-    const CompiledRule life{Rule()};
+    const CompiledRule life{TwoStateRule()};
     ASSERT_EQ(life.kind(), Circuit::Kind::life);
     test::for_each_simd(
         [&] { EXPECT_EQ(run_all_neighbourhoods(life.from(false), Triples::rows), expected); });
@@ -52,12 +52,12 @@ TEST(Gates, RandomRulesAreRightOnAllNeighbourhoods) {
     for (int round = 0; round < 300; ++round) {
         const Rule rule = test::random_rule(random);
         for (const Triples triples : {Triples::rows, Triples::columns}) {
-            const CompiledRule compiled(rule, triples);
+            const CompiledRule compiled(TwoStateRule(rule), triples);
             for (const bool odd : {false, true}) {
                 ASSERT_EQ(compiled.from(odd).kind, compiled.kind());
                 test::for_each_simd([&] {
                     EXPECT_EQ(run_all_neighbourhoods(compiled.from(odd), triples),
-                              stored_transition(rule, odd))
+                              TwoStateRule(rule).transition(odd))
                         << rule.to_string();
                 });
             }
@@ -66,9 +66,9 @@ TEST(Gates, RandomRulesAreRightOnAllNeighbourhoods) {
 }
 
 TEST(Gates, LifeLikeRulesAvoidTheTable) {
-    EXPECT_EQ(CompiledRule("B36/S23").kind(), Circuit::Kind::totalistic);
-    EXPECT_EQ(CompiledRule("B03/S23").kind(), Circuit::Kind::totalistic);
-    EXPECT_EQ(CompiledRule("B2-a/S12").kind(), Circuit::Kind::table);
+    EXPECT_EQ(CompiledRule(TwoStateRule("B36/S23")).kind(), Circuit::Kind::totalistic);
+    EXPECT_EQ(CompiledRule(TwoStateRule("B03/S23")).kind(), Circuit::Kind::totalistic);
+    EXPECT_EQ(CompiledRule(TwoStateRule("B2-a/S12")).kind(), Circuit::Kind::table);
 }
 
 } // namespace

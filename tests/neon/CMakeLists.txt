@@ -23,18 +23,15 @@ add_library(vivace STATIC)
 foreach(layer core pattern kernel engine)
   vivace_add_sources(vivace ${root}/src/${layer})
 endforeach()
-target_sources(vivace PRIVATE ${root}/src/analysis/census/arena.cpp
-               ${root}/src/analysis/census/arena_simd.cpp ${root}/src/analysis/physics.cpp
-               ${root}/src/analysis/shape.cpp)
 target_compile_options(vivace PRIVATE -O1)
 set(VIVACE_WITH_OPENCL OFF)
 include(${root}/src/engine/gpu/dependencies.cmake)
 
-add_executable(test-neon neon_check.cpp ${tests}/analysis/arena_test.cpp
+add_executable(test-neon neon_check.cpp
                /usr/src/googletest/googletest/src/gtest-all.cc
                /usr/src/googletest/googlemock/src/gmock-all.cc
                /usr/src/googletest/googlemock/src/gmock_main.cc)
-foreach(folder support kernel engine/dense engine/matrix engine/sparse engine/hash)
+foreach(folder support kernel engine/arena engine/dense engine/matrix engine/sparse engine/hash)
   vivace_add_sources(test-neon ${tests}/${folder})
 endforeach()
 # Much of the emulated time goes into the oracles, and qemu is slow on a loop that spans two pages.

@@ -6,8 +6,8 @@
 
 #include <fmt/core.h>
 
+#include "core/rule/two_state.hpp"
 #include "core/topology.hpp"
-#include "core/transition.hpp"
 #include "pattern/cells.hpp"
 
 namespace vivace::test {
@@ -79,8 +79,8 @@ Pattern advanced_cell_by_cell(const Pattern& pattern, int generations) {
     CellList cells = cell_list_of(pattern);
     for (int done = 0; done < generations; ++done) {
         const bool odd = (pattern.generation() + done).bit(0);
-        cells =
-            next_cell_list(cells, pattern.grid(), detail::stored_transition(pattern.rule(), odd));
+        cells = next_cell_list(cells, pattern.grid(),
+                               detail::TwoStateRule(pattern.rule()).transition(odd));
     }
     Pattern result = pattern;
     set_cell_list(result, cells);

@@ -8,8 +8,8 @@
 #include "commands/census_report.hpp"
 #include "commands/commands.hpp"
 #include "frame/console.hpp"
-#include "frame/meter.hpp"
-#include "frame/options.hpp"
+#include "options/meter.hpp"
+#include "options/options.hpp"
 
 namespace vivace::cli {
 namespace {

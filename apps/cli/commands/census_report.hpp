@@ -4,7 +4,7 @@
 #include <string>
 
 #include "frame/command.hpp"
-#include "job/census_file.hpp"
+#include "job/checkpoint/census_file.hpp"
 
 namespace vivace::cli {
 

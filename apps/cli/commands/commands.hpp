@@ -1,4 +1,4 @@
-/// The commands of `vivace`, one file each, here and in ../showing. main.cpp lists them.
+/// The commands of `vivace`, one file each. main.cpp lists them.
 #pragma once
 
 #include "frame/command.hpp"

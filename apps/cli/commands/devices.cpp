@@ -1,11 +1,11 @@
 #include <fmt/core.h>
 
 #include "commands/commands.hpp"
-#include "core/machine.hpp"
+#include "core/system/memory.hpp"
 #include "engine/gpu/device.hpp"
 #include "frame/console.hpp"
 #include "frame/json.hpp"
-#include "frame/options.hpp"
+#include "options/options.hpp"
 
 namespace vivace::cli {
 namespace {

@@ -3,8 +3,8 @@
 #include "commands/commands.hpp"
 #include "frame/console.hpp"
 #include "frame/json.hpp"
-#include "frame/meter.hpp"
-#include "frame/options.hpp"
+#include "options/meter.hpp"
+#include "options/options.hpp"
 
 namespace vivace::cli {
 namespace {

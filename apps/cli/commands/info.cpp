@@ -1,9 +1,9 @@
 #include <chrono>
 
 #include "commands/commands.hpp"
-#include "frame/description.hpp"
-#include "frame/meter.hpp"
-#include "frame/options.hpp"
+#include "options/description.hpp"
+#include "options/meter.hpp"
+#include "options/options.hpp"
 
 namespace vivace::cli {
 namespace {

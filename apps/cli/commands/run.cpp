@@ -1,10 +1,10 @@
 #include <chrono>
 
 #include "commands/commands.hpp"
-#include "frame/meter.hpp"
-#include "frame/options.hpp"
-#include "frame/output.hpp"
-#include "job/checkpoint.hpp"
+#include "job/checkpoint/checkpoint.hpp"
+#include "options/meter.hpp"
+#include "options/options.hpp"
+#include "options/output.hpp"
 
 namespace vivace::cli {
 namespace {

@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
-#include "analysis/soup_source.hpp"
+#include "analysis/soup/soup_source.hpp"
 #include "commands/commands.hpp"
-#include "format/pbm.hpp"
+#include "format/pbm/pbm.hpp"
 #include "frame/console.hpp"
-#include "frame/meter.hpp"
-#include "frame/options.hpp"
-#include "frame/output.hpp"
-#include "job/seed.hpp"
+#include "job/options/seed.hpp"
+#include "options/meter.hpp"
+#include "options/options.hpp"
+#include "options/output.hpp"
 
 namespace vivace::cli {
 namespace {

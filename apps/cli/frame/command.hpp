@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include "job/words.hpp"
+#include "job/options/values.hpp"
 
 namespace vivace::cli {
 

@@ -1,11 +1,13 @@
 #include "frame/console.hpp"
 
+#include <algorithm>
 #include <cerrno>
 #include <utility>
 
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "core/text/phrases.hpp"
 #include "format/streams.hpp"
 
 namespace vivace::cli {
@@ -37,6 +39,12 @@ void write_to_stderr(std::string_view text) {
 std::size_t terminal_columns() {
     winsize size{};
     return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+}
+
+std::string flag_for(std::string_view option) {
+    std::string flag = "--" + std::string(option == "format" ? "from" : option);
+    std::ranges::replace(flag, '_', '-');
+    return flag;
 }
 
 } // namespace
@@ -72,7 +80,7 @@ void flush() {
 }
 
 void tell(std::string_view message) {
-    tell_page(printable(message) + '\n');
+    tell_page(printable(detail::with_options_spelled(message, flag_for)) + '\n');
 }
 
 void note(std::string_view message) {

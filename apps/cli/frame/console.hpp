@@ -7,7 +7,7 @@
 
 #include <vivace/error.hpp>
 
-#include "core/printable.hpp"
+#include "core/text/printable.hpp"
 
 namespace vivace::cli {
 

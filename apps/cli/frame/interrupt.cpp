@@ -7,7 +7,7 @@
 
 #include <unistd.h>
 
-#include "core/commas.hpp"
+#include "core/text/commas.hpp"
 
 namespace vivace::cli {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "core/printable.hpp"
+#include "core/text/printable.hpp"
 
 namespace vivace::cli {
 namespace {

@@ -9,7 +9,7 @@
 #include <CLI/Formatter.hpp>
 #include <fmt/core.h>
 
-#include "core/printable.hpp"
+#include "core/text/printable.hpp"
 
 namespace vivace::cli {
 namespace {

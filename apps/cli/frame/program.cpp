@@ -4,7 +4,8 @@
 
 #include <fmt/core.h>
 
-#include "core/printable.hpp"
+#include "core/system/memory.hpp"
+#include "core/text/printable.hpp"
 #include "format/builtins.hpp"
 #include "frame/command.hpp"
 #include "frame/console.hpp"
@@ -93,8 +94,7 @@ int run_program(const Program& program, int argc, const char* const* argv) {
     } catch (const AlreadyReported&) {
         return fail(failure_status, "");
     } catch (const std::bad_alloc&) {
-        return fail(failure_status, "out of memory: the system refused more; give --memory a lower "
-                                    "limit, so that the run keeps within what there is");
+        return fail(failure_status, detail::allocation_failed);
     } catch (const std::exception& error) {
         return fail(failure_status, error.what());
     }

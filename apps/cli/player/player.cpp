@@ -6,9 +6,9 @@
 
 #include <fmt/core.h>
 
-#include "core/printable.hpp"
+#include "core/text/printable.hpp"
+#include "job/options/values.hpp"
 #include "job/playback.hpp"
-#include "job/words.hpp"
 #include "player/stage.hpp"
 
 namespace vivace::cli {

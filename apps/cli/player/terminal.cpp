@@ -22,7 +22,7 @@
 
 #include <vivace/error.hpp>
 
-#include "core/printable.hpp"
+#include "core/text/printable.hpp"
 #include "frame/interrupt.hpp"
 
 namespace vivace::cli {

@@ -10,10 +10,10 @@
 #include <vivace/error.hpp>
 
 #include "analysis/census/soup_runner.hpp"
-#include "analysis/names.hpp"
-#include "analysis/soup_source.hpp"
-#include "core/machine.hpp"
-#include "core/team.hpp"
+#include "analysis/objects/names.hpp"
+#include "analysis/soup/soup_source.hpp"
+#include "core/system/machine.hpp"
+#include "core/system/team.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -66,7 +66,7 @@ private:
         for (std::size_t index = 0; index < pending_.objects.size(); ++index) {
             Census::Object& object = pending_.objects[index];
             object.apgcode = runner_->catalogue().apgcodes()[index];
-            object.name = common_name(runner_->catalogue().physics(), object.apgcode);
+            object.name = common_name(runner_->catalogue().shape_rule(), object.apgcode);
         }
         std::erase_if(pending_.objects, [](const auto& object) { return object.count == 0; });
         total_ += std::exchange(pending_, {});

@@ -5,7 +5,7 @@
 namespace vivace::detail {
 
 Shape Fleet::cells_of(const Ship& ship, std::int64_t generation) const {
-    return shifted(shape_at(catalogue_.physics(), ship.specimen->shape, ship.specimen->orbit,
+    return shifted(shape_at(catalogue_.shape_rule(), ship.specimen->shape, ship.specimen->orbit,
                             generation - ship.launched),
                    ship.place);
 }

@@ -9,8 +9,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "analysis/catalogue.hpp"
-#include "analysis/census/arena.hpp"
+#include "analysis/objects/catalogue.hpp"
+#include "engine/arena/arena.hpp"
 
 namespace vivace::detail {
 

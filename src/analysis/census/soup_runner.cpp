@@ -2,7 +2,7 @@
 
 #include <vivace/universe.hpp>
 
-#include "analysis/ash.hpp"
+#include "analysis/objects/ash.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -101,7 +101,7 @@ bool SoupRunner::finish_outside() {
         return true;
     }
     Pattern pattern;
-    pattern.set_rule(catalogue_.physics().rule());
+    pattern.set_rule(catalogue_.shape_rule().rule());
     PatternAccess::set_cells(pattern, to_cells(cells));
     Universe universe(std::move(pattern), {.threads = 1});
     while (generation_ < most_generations) {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "analysis/census/fleet.hpp"
+#include "analysis/soup/soup_source.hpp"
 #include "engine/cycle_finder.hpp"
 
 namespace vivace::detail {
@@ -21,7 +22,7 @@ public:
     static constexpr int most_tiles = 512;
     static constexpr std::int64_t most_cells = 10'000;
 
-    explicit SoupRunner(const Rule& rule) : catalogue_(rule), arena_(rule) {}
+    explicit SoupRunner(const Rule& rule) : catalogue_(rule), arena_(TwoStateRule(rule)) {}
 
     const Catalogue& catalogue() const { return catalogue_; }
 

@@ -2,12 +2,10 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
-
 #include <vivace/error.hpp>
 
-#include "core/commas.hpp"
-#include "core/machine.hpp"
+#include "core/system/memory.hpp"
+#include "core/text/commas.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -103,10 +101,8 @@ private:
     };
 
     [[noreturn]] void refuse_for_memory() const {
-        throw MemoryError(fmt::format(
-            "no engine can take this pattern past generation {} in the {} allowed, or in what the "
-            "system gives; raise the memory limit, or free some",
-            abbreviated(generation()), describe_bytes(static_cast<double>(setup_.memory))));
+        refuse_over_limit("going past generation " + abbreviated(generation()), std::nullopt,
+                          setup_.memory, "free some memory");
     }
 
     static std::vector<Temperament> temperaments_of(const std::vector<Candidate>& candidates) {

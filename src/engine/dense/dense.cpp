@@ -6,7 +6,8 @@
 
 #include <vivace/error.hpp>
 
-#include "core/machine.hpp"
+#include "core/system/machine.hpp"
+#include "core/system/memory.hpp"
 #include "engine/cycle_finder.hpp"
 #include "engine/dense/plain_board.hpp"
 #include "engine/dense/sliced_board.hpp"
@@ -18,8 +19,9 @@ class DenseStepper final : public BoardStepper {
 public:
     DenseStepper(Cells cells, const Setup& setup)
         : setup_(setup), shape_{setup.grid.width(), setup.grid.height(), wraps(), wraps()},
-          by_rows_(setup.rule, Triples::rows), by_columns_(setup.rule, Triples::columns),
-          generation_(setup.generation), resting_(std::move(cells)) {}
+          by_rows_(TwoStateRule(setup.rule), Triples::rows),
+          by_columns_(TwoStateRule(setup.rule), Triples::columns), generation_(setup.generation),
+          resting_(std::move(cells)) {}
 
     Engine engine() const override { return Engine::dense; }
     Integer generation() const override { return generation_; }
@@ -162,13 +164,9 @@ std::unique_ptr<BoardStepper> make_dense_stepper(Cells cells, const Setup& setup
         throw Error("the dense engine needs a bounded board; give the pattern a size, or use the "
                     "sparse or auto engine");
     }
-    const double bytes = Bitmap::bytes_needed(grid.width(), grid.height());
-    if (bytes > static_cast<double>(setup.memory)) {
-        throw MemoryError(fmt::format("a {}x{} board needs {} on the dense engine, but the memory "
-                                      "limit is {}; raise it, or use the sparse engine",
-                                      grid.width(), grid.height(), describe_bytes(bytes),
-                                      describe_bytes(static_cast<double>(setup.memory))));
-    }
+    check_memory(fmt::format("a {}x{} board on the dense engine", grid.width(), grid.height()),
+                 Bitmap::bytes_needed(grid.width(), grid.height()), setup.memory,
+                 "use the sparse engine");
     return std::make_unique<DenseStepper>(std::move(cells), setup);
 }
 

@@ -11,7 +11,7 @@
 
 #include <vivace/grid.hpp>
 
-#include "core/team.hpp"
+#include "core/system/team.hpp"
 #include "engine/dense/row_stream.hpp"
 
 namespace vivace::detail {

@@ -19,7 +19,7 @@
 #include <span>
 #include <vector>
 
-#include "core/pages.hpp"
+#include "core/system/pages.hpp"
 #include "engine/dense/line_layout.hpp"
 #include "kernel/circuit.hpp"
 

@@ -10,7 +10,7 @@
 #include <optional>
 #include <vector>
 
-#include "core/team.hpp"
+#include "core/system/team.hpp"
 #include "engine/dense/slab.hpp"
 #include "engine/dense/slicer.hpp"
 #include "engine/dense/slicing_plan.hpp"

@@ -8,7 +8,7 @@
 #include <functional>
 #include <span>
 
-#include "core/pages.hpp"
+#include "core/system/pages.hpp"
 #include "engine/dense/line_layout.hpp"
 
 namespace vivace::detail {

@@ -7,7 +7,7 @@
 
 #include <vivace/error.hpp>
 
-#include "core/machine.hpp"
+#include "core/system/memory.hpp"
 #include "engine/dense/plain_board.hpp"
 #include "engine/gpu/device_board.hpp"
 #include "engine/gpu/strips.hpp"
@@ -22,7 +22,7 @@ public:
         : generation_(setup.generation), on_host_(std::move(cells)) {
         const Grid& grid = setup.grid;
         if (grid.width() > 0 && grid.height() > 0) {
-            board_.emplace(gpu::vetted_programs(device, setup.rule),
+            board_.emplace(gpu::vetted_programs(device, TwoStateRule(setup.rule)),
                            *on_host_->share_bitmap({0, 0, grid.width(), grid.height()}),
                            grid.topology() == Grid::Topology::torus ? Edges::wrap : Edges::dead,
                            generation_.bit(0));
@@ -107,20 +107,15 @@ void check_gpu_memory(const Setup& setup, const gpu::DeviceInfo& device) {
         static_cast<double>(std::min({device.largest_buffer, device.memory / 2, largest_indexed}));
     const auto buffer = static_cast<double>(gpu::buffer_bytes(width, height));
     if (buffer > room) {
-        throw MemoryError(fmt::format("a {}x{} board needs two buffers of {} on {}, which has room "
-                                      "for two of {}; use a larger device, or the dense engine",
-                                      width, height, describe_bytes(buffer), title_of(device),
-                                      describe_bytes(room)));
+        refuse_out_of_memory(fmt::format("two buffers of {} on {}, which has room for two of {}",
+                                         describe_bytes(buffer), title_of(device),
+                                         describe_bytes(room)),
+                             "use a larger device, or the dense engine");
     }
     const double on_host =
         Bitmap::bytes_needed(width, height) + (device.shares_host_memory ? 2 * buffer : 0);
-    if (on_host > static_cast<double>(setup.memory)) {
-        throw MemoryError(
-            fmt::format("a {}x{} board needs {} of main memory on the gpu engine, but "
-                        "the memory limit is {}; raise it, or use the auto engine",
-                        width, height, describe_bytes(on_host),
-                        describe_bytes(static_cast<double>(setup.memory))));
-    }
+    check_memory(fmt::format("the part of a {}x{} board that stays in main memory", width, height),
+                 on_host, setup.memory, "use the auto engine");
 }
 
 } // namespace

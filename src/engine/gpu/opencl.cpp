@@ -11,6 +11,7 @@
 
 #include <fmt/core.h>
 
+#include "core/system/memory.hpp"
 #include "engine/gpu/opencl_api.hpp"
 
 namespace vivace::detail::gpu {
@@ -208,9 +209,8 @@ private:
 
     void check(cl_int status, const char* action) const {
         if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_HOST_MEMORY) {
-            throw MemoryError(fmt::format("{} has too little free memory to {}; close other "
-                                          "programs that use it, or use the dense engine",
-                                          title_of(info_), action));
+            refuse_out_of_memory(fmt::format("{} to {}", title_of(info_), action),
+                                 "close other programs that use it, or use the dense engine");
         }
         if (status != CL_SUCCESS) {
             fail(action, fmt::format("OpenCL error {}", status));

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include <vivace/rule.hpp>
+#include "core/rule/two_state.hpp"
 
 #include "engine/gpu/device.hpp"
 
@@ -22,8 +22,8 @@ struct Programs {
 std::string convert_source();
 
 /// The program with the kernel `advance`.
-std::string advance_source(const Rule& rule, const DeviceInfo& device);
+std::string advance_source(const TwoStateRule& rule, const DeviceInfo& device);
 
-int item_rows_for(const Rule& rule);
+int item_rows_for(const TwoStateRule& rule);
 
 } // namespace vivace::detail::gpu

@@ -7,7 +7,7 @@
 
 #include <fmt/core.h>
 
-#include "core/transition.hpp"
+#include "core/rule/two_state.hpp"
 #include "kernel/circuit.hpp"
 
 namespace vivace::detail::gpu {
@@ -89,11 +89,11 @@ std::string table_body(const Transition& transition) {
         .body_for(table);
 }
 
-std::string rule_body(const Rule& rule, bool three_input_logic) {
+std::string rule_body(const TwoStateRule& rule, bool three_input_logic) {
     // A flashing rule runs on true states, which are what a step from an even generation would
     // store, inverted.
-    const Transition stored = stored_transition(rule, false);
-    const Transition transition = alternates(rule) ? ~stored : stored;
+    const Transition stored = rule.transition(false);
+    const Transition transition = rule.alternates() ? ~stored : stored;
     switch (CompiledRule(rule).kind()) {
     case Circuit::Kind::life:
         return fmt::format("    return {}(above, own, below);\n",
@@ -107,10 +107,10 @@ std::string rule_body(const Rule& rule, bool three_input_logic) {
 
 } // namespace
 
-std::string rule_source(const Rule& rule, bool three_input_logic) {
+std::string rule_source(const TwoStateRule& rule, bool three_input_logic) {
     return fmt::format("#define FLASHES {:d}\n"
                        "INLINE Row next_row(Triple above, Triple own, Triple below) {{\n{}}}\n",
-                       alternates(rule), rule_body(rule, three_input_logic));
+                       rule.alternates(), rule_body(rule, three_input_logic));
 }
 
 } // namespace vivace::detail::gpu

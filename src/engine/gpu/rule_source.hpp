@@ -7,11 +7,11 @@
 
 #include <string>
 
-#include <vivace/rule.hpp>
+#include "core/rule/two_state.hpp"
 
 namespace vivace::detail::gpu {
 
 /// Defines FLASHES and `next_row`, on top of kernels/gates.cl.
-std::string rule_source(const Rule& rule, bool three_input_logic);
+std::string rule_source(const TwoStateRule& rule, bool three_input_logic);
 
 } // namespace vivace::detail::gpu

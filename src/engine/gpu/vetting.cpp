@@ -27,12 +27,13 @@ Bitmap trial_board(int item_rows) {
     return cells;
 }
 
-bool agrees_with_cpu(const Programs& programs, const Rule& rule, Edges edges) {
+bool agrees_with_cpu(const Programs& programs, const TwoStateRule& rule, Edges edges) {
     Bitmap start = trial_board(programs.item_rows);
     DeviceBoard board(programs, start, edges, false);
     constexpr std::uint64_t ample_memory = 64U << 20U;
-    const Setup setup{
-        .rule = rule, .grid = {start.width(), start.height(), edges}, .memory = ample_memory};
+    const Setup setup{.rule = rule.rule(),
+                      .grid = {start.width(), start.height(), edges},
+                      .memory = ample_memory};
     const auto cpu = make_dense_stepper(Cells(std::move(start)), setup);
     // One generation shows a wrong circuit before the board can die; a full pass tries the halo.
     return std::ranges::all_of(std::array{1, halo}, [&](int generations) {
@@ -43,13 +44,13 @@ bool agrees_with_cpu(const Programs& programs, const Rule& rule, Edges edges) {
 }
 
 struct VettedRule {
-    Rule rule;
+    TwoStateRule rule;
     Programs programs;
 };
 
 } // namespace
 
-Programs vetted_programs(const std::shared_ptr<Device>& device, const Rule& rule) {
+Programs vetted_programs(const std::shared_ptr<Device>& device, const TwoStateRule& rule) {
     constexpr std::size_t most_remembered = 32;
     static std::mutex mutex;
     // Never destroyed: at exit, a driver may have shut down before our destructors run.

@@ -7,6 +7,6 @@
 namespace vivace::detail::gpu {
 
 /// Compiles and checks the programs, or recalls them. Throws `Error` if the device disagrees.
-Programs vetted_programs(const std::shared_ptr<Device>& device, const Rule& rule);
+Programs vetted_programs(const std::shared_ptr<Device>& device, const TwoStateRule& rule);
 
 } // namespace vivace::detail::gpu

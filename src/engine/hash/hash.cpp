@@ -5,9 +5,11 @@
 
 #include <vivace/error.hpp>
 
-#include "core/machine.hpp"
-#include "core/team.hpp"
-#include "core/transition.hpp"
+#include "core/rule/two_state.hpp"
+#include "core/system/machine.hpp"
+#include "core/system/memory.hpp"
+#include "core/system/team.hpp"
+#include "core/text/commas.hpp"
 #include "engine/hash/pace.hpp"
 #include "engine/hash/worker.hpp"
 
@@ -31,7 +33,7 @@ public:
           generation_(setup.generation), root_(tree.root), level_(tree.level),
           centre_x_(tree.x + Integer::power_of_two(level_ - 1)),
           centre_y_(tree.y + Integer::power_of_two(level_ - 1)), heap_(tree.store, heap_budget()),
-          crew_{heap_, CompiledRule(setup.rule)} {
+          crew_{heap_, CompiledRule(TwoStateRule(setup.rule))} {
         crew_.workers.push_back(std::make_unique<Worker>(crew_));
     }
 
@@ -153,10 +155,8 @@ private:
         } else if (generations > 1) {
             pace_.gave_up(generations, cost, outcome == Outcome::too_large);
         } else {
-            throw MemoryError("at generation " + generation_.to_string() +
-                              " the hash engine needs more than the " +
-                              describe_bytes(static_cast<double>(memory_)) +
-                              " allowed; raise the memory limit");
+            refuse_over_limit("at generation " + abbreviated(generation_) + " the hash engine",
+                              std::nullopt, memory_);
         }
     }
 

@@ -13,7 +13,7 @@
 #include <span>
 #include <vector>
 
-#include "core/team.hpp"
+#include "core/system/team.hpp"
 #include "pattern/node_store.hpp"
 
 namespace vivace::detail {

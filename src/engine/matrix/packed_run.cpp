@@ -1,6 +1,6 @@
 #include "engine/matrix/packed_run.hpp"
 
-#include "core/machine.hpp"
+#include "core/system/machine.hpp"
 #include "engine/reporter.hpp"
 #include "pattern/cells.hpp"
 

@@ -6,8 +6,8 @@
 
 #include <fmt/core.h>
 
-#include "core/machine.hpp"
-#include "core/team.hpp"
+#include "core/system/machine.hpp"
+#include "core/system/team.hpp"
 #include "engine/dense/slab.hpp"
 #include "engine/dense/slicer.hpp"
 #include "engine/matrix/matrix.hpp"
@@ -24,7 +24,7 @@ class StackRun {
 public:
     StackRun(const RawStack& stack, const StepOptions& options, std::span<std::int64_t> populations)
         : stack_(stack), options_(&options), populations_(populations),
-          rule_(options.rule, Triples::columns), width_(board(0).width()),
+          rule_(TwoStateRule(options.rule), Triples::columns), width_(board(0).width()),
           height_(board(0).height()), lanes_(words_per_vector(active_simd())),
           batch_size_(suits_bits() ? lanes_ * word_bits : 1),
           results_((stack.count + batch_size_ - 1) / batch_size_),

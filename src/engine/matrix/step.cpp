@@ -6,8 +6,8 @@
 #include <atomic>
 #include <deque>
 
-#include "core/machine.hpp"
-#include "core/team.hpp"
+#include "core/system/machine.hpp"
+#include "core/system/team.hpp"
 #include "engine/dense/line_layout.hpp"
 #include "engine/dense/row_stream.hpp"
 #include "engine/matrix/matrix.hpp"
@@ -117,7 +117,7 @@ void step_matrix(const Matrix& given, const StepOptions& options) {
     if (given.empty()) {
         return;
     }
-    const CompiledRule rule(options.rule);
+    const CompiledRule rule{TwoStateRule(options.rule)};
     const Matrix matrix = rule.kind() == Circuit::Kind::table ? given : given.in_memory_order();
     const bool once = options.generations == 1;
     if (once ? !step_once(matrix, rule.from(false), options)

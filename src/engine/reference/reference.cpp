@@ -1,10 +1,6 @@
 #include "engine/reference/reference.hpp"
 
-#include <fmt/core.h>
-
-#include <vivace/error.hpp>
-
-#include "core/machine.hpp"
+#include "core/system/memory.hpp"
 #include "engine/reference/two_bit.hpp"
 
 namespace vivace::detail {
@@ -47,12 +43,8 @@ private:
         constexpr double bytes_per_row = 64;
         const double bytes =
             ((area.width.to_double() * bytes_per_cell) + bytes_per_row) * area.height.to_double();
-        if (bytes > static_cast<double>(setup_.memory)) {
-            throw MemoryError(fmt::format("the reference engine needs {} for this pattern, but the "
-                                          "memory limit is {}; raise it, or use the auto engine",
-                                          describe_bytes(bytes),
-                                          describe_bytes(static_cast<double>(setup_.memory))));
-        }
+        detail::check_memory("this pattern on the reference engine", bytes, setup_.memory,
+                             "use the auto engine");
     }
 
     void step(const Rect& area) {
@@ -66,7 +58,7 @@ private:
                 board[y][x] = before->get(x, y) ? 1 : 0;
             }
         }
-        step_two_bit(board, stored_transition(setup_.rule, generation_.bit(0)), setup_.grid);
+        step_two_bit(board, TwoStateRule(setup_.rule).transition(generation_.bit(0)), setup_.grid);
         Bitmap after(width, height);
         for (std::int64_t y = 0; y < height; ++y) {
             for (std::int64_t x = 0; x < width; ++x) {

@@ -7,8 +7,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/rule/two_state.hpp"
 #include "core/topology.hpp"
-#include "core/transition.hpp"
 
 namespace vivace::detail {
 

@@ -22,8 +22,8 @@ TileIndex sweep_threshold(TileIndex tiles) {
 } // namespace
 
 Field::Field(const Cells& cells, const Rect& frame, const Setup& setup)
-    : rule_(setup.rule), bounded_(!setup.grid.is_unbounded()), rim_(setup.grid), map_(setup.memory),
-      threads_(setup.threads), missing_(1) {
+    : rule_(TwoStateRule(setup.rule)), bounded_(!setup.grid.is_unbounded()), rim_(setup.grid),
+      map_(setup.memory), threads_(setup.threads), missing_(1) {
     if (!cells.empty()) {
         map_.require_room(cells.population().to_double() / (tile_side * tile_side));
         cells.for_each_tile(frame, [&](std::int64_t x, std::int64_t y, const Tile& block) {

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "core/team.hpp"
+#include "core/system/team.hpp"
 #include "engine/sparse/rim.hpp"
 #include "engine/sparse/tile_map.hpp"
 #include "engine/stepper.hpp"

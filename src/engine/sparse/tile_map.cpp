@@ -5,11 +5,7 @@
 #include <cstring>
 #include <vector>
 
-#include <fmt/core.h>
-
-#include <vivace/error.hpp>
-
-#include "core/machine.hpp"
+#include "core/system/memory.hpp"
 
 namespace vivace::detail::sparse {
 namespace {
@@ -39,9 +35,8 @@ TileMap::TileMap(std::uint64_t memory)
 
 void TileMap::require_room(double tiles) const {
     if (tiles >= static_cast<double>(most_tiles_)) {
-        throw MemoryError(fmt::format("the sparse engine needs more than the {} allowed for this "
-                                      "pattern; allow more memory, or try the auto engine",
-                                      describe_bytes(static_cast<double>(memory_))));
+        refuse_over_limit("this pattern on the sparse engine", std::nullopt, memory_,
+                          "use the auto engine");
     }
 }
 

@@ -8,7 +8,7 @@
 #include <cstdint>
 #include <span>
 
-#include "core/pages.hpp"
+#include "core/system/pages.hpp"
 #include "engine/sparse/kernel.hpp"
 #include "engine/sparse/tile.hpp"
 

@@ -92,8 +92,8 @@ TEST(Dense, EveryPlanGivesTheSameCells) {
                              .workbenches = 2};
             plan.depth = between(random, 1, grid.height() / plan.slabs / plan.layout.bands());
             SlicedBoard sliced(bitmap_of(board), plan, team);
-            sliced.advance(CompiledRule(board.rule(), Triples::columns), board.generation().bit(0),
-                           generations);
+            sliced.advance(CompiledRule(TwoStateRule(board.rule()), Triples::columns),
+                           board.generation().bit(0), generations);
             EXPECT_TRUE(std::move(sliced).release() == expected)
                 << "round " << round << ": " << across << " across, " << plan.slabs
                 << " slabs, depth " << plan.depth;

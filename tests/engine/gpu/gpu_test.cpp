@@ -233,7 +233,7 @@ TEST_F(Gpu, RefusesABoardThatDoesNotFit) {
     constexpr std::uint64_t mebibyte = 1U << 20U;
     constexpr std::uint64_t plenty = 1U << 30U;
     const auto on_device = ThrowsMessage<MemoryError>(HasSubstr("two buffers of 1"));
-    const auto on_host = ThrowsMessage<MemoryError>(HasSubstr("of main memory"));
+    const auto on_host = ThrowsMessage<MemoryError>(HasSubstr("in main memory needs"));
     EXPECT_THAT(refusal({.memory = (2 * mebibyte) - 2, .largest_buffer = plenty}, plenty),
                 on_device);
     EXPECT_THAT(refusal({.memory = plenty, .largest_buffer = mebibyte - 1}, plenty), on_device);

@@ -136,8 +136,8 @@ TEST(HashEngine, IsWholeAfterRunningOutOfMemory) {
     Pattern pattern = soup(20, 8);
     pattern.set_rule("B2/S");
     HashRun run(pattern, 1, 100 << 10);
-    EXPECT_THAT([&] { run.to(100'000); },
-                testing::ThrowsMessage<MemoryError>(testing::HasSubstr("raise the memory limit")));
+    EXPECT_THAT([&] { run.to(100'000); }, testing::ThrowsMessage<MemoryError>(
+                                              testing::HasSubstr("raise the `memory` option")));
     const Integer reached = run->generation();
     EXPECT_GT(reached, 100);
     EXPECT_EQ(run.snapshot(), HashRun(pattern).to(reached).snapshot());

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "job/source.hpp"
+#include "options/meter.hpp"
+
+namespace vivace::cli {
+
+/// The pattern that `render`, `play` or `view` opens on, after any `-n` or `--until`.
+inline Pattern advanced(Pattern pattern, const detail::Goal& start, const UniverseOptions& options,
+                        const Arguments& arguments) {
+    const Integer generations = start.generations_from(pattern.generation());
+    if (generations == 0) {
+        return pattern;
+    }
+    Universe universe(std::move(pattern), options);
+    advance(universe, generations, arguments);
+    return universe.snapshot();
+}
+
+} // namespace vivace::cli

@@ -1,0 +1,163 @@
+#include "options/description.hpp"
+
+#include <algorithm>
+#include <chrono>
+
+#include <fmt/core.h>
+
+#include "core/topology.hpp"
+#include "format/streams.hpp"
+#include "frame/console.hpp"
+#include "frame/json.hpp"
+
+namespace vivace::cli {
+namespace {
+
+std::string bounds_json(const std::optional<Rect>& bounds) {
+    if (!bounds) {
+        return "null";
+    }
+    return JsonObject()
+        .integer("x", bounds->x)
+        .integer("y", bounds->y)
+        .integer("width", bounds->width)
+        .integer("height", bounds->height)
+        .to_string();
+}
+
+std::string grid_json(const Grid& grid) {
+    if (grid.is_unbounded()) {
+        return "null";
+    }
+    return JsonObject()
+        .raw("width", grid.has_width() ? std::to_string(grid.width()) : "null")
+        .raw("height", grid.has_height() ? std::to_string(grid.height()) : "null")
+        .to_string();
+}
+
+std::string as_json(const Description& description) {
+    return JsonObject()
+        .text("format", detail::format_name(description.format))
+        .text("rule", detail::to_string(description.rule, description.grid))
+        .integer("generation", description.generation)
+        .integer("population", description.population)
+        .raw("bounds", bounds_json(description.bounds))
+        .raw("grid", grid_json(description.grid))
+        .text("source", description.source)
+        .text("digest", detail::format_digest(description.digest))
+        .text("engine", to_string(description.engine))
+        .real("seconds", description.seconds)
+        .to_string();
+}
+
+std::string as_csv(const Description& description) {
+    const std::string start =
+        description.generation.to_string() + ',' + description.population.to_string();
+    if (!description.bounds) {
+        return start + ",,,,";
+    }
+    const auto& [x, y, width, height] = *description.bounds;
+    return fmt::format("{},{},{},{},{}", start, x.to_string(), y.to_string(), width.to_string(),
+                       height.to_string());
+}
+
+std::string_view edges_in_words(const Grid& grid) {
+    switch (grid.topology()) {
+    case Grid::Topology::plane:
+        return "dead edges";
+    case Grid::Topology::torus:
+        return grid.shift_x() == 0 && grid.shift_y() == 0 ? "wrapped edges" : "shifted torus";
+    case Grid::Topology::klein_bottle:
+        return "Klein bottle";
+    case Grid::Topology::cross_surface:
+        return "cross-surface";
+    case Grid::Topology::sphere:
+        break;
+    }
+    return "sphere";
+}
+
+std::string bounds_in_words(const std::optional<Rect>& bounds) {
+    if (!bounds) {
+        return "none";
+    }
+    return fmt::format("{} x {} at ({}, {})", bounds->width.to_string(), bounds->height.to_string(),
+                       bounds->x.to_string(), bounds->y.to_string());
+}
+
+std::string as_table(const Description& description) {
+    const auto row = [](std::string_view name, std::string_view value) {
+        return fmt::format("{:<12}{}\n", name, value);
+    };
+    return row("source", printable(description.source)) +
+           row("format", detail::format_name(description.format)) +
+           row("rule", detail::to_string(description.rule, description.grid)) +
+           row("grid", grid_in_words(description.grid)) +
+           row("generation", description.generation.to_string()) +
+           row("population", description.population.to_string()) +
+           row("bounds", bounds_in_words(description.bounds)) +
+           row("digest", detail::format_digest(description.digest)) +
+           row("engine", to_string(description.engine)) +
+           row("seconds", fmt::format("{:.6f}", description.seconds));
+}
+
+} // namespace
+
+std::string grid_in_words(const Grid& grid) {
+    if (grid.is_unbounded()) {
+        return "unbounded";
+    }
+    return fmt::format("{} x {}, {}", grid.has_width() ? std::to_string(grid.width()) : "unbounded",
+                       grid.has_height() ? std::to_string(grid.height()) : "unbounded",
+                       edges_in_words(grid));
+}
+
+Option every_option() {
+    return {.name = "--every",
+            .value = "K",
+            .help = "report the first generation, every Kth after it and the last, as CSV"};
+}
+
+Reporter::Reporter(const Arguments& arguments)
+    : json_(arguments.has("--json")), every_(arguments.count("--every")) {
+    if (every_ == 0) {
+        throw UsageError("--every: a step of 0 would never arrive; give 1 or more");
+    }
+    if (every_ && !json_ && arguments.operands().size() > 1) {
+        throw UsageError("--every: its CSV cannot tell several sources apart; give one, or add "
+                         "--json");
+    }
+}
+
+void Reporter::report(const Integer& first, const Integer& last,
+                      const std::function<Description(const Integer&)>& describe_at) {
+    using Clock = std::chrono::steady_clock;
+    // Rows that come slowly go out at once, and those that come fast go out in batches.
+    constexpr std::chrono::milliseconds batch_time(20);
+    Clock::time_point flushed;
+    for (Integer generation = every_ ? first : last;;
+         generation = std::min(generation + *every_, last)) {
+        show(describe_at(generation));
+        if (generation == last) {
+            return;
+        }
+        if (Clock::now() - flushed >= batch_time) {
+            flush();
+            flushed = Clock::now();
+        }
+    }
+}
+
+void Reporter::show(const Description& description) {
+    if (json_) {
+        print_line(as_json(description));
+    } else if (every_) {
+        print(is_first_ ? "generation,population,x,y,width,height\n" : "");
+        print_line(as_csv(description));
+    } else {
+        print((is_first_ ? "" : "\n") + as_table(description));
+    }
+    is_first_ = false;
+}
+
+} // namespace vivace::cli

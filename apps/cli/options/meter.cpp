@@ -1,0 +1,112 @@
+#include "options/meter.hpp"
+
+#include <cmath>
+#include <cstdlib>
+
+#include <unistd.h>
+
+#include <fmt/core.h>
+
+#include "frame/console.hpp"
+
+namespace vivace::cli {
+namespace {
+
+using namespace std::chrono_literals;
+
+bool stderr_can_redraw() {
+    const char* terminal = std::getenv("TERM");
+    return isatty(STDERR_FILENO) != 0 &&
+           (terminal == nullptr || std::string_view(terminal) != "dumb");
+}
+
+/// `a / b`, where either may be too large for a `double`.
+double quotient(const Integer& a, const Integer& b) {
+    constexpr std::uint64_t kept_bits = 512;
+    const std::uint64_t dropped = std::max(b.bit_width(), kept_bits) - kept_bits;
+    return (a >> dropped).to_double() / (b >> dropped).to_double();
+}
+
+std::string describe_duration(double seconds) {
+    constexpr long minute = 60;
+    constexpr long hour = 60 * minute;
+    constexpr long day = 24 * hour;
+    if (seconds > 365 * day) {
+        return "over a year";
+    }
+    const long whole = std::lround(std::ceil(seconds));
+    if (whole < minute) {
+        return fmt::format("{} s", whole);
+    }
+    if (whole < hour) {
+        return fmt::format("{} min {} s", whole / minute, whole % minute);
+    }
+    if (whole < 2 * day) {
+        return fmt::format("{} h {} min", whole / hour, whole % hour / minute);
+    }
+    return fmt::format("{} days", whole / day);
+}
+
+} // namespace
+
+Meter::Meter(const Arguments& arguments, std::string_view unit)
+    : unit_(unit), visible_(!arguments.has("--quiet") && stderr_can_redraw()) {}
+
+Meter::~Meter() {
+    show_status("");
+}
+
+bool Meter::update(const Progress& progress) {
+    const Clock::time_point now = Clock::now();
+    if (visible_ && now >= next_look_) {
+        next_look_ = now + 200ms;
+        recent_.push_back({now, progress.done});
+        while (now - recent_.front().time > 20s && recent_.size() > 2) {
+            recent_.pop_front();
+        }
+        if (now - start_ >= 1s) {
+            show_status(describe(progress));
+        }
+    }
+    return !interrupted();
+}
+
+ProgressCallback Meter::callback() {
+    return [this](const Progress& progress) { return update(progress); };
+}
+
+std::string Meter::describe(const Progress& progress) const {
+    std::string line = fmt::format("{} of {} {}s", detail::abbreviated(progress.done),
+                                   detail::abbreviated(progress.total), unit_);
+    if (progress.total > 0) {
+        line +=
+            fmt::format(" ({:.0f}%)", std::floor(100 * quotient(progress.done, progress.total)));
+    }
+    if (const Integer gained = progress.done - recent_.front().done; gained > 0) {
+        const std::chrono::duration<double> taken = recent_.back().time - recent_.front().time;
+        const double left = taken.count() * quotient(progress.total - progress.done, gained);
+        line += fmt::format(", {} left", describe_duration(left));
+    }
+    return line;
+}
+
+void advance_to(Universe& universe, const Integer& target, Meter& meter, const Integer& first,
+                const Integer& last) {
+    const InterruptGuard guard;
+    const Integer from = universe.generation();
+    const auto report = [&](const Progress& stage) {
+        return meter.update({from - first + stage.done, last - first});
+    };
+    // A short stage may end before its first report, so there is one at the end too.
+    if (!universe.advance(target - from, report) || !report({.done = target - from})) {
+        throw Interrupted::at(universe.generation());
+    }
+}
+
+void advance(Universe& universe, const Integer& generations, const Arguments& arguments) {
+    Meter meter(arguments, "generation");
+    const Integer first = universe.generation();
+    advance_to(universe, first + generations, meter, first, first + generations);
+}
+
+} // namespace vivace::cli

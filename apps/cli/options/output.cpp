@@ -1,0 +1,120 @@
+#include "options/output.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <fmt/core.h>
+
+#include "frame/console.hpp"
+#include "job/output.hpp"
+
+namespace vivace::cli {
+namespace {
+
+/// Gives up a long write when the user interrupts, which leaves the old file as it was.
+class InterruptibleSink final : public detail::Sink {
+public:
+    explicit InterruptibleSink(detail::Sink& inner) : inner_(inner) {}
+
+    void write(std::string_view bytes) override {
+        throw_if_interrupted();
+        inner_.write(bytes);
+    }
+    void commit() override { inner_.commit(); }
+
+private:
+    detail::Sink& inner_;
+};
+
+std::optional<std::filesystem::path> output_file(const Arguments& arguments) {
+    const auto name = arguments.text("--output");
+    return !name || name == "-" ? std::nullopt : std::optional<std::filesystem::path>(*name);
+}
+
+bool is_terminal(const std::optional<std::filesystem::path>& file) {
+    if (!file) {
+        return isatty(STDOUT_FILENO) != 0;
+    }
+    std::error_code ignored;
+    if (!std::filesystem::is_character_file(*file, ignored)) {
+        return false;
+    }
+    const int descriptor = open(file->c_str(), O_WRONLY | O_NOCTTY | O_NONBLOCK);
+    const bool answer = isatty(descriptor) != 0;
+    close(descriptor);
+    return answer;
+}
+
+} // namespace
+
+Output::Output(const Arguments& arguments, Format input)
+    : file_(output_file(arguments)),
+      format_(detail::choose_output_format(
+          detail::format_named(arguments.text("--to").value_or("")), file_, input)) {
+    if (format_ == Format::pbm && is_terminal(file_)) {
+        throw UsageError("stdout: PBM is binary, and this is a terminal; give -o FILE, or a text "
+                         "format such as --to cells");
+    }
+    if (file_ && !arguments.has("--to") && !detail::format_of_extension(*file_)) {
+        const std::filesystem::path extension = file_->extension();
+        is_misnamed_ = !extension.empty() && extension != ".txt" && extension != ".gz";
+    }
+    sink_ = file_ ? detail::open_file_sink(*file_)
+                  : detail::open_descriptor_sink(STDOUT_FILENO, "stdout");
+}
+
+bool Output::is_stream() const {
+    std::error_code ignored;
+    return !file_ || detail::descriptor_named(file_->native()) || is_other(*file_, ignored);
+}
+
+void Output::check_holds(const Rule& rule, const Grid& grid) const {
+    if (format_ == Format::pbm && grid.is_board()) {
+        return; // A huge one is refused only if it is nearly empty, which cannot be known yet.
+    }
+    Pattern smallest;
+    smallest.set_rule(rule);
+    smallest.set_grid(grid);
+    if (!grid.is_board()) {
+        smallest.set(0, 0); // With neither a size nor a cell, there would be no row for CSV.
+    }
+    refuse_if_unwritable(smallest, Effort::none);
+}
+
+void Output::refuse_if_unwritable(const Pattern& pattern, Effort effort) const {
+    const std::optional<std::string> why = detail::why_unwritable(pattern, format_);
+    if (!why) {
+        return;
+    }
+    std::string message = (file_ ? file_->string() : "stdout") + ": " + *why;
+    // A stream has no place beside it, and work that is redone in a moment is not worth the litter.
+    if (effort >= (is_stream() ? Effort::long_run : Effort::a_moment)) {
+        try {
+            message +=
+                "; the result is saved in " +
+                detail::rescue_beside(is_stream() ? "vivace-result" : *file_, pattern).string();
+        } catch (const Error& error) {
+            message += std::string("; that failed too: ") + error.what();
+        }
+    }
+    throw Error(message);
+}
+
+void Output::write(const Pattern& pattern, Effort effort) {
+    refuse_if_unwritable(pattern, effort);
+    // A half-written file may need removing; a stream may block for ever.
+    std::optional<InterruptGuard> guard;
+    if (!is_stream()) {
+        guard.emplace();
+    }
+    if (is_misnamed_) {
+        note(fmt::format("{}: its extension names no format that can be written, so it holds {}; "
+                         "--to picks another",
+                         file_->string(), detail::format_name(format_)));
+    }
+    InterruptibleSink sink(*sink_);
+    detail::save(pattern, format_, sink, note);
+    sink.commit();
+}
+
+} // namespace vivace::cli

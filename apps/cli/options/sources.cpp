@@ -1,0 +1,92 @@
+#include <array>
+
+#include <unistd.h>
+
+#include <fmt/core.h>
+
+#include "frame/console.hpp"
+#include "options/options.hpp"
+
+namespace vivace::cli {
+namespace {
+
+std::string prompt_for_paste() {
+    // A terminal hands over one line at a time, and silently drops what exceeds this.
+    constexpr ssize_t longest_line = 4096;
+    tell("Paste a pattern, then press Enter and Ctrl-D.");
+    std::string text;
+    std::array<char, longest_line> line{};
+    for (ssize_t size = 0; (size = ::read(STDIN_FILENO, line.data(), line.size())) > 0;) {
+        text.append(line.data(), static_cast<std::size_t>(size));
+        if (size == longest_line) {
+            // Read on, or the shell would take the rest of the paste for commands.
+            while (::read(STDIN_FILENO, line.data(), line.size()) > 0) {
+            }
+            throw Error("stdin: a line is too long for the terminal, which cut it short; save the "
+                        "pattern to a file, and name that");
+        }
+    }
+    return text;
+}
+
+} // namespace
+
+Source load_named_source(const std::string& name, const ReadOptions& options,
+                         const detail::Overrides& changes) {
+    if (name == "-" && isatty(STDIN_FILENO) != 0) {
+        return make_source(detail::load_text(prompt_for_paste(), "stdin", options), name, changes);
+    }
+    return detail::load_source(name, options, changes);
+}
+
+std::vector<std::string> source_names(const Arguments& arguments) {
+    return arguments.operands().empty() ? std::vector<std::string>{"-"} : arguments.operands();
+}
+
+Operand source_operand(Operand::Count count) {
+    return {.name = "SOURCE",
+            .count = count,
+            .help = fmt::format("A file, - for stdin (the default), a matrix such as "
+                                "'[[0,1],[1,1]]', an apgcode such as xq4_153, or a built-in name: "
+                                "{}.",
+                                detail::list_in_words(detail::builtin_names()))};
+}
+
+Source load_source(const Arguments& arguments) {
+    return load_named_source(source_names(arguments).front(), read_options(arguments),
+                             overrides(arguments));
+}
+
+void for_each_source(const Arguments& arguments, const std::function<void(Source)>& visit) {
+    for_each_source_name(arguments, [&](const std::string& name) {
+        visit(load_named_source(name, read_options(arguments), overrides(arguments)));
+    });
+}
+
+void for_each_source_name(const Arguments& arguments,
+                          const std::function<void(const std::string&)>& visit) {
+    const std::vector<std::string> names = source_names(arguments);
+    bool failed = false;
+    for (const std::string& name : names) {
+        try {
+            visit(name);
+        } catch (const UsageError&) {
+            throw;
+        } catch (const StdoutError&) {
+            throw;
+        } catch (const Error& error) {
+            flush();
+            // Among several sources, the message must say which one it is about.
+            const std::string_view message = error.what();
+            const bool is_placed = names.size() == 1 || message.starts_with(printable(name));
+            tell(is_placed ? std::string(message) : fmt::format("{}: {}", name, message));
+            failed = true;
+        }
+        flush();
+    }
+    if (failed) {
+        throw AlreadyReported();
+    }
+}
+
+} // namespace vivace::cli

@@ -1,0 +1,75 @@
+#include <vivace/identify.hpp>
+
+#include <fmt/core.h>
+
+#include "analysis/identify/inquiry.hpp"
+#include "core/text/commas.hpp"
+
+namespace vivace::detail {
+namespace {
+
+/// The verdict if `universe` holds the original cells again, wherever the grid lets them be.
+std::optional<Identity> check_return(Inquiry& inquiry, const Universe& universe, const Rect& start,
+                                     std::int64_t elapsed) {
+    const Rect now = universe.bounds().value();
+    const Integer dx = now.x - start.x;
+    const Integer dy = now.y - start.y;
+    const Grid& grid = universe.grid();
+    if (now.width != start.width || now.height != start.height || (grid.has_width() && dx != 0) ||
+        (grid.has_height() && dy != 0) ||
+        universe.snapshot() != inquiry.pattern().translated(dx, dy)) {
+        return std::nullopt;
+    }
+    return inquiry.periodic(elapsed, dx, dy);
+}
+
+Identity follow(Inquiry& inquiry) {
+    const Pattern& pattern = inquiry.pattern();
+    const std::optional<Rect> first_bounds = pattern.bounds();
+    if (!first_bounds) {
+        return {.kind = Identity::Kind::empty};
+    }
+    const Integer first_population = pattern.population();
+    const std::unique_ptr<Examiner> examiner =
+        pattern.grid().is_unbounded() ? make_plane_examiner(inquiry) : make_board_examiner(inquiry);
+    Universe universe = inquiry.start(pattern);
+    for (std::int64_t elapsed = 0;; ++elapsed) {
+        inquiry.set_elapsed(elapsed);
+        const Integer population = universe.population();
+        if (population == 0) {
+            return {.kind = Identity::Kind::dies, .settles_at = universe.generation()};
+        }
+        std::optional<Identity> verdict;
+        if (elapsed > 0 && elapsed % inquiry.shape_rule().background_period() == 0 &&
+            population == first_population) {
+            verdict = check_return(inquiry, universe, *first_bounds, elapsed);
+        }
+        if (!verdict) {
+            verdict = examiner->examine(universe, population, elapsed);
+        }
+        if (verdict) {
+            return *verdict;
+        }
+        if (elapsed == inquiry.limit()) {
+            return undecided(fmt::format("nothing is certain by generation {}",
+                                         with_commas(universe.generation())));
+        }
+        inquiry.advance(universe, 1);
+    }
+}
+
+} // namespace
+} // namespace vivace::detail
+
+namespace vivace {
+
+Identity identify(const Pattern& pattern, const IdentifyOptions& options) {
+    detail::Inquiry inquiry(pattern, options);
+    try {
+        return detail::follow(inquiry);
+    } catch (const detail::Inquiry::Cancelled&) {
+        return detail::undecided("the search was cancelled");
+    }
+}
+
+} // namespace vivace

@@ -1,0 +1,94 @@
+#include <algorithm>
+#include <array>
+
+#include <fmt/core.h>
+
+#include <vivace/identify.hpp>
+
+#include "core/text/commas.hpp"
+
+namespace vivace {
+namespace {
+
+using detail::with_commas;
+
+/// `a boat`, `4 beehives`, `2 x xs9_178ko`.
+std::string counted(const ObjectCount& object) {
+    const std::string& name = object.name;
+    if (object.count == 1) {
+        const bool has_vowel = name.find_first_of("aeiou") == 0;
+        return name.empty() ? object.apgcode : (has_vowel ? "an " : "a ") + name;
+    }
+    const std::string count = with_commas(object.count) + ' ';
+    if (name == "loaf") {
+        return count + "loaves";
+    }
+    const bool has_plain_plural =
+        !name.empty() && name.back() >= 'a' && !name.ends_with('s') && !name.ends_with('y') &&
+        name.find(" with ") == std::string::npos && name.find(" on ") == std::string::npos;
+    return has_plain_plural ? count + name + 's'
+                            : count + "x " + (name.empty() ? object.apgcode : name);
+}
+
+std::string listed(const std::vector<ObjectCount>& objects) {
+    std::string text;
+    for (std::size_t i = 0; i < objects.size(); ++i) {
+        text += i == 0 ? "" : i + 1 == objects.size() ? " and " : ", ";
+        text += counted(objects[i]);
+    }
+    return text;
+}
+
+std::string describe_periodic(const Identity& identity) {
+    std::string text = identity.name.empty() ? "" : identity.name + ", ";
+    text += identity.speed.empty() ? "" : identity.speed + ' ';
+    text += to_string(identity.kind);
+    const bool is_still = identity.kind == Identity::Kind::still_life;
+    if (identity.period && !is_still) {
+        text += ", period " + with_commas(*identity.period);
+    }
+    if (identity.dx && identity.dy) {
+        text += ", moves (" + identity.dx->to_string() + ',' + identity.dy->to_string() + ')';
+    }
+    if (identity.min_population && identity.max_population) {
+        text += ", population " + with_commas(*identity.min_population);
+        if (identity.max_population != identity.min_population) {
+            text += " to " + with_commas(*identity.max_population);
+        }
+    }
+    if (identity.heat && !is_still) {
+        text += fmt::format(", heat {:.1f}", *identity.heat);
+    }
+    return identity.apgcode.empty() ? text : text + ", " + identity.apgcode;
+}
+
+} // namespace
+
+std::string_view to_string(Identity::Kind kind) {
+    constexpr std::array<std::string_view, 8> names = {
+        "empty", "still life", "oscillator", "spaceship", "dies", "settles", "grows", "unknown"};
+    return names.at(static_cast<std::size_t>(kind));
+}
+
+std::string to_string(const Identity& identity) {
+    const std::string when = with_commas(identity.settles_at.value_or(0));
+    switch (identity.kind) {
+    case Identity::Kind::empty:
+        return "empty";
+    case Identity::Kind::dies:
+        return "dies at generation " + when;
+    case Identity::Kind::settles:
+        return fmt::format("settles at generation {}{}, with period {}", when,
+                           identity.objects.empty() ? "" : " into " + listed(identity.objects),
+                           with_commas(identity.period.value_or(1)));
+    case Identity::Kind::grows:
+        return fmt::format("grows{}: {}", identity.speed.empty() ? "" : " at " + identity.speed,
+                           identity.evidence);
+    case Identity::Kind::unknown:
+        return identity.evidence.empty() ? "unknown" : "unknown: " + identity.evidence;
+    default:
+        return describe_periodic(identity);
+    }
+}
+
+} // namespace vivace

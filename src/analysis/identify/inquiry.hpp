@@ -1,0 +1,101 @@
+/// What the parts of `identify` share: the pattern, its runs, and the way to describe a finding.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <exception>
+#include <optional>
+
+#include <vivace/identify.hpp>
+
+#include "analysis/objects/ash.hpp"
+
+namespace vivace::detail {
+
+class Inquiry {
+public:
+    /// Unwinds the inquiry when the progress callback says stop.
+    class Cancelled : public std::exception {};
+
+    Inquiry(const Pattern& pattern, const IdentifyOptions& options);
+
+    const Pattern& pattern() const { return pattern_; }
+    Catalogue& catalogue() { return catalogue_; }
+    const ShapeRule& shape_rule() const { return catalogue_.shape_rule(); }
+    std::int64_t limit() const { return limit_; }
+    /// How far the main run has come, for progress reports.
+    void set_elapsed(std::int64_t elapsed) { elapsed_ = elapsed; }
+
+    Universe start(const Pattern& pattern) const { return Universe(pattern, options_.universe); }
+    void advance(Universe& universe, const Integer& generations);
+    Pattern advanced(const Pattern& pattern, const Integer& generations);
+    /// The cells, measured from the corner of the original pattern, unless they are too many.
+    std::optional<Shape> shape_of(const Pattern& pattern) const;
+
+    /// The first generation, counted from the start, at which `holds(pattern, elapsed)`. It fails
+    /// before `low`, holds at `high`, and holds for good once it does.
+    template <class Predicate>
+    std::int64_t first_time(std::int64_t low, std::int64_t high, const Predicate& holds) {
+        Pattern earliest = advanced(pattern_, low);
+        if (holds(earliest, low)) {
+            return low;
+        }
+        while (high - low > 1) {
+            const std::int64_t middle = low + ((high - low) / 2);
+            Pattern later = advanced(earliest, middle - low);
+            if (holds(later, middle)) {
+                high = middle;
+            } else {
+                low = middle;
+                earliest = std::move(later);
+            }
+        }
+        return high;
+    }
+
+    /// The pattern itself comes back after `period` generations, moved by (dx, dy).
+    Identity periodic(const Integer& period, const Integer& dx, const Integer& dy);
+    /// It repeats from `elapsed` generations after the start.
+    Identity settled(std::int64_t elapsed, const Integer& period, const Ash& ash);
+
+private:
+    bool may_go_on();
+    void measure_period(Identity& identity);
+    std::string canonical_apgcode(const Identity& identity);
+
+    const Pattern& pattern_;
+    const IdentifyOptions& options_;
+    Catalogue catalogue_;
+    Origin origin_;
+    std::int64_t limit_;
+    std::uint64_t memory_;
+    std::int64_t elapsed_ = 0;
+    std::chrono::steady_clock::time_point next_report_;
+};
+
+/// Looks at each generation of the main run, and gives a verdict once it is sure.
+class Examiner {
+public:
+    Examiner() = default;
+    Examiner(const Examiner&) = delete;
+    Examiner(Examiner&&) = delete;
+    Examiner& operator=(const Examiner&) = delete;
+    Examiner& operator=(Examiner&&) = delete;
+    virtual ~Examiner() = default;
+
+    virtual std::optional<Identity> examine(const Universe& universe, const Integer& population,
+                                            std::int64_t elapsed) = 0;
+};
+
+/// For a grid with edges, where only an exact cycle counts.
+std::unique_ptr<Examiner> make_board_examiner(Inquiry& inquiry);
+/// For the unbounded plane, where ships escape and patterns can grow for ever.
+std::unique_ptr<Examiner> make_plane_examiner(Inquiry& inquiry);
+
+/// The least period of all the parts together.
+Integer common_period(const Ash& ash);
+/// Sets the period, the displacement and, if it moves, the speed.
+void set_motion(Identity& identity, const Integer& period, const Integer& dx, const Integer& dy);
+Identity undecided(std::string evidence);
+
+} // namespace vivace::detail

@@ -1,0 +1,169 @@
+#include "analysis/objects/orbit.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "format/apgcode/apgcode.hpp"
+
+namespace vivace::detail {
+namespace {
+
+/// Covers the rounding of doubles.
+constexpr double track_slack = 1.0 / 256;
+
+/// Baseline x86-64 has no instruction for `std::floor`.
+std::int64_t round_down(double value) {
+    const auto whole = static_cast<std::int64_t>(value);
+    return whole - (value < static_cast<double>(whole) ? 1 : 0);
+}
+
+/// `s4` for a block, `p2` for a blinker, `q4` for a glider.
+std::string apgcode_class(const Integer& population, const Integer& period, bool moves) {
+    if (moves) {
+        return 'q' + period.to_string();
+    }
+    return period == 1 ? 's' + population.to_string() : 'p' + period.to_string();
+}
+
+std::string encode_oriented(Shape shape, Orientation orientation) {
+    shape = oriented(std::move(shape), orientation);
+    const Box box = box_of(shape);
+    Bitmap bitmap(box.width(), box.height());
+    for (const Point cell : shape) {
+        bitmap.set(cell.x - box.low.x, cell.y - box.low.y);
+    }
+    return encode_apgcode_body(bitmap);
+}
+
+} // namespace
+
+std::optional<Orbit> find_orbit(const ShapeRule& shape_rule, const Shape& shape,
+                                std::int64_t max_period, std::size_t max_cells) {
+    Shape present = shape;
+    for (std::int64_t period = shape_rule.background_period(); period <= max_period;
+         period += shape_rule.background_period()) {
+        Shape later = shape_rule.advanced(present, shape_rule.background_period());
+        if (later.empty() || later.size() > max_cells) {
+            break;
+        }
+        if (const std::optional<Point> shift = shift_between(shape, later)) {
+            return Orbit{period, *shift};
+        }
+        if (later == present) {
+            break;
+        }
+        present = std::move(later);
+    }
+    return std::nullopt;
+}
+
+Shape shape_at(const ShapeRule& shape_rule, const Shape& shape, const Orbit& orbit,
+               std::int64_t generation) {
+    const std::int64_t phase = ((generation % orbit.period) + orbit.period) % orbit.period;
+    const std::int64_t laps = (generation - phase) / orbit.period;
+    return shifted(shape_rule.advanced(shape, phase), {laps * orbit.shift.x, laps * orbit.shift.y});
+}
+
+Shape envelope_of(const ShapeRule& shape_rule, Shape shape, std::int64_t period) {
+    Shape envelope = shape;
+    for (std::int64_t generation = 0; generation + 1 < period; ++generation) {
+        shape = shape_rule.next(shape, generation);
+        envelope = united(envelope, shape);
+    }
+    return envelope;
+}
+
+Track Track::standing(const Box& box) {
+    return {{static_cast<double>(box.low.x), static_cast<double>(box.high.x)},
+            {static_cast<double>(box.low.y), static_cast<double>(box.high.y)}};
+}
+
+Track Track::of(const ShapeRule& shape_rule, Shape shape, const Orbit& orbit) {
+    Track track = standing(box_of(shape));
+    track.x.speed = static_cast<double>(orbit.shift.x) / static_cast<double>(orbit.period);
+    track.y.speed = static_cast<double>(orbit.shift.y) / static_cast<double>(orbit.period);
+    for (std::int64_t generation = 1; generation < orbit.period; ++generation) {
+        shape = shape_rule.next(shape, generation - 1);
+        const Track phase = standing(box_of(shape));
+        for (const auto member : {&Track::x, &Track::y}) {
+            Axis& axis = track.*member;
+            const double travelled = axis.speed * static_cast<double>(generation);
+            axis.low = std::min(axis.low, (phase.*member).low - travelled);
+            axis.high = std::max(axis.high, (phase.*member).high - travelled);
+        }
+    }
+    return track;
+}
+
+Track Track::placed(Point offset, std::int64_t generation) const {
+    const auto place = [&](const Axis& axis, std::int64_t distance) {
+        const double by =
+            static_cast<double>(distance) - (axis.speed * static_cast<double>(generation));
+        return Axis{axis.low + by, axis.high + by, axis.speed};
+    };
+    return {place(x, offset.x), place(y, offset.y)};
+}
+
+Box Track::swept(std::int64_t first, std::int64_t last) const {
+    const auto low = [&](const Axis& axis) {
+        const auto when = static_cast<double>(axis.speed > 0 ? first : last);
+        return -round_down(track_slack - axis.low - (axis.speed * when));
+    };
+    const auto high = [&](const Axis& axis) {
+        const auto when = static_cast<double>(axis.speed > 0 ? last : first);
+        return round_down(track_slack + axis.high + (axis.speed * when));
+    };
+    return {{low(x), low(y)}, {high(x), high(y)}};
+}
+
+bool Track::meets(const Track& other, std::int64_t reach, std::int64_t generation) const {
+    auto from = static_cast<double>(generation);
+    double until = std::numeric_limits<double>::infinity();
+    const double margin = static_cast<double>(reach) + track_slack;
+    for (const auto member : {&Track::x, &Track::y}) {
+        const Axis& own = this->*member;
+        const Axis& their = other.*member;
+        // They overlap on this axis while this box has gained between `least` and `most`.
+        const double least = their.low - own.high - margin;
+        const double most = their.high - own.low + margin;
+        const double speed = own.speed - their.speed;
+        if (speed != 0) {
+            from = std::max(from, std::min(least / speed, most / speed));
+            until = std::min(until, std::max(least / speed, most / speed));
+        } else if (least > 0 || most < 0) {
+            return false;
+        }
+    }
+    return from <= until;
+}
+
+std::string apgcode_of(const ShapeRule& shape_rule, Shape shape, const Orbit& orbit) {
+    constexpr std::int64_t widest = 1 << 14;
+    constexpr std::int64_t most_work = 1 << 23;
+
+    const std::size_t population = shape.size();
+    std::string best;
+    for (std::int64_t phase = 0; phase < orbit.period; phase += shape_rule.background_period()) {
+        const Box box = box_of(shape);
+        if (std::max(box.width(), box.height()) > widest ||
+            static_cast<std::int64_t>(shape.size()) + (box.width() * box.height() / word_bits) >
+                most_work / orbit.period) {
+            return oversized_label(population, orbit.period, orbit.moves());
+        }
+        for (const Orientation orientation : shape_rule.symmetries()) {
+            std::string body = encode_oriented(shape, orientation);
+            if (best.empty() || body.size() < best.size() ||
+                (body.size() == best.size() && body < best)) {
+                best = std::move(body);
+            }
+        }
+        shape = shape_rule.advanced(std::move(shape), shape_rule.background_period());
+    }
+    return 'x' + apgcode_class(population, orbit.period, orbit.moves()) + '_' + best;
+}
+
+std::string oversized_label(const Integer& population, const Integer& period, bool moves) {
+    return "ov_" + apgcode_class(population, period, moves);
+}
+
+} // namespace vivace::detail

@@ -1,0 +1,64 @@
+/// Shapes that come back, in place or shifted: their period, their path and their apgcode.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "analysis/objects/shape_rule.hpp"
+#include "pattern/shape.hpp"
+
+namespace vivace::detail {
+
+struct Orbit {
+    std::int64_t period = 1;
+    /// How far it moves in a period.
+    Point shift{};
+
+    bool moves() const { return shift != Point{}; }
+};
+
+/// Runs `shape`, which has cells, until it comes back. Gives up after `max_period` generations, or
+/// on passing `max_cells`.
+std::optional<Orbit> find_orbit(const ShapeRule& shape_rule, const Shape& shape,
+                                std::int64_t max_period, std::size_t max_cells);
+
+/// A periodic shape at any generation, later or earlier.
+Shape shape_at(const ShapeRule& shape_rule, const Shape& shape, const Orbit& orbit,
+               std::int64_t generation);
+
+/// The cells that are alive at some time in `period` generations.
+Shape envelope_of(const ShapeRule& shape_rule, Shape shape, std::int64_t period);
+
+/// A box that moves steadily, and holds a periodic shape at every generation.
+struct Track {
+    struct Axis {
+        /// At generation 0.
+        double low = 0;
+        double high = 0;
+        double speed = 0;
+    };
+
+    Axis x{};
+    Axis y{};
+
+    static Track standing(const Box& box);
+    static Track of(const ShapeRule& shape_rule, Shape shape, const Orbit& orbit);
+
+    /// The track of the same shape, were it shifted by `offset` at `generation`.
+    Track placed(Point offset, std::int64_t generation = 0) const;
+    /// Holds the shape at all generations from `first` to `last`.
+    Box swept(std::int64_t first, std::int64_t last) const;
+    /// Whether the boxes come within `reach` of each other at `generation` or later.
+    bool meets(const Track& other, std::int64_t reach = interaction_reach,
+               std::int64_t generation = 0) const;
+};
+
+/// The canonical apgcode, or `oversized_label` where finding it would take more than a moment.
+std::string apgcode_of(const ShapeRule& shape_rule, Shape shape, const Orbit& orbit);
+
+/// Catagolue's label for an object too large to spell out, such as `ov_p30`.
+std::string oversized_label(const Integer& population, const Integer& period, bool moves);
+
+} // namespace vivace::detail

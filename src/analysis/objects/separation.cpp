@@ -1,0 +1,203 @@
+#include "analysis/objects/separation.hpp"
+
+#include <algorithm>
+#include <optional>
+
+#include "analysis/objects/partition.hpp"
+
+namespace vivace::detail {
+namespace {
+
+/// The part of a neighbourhood that belongs to one island, or group of them.
+struct Share {
+    std::size_t owner = 0;
+    unsigned cells = 0;
+};
+
+/// A cell that stays dead, though some of its live neighbours alone would give birth there.
+struct Contact {
+    std::int64_t generation = 0;
+    std::vector<Share> shares{};
+};
+
+/// Renames the owners, and gives each a single share.
+template <class Rename>
+std::vector<Share> pooled(const std::vector<Share>& shares, const Rename& rename) {
+    std::vector<Share> result;
+    for (const Share& share : shares) {
+        const std::size_t owner = rename(share.owner);
+        const auto found = std::ranges::find(result, owner, &Share::owner);
+        if (found == result.end()) {
+            result.push_back({owner, share.cells});
+        } else {
+            found->cells |= share.cells;
+        }
+    }
+    return result;
+}
+
+bool part_gives_birth(const Transition& table, unsigned neighbourhood) {
+    for (unsigned part = neighbourhood; part != 0; part = (part - 1) & neighbourhood) {
+        if (table[part]) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/// The islands of a shape, and where they meet. Live cells are numbered through the generations.
+class Archipelago {
+public:
+    Archipelago(const ShapeRule& shape_rule, const Shape& shape, const Orbit& orbit) {
+        std::vector<Shape> phases = {shape};
+        std::vector<std::size_t> starts = {0};
+        for (std::int64_t generation = 0; generation < orbit.period; ++generation) {
+            starts.push_back(starts.back() + phases.back().size());
+            phases.push_back(shape_rule.next(phases.back(), generation));
+        }
+        Partition cells(starts.back());
+        starts.back() = 0; // After a period, they are the first cells again.
+        for (std::int64_t generation = 0; generation < orbit.period; ++generation) {
+            link(shape_rule.transition(generation), generation, phases[generation],
+                 starts[generation], starts[generation + 1], cells);
+        }
+        islands_ = cells.labels();
+        for (Contact& contact : contacts_) {
+            contact.shares =
+                pooled(contact.shares, [&](std::size_t cell) { return islands_.of[cell]; });
+        }
+        std::erase_if(contacts_, [](const Contact& contact) { return contact.shares.size() < 2; });
+    }
+
+    const Partition::Labels& islands() const { return islands_; }
+    const std::vector<Contact>& contacts() const { return contacts_; }
+
+private:
+    void link(const Transition& table, std::int64_t generation, const Shape& phase,
+              std::size_t start, std::size_t next_start, Partition& cells) {
+        std::vector<Share> neighbours;
+        std::array<std::size_t, 3> cursors{};
+        for_each_neighbourhood(phase, [&](Point place, unsigned neighbourhood) {
+            if (!table[neighbourhood] && (neighbourhood & centre_bit) == 0 &&
+                !part_gives_birth(table, neighbourhood)) {
+                return;
+            }
+            neighbours.clear();
+            for (std::int64_t dy = -1; dy <= 1; ++dy) {
+                std::size_t& cursor = cursors[dy + 1];
+                while (cursor < phase.size() &&
+                       ReadingOrder()(phase[cursor], {place.x - 1, place.y + dy})) {
+                    ++cursor;
+                }
+                std::size_t cell = start + cursor;
+                for (std::int64_t dx = -1; dx <= 1; ++dx) {
+                    if ((neighbourhood & neighbour_bit(dx, dy)) != 0) {
+                        neighbours.push_back({cell++, neighbour_bit(dx, dy)});
+                    }
+                }
+            }
+            const std::size_t first = neighbours.front().owner;
+            if (table[neighbourhood]) {
+                cells.join(first, next_start++);
+            }
+            if (table[neighbourhood] || (neighbourhood & centre_bit) != 0) {
+                for (const Share& neighbour : neighbours) {
+                    cells.join(first, neighbour.owner);
+                }
+            } else if (std::ranges::any_of(neighbours, [&](const Share& neighbour) {
+                           return cells.group_of(neighbour.owner) != cells.group_of(first);
+                       })) {
+                contacts_.push_back({generation, neighbours});
+            }
+        });
+    }
+
+    Partition::Labels islands_;
+    std::vector<Contact> contacts_;
+};
+
+/// Finds the grouping of islands with the fewest joins to which no contact objects.
+class GroupingSearch {
+public:
+    GroupingSearch(const ShapeRule& shape_rule, const std::vector<Contact>& contacts)
+        : shape_rule_(shape_rule), contacts_(contacts) {}
+
+    Partition run(std::size_t islands) {
+        explore(Partition(islands), 0);
+        return *best_;
+    }
+
+private:
+    /// Makes every join that leaves no choice, and returns the groups of the smallest objection
+    /// that is left, if any.
+    std::vector<Share> join_forced(Partition& groups, std::size_t& joins) const {
+        for (;;) {
+            const std::size_t joins_before = joins;
+            std::vector<Share> smallest;
+            for (const Contact& contact : contacts_) {
+                const Transition& table = shape_rule_.transition(contact.generation);
+                std::vector<Share> shares = pooled(
+                    contact.shares, [&](std::size_t island) { return groups.group_of(island); });
+                if (std::ranges::none_of(shares, [&](Share share) { return table[share.cells]; })) {
+                    continue;
+                }
+                if (shares.size() == 2) {
+                    groups.join(shares[0].owner, shares[1].owner);
+                    ++joins;
+                } else if (smallest.empty() || shares.size() < smallest.size()) {
+                    // The group that would give birth comes first: it must take in another.
+                    std::ranges::stable_partition(shares,
+                                                  [&](Share share) { return table[share.cells]; });
+                    smallest = std::move(shares);
+                }
+            }
+            if (joins == joins_before) {
+                return smallest;
+            }
+        }
+    }
+
+    void explore(Partition groups, std::size_t joins) {
+        const std::vector<Share> objection = join_forced(groups, joins);
+        if (best_ && joins >= fewest_joins_) {
+            return;
+        }
+        if (objection.empty()) {
+            best_ = std::move(groups);
+            fewest_joins_ = joins;
+            return;
+        }
+        // The first choice is always followed to the end, so there is always a valid answer.
+        for (std::size_t i = 1; i < objection.size() && (i == 1 || detours_left_-- > 0); ++i) {
+            Partition joined = groups;
+            joined.join(objection[0].owner, objection[i].owner);
+            explore(std::move(joined), joins + 1);
+        }
+    }
+
+    const ShapeRule& shape_rule_;
+    const std::vector<Contact>& contacts_;
+    std::optional<Partition> best_;
+    std::size_t fewest_joins_ = 0;
+    std::int64_t detours_left_ = 1000;
+};
+
+} // namespace
+
+std::vector<Shape> separate(const ShapeRule& shape_rule, const Shape& shape, const Orbit& orbit) {
+    constexpr std::size_t most_cells = 1 << 22;
+    if (shape.size() > most_cells / orbit.period) {
+        return {shape};
+    }
+    const Archipelago archipelago(shape_rule, shape, orbit);
+    const Partition::Labels& islands = archipelago.islands();
+    const Partition::Labels groups =
+        GroupingSearch(shape_rule, archipelago.contacts()).run(islands.count).labels();
+    std::vector<Shape> objects(groups.count);
+    for (std::size_t cell = 0; cell < shape.size(); ++cell) {
+        objects[groups.of[islands.of[cell]]].push_back(shape[cell]);
+    }
+    return objects;
+}
+
+} // namespace vivace::detail

@@ -1,0 +1,19 @@
+/// Splits a periodic shape into its objects: the most parts that each run alone just as they run
+/// together. So a bi-block is two blocks, while a pulsar, whose quarters need each other, is one.
+///
+/// Live cells that touch, in one generation or from one to the next, form an island, which is never
+/// split. Only a dead cell next to several islands can tell a grouping of them from the whole: it
+/// objects if one group alone would give birth there. The search takes the objection that involves
+/// the fewest groups and tries each way of joining two of them. Most leave no choice.
+#pragma once
+
+#include <vector>
+
+#include "analysis/objects/orbit.hpp"
+
+namespace vivace::detail {
+
+/// A shape of millions of cells over its period stays in one piece.
+std::vector<Shape> separate(const ShapeRule& shape_rule, const Shape& shape, const Orbit& orbit);
+
+} // namespace vivace::detail

@@ -1,0 +1,97 @@
+/// A rule as it acts on shapes. Throughout the analysis, a shape is at an even generation unless
+/// something says otherwise, which settles the parity of B0 rules.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <limits>
+#include <vector>
+
+#include <vivace/rule.hpp>
+
+#include "core/rule/two_state.hpp"
+#include "pattern/shape.hpp"
+
+namespace vivace::detail {
+
+/// The bit of a neighbourhood for the neighbour at (dx, dy).
+constexpr unsigned neighbour_bit(std::int64_t dx, std::int64_t dy) {
+    return 1U << (4 - dx - (3 * dy));
+}
+
+/// Calls `visit(cell, neighbourhood)`, in reading order, for each cell in or next to `shape`.
+template <class Visit>
+void for_each_neighbourhood(const Shape& shape, const Visit& visit) {
+    constexpr std::int64_t none = std::numeric_limits<std::int64_t>::max();
+    std::size_t first = 0; // Of the cells from row y - 1 on.
+    for (std::int64_t y = std::numeric_limits<std::int64_t>::min(); first < shape.size(); ++y) {
+        y = std::max(y, shape[first].y - 1);
+        std::array<std::size_t, 3> next{};
+        std::array<std::size_t, 3> end{};
+        for (std::size_t row = 0, i = first; row < 3; ++row) {
+            next[row] = i;
+            while (i < shape.size() && shape[i].y == y - 1 + static_cast<std::int64_t>(row)) {
+                ++i;
+            }
+            end[row] = i;
+        }
+        const auto ahead = [&](std::size_t row) {
+            return next[row] < end[row] ? shape[next[row]].x : none;
+        };
+        unsigned window = 0;
+        for (std::int64_t x = 0;; ++x) { // The column that enters the window on the right.
+            window = (window << 1U) & 0b110'110'110U;
+            if (window == 0) {
+                x = std::min({ahead(0), ahead(1), ahead(2)});
+                if (x == none) {
+                    break;
+                }
+            }
+            for (std::size_t row = 0; row < 3; ++row) {
+                const unsigned alive = ahead(row) == x ? 1 : 0;
+                window |= alive << (6 - (3 * row));
+                next[row] += alive;
+            }
+            visit(Point{x - 1, y}, window);
+        }
+        first = end[0];
+    }
+}
+
+class ShapeRule {
+public:
+    explicit ShapeRule(const Rule& rule);
+
+    const Rule& rule() const { return rule_; }
+    /// Every period is a multiple of this: 2 where the background flashes, else 1.
+    std::int64_t background_period() const { return background_period_; }
+    /// The orientations that leave the rule as it is.
+    const std::vector<Orientation>& symmetries() const { return symmetries_; }
+    const Transition& transition(std::int64_t generation) const {
+        return transitions_[generation & 1];
+    }
+
+    /// `poll` is called at each generation of any analysis, and may throw to end it.
+    void set_poll(std::function<void()> poll) { poll_ = std::move(poll); }
+    void poll() const {
+        if (poll_) {
+            poll_();
+        }
+    }
+
+    /// The successor of a shape that is at `generation`.
+    Shape next(const Shape& shape, std::int64_t generation) const;
+    Shape advanced(Shape shape, std::int64_t generations) const;
+
+private:
+    Rule rule_;
+    std::int64_t background_period_;
+    std::array<Transition, 2> transitions_;
+    std::vector<Orientation> symmetries_;
+    std::function<void()> poll_;
+};
+
+} // namespace vivace::detail

@@ -1,0 +1,203 @@
+#include "analysis/soup/soup_source.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+// The interface that replaces SHA256_Init loads providers, which takes milliseconds.
+#define OPENSSL_SUPPRESS_DEPRECATED
+#include <openssl/sha.h>
+
+#include <vivace/error.hpp>
+
+#include "core/system/machine.hpp"
+#include "core/system/memory.hpp"
+#include "pattern/shape.hpp"
+
+namespace vivace::detail {
+namespace {
+
+constexpr int density_digits = 32;
+constexpr std::uint64_t full_density = std::uint64_t{1} << density_digits;
+constexpr std::uint64_t golden_gamma = 0x9E3779B97F4A7C15;
+
+std::array<unsigned char, SHA256_DIGEST_LENGTH> sha256(std::string_view text) {
+    SHA256_CTX context;
+    std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
+    SHA256_Init(&context);
+    SHA256_Update(&context, text.data(), text.size());
+    SHA256_Final(digest.data(), &context);
+    return digest;
+}
+
+/// Output number `index`, from 0, of the SplitMix64 generator that starts at `state`.
+std::uint64_t split_mix(std::uint64_t state, std::uint64_t index) {
+    std::uint64_t z = state + ((index + 1) * golden_gamma);
+    z = (z ^ (z >> 30U)) * 0xBF58476D1CE4E5B9;
+    z = (z ^ (z >> 27U)) * 0x94D049BB133111EB;
+    return z ^ (z >> 31U);
+}
+
+/// Each of 64 cells draws a binary fraction, and lives if that is below the density. They draw a
+/// digit at a time, and stop once all are decided: after one digit at density 1/2, else about 8.
+Word draw_cells(std::uint64_t row_key, std::int64_t index, std::uint64_t threshold) {
+    if (threshold == full_density) {
+        return ~Word{0};
+    }
+    Word alive = 0;
+    Word undecided = ~Word{0};
+    std::uint64_t draw = static_cast<std::uint64_t>(index) * density_digits;
+    for (Word digits = threshold << density_digits; digits != 0 && undecided != 0; digits <<= 1U) {
+        const Word random = split_mix(row_key, draw++);
+        const Word digit = Word{0} - (digits >> 63U);
+        alive |= undecided & digit & ~random;
+        undecided &= ~(digit ^ random);
+    }
+    return alive;
+}
+
+std::span<const Orientation> symmetry_group(Symmetry symmetry) {
+    static constexpr std::array<Orientation, 4> turns = {
+        {{}, {false, true, true}, {true, true, false}, {true, false, true}}};
+    switch (symmetry) {
+    case Symmetry::c1:
+        return std::span(turns).first(1);
+    case Symmetry::c2:
+        return std::span(turns).first(2);
+    case Symmetry::c4:
+        return turns;
+    case Symmetry::d2:
+        return std::span(all_orientations).first(2);
+    case Symmetry::d4:
+        return std::span(all_orientations).first(4);
+    default:
+        return all_orientations;
+    }
+}
+
+} // namespace
+
+SoupRows catagolue_soup(std::string_view seed) {
+    const auto digest = sha256(seed);
+    SoupRows rows{};
+    for (std::size_t y = 0; y < rows.size(); ++y) {
+        rows[y] = mirror_word(Word{digest[2 * y]} << 56U | Word{digest[(2 * y) + 1]} << 48U);
+    }
+    return rows;
+}
+
+SoupSource::SoupSource(std::int64_t width, std::int64_t height, const SoupOptions& options)
+    : width_(width), height_(height), group_(symmetry_group(options.symmetry)) {
+    if (std::isnan(options.density) || options.density < 0 || options.density > 1) {
+        throw Error(fmt::format("the density is {}, but must be from 0 to 1", options.density));
+    }
+    if (needs_square(options.symmetry) && width != height) {
+        throw Error(fmt::format("symmetry {} needs a square board, not {}x{}",
+                                options.symmetry == Symmetry::c4 ? "C4" : "D8", width, height));
+    }
+    threshold_ = std::llround(std::ldexp(options.density, density_digits));
+    is_catagolue_ =
+        width == catagolue_side && height == catagolue_side && threshold_ == full_density / 2;
+    catagolue_rows_ = catagolue_soup(options.seed);
+    const auto digest = sha256(options.seed);
+    for (std::size_t i = 0; i < sizeof key_; ++i) {
+        key_[i / 8] = key_[i / 8] << 8U | digest[i];
+    }
+}
+
+Bitmap SoupSource::rows(std::int64_t first, std::int64_t count) const {
+    Bitmap band(width_, count);
+    for (std::int64_t top = 0; top < count && width_ > 0; top += word_bits) {
+        const std::int64_t bottom = std::min(top + word_bits, count) - 1;
+        for (std::int64_t x = 0; x < width_; x += word_bits) {
+            const std::int64_t right = std::min(x + word_bits, width_) - 1;
+            const Tile tile = symmetric_tile({x, first + top}, {right, first + bottom});
+            for (std::int64_t y = top; y <= bottom; ++y) {
+                band.row(y)[x / word_bits] = tile[y - top] & low_bits(width_ - x);
+            }
+        }
+    }
+    return band;
+}
+
+Word SoupSource::field_word(std::int64_t y, std::int64_t index) const {
+    if (is_catagolue_) {
+        return index == 0 && y >= 0 && y < catagolue_side ? catagolue_rows_[y] : 0;
+    }
+    return draw_cells(split_mix(key_[0], y) ^ key_[1], index, threshold_);
+}
+
+Word SoupSource::field_bits(std::int64_t x, std::int64_t y) const {
+    const std::int64_t index = x >> 6;
+    const std::int64_t offset = x & (word_bits - 1);
+    const Word low = field_word(y, index) >> offset;
+    return offset == 0 ? low : low | field_word(y, index + 1) << (word_bits - offset);
+}
+
+Point SoupSource::image(Orientation orientation, Point cell) const {
+    const Point turned = orientation(cell);
+    return {turned.x + (orientation.mirrors_x ? width_ - 1 : 0),
+            turned.y + (orientation.mirrors_y ? height_ - 1 : 0)};
+}
+
+std::size_t SoupSource::first_image(Point cell) const {
+    std::size_t first = 0;
+    for (std::size_t i = 1; i < group_.size(); ++i) {
+        first = ReadingOrder()(image(group_[i], cell), image(group_[first], cell)) ? i : first;
+    }
+    return first;
+}
+
+Tile SoupSource::symmetric_tile(Point low, Point high) const {
+    // The cells that use one orientation form a convex region, so the corners speak for the rest.
+    const std::size_t common = first_image(low);
+    if (first_image(high) == common && first_image({low.x, high.y}) == common &&
+        first_image({high.x, low.y}) == common) {
+        return oriented_tile(group_[common], low);
+    }
+    std::array<Tile, all_orientations.size()> choices;
+    for (std::size_t i = 0; i < group_.size(); ++i) {
+        choices[i] = oriented_tile(group_[i], low);
+    }
+    Tile tile{};
+    for (std::int64_t y = low.y; y <= high.y; ++y) {
+        for (std::int64_t x = low.x; x <= high.x; ++x) {
+            const Tile& choice = choices[first_image({x, y})];
+            tile[y - low.y] |= choice[y - low.y] & Word{1} << (x - low.x);
+        }
+    }
+    return tile;
+}
+
+/// The tile at `corner`, were each of its cells to copy its image under `orientation`.
+Tile SoupSource::oriented_tile(Orientation orientation, Point corner) const {
+    const Point start = image(orientation, corner);
+    Tile tile;
+    for (std::int64_t i = 0; i < word_bits; ++i) {
+        const std::int64_t y = orientation.mirrors_y ? start.y - i : start.y + i;
+        tile[i] = orientation.mirrors_x ? mirror_word(field_bits(start.x - (word_bits - 1), y))
+                                        : field_bits(start.x, y);
+    }
+    if (orientation.swaps) {
+        transpose_square(tile);
+    }
+    return tile;
+}
+
+} // namespace vivace::detail
+
+namespace vivace {
+
+Pattern soup(std::int64_t width, std::int64_t height, const SoupOptions& options) {
+    Pattern pattern;
+    pattern.set_rule(options.rule);
+    pattern.set_grid(Grid(width, height, options.edges));
+    const detail::SoupSource source(width, height, options);
+    detail::check_memory(fmt::format("a {}x{} soup", width, height),
+                         detail::Bitmap::bytes_needed(width, height),
+                         detail::resolve_memory(options.memory));
+    detail::PatternAccess::set_cells(pattern, detail::Cells(source.rows(0, height)));
+    return pattern;
+}
+
+} // namespace vivace

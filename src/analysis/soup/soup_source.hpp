@@ -1,0 +1,57 @@
+/// The soup generator, which never changes: docs/analysis.md specifies it.
+///
+/// The seed's SHA-256 keys an endless field of random cells, in which any word can be computed from
+/// its position alone. A soup is the field's top-left corner. Under a symmetry, each cell copies
+/// the first of its images in reading order. So any band of rows can be made on its own.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include <vivace/soup.hpp>
+
+#include "engine/arena/arena.hpp"
+#include "pattern/cells.hpp"
+#include "pattern/orientation.hpp"
+
+namespace vivace::detail {
+
+constexpr int catagolue_side = 16;
+
+SoupRows catagolue_soup(std::string_view seed);
+
+constexpr bool needs_square(Symmetry symmetry) {
+    return symmetry == Symmetry::c4 || symmetry == Symmetry::d8;
+}
+
+class SoupSource {
+public:
+    /// Reads the seed, density and symmetry. Throws `Error` if they do not suit the size.
+    SoupSource(std::int64_t width, std::int64_t height, const SoupOptions& options);
+
+    /// Makes `count` rows from row `first`. Safe on several threads at once.
+    Bitmap rows(std::int64_t first, std::int64_t count) const;
+
+private:
+    Word field_word(std::int64_t y, std::int64_t index) const;
+    Word field_bits(std::int64_t x, std::int64_t y) const;
+
+    Point image(Orientation orientation, Point cell) const;
+    /// Which member of the group gives the first image in reading order.
+    std::size_t first_image(Point cell) const;
+    /// The cells from `low` to `high`, which are at most 64 x 64.
+    Tile symmetric_tile(Point low, Point high) const;
+    Tile oriented_tile(Orientation orientation, Point corner) const;
+
+    std::int64_t width_;
+    std::int64_t height_;
+    std::span<const Orientation> group_;
+    std::uint64_t threshold_ = 0; // The density, in units of 2^-32.
+    std::array<std::uint64_t, 2> key_{};
+    bool is_catagolue_ = false;
+    SoupRows catagolue_rows_{};
+};
+
+} // namespace vivace::detail

@@ -1,0 +1,41 @@
+/// Golly's macrocell format: a quadtree with a line for each distinct square, quarters first.
+///
+/// A line is either 8 x 8 cells as a picture, or a level and the line numbers of four quarters,
+/// where 0 is an empty square. Files of many-state rules go down to single cells instead. The last
+/// square is the root, and it is centred on Golly's origin, one row low.
+#pragma once
+
+#include <string_view>
+
+#include <vivace/io.hpp>
+
+#include "format/bytes/byte_reader.hpp"
+#include "format/streams.hpp"
+
+namespace vivace::detail {
+
+/// Deep enough for anything that travels for 10^100000 generations.
+constexpr unsigned deepest_macrocell_level = 400'000;
+
+constexpr unsigned macrocell_picture_level = 3;
+constexpr unsigned macrocell_picture_side = 8;
+constexpr std::string_view own_macrocell_header = "[M2] (Vivace)\n";
+
+/// The square of a root of `level`, in the grid's coordinates.
+inline Rect macrocell_root_square(const Grid& grid, unsigned level) {
+    const Integer half = Integer::power_of_two(level - 1);
+    return {(grid.width() / 2) - half, (grid.height() / 2) + 1 - half, 2 * half, 2 * half};
+}
+
+/// `text` is UTF-8 and starts at the `[M2]` line. `name` is what messages call it.
+Pattern read_macrocell(std::string_view text, std::string_view name, const ReadOptions& options);
+
+/// Chaotic cells take eight times their size as text, so a large file that we wrote, such as a
+/// checkpoint, is read a piece at a time. It needs no decoding.
+bool starts_as_own_large_macrocell(ByteReader& bytes);
+Pattern read_macrocell(ByteReader& bytes, std::string_view name, const ReadOptions& options);
+
+/// Writes without committing.
+void write_macrocell(const Pattern& pattern, Sink& sink);
+
+} // namespace vivace::detail

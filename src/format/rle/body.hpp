@@ -1,0 +1,74 @@
+/// The body of an RLE pattern: items of an optional count and a tag.
+///
+/// In a soup, counts and tags alternate at random, and a branch on each would be mispredicted half
+/// the time. So the common items (`b` and `o` with at most one digit) go through a loop with no
+/// such branch: every character stores a whole run, a byte to a cell, and only a tag moves on past
+/// it. The bytes are then packed into words. All else goes through a plain, careful step.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "format/text/document.hpp"
+#include "pattern/cells.hpp"
+
+namespace vivace::detail {
+
+/// What the letters of a body mean.
+enum class RleDialect : std::uint8_t {
+    two_state,
+    /// A History or Super rule: `A` to `X` are states, and the odd ones are alive.
+    marked,
+    /// MCell: every state but `.` is alive.
+    mcell,
+};
+
+class RleBody {
+public:
+    RleBody(const Document& document, RleDialect dialect, std::vector<std::string>& comments);
+
+    /// Reads on from where the last piece ended, up to a `!`. Returns the text after that.
+    std::string_view read(std::string_view text);
+
+    bool has_ended() const { return ended_; }
+    /// Whether a count still waits for its tag.
+    bool has_loose_count() const { return count_ != 0; }
+    /// How many rows have been begun.
+    std::int64_t rows() const { return y_ + (x_ > 0 ? 1 : 0); }
+    /// The length of the longest row.
+    std::int64_t columns() const { return std::max(columns_, x_); }
+    /// The first letter, such as `x`, that stood in for `o`.
+    std::string_view stand_in() const { return stand_in_; }
+
+    /// The first cell of the body is at (0, 0).
+    Cells finish() &&;
+
+private:
+    void read_common_items(std::string_view& text);
+    void read_any_item(std::string_view& text);
+    bool take_state(std::string_view& text);
+    bool take_marked_state(std::string_view& text);
+    std::int64_t take_count(std::string_view where, std::int64_t position);
+    void advance(std::int64_t length, bool alive);
+    void append(Word cells, std::int64_t count);
+    void flush_word();
+
+    const Document& document_;
+    RleDialect dialect_;
+    std::vector<std::string>& comments_;
+    CellsBuilder builder_;
+    std::int64_t x_ = 0;
+    std::int64_t y_ = 0;
+    std::int64_t columns_ = 0;
+    Word word_ = 0; // The cells so far of the word that x_ lies in.
+    std::uint64_t count_ = 0;
+    bool ended_ = false;
+    bool saw_lettered_state_ = false;
+    std::string_view capital_b_;
+    std::string_view stand_in_;
+};
+
+} // namespace vivace::detail

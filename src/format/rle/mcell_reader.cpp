@@ -1,0 +1,105 @@
+/// Mirek's Cellebration files: `#KEY value` lines, with an RLE body on the `#L` lines.
+
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "core/text/printable.hpp"
+#include "core/text/scan.hpp"
+#include "format/rle/body.hpp"
+#include "format/text/golly.hpp"
+#include "format/text/readers.hpp"
+
+namespace vivace::detail {
+namespace {
+
+struct McellSettings {
+    std::string_view game;
+    std::string_view rule;
+    std::string_view golly_rule;
+    std::string_view board;
+    bool wraps = false;
+};
+
+StatedRule read_mcell_rule(const Document& document, const McellSettings& settings) {
+    const std::string_view game = settings.game;
+    if (settings.golly_rule.empty() && !game.empty() && !scan::is(game, "life") &&
+        !scan::is(game, "generations")) {
+        document.fail(game, fmt::format("the MCell game {} is not supported; Vivace runs two-state "
+                                        "rules on the eight nearest neighbours",
+                                        quoted_excerpt(game)));
+    }
+    StatedRule stated = read_stated_rule(
+        document, settings.golly_rule.empty() ? settings.rule : settings.golly_rule);
+    if (std::string_view size = settings.board; !size.empty()) {
+        const std::string_view width = scan::take_while(size, scan::digit);
+        scan::take_while(size, [](char c) { return scan::one_of(c, " xX"); });
+        if (width.empty() || !scan::all_digits(size)) {
+            document.fail(settings.board, "the size of the board should read like '#BOARD 80x60'");
+        }
+        stated.grid = document.at(settings.board, [&] {
+            return Grid::parse(fmt::format("{}{},{}", settings.wraps ? 'T' : 'P', width, size));
+        });
+    }
+    return stated;
+}
+
+/// Calls `visit` with the key and the rest of each line.
+template <class Visit>
+void for_each_mcell_line(const Document& document, std::string_view text, Visit visit) {
+    while (!(text = scan::trim_left(text)).empty()) {
+        std::string_view line = scan::take_line(text);
+        if (!scan::take_char(line, '#')) {
+            document.fail_unexpected(line, "in an MCell file, whose lines all start with #");
+        }
+        const std::string_view key = scan::take_while(line, scan::letter);
+        visit(key, line);
+    }
+}
+
+} // namespace
+
+Pattern read_mcell(const Document& document, const Passage& passage) {
+    McellSettings settings;
+    std::vector<std::string> comments;
+    for_each_mcell_line(document, passage.text, [&](std::string_view key, std::string_view rest) {
+        const std::string_view value = scan::trim(rest);
+        if (scan::is(key, "game")) {
+            settings.game = value;
+        } else if (scan::is(key, "rule")) {
+            settings.rule = value;
+        } else if (scan::is(key, "golly")) {
+            settings.golly_rule = value;
+        } else if (scan::is(key, "board")) {
+            settings.board = value;
+        } else if (scan::is(key, "wrap")) {
+            settings.wraps = value != "0";
+        } else if (scan::is(key, "d")) {
+            document.add_comment(comments, rest);
+        }
+    });
+    const StatedRule stated = read_mcell_rule(document, settings);
+
+    RleBody body(document, stated.has_marks ? RleDialect::marked : RleDialect::mcell, comments);
+    for_each_mcell_line(document, passage.text, [&](std::string_view key, std::string_view rest) {
+        if (scan::is(key, "l")) {
+            body.read(rest);
+        }
+    });
+    Cells cells = std::move(body).finish();
+    if (const auto box = cells.bounds(); box && stated.grid.is_board()) {
+        // MCell centres a pattern on its board, rounding down and right.
+        const auto shift = [](std::int64_t side, const Integer& start, const Integer& length) {
+            const Integer margin = length > side ? 0 : (side + 1 - length) / 2;
+            return start + margin + length > side ? margin - start : margin;
+        };
+        cells = cells.translated(shift(stated.grid.width(), box->x, box->width),
+                                 shift(stated.grid.height(), box->y, box->height));
+    }
+    Pattern pattern = make_pattern(document, settings.board.empty() ? passage.text : settings.board,
+                                   stated, std::move(cells));
+    pattern.set_comments(std::move(comments));
+    return pattern;
+}
+
+} // namespace vivace::detail

@@ -1,0 +1,50 @@
+#include "format/text/document.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "core/text/printable.hpp"
+#include "core/text/scan.hpp"
+
+namespace vivace::detail {
+
+std::string Document::placed(std::string_view where, std::string_view message) const {
+    // The end of the text belongs to the last line that has anything on it.
+    const std::string_view before =
+        scan::between(text_, where).substr(0, scan::trim_right(text_).size());
+    return fmt::format("{}:{}: {}", name_, std::ranges::count(before, '\n') + 1,
+                       printable(message));
+}
+
+void Document::fail(std::string_view where, std::string_view message) const {
+    throw Error(placed(where, message));
+}
+
+void Document::fail_unexpected(std::string_view where, std::string_view context) const {
+    const std::string_view character = where.substr(0, utf8_length(where));
+    fail(where, fmt::format("unexpected {} {}", quoted_excerpt(character), context));
+}
+
+void Document::note(std::string_view where, std::string_view message) const {
+    if (options_->on_note) {
+        options_->on_note(placed(where, message));
+    }
+}
+
+void check_room_for_comment(std::size_t count, std::uint64_t memory) {
+    constexpr std::uint64_t memory_per_comment = 128;
+    if (count >= std::min<std::uint64_t>(most_comments, memory / memory_per_comment)) {
+        throw Error(fmt::format("more than {} lines of comments; remove some{}", count,
+                                count < most_comments ? ", or raise the `memory` option" : ""));
+    }
+}
+
+void Document::add_comment(std::vector<std::string>& comments, std::string_view text,
+                           std::string_view label) const {
+    at(text, [&] { check_room_for_comment(comments.size(), options_->memory); });
+    scan::take_char(text, ' ');
+    comments.push_back(std::string(label).append(scan::trim_right(text)));
+}
+
+} // namespace vivace::detail

@@ -1,0 +1,33 @@
+/// What Golly's formats share: the rule line, and coordinates that are centred on a bounded grid.
+#pragma once
+
+#include <string_view>
+
+#include <vivace/pattern.hpp>
+
+#include "core/topology.hpp"
+#include "format/text/document.hpp"
+#include "pattern/cells.hpp"
+
+namespace vivace::detail {
+
+/// Where Golly's cell (0, 0) lies in our coordinates.
+inline Point golly_origin(const Grid& grid) {
+    return {grid.width() / 2, grid.height() / 2};
+}
+
+struct StatedRule {
+    Rule rule{};
+    Grid grid{};
+    /// A History or Super rule, whose odd states are the live ones.
+    bool has_marks = false;
+};
+
+/// Reads `text`, a piece of the document; an empty one means Life.
+StatedRule read_stated_rule(const Document& document, std::string_view text);
+
+/// Fails at `where` if the cells do not lie inside the grid.
+Pattern make_pattern(const Document& document, std::string_view where, const StatedRule& stated,
+                     Cells cells);
+
+} // namespace vivace::detail

@@ -1,0 +1,193 @@
+#include "format/text/sniff.hpp"
+
+#include <optional>
+
+#include <fmt/core.h>
+
+#include "core/text/printable.hpp"
+#include "core/text/scan.hpp"
+#include "format/text/readers.hpp"
+
+namespace vivace::detail {
+namespace {
+
+/// A fence's language, such as `text`, is a lone word that is no row of cells.
+void skip_fence_language(std::string_view& text) {
+    std::string_view rest = text;
+    scan::take_while(rest, [](char c) { return c == ' '; });
+    const std::string_view word = scan::take_while(
+        rest, [](char c) { return scan::letter(c) || scan::digit(c) || c == '+' || c == '-'; });
+    scan::take_while(rest, [](char c) { return c == ' '; });
+    if (scan::letter(scan::first(word)) && rest.starts_with('\n') &&
+        word.find_first_not_of("0123456789-bBoOxXP") != scan::npos) {
+        text = rest;
+    }
+}
+
+/// Takes a fence or a tag from the start of `text`, and says whether a block is open after it.
+std::optional<bool> take_block_marker(std::string_view& text, bool in_block) {
+    if (text.starts_with("```") || text.starts_with("~~~")) {
+        scan::take_while(text, [mark = text[0]](char c) { return c == mark; });
+        if (!in_block) {
+            skip_fence_language(text);
+        }
+        return !in_block;
+    }
+    const char closer = text[0] == '[' ? ']' : '>';
+    constexpr std::size_t longest_tag = 200;
+    std::string_view tag = text.substr(1, longest_tag);
+    const bool opens = !scan::take_char(tag, '/');
+    const std::string_view word = scan::take_while(tag, scan::letter);
+    if (scan::one_of(text[0], "[<") &&
+        (scan::is(word, "code") || scan::is(word, "pre") || scan::is(word, "viewer")) &&
+        (tag.starts_with(closer) || scan::one_of(scan::first(tag), " =")) &&
+        scan::has(tag, closer)) {
+        scan::take(text, text.find(closer) + 1);
+        return opens;
+    }
+    return std::nullopt;
+}
+
+using PartVisitor = std::function<void(std::string_view part, bool in_block)>;
+
+void for_each_part(std::string_view text, const PartVisitor& visit) {
+    std::string_view part = text;
+    bool in_block = false;
+    static constexpr scan::CharacterSet may_start_marker("`~[<");
+    const bool has_markers =
+        std::ranges::any_of(std::string_view("`~[<"), [&](char c) { return scan::has(text, c); });
+    for (std::string_view rest = text; has_markers && !rest.empty();) {
+        rest = scan::trim_left(rest);
+        if (!in_block && scan::one_of(scan::first(rest), "#!") && !rest.starts_with("![/")) {
+            scan::take_line(rest);
+            continue;
+        }
+        while (!rest.empty() && rest[0] != '\n') {
+            const std::string_view before = rest;
+            const auto open =
+                may_start_marker(rest[0]) ? take_block_marker(rest, in_block) : std::nullopt;
+            if (open) {
+                visit(scan::between(part, before), in_block);
+                part = rest;
+                in_block = *open;
+            } else {
+                rest.remove_prefix(1);
+            }
+        }
+    }
+    visit(part, in_block);
+}
+
+/// Says whether it found any. A format that is given passes over all others.
+bool find_passages(std::string_view text, std::optional<Format> format, bool announced_only,
+                   const PassageVisitor& visit) {
+    bool found = false;
+    const PassageVisitor keep = [&](const Passage& passage) {
+        if (!format || passage.format == *format) {
+            found = true;
+            visit(passage);
+        }
+    };
+    for (const auto find : {find_announced, find_apgcodes, find_bracketed, find_bare_rle,
+                            find_bare_life, find_pictures, find_table}) {
+        find(text, keep);
+        if (found || announced_only) {
+            break;
+        }
+    }
+    return found;
+}
+
+bool is_web_page(std::string_view text) {
+    text = scan::trim_left(text);
+    return scan::begins(text, "<!doctype") || scan::begins(text, "<html") ||
+           scan::begins(text, "<head") || scan::begins(text, "<?xml");
+}
+
+/// Counts the passages of a document and keeps the one wanted.
+class PassageSearch {
+public:
+    explicit PassageSearch(const Document& document) : document_(document) {
+        search(/*prose_too=*/false);
+        if (count_ == 0) {
+            search(/*prose_too=*/true);
+            passed_over_.reset();
+        }
+    }
+
+    Passage result() const {
+        const ReadOptions& options = document_.options();
+        if (count_ == 0 && options.format && options.pick <= 1) {
+            // Its reader has the last word, and can say what is wrong.
+            const std::string_view text = first_block_.value_or(document_.text());
+            return {*options.format, text, text.substr(0, 0)};
+        }
+        if (count_ == 0) {
+            const std::string_view start = scan::trim_left(document_.text());
+            document_.fail(start, fmt::format("{} starts no pattern in a known format; if this is "
+                                              "one, name its format with the `format` option",
+                                              quoted_excerpt(scan::first_line(start))));
+        }
+        if (!chosen_) {
+            throw Error(fmt::format("{}: there is no pattern {} to pick; it holds {}",
+                                    document_.name(), options.pick, count_));
+        }
+        if (passed_over_) {
+            document_.note(*passed_over_, "skipped a code block that holds no pattern");
+        }
+        if (options.pick == 0 && count_ > 1) {
+            document_.note(
+                scan::trim_left(chosen_->text),
+                fmt::format("took the first of {} patterns; the `pick` option takes another",
+                            count_));
+        }
+        return *chosen_;
+    }
+
+private:
+    void search(bool prose_too) {
+        const ReadOptions& options = document_.options();
+        const PassageVisitor count = [&](const Passage& passage) {
+            if (++count_ == std::max<std::size_t>(options.pick, 1)) {
+                chosen_ = passage;
+            }
+        };
+        for_each_part(document_.text(), [&](std::string_view part, bool in_block) {
+            if (scan::trim_left(part).empty()) {
+                return;
+            }
+            const bool found = find_passages(part, options.format, !in_block && !prose_too, count);
+            if (in_block && !first_block_) {
+                first_block_ = part;
+            }
+            if (in_block && !found && !chosen_) {
+                passed_over_ = scan::trim_left(part);
+            }
+        });
+    }
+
+    const Document& document_;
+    std::size_t count_ = 0;
+    std::optional<Passage> chosen_;
+    std::optional<std::string_view> first_block_;
+    std::optional<std::string_view> passed_over_;
+};
+
+} // namespace
+
+Passage choose_passage(const Document& document) {
+    const std::string_view text = document.text();
+    if (scan::trim_left(text).empty()) {
+        throw Error(fmt::format("{}: the input is empty, so it holds no pattern", document.name()));
+    }
+    if (const std::size_t nul = text.find('\0'); nul != scan::npos) {
+        document.fail(text.substr(nul), "binary data in the text; the file may be damaged");
+    }
+    if (is_web_page(text)) {
+        document.fail(scan::trim_left(text), "this is a web page, not a pattern; download the raw "
+                                             "file, or copy the pattern out of the page");
+    }
+    return PassageSearch(document).result();
+}
+
+} // namespace vivace::detail

@@ -1,0 +1,16 @@
+/// Finds the pattern in a text, by its content alone.
+///
+/// Code fences and forum tags first cut the text into blocks and the prose around them. In each
+/// part the finders are tried from the most telling mark (a header) to the least (rows of digits),
+/// and the first that finds anything has the part. Where blocks hold patterns, the prose is
+/// searched only for patterns that announce themselves.
+#pragma once
+
+#include "format/text/document.hpp"
+
+namespace vivace::detail {
+
+/// The passage that the document's options pick. Throws `Error` if there is none.
+Passage choose_passage(const Document& document);
+
+} // namespace vivace::detail

@@ -1,0 +1,114 @@
+#include "job/options/overrides.hpp"
+
+#include <array>
+
+#include <fmt/core.h>
+
+#include "core/topology.hpp"
+#include "pattern/cells.hpp"
+
+namespace vivace::detail {
+namespace {
+
+/// What to centre on `grid`: the pattern's own board if that fits, else its live cells.
+Rect frame_to_centre(const Pattern& pattern, const Rect& live, const Grid& grid) {
+    const Grid& old = pattern.grid();
+    Rect frame = live;
+    if (old.has_width() && old.width() <= grid.width()) {
+        frame.x = 0;
+        frame.width = old.width();
+    }
+    if (old.has_height() && old.height() <= grid.height()) {
+        frame.y = 0;
+        frame.height = old.height();
+    }
+    return frame;
+}
+
+void move_onto(Pattern& pattern, const Grid& grid) {
+    Integer dx = 0;
+    Integer dy = 0;
+    if (const std::optional<Rect> live = pattern.bounds()) {
+        const Rect frame = frame_to_centre(pattern, *live, grid);
+        if ((grid.has_width() && frame.width > grid.width()) ||
+            (grid.has_height() && frame.height > grid.height())) {
+            throw Error(fmt::format("the pattern is {}x{} and does not fit the grid {}; give a "
+                                    "larger size",
+                                    live->width.to_string(), live->height.to_string(),
+                                    grid.to_string()));
+        }
+        dx = grid.has_width() ? ((grid.width() - frame.width) / 2) - frame.x : 0;
+        dy = grid.has_height() ? ((grid.height() - frame.height) / 2) - frame.y : 0;
+    }
+    Cells cells = PatternAccess::take_cells(pattern);
+    if (dx != 0 || dy != 0) {
+        cells = cells.translated(dx, dy);
+    }
+    pattern.set_grid(grid);
+    PatternAccess::set_cells(pattern, std::move(cells));
+}
+
+} // namespace
+
+Overrides::Overrides(const std::optional<std::string>& rule,
+                     const std::optional<std::string>& edges,
+                     const std::optional<std::string>& size) {
+    if (rule) {
+        try {
+            const RuleAndGrid parsed = parse_rule_and_grid(*rule);
+            rule_ = parsed.rule;
+            grid_ = parsed.grid;
+        } catch (const Error& error) {
+            throw UsageError(fmt::format("the `rule` option: {}", error.what()));
+        }
+        if (grid_ && (edges || size)) {
+            throw UsageError(
+                fmt::format("the `rule` option: its suffix sets the grid, and so does {}; keep "
+                            "one of them",
+                            size ? "the `size` option" : "the `edges` option"));
+        }
+    }
+    if (edges) {
+        constexpr std::array<std::string_view, 3> names{"dead", "wrap", "none"};
+        const std::string_view name = names[parse_choice("the `edges` option", *edges, names)];
+        if (name != "none") {
+            edges_ = name == "wrap" ? Edges::wrap : Edges::dead;
+        } else if (size) {
+            throw UsageError(
+                "the `edges` option: 'none' is the unbounded plane, which has no size; drop "
+                "the `size` option, or choose dead or wrap");
+        } else {
+            grid_ = Grid();
+        }
+    }
+    if (size) {
+        const Size parsed = parse_size("the `size` option", *size);
+        grid_ = Grid(parsed.width, parsed.height, edges_.value_or(Edges::dead));
+        edges_.reset();
+    }
+}
+
+Grid Overrides::grid_for(const Grid& original) const {
+    if (!edges_) {
+        return grid_.value_or(original);
+    }
+    if (original.is_unbounded()) {
+        throw UsageError("the `edges` option: the pattern is unbounded, so it has no edges yet; "
+                         "give a width and height with the `size` option");
+    }
+    if (original.is_board()) {
+        return {original.width(), original.height(), *edges_};
+    }
+    return Grid::parse(fmt::format("{}{},{}", edges_ == Edges::wrap ? 'T' : 'P', original.width(),
+                                   original.height()));
+}
+
+Pattern Overrides::apply(Pattern pattern) const {
+    pattern.set_rule(rule_for(pattern.rule()));
+    if (const Grid grid = grid_for(pattern.grid()); grid != pattern.grid()) {
+        move_onto(pattern, grid);
+    }
+    return pattern;
+}
+
+} // namespace vivace::detail

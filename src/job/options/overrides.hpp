@@ -1,0 +1,37 @@
+/// Replacing a pattern's rule and grid, as `--rule`, `--edges` and `--size` ask.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include <vivace/pattern.hpp>
+
+#include "job/options/values.hpp"
+
+namespace vivace::detail {
+
+class Overrides {
+public:
+    /// Changes nothing.
+    Overrides() = default;
+    /// Takes the options as they were typed. Throws `UsageError` if one is malformed, or if they
+    /// contradict each other.
+    Overrides(const std::optional<std::string>& rule, const std::optional<std::string>& edges,
+              const std::optional<std::string>& size);
+
+    Rule rule_for(const Rule& original) const { return rule_.value_or(original); }
+    /// Throws `UsageError` if edges are asked for and no size is known.
+    Grid grid_for(const Grid& original) const;
+
+    /// On a grid of another size the pattern is centred, rounding up and left: a board as a whole
+    /// if it fits, else its live cells. Throws `Error` if those do not fit.
+    Pattern apply(Pattern pattern) const;
+
+private:
+    std::optional<Rule> rule_;
+    std::optional<Grid> grid_;
+    std::optional<Edges> edges_; // Without a size; with one, they are part of `grid_`.
+};
+
+} // namespace vivace::detail

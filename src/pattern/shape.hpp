@@ -1,0 +1,76 @@
+/// Live cells as a plain list: the form in which objects are taken apart and compared. Its cost
+/// follows the population, however far apart the cells are.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "core/topology.hpp"
+#include "pattern/cells.hpp"
+#include "pattern/orientation.hpp"
+
+namespace vivace::detail {
+
+/// In reading order, without repeats.
+using Shape = std::vector<Point>;
+
+/// Cells farther apart than this, in x or in y, share no neighbour.
+constexpr std::int64_t interaction_reach = 2;
+
+struct ReadingOrder {
+    bool operator()(Point a, Point b) const { return a.y != b.y ? a.y < b.y : a.x < b.x; }
+};
+
+struct ShapeHash {
+    std::size_t operator()(const Shape& shape) const;
+};
+
+/// Both corners are inside.
+struct Box {
+    Point low{};
+    Point high{};
+
+    std::int64_t width() const { return high.x - low.x + 1; }
+    std::int64_t height() const { return high.y - low.y + 1; }
+    bool contains(Point cell) const {
+        return cell.x >= low.x && cell.x <= high.x && cell.y >= low.y && cell.y <= high.y;
+    }
+    Box grown(std::int64_t margin) const {
+        return {{low.x - margin, low.y - margin}, {high.x + margin, high.y + margin}};
+    }
+
+    friend bool operator==(const Box&, const Box&) = default;
+};
+
+/// `shape` has cells.
+Box box_of(const Shape& shape);
+
+Shape shifted(Shape shape, Point offset);
+/// Shifted so that its first cell is (0, 0).
+Shape anchored(Shape shape);
+Shape oriented(Shape shape, Orientation orientation);
+Shape united(const Shape& a, const Shape& b);
+Shape without(const Shape& a, const Shape& b);
+Shape intersected(const Shape& a, const Shape& b);
+/// Puts any list of cells in order, and drops repeats.
+void tidy(Shape& shape);
+
+/// The shift that turns `from` into `to`, if there is one. Both have cells.
+std::optional<Point> shift_between(const Shape& from, const Shape& to);
+
+/// The groups of cells that are joined by steps of at most `reach` in x and in y.
+std::vector<Shape> clusters(const Shape& shape, std::int64_t reach);
+
+/// A place on the plane, from which shapes are measured.
+struct Origin {
+    Integer x{};
+    Integer y{};
+};
+
+/// Nothing if the cells are too many (millions) or too far from `origin` (2^40) to list.
+std::optional<Shape> list_cells(const Cells& cells, const Origin& origin = {});
+Cells to_cells(const Shape& shape);
+
+} // namespace vivace::detail
