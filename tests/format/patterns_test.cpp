@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "core/text/phrases.hpp"
 #include "core/text/printable.hpp"
 #include "core/topology.hpp"
 #include "format/apgcode/apgcode.hpp"
@@ -268,9 +269,9 @@ TEST(Builtins, BehaveAsPublished) {
 
 TEST(Builtins, ForgiveSpellingAndSuggestNames) {
     EXPECT_EQ(parse("Gosper glider gun"), parse("gosper-gun"));
-    EXPECT_EQ(detail::nearest_builtin("gilder"), "glider");
-    EXPECT_EQ(detail::nearest_builtin("gosper"), "gosper-gun");
-    EXPECT_EQ(detail::nearest_builtin("spreadsheet"), std::nullopt);
+    EXPECT_EQ(detail::nearest_word("gilder", detail::builtin_names()), "glider");
+    EXPECT_EQ(detail::nearest_word("gosper", detail::builtin_names()), "gosper-gun");
+    EXPECT_EQ(detail::nearest_word("spreadsheet", detail::builtin_names()), std::nullopt);
     expect_refusals({{"pulser", "did you mean 'pulsar'?"}});
 }
 
