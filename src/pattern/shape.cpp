@@ -5,7 +5,7 @@
 #include <iterator>
 #include <limits>
 
-#include "analysis/objects/partition.hpp"
+#include "pattern/partition.hpp"
 
 namespace vivace::detail {
 

@@ -55,7 +55,7 @@ def test_help_gives_defaults_and_built_in_names(vivace):
         ("run glider -n -1", "--generations: '-1' is negative"),
         ("run glider -n 1.5", "--generations: "),
         ("run glider -n 1 --until 2", "keep one"),
-        ("run glider --edges wrap", "add --size"),
+        ("run glider --edges wrap", "with --size"),
         ("run glider --edges warp", "did you mean 'wrap'?"),
         ("run glider --edges none --size 9x9", "has no size"),
         ("run glider --rule B3/S23:T9,9 --size 9x9", "keep one"),

@@ -32,7 +32,7 @@ TEST(Brackets, AreReadFromAnyLanguage) {
             "A = [0 1 0 0; 0 0 1 1; 1 0 0 0];",
             "```json\n[[0,1,0,0],[0,0,1,1],[1,0,0,0]]\n```",
         });
-    EXPECT_THAT(notes_on(R"({"rule": "B36/S23", "board": [[1]]})"), HasSubstr("--rule"));
+    EXPECT_THAT(notes_on(R"({"rule": "B36/S23", "board": [[1]]})"), HasSubstr("`rule` option"));
     EXPECT_THAT(notes_on("[0,1]\n[1,1]\n\n[1,1]\n"), HasSubstr("text:3: skipped an empty line"));
 }
 
@@ -97,7 +97,7 @@ TEST(Tables, NoteWhatTheySkip) {
     EXPECT_EQ(notes_on("0,1\n1,1\n\n"), "");
     EXPECT_EQ(notes_on("a,b\n0,1\n"), "text:1: skipped 'a,b', which is no row of cells\n");
     EXPECT_THAT(notes_on("0,1\n\n1,1\n"), HasSubstr("text:2: skipped an empty row"));
-    EXPECT_THAT(notes_on("0 1\n1 1\n"), HasSubstr("--from life106"));
+    EXPECT_THAT(notes_on("0 1\n1 1\n"), HasSubstr("`format` option to life106"));
 }
 
 TEST(Tables, NeverSkipAMistypedRow) {

@@ -157,7 +157,7 @@ TEST(SeveralPatterns, CanBePicked) {
           "```\no!\n```\nor\n[code]OO[/code]", "!Name: a\nO\n!Name: b\nOO\n",
           "Input: [[1]]\nOutput: [[1,1]]", "xs1_1\nxs2_11\n", "P1 1 1 1\nP1 2 1 11\n"}) {
         EXPECT_EQ(parse(text).population(), 1) << text;
-        EXPECT_THAT(notes_on(text), HasSubstr("--pick")) << text;
+        EXPECT_THAT(notes_on(text), HasSubstr("`pick` option")) << text;
         EXPECT_EQ(parse(text, {.pick = 2}).population(), 2) << text;
         EXPECT_THAT(refusal_of(text, {.pick = 3}), HasSubstr("it holds 2")) << text;
     }
@@ -194,7 +194,7 @@ TEST(LifeFormats, AreRead) {
         {"#Life 1.06\n0 0\n1\n", "text:3: '1' is no position"},
         {"#Life 1.06\n0 0\n9000000000000000000 0", "2^61"},
         {"#Life 1.05\n*?*", "text:2: unexpected '?'"},
-        {"0 1\n1 2\n", "--from life106"},
+        {"0 1\n1 2\n", "`format` option to life106"},
         {"10 01\n11 10\n01 01\n", "must be 0 or 1"},
     });
 }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "analysis/objects/partition.hpp"
+#include "pattern/partition.hpp"
 
 namespace vivace::detail {
 namespace {
