@@ -12,16 +12,16 @@ public:
 
     std::optional<Identity> examine(const Universe& universe, const Integer& /*population*/,
                                     std::int64_t elapsed) override {
-        const std::int64_t beat = inquiry_.shape_rule().background_period();
-        if (elapsed % beat != 0) {
+        const std::int64_t stride = inquiry_.shape_rule().background_period();
+        if (elapsed % stride != 0) {
             return std::nullopt;
         }
         const Pattern now = universe.snapshot();
-        const std::optional<std::uint64_t> beats = finder_.observe(now.digest());
-        if (!beats) {
+        const std::optional<std::uint64_t> strides = finder_.observe(now.digest());
+        if (!strides) {
             return std::nullopt;
         }
-        const std::int64_t period = static_cast<std::int64_t>(*beats) * beat;
+        const std::int64_t period = static_cast<std::int64_t>(*strides) * stride;
         const auto recurs = [&](const Pattern& pattern, std::int64_t /*elapsed*/) {
             return inquiry_.advanced(pattern, period) == pattern;
         };

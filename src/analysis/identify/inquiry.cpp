@@ -125,8 +125,8 @@ void Inquiry::measure_period(Identity& identity) {
         identity.max_population = std::max(*identity.max_population, population);
         before = std::move(after);
     }
-    if (shape_rule().background_period() ==
-        1) { // Where the background flashes, infinitely many cells change.
+    // Where the background flashes, infinitely many cells change.
+    if (shape_rule().background_period() == 1) {
         identity.heat = changes.to_double() / identity.period->to_double();
     }
 }

@@ -228,8 +228,7 @@ private:
     /// The population also follows the phases of what is made, so it can take several of the gun's
     /// or the puffer's own periods to repeat.
     Orbit source_of_growth(const Pattern& now, std::int64_t period, const RecurringPart& part) {
-        // The head of a stream of large ships looks like a puffer, but debris does not beat so
-        // slowly.
+        // The head of a stream of large ships looks like a puffer, but debris has short periods.
         constexpr std::int64_t slowest_debris = 60;
 
         const Pattern third = inquiry_.advanced(now, 2 * period);

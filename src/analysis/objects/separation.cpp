@@ -46,9 +46,9 @@ bool part_gives_birth(const Transition& table, unsigned neighbourhood) {
 }
 
 /// The islands of a shape, and where they meet. Live cells are numbered through the generations.
-class Archipelago {
+class Islands {
 public:
-    Archipelago(const ShapeRule& shape_rule, const Shape& shape, const Orbit& orbit) {
+    Islands(const ShapeRule& shape_rule, const Shape& shape, const Orbit& orbit) {
         std::vector<Shape> phases = {shape};
         std::vector<std::size_t> starts = {0};
         for (std::int64_t generation = 0; generation < orbit.period; ++generation) {
@@ -61,15 +61,15 @@ public:
             link(shape_rule.transition(generation), generation, phases[generation],
                  starts[generation], starts[generation + 1], cells);
         }
-        islands_ = cells.labels();
+        labels_ = cells.labels();
         for (Contact& contact : contacts_) {
             contact.shares =
-                pooled(contact.shares, [&](std::size_t cell) { return islands_.of[cell]; });
+                pooled(contact.shares, [&](std::size_t cell) { return labels_.of[cell]; });
         }
         std::erase_if(contacts_, [](const Contact& contact) { return contact.shares.size() < 2; });
     }
 
-    const Partition::Labels& islands() const { return islands_; }
+    const Partition::Labels& labels() const { return labels_; }
     const std::vector<Contact>& contacts() const { return contacts_; }
 
 private:
@@ -112,7 +112,7 @@ private:
         });
     }
 
-    Partition::Labels islands_;
+    Partition::Labels labels_;
     std::vector<Contact> contacts_;
 };
 
@@ -189,13 +189,12 @@ std::vector<Shape> separate(const ShapeRule& shape_rule, const Shape& shape, con
     if (shape.size() > most_cells / orbit.period) {
         return {shape};
     }
-    const Archipelago archipelago(shape_rule, shape, orbit);
-    const Partition::Labels& islands = archipelago.islands();
+    const Islands islands(shape_rule, shape, orbit);
     const Partition::Labels groups =
-        GroupingSearch(shape_rule, archipelago.contacts()).run(islands.count).labels();
+        GroupingSearch(shape_rule, islands.contacts()).run(islands.labels().count).labels();
     std::vector<Shape> objects(groups.count);
     for (std::size_t cell = 0; cell < shape.size(); ++cell) {
-        objects[groups.of[islands.of[cell]]].push_back(shape[cell]);
+        objects[groups.of[islands.labels().of[cell]]].push_back(shape[cell]);
     }
     return objects;
 }
