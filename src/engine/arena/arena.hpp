@@ -7,9 +7,8 @@
 /// sleeping tile is the same in both, so nothing is copied.
 ///
 /// A column of tiles, a strip, is stored as one 32-bit word per row with its cells in bits 4 to 27,
-/// so a window is three loads per vector. With n vectors to a window, row r goes to vector r % n:
-/// then the rows above and below are whole vectors, and only the first and last need a shuffle. The
-/// rows of a strip are dealt into n planes to match.
+/// so a window is three loads per vector. Its rows are dealt into as many planes as a window has
+/// vectors, which is the order that kernel/window-inl.h wants.
 #pragma once
 
 #include <array>

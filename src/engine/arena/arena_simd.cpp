@@ -8,7 +8,7 @@
 #define HWY_TARGET_INCLUDE "engine/arena/arena_simd.cpp"
 #include <hwy/foreach_target.h>
 
-#include "kernel/gates-inl.h"
+#include "kernel/window-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace vivace::detail::HWY_NAMESPACE {
@@ -16,7 +16,7 @@ namespace {
 
 using Row = ArenaState::Row;
 using RowTag = hn::ScalableTag<Row>;
-using Rows = hn::Vec<RowTag>;
+using RowVector = hn::Vec<RowTag>;
 
 constexpr int halo = ArenaState::halo;
 constexpr int tile_side = ArenaState::tile_side;
@@ -48,48 +48,23 @@ alignas(64) constexpr auto tile_masks = [] {
 
 #if HWY_TARGET == HWY_SCALAR
 
-HWY_INLINE Vector as_cells(Rows rows) {
+HWY_INLINE Vector as_cells(RowVector rows) {
     return hn::PromoteTo(WordTag(), rows);
 }
-HWY_INLINE Rows as_rows(Vector cells) {
+HWY_INLINE RowVector as_rows(Vector cells) {
     return hn::TruncateTo(RowTag(), cells);
 }
 
 #else
 
-HWY_INLINE Vector as_cells(Rows rows) {
+HWY_INLINE Vector as_cells(RowVector rows) {
     return hn::BitCast(WordTag(), rows);
 }
-HWY_INLINE Rows as_rows(Vector cells) {
+HWY_INLINE RowVector as_rows(Vector cells) {
     return hn::BitCast(RowTag(), cells);
 }
 
 #endif
-
-/// Each lane takes the row of the next lane (1) or the previous one (-1). What enters at the end
-/// does not matter, since it only spoils the halo.
-template <int direction>
-HWY_INLINE Vector from_lane(Vector cells) {
-#if HWY_TARGET == HWY_AVX3
-    // The masked form spares g++ 12 a false warning about the plain one's undefined source.
-    return Vector{_mm512_maskz_alignr_epi32(0xFFFF, cells.raw, cells.raw, direction & 15)};
-#elif HWY_TARGET == HWY_AVX2
-    const Rows order = hn::And(hn::Iota(RowTag(), direction & 7), hn::Set(RowTag(), 7));
-    return as_cells(hn::TableLookupLanes(as_rows(cells), hn::IndicesFromVec(RowTag(), order)));
-#elif HWY_TARGET == HWY_SCALAR
-    return cells;
-#else
-    return as_cells(direction > 0 ? hn::ShiftRightLanes<1>(RowTag(), as_rows(cells))
-                                  : hn::ShiftLeftLanes<1>(RowTag(), as_rows(cells)));
-#endif
-}
-
-template <int direction>
-HWY_INLINE Triple from_lane(const Triple& rows) {
-    return {from_lane<direction>(rows.first), from_lane<direction>(rows.middle),
-            from_lane<direction>(rows.last),  from_lane<direction>(rows.sides),
-            from_lane<direction>(rows.ones),  from_lane<direction>(rows.twos)};
-}
 
 HWY_INLINE std::ptrdiff_t window_of(Point tile) {
     return (tile.x * ArenaState::strip_stride) + (tile.y * (tile_side / planes));
@@ -99,8 +74,8 @@ HWY_INLINE Window load_window(const Row* rows) {
     Window window{};
 #pragma GCC unroll 8
     for (int i = 0; i < vectors; ++i, rows += vector_stride) {
-        const Rows left = hn::LoadU(RowTag(), rows - ArenaState::strip_stride);
-        const Rows right = hn::LoadU(RowTag(), rows + ArenaState::strip_stride);
+        const RowVector left = hn::LoadU(RowTag(), rows - ArenaState::strip_stride);
+        const RowVector right = hn::LoadU(RowTag(), rows + ArenaState::strip_stride);
         window[i] =
             xor3(as_cells(hn::ShiftRight<tile_side>(left)),
                  as_cells(hn::ShiftLeft<tile_side>(right)), as_cells(hn::LoadU(RowTag(), rows)));
@@ -108,14 +83,14 @@ HWY_INLINE Window load_window(const Row* rows) {
     return window;
 }
 
-HWY_INLINE Rows tile_mask(int index) {
+HWY_INLINE RowVector tile_mask(int index) {
     return hn::Load(RowTag(), tile_masks[index].data());
 }
 
 HWY_INLINE void store_tile(const Window& window, Row* rows) {
 #pragma GCC unroll 8
     for (int i = 0; i < vectors; ++i, rows += vector_stride) {
-        const Rows tile = hn::And(as_rows(window[i]), tile_mask(i));
+        const RowVector tile = hn::And(as_rows(window[i]), tile_mask(i));
 #if HWY_TARGET == HWY_AVX3
         _mm512_mask_storeu_epi32(rows, low_bits(lanes_in_tile(i)) << first_lane(i), tile.raw);
 #else
@@ -142,7 +117,7 @@ HWY_INLINE std::uint64_t which_bytes(const Window& window) {
         digits |= std::uint64_t{digit} << (row / rows_per_digit * 4);
     }
 #else
-    Rows any = hn::Zero(RowTag());
+    RowVector any = hn::Zero(RowTag());
 #pragma GCC unroll 8
     for (int i = 0; i < vectors; ++i) {
         any = hn::OrAnd(any, as_rows(window[i]), tile_mask(i));
@@ -190,27 +165,6 @@ HWY_INLINE void wake_around(Point tile, std::uint64_t changed, std::uint64_t* aw
     strips |= beside >> 24U << (tile.x - 1);
 }
 
-template <class Gates>
-HWY_INLINE void step_window(const Gates& gates, Window& window) {
-    // A bit that crosses into the next row lands in the halo, so any lane width serves.
-    const auto triple_of = [](Vector cells) HWY_ATTR {
-        return Gates::triple(hn::Add(cells, cells), cells, hn::ShiftRight<1>(cells));
-    };
-    const Triple first = triple_of(window.front());
-    const Triple last = triple_of(window.back());
-    Triple before = from_lane<-1>(last);
-    Triple own = first;
-#pragma GCC unroll 8
-    for (int i = 0; i < vectors; ++i) {
-        const Triple after = i == vectors - 1   ? from_lane<1>(first)
-                             : i == vectors - 2 ? last
-                                                : triple_of(window[i + 1]);
-        window[i] = gates.next(before, own, after);
-        before = own;
-        own = after;
-    }
-}
-
 /// The gates from an even generation, and from an odd one.
 template <class Gates>
 using GatePair = std::array<Gates, 2>;
@@ -251,12 +205,12 @@ HWY_INLINE Window run_window(const GatePair<Gates>& gates, Window window) {
     if constexpr (Gates::kind == Circuit::Kind::life && vectors <= 4) {
 #pragma GCC unroll 4
         for (int generation = 0; generation < halo; ++generation) {
-            step_window(gates[0], window);
+            step_window<Row>(gates[0], window);
         }
     } else {
 #pragma GCC unroll 1
         for (int generation = 0; generation < halo; ++generation) {
-            step_window(gates[generation % 2], window);
+            step_window<Row>(gates[generation % 2], window);
         }
     }
     return window;
@@ -315,7 +269,7 @@ void mark_envelope(ArenaState& state, TileSet& occupied) {
             Window window = load_window(state.present + window_of(tile));
             Window envelope = window;
             for (int generation = 0; generation + 1 < halo; ++generation) {
-                step_window(gates[generation % 2], window);
+                step_window<Row>(gates[generation % 2], window);
 #pragma GCC unroll 8
                 for (int i = 0; i < vectors; ++i) {
                     envelope[i] = hn::Or(envelope[i], window[i]);

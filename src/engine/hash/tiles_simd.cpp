@@ -4,7 +4,7 @@
 #define HWY_TARGET_INCLUDE "engine/hash/tiles_simd.cpp"
 #include <hwy/foreach_target.h>
 
-#include "kernel/gates-inl.h"
+#include "kernel/window-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace vivace::detail::HWY_NAMESPACE {
@@ -13,20 +13,17 @@ namespace {
 constexpr std::size_t tile_side = std::size_t{2} * leaf_side;
 constexpr std::size_t vector_count = tile_side / lane_count;
 
-/// Lane j of vector i is row j * vector_count + i. So the rows above and below a vector are whole
-/// vectors too, and only the first and the last need their lanes moved. Whatever comes in over an
-/// edge is wrong, but travels a cell per generation and never reaches the centre.
-using Rows = std::array<Vector, vector_count>;
+using TileWindow = std::array<Vector, vector_count>;
 
 #if HWY_TARGET == HWY_AVX3
 
 /// Transposes 8 x 8 words, by three rounds of perfect shuffles.
-HWY_INLINE Rows transposed(Rows rows) {
+HWY_INLINE TileWindow transposed(TileWindow rows) {
     const __m512i low = _mm512_setr_epi64(0, 8, 1, 9, 2, 10, 3, 11);
     const __m512i high = _mm512_setr_epi64(4, 12, 5, 13, 6, 14, 7, 15);
 #pragma GCC unroll 3
     for (int round = 0; round < 3; ++round) {
-        const Rows old = rows;
+        const TileWindow old = rows;
 #pragma GCC unroll 4
         for (std::size_t i = 0; i < 4; ++i) {
             rows[2 * i].raw = _mm512_permutex2var_epi64(old[i].raw, low, old[i + 4].raw);
@@ -36,10 +33,10 @@ HWY_INLINE Rows transposed(Rows rows) {
     return rows;
 }
 
-HWY_INLINE Rows load_tile(const Leaf* leaves, const Quad& tile) {
+HWY_INLINE TileWindow load_tile(const Leaf* leaves, const Quad& tile) {
     const __m512i low = _mm512_setr_epi32(0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
     const __m512i high = _mm512_add_epi32(low, _mm512_set1_epi32(8));
-    Rows rows{};
+    TileWindow rows{};
 #pragma GCC unroll 4
     for (std::size_t i = 0; i < 4; ++i) {
         const __m512i west = _mm512_load_si512(&leaves[tile[i & 2U]][16 * (i % 2)]);
@@ -50,8 +47,8 @@ HWY_INLINE Rows load_tile(const Leaf* leaves, const Quad& tile) {
     return transposed(rows);
 }
 
-HWY_INLINE void store_centre(const Rows& rows, Leaf& centre) {
-    const Rows in_order = transposed(rows);
+HWY_INLINE void store_centre(const TileWindow& rows, Leaf& centre) {
+    const TileWindow in_order = transposed(rows);
     const __m512i even =
         _mm512_setr_epi32(0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30);
 #pragma GCC unroll 2
@@ -69,7 +66,7 @@ constexpr std::size_t place_of(std::size_t row) {
     return ((row % vector_count) * lane_count) + (row / vector_count);
 }
 
-HWY_INLINE Rows load_tile(const Leaf* leaves, const Quad& tile) {
+HWY_INLINE TileWindow load_tile(const Leaf* leaves, const Quad& tile) {
     HWY_ALIGN std::array<std::uint64_t, tile_side> words;
     for (std::size_t row = 0; row < tile_side; ++row) {
         const std::size_t west = row < leaf_side ? 0 : 2;
@@ -77,14 +74,14 @@ HWY_INLINE Rows load_tile(const Leaf* leaves, const Quad& tile) {
             leaves[tile[west]][row % leaf_side] |
             (std::uint64_t{leaves[tile[west + 1]][row % leaf_side]} << leaf_side);
     }
-    Rows rows{};
+    TileWindow rows{};
     for (std::size_t i = 0; i < vector_count; ++i) {
         rows[i] = hn::Load(WordTag(), &words[i * lane_count]);
     }
     return rows;
 }
 
-HWY_INLINE void store_centre(const Rows& rows, Leaf& centre) {
+HWY_INLINE void store_centre(const TileWindow& rows, Leaf& centre) {
     HWY_ALIGN std::array<std::uint64_t, tile_side> words;
     for (std::size_t i = 0; i < vector_count; ++i) {
         hn::Store(rows[i], WordTag(), &words[i * lane_count]);
@@ -97,38 +94,6 @@ HWY_INLINE void store_centre(const Rows& rows, Leaf& centre) {
 
 #endif
 
-template <class Gates>
-HWY_INLINE Triple triple_of(Vector row) {
-    return Gates::triple(hn::Add(row, row), row, hn::ShiftRight<1>(row));
-}
-
-/// Lane j gets what lane j + `distance` had.
-HWY_INLINE Triple rotated(const Triple& triple, std::size_t distance) {
-    const WordTag tag;
-    const auto from =
-        hn::IndicesFromVec(tag, hn::And(hn::Iota(tag, distance), broadcast(lane_count - 1)));
-    return {hn::TableLookupLanes(triple.first, from), hn::TableLookupLanes(triple.middle, from),
-            hn::TableLookupLanes(triple.last, from),  hn::TableLookupLanes(triple.sides, from),
-            hn::TableLookupLanes(triple.ones, from),  hn::TableLookupLanes(triple.twos, from)};
-}
-
-template <class Gates>
-HWY_INLINE void advance_rows(const Gates& gates, Rows& rows) {
-    const Triple first = triple_of<Gates>(rows.front());
-    const Triple last = triple_of<Gates>(rows.back());
-    Triple before = rotated(last, lane_count - 1);
-    Triple own = first;
-#pragma GCC unroll 6
-    for (std::size_t i = 0; i + 2 < vector_count; ++i) {
-        const Triple after = triple_of<Gates>(rows[i + 1]);
-        rows[i] = gates.next(before, own, after);
-        before = own;
-        own = after;
-    }
-    rows[vector_count - 2] = gates.next(before, own, last);
-    rows.back() = gates.next(own, last, rotated(first, 1));
-}
-
 } // namespace
 
 void advance_tiles(const CompiledRule& rule, bool from_odd_generation, unsigned generations,
@@ -137,9 +102,9 @@ void advance_tiles(const CompiledRule& rule, bool from_odd_generation, unsigned 
         const std::array gates = {Gates(rule.from(from_odd_generation)),
                                   Gates(rule.from(!from_odd_generation))};
         for (const Quad& tile : tiles) {
-            Rows rows = load_tile(leaves, tile);
+            TileWindow rows = load_tile(leaves, tile);
             for (unsigned done = 0; done < generations; ++done) {
-                advance_rows(gates[done % 2], rows);
+                step_window<std::uint64_t>(gates[done % 2], rows);
             }
             store_centre(rows, *centres++);
         }
