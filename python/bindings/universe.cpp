@@ -1,7 +1,7 @@
 #include <array>
 #include <stdexcept>
 
-#include "engine/stepper.hpp"
+#include "engine/engines.hpp"
 #include "job/options/values.hpp"
 #include "long_call.hpp"
 

@@ -1,9 +1,9 @@
 /// The one interface behind which every engine sits. It knows no files and no pictures.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 
@@ -12,9 +12,6 @@
 #include "pattern/cells.hpp"
 
 namespace vivace::detail {
-
-inline constexpr std::array all_engines{Engine::automatic, Engine::reference, Engine::dense,
-                                        Engine::sparse,    Engine::hash,      Engine::gpu};
 
 /// Everything about a run but its cells.
 struct Setup {
@@ -33,8 +30,6 @@ struct Setup {
 /// calling thread, about every millisecond where they can, and at least every 100.
 using Poll = std::function<bool(const Integer& generation)>;
 
-/// Each engine offers `std::unique_ptr<Stepper> make_..._stepper(Cells, const Setup&)`, which
-/// throws `Error` if it cannot do the job, saying why and which engine can.
 class Stepper {
 public:
     Stepper() = default;
@@ -62,5 +57,7 @@ public:
         cells().draw(viewport, pixels);
     }
 };
+
+using StepperFactory = std::function<std::unique_ptr<Stepper>(Cells, const Setup&)>;
 
 } // namespace vivace::detail

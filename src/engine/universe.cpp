@@ -1,48 +1,14 @@
 #include <vivace/universe.hpp>
 
-#include <array>
-
 #include <fmt/core.h>
 
 #include <vivace/error.hpp>
 
 #include "core/system/machine.hpp"
-#include "engine/auto/auto.hpp"
-#include "engine/dense/dense.hpp"
-#include "engine/gpu/gpu.hpp"
-#include "engine/hash/hash.hpp"
-#include "engine/reference/reference.hpp"
+#include "engine/engines.hpp"
 #include "engine/reporter.hpp"
-#include "engine/sparse/sparse.hpp"
 
 namespace vivace {
-namespace {
-
-std::unique_ptr<detail::Stepper> make_stepper(Engine engine, detail::Cells cells,
-                                              const detail::Setup& setup) {
-    switch (engine) {
-    case Engine::automatic:
-        return make_auto_stepper(std::move(cells), setup);
-    case Engine::reference:
-        return make_reference_stepper(std::move(cells), setup);
-    case Engine::dense:
-        return make_dense_stepper(std::move(cells), setup);
-    case Engine::sparse:
-        return make_sparse_stepper(cells, setup);
-    case Engine::hash:
-        return make_hash_stepper(std::move(cells), setup);
-    case Engine::gpu:
-        return make_gpu_stepper(std::move(cells), setup);
-    }
-    throw Error(fmt::format("there is no engine number {}; use auto", static_cast<int>(engine)));
-}
-
-} // namespace
-
-std::string_view to_string(Engine engine) {
-    constexpr std::array names = {"auto", "reference", "dense", "sparse", "hash", "gpu"};
-    return names.at(static_cast<std::size_t>(engine));
-}
 
 struct Universe::State {
     Pattern description; // All but the cells and the generation.

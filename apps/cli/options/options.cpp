@@ -5,7 +5,7 @@
 #include <limits>
 
 #include "core/system/machine.hpp"
-#include "engine/stepper.hpp"
+#include "engine/engines.hpp"
 #include "frame/console.hpp"
 #include "job/output.hpp"
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/objects/orbit.hpp"
 #include "format/apgcode/apgcode.hpp"
 
 namespace vivace::detail {
@@ -77,18 +78,17 @@ bool runs_as_in_life(const ShapeRule& shape_rule, std::string_view apgcode) {
     if (shape_rule.rule() == life.rule()) {
         return true;
     }
-    const Shape start = list_cells(decode_apgcode(apgcode)).value();
-    Shape shape = start;
-    for (std::int64_t generation = 0;; ++generation) {
-        const Shape next = life.next(shape, generation);
-        if (shape_rule.next(shape, generation) != next) {
+    Shape shape = list_cells(decode_apgcode(apgcode)).value();
+    constexpr std::int64_t unlimited = std::numeric_limits<std::int32_t>::max();
+    const std::int64_t period = find_orbit(life, shape, unlimited, unlimited).value().period;
+    for (std::int64_t generation = 0; generation < period; ++generation) {
+        const Shape next = shape_rule.next(shape, generation);
+        shape = life.next(shape, generation);
+        if (next != shape) {
             return false;
         }
-        if (shift_between(start, next)) {
-            return true;
-        }
-        shape = next;
     }
+    return true;
 }
 
 } // namespace

@@ -5,9 +5,7 @@
 #include "engine/auto/chooser.hpp"
 #include "engine/auto/cycle_skipper.hpp"
 #include "engine/auto/leaper.hpp"
-#include "engine/dense/dense.hpp"
-#include "engine/hash/hash.hpp"
-#include "engine/sparse/sparse.hpp"
+#include "engine/engines.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -33,21 +31,12 @@ double board_share(const Setup& setup) {
 
 std::unique_ptr<Stepper> make_dense_skipping_cycles(Cells cells, const Setup& setup) {
     if (2.25 * board_share(setup) > 1) {
-        return make_dense_stepper(std::move(cells), setup);
+        return make_stepper(Engine::dense, std::move(cells), setup);
     }
     Setup beside_a_copy = setup;
     beside_a_copy.memory -=
         static_cast<std::uint64_t>(Bitmap::bytes_needed(setup.grid.width(), setup.grid.height()));
-    return skip_cycles(make_dense_stepper, std::move(cells), beside_a_copy);
-}
-
-std::unique_ptr<Stepper> make_sparse_skipping_cycles(Cells cells, const Setup& setup) {
-    return skip_cycles(make_sparse_stepper, std::move(cells), setup);
-}
-
-/// Whatever travels round a board comes back after some multiple of its side.
-std::unique_ptr<Stepper> make_leaper_skipping_cycles(Cells cells, const Setup& setup) {
-    return skip_cycles(make_leaper, std::move(cells), setup, shortest_side(setup.grid));
+    return skipping_cycles(factory_of(Engine::dense))(std::move(cells), beside_a_copy);
 }
 
 /// Whether the cells are so many times larger than their quadtree that tiles are a poor first bet.
@@ -60,16 +49,21 @@ bool is_highly_regular(const Cells& cells) {
 }
 
 std::vector<Candidate> plane_candidates() {
-    return {{Engine::sparse, make_sparse_stepper, 0.25},
-            {Engine::hash, make_hash_stepper, 0.7, {.learns = true}}};
+    return {{Engine::sparse, factory_of(Engine::sparse), 0.25},
+            {Engine::hash, factory_of(Engine::hash), 0.7, {.learns = true}}};
 }
 
 std::vector<Candidate> grid_candidates(const Setup& setup) {
-    std::vector<Candidate> candidates = {{Engine::sparse, make_sparse_skipping_cycles, 0.25}};
+    std::vector<Candidate> candidates = {
+        {Engine::sparse, skipping_cycles(factory_of(Engine::sparse)), 0.25}};
     if (setup.grid.topology() == Grid::Topology::torus && !setup.grid.is_board()) {
         candidates.push_back({Engine::hash, make_leaper, 0.7, {.learns = true}});
     } else if (shortest_side(setup.grid) >= shortest_side_to_leap) {
-        candidates.push_back({Engine::hash, make_leaper_skipping_cycles, 0.4, {.learns = true}});
+        // Whatever travels round a board comes back after some multiple of its side.
+        candidates.push_back({Engine::hash,
+                              skipping_cycles(make_leaper, shortest_side(setup.grid)),
+                              0.4,
+                              {.learns = true}});
     }
     if (setup.grid.is_board() && board_share(setup) <= 1) {
         const double top_rate = dense_cells_per_second * setup.threads / board_area(setup.grid);
@@ -85,7 +79,10 @@ std::vector<Candidate> grid_candidates(const Setup& setup) {
 
 std::unique_ptr<Stepper> make_auto_stepper(Cells cells, const Setup& setup, Clock clock) {
     const Grid& grid = setup.grid;
-    Engine first = is_highly_regular(cells) ? Engine::hash : Engine::sparse;
+    Engine first =
+        is_highly_regular(cells) || (cells.is_tree() && !can_hold(Engine::sparse, cells.bounds()))
+            ? Engine::hash
+            : Engine::sparse;
     if (grid.is_board() && board_share(setup) <= 1) {
         const double area = board_area(grid);
         if (area <= small_board_area ||

@@ -9,9 +9,7 @@
 /// On grids each of them skips cycles. chooser.hpp shares the run among them.
 #pragma once
 
-#include <memory>
-
-#include "engine/auto/clock.hpp"
+#include "engine/auto/schedule.hpp"
 #include "engine/stepper.hpp"
 
 namespace vivace::detail {

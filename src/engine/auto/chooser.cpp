@@ -6,141 +6,76 @@
 
 #include "core/system/memory.hpp"
 #include "core/text/commas.hpp"
+#include "engine/auto/engine_pool.hpp"
 
 namespace vivace::detail {
 namespace {
 
-/// Stands in for an engine until one is needed, and while none can hold the cells.
-class ParkedCells final : public Stepper {
-public:
-    ParkedCells(Cells cells, Integer generation, Engine engine)
-        : cells_(std::move(cells)), generation_(std::move(generation)), engine_(engine) {}
-
-    Engine engine() const override { return engine_; }
-    Integer generation() const override { return generation_; }
-    void advance_to(const Integer& /*target*/, const Poll& /*poll*/) override {}
-    Cells cells() override { return cells_; }
-
-private:
-    Cells cells_;
-    Integer generation_;
-    Engine engine_;
-};
-
 class Chooser final : public Stepper {
 public:
     Chooser(Cells cells, const Setup& setup, std::vector<Candidate> candidates, Clock clock)
-        : setup_(setup), clock_(std::move(clock)), schedule_(temperaments_of(candidates)) {
-        for (Candidate& candidate : candidates) {
-            entries_.push_back({std::move(candidate)});
-        }
-        Entry& first = entries_.front();
-        if (first.candidate.engine == Engine::dense) {
-            // With no copy kept here, it can advance the board in the board's own memory.
-            first.stepper =
-                first.candidate.make(std::move(cells), setup_for(first, setup.generation));
-            current_ = first.stepper.get();
-        } else {
-            park(std::move(cells), setup.generation, first.candidate.engine);
-        }
-    }
+        : memory_(setup.memory), clock_(std::move(clock)), schedule_(traits_of(candidates)),
+          failed_at_(candidates.size()), pool_(std::move(cells), setup, std::move(candidates)) {}
 
-    Engine engine() const override { return current_->engine(); }
-    Integer generation() const override { return current_->generation(); }
+    Engine engine() const override { return pool_.engine(); }
+    Integer generation() const override { return pool_.current().generation(); }
     Cells cells() override {
-        return charged([&] { return current_->cells(); });
+        return Charged {
+            *this
+        } -> cells();
     }
     Integer population() override {
-        return charged([&] { return current_->population(); });
+        return Charged {
+            *this
+        } -> population();
     }
     std::optional<Rect> bounds() override {
-        return charged([&] { return current_->bounds(); });
+        return Charged {
+            *this
+        } -> bounds();
     }
     void draw(const Viewport& viewport, std::span<std::uint8_t> pixels) override {
-        charged([&] {
-            current_->draw(viewport, pixels);
-            return 0;
-        });
+        Charged {
+            *this
+        } -> draw(viewport, pixels);
     }
 
     void advance_to(const Integer& target, const Poll& poll) override {
-        for (Entry& entry : entries_) {
-            entry.failed_at.reset();
-        }
-        std::optional<Integer> short_of_memory_at;
+        std::ranges::fill(failed_at_, std::nullopt);
         bool cancelled = false;
         while (!cancelled && generation() < target) {
             try {
-                if (!turn_ || outcome_.seconds >= turn_->seconds) {
+                if (!turn_ || outcome_.seconds >= turn_->seconds ||
+                    pool_.find(turn_->engine) == nullptr) {
                     begin_turn(target);
                 }
                 cancelled = !play(target, poll);
             } catch (const MemoryError&) {
-                if (!recover(true)) {
-                    refuse_for_memory();
-                }
-                short_of_memory_at = generation();
-            } catch (const Error&) {
-                if (recover(false)) {
-                    continue;
-                }
-                // The engine that could have gone on ran out of memory, so that is the cause.
-                if (short_of_memory_at == generation()) {
-                    refuse_for_memory();
-                }
-                throw;
+                recover();
             }
         }
     }
 
 private:
-    struct Entry {
-        Candidate candidate;
-        std::unique_ptr<Stepper> stepper{};
-        std::optional<Integer> failed_at{};
-    };
-
-    [[noreturn]] void refuse_for_memory() const {
-        refuse_over_limit("going past generation " + abbreviated(generation()), std::nullopt,
-                          setup_.memory, "free some memory");
-    }
-
-    static std::vector<Temperament> temperaments_of(const std::vector<Candidate>& candidates) {
-        std::vector<Temperament> temperaments(candidates.size());
-        std::ranges::transform(candidates, temperaments.begin(), &Candidate::temperament);
-        return temperaments;
+    static std::vector<EngineTraits> traits_of(const std::vector<Candidate>& candidates) {
+        std::vector<EngineTraits> traits(candidates.size());
+        std::ranges::transform(candidates, traits.begin(), &Candidate::traits);
+        return traits;
     }
 
     /// Queries count against an engine: for a caller that asks after each step, they are the job.
-    template <class Query>
-    std::invoke_result_t<Query> charged(const Query& query) {
-        const double start = clock_();
-        auto answer = query();
-        outcome_.seconds += clock_() - start;
-        return answer;
-    }
+    struct Charged {
+        Chooser& chooser;
+        double start = chooser.clock_();
 
-    Setup setup_for(const Entry& entry, const Integer& generation) const {
-        Setup setup = setup_;
-        setup.generation = generation;
-        if (!cramped_) {
-            const double share = entry.candidate.memory_share * static_cast<double>(setup.memory);
-            setup.memory = std::max<std::uint64_t>(static_cast<std::uint64_t>(share), 1);
-        }
-        return setup;
-    }
+        Stepper* operator->() const { return &chooser.pool_.current(); }
+        ~Charged() { chooser.outcome_.seconds += chooser.clock_() - start; }
+    };
 
-    void park(Cells cells, const Integer& generation, Engine engine) {
-        parked_ = std::make_unique<ParkedCells>(std::move(cells), generation, engine);
-        current_ = parked_.get();
-    }
-
-    /// The engine that has the cells; for parked cells, the leader.
-    std::size_t holder() const {
-        const auto found = std::ranges::find_if(
-            entries_, [&](const Entry& entry) { return entry.stepper.get() == current_; });
-        return found == entries_.end() ? schedule_.leader()
-                                       : static_cast<std::size_t>(found - entries_.begin());
+    double handover_seconds(std::size_t engine) const {
+        return pool_.can_take_over(engine)
+                   ? guess_handover_seconds(pool_.current().population(), pool_.current().bounds())
+                   : std::numeric_limits<double>::infinity();
     }
 
     void begin_turn(const Integer& target) {
@@ -148,58 +83,27 @@ private:
             schedule_.record(*turn_, outcome_);
         }
         outcome_ = {};
-        turn_ = schedule_.next(holder(), (target - generation()).to_double(), [&] {
-            return guess_handover_seconds(current_->population(), current_->bounds());
-        });
-        Entry& entry = entries_[turn_->engine];
-        if (entry.stepper.get() == current_) {
-            return;
-        }
-        if (entry.stepper &&
-            schedule_.should_catch_up(turn_->engine,
-                                      (generation() - entry.stepper->generation()).to_double())) {
+        turn_ = schedule_.next(pool_.holder().value_or(schedule_.leader()),
+                               (target - generation()).to_double(),
+                               [&](std::size_t engine) { return handover_seconds(engine); });
+        const Stepper* const waiting = pool_.find(turn_->engine);
+        if (waiting == &pool_.current() ||
+            (waiting != nullptr &&
+             schedule_.should_catch_up(turn_->engine,
+                                       (generation() - waiting->generation()).to_double()))) {
             return;
         }
         const double start = clock_();
-        hand_over(entry);
+        pool_.hand_over(turn_->engine);
         schedule_.note_fresh_start(turn_->engine);
         outcome_.handover_seconds = clock_() - start;
         // An engine's first moments, with cold caches and untouched memory, would understate it.
         turn_->seconds = std::max(turn_->seconds, outcome_.handover_seconds);
     }
 
-    void drop_all_but_current() {
-        for (Entry& entry : entries_) {
-            if (entry.stepper.get() != current_) {
-                entry.stepper.reset();
-            }
-        }
-    }
-
-    void park_current() {
-        park(current_->cells(), generation(), engine());
-        drop_all_but_current();
-    }
-
-    void hand_over(Entry& entry) {
-        drop_all_but_current();
-        if (cramped_) {
-            park_current();
-        }
-        entry.stepper = entry.candidate.make(current_->cells(), setup_for(entry, generation()));
-        follow(*entry.stepper);
-    }
-
-    void follow(Stepper& stepper) {
-        if (stepper.generation() >= generation()) {
-            current_ = &stepper;
-            parked_.reset();
-        }
-    }
-
     /// Runs the engine whose turn it is, to the target or the turn's end. False if cancelled.
     bool play(const Integer& target, const Poll& poll) {
-        Stepper& stepper = *entries_[turn_->engine].stepper;
+        Stepper& stepper = *pool_.find(turn_->engine);
         const Integer furthest = generation();
         const Integer from = stepper.generation();
         const double start = clock_();
@@ -209,48 +113,41 @@ private:
             cancelled = cancelled || !poll(std::max(reached, furthest));
             return !cancelled && clock_() < deadline;
         });
-        follow(stepper);
+        pool_.follow(turn_->engine);
         outcome_.seconds += clock_() - start;
         outcome_.generations += (stepper.generation() - from).to_double();
         return !cancelled;
     }
 
-    /// Deals with the failure of the engine whose turn it was. False if none is left to try.
-    bool recover(bool for_memory) {
+    /// The engine whose turn it was has run out of memory.
+    void recover() {
         const Turn turn = std::exchange(turn_, std::nullopt).value_or(Turn{schedule_.leader()});
-        Entry& entry = entries_[turn.engine];
-        if (entry.stepper) {
-            follow(*entry.stepper);
-        }
+        pool_.follow(turn.engine);
         if (turn.is_trial) {
             schedule_.record(turn, outcome_);
             schedule_.depose(turn.engine, schedule_.leader());
-        } else if (for_memory && !cramped_) {
-            cramped_ = true;
-            park_current();
-        } else {
-            entry.failed_at = generation();
-            const auto untried = std::ranges::find_if(
-                entries_, [&](const Entry& other) { return other.failed_at != entry.failed_at; });
-            if (untried == entries_.end()) {
-                return false;
-            }
-            schedule_.depose(turn.engine, static_cast<std::size_t>(untried - entries_.begin()));
+        } else if (!pool_.stop_sharing()) {
+            failed_at_[turn.engine] = generation();
+            schedule_.depose(turn.engine, untried_engine());
         }
-        if (entry.stepper.get() != current_) {
-            entry.stepper.reset();
-        }
-        return true;
+        pool_.drop_unless_current(turn.engine);
     }
 
-    Setup setup_;
+    std::size_t untried_engine() const {
+        for (std::size_t engine = 0; engine < failed_at_.size(); ++engine) {
+            if (failed_at_[engine] != generation() && pool_.can_take_over(engine)) {
+                return engine;
+            }
+        }
+        refuse_over_limit("going past generation " + abbreviated(generation()), std::nullopt,
+                          memory_, "free some memory");
+    }
+
+    std::uint64_t memory_;
     Clock clock_;
     Schedule schedule_;
-    std::vector<Entry> entries_;
-    std::unique_ptr<Stepper> parked_;
-    /// The one furthest on.
-    Stepper* current_ = nullptr;
-    bool cramped_ = false;
+    std::vector<std::optional<Integer>> failed_at_;
+    EnginePool pool_;
     /// A turn may span many calls.
     std::optional<Turn> turn_;
     Outcome outcome_;

@@ -1,17 +1,11 @@
-/// Shares one run among several engines, by turns (schedule.hpp).
-///
-/// Whichever engine is furthest on answers the queries. One other may wait where its last turn left
-/// it, keeping what it has learnt, and both then hold only a share of the memory. Once the leader
-/// finds its share too small, the engines live one at a time, each with all of it. The run fails
-/// only when every engine has failed at the same generation.
+/// Shares one run among several engines (engine_pool.hpp), by turns (schedule.hpp). The run fails
+/// only when every engine that can take the cells has run out of memory at the same generation.
 #pragma once
 
-#include <memory>
 #include <vector>
 
-#include "engine/auto/clock.hpp"
-#include "engine/auto/factory.hpp"
 #include "engine/auto/schedule.hpp"
+#include "engine/stepper.hpp"
 
 namespace vivace::detail {
 
@@ -20,7 +14,7 @@ struct Candidate {
     StepperFactory make;
     /// Any two candidates' shares leave room for the cells that pass between them.
     double memory_share;
-    Temperament temperament{};
+    EngineTraits traits{};
 };
 
 /// A rough price for moving these cells into tiles or a bitmap, without expanding them to find out.

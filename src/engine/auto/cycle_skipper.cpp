@@ -2,29 +2,14 @@
 
 #include <algorithm>
 
-#include "engine/auto/clock.hpp"
+#include "engine/auto/schedule.hpp"
 #include "engine/auto/torus.hpp"
 #include "engine/cycle_finder.hpp"
+#include "engine/engines.hpp"
+#include "engine/recurrence.hpp"
 
 namespace vivace::detail {
 namespace {
-
-/// Cells, apart from where they are along the sides on which that makes no difference.
-struct Shape {
-    Shape(const Cells& placed, const Grid& grid) {
-        const bool wraps = grid.topology() == Grid::Topology::torus;
-        if (wraps || !grid.is_board()) {
-            const Rect bounds = placed.bounds().value_or(Rect{});
-            x = wraps || !grid.has_width() ? bounds.x : 0;
-            y = wraps || !grid.has_height() ? bounds.y : 0;
-        }
-        cells = placed.translated(-x, -y);
-    }
-
-    Cells cells;
-    Integer x;
-    Integer y;
-};
 
 class CycleSkipper final : public Stepper {
 public:
@@ -74,7 +59,7 @@ private:
     static constexpr int usual_periods = 120;
 
     struct Suspicion {
-        Shape shape;
+        Cells cells;
         Integer since;
     };
     struct Cycle {
@@ -86,17 +71,15 @@ private:
     void sample(const Integer& generations_left) {
         const Integer now = next_sample_;
         if (suspicion_) {
-            const Shape shape(inner_->cells(), setup_.grid);
-            if (shape.cells == suspicion_->shape.cells) {
-                cycle_ = {now - suspicion_->since, shape.x - suspicion_->shape.x,
-                          shape.y - suspicion_->shape.y};
+            if (const auto shift = shift_between(suspicion_->cells, inner_->cells(), setup_.grid)) {
+                cycle_ = {now - suspicion_->since, shift->x, shift->y};
             }
             suspicion_.reset();
             finder_.reset();
         } else if (const auto samples = observe()) {
             const Integer period = *samples * interval_;
             if (generations_left >= 2 * period) {
-                suspicion_ = {Shape(inner_->cells(), setup_.grid), now};
+                suspicion_ = {inner_->cells(), now};
                 next_sample_ = now + period;
                 return;
             }
@@ -107,7 +90,7 @@ private:
     /// Shows the cells to the finder, or lengthens the interval if that would take too much of the
     /// time.
     std::optional<std::uint64_t> observe() {
-        if (engine() == Engine::dense) {
+        if (holds_whole_board(engine())) {
             // Its own fingerprint is far cheaper, and its board small enough to be circled.
             return finder_.observe(inner_->fingerprint());
         }
@@ -121,7 +104,7 @@ private:
             return std::nullopt;
         }
         const double start = steady_seconds();
-        const std::uint64_t digest = Shape(inner_->cells(), setup_.grid).cells.digest();
+        const std::uint64_t digest = AnchoredCells(inner_->cells(), setup_.grid).cells.digest();
         // One slow sample may be the system's doing.
         sample_seconds_ = std::min(steady_seconds() - start, 2 * sample_seconds_);
         return finder_.observe(digest);
@@ -160,9 +143,10 @@ private:
 
 } // namespace
 
-std::unique_ptr<Stepper> skip_cycles(StepperFactory make, Cells cells, const Setup& setup,
-                                     const Integer& time_scale) {
-    return std::make_unique<CycleSkipper>(std::move(make), std::move(cells), setup, time_scale);
+StepperFactory skipping_cycles(StepperFactory make, const Integer& time_scale) {
+    return [make = std::move(make), time_scale](Cells cells, const Setup& setup) {
+        return std::make_unique<CycleSkipper>(make, std::move(cells), setup, time_scale);
+    };
 }
 
 } // namespace vivace::detail

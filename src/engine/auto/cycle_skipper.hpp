@@ -8,15 +8,12 @@
 /// torus.
 #pragma once
 
-#include <memory>
-
-#include "engine/auto/factory.hpp"
+#include "engine/stepper.hpp"
 
 namespace vivace::detail {
 
 /// Runs the engine that `make` gives, which must leave enough memory for one copy of its cells.
 /// Samples are a multiple of `time_scale` generations apart.
-std::unique_ptr<Stepper> skip_cycles(StepperFactory make, Cells cells, const Setup& setup,
-                                     const Integer& time_scale = 1);
+StepperFactory skipping_cycles(StepperFactory make, const Integer& time_scale = 1);
 
 } // namespace vivace::detail

@@ -4,8 +4,7 @@
 #include <bit>
 
 #include "engine/auto/torus.hpp"
-#include "engine/hash/hash.hpp"
-#include "engine/sparse/sparse.hpp"
+#include "engine/engines.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -106,8 +105,8 @@ private:
         Setup setup = setup_;
         setup.generation = generation;
         setup.grid = way == Way::grid ? setup_.grid : Grid();
-        inner_ = way == Way::grid ? make_sparse_stepper(cells, setup)
-                                  : make_hash_stepper(std::move(cells), setup);
+        inner_ =
+            make_stepper(way == Way::grid ? Engine::sparse : Engine::hash, std::move(cells), setup);
         way_ = way;
     }
 

@@ -17,35 +17,35 @@ constexpr double hopeless_pause = 4;
 constexpr double trial_share = 0.08;
 constexpr double handover_share = 0.5;
 /// A learner's extra: this share of the time still to come, up to a multiple of that gone by.
-constexpr double wager_share = 0.15;
-constexpr double wager_multiple = 8;
+constexpr double warm_up_share = 0.15;
+constexpr double warm_up_multiple = 8;
 /// Meanwhile it keeps what it has learnt until the run has grown so many times longer.
-constexpr double wager_patience = 4;
+constexpr double warm_up_patience = 4;
 
 } // namespace
 
-Schedule::Schedule(const std::vector<Temperament>& engines) {
-    for (const Temperament& temperament : engines) {
-        records_.push_back({temperament});
+Schedule::Schedule(const std::vector<EngineTraits>& engines) {
+    for (const EngineTraits& traits : engines) {
+        records_.push_back({traits});
     }
 }
 
 double Schedule::trial_allowance(const Record& challenger, double generations_left) const {
     const Record& leader = records_[leader_];
     const double seconds_left = generations_left / std::max(leader.rate, 1e-9);
-    if (leader_seconds_ < challenger.next_trial || challenger.temperament.top_rate < leader.rate ||
+    if (leader_seconds_ < challenger.next_trial || challenger.traits.top_rate < leader.rate ||
         leader_seconds_ + seconds_left < shortest_contested_job ||
-        (challenger.temperament.learns && leader.temperament.implies_chaos)) {
+        (challenger.traits.learns && leader.traits.implies_chaos)) {
         return 0;
     }
-    const double wager = challenger.temperament.learns ? std::min(wager_share * seconds_left,
-                                                                  wager_multiple * leader_seconds_)
-                                                       : 0;
+    const double warm_up = challenger.traits.learns ? std::min(warm_up_share * seconds_left,
+                                                               warm_up_multiple * leader_seconds_)
+                                                    : 0;
     return (trial_share * (leader_seconds_ - challenger.last_trial)) +
-           std::max(wager - challenger.trial_seconds, 0.0);
+           std::max(warm_up - challenger.trial_seconds, 0.0);
 }
 
-void Schedule::choose_leader(std::size_t holder, const std::function<double()>& handover_seconds) {
+void Schedule::choose_leader(std::size_t holder, const HandoverGuess& handover_seconds) {
     const auto fastest = std::ranges::max_element(records_, {}, &Record::rate);
     if (fastest->rate > winning_margin * records_[leader_].rate) {
         leader_ = static_cast<std::size_t>(fastest - records_.begin());
@@ -53,14 +53,16 @@ void Schedule::choose_leader(std::size_t holder, const std::function<double()>& 
     // The pattern may have grown beyond all measure since the others' rates were taken. A holder
     // with no rate has failed, or has not moved.
     const Record& holding = records_[holder];
-    if (leader_ != holder && holding.rate > 0 &&
-        handover_seconds() > handover_share * (leader_seconds_ + holding.trial_seconds)) {
+    const double affordable = holding.rate > 0
+                                  ? handover_share * (leader_seconds_ + holding.trial_seconds)
+                                  : std::numeric_limits<double>::max();
+    if (leader_ != holder && handover_seconds(leader_) > affordable) {
         leader_ = holder;
     }
 }
 
 Turn Schedule::next(std::size_t holder, double generations_left,
-                    const std::function<double()>& handover_seconds) {
+                    const HandoverGuess& handover_seconds) {
     choose_leader(holder, handover_seconds);
     for (std::size_t engine = 0; engine < records_.size(); ++engine) {
         Record& challenger = records_[engine];
@@ -69,20 +71,20 @@ Turn Schedule::next(std::size_t holder, double generations_left,
             continue;
         }
         // The cells may have to come back too.
-        const double handover = std::max(handover_seconds(), challenger.handover_seconds);
+        const double handover = std::max(handover_seconds(engine), challenger.handover_seconds);
         const bool affordable = allowance >= 4 * handover;
-        const bool learns = challenger.temperament.learns;
+        const bool learns = challenger.traits.learns;
         challenger.next_trial = leader_seconds_ * (affordable && !learns ? 2 : 1.25);
         if (affordable) {
             challenger.last_trial = leader_seconds_;
-            challenger.on_wager = allowance > trial_share * leader_seconds_;
+            challenger.warming_up = allowance > trial_share * leader_seconds_;
             return {engine, learns ? allowance - (2 * handover) : shortest_turn + handover, true};
         }
     }
     // A learner shows nothing until a step is done, and its steps grow.
     const Record& leader = records_[leader_];
-    const double seconds = leader.temperament.learns ? leader.seconds_since_start / 2
-                                                     : std::min(leader_seconds_ / 8, 1.0);
+    const double seconds =
+        leader.traits.learns ? leader.seconds_since_start / 2 : std::min(leader_seconds_ / 8, 1.0);
     return {leader_, std::max(seconds, shortest_turn), false};
 }
 
@@ -102,7 +104,7 @@ void Schedule::record(const Turn& turn, const Outcome& outcome) {
         // The step in hand may well be as long as the last turn's.
         record.rate = std::min(record.rate, record.last_progress / seconds);
     }
-    if (turn.is_trial && !record.temperament.learns &&
+    if (turn.is_trial && !record.traits.learns &&
         record.rate * hopeless_margin < records_[leader_].rate) {
         record.next_trial = hopeless_pause * leader_seconds_;
     }
@@ -112,11 +114,11 @@ bool Schedule::should_catch_up(std::size_t engine, double generations) const {
     // A fresh start costs a handover, the leaving engine's half of which may be unmeasured, and it
     // loses what has been learnt or seen of a cycle.
     const Record& record = records_[engine];
-    if (record.on_wager && engine != leader_ && record.seconds_since_start > 0 &&
-        leader_seconds_ < wager_patience * record.started) {
+    if (record.warming_up && engine != leader_ && record.seconds_since_start > 0 &&
+        leader_seconds_ < warm_up_patience * record.started) {
         return true;
     }
-    const double worth = record.seconds_since_start * (record.temperament.learns ? 2 : 0.25);
+    const double worth = record.seconds_since_start * (record.traits.learns ? 2 : 0.25);
     return generations <= record.rate * ((3 * record.handover_seconds) + worth);
 }
 

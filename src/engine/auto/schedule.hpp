@@ -9,6 +9,7 @@
 /// of the time, up to a small share of what the leader would still need.
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <functional>
 #include <limits>
@@ -16,8 +17,16 @@
 
 namespace vivace::detail {
 
+/// Seconds from any fixed moment. Time affects how a run is computed, and never its cells.
+using Clock = std::function<double()>;
+
+inline double steady_seconds() {
+    using namespace std::chrono;
+    return duration<double>(steady_clock::now().time_since_epoch()).count();
+}
+
 /// What is known of an engine beforehand.
-struct Temperament {
+struct EngineTraits {
     bool learns = false;
     /// Whether it leads only on patterns too busy for a learner to be worth trying.
     bool implies_chaos = false;
@@ -39,15 +48,16 @@ struct Outcome {
     double generations = 0;
 };
 
+/// The seconds that moving the cells to an engine would take: infinite if it cannot take them.
+using HandoverGuess = std::function<double(std::size_t engine)>;
+
 class Schedule {
 public:
     /// The first engine leads at first.
-    explicit Schedule(const std::vector<Temperament>& engines);
+    explicit Schedule(const std::vector<EngineTraits>& engines);
 
-    /// `holder` is the engine that is furthest on. `handover_seconds` guesses the cost of moving
-    /// its cells to another, and may itself take a while.
-    Turn next(std::size_t holder, double generations_left,
-              const std::function<double()>& handover_seconds);
+    /// `holder` is the engine that is furthest on. A guess may itself take a while.
+    Turn next(std::size_t holder, double generations_left, const HandoverGuess& handover_seconds);
     void record(const Turn& turn, const Outcome& outcome);
 
     /// Whether an engine that was left `generations` behind had better catch up than start afresh.
@@ -60,7 +70,7 @@ public:
 
 private:
     struct Record {
-        Temperament temperament;
+        EngineTraits traits;
         /// Generations per second, as last measured.
         double rate = 0;
         double handover_seconds = 0;
@@ -69,14 +79,14 @@ private:
         double last_progress = 0;
         double trial_seconds = 0;
         /// Whether its latest trial drew on a learner's extra.
-        bool on_wager = false;
+        bool warming_up = false;
         /// These three are moments, in leaders' seconds.
         double started = 0;
         double last_trial = 0;
         double next_trial = 0;
     };
 
-    void choose_leader(std::size_t holder, const std::function<double()>& handover_seconds);
+    void choose_leader(std::size_t holder, const HandoverGuess& handover_seconds);
     double trial_allowance(const Record& challenger, double generations_left) const;
 
     std::vector<Record> records_;

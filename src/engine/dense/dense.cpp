@@ -160,10 +160,6 @@ private:
 
 std::unique_ptr<BoardStepper> make_dense_stepper(Cells cells, const Setup& setup) {
     const Grid& grid = setup.grid;
-    if (!grid.is_board()) {
-        throw Error("the dense engine needs a bounded board; give the pattern a size, or use the "
-                    "sparse or auto engine");
-    }
     check_memory(fmt::format("a {}x{} board on the dense engine", grid.width(), grid.height()),
                  Bitmap::bytes_needed(grid.width(), grid.height()), setup.memory,
                  "use the sparse engine");

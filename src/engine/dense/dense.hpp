@@ -20,7 +20,7 @@ public:
     virtual void write_rows(std::int64_t first, const Bitmap& rows) = 0;
 };
 
-/// Throws `Error` on an unbounded grid, and `MemoryError` if the board does not fit.
+/// The grid is a board. Throws `MemoryError` if the board does not fit.
 std::unique_ptr<BoardStepper> make_dense_stepper(Cells cells, const Setup& setup);
 
 } // namespace vivace::detail

@@ -37,11 +37,11 @@ void DeviceBoard::advance(std::int64_t generations,
                           const std::function<bool(std::int64_t)>& go_on) {
     constexpr std::chrono::duration<double> batch_time = std::chrono::milliseconds(20);
     constexpr double fastest_growth = 4;
-    Errand errand{.generations = generations};
-    while (errand.generations > 0) {
-        const std::int64_t left_before = errand.generations;
+    Remainder remainder{.generations = generations};
+    while (remainder.generations > 0) {
+        const std::int64_t left_before = remainder.generations;
         const auto begun = std::chrono::steady_clock::now();
-        const std::int64_t work = queue_batch(errand);
+        const std::int64_t work = queue_batch(remainder);
         programs_.device->finish();
         if (work >= budget_) {
             const double growth =
@@ -50,32 +50,32 @@ void DeviceBoard::advance(std::int64_t generations,
                                static_cast<std::int64_t>(static_cast<double>(work) * growth));
         }
         // A pass that is left half done has written only to the spare buffer.
-        if (!go_on(left_before - errand.generations)) {
+        if (!go_on(left_before - remainder.generations)) {
             return;
         }
     }
 }
 
-std::int64_t DeviceBoard::queue_batch(Errand& errand) {
+std::int64_t DeviceBoard::queue_batch(Remainder& remainder) {
     std::int64_t work = 0;
-    while (errand.generations > 0 && work < budget_) {
-        if (wraps_ && errand.next_tile == 0) {
+    while (remainder.generations > 0 && work < budget_) {
+        if (wraps_ && remainder.next_tile == 0) {
             convert("join_sides", height_, {current_, width_, height_});
         }
         const auto depth =
-            static_cast<std::int32_t>(std::min<std::int64_t>(errand.generations, halo));
+            static_cast<std::int32_t>(std::min<std::int64_t>(remainder.generations, halo));
         const int tile_work = depth + transfer_work;
-        const auto count = static_cast<std::int32_t>(
-            std::min<std::int64_t>(tiles_ - errand.next_tile, parts_of(budget_ - work, tile_work)));
+        const auto count = static_cast<std::int32_t>(std::min<std::int64_t>(
+            tiles_ - remainder.next_tile, parts_of(budget_ - work, tile_work)));
         programs_.device->launch(programs_.advance, "advance", count,
                                  {current_, spare_, width_, height_, strips_, wraps_ ? 1 : 0,
-                                  errand.next_tile, odd_generation_ ? 1 : 0, depth});
+                                  remainder.next_tile, odd_generation_ ? 1 : 0, depth});
         work += std::int64_t{count} * tile_work;
-        errand.next_tile += count;
-        if (errand.next_tile == tiles_) {
+        remainder.next_tile += count;
+        if (remainder.next_tile == tiles_) {
             std::swap(current_, spare_);
             odd_generation_ = odd_generation_ != (depth % 2 != 0);
-            errand = {.generations = errand.generations - depth};
+            remainder = {.generations = remainder.generations - depth};
         }
     }
     return work;

@@ -28,13 +28,13 @@ public:
 
 private:
     /// What is left of a call to `advance`.
-    struct Errand {
+    struct Remainder {
         std::int64_t generations = 0;
         std::int32_t next_tile = 0;
     };
 
     /// Queues the next batch, and returns its work.
-    std::int64_t queue_batch(Errand& errand);
+    std::int64_t queue_batch(Remainder& remainder);
     /// Queues `items` work-items of a kernel of convert.cl, in short launches.
     void convert(const char* kernel, std::int64_t items,
                  std::vector<KernelArgument> arguments) const;

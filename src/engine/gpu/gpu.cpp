@@ -5,10 +5,7 @@
 
 #include <fmt/core.h>
 
-#include <vivace/error.hpp>
-
 #include "core/system/memory.hpp"
-#include "engine/dense/plain_board.hpp"
 #include "engine/gpu/device_board.hpp"
 #include "engine/gpu/strips.hpp"
 #include "engine/gpu/vetting.hpp"
@@ -63,38 +60,6 @@ private:
     std::optional<gpu::DeviceBoard> board_;
 };
 
-std::string_view name_of_twisted(const Grid& grid) {
-    switch (grid.topology()) {
-    case Grid::Topology::klein_bottle:
-        return "Klein bottle";
-    case Grid::Topology::cross_surface:
-        return "cross-surface";
-    case Grid::Topology::sphere:
-        return "sphere";
-    default:
-        return "shifted torus";
-    }
-}
-
-void check_gpu_grid(const Grid& grid) {
-    if (!grid.is_board()) {
-        throw Error(fmt::format("the gpu engine needs a bounded board, not {}; give the pattern a "
-                                "size, or use the sparse or auto engine",
-                                grid.is_unbounded() ? "the unbounded plane"
-                                                    : "the endless strip " + grid.to_string()));
-    }
-    if (!has_straight_edges(grid)) {
-        throw Error(fmt::format("the gpu engine runs dead or plainly wrapped edges, not the {} {}; "
-                                "use the dense or auto engine",
-                                name_of_twisted(grid), grid.to_string()));
-    }
-    if (std::max(grid.width(), grid.height()) > gpu::longest_side) {
-        throw Error(fmt::format("the gpu engine takes sides up to {}, not a {}x{} board; use the "
-                                "dense or sparse engine",
-                                gpu::longest_side, grid.width(), grid.height()));
-    }
-}
-
 void check_gpu_memory(const Setup& setup, const gpu::DeviceInfo& device) {
     const std::int64_t width = setup.grid.width();
     const std::int64_t height = setup.grid.height();
@@ -122,7 +87,6 @@ void check_gpu_memory(const Setup& setup, const gpu::DeviceInfo& device) {
 
 std::unique_ptr<Stepper> make_gpu_stepper(Cells cells, const Setup& setup,
                                           const gpu::Devices& devices) {
-    check_gpu_grid(setup.grid);
     const auto device =
         choose_device(devices.empty() ? gpu::find_devices() : devices, setup.device);
     check_gpu_memory(setup, device->info());

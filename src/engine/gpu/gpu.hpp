@@ -4,16 +4,13 @@
 /// when someone asks about its cells.
 #pragma once
 
-#include <memory>
-
 #include "engine/gpu/device.hpp"
 #include "engine/stepper.hpp"
 
 namespace vivace::detail {
 
-/// Throws `Error` unless the grid is a board with dead or plainly wrapped edges and there is a
-/// device that agrees with the CPU, and `MemoryError` if the board does not fit. `devices` replaces
-/// those of the machine.
+/// Throws `Error` unless there is a device that agrees with the CPU, and `MemoryError` if the board
+/// does not fit. `devices` replaces those of the machine.
 std::unique_ptr<Stepper> make_gpu_stepper(Cells cells, const Setup& setup,
                                           const gpu::Devices& devices = {});
 

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <chrono>
 
-#include <vivace/error.hpp>
-
 #include "core/rule/two_state.hpp"
 #include "core/system/machine.hpp"
 #include "core/system/memory.hpp"
@@ -319,12 +317,6 @@ private:
 } // namespace
 
 std::unique_ptr<Stepper> make_hash_stepper(Cells cells, const Setup& setup) {
-    if (!setup.grid.is_unbounded()) {
-        throw Error("the hash engine runs only on the unbounded plane, not on the grid " +
-                    setup.grid.to_string() +
-                    (setup.grid.is_board() ? "; use the dense or the sparse engine"
-                                           : "; use the sparse engine"));
-    }
     const Tree tree = private_tree(std::exchange(cells, {}), setup.memory);
     return std::make_unique<HashStepper>(tree, setup);
 }

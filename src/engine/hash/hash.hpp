@@ -4,8 +4,6 @@
 /// run is cut into steps.
 #pragma once
 
-#include <memory>
-
 #include "engine/stepper.hpp"
 
 namespace vivace::detail {

@@ -64,7 +64,7 @@ bool Worker::open(Frame& frame) {
     }
     NodeId* const list = &stack_[frame.list];
     const std::size_t count = frame.missing - frame.list;
-    if (frame.span == Span::partial && !frame.favour) {
+    if (frame.span == Span::partial && !frame.for_another) {
         if (!heap_.reserve(allowance_, count, 0)) {
             return false;
         }
@@ -120,7 +120,7 @@ bool Worker::take_centres(const Frame& frame) {
 /// Starts on the next batch, or ends the frame.
 bool Worker::pick(Frame& frame) {
     if (frame.next_missing == frame.batch) {
-        if (frame.favour || !heap_.shared() || others_have_finished(frame)) {
+        if (frame.for_another || !heap_.shared() || others_have_finished(frame)) {
             close(frame);
         } else {
             ask_for_work(&frame);
@@ -277,7 +277,7 @@ void Worker::publish(const Frame& frame, const NodeId* results) {
 }
 
 void Worker::close(const Frame& frame) {
-    top_ = frame.favour ? frame.list : frame.missing;
+    top_ = frame.for_another ? frame.list : frame.missing;
     for (NodeId& id : std::span(stack_).subspan(frame.list, top_ - frame.list)) {
         id = heap_.result(id).load(std::memory_order_acquire);
     }

@@ -95,8 +95,8 @@ private:
         Level level = 0;
         Span span = Span::full;
         Move move = Move::open;
-        /// Taken on for another worker, so nobody here waits for the results.
-        bool favour = false;
+        /// Offered by another worker, so nobody here waits for the results.
+        bool for_another = false;
         std::size_t list = 0;
         std::size_t missing = 0;
         std::size_t next_missing = 0;

@@ -110,7 +110,7 @@ void Worker::ask_for_work(const Frame* waiting) {
     }
     const std::size_t list = top_;
     call(inbox_.level, inbox_.span, list, inbox_.count);
-    frames_.back().favour = true;
+    frames_.back().for_another = true;
     std::copy_n(inbox_.ids.begin(), inbox_.count, &stack_[list]);
     inbox_.full.store(false, std::memory_order_relaxed);
 }

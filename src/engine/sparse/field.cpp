@@ -151,8 +151,8 @@ bool Field::any_tile_on_rim() {
     return first_rim_tile_ < map_.end();
 }
 
-Rows Field::live_rows(TileIndex tile) const {
-    const Rows& rows = map_.rows(tile, phase_);
+TileCells Field::live_rows(TileIndex tile) const {
+    const TileCells& rows = map_.rows(tile, phase_);
     return bounded_ ? clipped(rows, corner(tile), rim_.inside()) : rows;
 }
 
@@ -160,7 +160,7 @@ std::uint64_t Field::population() const {
     std::uint64_t count = count_cells({&map_.rows(0, phase_), map_.end()});
     for (TileIndex tile = 1; bounded_ && tile < map_.end(); ++tile) {
         if (rim_.touches(map_.place(tile))) {
-            Rows ghosts = live_rows(tile);
+            TileCells ghosts = live_rows(tile);
             ghosts ^= map_.rows(tile, phase_);
             count -= count_cells({&ghosts, 1});
         }
@@ -168,15 +168,15 @@ std::uint64_t Field::population() const {
     return count;
 }
 
-std::optional<Box> Field::bounds() const {
-    std::optional<Box> bounds;
+std::optional<Region> Field::bounds() const {
+    std::optional<Region> bounds;
     // The newest tiles tend to be the outermost, and rule out the most.
     for (TileIndex tile = map_.end() - 1; tile > 0; --tile) {
         const Point start = corner(tile);
-        if (bounds && bounds->contains(Box::square(start, tile_side))) {
+        if (bounds && bounds->contains(Region::square(start, tile_side))) {
             continue;
         }
-        const Rows rows = live_rows(tile);
+        const TileCells rows = live_rows(tile);
         const Row columns = rows.merged();
         if (columns == 0) {
             continue;
@@ -185,21 +185,22 @@ std::optional<Box> Field::bounds() const {
         for (int y = 0; y < tile_side; ++y) {
             live_lines |= rows[y] != 0 ? Row{1} << y : 0;
         }
-        const Box box{start.x + std::countr_zero(columns), start.y + std::countr_zero(live_lines),
-                      start.x + window_side - std::countl_zero(columns),
-                      start.y + window_side - std::countl_zero(live_lines)};
+        const Region box{start.x + std::countr_zero(columns),
+                         start.y + std::countr_zero(live_lines),
+                         start.x + window_side - std::countl_zero(columns),
+                         start.y + window_side - std::countl_zero(live_lines)};
         bounds = box.joined(bounds.value_or(box));
     }
     return bounds;
 }
 
-void Field::copy_to(CellsBuilder& builder, const Box& area) const {
+void Field::copy_to(CellsBuilder& builder, const Region& area) const {
     for (TileIndex tile = 1; tile < map_.end(); ++tile) {
         const Point start = corner(tile);
-        if (!area.meets(Box::square(start, tile_side))) {
+        if (!area.meets(Region::square(start, tile_side))) {
             continue;
         }
-        const Rows rows = live_rows(tile);
+        const TileCells rows = live_rows(tile);
         for (int y = 0; y < tile_side; ++y) {
             if (rows[y] != 0) {
                 builder.add_word(start.x, start.y + y, rows[y]);

@@ -31,9 +31,9 @@ public:
     void swap_phase() { phase_ = 1 - phase_; }
 
     std::uint64_t population() const;
-    std::optional<Box> bounds() const;
+    std::optional<Region> bounds() const;
     /// Adds the cells in `area` to `builder`, and maybe others.
-    void copy_to(CellsBuilder& builder, const Box& area) const;
+    void copy_to(CellsBuilder& builder, const Region& area) const;
 
 private:
     Pass try_advance(int stride, bool from_odd_generation);
@@ -44,7 +44,7 @@ private:
     bool any_tile_on_rim();
     Point corner(TileIndex tile) const { return corner_of(map_.place(tile), phase_); }
     /// The present cells of `tile`, without ghosts.
-    Rows live_rows(TileIndex tile) const;
+    TileCells live_rows(TileIndex tile) const;
 
     CompiledRule rule_;
     bool bounded_;

@@ -42,8 +42,8 @@ struct WakeFlags {
 
 struct PassArrays {
     Phase from;
-    const Rows* source;
-    Rows* target;
+    const TileCells* source;
+    TileCells* target;
     const Links* links;
     WakeFlags flags;
 };
@@ -74,12 +74,12 @@ struct Fence {
 /// Computes `tiles` into `results`, which has room for whole batches, and touches nothing
 /// else. `fences` has one for each tile, or is null.
 void preview_tiles(const PassArrays& arrays, const Stride& stride, std::span<const TileIndex> tiles,
-                   const Fence* fences, Rows* results);
+                   const Fence* fences, TileCells* results);
 
 /// Lowers the flags of the tiles below `end`, and counts those that were up into `list`, which has
 /// room for whole blocks.
 std::size_t list_awake(const WakeFlags& flags, TileIndex end, TileIndex* list);
 
-std::uint64_t count_cells(std::span<const Rows> tiles);
+std::uint64_t count_cells(std::span<const TileCells> tiles);
 
 } // namespace vivace::detail::sparse

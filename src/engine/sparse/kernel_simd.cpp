@@ -56,7 +56,7 @@ HWY_INLINE void find_rows(Batch& batch) {
 
 /// Fills `count` rows of the windows from two tiles side by side, starting at their row `first`.
 template <Phase from, std::size_t first, std::size_t count>
-HWY_INLINE void gather_rows(const Rows* source, const Offsets& own, const Offsets& beside,
+HWY_INLINE void gather_rows(const TileCells* source, const Offsets& own, const Offsets& beside,
                             Vector* windows) {
 #pragma GCC unroll 3
     for (std::size_t row = 0; row < count; row += chunk_rows) {
@@ -81,7 +81,7 @@ HWY_INLINE void gather_rows(const Rows* source, const Offsets& own, const Offset
 }
 
 template <Phase from>
-HWY_NOINLINE void gather(const Rows* source, const Batch& batch, Windows& windows) {
+HWY_NOINLINE void gather(const TileCells* source, const Batch& batch, Windows& windows) {
     gather_rows<from, 0, tile_side>(source, batch.own_rows, batch.linked_rows[0],
                                     &windows[from == 0 ? 0 : strip]);
     gather_rows<from, strip_start(from), strip>(source, batch.linked_rows[1], batch.linked_rows[2],
@@ -159,7 +159,7 @@ HWY_INLINE void compute(const PassArrays& arrays, const Stride& stride, const Ba
 /// Stores `count` rows of the windows' middles from row `first`, and adds what that alters to
 /// `changed`.
 template <std::size_t first, std::size_t count>
-HWY_INLINE void store_rows(const Windows& windows, Rows* target, const Offsets& tiles,
+HWY_INLINE void store_rows(const Windows& windows, TileCells* target, const Offsets& tiles,
                            Square& changed) {
 #pragma GCC unroll 2
     for (std::size_t row = first; row < first + count; row += chunk_rows) {
@@ -190,7 +190,7 @@ HWY_INLINE void merge_rows(const Square& square, PerLane& merged) {
 }
 
 template <Phase to>
-HWY_NOINLINE void scatter(const Windows& windows, Rows* target, const Offsets& tiles,
+HWY_NOINLINE void scatter(const Windows& windows, TileCells* target, const Offsets& tiles,
                           Changes& changes) {
     Square changed{};
     changed.fill(zero_vector());
@@ -286,7 +286,7 @@ void advance_tiles(const PassArrays& arrays, const Stride& stride, std::span<con
 }
 
 void preview_tiles(const PassArrays& arrays, const Stride& stride, std::span<const TileIndex> tiles,
-                   const Fence* fences, Rows* results) {
+                   const Fence* fences, TileCells* results) {
     Windows windows{};
     Changes changes;
     Windows habitable{};
@@ -329,9 +329,9 @@ std::size_t list_awake(const WakeFlags& flags, TileIndex end, TileIndex* list) {
     return count;
 }
 
-std::uint64_t count_cells(std::span<const Rows> tiles) {
+std::uint64_t count_cells(std::span<const TileCells> tiles) {
     std::uint64_t count = 0;
-    for (const Rows& rows : tiles) {
+    for (const TileCells& rows : tiles) {
 #pragma GCC unroll 12
         for (int y = 0; y < tile_side; y += 2) {
             std::uint64_t pair = 0;
@@ -354,7 +354,7 @@ void advance_tiles(const PassArrays& arrays, const Stride& stride, std::span<con
 }
 
 void preview_tiles(const PassArrays& arrays, const Stride& stride, std::span<const TileIndex> tiles,
-                   const Fence* fences, Rows* results) {
+                   const Fence* fences, TileCells* results) {
     VIVACE_DISPATCH(lanes::preview_tiles)(arrays, stride, tiles, fences, results);
 }
 
@@ -362,7 +362,7 @@ std::size_t list_awake(const WakeFlags& flags, TileIndex end, TileIndex* list) {
     return VIVACE_DISPATCH(lanes::list_awake)(flags, end, list);
 }
 
-std::uint64_t count_cells(std::span<const Rows> tiles) {
+std::uint64_t count_cells(std::span<const TileCells> tiles) {
     return VIVACE_DISPATCH(lanes::count_cells)(tiles);
 }
 

@@ -20,7 +20,7 @@ HWY_BEFORE_NAMESPACE();
 namespace vivace::detail::HWY_NAMESPACE::lanes {
 
 using sparse::Row;
-using sparse::Rows;
+using sparse::TileCells;
 
 /// Windows in a batch.
 constexpr std::size_t batch_size = 2 * lane_count;
@@ -36,7 +36,7 @@ class Offsets {
 public:
     HWY_INLINE void point_at(const PerLane& tiles) {
         const hn::Rebind<std::uint32_t, WordTag> narrow;
-        static_assert(sizeof(Rows) == 64 + 32);
+        static_assert(sizeof(TileCells) == 64 + 32);
 #pragma GCC unroll 2
         for (std::size_t lane = 0; lane < batch_size; lane += lane_count) {
             const Vector wide = hn::PromoteTo(WordTag(), hn::LoadU(narrow, &tiles[lane]));
@@ -45,12 +45,12 @@ public:
         }
     }
 
-    HWY_INLINE const Row* row_in(const Rows* array, std::size_t lane, std::size_t row) const {
+    HWY_INLINE const Row* row_in(const TileCells* array, std::size_t lane, std::size_t row) const {
         return reinterpret_cast<const Row*>(reinterpret_cast<const std::byte*>(array) +
                                             bytes_[lane]) +
                row;
     }
-    HWY_INLINE Row* row_in(Rows* array, std::size_t lane, std::size_t row) const {
+    HWY_INLINE Row* row_in(TileCells* array, std::size_t lane, std::size_t row) const {
         return reinterpret_cast<Row*>(reinterpret_cast<std::byte*>(array) + bytes_[lane]) + row;
     }
 
@@ -65,7 +65,7 @@ HWY_INLINE Vector every_row(Row row) {
 #if HWY_TARGET == HWY_AVX3
 
 /// Vector `i` of the square of chunks that start at `row` of the `tiles` in `array`.
-HWY_INLINE Vector load_chunks(const Rows* array, const Offsets& tiles, std::size_t i,
+HWY_INLINE Vector load_chunks(const TileCells* array, const Offsets& tiles, std::size_t i,
                               std::size_t row) {
     const auto load = [&](std::size_t lane) HWY_ATTR {
         return hn::Load(hn::Half<WordTag>(),
@@ -74,7 +74,7 @@ HWY_INLINE Vector load_chunks(const Rows* array, const Offsets& tiles, std::size
     return hn::Combine(WordTag(), load(i + chunk_rows), load(i));
 }
 
-HWY_INLINE void store_chunks(Vector chunks, Rows* array, const Offsets& tiles, std::size_t i,
+HWY_INLINE void store_chunks(Vector chunks, TileCells* array, const Offsets& tiles, std::size_t i,
                              std::size_t row) {
     const hn::Half<WordTag> half;
     const auto start = [&](std::size_t lane) {
@@ -94,14 +94,14 @@ HWY_INLINE void swap_blocks(Vector& a, Vector& b) {
 
 #else
 
-HWY_INLINE Vector load_chunks(const Rows* array, const Offsets& tiles, std::size_t i,
+HWY_INLINE Vector load_chunks(const TileCells* array, const Offsets& tiles, std::size_t i,
                               std::size_t row) {
     Vector chunk;
     std::memcpy(&chunk.raw, tiles.row_in(array, i, row), sizeof(chunk.raw));
     return chunk;
 }
 
-HWY_INLINE void store_chunks(Vector chunk, Rows* array, const Offsets& tiles, std::size_t i,
+HWY_INLINE void store_chunks(Vector chunk, TileCells* array, const Offsets& tiles, std::size_t i,
                              std::size_t row) {
     std::memcpy(tiles.row_in(array, i, row), &chunk.raw, sizeof(chunk.raw));
 }

@@ -19,10 +19,10 @@ struct Laps {
 };
 
 template <class Visit>
-void for_each_outside_neighbour(Point cell, const Box& inside, const Visit& visit) {
+void for_each_outside_neighbour(Point cell, const Region& inside, const Visit& visit) {
     for (std::int64_t y = cell.y - 1; y <= cell.y + 1; ++y) {
         for (std::int64_t x = cell.x - 1; x <= cell.x + 1; ++x) {
-            if (!inside.contains(Box::square({x, y}, 1))) {
+            if (!inside.contains(Region::square({x, y}, 1))) {
                 visit(Point{x, y});
             }
         }
@@ -46,14 +46,14 @@ void Rim::advance(TileMap& map, Phase from, const Stride& stride,
                   std::span<const TileIndex> tiles) const {
     const Phase to = 1 - from;
     const bool fenced = grid_.topology() == Grid::Topology::plane && stride.generations > 1;
-    std::array<Rows, 4 * widest_batch> results;
+    std::array<TileCells, 4 * widest_batch> results;
     std::array<Fence, 4 * widest_batch> fences;
     while (!tiles.empty()) {
         const auto some = tiles.first(std::min(tiles.size(), results.size()));
         tiles = tiles.subspan(some.size());
         for (std::size_t i = 0; fenced && i < some.size(); ++i) {
-            const Box window =
-                Box::square(corner_of(map.place(some[i]), to), tile_side).grown(full_stride);
+            const Region window =
+                Region::square(corner_of(map.place(some[i]), to), tile_side).grown(full_stride);
             fences[i] = {bits_between(inside_.left - window.left, inside_.right - window.left),
                          bits_between(inside_.top - window.top, inside_.bottom - window.top)};
         }
@@ -62,7 +62,7 @@ void Rim::advance(TileMap& map, Phase from, const Stride& stride,
         for (std::size_t i = 0; i < some.size(); ++i) {
             const Point corner = corner_of(map.place(some[i]), to);
             results[i] ^= map.rows(some[i], to);
-            const Rows changed = clipped(results[i], corner, inside_);
+            const TileCells changed = clipped(results[i], corner, inside_);
             if (changed.merged() != 0) {
                 map.rows(some[i], to) ^= changed;
                 map.wake_readers(some[i], to, changed);
@@ -72,11 +72,11 @@ void Rim::advance(TileMap& map, Phase from, const Stride& stride,
     }
 }
 
-void Rim::flip_ghosts(TileMap& map, Phase phase, Point corner, const Rows& changed) const {
+void Rim::flip_ghosts(TileMap& map, Phase phase, Point corner, const TileCells& changed) const {
     if (grid_.topology() == Grid::Topology::torus) {
         flip_torus_ghosts(map, phase, corner, changed);
     } else if (grid_.topology() != Grid::Topology::plane) {
-        Rows on_edge = clipped(changed, corner, inside_.grown(-1));
+        TileCells on_edge = clipped(changed, corner, inside_.grown(-1));
         on_edge ^= changed;
         for (int y = 0; y < tile_side; ++y) {
             for (Row row = on_edge[y]; row != 0; row &= row - 1) {
@@ -86,14 +86,15 @@ void Rim::flip_ghosts(TileMap& map, Phase phase, Point corner, const Rows& chang
     }
 }
 
-void Rim::flip_torus_ghosts(TileMap& map, Phase phase, Point corner, const Rows& changed) const {
+void Rim::flip_torus_ghosts(TileMap& map, Phase phase, Point corner,
+                            const TileCells& changed) const {
     const auto flip_copy = [&](std::int64_t across, std::int64_t down) {
         if (across == 0 && down == 0) {
             return;
         }
         const Point copy{corner.x + (across * grid_.width()) - (down * grid_.shift_x()),
                          corner.y + (down * grid_.height()) - (across * grid_.shift_y())};
-        const Rows ghosts = clipped(changed, copy, inside_.grown(full_stride));
+        const TileCells ghosts = clipped(changed, copy, inside_.grown(full_stride));
         if (ghosts.merged() != 0) {
             std::array<std::uint64_t, tile_side> block{};
             std::ranges::copy(ghosts, block.begin());

@@ -23,11 +23,11 @@ public:
     explicit Rim(const Grid& grid);
 
     /// The cells that are not ghosts.
-    const Box& inside() const { return inside_; }
+    const Region& inside() const { return inside_; }
     /// Whether either window of the tile at `place` reaches outside the grid.
     bool touches(Point place) const {
         return !inside_.contains(
-            Box::square(corner_of(place, 0), tile_side + full_stride).grown(full_stride));
+            Region::square(corner_of(place, 0), tile_side + full_stride).grown(full_stride));
     }
     /// The longest stride that is exact on the rim.
     int longest_stride() const {
@@ -39,14 +39,14 @@ public:
     void advance(TileMap& map, Phase from, const Stride& stride,
                  std::span<const TileIndex> tiles) const;
     /// Flips the ghosts of the cells `changed`, which lie inside, with their top-left at `corner`.
-    void flip_ghosts(TileMap& map, Phase phase, Point corner, const Rows& changed) const;
+    void flip_ghosts(TileMap& map, Phase phase, Point corner, const TileCells& changed) const;
 
 private:
-    void flip_torus_ghosts(TileMap& map, Phase phase, Point corner, const Rows& changed) const;
+    void flip_torus_ghosts(TileMap& map, Phase phase, Point corner, const TileCells& changed) const;
     void flip_mirrored_ghosts(TileMap& map, Phase phase, Point cell) const;
 
     Grid grid_;
-    Box inside_;
+    Region inside_;
 };
 
 } // namespace vivace::detail::sparse

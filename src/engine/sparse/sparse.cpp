@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <limits>
 
-#include <vivace/error.hpp>
-
 #include "engine/sparse/field.hpp"
 
 namespace vivace::detail {
@@ -18,10 +16,6 @@ constexpr std::size_t tiles_per_pass_overhead = 16;
 /// The rectangle that the field's coordinates count from.
 Rect frame_around(const Cells& cells, const Grid& grid) {
     Rect frame = cells.bounds().value_or(Rect{});
-    if (std::max(frame.width, frame.height) > Box::far / 2) {
-        throw Error("the sparse engine cannot hold cells more than 2^60 apart; "
-                    "the hash engine can");
-    }
     if (grid.has_width()) {
         frame.width += std::exchange(frame.x, 0);
     }
@@ -72,11 +66,11 @@ public:
         }
     }
 
-    Cells cells() override { return cells_around(Box{}); }
+    Cells cells() override { return cells_around(Region{}); }
     Integer population() override { return field_.population(); }
 
     std::optional<Rect> bounds() override {
-        const std::optional<Box> box = field_.bounds();
+        const std::optional<Region> box = field_.bounds();
         if (!box) {
             return std::nullopt;
         }
@@ -86,12 +80,13 @@ public:
 
     void draw(const Viewport& viewport, std::span<std::uint8_t> pixels) override {
         const auto local = [&](const Integer& pixel, const Integer& origin) {
-            return std::clamp<Integer>((pixel << viewport.level) - origin, -Box::far, Box::far)
+            return std::clamp<Integer>((pixel << viewport.level) - origin, -Region::far,
+                                       Region::far)
                 .to_int64();
         };
-        const Box area{local(viewport.x, frame_.x), local(viewport.y, frame_.y),
-                       local(viewport.x + viewport.width, frame_.x),
-                       local(viewport.y + viewport.height, frame_.y)};
+        const Region area{local(viewport.x, frame_.x), local(viewport.y, frame_.y),
+                          local(viewport.x + viewport.width, frame_.x),
+                          local(viewport.y + viewport.height, frame_.y)};
         cells_around(area).draw(viewport, pixels);
     }
 
@@ -103,7 +98,7 @@ private:
         }
     }
 
-    Cells cells_around(const Box& area) const {
+    Cells cells_around(const Region& area) const {
         // The tiles' own limit bounds this copy, and an engine that is full must still give it.
         CellsBuilder builder(std::numeric_limits<std::uint64_t>::max());
         field_.copy_to(builder, area);

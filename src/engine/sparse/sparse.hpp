@@ -18,14 +18,11 @@
 /// copying cells to just outside the edge they are joined to (rim.hpp).
 #pragma once
 
-#include <memory>
-
 #include "engine/stepper.hpp"
 
 namespace vivace::detail {
 
-/// Runs every rule on every grid. Throws `MemoryError` if the cells do not fit as tiles, and
-/// `Error` if they lie more than 2^60 apart.
+/// The cells lie at most 2^60 apart. Throws `MemoryError` if they do not fit as tiles.
 std::unique_ptr<Stepper> make_sparse_stepper(const Cells& cells, const Setup& setup);
 
 } // namespace vivace::detail

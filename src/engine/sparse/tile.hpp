@@ -21,7 +21,7 @@ using Row = std::uint32_t;
 constexpr Row whole_row = (Row{1} << tile_side) - 1;
 
 /// One phase of one tile.
-struct alignas(32) Rows : std::array<Row, tile_side> {
+struct alignas(32) TileCells : std::array<Row, tile_side> {
     Row merged() const {
         Row any = 0;
         for (const Row row : *this) {
@@ -29,7 +29,7 @@ struct alignas(32) Rows : std::array<Row, tile_side> {
         }
         return any;
     }
-    Rows& operator^=(const Rows& other) {
+    TileCells& operator^=(const TileCells& other) {
         for (int y = 0; y < tile_side; ++y) {
             (*this)[y] ^= other[y];
         }
@@ -78,7 +78,7 @@ constexpr Point place_of(Point cell, Phase phase) {
 }
 
 /// Cells from `left` and `top` up to, but without, `right` and `bottom`.
-struct Box {
+struct Region {
     /// Beyond any cell, yet safe to add to.
     static constexpr std::int64_t far = std::int64_t{1} << 61;
 
@@ -87,21 +87,21 @@ struct Box {
     std::int64_t right = far;
     std::int64_t bottom = far;
 
-    static constexpr Box square(Point corner, std::int64_t side) {
+    static constexpr Region square(Point corner, std::int64_t side) {
         return {corner.x, corner.y, corner.x + side, corner.y + side};
     }
-    constexpr Box grown(std::int64_t margin) const {
+    constexpr Region grown(std::int64_t margin) const {
         return {left - margin, top - margin, right + margin, bottom + margin};
     }
-    constexpr Box joined(const Box& other) const {
+    constexpr Region joined(const Region& other) const {
         return {std::min(left, other.left), std::min(top, other.top), std::max(right, other.right),
                 std::max(bottom, other.bottom)};
     }
-    constexpr bool contains(const Box& other) const {
+    constexpr bool contains(const Region& other) const {
         return left <= other.left && top <= other.top && other.right <= right &&
                other.bottom <= bottom;
     }
-    constexpr bool meets(const Box& other) const {
+    constexpr bool meets(const Region& other) const {
         return left < other.right && top < other.bottom && other.left < right && other.top < bottom;
     }
 };
@@ -116,12 +116,12 @@ constexpr Row bits_between(std::int64_t first, std::int64_t last) {
 }
 
 /// Those cells of `rows`, whose top-left is at `corner`, that lie in `box`.
-inline Rows clipped(const Rows& rows, Point corner, const Box& box) {
+inline TileCells clipped(const TileCells& rows, Point corner, const Region& box) {
     const Row columns = bits_between(box.left - corner.x, box.right - corner.x);
     const auto top = static_cast<int>(std::clamp<std::int64_t>(box.top - corner.y, 0, tile_side));
     const auto bottom =
         static_cast<int>(std::clamp<std::int64_t>(box.bottom - corner.y, 0, tile_side));
-    Rows result{};
+    TileCells result{};
     for (int y = 0; y < tile_side; ++y) {
         // Free of branches, so that it compiles to vectors.
         result[y] = rows[y] & (y >= top ? columns : 0) & (y < bottom ? columns : 0);

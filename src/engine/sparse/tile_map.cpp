@@ -41,8 +41,8 @@ void TileMap::require_room(double tiles) const {
 }
 
 PassArrays TileMap::arrays(Phase from) const {
-    return {from, rows_[from].as<Rows>(), rows_[1 - from].as<Rows>(), links_[from].as<Links>(),
-            flags()};
+    return {from, rows_[from].as<TileCells>(), rows_[1 - from].as<TileCells>(),
+            links_[from].as<Links>(), flags()};
 }
 
 TileIndex& TileMap::slot(Point place) {
@@ -70,7 +70,7 @@ void TileMap::grow() {
     const std::size_t capacity = std::min(std::max(2 * capacity_, first_capacity), most_tiles_);
     const std::size_t blocks = WakeFlags::blocks_for(capacity);
     for (const Phase phase : {0, 1}) {
-        enlarge<Rows>(rows_[phase], end_, capacity);
+        enlarge<TileCells>(rows_[phase], end_, capacity);
         enlarge<Links>(links_[phase], end_, capacity);
     }
     enlarge<Point>(places_, end_, capacity);
@@ -117,7 +117,7 @@ void TileMap::flip(Point corner, std::span<const std::uint64_t> block, int width
             const std::int64_t down = start.y - corner.y;
             const std::int64_t right = std::max<std::int64_t>(start.x - corner.x, 0);
             const std::int64_t left = std::max<std::int64_t>(corner.x - start.x, 0);
-            Rows piece{};
+            TileCells piece{};
             for (std::int64_t row = std::max<std::int64_t>(down, 0);
                  row < std::min(down + tile_side, height); ++row) {
                 piece[row - down] = static_cast<Row>(block[row] >> right << left) & whole_row;
@@ -139,7 +139,7 @@ void TileMap::wake_linked(TileIndex tile, Phase from, unsigned link) {
     flags().wake(neighbour);
 }
 
-void TileMap::wake_readers(TileIndex tile, Phase phase, const Rows& changed) {
+void TileMap::wake_readers(TileIndex tile, Phase phase, const TileCells& changed) {
     const Row anywhere = changed.merged();
     if (anywhere == 0) {
         return;
@@ -171,7 +171,7 @@ std::span<TileIndex> TileMap::take_awake() {
 }
 
 void TileMap::clear(Phase phase) {
-    std::fill_n(rows_[phase].as<Rows>(), end_, Rows{});
+    std::fill_n(rows_[phase].as<TileCells>(), end_, TileCells{});
     std::fill_n(flags().awake, end_, 0);
 }
 

@@ -25,8 +25,10 @@ public:
     void require_room(double tiles) const;
 
     Point place(TileIndex tile) const { return places_.as<Point>()[tile]; }
-    Rows& rows(TileIndex tile, Phase phase) { return rows_[phase].as<Rows>()[tile]; }
-    const Rows& rows(TileIndex tile, Phase phase) const { return rows_[phase].as<Rows>()[tile]; }
+    TileCells& rows(TileIndex tile, Phase phase) { return rows_[phase].as<TileCells>()[tile]; }
+    const TileCells& rows(TileIndex tile, Phase phase) const {
+        return rows_[phase].as<TileCells>()[tile];
+    }
     /// The arrays that a pass from `from` works on. They move when a tile is made.
     PassArrays arrays(Phase from) const;
 
@@ -34,7 +36,7 @@ public:
     void flip(Point corner, std::span<const std::uint64_t> block, int width, Phase phase);
 
     /// Wakes the tiles that read the cells `changed`, of `tile` in `phase`.
-    void wake_readers(TileIndex tile, Phase phase, const Rows& changed);
+    void wake_readers(TileIndex tile, Phase phase, const TileCells& changed);
     void wake_linked(TileIndex tile, Phase from, unsigned link);
     /// Wakes every tile, and whatever reads a live cell of `phase`.
     void wake_all(Phase phase);

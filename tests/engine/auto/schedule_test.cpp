@@ -20,7 +20,8 @@ double simulated_seconds(double generations, const std::array<Speed, 2>& speeds)
     double total = 0;
     for (double furthest = 0; furthest < generations;) {
         const std::size_t holder = reached[1] > reached[0] ? 1 : 0;
-        const Turn turn = schedule.next(holder, generations - furthest, [] { return handover; });
+        const Turn turn =
+            schedule.next(holder, generations - furthest, [](std::size_t) { return handover; });
         const std::size_t engine = turn.engine;
         Outcome outcome;
         if (!schedule.should_catch_up(engine, furthest - reached[engine])) {
@@ -74,19 +75,19 @@ TEST(Schedule, SwitchesWhenThePatternChangesCharacter) {
 TEST(Schedule, LeavesAPatternThatGrewHugeInATrialWhereItIs) {
     for (const double generations_in_trial : {1.0, 1e9}) {
         Schedule schedule({{}, {.learns = true}});
-        const Turn first = schedule.next(0, 1e30, [] { return 0.0; });
+        const Turn first = schedule.next(0, 1e30, [](std::size_t) { return 0.0; });
         schedule.record(first, {0, first.seconds, 1000});
-        const Turn trial = schedule.next(0, 1e30, [] { return 0.0; });
+        const Turn trial = schedule.next(0, 1e30, [](std::size_t) { return 0.0; });
         ASSERT_EQ(trial.engine, 1);
         schedule.record(trial, {0, trial.seconds, generations_in_trial});
-        EXPECT_EQ(schedule.next(1, 1e30, [] { return 1e20; }).engine, 1);
+        EXPECT_EQ(schedule.next(1, 1e30, [](std::size_t) { return 1e20; }).engine, 1);
     }
 }
 
 TEST(Schedule, NeverHandsOverCellsThatWouldTakeTooLongToMove) {
     Schedule schedule({{.learns = true}, {}});
     for (int turns = 0; turns < 50; ++turns) {
-        const Turn turn = schedule.next(0, 1e30, [] { return 1e20; });
+        const Turn turn = schedule.next(0, 1e30, [](std::size_t) { return 1e20; });
         ASSERT_EQ(turn.engine, 0);
         schedule.record(turn, {0, turn.seconds, 1});
     }

@@ -172,7 +172,7 @@ TEST(HashEngine, ASnapshotOutlivesTheRunEvenWhenTooLargeToCopy) {
 }
 
 TEST(HashEngine, RefusesAGridAndNamesAnotherEngine) {
-    EXPECT_THAT([] { HashRun(Pattern(Matrix{{1}})); },
+    EXPECT_THAT([] { Universe(Pattern(Matrix{{1}}), {.engine = Engine::hash}); },
                 testing::ThrowsMessage<Error>(testing::HasSubstr("dense")));
 }
 

@@ -1,0 +1,115 @@
+#include "engine/engines.hpp"
+
+#include <fmt/core.h>
+
+#include <vivace/error.hpp>
+
+#include "core/text/phrases.hpp"
+#include "engine/auto/auto.hpp"
+#include "engine/dense/dense.hpp"
+#include "engine/dense/plain_board.hpp"
+#include "engine/gpu/gpu.hpp"
+#include "engine/gpu/strips.hpp"
+#include "engine/hash/hash.hpp"
+#include "engine/reference/reference.hpp"
+#include "engine/sparse/sparse.hpp"
+
+namespace vivace::detail {
+namespace {
+
+std::string name_of(const Grid& grid) {
+    constexpr std::array joined = {"board", "torus", "Klein bottle", "cross-surface", "sphere"};
+    if (grid.is_unbounded()) {
+        return "the unbounded plane";
+    }
+    return fmt::format("the {}{} {}", grid.shift_x() != 0 || grid.shift_y() != 0 ? "shifted " : "",
+                       grid.is_board() ? joined.at(static_cast<std::size_t>(grid.topology()))
+                                       : "endless strip",
+                       grid.to_string());
+}
+
+std::string why_not_dense(const Rule& /*rule*/, const Grid& grid) {
+    return grid.is_board() ? "" : "needs a bounded board (a size), not " + name_of(grid);
+}
+
+std::string why_not_hash(const Rule& /*rule*/, const Grid& grid) {
+    return grid.is_unbounded() ? "" : "runs only on the unbounded plane, not on " + name_of(grid);
+}
+
+std::string why_not_gpu(const Rule& rule, const Grid& grid) {
+    if (grid.is_board() && !has_straight_edges(grid)) {
+        return "runs dead or plainly wrapped edges, not " + name_of(grid);
+    }
+    return std::max(grid.width(), grid.height()) > gpu::longest_side
+               ? fmt::format("takes sides up to {}, not {}", gpu::longest_side, name_of(grid))
+               : why_not_dense(rule, grid);
+}
+
+struct EngineRow {
+    std::string_view name;
+    /// Null if it runs everything.
+    std::string (*why_not)(const Rule&, const Grid&);
+    StepperFactory make;
+    bool holds_whole_board = false;
+};
+
+const EngineRow& row_of(Engine engine) {
+    static const std::array<EngineRow, all_engines.size()> table = {{
+        {"auto", nullptr,
+         [](Cells cells, const Setup& setup) {
+             return make_auto_stepper(std::move(cells), setup);
+         }},
+        {"reference", nullptr, make_reference_stepper},
+        {"dense", why_not_dense, make_dense_stepper, true},
+        {"sparse", nullptr, make_sparse_stepper},
+        {"hash", why_not_hash, make_hash_stepper},
+        {"gpu", why_not_gpu,
+         [](Cells cells, const Setup& setup) { return make_gpu_stepper(std::move(cells), setup); }},
+    }};
+    const auto number = static_cast<std::size_t>(engine);
+    if (number >= table.size()) {
+        throw Error(fmt::format("there is no engine number {}; use auto", number));
+    }
+    return table[number];
+}
+
+} // namespace
+
+std::string why_not(Engine engine, const Rule& rule, const Grid& grid) {
+    return row_of(engine).why_not != nullptr ? row_of(engine).why_not(rule, grid) : "";
+}
+
+bool can_hold(Engine engine, const std::optional<Rect>& bounds) {
+    return engine != Engine::sparse || !bounds ||
+           std::max(bounds->width, bounds->height) <= Integer::power_of_two(60);
+}
+
+bool holds_whole_board(Engine engine) {
+    return row_of(engine).holds_whole_board;
+}
+
+std::unique_ptr<Stepper> make_stepper(Engine engine, Cells cells, const Setup& setup) {
+    const auto obstacle = [&](Engine one) {
+        return can_hold(one, cells.extent()) || can_hold(one, cells.bounds())
+                   ? why_not(one, setup.rule, setup.grid)
+                   : "cannot hold cells more than 2^60 apart";
+    };
+    const std::string reason = obstacle(engine);
+    if (reason.empty()) {
+        return row_of(engine).make(std::move(cells), setup);
+    }
+    std::vector<std::string_view> able;
+    for (const Engine other : {Engine::automatic, Engine::dense, Engine::sparse, Engine::hash}) {
+        if (obstacle(other).empty()) {
+            able.push_back(to_string(other));
+        }
+    }
+    throw Error(fmt::format("the {} engine {}; use the {} engine", to_string(engine), reason,
+                            list_in_words(able)));
+}
+
+} // namespace vivace::detail
+
+std::string_view vivace::to_string(Engine engine) {
+    return detail::row_of(engine).name;
+}
