@@ -1,4 +1,5 @@
 find_package(CLI11 CONFIG REQUIRED)
+find_package(nlohmann_json CONFIG REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(ncursesw REQUIRED IMPORTED_TARGET ncursesw)
 
@@ -8,11 +9,11 @@ vivace_configure_target(vivace-frame)
 vivace_add_sources(vivace-frame frame)
 vivace_add_sources(vivace-frame options)
 target_include_directories(vivace-frame PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(vivace-frame PUBLIC vivace PRIVATE CLI11::CLI11)
+target_link_libraries(vivace-frame PUBLIC vivace PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 set_source_files_properties(frame/program.cpp PROPERTIES
                             COMPILE_DEFINITIONS VIVACE_VERSION="${PROJECT_VERSION}")
-# CLI11 takes far longer to optimise than to read a command line.
-set_source_files_properties(frame/parser.cpp PROPERTIES COMPILE_OPTIONS -O0)
+# These two libraries take far longer to optimise than to run.
+set_source_files_properties(frame/parser.cpp frame/json.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 add_library(vivace-commands STATIC)
 vivace_configure_target(vivace-commands)

@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include <fcntl.h>
 #include <fmt/core.h>
 
 #include <vivace/error.hpp>
@@ -11,20 +10,17 @@
 #include "core/system/memory.hpp"
 #include "core/text/phrases.hpp"
 #include "core/text/printable.hpp"
-#include "format/builtins.hpp"
+#include "core/text/scan.hpp"
 #include "format/bytes/gzip.hpp"
-#include "format/bytes/posix.hpp"
-#include "format/macrocell/macrocell.hpp"
-#include "format/pbm/reader.hpp"
+#include "format/formats.hpp"
+#include "format/names/builtins.hpp"
 #include "format/streams.hpp"
 #include "format/text/decode.hpp"
-#include "format/text/readers.hpp"
 #include "format/text/sniff.hpp"
 
 namespace vivace::detail {
 namespace {
 
-constexpr int most_gzip_layers = 4;
 constexpr std::uint64_t most_unpacked_text = std::uint64_t{1} << 30U;
 
 std::string read_whole_text(ByteReader& bytes, std::string_view name, std::uint64_t memory,
@@ -57,64 +53,19 @@ std::string read_whole_text(ByteReader& bytes, std::string_view name, std::uint6
     return text;
 }
 
-Pattern read_macrocell_passage(const Document& document, std::string_view text) {
-    // Its reader keeps a record of every line, however short.
-    constexpr std::uint64_t memory_per_line = 48;
-    const auto lines = static_cast<std::uint64_t>(std::ranges::count(text, '\n'));
-    check_memory(fmt::format("reading its {} lines", lines),
-                 static_cast<double>(lines * memory_per_line), document.options().memory);
-    // It counts lines itself, so those above the passage are given as empty ones.
-    const auto above = std::ranges::count(scan::between(document.text(), text), '\n');
-    const std::string padded = above == 0 ? "" : std::string(above, '\n').append(text);
-    return read_macrocell(above == 0 ? text : padded, document.name(), document.options());
-}
-
-Pattern read_passage(const Document& document, const Passage& passage) {
-    switch (passage.format) {
-    case Format::json:
-        return read_bracketed(document, passage);
-    case Format::csv:
-        return read_table(document, passage);
-    case Format::cells:
-        return read_picture(document, passage);
-    case Format::life105:
-    case Format::life106:
-        return read_life(document, passage);
-    case Format::mcell:
-        return read_mcell(document, passage);
-    case Format::apgcode:
-        return read_apgcode(document, passage);
-    case Format::mc:
-        return read_macrocell_passage(document, passage.text);
-    case Format::pbm: {
-        ByteReader bytes = ByteReader::of_memory(scan::trim_left(passage.text));
-        return read_pbm(bytes, document.name(), {.memory = document.options().memory});
-    }
-    default:
-        return read_rle(document, passage);
-    }
-}
-
 Loaded load_within_memory(ByteReader bytes, const std::string& name, const ReadOptions& options) {
-    int layers = 0;
-    for (; starts_as_gzip(bytes); ++layers) {
-        if (layers == most_gzip_layers) {
-            throw Error(fmt::format("{}: it is compressed more than {} times over; unpack it first",
-                                    name, most_gzip_layers));
+    const bool compressed = unpack(bytes, name);
+    for (const FormatEntry& entry : format_table()) {
+        if (entry.stream != nullptr && options.format.value_or(entry.format) == entry.format) {
+            if (auto pattern = entry.stream(bytes, name, options)) {
+                return {std::move(*pattern), entry.format};
+            }
         }
-        bytes = gunzipped(std::move(bytes), name);
     }
-    if (options.format.value_or(Format::pbm) == Format::pbm && starts_as_pbm(bytes)) {
-        return {read_pbm(bytes, name, options), Format::pbm};
-    }
-    if (options.format.value_or(Format::mc) == Format::mc && options.pick <= 1 &&
-        starts_as_own_large_macrocell(bytes)) {
-        return {read_macrocell(bytes, name, options), Format::mc};
-    }
-    const std::string text = decode_text(read_whole_text(bytes, name, options.memory, layers > 0));
+    const std::string text = decode_text(read_whole_text(bytes, name, options.memory, compressed));
     const Document document(builtin_rle(text).value_or(text), name, options);
     const Passage passage = choose_passage(document);
-    return {read_passage(document, passage), passage.format};
+    return {entry_of(passage.format).read(document, passage), passage.format};
 }
 
 Loaded load_bytes(ByteReader bytes, const std::string& name, ReadOptions options) {
@@ -136,12 +87,7 @@ Loaded load_descriptor(int descriptor, std::string_view name, const ReadOptions&
 }
 
 Loaded load_file(const std::filesystem::path& file, const ReadOptions& options) {
-    const Descriptor input(::open(file.c_str(), O_RDONLY | O_CLOEXEC));
-    if (!input.is_open()) {
-        const std::string cause = describe_errno(errno);
-        throw Error(fmt::format("{}: cannot open: {}", printable(file.native()), cause));
-    }
-    return load_descriptor(input.number(), file.native(), options);
+    return load_bytes(ByteReader::of_file(file), printable(file.native()), options);
 }
 
 Loaded load_text(std::string_view text, std::string_view name, const ReadOptions& options) {
@@ -158,3 +104,15 @@ Loaded load_text(std::string_view text, std::string_view name, const ReadOptions
 }
 
 } // namespace vivace::detail
+
+namespace vivace {
+
+Pattern read(const std::filesystem::path& file, const ReadOptions& options) {
+    return detail::load_file(file, options).pattern;
+}
+
+Pattern parse(std::string_view text, const ReadOptions& options) {
+    return detail::load_text(text, "text", options).pattern;
+}
+
+} // namespace vivace

@@ -9,7 +9,7 @@
 
 #include "core/text/printable.hpp"
 #include "format/apgcode/apgcode.hpp"
-#include "format/builtins.hpp"
+#include "format/names/builtins.hpp"
 
 namespace vivace::detail {
 namespace {

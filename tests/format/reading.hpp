@@ -65,6 +65,10 @@ inline Matrix glider_matrix() {
     return from_picture({".O.", "..O", "OOO"});
 }
 
+inline Pattern sample_board() {
+    return Pattern(from_picture({".O..", "..OO", "O..."}));
+}
+
 inline std::string content_of(const std::filesystem::path& file) {
     std::ostringstream content;
     content << std::ifstream(file, std::ios::binary).rdbuf();

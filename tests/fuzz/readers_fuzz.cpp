@@ -70,8 +70,7 @@ void check_round_trip(const Pattern& pattern, Format format) {
 
 void check_input(std::string_view input) {
     // The length picks the options, so that any pattern file is a seed as it stands.
-    constexpr std::size_t formats = 10;
-    const auto format = static_cast<Format>(input.size() % formats);
+    const auto format = static_cast<Format>(input.size() % format_names(false).size());
     check_rule(input);
     attempt([&] { return parse(input, {.format = format, .pick = 1, .memory = fuzz_memory}); });
     const ReadOptions options{

@@ -1,6 +1,7 @@
 #include "frame/json.hpp"
 
 #include <fmt/core.h>
+#include <nlohmann/json.hpp>
 
 #include "core/text/printable.hpp"
 
@@ -8,24 +9,9 @@ namespace vivace::cli {
 namespace {
 
 std::string json_string(std::string_view text) {
-    std::string json = "\"";
-    while (!text.empty()) {
-        const std::size_t length = detail::utf8_length(text);
-        const auto first = static_cast<unsigned char>(text.front());
-        if (first < 0x20 || first == 0x7f) {
-            json += fmt::format("\\u{:04x}", first);
-        } else if (length == 0) {
-            json += "\\ufffd";
-        } else if (first == 0xc2 && static_cast<unsigned char>(text[1]) < 0xa0) {
-            // JSON allows these controls, but a terminal would obey them.
-            json += fmt::format("\\u{:04x}", static_cast<unsigned char>(text[1]));
-        } else {
-            json += first == '"' || first == '\\' ? "\\" : "";
-            json += text.substr(0, length);
-        }
-        text.remove_prefix(length == 0 ? 1 : length);
-    }
-    return json + '"';
+    // JSON allows characters that a terminal would obey, such as U+009B and U+202E.
+    const bool only_ascii = detail::printable(text) != text;
+    return nlohmann::json(text).dump(-1, ' ', only_ascii, nlohmann::json::error_handler_t::replace);
 }
 
 } // namespace

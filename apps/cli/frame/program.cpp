@@ -6,7 +6,7 @@
 
 #include "core/system/memory.hpp"
 #include "core/text/printable.hpp"
-#include "format/builtins.hpp"
+#include "format/names/builtins.hpp"
 #include "frame/command.hpp"
 #include "frame/console.hpp"
 #include "frame/help.hpp"

@@ -119,6 +119,13 @@ inline bool take_prefix(std::string_view& text, std::string_view lower) {
     return begins(text, lower) && !take(text, lower.size()).empty();
 }
 
+inline bool is_ascii(std::string_view text) {
+    unsigned char all = 0;
+    for (const char c : text) { // With no early exit, it is vectorised.
+        all |= static_cast<unsigned char>(c);
+    }
+    return all < 0x80;
+}
 inline bool all_digits(std::string_view text) {
     return !text.empty() && std::ranges::all_of(text, digit);
 }

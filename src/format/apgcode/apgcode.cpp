@@ -10,7 +10,7 @@
 #include "core/system/machine.hpp"
 #include "core/text/printable.hpp"
 #include "core/text/scan.hpp"
-#include "format/text/readers.hpp"
+#include "format/formats.hpp"
 
 namespace vivace::detail {
 namespace {

@@ -4,12 +4,14 @@
 #include <cstring>
 #include <utility>
 
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <vivace/error.hpp>
 
+#include "core/text/printable.hpp"
 #include "format/bytes/posix.hpp"
 
 namespace vivace::detail {
@@ -46,6 +48,17 @@ ByteReader ByteReader::of_descriptor(int descriptor, std::string name) {
         }
     };
     return ByteReader(std::move(fill), size);
+}
+
+ByteReader ByteReader::of_file(const std::filesystem::path& file) {
+    const std::string name = printable(file.native());
+    const auto input = std::make_shared<Descriptor>(::open(file.c_str(), O_RDONLY | O_CLOEXEC));
+    if (!input->is_open()) {
+        throw Error(fmt::format("{}: cannot open: {}", name, describe_errno(errno)));
+    }
+    ByteReader reader = of_descriptor(input->number(), name);
+    reader.fill_ = [input, fill = reader.fill_](std::span<char> buffer) { return fill(buffer); };
+    return reader;
 }
 
 std::string_view ByteReader::peek(std::size_t count) {

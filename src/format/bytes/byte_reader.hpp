@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <filesystem>
 #include <functional>
 #include <optional>
 #include <span>
@@ -23,6 +24,7 @@ public:
     /// `bytes` must outlive the reader.
     static ByteReader of_memory(std::string_view bytes);
     static ByteReader of_descriptor(int descriptor, std::string name);
+    static ByteReader of_file(const std::filesystem::path& file);
 
     /// The next bytes: at least `count` of them, unless the input ends first.
     std::string_view peek(std::size_t count);

@@ -16,6 +16,10 @@ namespace {
 
 constexpr int gzip_window_bits = MAX_WBITS + 16; // zlib's way to ask for the gzip wrapper.
 
+bool starts_as_gzip(ByteReader& bytes) {
+    return bytes.peek(2).starts_with("\x1f\x8b");
+}
+
 void give_input(z_stream& stream, std::string_view bytes) {
     stream.next_in = reinterpret_cast<const Bytef*>(bytes.data());
     stream.avail_in = static_cast<uInt>(bytes.size());
@@ -120,13 +124,17 @@ private:
 
 } // namespace
 
-bool starts_as_gzip(ByteReader& bytes) {
-    return bytes.peek(2).starts_with("\x1f\x8b");
-}
-
-ByteReader gunzipped(ByteReader packed, std::string name) {
-    const auto inflater = std::make_shared<Inflater>(std::move(packed), std::move(name));
-    return ByteReader([inflater](std::span<char> buffer) { return inflater->fill(buffer); });
+bool unpack(ByteReader& bytes, const std::string& name) {
+    int layers = 0;
+    for (; starts_as_gzip(bytes); ++layers) {
+        if (constexpr int most_layers = 4; layers == most_layers) {
+            throw Error(fmt::format("{}: it is compressed more than {} times over; unpack it first",
+                                    name, most_layers));
+        }
+        const auto inflater = std::make_shared<Inflater>(std::move(bytes), name);
+        bytes = ByteReader([inflater](std::span<char> buffer) { return inflater->fill(buffer); });
+    }
+    return layers > 0;
 }
 
 std::unique_ptr<Sink> gzipped(std::unique_ptr<Sink> sink) {

@@ -5,14 +5,13 @@
 #include <string>
 
 #include "format/bytes/byte_reader.hpp"
-#include "format/streams.hpp"
+#include "format/bytes/sink.hpp"
 
 namespace vivace::detail {
 
-bool starts_as_gzip(ByteReader& bytes);
-
-/// Reading throws `Error`, naming `name`, if the data is damaged or cut off.
-ByteReader gunzipped(ByteReader packed, std::string name);
+/// Makes `bytes` give what they hold, if they are gzip, and says whether they were. Reading then
+/// throws `Error`, naming `name`, if the data is damaged or cut off.
+bool unpack(ByteReader& bytes, const std::string& name);
 
 std::unique_ptr<Sink> gzipped(std::unique_ptr<Sink> sink);
 

@@ -18,7 +18,7 @@
 #include "core/text/printable.hpp"
 #include "format/bytes/gzip.hpp"
 #include "format/bytes/posix.hpp"
-#include "format/streams.hpp"
+#include "format/bytes/sink.hpp"
 
 namespace vivace::detail {
 namespace {

@@ -5,12 +5,7 @@
 /// square is the root, and it is centred on Golly's origin, one row low.
 #pragma once
 
-#include <string_view>
-
-#include <vivace/io.hpp>
-
-#include "format/bytes/byte_reader.hpp"
-#include "format/streams.hpp"
+#include "format/formats.hpp"
 
 namespace vivace::detail {
 
@@ -26,16 +21,5 @@ inline Rect macrocell_root_square(const Grid& grid, unsigned level) {
     const Integer half = Integer::power_of_two(level - 1);
     return {(grid.width() / 2) - half, (grid.height() / 2) + 1 - half, 2 * half, 2 * half};
 }
-
-/// `text` is UTF-8 and starts at the `[M2]` line. `name` is what messages call it.
-Pattern read_macrocell(std::string_view text, std::string_view name, const ReadOptions& options);
-
-/// Chaotic cells take eight times their size as text, so a large file that we wrote, such as a
-/// checkpoint, is read a piece at a time. It needs no decoding.
-bool starts_as_own_large_macrocell(ByteReader& bytes);
-Pattern read_macrocell(ByteReader& bytes, std::string_view name, const ReadOptions& options);
-
-/// Writes without committing.
-void write_macrocell(const Pattern& pattern, Sink& sink);
 
 } // namespace vivace::detail

@@ -7,14 +7,11 @@
 
 #include <vivace/error.hpp>
 
-#include "core/rule/history.hpp"
-#include "core/system/machine.hpp"
 #include "core/system/memory.hpp"
 #include "core/text/printable.hpp"
-#include "core/topology.hpp"
+#include "core/text/scan.hpp"
 #include "format/macrocell/macrocell.hpp"
-#include "format/text/document.hpp"
-#include "pattern/cells.hpp"
+#include "format/text/golly.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -24,36 +21,47 @@ constexpr std::size_t macrocell_piece_bytes = std::size_t{1} << 20U;
 
 class MacrocellReader {
 public:
-    MacrocellReader(std::string_view name, const ReadOptions& options)
-        : name_(name), options_(options), memory_(resolve_memory(options.memory)),
-          store_(std::make_shared<NodeStore>(memory_)) {}
+    explicit MacrocellReader(std::uint64_t memory)
+        : memory_(memory), store_(std::make_shared<NodeStore>(memory)) {}
 
-    /// Takes whole lines.
-    void read(std::string_view text) {
-        while (!text.empty()) {
-            const auto end = static_cast<std::size_t>(
-                std::ranges::find_if(text, [](char c) { return c == '\n' || c == '\r'; }) -
-                text.begin());
-            ++line_number_;
-            at_line(line_number_, [&] { read_line(without_blanks(text.substr(0, end))); });
-            text.remove_prefix(
-                std::min(text.size(), end + (text.substr(end).starts_with("\r\n") ? 2 : 1)));
+    /// Takes whole lines. The remarks go first, since the rule says what the states mean.
+    void read(const Document& document, std::string_view text) {
+        if (!std::exchange(has_begun_, true)) {
+            text = scan::trim_left(text);
+            if (const std::string_view line = scan::take_line(text); !line.starts_with("[M2]")) {
+                document.fail(line,
+                              "a macrocell file starts with [M2], not " + quoted_excerpt(line));
+            }
+        }
+        std::optional<std::string_view> rule;
+        for (std::string_view rest = text; scan::has(rest, '#');) {
+            const std::size_t start = rest.rfind('\n', rest.find('#')) + 1;
+            rest = scan::trim_left(rest.substr(start));
+            if (std::string_view line = scan::take_line(rest); scan::take_char(line, '#')) {
+                read_remark(document, scan::trim_right(line), rule);
+            }
+        }
+        stated_ = rule ? read_stated_rule(document, *rule) : stated_;
+        while (!(text = scan::trim_left(text)).empty()) {
+            if (const std::string_view line = scan::take_line(text); line[0] != '#') {
+                document.at(line, [&] { read_square(scan::trim_right(line)); });
+            }
         }
     }
 
-    Pattern finish() && {
-        check_states();
-        if (squares_.size() > 1) {
-            at_line(root_line_, [&] { PatternAccess::set_cells(pattern_, root_cells()); });
-        }
+    /// `end` is where the text ends.
+    Pattern finish(const Document& document, std::string_view end) && {
+        Pattern pattern =
+            make_pattern(document, end, stated_, squares_.size() > 1 ? root_cells() : Cells());
         if (!has_frames_ && squares_.size() > 2 &&
             !std::all_of(squares_.begin() + 1, squares_.end() - 1,
                          [](const Square& square) { return square.used != 0; })) {
-            note("some nodes are not part of the last one, which is the pattern; the file may have "
-                 "been cut short");
+            document.note(end, "some nodes are not part of the last one, which is the pattern; the "
+                               "file may have been cut short");
         }
-        pattern_.set_comments(std::move(comments_));
-        return std::move(pattern_);
+        pattern.set_generation(generation_);
+        pattern.set_comments(std::move(comments_));
+        return pattern;
     }
 
 private:
@@ -71,50 +79,8 @@ private:
         unsigned used : 1 = 0;
     };
 
-    static std::string_view without_blanks(std::string_view text) {
-        const std::size_t first = text.find_first_not_of(" \t");
-        return first == std::string_view::npos
-                   ? ""
-                   : text.substr(first, text.find_last_not_of(" \t") + 1 - first);
-    }
-
-    template <class Action>
-    void at_line(std::size_t line, const Action& action) const {
-        try {
-            action();
-        } catch (const MemoryError& error) {
-            throw MemoryError(fmt::format("{}:{}: {}", name_, line, error.what()));
-        } catch (const Error& error) {
-            throw Error(fmt::format("{}:{}: {}", name_, line, error.what()));
-        }
-    }
-
-    void note(std::string_view text) const {
-        if (options_.on_note) {
-            options_.on_note(fmt::format("{}: {}", name_, text));
-        }
-    }
-
-    void read_line(std::string_view line) {
-        if (line.empty()) {
-            return;
-        }
-        if (!std::exchange(has_begun_, true)) {
-            if (!line.starts_with("[M2]")) {
-                throw Error("a macrocell file starts with [M2], not " + quoted_excerpt(line));
-            }
-        } else if (line.front() == '#') {
-            read_remark(line.substr(1));
-        } else {
-            squares_.push_back(std::string_view(".*$").find(line.front()) != std::string_view::npos
-                                   ? read_picture(line)
-                                   : read_node(line));
-            root_line_ = line_number_;
-            check_memory();
-        }
-    }
-
-    void check_memory() const {
+    void read_square(std::string_view line) {
+        squares_.push_back(scan::one_of(line[0], ".*$") ? read_picture(line) : read_node(line));
         // The table of lines is freed soon, so it may stand a little above the limit.
         constexpr std::uint64_t grace = std::uint64_t{16} << 20U;
         const std::uint64_t bytes =
@@ -127,32 +93,31 @@ private:
         }
     }
 
-    void read_remark(std::string_view remark) {
-        const bool keyed =
-            remark.size() == 1 || (remark.size() > 1 && (remark[1] == ' ' || remark[1] == '\t'));
-        const char key = keyed ? remark.front() : '\0';
+    void read_remark(const Document& document, std::string_view remark,
+                     std::optional<std::string_view>& rule) {
+        const bool keyed = remark.size() == 1 || (remark.size() > 1 && scan::space(remark[1]));
+        const char key = keyed ? scan::take(remark, 1)[0] : '\0';
+        const std::string_view value = scan::trim_left(remark);
         if (key == 'R') {
-            read_rule(without_blanks(remark.substr(1)));
+            rule = value;
         } else if (key == 'G') {
-            pattern_.set_generation(Integer::parse(without_blanks(remark.substr(1))));
+            generation_ = read_generation(document, value);
         } else if (remark.starts_with("FRAME")) {
             has_frames_ = true;
         } else {
-            check_room_for_comment(comments_.size(), memory_);
-            comments_.emplace_back(keyed ? remark.substr(std::min<std::size_t>(2, remark.size()))
-                                         : without_blanks(remark));
+            document.add_comment(comments_, keyed ? remark : value);
         }
     }
 
-    void read_rule(std::string_view text) {
-        const std::optional<std::string> plain = strip_history(text);
-        const RuleAndGrid parsed = parse_rule_and_grid(plain ? *plain : text);
-        has_history_ = plain.has_value();
-        pattern_.set_rule(parsed.rule);
-        pattern_.set_grid(parsed.grid.value_or(Grid()));
+    static Integer read_generation(const Document& document, std::string_view text) {
+        const Integer generation = document.at(text, [&] { return Integer::parse(text); });
+        if (generation < 0) {
+            document.fail(text, "the generation cannot be negative");
+        }
+        return generation;
     }
 
-    Square read_picture(std::string_view line) {
+    static Square read_picture(std::string_view line) {
         Word cells = 0;
         unsigned x = 0;
         unsigned y = 0;
@@ -182,10 +147,7 @@ private:
             const auto [end, failure] =
                 std::from_chars(rest.data(), rest.data() + rest.size(), number);
             well_formed = well_formed && failure == std::errc{};
-            rest.remove_prefix(end - rest.data());
-            while (rest.starts_with(' ') || rest.starts_with('\t')) {
-                rest.remove_prefix(1);
-            }
+            rest = scan::trim_left(rest.substr(end - rest.data()));
         }
         if (!well_formed || !rest.empty()) {
             throw Error("expected a leaf, or a level and four node numbers, but found " +
@@ -262,39 +224,17 @@ private:
         return square.content();
     }
 
-    /// Whether it is alive. The rule may be yet to come, so states are judged at the end.
-    unsigned read_state(std::uint64_t state) {
-        constexpr std::uint64_t wall = 6;
-        if (state > highest_state_) {
-            highest_state_ = state;
-            highest_state_line_ = line_number_;
+    /// Whether it is alive.
+    unsigned read_state(std::uint64_t state) const {
+        if (state > 1 && !stated_.has_marks) {
+            throw Error(fmt::format("a cell has state {}, which the rule does not have", state));
         }
-        if (state == wall && wall_line_ == 0) {
-            wall_line_ = line_number_;
-        }
-        return state % 2;
-    }
-
-    void check_states() const {
-        constexpr std::uint64_t highest_super_state = 25;
-        if (highest_state_ > (has_history_ ? highest_super_state : 1)) {
-            throw Error(fmt::format("{}:{}: a cell has state {}, which the rule does not have",
-                                    name_, highest_state_line_, highest_state_));
-        }
-        if (wall_line_ != 0) {
-            throw Error(fmt::format("{}:{}: a cell has state 6, a wall, which no two-state rule "
-                                    "can imitate; remove the walls",
-                                    name_, wall_line_));
-        }
-        if (has_history_) {
-            note("kept the live cells as " + pattern_.rule().to_string() +
-                 ", and dropped the history marks");
-        }
+        return is_marked_alive(state) ? 1 : 0;
     }
 
     Cells root_cells() {
         Square root = squares_.back();
-        const Rect square = macrocell_root_square(pattern_.grid(), root.level);
+        const Rect square = macrocell_root_square(stated_.grid, root.level);
         if (root.level < leaf_level) {
             Leaf cells{};
             paint(cells, root, 0, 0);
@@ -304,52 +244,57 @@ private:
             Tree{store_, static_cast<NodeId>(root.content()), root.level, square.x, square.y});
     }
 
-    std::string_view name_;
-    const ReadOptions& options_;
     std::uint64_t memory_;
     std::shared_ptr<NodeStore> store_;
     /// By the file's numbers, where 0 is the empty square.
     std::deque<Square> squares_ = std::deque<Square>(1);
     /// The numbers of the quarters of each 16 x 16 square.
     std::deque<Quad> blocks_;
-    Pattern pattern_;
+    StatedRule stated_;
+    Integer generation_;
     std::vector<std::string> comments_;
-    std::size_t line_number_ = 0;
-    std::size_t root_line_ = 0;
-    std::size_t wall_line_ = 0;
-    std::size_t highest_state_line_ = 0;
-    std::uint64_t highest_state_ = 0;
     bool has_begun_ = false;
-    bool has_history_ = false;
     bool has_frames_ = false;
 };
 
 } // namespace
 
-Pattern read_macrocell(std::string_view text, std::string_view name, const ReadOptions& options) {
-    MacrocellReader reader(name, options);
-    reader.read(text);
-    return std::move(reader).finish();
+Pattern read_macrocell(const Document& document, const Passage& passage) {
+    // The reader keeps a record of every line, however short.
+    constexpr double memory_per_line = 48;
+    const auto lines = std::ranges::count(passage.text, '\n');
+    check_memory(fmt::format("reading its {} lines", lines), lines * memory_per_line,
+                 document.options().memory);
+    MacrocellReader reader(document.options().memory);
+    reader.read(document, passage.text);
+    return std::move(reader).finish(document, passage.text.substr(passage.text.size()));
 }
 
-bool starts_as_own_large_macrocell(ByteReader& bytes) {
-    return bytes.peek(own_macrocell_header.size()).starts_with(own_macrocell_header) &&
-           bytes.peek(macrocell_piece_bytes).size() >= macrocell_piece_bytes;
-}
-
-Pattern read_macrocell(ByteReader& bytes, std::string_view name, const ReadOptions& options) {
-    MacrocellReader reader(name, options);
-    for (std::string_view piece; !(piece = bytes.peek(macrocell_piece_bytes)).empty();) {
-        if (piece.size() >= macrocell_piece_bytes) {
-            piece = piece.substr(0, piece.rfind('\n') + 1);
+/// Chaotic cells take eight times their size as text, so a large file that we wrote, such as a
+/// checkpoint, is read a piece at a time.
+std::optional<Pattern> stream_macrocell(ByteReader& bytes, std::string_view name,
+                                        const ReadOptions& options) {
+    if (options.pick > 1 ||
+        !bytes.peek(own_macrocell_header.size()).starts_with(own_macrocell_header) ||
+        bytes.peek(macrocell_piece_bytes).size() < macrocell_piece_bytes) {
+        return std::nullopt;
+    }
+    MacrocellReader reader(options.memory);
+    for (std::int64_t line = 1;;) {
+        std::string_view piece = bytes.peek(macrocell_piece_bytes);
+        const bool is_last = piece.size() < macrocell_piece_bytes;
+        piece = is_last ? piece : piece.substr(0, piece.rfind('\n') + 1);
+        const Document document(piece, name, options, line);
+        if (piece.empty() && !is_last) {
+            document.fail(piece, "a line is longer than 1 MiB; the file is damaged");
         }
-        if (piece.empty()) {
-            throw Error(fmt::format("{}: a line is longer than 1 MiB; the file is damaged", name));
+        reader.read(document, piece);
+        if (is_last) {
+            return std::move(reader).finish(document, piece.substr(piece.size()));
         }
-        reader.read(piece);
+        line += std::ranges::count(piece, '\n');
         bytes.skip(piece.size());
     }
-    return std::move(reader).finish();
 }
 
 } // namespace vivace::detail

@@ -6,7 +6,7 @@
 
 #include "core/topology.hpp"
 #include "format/macrocell/macrocell.hpp"
-#include "format/writers.hpp"
+#include "format/text/writing.hpp"
 #include "pattern/cells.hpp"
 #include "pattern/fold.hpp"
 

@@ -8,8 +8,8 @@
 #include <fmt/core.h>
 
 #include "core/text/scan.hpp"
+#include "format/formats.hpp"
 #include "format/matrix/matrix.hpp"
-#include "format/text/readers.hpp"
 
 namespace vivace::detail {
 namespace {

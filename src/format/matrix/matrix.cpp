@@ -6,7 +6,9 @@
 
 #include "core/text/printable.hpp"
 #include "core/text/scan.hpp"
+#include "format/formats.hpp"
 #include "format/text/golly.hpp"
+#include "format/text/writing.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -110,6 +112,16 @@ Pattern MatrixBuilder::finish() && {
     const std::string_view where = document_.text();
     const Grid grid = document_.at(where, [&] { return Grid(width_, y_); });
     return make_pattern(document_, where, {.grid = grid}, std::move(builder_).build());
+}
+
+void write_json(const Pattern& pattern, Sink& sink) {
+    sink.write("[");
+    write_text_rows(pattern, {"01", true, "[", "]", ","}, sink);
+    sink.write("]\n");
+}
+
+void write_csv(const Pattern& pattern, Sink& sink) {
+    write_text_rows(pattern, {"01", true, "", "\n", ""}, sink);
 }
 
 } // namespace vivace::detail

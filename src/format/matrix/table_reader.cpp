@@ -12,8 +12,8 @@
 #include "core/text/phrases.hpp"
 #include "core/text/printable.hpp"
 #include "core/text/scan.hpp"
+#include "format/formats.hpp"
 #include "format/matrix/matrix.hpp"
-#include "format/text/readers.hpp"
 
 namespace vivace::detail {
 namespace {

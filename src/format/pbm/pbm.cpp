@@ -10,9 +10,9 @@
 #include "core/text/printable.hpp"
 #include "core/text/scan.hpp"
 #include "core/topology.hpp"
+#include "format/formats.hpp"
 #include "format/text/decode.hpp"
-#include "format/text/document.hpp"
-#include "format/writers.hpp"
+#include "format/text/writing.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -109,7 +109,7 @@ private:
             header_.generation = document_.at(text, [&] { return Integer::parse(text); });
         } else if (header_.comments.size() < most_comments) {
             scan::take_prefix(text, pbm_comment_key);
-            header_.comments.push_back(repair_utf8(text));
+            header_.comments.push_back(to_utf8(std::string(text)));
         } else {
             document_.fail(text, "more than a million lines of comments; remove some");
         }
@@ -176,6 +176,22 @@ void unpack_pbm_row(std::span<const char> bytes, std::int64_t width, std::span<W
 
 void pack_pbm_row(std::span<const Word> row, std::span<char> bytes) {
     copy_mirrored(reinterpret_cast<const char*>(row.data()), bytes.data(), bytes.size());
+}
+
+void write_pbm(const Pattern& pattern, Sink& sink) {
+    const Rect frame = frame_of(pattern);
+    const Grid grid = pattern.grid().is_board()
+                          ? pattern.grid()
+                          : Grid(frame.width.to_int64(), frame.height.to_int64());
+    sink.write(format_pbm_header({grid, pattern.rule(), pattern.generation(), pattern.comments()}));
+    if (has_no_cells(grid)) {
+        return;
+    }
+    std::string bytes(pbm_row_bytes(grid.width()), '\0');
+    for_each_row(pattern, frame, [&](std::span<const Word> row) {
+        pack_pbm_row(row, bytes);
+        sink.write(bytes);
+    });
 }
 
 } // namespace vivace::detail

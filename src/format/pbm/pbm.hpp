@@ -44,6 +44,8 @@ struct ParsedPbmHeader {
     std::size_t raster_offset = 0;
 };
 
+bool starts_as_pbm(std::string_view start);
+
 /// Reads the header from the first bytes of a file; nothing if they end before it does.
 /// Throws `Error`, naming `name`, on a bad header.
 std::optional<ParsedPbmHeader> parse_pbm_header(std::string_view start, std::string_view name);

@@ -1,4 +1,4 @@
-#include "format/pbm/reader.hpp"
+/// Streams the raster straight into the board's bitmap.
 
 #include <utility>
 
@@ -9,11 +9,14 @@
 #include "core/system/memory.hpp"
 #include "core/text/printable.hpp"
 #include "core/text/scan.hpp"
+#include "format/formats.hpp"
 #include "format/pbm/pbm.hpp"
 #include "pattern/cells.hpp"
 
 namespace vivace::detail {
 namespace {
+
+constexpr std::size_t pbm_glance = 64;
 
 /// Reads the images of a file, which Netpbm allows to be several.
 class PbmReader {
@@ -49,7 +52,7 @@ public:
             fail("the header ends in CR LF, which shifts the cells; copy the file as binary");
         }
         skip_filler();
-        if (!bytes_.peek(1).empty() && !starts_as_pbm(bytes_)) {
+        if (!bytes_.peek(1).empty() && !starts_as_pbm(bytes_.peek(pbm_glance))) {
             fail(fmt::format("there is more data than {}x{} cells; check the size in the header",
                              width(), height()));
         }
@@ -160,20 +163,7 @@ private:
     bool header_ended_in_crlf_ = false;
 };
 
-} // namespace
-
-bool starts_as_pbm(ByteReader& bytes) {
-    constexpr std::size_t glance = 64;
-    return starts_as_pbm(bytes.peek(glance));
-}
-
-bool starts_as_pbm(std::string_view start) {
-    return (scan::take_prefix(start, "p1") || scan::take_prefix(start, "p4")) &&
-           scan::one_of(scan::first(start), " \t\r\n#") &&
-           scan::one_of(scan::first(scan::trim_left(start)), "#-0123456789");
-}
-
-Pattern read_pbm(ByteReader& bytes, std::string_view name, const ReadOptions& options) {
+Pattern read_pbm_images(ByteReader& bytes, std::string_view name, const ReadOptions& options) {
     PbmReader reader(bytes, name, options.memory);
     for (std::size_t count = 1;; ++count) {
         Pattern board = reader.read_image();
@@ -190,6 +180,26 @@ Pattern read_pbm(ByteReader& bytes, std::string_view name, const ReadOptions& op
                                     options.pick, count));
         }
     }
+}
+
+} // namespace
+
+bool starts_as_pbm(std::string_view start) {
+    return (scan::take_prefix(start, "p1") || scan::take_prefix(start, "p4")) &&
+           scan::one_of(scan::first(start), " \t\r\n#") &&
+           scan::one_of(scan::first(scan::trim_left(start)), "#-0123456789");
+}
+
+std::optional<Pattern> stream_pbm(ByteReader& bytes, std::string_view name,
+                                  const ReadOptions& options) {
+    return starts_as_pbm(bytes.peek(pbm_glance))
+               ? std::optional(read_pbm_images(bytes, name, options))
+               : std::nullopt;
+}
+
+Pattern read_pbm(const Document& document, const Passage& passage) {
+    ByteReader bytes = ByteReader::of_memory(scan::trim_left(passage.text));
+    return read_pbm_images(bytes, document.name(), {.memory = document.options().memory});
 }
 
 } // namespace vivace::detail

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/text/scan.hpp"
+#include "format/text/golly.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -168,19 +169,10 @@ bool RleBody::take_state(std::string_view& text) {
 }
 
 bool RleBody::take_marked_state(std::string_view& text) {
-    constexpr int wall = 6;
-    constexpr int last_state = 25;
     const std::string_view where = text;
     const int prefix = is_state_letter(text[0]) ? 0 : scan::take(text, 1)[0] - 'p' + 1;
     const int state = (prefix * states_per_prefix) + (scan::take(text, 1)[0] - 'A' + 1);
-    if (state == wall) {
-        document_.fail(where, "wall cells (state 6, F) kill their neighbours, which no two-state "
-                              "rule can do; remove them, or run the pattern in Golly");
-    }
-    if (state > last_state) {
-        document_.fail_unexpected(where, "among the cells: the rule has no such state");
-    }
-    return state % 2 == 1;
+    return document_.at(where, [&] { return is_marked_alive(state); });
 }
 
 std::int64_t RleBody::take_count(std::string_view where, std::int64_t position) {

@@ -3,8 +3,8 @@
 #include <optional>
 
 #include "core/text/scan.hpp"
+#include "format/formats.hpp"
 #include "format/rle/header.hpp"
-#include "format/text/readers.hpp"
 
 namespace vivace::detail {
 namespace {

@@ -6,9 +6,9 @@
 
 #include "core/text/printable.hpp"
 #include "core/text/scan.hpp"
+#include "format/formats.hpp"
 #include "format/rle/body.hpp"
 #include "format/text/golly.hpp"
-#include "format/text/readers.hpp"
 
 namespace vivace::detail {
 namespace {

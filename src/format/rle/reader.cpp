@@ -7,10 +7,10 @@
 
 #include "core/text/printable.hpp"
 #include "core/text/scan.hpp"
+#include "format/formats.hpp"
 #include "format/rle/body.hpp"
 #include "format/rle/header.hpp"
 #include "format/text/golly.hpp"
-#include "format/text/readers.hpp"
 
 namespace vivace::detail {
 namespace {

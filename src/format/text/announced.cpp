@@ -3,22 +3,21 @@
 #include <optional>
 
 #include "core/text/scan.hpp"
-#include "format/pbm/reader.hpp"
+#include "format/formats.hpp"
+#include "format/pbm/pbm.hpp"
 #include "format/rle/header.hpp"
-#include "format/text/readers.hpp"
 
 namespace vivace::detail {
 namespace {
 
 std::optional<Format> format_announced_by(std::string_view line) {
-    if (scan::begins(line, "[m2]")) {
-        return Format::mc;
-    }
-    if (scan::begins(line, "#mcell")) {
-        return Format::mcell;
-    }
-    if (scan::take_prefix(line, "#life") && scan::first_word(line).starts_with("1.0")) {
-        return scan::first_word(line) == "1.06" ? Format::life106 : Format::life105;
+    for (const FormatEntry& entry : format_table()) {
+        std::string_view version = entry.announcement;
+        std::string_view rest = line;
+        if (scan::take_prefix(rest, scan::take_word(version)) &&
+            scan::trim_left(rest).starts_with(scan::trim_left(version))) {
+            return entry.format;
+        }
     }
     return std::nullopt;
 }

@@ -13,7 +13,7 @@ std::string Document::placed(std::string_view where, std::string_view message) c
     // The end of the text belongs to the last line that has anything on it.
     const std::string_view before =
         scan::between(text_, where).substr(0, scan::trim_right(text_).size());
-    return fmt::format("{}:{}: {}", name_, std::ranges::count(before, '\n') + 1,
+    return fmt::format("{}:{}: {}", name_, std::ranges::count(before, '\n') + first_line_,
                        printable(message));
 }
 
@@ -32,17 +32,14 @@ void Document::note(std::string_view where, std::string_view message) const {
     }
 }
 
-void check_room_for_comment(std::size_t count, std::uint64_t memory) {
-    constexpr std::uint64_t memory_per_comment = 128;
-    if (count >= std::min<std::uint64_t>(most_comments, memory / memory_per_comment)) {
-        throw Error(fmt::format("more than {} lines of comments; remove some{}", count,
-                                count < most_comments ? ", or raise the `memory` option" : ""));
-    }
-}
-
 void Document::add_comment(std::vector<std::string>& comments, std::string_view text,
                            std::string_view label) const {
-    at(text, [&] { check_room_for_comment(comments.size(), options_->memory); });
+    constexpr std::uint64_t memory_per_comment = 128;
+    const std::size_t count = comments.size();
+    if (count >= std::min<std::uint64_t>(most_comments, options_->memory / memory_per_comment)) {
+        fail(text, fmt::format("more than {} lines of comments; remove some{}", count,
+                               count < most_comments ? ", or raise the `memory` option" : ""));
+    }
     scan::take_char(text, ' ');
     comments.push_back(std::string(label).append(scan::trim_right(text)));
 }

@@ -14,16 +14,14 @@ namespace vivace::detail {
 
 constexpr std::size_t most_comments = 1'000'000;
 
-/// Throws `Error` if a pattern with `count` lines of comments can take no more.
-void check_room_for_comment(std::size_t count, std::uint64_t memory);
-
 /// The input that readers work on. They pass pieces of its text around, and the piece that a
 /// message is about gives the line.
 class Document {
 public:
     /// `name` is printable, and `options.memory` is not 0.
-    Document(std::string_view text, std::string_view name, const ReadOptions& options)
-        : text_(text), name_(name), options_(&options) {}
+    Document(std::string_view text, std::string_view name, const ReadOptions& options,
+             std::int64_t first_line = 1)
+        : text_(text), name_(name), options_(&options), first_line_(first_line) {}
 
     std::string_view text() const { return text_; }
     std::string_view name() const { return name_; }
@@ -56,6 +54,7 @@ private:
     std::string_view text_;
     std::string_view name_;
     const ReadOptions* options_;
+    std::int64_t first_line_;
 };
 
 /// The text of one pattern.

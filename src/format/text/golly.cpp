@@ -23,6 +23,17 @@ StatedRule read_stated_rule(const Document& document, std::string_view text) {
     return {parsed.rule, parsed.grid.value_or(Grid()), two_state.has_value()};
 }
 
+bool is_marked_alive(std::uint64_t state) {
+    if (constexpr std::uint64_t wall = 6; state == wall) {
+        throw Error("wall cells (state 6, F) kill their neighbours, which no two-state rule can "
+                    "do; remove them, or run the pattern in Golly");
+    }
+    if (constexpr std::uint64_t last_state = 25; state > last_state) {
+        throw Error(fmt::format("a cell has state {}, which the rule does not have", state));
+    }
+    return state % 2 == 1;
+}
+
 Pattern make_pattern(const Document& document, std::string_view where, const StatedRule& stated,
                      Cells cells) {
     Pattern pattern;

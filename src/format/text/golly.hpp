@@ -26,6 +26,10 @@ struct StatedRule {
 /// Reads `text`, a piece of the document; an empty one means Life.
 StatedRule read_stated_rule(const Document& document, std::string_view text);
 
+/// Whether a state of a History or Super rule is alive. Throws `Error` if it is neither that nor
+/// dead.
+bool is_marked_alive(std::uint64_t state);
+
 /// Fails at `where` if the cells do not lie inside the grid.
 Pattern make_pattern(const Document& document, std::string_view where, const StatedRule& stated,
                      Cells cells);

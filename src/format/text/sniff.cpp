@@ -6,7 +6,7 @@
 
 #include "core/text/printable.hpp"
 #include "core/text/scan.hpp"
-#include "format/text/readers.hpp"
+#include "format/formats.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -88,11 +88,10 @@ bool find_passages(std::string_view text, std::optional<Format> format, bool ann
             visit(passage);
         }
     };
-    for (const auto find : {find_announced, find_apgcodes, find_bracketed, find_bare_rle,
-                            find_bare_life, find_pictures, find_table}) {
-        find(text, keep);
-        if (found || announced_only) {
-            break;
+    find_announced(text, keep);
+    for (const FormatEntry& entry : format_table()) {
+        if (entry.find != nullptr && !found && !announced_only) {
+            entry.find(text, keep);
         }
     }
     return found;

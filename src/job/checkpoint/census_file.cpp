@@ -11,7 +11,7 @@
 
 #include "analysis/objects/names.hpp"
 #include "core/text/printable.hpp"
-#include "format/streams.hpp"
+#include "format/bytes/gzip.hpp"
 #include "job/checkpoint/checkpoint.hpp"
 #include "job/options/seed.hpp"
 
@@ -91,20 +91,14 @@ std::string_view checked_body(std::string_view text, std::string_view name) {
     return summed.substr(first_end + 1);
 }
 
-/// Through zlib, since `save_census` compresses a name that ends in `.gz`.
 std::string read_census_file(const std::filesystem::path& file) {
-    const std::unique_ptr<gzFile_s, int (*)(gzFile)> stream(gzopen(file.c_str(), "rb"), gzclose);
-    if (!stream) {
-        throw Error(fmt::format("{}: cannot read: {}", file.string(),
-                                std::generic_category().message(errno)));
-    }
+    ByteReader bytes = ByteReader::of_file(file);
+    unpack(bytes, file.string());
     std::string text;
-    std::vector<char> block(1 << 16);
-    for (int size = 0; (size = gzread(stream.get(), block.data(), block.size())) > 0;) {
-        text.append(block.data(), size);
-        if (!text.starts_with(census_magic)) {
-            break;
-        }
+    for (std::string_view piece; !(piece = bytes.peek(ByteReader::chunk_size)).empty() &&
+                                 (text.empty() || text.starts_with(census_magic));) {
+        text += piece;
+        bytes.skip(piece.size());
     }
     return text;
 }

@@ -1,20 +1,13 @@
-/// The formats that spell out every cell, row by row: JSON, CSV, plaintext and PBM.
+#include "format/text/writing.hpp"
 
-#include <algorithm>
-#include <functional>
-#include <span>
 #include <utility>
 
-#include "format/pbm/pbm.hpp"
-#include "format/writers.hpp"
+#include "core/text/printable.hpp"
+#include "core/text/scan.hpp"
 #include "pattern/cells.hpp"
 
 namespace vivace::detail {
-namespace {
 
-using RowVisitor = std::function<void(std::span<const Word> row)>;
-
-/// Visits every row of `frame`, dead ones too, and holds one at a time.
 void for_each_row(const Pattern& pattern, const Rect& frame, const RowVisitor& visit) {
     std::vector<Word> row(words_for(frame.width.to_int64()));
     std::int64_t current = 0;
@@ -34,15 +27,6 @@ void for_each_row(const Pattern& pattern, const Rect& frame, const RowVisitor& v
         });
     finish_rows_above(frame.height.to_int64());
 }
-
-struct TextStyle {
-    /// For a dead and a live cell.
-    std::string_view symbols;
-    bool commas = false;
-    std::string_view before_row;
-    std::string_view after_row;
-    std::string_view between_rows;
-};
 
 void write_text_rows(const Pattern& pattern, const TextStyle& style, Sink& sink) {
     const Rect frame = frame_of(pattern);
@@ -67,8 +51,6 @@ void write_text_rows(const Pattern& pattern, const TextStyle& style, Sink& sink)
     buffer.flush();
 }
 
-} // namespace
-
 Rect frame_of(const Pattern& pattern) {
     const Grid& grid = pattern.grid();
     Rect frame = grid.is_board() ? Rect() : pattern.bounds().value_or(Rect());
@@ -83,42 +65,19 @@ Rect frame_of(const Pattern& pattern) {
     return frame;
 }
 
-void write_json(const Pattern& pattern, Sink& sink) {
-    sink.write("[");
-    write_text_rows(pattern, {"01", true, "[", "]", ","}, sink);
-    sink.write("]\n");
-}
-
-void write_csv(const Pattern& pattern, Sink& sink) {
-    write_text_rows(pattern, {"01", true, "", "\n", ""}, sink);
-}
-
-void write_picture(const Pattern& pattern, Sink& sink) {
-    for (const std::string& line : comment_lines(pattern.comments())) {
-        sink.write((line.starts_with(' ') ? "! " : "!") + line + "\n");
+std::vector<std::string> comment_lines(const std::vector<std::string>& comments) {
+    std::vector<std::string> lines;
+    for (std::string_view comment : comments) {
+        do {
+            std::string_view line = scan::trim_right(scan::take_line(comment));
+            std::string& safe = lines.emplace_back();
+            while (!line.empty()) {
+                safe += printable(scan::take(line, line.find('\t')));
+                safe += scan::take(line, 1);
+            }
+        } while (!comment.empty());
     }
-    const Rect frame = frame_of(pattern);
-    if (frame.width == 0 || frame.height == 0) {
-        sink.write(".\n"); // An empty file would be taken for a failed one.
-    } else {
-        write_text_rows(pattern, {".O", false, "", "\n", ""}, sink);
-    }
-}
-
-void write_pbm(const Pattern& pattern, Sink& sink) {
-    const Rect frame = frame_of(pattern);
-    const Grid grid = pattern.grid().is_board()
-                          ? pattern.grid()
-                          : Grid(frame.width.to_int64(), frame.height.to_int64());
-    sink.write(format_pbm_header({grid, pattern.rule(), pattern.generation(), pattern.comments()}));
-    if (has_no_cells(grid)) {
-        return;
-    }
-    std::string bytes(pbm_row_bytes(grid.width()), '\0');
-    for_each_row(pattern, frame, [&](std::span<const Word> row) {
-        pack_pbm_row(row, bytes);
-        sink.write(bytes);
-    });
+    return lines;
 }
 
 } // namespace vivace::detail

@@ -1,6 +1,7 @@
 /// Life 1.05 (blocks of pictures) and Life 1.06 (a cell to a line). As in Golly, one reader takes
 /// both, so a file with the other one's header is still read.
 
+#include <bit>
 #include <optional>
 #include <utility>
 
@@ -8,8 +9,8 @@
 
 #include "core/text/printable.hpp"
 #include "core/text/scan.hpp"
+#include "format/formats.hpp"
 #include "format/text/golly.hpp"
-#include "format/text/readers.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -167,6 +168,21 @@ Pattern read_life(const Document& document, const Passage& passage) {
         reader.read_line(scan::trim_right(scan::take_line(rest)));
     }
     return std::move(reader).finish(start);
+}
+
+void write_life106(const Pattern& pattern, Sink& sink) {
+    sink.write("#Life 1.06\n");
+    const Rect box = pattern.bounds().value_or(Rect());
+    PatternAccess::cells(pattern).for_each_span(
+        box, [&](std::int64_t x, std::int64_t y, std::span<const Word> words) {
+            const std::string line_end = " " + (box.y + y).to_string() + "\n";
+            for (Word word : words) {
+                for (; word != 0; word &= word - 1) {
+                    sink.write((box.x + (x + std::countr_zero(word))).to_string() + line_end);
+                }
+                x += word_bits;
+            }
+        });
 }
 
 } // namespace vivace::detail

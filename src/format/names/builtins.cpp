@@ -1,4 +1,4 @@
-#include "format/builtins.hpp"
+#include "format/names/builtins.hpp"
 
 #include <string>
 

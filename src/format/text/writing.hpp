@@ -1,23 +1,18 @@
-/// The writers, and what they share. Each takes a pattern that `why_unwritable` has passed.
+/// What the writers share.
 #pragma once
 
-#include <cstddef>
+#include <functional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include <vivace/pattern.hpp>
 
-#include "format/streams.hpp"
+#include "format/bytes/sink.hpp"
+#include "pattern/bitmap.hpp"
 
 namespace vivace::detail {
-
-void write_rle(const Pattern& pattern, Sink& sink);
-void write_life106(const Pattern& pattern, Sink& sink);
-void write_picture(const Pattern& pattern, Sink& sink);
-void write_json(const Pattern& pattern, Sink& sink);
-void write_csv(const Pattern& pattern, Sink& sink);
-void write_pbm(const Pattern& pattern, Sink& sink);
 
 inline bool has_no_cells(const Grid& grid) {
     return (grid.has_width() && grid.width() == 0) || (grid.has_height() && grid.height() == 0);
@@ -26,6 +21,21 @@ inline bool has_no_cells(const Grid& grid) {
 /// What the formats that spell out every cell cover: the grid where that is bounded, and the live
 /// cells where it is not.
 Rect frame_of(const Pattern& pattern);
+
+/// Visits every row of `frame`, dead ones too, and holds one at a time.
+using RowVisitor = std::function<void(std::span<const Word> row)>;
+void for_each_row(const Pattern& pattern, const Rect& frame, const RowVisitor& visit);
+
+struct TextStyle {
+    /// For a dead and a live cell.
+    std::string_view symbols;
+    bool commas = false;
+    std::string_view before_row;
+    std::string_view after_row;
+    std::string_view between_rows;
+};
+
+void write_text_rows(const Pattern& pattern, const TextStyle& style, Sink& sink);
 
 /// Comments as single lines that can neither break out of their marker nor steer a terminal.
 std::vector<std::string> comment_lines(const std::vector<std::string>& comments);

@@ -1,5 +1,3 @@
-/// The formats whose size follows the live cells: RLE and Life 1.06.
-
 #include <array>
 #include <bit>
 #include <charconv>
@@ -9,8 +7,9 @@
 #include <fmt/core.h>
 
 #include "core/text/scan.hpp"
+#include "format/formats.hpp"
 #include "format/text/golly.hpp"
-#include "format/writers.hpp"
+#include "format/text/writing.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -168,21 +167,6 @@ void write_rle(const Pattern& pattern, Sink& sink) {
             encoder.add(x, y, words);
         });
     encoder.finish();
-}
-
-void write_life106(const Pattern& pattern, Sink& sink) {
-    sink.write("#Life 1.06\n");
-    const Rect box = pattern.bounds().value_or(Rect());
-    PatternAccess::cells(pattern).for_each_span(
-        box, [&](std::int64_t x, std::int64_t y, std::span<const Word> words) {
-            const std::string line_end = " " + (box.y + y).to_string() + "\n";
-            for (Word word : words) {
-                for (; word != 0; word &= word - 1) {
-                    sink.write((box.x + (x + std::countr_zero(word))).to_string() + line_end);
-                }
-                x += word_bits;
-            }
-        });
 }
 
 } // namespace vivace::detail

@@ -9,7 +9,8 @@
 
 #include "core/text/printable.hpp"
 #include "core/text/scan.hpp"
-#include "format/text/readers.hpp"
+#include "format/formats.hpp"
+#include "format/text/writing.hpp"
 #include "pattern/cells.hpp"
 
 namespace vivace::detail {
@@ -272,6 +273,18 @@ Pattern read_picture(const Document& document, const Passage& passage) {
     PatternAccess::set_cells(pattern, std::move(builder).build());
     pattern.set_comments(std::move(comments));
     return pattern;
+}
+
+void write_picture(const Pattern& pattern, Sink& sink) {
+    for (const std::string& line : comment_lines(pattern.comments())) {
+        sink.write((line.starts_with(' ') ? "! " : "!") + line + "\n");
+    }
+    const Rect frame = frame_of(pattern);
+    if (frame.width == 0 || frame.height == 0) {
+        sink.write(".\n"); // An empty file would be taken for a failed one.
+    } else {
+        write_text_rows(pattern, {".O", false, "", "\n", ""}, sink);
+    }
 }
 
 } // namespace vivace::detail

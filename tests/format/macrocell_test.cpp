@@ -1,30 +1,22 @@
-#include "format/macrocell/macrocell.hpp"
-
-#include <gmock/gmock.h>
-
-#include <vivace/error.hpp>
-
+#include "format/streams.hpp"
 #include "pattern/cells.hpp"
-#include "support/oracle.hpp"
+#include "reading.hpp"
 
 namespace vivace::test {
 namespace {
 
 Pattern from_macrocell(std::string_view text, std::string* notes = nullptr) {
-    return detail::read_macrocell(text, "a.mc", {.on_note = [=](std::string_view note) {
+    return detail::load_text(text, "a.mc",
+                             {.on_note =
+                                  [=](std::string_view note) {
                                       ASSERT_NE(notes, nullptr) << note;
                                       *notes += note;
-                                  }});
+                                  }})
+        .pattern;
 }
 
 std::string as_macrocell(const Pattern& pattern) {
-    struct TextSink final : detail::Sink {
-        std::string text;
-        void write(std::string_view bytes) override { text += bytes; }
-        void commit() override {}
-    } sink;
-    detail::write_macrocell(pattern, sink);
-    return sink.text;
+    return to_string(pattern, Format::mc);
 }
 
 TEST(Macrocell, TheRootIsCentredOneRowLow) {
@@ -44,7 +36,7 @@ TEST(Macrocell, ReadsTheManyStateForm) {
     std::string notes;
     EXPECT_EQ(from_macrocell("[M2]\n#R LifeHistory\n1 1 3 2 4\n1 2 5 0 1\n2 1 2 0 0\n", &notes),
               cells);
-    EXPECT_THAT(notes, testing::HasSubstr("history"));
+    EXPECT_THAT(notes, testing::HasSubstr("marks are dropped"));
 }
 
 TEST(Macrocell, NotesAFileThatWasCutShort) {
@@ -64,13 +56,13 @@ TEST(Macrocell, NamesTheLineAtFault) {
         {"*$\n4 1 0 0 -1", "a.mc:3: expected"},
         {"4000000000 0 0 0 0", "a.mc:2: a node's level"},
         {"1 0 2 0 0", "a.mc:2: a cell has state 2"},
-        {"#R LifeHistory\n1 0 6 0 0", "a.mc:3: a cell has state 6, a wall"},
+        {"#R LifeHistory\n1 0 6 0 0", "a.mc:3: wall cells"},
         {"#R WireWorld", "a.mc:2: "},
         {"#G -1", "a.mc:2: "},
         {"#R B3/S23:T4,4\n*$\n4 1 0 0 0", "a.mc:4: the live cells span"},
     };
     for (const auto& test : cases) {
-        EXPECT_THAT([&] { from_macrocell("[M2]\n" + test.first); },
+        EXPECT_THAT([&] { detail::load_text("[M2]\n" + test.first, "a.mc", {}); },
                     testing::ThrowsMessage<Error>(testing::StartsWith(test.second)));
     }
 }
@@ -104,14 +96,7 @@ TEST(Macrocell, AFileLargerThanTheMemoryLimitIsReadInPieces) {
     const std::string text = as_macrocell(pattern);
     constexpr std::uint64_t memory = 12 << 20;
     ASSERT_GT(text.size(), memory);
-    auto bytes =
-        detail::ByteReader([rest = std::string_view(text)](std::span<char> buffer) mutable {
-            const std::size_t size = rest.copy(buffer.data(), buffer.size());
-            rest.remove_prefix(size);
-            return size;
-        });
-    ASSERT_TRUE(detail::starts_as_own_large_macrocell(bytes));
-    EXPECT_TRUE(detail::read_macrocell(bytes, "a.mc", {.memory = memory}) == pattern);
+    EXPECT_TRUE(parse(text, {.memory = memory}) == pattern);
 }
 
 TEST(Macrocell, ACommentCannotBecomeANode) {
@@ -124,6 +109,15 @@ TEST(Macrocell, ACommentCannotBecomeANode) {
 TEST(Macrocell, EvenOneCellGetsARootAboveItsLeaf) {
     EXPECT_THAT(as_macrocell(pattern_of({{1}})),
                 testing::EndsWith("\n$$$$$$$*$\n4 0 0 1 0\n5 0 2 0 0\n"));
+}
+
+TEST(EmbeddedMacrocell, KeepsItsLineNumbersAndItsMemory) {
+    expect_refusals({{"See:\n```\n[M2]\n*$\n4 1 0 0 2\n```", "text:5: node 2"}});
+    std::string leaves = "[M2]\n";
+    for (int line = 0; line < 100'000; ++line) {
+        leaves += "$\n";
+    }
+    EXPECT_THROW(parse(leaves, {.memory = 1 << 20}), MemoryError);
 }
 
 } // namespace

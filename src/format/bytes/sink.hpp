@@ -1,0 +1,33 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace vivace::detail {
+
+/// Where bytes go. Failures throw `Error`, naming the file and the cause.
+class Sink {
+public:
+    Sink() = default;
+    Sink(const Sink&) = delete;
+    Sink(Sink&&) = delete;
+    Sink& operator=(const Sink&) = delete;
+    Sink& operator=(Sink&&) = delete;
+    virtual ~Sink() = default;
+
+    virtual void write(std::string_view bytes) = 0;
+    /// Makes the output final. Without it, a file keeps its old content.
+    virtual void commit() = 0;
+};
+
+/// Replaces `file` atomically and durably on `commit`, compressing if its name ends in `.gz`.
+/// An unwritable place fails here, so open it before the work.
+std::unique_ptr<Sink> open_file_sink(const std::filesystem::path& file);
+/// The descriptor that a name such as /dev/stdout stands for.
+std::optional<int> descriptor_named(std::string_view path);
+std::unique_ptr<Sink> open_descriptor_sink(int descriptor, std::string name);
+
+} // namespace vivace::detail

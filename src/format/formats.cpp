@@ -1,0 +1,93 @@
+#include "format/formats.hpp"
+
+#include "core/text/scan.hpp"
+#include "format/streams.hpp"
+
+namespace vivace::detail {
+
+std::span<const FormatEntry> format_table() {
+    using enum Capacity::Grids;
+    using enum Capacity::Listed;
+    // clang-format off
+    static constexpr FormatEntry table[] = {
+        {.format = Format::mc, .name = "mc", .announcement = "[m2]", .read = read_macrocell,
+         .stream = stream_macrocell, .write = write_macrocell,
+         .holds = {.rule = true, .grids = all, .listed = distinct_squares}},
+        {.format = Format::pbm, .name = "pbm", .read = read_pbm, .stream = stream_pbm,
+         .write = write_pbm,
+         .holds = {.rule = true, .grids = boards, .empty_board = true, .most_cells = 1LL << 36U}},
+        {.format = Format::mcell, .name = "mcell", .announcement = "#mcell", .read = read_mcell},
+        {.format = Format::apgcode, .name = "apgcode", .find = find_apgcodes, .read = read_apgcode},
+        {.format = Format::json, .name = "json", .find = find_bracketed, .read = read_bracketed,
+         .write = write_json, .holds = {.grids = dead_edges, .empty_board = true}},
+        {.format = Format::rle, .name = "rle", .find = find_bare_rle, .read = read_rle,
+         .write = write_rle, .holds = {.rule = true, .grids = all, .listed = live_cells}},
+        {.format = Format::life106, .name = "life106", .extensions = "lif life",
+         .announcement = "#life 1.06", .find = find_bare_life, .read = read_life,
+         .write = write_life106, .holds = {.listed = live_cells, .widest = 1LL << 61U}},
+        {.format = Format::life105, .name = "life105", .announcement = "#life 1.0",
+         .read = read_life},
+        {.format = Format::cells, .name = "cells", .find = find_pictures, .read = read_picture,
+         .write = write_picture},
+        {.format = Format::csv, .name = "csv", .find = find_table, .read = read_table,
+         .write = write_csv, .holds = {.grids = dead_edges}},
+    };
+    // clang-format on
+    return table;
+}
+
+const FormatEntry& entry_of(Format format) {
+    return *std::ranges::find(format_table(), format, &FormatEntry::format);
+}
+
+std::string_view format_name(Format format) {
+    return entry_of(format).name;
+}
+
+std::optional<Format> format_named(std::string_view name) {
+    for (const FormatEntry& entry : format_table()) {
+        if (scan::is(name, entry.name)) {
+            return entry.format;
+        }
+    }
+    return std::nullopt;
+}
+
+bool is_writable(Format format) {
+    return entry_of(format).write != nullptr;
+}
+
+bool is_bare_matrix(Format format) {
+    return entry_of(format).holds.grids == Capacity::Grids::dead_edges;
+}
+
+std::vector<std::string_view> format_names(bool only_writable) {
+    std::vector<std::string_view> names;
+    for (std::size_t index = 0; index < format_table().size(); ++index) {
+        if (const auto format = static_cast<Format>(index); !only_writable || is_writable(format)) {
+            names.push_back(format_name(format));
+        }
+    }
+    return names;
+}
+
+bool names_picture(const std::filesystem::path& file) {
+    return scan::is(file.extension().native(), ".png") ||
+           scan::is(file.extension().native(), ".gif");
+}
+
+std::optional<Format> format_of_extension(const std::filesystem::path& file) {
+    const bool compressed = scan::is(file.extension().native(), ".gz");
+    const std::string extension = (compressed ? file.stem() : file).extension().native();
+    for (const FormatEntry& entry : format_table()) {
+        std::string_view others = entry.extensions;
+        for (auto word = entry.name; entry.write && !word.empty(); word = scan::take_word(others)) {
+            if (scan::is(extension, "." + std::string(word))) {
+                return entry.format;
+            }
+        }
+    }
+    return std::nullopt;
+}
+
+} // namespace vivace::detail
