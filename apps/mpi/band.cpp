@@ -35,7 +35,7 @@ Banding::Banding(const Grid& grid)
     : height_(grid.height()), wraps_(grid.topology() == Grid::Topology::torus),
       bands_(static_cast<int>(std::clamp<std::int64_t>(height_ / 2, 1, rank_count()))) {}
 
-Rows Banding::rows_of(int rank) const {
+RowRange Banding::rows_of(int rank) const {
     const auto start = [this](int band) { return height_ * std::min(band, bands_) / bands_; };
     return {start(rank), start(rank + 1) - start(rank)};
 }
@@ -48,7 +48,7 @@ std::optional<int> Banding::neighbour(int rank, int step) const {
     return (next + bands_) % bands_;
 }
 
-Rows Band::rows() const {
+RowRange Band::rows() const {
     return Banding(header.grid).rows_of(my_rank());
 }
 
@@ -101,8 +101,9 @@ std::optional<Rect> bounds(const Band& band) {
 detail::Fingerprint fingerprint(const Band& band) {
     const std::uint64_t mine = band.cells.translated(0, band.rows().first).digest();
     const auto parts = gather_words(std::array{static_cast<std::int64_t>(mine)});
-    return {band.header.rule, band.header.grid, band.header.generation,
-            std::accumulate(parts.begin(), parts.end(), std::uint64_t{0}, detail::add_digests)};
+    return {std::accumulate(parts.begin(), parts.end(), std::uint64_t{0}, detail::add_digests),
+            band.header.generation,
+            detail::rule_for_fingerprint(band.header.rule, band.header.grid)};
 }
 
 } // namespace vivace::mpi

@@ -4,16 +4,16 @@
 #include <cstdint>
 #include <optional>
 
+#include "format/mark.hpp"
 #include "format/pbm/pbm.hpp"
 #include "frame/command.hpp"
-#include "job/checkpoint/mark.hpp"
 #include "pattern/cells.hpp"
 
 namespace vivace::mpi {
 
 using detail::Bitmap;
 
-struct Rows {
+struct RowRange {
     std::int64_t first = 0;
     std::int64_t count = 0;
 };
@@ -29,7 +29,7 @@ public:
     int bands() const { return bands_; }
     std::int64_t fewest_rows() const { return height_ / bands_; }
     /// No rows for an idle rank.
-    Rows rows_of(int rank) const;
+    RowRange rows_of(int rank) const;
 
     /// The ranks with the neighbouring bands; nothing at a dead edge, or if there is only one band.
     std::optional<int> above(int rank) const { return neighbour(rank, -1); }
@@ -51,7 +51,7 @@ struct Band {
     detail::Cells cells{};
 
     /// These involve no other rank.
-    Rows rows() const;
+    RowRange rows() const;
     Rect area() const;
 };
 

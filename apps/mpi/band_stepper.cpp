@@ -1,7 +1,6 @@
 #include "band_stepper.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include <mpi.h>
 
@@ -51,10 +50,10 @@ public:
         });
     }
 
-    /// Each flag becomes set if it is set on any rank.
-    void combine(std::span<int> flags) {
-        MPI_Iallreduce(MPI_IN_PLACE, flags.data(), static_cast<int>(flags.size()), MPI_INT, MPI_LOR,
-                       MPI_COMM_WORLD, &requests_.emplace_back());
+    /// The flag stays set only if it is set on every rank.
+    void combine(int& flag) {
+        MPI_Iallreduce(MPI_IN_PLACE, &flag, 1, MPI_INT, MPI_LAND, MPI_COMM_WORLD,
+                       &requests_.emplace_back());
     }
 
     /// MPI moves most messages only while it is being called.
@@ -103,7 +102,7 @@ BandStepper::BandStepper(Band band, const Resources& resources)
     });
 }
 
-BandStepper::Wishes BandStepper::advance_round(const Integer& target, Wishes mine) {
+bool BandStepper::advance_round(const Integer& target, bool wishes_to_go_on) {
     const bool has_cells = header_.grid.width() > 0 && header_.grid.height() > 0;
     const Integer next = has_cells ? std::min(target, generation() + depth_) : target;
 
@@ -114,8 +113,8 @@ BandStepper::Wishes BandStepper::advance_round(const Integer& target, Wishes min
     }
 
     Traffic traffic;
-    std::array<int, 2> flags{mine.stop ? 1 : 0, mine.save ? 1 : 0};
-    traffic.combine(flags);
+    int goes_on = wishes_to_go_on ? 1 : 0;
+    traffic.combine(goes_on);
     for (Seam& seam : seams_) {
         seam.outgoing = own_->read_rows(seam.band_row, depth_);
         // Two ranks on a torus are each other's neighbours twice, so the tags give the direction.
@@ -137,7 +136,7 @@ BandStepper::Wishes BandStepper::advance_round(const Integer& target, Wishes min
     mend_edges(next);
 
     header_.generation = next;
-    return {flags[0] != 0, flags[1] != 0};
+    return goes_on != 0;
 }
 
 void BandStepper::mend_edges(const Integer& generation) {

@@ -25,18 +25,13 @@ namespace vivace::mpi {
 /// Every rank makes every call.
 class BandStepper {
 public:
-    /// What any rank can ask of all.
-    struct Wishes {
-        bool stop = false;
-        bool save = false;
-    };
-
     BandStepper(Band band, const Resources& resources);
 
     const Integer& generation() const { return header_.generation; }
 
-    /// Advances by one round, or to `target` if that is nearer. Returns what any rank wished.
-    Wishes advance_round(const Integer& target, Wishes mine);
+    /// Advances by one round, or to `target` if that is nearer. Returns whether every rank wishes
+    /// to go on after it.
+    bool advance_round(const Integer& target, bool wishes_to_go_on);
 
     /// The present state, which shares the engine's memory: drop it before the next round.
     Band band();

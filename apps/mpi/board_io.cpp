@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/system/memory.hpp"
+#include "frame/console.hpp"
 #include "options/options.hpp"
 #include "pbm_file.hpp"
 #include "world.hpp"
@@ -17,6 +18,8 @@ using detail::PbmHeader;
 struct Survey {
     PbmHeader header{};
     Format format = Format::pbm;
+    /// The rule and grid before any overrides, which a mark must match.
+    std::string stated_rule{};
     /// Either the root has the cells, or this says where they start in the file.
     detail::Cells cells{};
     std::int64_t raster_offset = 0;
@@ -39,6 +42,7 @@ std::optional<Survey> survey_pbm(const std::string& name, const ReadOptions& opt
         return std::nullopt;
     }
     return Survey{.header = header,
+                  .stated_rule = detail::rule_for_fingerprint(parsed->header.rule, original),
                   .raster_offset = static_cast<std::int64_t>(parsed->raster_offset)};
 }
 
@@ -54,7 +58,7 @@ Survey survey(const std::string& name, const ReadOptions& options,
     if (source.mark) {
         header.comments.push_back(to_comment(*source.mark));
     }
-    return {header, source.format, PatternAccess::cells(pattern)};
+    return {header, source.format, {}, PatternAccess::cells(pattern)};
 }
 
 /// The root expands one band at a time, so a small pattern can go on a board of any size.
@@ -62,7 +66,7 @@ void scatter(const detail::Cells& whole, Band& band) {
     const Banding banding(band.header.grid);
     const std::int64_t width = band.header.grid.width();
     const auto rows_for = [&](int rank) {
-        const Rows rows = banding.rows_of(rank);
+        const RowRange rows = banding.rows_of(rank);
         return detail::Cells(whole).take_bitmap({0, rows.first, width, rows.count});
     };
     if (is_root()) {
@@ -90,7 +94,7 @@ Pattern gather(const Band& band) {
     Bitmap whole(header.grid.width(), header.grid.height());
     std::ranges::copy(mine->words(), whole.words().begin());
     for (int rank = 1; rank < banding.bands(); ++rank) {
-        const Rows rows = banding.rows_of(rank);
+        const RowRange rows = banding.rows_of(rank);
         const std::size_t words = whole.words_per_row();
         receive(
             std::as_writable_bytes(whole.words().subspan(rows.first * words, rows.count * words)),
@@ -124,11 +128,16 @@ BandSource load_band(const std::string& name, const ReadOptions& options,
             is_root() ? found.header : detail::parse_pbm_header(header, name)->header;
         check_band_fits(source.band.header.grid, options.memory);
     });
-    source.mark = detail::take_checkpoint_mark(source.band.header.comments);
+    source.mark = detail::remove_marks(source.band.header.comments);
     if (raster_offset > 0) {
         read_pbm_rows(name, raster_offset, source.band);
     } else {
-        scatter(found.cells, source.band);
+        scatter(found.cells, source.band); // The root has checked the mark, in loading them.
+    }
+    if (raster_offset > 0 && source.mark) {
+        detail::Fingerprint actual = fingerprint(source.band);
+        actual.rule = broadcast(found.stated_rule);
+        together([&] { detail::check_mark(*source.mark, actual, cli::printable(name)); });
     }
     return source;
 }
@@ -149,10 +158,9 @@ BandOutput::BandOutput(const cli::Arguments& arguments, Format input, const PbmH
         if (can_write_in_parallel(output)) {
             parallel_file_ = *output.file();
             root_output_.reset();
-        } else if (needed > static_cast<double>(memory)) {
-            throw Error(fmt::format("the board needs {}, which is too much for one rank to gather; "
-                                    "write it to a PBM file, with -o FILE.pbm",
-                                    detail::describe_bytes(needed)));
+        } else {
+            detail::check_memory("gathering the board on one rank", needed, memory,
+                                 "write it to a PBM file, with -o FILE.pbm");
         }
     });
     parallel_file_ = broadcast(parallel_file_.string());

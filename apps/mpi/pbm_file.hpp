@@ -1,4 +1,4 @@
-/// Raw PBM files, which all ranks read and write at once through MPI-IO, each its own rows.
+/// Raw PBM files, which all ranks read and write at once, each its own rows.
 /// Every rank makes every call, unless one says not.
 #pragma once
 

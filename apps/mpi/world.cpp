@@ -4,6 +4,7 @@
 
 #include <mpi.h>
 
+#include "core/system/memory.hpp"
 #include "frame/command.hpp"
 #include "frame/console.hpp"
 #include "frame/interrupt.hpp"
@@ -28,9 +29,7 @@ Failure failure_of(const std::exception& error) {
 }
 
 std::string message_of(const std::exception& error) {
-    return is_a<std::bad_alloc>(error)
-               ? "out of memory: the system refused a rank more; run on more machines"
-               : error.what();
+    return is_a<std::bad_alloc>(error) ? std::string(detail::allocation_failed) : error.what();
 }
 
 } // namespace

@@ -223,7 +223,7 @@ private:
                               {"total", status.step->total.to_string()}};
         }
         if (const auto failure = session_.playback().take_failure()) {
-            fields["failure"] = *failure;
+            fields["failure"] = detail::with_flags(*failure);
         }
         if (request.optional("revision") != std::to_string(session_.revision())) {
             fields["about"] = about();
@@ -295,7 +295,7 @@ private:
     }
 
     static NoteCallback note_into(Reply& reply) {
-        return [&reply](std::string_view note) { reply.fields["notes"].push_back(note); };
+        return [&reply](auto note) { reply.fields["notes"].push_back(detail::with_flags(note)); };
     }
 
     Pattern snapshot() {

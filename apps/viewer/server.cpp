@@ -15,6 +15,7 @@
 #include <vivace/error.hpp>
 
 #include "core/system/memory.hpp"
+#include "core/text/phrases.hpp"
 #include "core/text/printable.hpp"
 #include "viewer/page_files.hpp"
 
@@ -119,9 +120,9 @@ void serve_api(Api& api, const httplib::Request& request, httplib::Response& res
         send(response, api.answer(request.path.substr(api_prefix.size()), request.body),
              "application/octet-stream");
     } catch (const Error& error) {
-        refuse(response, {400, error.what()});
+        refuse(response, {400, detail::with_flags(error.what())});
     } catch (const std::bad_alloc&) {
-        refuse(response, {500, std::string(detail::allocation_failed)});
+        refuse(response, {500, detail::with_flags(detail::allocation_failed)});
     }
 }
 

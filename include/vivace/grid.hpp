@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include <vivace/standard.hpp>
+
 namespace vivace {
 
 /// What lies beyond the edge of a board: dead cells, or the opposite edge.

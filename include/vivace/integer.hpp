@@ -9,6 +9,8 @@
 #include <string_view>
 #include <type_traits>
 
+#include <vivace/standard.hpp>
+
 namespace vivace {
 
 /// A whole number that is exact at any size, and allocates nothing while it fits 64 bits.

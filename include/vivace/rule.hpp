@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include <vivace/standard.hpp>
+
 namespace vivace {
 
 /// A two-state rule over the 3 x 3 neighbourhood.

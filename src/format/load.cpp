@@ -71,7 +71,9 @@ Loaded load_within_memory(ByteReader bytes, const std::string& name, const ReadO
 Loaded load_bytes(ByteReader bytes, const std::string& name, ReadOptions options) {
     options.memory = resolve_memory(options.memory);
     try {
-        return load_within_memory(std::move(bytes), name, options);
+        Loaded loaded = load_within_memory(std::move(bytes), name, options);
+        loaded.mark = take_mark(loaded.pattern, name);
+        return loaded;
     } catch (const MemoryError& error) {
         const std::string_view message = error.what();
         throw message.starts_with(name + ":") ? error

@@ -96,7 +96,9 @@ std::optional<std::string> why_unwritable(const Pattern& pattern, Format format)
     return std::nullopt;
 }
 
-void save(const Pattern& pattern, Format format, Sink& sink, const NoteCallback& on_note) {
+void save(const Pattern& given, Format format, Sink& sink, const NoteCallback& on_note,
+          const std::optional<Fingerprint>& origin) {
+    const Pattern pattern = marked(given, origin);
     if (const auto why = why_unwritable(pattern, format)) {
         throw Error(*why);
     }

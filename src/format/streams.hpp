@@ -10,6 +10,7 @@
 #include <vivace/io.hpp>
 
 #include "format/bytes/sink.hpp"
+#include "format/mark.hpp"
 
 namespace vivace::detail {
 
@@ -28,6 +29,8 @@ bool names_picture(const std::filesystem::path& file);
 struct Loaded {
     Pattern pattern;
     Format format = Format::rle;
+    /// Set for a checkpoint. It has been checked, and is no longer among the comments.
+    std::optional<CheckpointMark> mark{};
 };
 
 /// `name` is what messages call the input.
@@ -41,6 +44,8 @@ std::vector<std::string_view> builtin_names();
 /// Why `format` cannot hold `pattern` at all, if so.
 std::optional<std::string> why_unwritable(const Pattern& pattern, Format format);
 /// Writes without committing. Throws `Error` before the first byte if `why_unwritable`.
-void save(const Pattern& pattern, Format format, Sink& sink, const NoteCallback& on_note);
+/// With an `origin` it writes a checkpoint of the run that began there.
+void save(const Pattern& given, Format format, Sink& sink, const NoteCallback& on_note,
+          const std::optional<Fingerprint>& origin = {});
 
 } // namespace vivace::detail

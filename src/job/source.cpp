@@ -87,18 +87,12 @@ Source load_source(const std::string& name, const ReadOptions& options,
 }
 
 Source make_source(Loaded loaded, std::string name, const Overrides& overrides) {
-    std::vector<std::string> comments = loaded.pattern.comments();
-    std::optional<CheckpointMark> mark = take_checkpoint_mark(comments);
-    loaded.pattern.set_comments(std::move(comments));
-    if (mark) {
-        check_undamaged(printable(name), fingerprint(loaded.pattern), *mark);
-    }
-    Pattern pattern = overrides.apply(std::move(loaded.pattern));
-    if (is_bare_matrix(loaded.format) && pattern.rule().has_b0()) {
+    loaded.pattern = overrides.apply(std::move(loaded.pattern));
+    if (is_bare_matrix(loaded.format) && loaded.pattern.rule().has_b0()) {
         throw Error(printable(name) + ": a matrix cannot be run under a B0 rule, whose background "
                                       "is alive; convert it to rle or pbm first");
     }
-    return {std::move(pattern), loaded.format, std::move(name), std::move(mark)};
+    return {std::move(loaded), std::move(name)};
 }
 
 Integer Goal::generations_from(const Integer& start) const {

@@ -7,19 +7,14 @@
 #include <vivace/io.hpp>
 
 #include "format/streams.hpp"
-#include "job/checkpoint/mark.hpp"
 #include "job/options/overrides.hpp"
 
 namespace vivace::detail {
 
-struct Source {
-    /// Move it on, and a board that fills the memory is never copied.
-    Pattern pattern;
-    Format format = Format::rle;
+/// Move the pattern on, and a board that fills the memory is never copied.
+struct Source : Loaded {
     /// As the user gave it.
     std::string name;
-    /// Set if the source is a checkpoint. It is no longer among the pattern's comments.
-    std::optional<CheckpointMark> mark{};
 };
 
 /// Reads a file, `-` (standard input), a literal matrix, an apgcode or a built-in name. A file

@@ -138,11 +138,15 @@ def test_a_truncated_checkpoint_is_refused(vivace):
     assert "damaged" in vivace("run", "saved", "--until", 2000, status=1).stderr
 
 
-def test_a_checkpoint_with_another_generation_is_refused(vivace):
+@pytest.mark.parametrize(
+    "edit", [("#G 100", "#G 96"), ("#R B3/S23", "#R B3/S27"), ("#R B3/S23", "#R B3/S23:T999,999")]
+)
+def test_a_checkpoint_with_another_generation_rule_or_grid_is_refused(vivace, edit):
     job = ["run", "glider", "-n", 100, "--checkpoint", "saved"]
     vivace(*job)
-    Path("saved").write_text(Path("saved").read_text().replace("#G 100", "#G 96"))
+    Path("saved").write_text(Path("saved").read_text().replace(*edit))
     assert "damaged" in vivace.error(*job)
+    assert "remove its 'vivace-checkpoint' comment" in vivace.error("info", "saved")
 
 
 def test_an_empty_file_may_become_a_checkpoint(vivace):

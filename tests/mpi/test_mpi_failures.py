@@ -56,6 +56,14 @@ def test_bad_input_gives_one_error(cluster, line, status, expected):
     assert sorted(file.name for file in Path().iterdir()) == ["board.pbm", "short.pbm"]
 
 
+def test_a_checkpoint_is_checked_as_it_was_saved(cluster):
+    cluster.alone("run", cluster.board(64, 64), "--checkpoint", "saved.pbm", "-o", "/dev/null")
+    cluster(2, "info", "saved.pbm", "--rule", "B36/S23", "--edges", "wrap")
+    content = Path("saved.pbm").read_bytes()
+    Path("saved.pbm").write_bytes(content[:-1] + bytes([content[-1] ^ 1]))
+    assert "damaged" in cluster(2, "info", "saved.pbm", status=1)[1]
+
+
 def test_one_rank_with_a_full_disk_keeps_the_old_file(cluster):
     def limit_files():
         resource.setrlimit(resource.RLIMIT_FSIZE, (24 << 20, 24 << 20))

@@ -1,40 +1,18 @@
-#include <chrono>
-
 #include "commands/commands.hpp"
 #include "options/description.hpp"
-#include "options/meter.hpp"
 #include "options/options.hpp"
 
 namespace vivace::cli {
 namespace {
 
 void describe_sources(const Arguments& arguments) {
-    const detail::Goal wanted = goal(arguments, 0);
     const UniverseOptions options = universe_options(arguments);
     Reporter reporter(arguments);
-
     for_each_source(arguments, [&](Source source) {
-        const Integer first = source.pattern.generation();
-        const Integer last = first + wanted.generations_from(first);
-        Universe universe(std::move(source.pattern), options);
-        Description description{.source = source.name,
-                                .format = source.format,
-                                .rule = universe.rule(),
-                                .grid = universe.grid()};
-        Meter meter(arguments, "generation");
-        meter.drop_guard();
-        reporter.report(first, last, [&](const Integer& generation) {
-            const auto begun = std::chrono::steady_clock::now();
-            advance_to(universe, generation, meter, first, last);
-            const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - begun;
-            description.seconds += taken.count();
-            description.generation = universe.generation();
-            description.engine = universe.engine();
-            description.population = universe.population();
-            description.bounds = universe.bounds();
-            description.digest = reporter.shows_digest() ? universe.snapshot().digest() : 0;
-            return description;
-        });
+        const Description description{source.name, source.format, source.pattern.rule(),
+                                      source.pattern.grid()};
+        detail::PatternRun run(std::move(source.pattern), options);
+        reporter.report(run, description);
     });
 }
 

@@ -12,9 +12,9 @@ inline Pattern advanced(Pattern pattern, const detail::Goal& start, const Univer
     if (generations == 0) {
         return pattern;
     }
-    Universe universe(std::move(pattern), options);
-    advance(universe, generations, arguments);
-    return universe.snapshot();
+    detail::PatternRun run(std::move(pattern), options);
+    advance(run, generations, arguments);
+    return run.snapshot();
 }
 
 } // namespace vivace::cli

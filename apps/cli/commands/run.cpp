@@ -1,64 +1,63 @@
+#include "commands/run.hpp"
+
 #include <chrono>
 
 #include "commands/commands.hpp"
-#include "job/checkpoint/checkpoint.hpp"
+#include "frame/console.hpp"
 #include "options/meter.hpp"
 #include "options/options.hpp"
-#include "options/output.hpp"
 
 namespace vivace::cli {
 namespace {
 
-std::optional<detail::Checkpoint> checkpoint_for_run(const Arguments& arguments) {
-    const double seconds = checkpoint_seconds(arguments);
-    const auto file = arguments.text("--checkpoint");
-    if (!file) {
-        return std::nullopt;
-    }
-    return detail::Checkpoint(*file, seconds, read_options(arguments).memory);
-}
-
-void advance_with_checkpoint(Universe& universe, const Integer& target,
-                             detail::Checkpoint& checkpoint, const Arguments& arguments) {
-    Meter meter(arguments, "generation");
-    if (!checkpoint.advance_to(universe, target, meter.callback()) || interrupted()) {
-        throw Interrupted::saved(universe.generation(), checkpoint.file().string());
-    }
-}
-
 void run_pattern(const Arguments& arguments) {
-    const detail::Goal wanted = goal(arguments, 1);
+    RunPlan plan(arguments);
     const UniverseOptions options = universe_options(arguments);
-    std::optional<detail::Checkpoint> checkpoint = checkpoint_for_run(arguments);
-
     Source source = load_source(arguments);
-    const Integer first = source.pattern.generation();
-    const Integer last = first + wanted.generations_from(first);
     Output output(arguments, source.format);
     output.check_holds(source.pattern.rule(), source.pattern.grid());
-
-    Pattern pattern =
-        checkpoint ? checkpoint->resume(std::move(source), wanted) : std::move(source.pattern);
-    if (checkpoint) {
-        note_resumption(first, pattern.generation(), checkpoint->file().string());
-    }
-    const auto begun = std::chrono::steady_clock::now();
-    if (pattern.generation() != last) {
-        Universe universe(std::move(pattern), options);
-        if (checkpoint) {
-            advance_with_checkpoint(universe, last, *checkpoint, arguments);
-        } else {
-            advance(universe, last - first, arguments);
-        }
-        pattern = universe.snapshot();
-    }
-    const bool took_long = std::chrono::steady_clock::now() - begun > std::chrono::seconds(1);
-    output.write(pattern, took_long       ? Effort::long_run
-                          : last != first ? Effort::a_moment
-                                          : Effort::none);
+    detail::PatternRun run(std::move(source.pattern), options);
+    plan.carry_out(run, source.mark, [&](Effort effort) { output.write(run.finish(), effort); });
 }
 
 } // namespace
+
+RunPlan::RunPlan(const Arguments& arguments) : arguments_(arguments), goal_(goal(arguments, 1)) {
+    const double seconds = checkpoint_seconds(arguments);
+    if (const auto file = arguments.text("--checkpoint")) {
+        checkpoint_.emplace(*file, seconds);
+    }
+}
+
+void RunPlan::carry_out(detail::Run& run, const std::optional<detail::CheckpointMark>& mark,
+                        const std::function<void(Effort)>& write) {
+    const Integer first = run.generation();
+    const Integer last = first + goal_.generations_from(first);
+    if (checkpoint_) {
+        checkpoint_->resume(run, source_names(arguments_).front(), mark, goal_);
+    }
+    if (run.generation() != first) {
+        note("resuming from generation " + run.generation().to_string() + " in " +
+             checkpoint_->file().string());
+    }
+    const auto begun = std::chrono::steady_clock::now();
+    if (run.generation() != last) {
+        advance_to(run, last);
+    }
+    const bool took_long = std::chrono::steady_clock::now() - begun > std::chrono::seconds(1);
+    write(took_long ? Effort::long_run : last != first ? Effort::a_moment : Effort::none);
+}
+
+void RunPlan::advance_to(detail::Run& run, const Integer& last) {
+    if (!checkpoint_) {
+        return advance(run, last - run.generation(), arguments_);
+    }
+    run.start();
+    Meter meter(arguments_, "generation");
+    if (!checkpoint_->advance_to(run, last, meter.callback()) || run.on_any(interrupted())) {
+        throw Interrupted::saved(run.generation(), checkpoint_->file().string());
+    }
+}
 
 Command run_command() {
     return {

@@ -18,7 +18,7 @@ Source source_to_view(const Arguments& arguments) {
         return load_source(arguments);
     }
     const std::string name = "gosper-gun";
-    return {.pattern = overrides(arguments).apply(parse(name)), .name = name};
+    return detail::make_source({parse(name)}, name, overrides(arguments));
 }
 
 void run_view(const Arguments& arguments) {

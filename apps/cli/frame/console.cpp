@@ -1,6 +1,5 @@
 #include "frame/console.hpp"
 
-#include <algorithm>
 #include <cerrno>
 #include <utility>
 
@@ -41,12 +40,6 @@ std::size_t terminal_columns() {
     return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
 }
 
-std::string flag_for(std::string_view option) {
-    std::string flag = "--" + std::string(option == "format" ? "from" : option);
-    std::ranges::replace(flag, '_', '-');
-    return flag;
-}
-
 } // namespace
 
 void print(std::string_view text) {
@@ -80,7 +73,7 @@ void flush() {
 }
 
 void tell(std::string_view message) {
-    tell_page(printable(detail::with_options_spelled(message, flag_for)) + '\n');
+    tell_page(printable(detail::with_flags(message)) + '\n');
 }
 
 void note(std::string_view message) {

@@ -9,6 +9,8 @@
 #include "format/streams.hpp"
 #include "frame/console.hpp"
 #include "frame/json.hpp"
+#include "options/meter.hpp"
+#include "options/options.hpp"
 
 namespace vivace::cli {
 namespace {
@@ -119,7 +121,8 @@ Option every_option() {
 }
 
 Reporter::Reporter(const Arguments& arguments)
-    : json_(arguments.has("--json")), every_(arguments.count("--every")) {
+    : arguments_(arguments), goal_(goal(arguments, 0)), json_(arguments.has("--json")),
+      every_(arguments.count("--every")) {
     if (every_ == 0) {
         throw UsageError("--every: a step of 0 would never arrive; give 1 or more");
     }
@@ -129,15 +132,28 @@ Reporter::Reporter(const Arguments& arguments)
     }
 }
 
-void Reporter::report(const Integer& first, const Integer& last,
-                      const std::function<Description(const Integer&)>& describe_at) {
+void Reporter::report(detail::Run& run, Description description) {
     using Clock = std::chrono::steady_clock;
     // Rows that come slowly go out at once, and those that come fast go out in batches.
     constexpr std::chrono::milliseconds batch_time(20);
     Clock::time_point flushed;
+    const Integer first = run.generation();
+    const Integer last = first + goal_.generations_from(first);
+    run.start();
+    Meter meter(arguments_, "generation");
+    meter.drop_guard();
     for (Integer generation = every_ ? first : last;;
          generation = std::min(generation + *every_, last)) {
-        show(describe_at(generation));
+        const Clock::time_point begun = Clock::now();
+        advance_to(run, generation, meter, first, last);
+        description.seconds += std::chrono::duration<double>(Clock::now() - begun).count();
+        description.generation = generation;
+        description.engine = run.engine();
+        description.population = run.population();
+        description.bounds = run.bounds();
+        // A digest costs a pass over the cells, and CSV has no column for it.
+        description.digest = json_ || !every_ ? run.fingerprint().digest : 0;
+        show(description);
         if (generation == last) {
             return;
         }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <string>
 
@@ -10,6 +9,8 @@
 #include <vivace/universe.hpp>
 
 #include "frame/command.hpp"
+#include "job/run.hpp"
+#include "job/source.hpp"
 
 namespace vivace::cli {
 
@@ -32,23 +33,20 @@ std::string grid_in_words(const Grid& grid);
 
 Option every_option();
 
-/// Prints descriptions as `--json` and `--every` ask.
+/// Advances runs and prints their descriptions, as the options of `info` ask.
 class Reporter {
 public:
     /// Throws `UsageError`.
     explicit Reporter(const Arguments& arguments);
 
-    /// A digest costs a pass over the cells, and CSV has no column for it.
-    bool shows_digest() const { return json_ || !every_; }
-
-    /// Calls `describe_at(generation)` for each generation to report from `first` to `last`, and
-    /// prints what it returns.
-    void report(const Integer& first, const Integer& last,
-                const std::function<Description(const Integer&)>& describe_at);
+    /// `description` says what does not change: the source, its format, the rule and the grid.
+    void report(detail::Run& run, Description description);
 
 private:
     void show(const Description& description);
 
+    const Arguments& arguments_;
+    detail::Goal goal_;
     bool json_;
     std::optional<Integer> every_;
     bool is_first_ = true;

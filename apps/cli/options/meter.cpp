@@ -90,23 +90,24 @@ std::string Meter::describe(const Progress& progress) const {
     return line;
 }
 
-void advance_to(Universe& universe, const Integer& target, Meter& meter, const Integer& first,
+void advance_to(detail::Run& run, const Integer& target, Meter& meter, const Integer& first,
                 const Integer& last) {
     const InterruptGuard guard;
-    const Integer from = universe.generation();
+    const Integer from = run.generation();
     const auto report = [&](const Progress& stage) {
         return meter.update({from - first + stage.done, last - first});
     };
     // A short stage may end before its first report, so there is one at the end too.
-    if (!universe.advance(target - from, report) || !report({.done = target - from})) {
-        throw Interrupted::at(universe.generation());
+    if (!run.advance(target - from, report) || run.on_any(!report({.done = target - from}))) {
+        throw Interrupted::at(run.generation());
     }
 }
 
-void advance(Universe& universe, const Integer& generations, const Arguments& arguments) {
+void advance(detail::Run& run, const Integer& generations, const Arguments& arguments) {
+    run.start();
     Meter meter(arguments, "generation");
-    const Integer first = universe.generation();
-    advance_to(universe, first + generations, meter, first, first + generations);
+    const Integer first = run.generation();
+    advance_to(run, first + generations, meter, first, first + generations);
 }
 
 } // namespace vivace::cli

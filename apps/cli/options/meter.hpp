@@ -6,10 +6,9 @@
 #include <string>
 #include <string_view>
 
-#include <vivace/universe.hpp>
-
 #include "frame/command.hpp"
 #include "frame/interrupt.hpp"
+#include "job/run.hpp"
 
 namespace vivace::cli {
 
@@ -55,9 +54,9 @@ private:
 
 /// Advances to generation `target`, which the meter shows as a stage on the way from `first` to
 /// `last`. Throws `Interrupted`.
-void advance_to(Universe& universe, const Integer& target, Meter& meter, const Integer& first,
+void advance_to(detail::Run& run, const Integer& target, Meter& meter, const Integer& first,
                 const Integer& last);
-/// Advances by `generations`, with a meter of its own. Throws `Interrupted`.
-void advance(Universe& universe, const Integer& generations, const Arguments& arguments);
+/// Starts the run and advances by `generations`, with a meter of its own. Throws `Interrupted`.
+void advance(detail::Run& run, const Integer& generations, const Arguments& arguments);
 
 } // namespace vivace::cli

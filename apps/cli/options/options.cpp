@@ -75,12 +75,6 @@ double checkpoint_seconds(const Arguments& arguments) {
     }
 }
 
-void note_resumption(const Integer& first, const Integer& resumed, const std::string& checkpoint) {
-    if (resumed != first) {
-        note("resuming from generation " + resumed.to_string() + " in " + checkpoint);
-    }
-}
-
 Option generations_option(std::string_view fallback) {
     return {.name = "--generations",
             .letter = 'n',

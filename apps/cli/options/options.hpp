@@ -26,8 +26,6 @@ Option checkpoint_option();
 Option checkpoint_every_option();
 /// Also throws `UsageError` if the two options clash with each other or with `-o`.
 double checkpoint_seconds(const Arguments& arguments);
-/// Says so if a run that was to begin at generation `first` goes on from a later one.
-void note_resumption(const Integer& first, const Integer& resumed, const std::string& checkpoint);
 
 /// `-n`, with the default that help shows, and `--until`.
 Option generations_option(std::string_view fallback);

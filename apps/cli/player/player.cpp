@@ -122,7 +122,7 @@ private:
     bool draw() {
         auto [status, densities] = playback_.frame(stage_.viewport());
         if (const auto failure = playback_.take_failure()) {
-            failure_ = detail::printable(*failure);
+            failure_ = detail::printable(detail::with_flags(*failure));
             playing_ = false;
         }
         terminal_.clear_screen();

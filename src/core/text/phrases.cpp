@@ -81,4 +81,12 @@ std::string with_options_spelled(std::string_view message,
     return spelled;
 }
 
+std::string with_flags(std::string_view message) {
+    return with_options_spelled(message, [](std::string_view option) {
+        std::string flag = "--" + std::string(option == "format" ? "from" : option);
+        std::ranges::replace(flag, '_', '-');
+        return flag;
+    });
+}
+
 } // namespace vivace::detail

@@ -28,5 +28,7 @@ std::optional<std::string_view> nearest_word(std::string_view word,
 /// put each such phrase in its own words: `spell` gets `memory` and may give `--memory`.
 std::string with_options_spelled(std::string_view message,
                                  const std::function<std::string(std::string_view)>& spell);
+/// The same, with each option spelled as the command line's flag.
+std::string with_flags(std::string_view message);
 
 } // namespace vivace::detail

@@ -21,6 +21,9 @@ public:
     virtual void write(std::string_view bytes) = 0;
     /// Makes the output final. Without it, a file keeps its old content.
     virtual void commit() = 0;
+    /// The new file that `commit` puts in place, for other processes to write parts of. Empty for
+    /// a stream or a compressed file.
+    virtual std::filesystem::path draft() { return {}; }
 };
 
 /// Replaces `file` atomically and durably on `commit`, compressing if its name ends in `.gz`.

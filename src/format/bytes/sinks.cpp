@@ -169,6 +169,11 @@ public:
         ::fsync(folder.number());
     }
 
+    fs::path draft() override {
+        open_named();
+        return temporary_;
+    }
+
 private:
     int descriptor() override {
         if (!file_.is_open()) {

@@ -1,0 +1,107 @@
+#include "format/mark.hpp"
+
+#include <charconv>
+
+#include <fmt/core.h>
+
+#include <vivace/error.hpp>
+
+#include "core/topology.hpp"
+#include "format/text/writing.hpp"
+
+namespace vivace::detail {
+namespace {
+
+constexpr std::string_view mark_prefix = "vivace-checkpoint ";
+
+std::string_view mark_field(std::string_view comment, std::string_view key) {
+    const std::size_t at = comment.find(key);
+    const std::string_view rest =
+        at == std::string_view::npos ? "" : comment.substr(at + key.size());
+    return rest.substr(0, rest.find(' '));
+}
+
+std::optional<CheckpointMark> parse_mark(std::string_view comment) {
+    const auto digest = [&](std::string_view key) {
+        const std::string_view digits = mark_field(comment, key);
+        std::uint64_t value = 0;
+        std::from_chars(digits.data(), digits.data() + digits.size(), value, 16);
+        return value;
+    };
+    if (!comment.starts_with(mark_prefix)) {
+        return std::nullopt;
+    }
+    try {
+        const std::string rule(mark_field(comment, " rule="));
+        CheckpointMark mark{
+            {digest("source="), Integer::parse(mark_field(comment, "start=")), rule},
+            {digest("cells="), Integer::parse(mark_field(comment, " at=")), rule}};
+        // Fields after these are left for later releases.
+        const bool is_whole = (std::string(comment) + ' ').starts_with(to_comment(mark) + ' ');
+        return is_whole ? std::optional(std::move(mark)) : std::nullopt;
+    } catch (const Error&) {
+        return std::nullopt;
+    }
+}
+
+} // namespace
+
+Fingerprint fingerprint(const Pattern& pattern) {
+    return {pattern.digest(), pattern.generation(),
+            rule_for_fingerprint(pattern.rule(), pattern.grid())};
+}
+
+std::string rule_for_fingerprint(const Rule& rule, const Grid& grid) {
+    // A file does not keep the edges of a board that has no cells.
+    return to_string(rule, has_no_cells(grid) ? Grid(grid.width(), grid.height()) : grid);
+}
+
+std::string to_comment(const CheckpointMark& mark) {
+    const auto& [origin, own] = mark;
+    return fmt::format("{}source={:016x} start={} cells={:016x} at={}{}{}", mark_prefix,
+                       origin.digest, origin.generation.to_string(), own.digest,
+                       own.generation.to_string(), own.rule.empty() ? "" : " rule=", own.rule);
+}
+
+std::optional<CheckpointMark> remove_marks(std::vector<std::string>& comments) {
+    std::optional<CheckpointMark> first;
+    std::erase_if(comments, [&](const std::string& comment) {
+        const std::optional<CheckpointMark> mark = parse_mark(comment);
+        first = first ? first : mark;
+        return mark.has_value();
+    });
+    return first;
+}
+
+void check_mark(CheckpointMark& mark, const Fingerprint& found, std::string_view name) {
+    if (mark.own.rule.empty()) {
+        mark.origin.rule = mark.own.rule = found.rule;
+    }
+    if (mark.own != found) {
+        throw Error(fmt::format("{}: this checkpoint is damaged: it is not as it was saved; use a "
+                                "whole copy, or if you edited it, remove its '{}' comment",
+                                name, mark_prefix.substr(0, mark_prefix.size() - 1)));
+    }
+}
+
+std::optional<CheckpointMark> take_mark(Pattern& pattern, std::string_view name) {
+    std::vector<std::string> comments = pattern.comments();
+    std::optional<CheckpointMark> mark = remove_marks(comments);
+    if (mark) {
+        pattern.set_comments(std::move(comments));
+        check_mark(*mark, fingerprint(pattern), name);
+    }
+    return mark;
+}
+
+Pattern marked(Pattern pattern, const std::optional<Fingerprint>& origin) {
+    std::vector<std::string> comments = pattern.comments();
+    remove_marks(comments);
+    if (origin) {
+        comments.insert(comments.begin(), to_comment({*origin, fingerprint(pattern)}));
+    }
+    pattern.set_comments(std::move(comments));
+    return pattern;
+}
+
+} // namespace vivace::detail
