@@ -39,7 +39,7 @@ std::atomic<Simd>& chosen_simd() {
 } // namespace
 
 std::string_view simd_name(Simd simd) {
-    constexpr std::array names = {"scalar", "neon", "sse4", "avx2", "avx512", "avx512-amd"};
+    constexpr std::array names = {"scalar", "wasm", "neon", "sse4", "avx2", "avx512", "avx512-amd"};
     return names.at(static_cast<std::size_t>(simd));
 }
 
@@ -66,7 +66,7 @@ std::vector<Simd> supported_simd() {
 #elif HWY_TARGETS & HWY_NEON
     supported.push_back(Simd::neon);
 #endif
-    supported.push_back(Simd::scalar);
+    supported.push_back((HWY_TARGETS & HWY_WASM) != 0 ? Simd::wasm : Simd::scalar);
     return supported;
 }
 

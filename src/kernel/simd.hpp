@@ -8,7 +8,7 @@
 namespace vivace::detail {
 
 /// The last two use the same instructions, with the gates that suit Intel's CPUs and AMD's.
-enum class Simd : std::uint8_t { scalar, neon, sse4, avx2, avx512, avx512_amd };
+enum class Simd : std::uint8_t { scalar, wasm, neon, sse4, avx2, avx512, avx512_amd };
 
 /// The name that VIVACE_SIMD takes.
 std::string_view simd_name(Simd simd);

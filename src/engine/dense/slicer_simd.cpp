@@ -119,7 +119,7 @@ void join_squares(const LineLayout& layout, std::span<Word* const> lines, Word* 
 
 /// Counts in binary, a vector per digit; transposing the digits gives the counts as words.
 BitCounts count_by_bit(const LineLayout& layout, std::span<Word* const> lines) {
-    const std::size_t digit_count = std::bit_width(lines.size() * layout.length);
+    const std::size_t digit_count = std::bit_width<std::uint64_t>(lines.size() * layout.length);
     Square digits{};
     digits.fill(zero_vector());
     const auto add_at = [&](std::size_t digit, Vector carry) HWY_ATTR {
