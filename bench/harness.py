@@ -9,7 +9,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-BIN = Path(os.environ.get("VIVACE_BIN", Path(__file__).parent.parent / "build/release/bin"))
+ROOT = Path(__file__).parent.parent
+LATEST_RELEASE = "bd88af1"
+BIN = Path(os.environ.get("VIVACE_BIN", ROOT / "build/release/bin"))
 VIVACE = BIN / "vivace"
 GOLLY_PATTERNS = Path("/usr/share/golly/Patterns")
 
@@ -47,6 +49,25 @@ def race(sides: Sequence[Command], rounds: int = 3) -> list[Run]:
     """Each side's fastest run."""
     turns = [[run(side) for side in sides] for _ in range(rounds)]
     return [min(runs, key=lambda one: one.wall_seconds) for runs in zip(*turns, strict=True)]
+
+
+def released_programs() -> Path:
+    """The `bin` folder of the latest release, or of the commit that VIVACE_AGAINST names.
+
+    The first call builds it under build/earlier, from the history.
+    """
+    name = os.environ.get("VIVACE_AGAINST", LATEST_RELEASE)
+    commit = run(["git", "-C", ROOT, "rev-parse", "--verify", f"{name}^{{commit}}"]).stdout.strip()
+    tree = ROOT / "build/earlier" / commit
+    programs = tree / "build/release/bin"
+    if not (programs / "vivace").exists():
+        print(f"building {name} in {tree}", file=sys.stderr)
+        tree.mkdir(parents=True, exist_ok=True)
+        run(["git", "-C", ROOT, "archive", "--output", tree / "source.tar", commit])
+        run(["tar", "-xf", tree / "source.tar", "-C", tree])
+        run(["cmake", "-S", tree, "--preset", "release"])
+        run(["cmake", "--build", programs.parent, "--target", "vivace-cli"])
+    return programs
 
 
 def gate_limit() -> float:

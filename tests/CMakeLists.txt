@@ -26,3 +26,13 @@ foreach(source IN LISTS test_sources)
   endif()
   target_sources(${name} PRIVATE ${source})
 endforeach()
+
+# The programs that tests/released/test_released.py runs. They see only the public headers.
+file(GLOB released_programs CONFIGURE_DEPENDS released/*/program.cpp)
+foreach(source IN LISTS released_programs)
+  cmake_path(GET source PARENT_PATH folder)
+  cmake_path(GET folder FILENAME release)
+  add_executable(released-${release} ${source})
+  target_compile_options(released-${release} PRIVATE -O0)
+  target_link_libraries(released-${release} PRIVATE vivace::vivace)
+endforeach()

@@ -81,7 +81,7 @@ def test_a_device_that_is_not_there(vivace):
     assert "no device 7" in vivace.error(*ON_GPU, "--device", 7)
 
 
-@pytest.mark.skipif("CONDA_PREFIX" in os.environ, reason="its RPATH outranks LD_LIBRARY_PATH")
+@pytest.mark.skipif("CONDA_PREFIX" in os.environ, reason="does not apply under conda's RPATH")
 def test_an_unloadable_library_stops_only_the_gpu_engine(vivace, monkeypatch):
     Path("libOpenCL.so.1").write_text("not a library")
     monkeypatch.setenv("LD_LIBRARY_PATH", os.getcwd())

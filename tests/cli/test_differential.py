@@ -100,16 +100,12 @@ def write_job(rng):
 
 
 def instruction_sets(vivace):
-    return [
-        name
-        for name in ("avx512", "avx512-amd", "avx2", "sse4", "neon", "scalar")
-        if not subprocess.run(
-            vivace.command("run", "[[1]]"),
-            env=os.environ | {"VIVACE_SIMD": name},
-            capture_output=True,
-            check=False,
-        ).returncode
-    ]
+    """Those that the program says this machine has. Each must run."""
+    refusal = vivace.error("run", "[[1]]", env=os.environ | {"VIVACE_SIMD": "none"})
+    names = refusal.split("use one of ")[1].split(", ")
+    for name in names:
+        vivace("run", "[[1]]", env=os.environ | {"VIVACE_SIMD": name})
+    return names
 
 
 def check_job(vivace, seed, simd_names):

@@ -10,9 +10,7 @@ import pytest
 
 
 def needs(program):
-    return pytest.mark.skipif(
-        not shutil.which(program) and "CI" not in os.environ, reason=f"{program} is not installed"
-    )
+    return pytest.mark.skipif(not shutil.which(program), reason=f"{program} is not installed")
 
 
 @pytest.fixture

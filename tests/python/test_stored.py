@@ -1,6 +1,8 @@
-"""Pickles as each release wrote them, which every later one must open. Never rewrite one."""
+"""Each release's pickles must open, and its script print the same. Never rewrite one."""
 
 import pickle
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -8,6 +10,7 @@ import pytest
 import vivace
 
 RELEASES = sorted((Path(__file__).parent / "stored").glob("*.pickle"))
+SCRIPTS = sorted((Path(__file__).parents[1] / "released").glob("*/script.py"))
 
 
 @pytest.mark.parametrize("release", RELEASES, ids=lambda file: file.stem)
@@ -27,3 +30,9 @@ def test_stored_pickles_open_whole(release):
 
     assert stored["identity"] == glider.identify()
     assert stored["census"] == vivace.census(3, seed="stored")
+
+
+@pytest.mark.parametrize("script", SCRIPTS, ids=lambda file: file.parent.name)
+def test_a_released_script(script):
+    output = subprocess.check_output([sys.executable, script], text=True)
+    assert output == script.with_suffix(".txt").read_text()

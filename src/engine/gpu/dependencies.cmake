@@ -2,12 +2,17 @@
 option(VIVACE_WITH_OPENCL "Build the gpu engine, if the OpenCL headers are found" ON)
 find_path(VIVACE_OPENCL_INCLUDE CL/cl.h)
 if(VIVACE_WITH_OPENCL AND VIVACE_OPENCL_INCLUDE)
-  target_compile_definitions(vivace PRIVATE VIVACE_HAS_OPENCL)
+  # For this one file, so that installing the headers later does not recompile the whole library.
+  set_source_files_properties(${CMAKE_CURRENT_LIST_DIR}/opencl.cpp
+                              PROPERTIES COMPILE_DEFINITIONS VIVACE_HAS_OPENCL)
   target_include_directories(vivace SYSTEM PRIVATE ${VIVACE_OPENCL_INCLUDE})
   target_link_libraries(vivace PRIVATE ${CMAKE_DL_LIBS})
 else()
   message(STATUS "Building without OpenCL: the gpu engine will refuse to run")
 endif()
+
+set_source_files_properties(${CMAKE_CURRENT_LIST_DIR}/opencl.cpp
+                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # kernels/NAME.cl becomes the string NAME_cl, in the header gpu_kernel_texts.hpp.
 block()

@@ -26,7 +26,7 @@ using testing::ThrowsMessage;
 
 constexpr UniverseOptions on_gpu{.engine = Engine::gpu};
 
-/// Only a build without OpenCL is excused: a missing driver is a failure.
+/// Only a build without OpenCL is excused, and not in CI: a missing driver is a failure.
 class Gpu : public testing::Test {
 protected:
     void SetUp() override {
@@ -34,6 +34,7 @@ protected:
             find_devices();
         } catch (const Error& error) {
             ASSERT_THAT(error.what(), HasSubstr("this build has no gpu engine"));
+            ASSERT_EQ(std::getenv("CI"), nullptr) << error.what();
             GTEST_SKIP() << error.what();
         }
     }
