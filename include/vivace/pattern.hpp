@@ -21,6 +21,7 @@ struct PatternAccess;
 /// Live cells, with their rule, grid, generation and comments. A value: copies are independent,
 /// and share their cells until one of them changes.
 ///
+/// Under a rule with more states, every cell whose state is not 0 counts as live, as in Golly.
 /// Under a B0 rule the cells held are those that differ from the background, as in Golly.
 /// Live cells always lie inside the grid: whatever would put one outside throws `Error`.
 class Pattern {
@@ -29,13 +30,16 @@ public:
     Pattern() = default;
     /// A board with dead edges. Throws `Error` on ragged rows or a value other than 0 and 1.
     explicit Pattern(const std::vector<std::vector<int>>& matrix);
+    /// Likewise, but the values may be any of the rule's states.
+    Pattern(const std::vector<std::vector<int>>& matrix, const Rule& rule);
 
     const Rule& rule() const { return rule_; }
     const Grid& grid() const { return grid_; }
     const Integer& generation() const { return generation_; }
     /// One line each, in UTF-8, without the file format's comment marker.
     const std::vector<std::string>& comments() const { return comments_; }
-    void set_rule(const Rule& rule) { rule_ = rule; }
+    /// Throws `Error` if a cell has a state that the rule lacks.
+    void set_rule(const Rule& rule);
     /// Leaves the cells at their coordinates.
     void set_grid(const Grid& grid);
     void set_generation(const Integer& generation);
@@ -44,13 +48,19 @@ public:
     Integer population() const;
     /// The smallest rectangle around the live cells; nothing when there are none.
     std::optional<Rect> bounds() const;
-    /// A fingerprint of the live cells and their place: the sum of a^x * b^y modulo a prime.
+    /// A fingerprint of the live cells and their place: the sum of state * a^x * b^y modulo a
+    /// prime.
     std::uint64_t digest() const;
     /// The whole board, or the bounds of an unbounded pattern.
     std::vector<std::vector<int>> to_matrix() const;
 
     bool get(const Integer& x, const Integer& y) const;
     void set(const Integer& x, const Integer& y, bool alive = true);
+
+    /// How many states the rule has.
+    int states() const { return rule_.states(); }
+    int state(const Integer& x, const Integer& y) const;
+    void set_state(const Integer& x, const Integer& y, int state);
 
     Pattern translated(const Integer& dx, const Integer& dy) const;
 
@@ -67,7 +77,8 @@ public:
     /// The live cells inside `area`, where they are.
     Pattern cropped(const Rect& area) const;
 
-    /// Union, intersection and difference. All but the cells comes from the left side.
+    /// Union, intersection and difference. All but the cells comes from the left side, and so
+    /// does the state of a cell that both have.
     friend Pattern operator|(const Pattern& a, const Pattern& b);
     friend Pattern operator&(const Pattern& a, const Pattern& b);
     friend Pattern operator-(const Pattern& a, const Pattern& b);

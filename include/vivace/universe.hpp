@@ -13,9 +13,9 @@
 namespace vivace {
 
 /// Every engine gives the same cells. `automatic` picks the fastest, and may switch in mid-run.
-enum class Engine : std::uint8_t { automatic, reference, dense, sparse, hash, gpu };
+enum class Engine : std::uint8_t { automatic, reference, dense, sparse, hash, gpu, blocks };
 
-/// The name that the command line uses: `auto`, `reference`, `dense`, `sparse`, `hash` or `gpu`.
+/// The name that the command line uses: `auto`, `reference`, `dense` and so on.
 std::string_view to_string(Engine engine);
 
 struct UniverseOptions {
@@ -55,6 +55,9 @@ public:
     /// One byte per pixel, row by row: the share of its cells that are alive, scaled to 255 and
     /// rounded up, so that a lone cell shows at any level.
     std::vector<std::uint8_t> view(const Viewport& viewport) const;
+    /// Likewise, but each byte is a state: that of the pixel's cell, or a common one among its
+    /// cells.
+    std::vector<std::uint8_t> view_states(const Viewport& viewport) const;
 
     /// The present state. A board is shared, not copied, unless the snapshot outlives the next
     /// `advance`.

@@ -12,7 +12,7 @@ Path: TypeAlias = str | bytes | os.PathLike[str] | os.PathLike[bytes]
 Rect: TypeAlias = tuple[int, int, int, int]
 Memory: TypeAlias = int | str
 Progress: TypeAlias = Callable[[int, int], object]
-Engine: TypeAlias = Literal["auto", "reference", "dense", "sparse", "hash", "gpu"]
+Engine: TypeAlias = Literal["auto", "reference", "dense", "sparse", "hash", "gpu", "blocks"]
 Theme: TypeAlias = Literal["dark", "light"]
 
 MOST_THREADS = 1024

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/rule/tree/rule_file.hpp"
+
 namespace vivace::detail {
 namespace {
 
@@ -51,9 +53,9 @@ std::optional<Point> resolve(const Grid& grid, Point place) {
     return Point{wrapped_onto_side(x, width), wrapped_onto_side(y, height)};
 }
 
-RuleAndGrid parse_rule_and_grid(std::string_view text) {
-    const std::size_t colon = text.find(':');
-    RuleAndGrid result{Rule(text.substr(0, colon)), std::nullopt};
+RuleAndGrid parse_rule_and_grid(std::string_view text, const RuleOptions& options) {
+    const std::size_t colon = is_rule_file_text(text) ? std::string_view::npos : text.find(':');
+    RuleAndGrid result{Rule(text.substr(0, colon), options), std::nullopt};
     if (colon != std::string_view::npos) {
         result.grid = Grid::parse(text.substr(colon));
     }

@@ -19,7 +19,7 @@ struct Point {
 };
 
 /// The cell of the grid that `place` stands for: itself when inside, nothing when it is always
-/// dead. `place` may be at most one cell outside.
+/// dead. `place` may be at most one cell outside, or any distance on a plane or an unshifted torus.
 std::optional<Point> resolve(const Grid& grid, Point place);
 
 struct RuleAndGrid {
@@ -29,7 +29,7 @@ struct RuleAndGrid {
 };
 
 /// Reads `B3/S23` or `B3/S23:T30,20`.
-RuleAndGrid parse_rule_and_grid(std::string_view text);
+RuleAndGrid parse_rule_and_grid(std::string_view text, const RuleOptions& options = {});
 
 inline std::string to_string(const Rule& rule, const Grid& grid) {
     return rule.to_string() + grid.to_string();

@@ -4,8 +4,11 @@
 
 #include <vivace/error.hpp>
 
+#include "core/rule/forms.hpp"
 #include "core/text/phrases.hpp"
+#include "core/text/printable.hpp"
 #include "engine/auto/auto.hpp"
+#include "engine/blocks/blocks.hpp"
 #include "engine/dense/dense.hpp"
 #include "engine/dense/plain_board.hpp"
 #include "engine/gpu/gpu.hpp"
@@ -28,21 +31,60 @@ std::string name_of(const Grid& grid) {
                        grid.to_string());
 }
 
-std::string why_not_dense(const Rule& /*rule*/, const Grid& grid) {
+std::string why_not_this_rule(const Rule& rule) {
+    return "cannot run this rule: " + describe_rule_family(rule);
+}
+
+std::string why_not_sparse(const Rule& rule, const Grid& /*grid*/) {
+    return rule.is_life_like() ? "" : why_not_this_rule(rule);
+}
+
+std::string why_not_blocks(const Rule& rule, const Grid& /*grid*/) {
+    return rule.is_life_like() ? "is for rules with more states or a longer range" : "";
+}
+
+std::string why_not_dense(const Rule& rule, const Grid& grid) {
+    if (!rule.is_life_like()) {
+        return why_not_this_rule(rule);
+    }
     return grid.is_board() ? "" : "needs a bounded board (a size), not " + name_of(grid);
 }
 
-std::string why_not_hash(const Rule& /*rule*/, const Grid& grid) {
+std::string why_not_hash(const Rule& rule, const Grid& grid) {
+    if (!rule.is_life_like()) {
+        return why_not_this_rule(rule);
+    }
     return grid.is_unbounded() ? "" : "runs only on the unbounded plane, not on " + name_of(grid);
 }
 
 std::string why_not_gpu(const Rule& rule, const Grid& grid) {
+    if (!rule.is_life_like()) {
+        return why_not_this_rule(rule);
+    }
     if (grid.is_board() && !has_straight_edges(grid)) {
         return "runs dead or plainly wrapped edges, not " + name_of(grid);
     }
     return std::max(grid.width(), grid.height()) > gpu::longest_side
                ? fmt::format("takes sides up to {}, not {}", gpu::longest_side, name_of(grid))
                : why_not_dense(rule, grid);
+}
+
+/// What no engine can do.
+void check_rule_suits_grid(const Rule& rule, const Grid& grid) {
+    const bool is_plain =
+        grid.topology() == Grid::Topology::plane ||
+        (grid.topology() == Grid::Topology::torus && grid.shift_x() == 0 && grid.shift_y() == 0);
+    if (form_of<RangeRule>(rule) != nullptr && !is_plain) {
+        throw Error(fmt::format(
+            "a Larger than Life rule cannot run on {}; use dead or plainly wrapped edges",
+            name_of(grid)));
+    }
+    if (fills_empty_space(rule) && !grid.is_board()) {
+        throw Error(
+            fmt::format("under {} cells arise in empty space, so they would fill {}; give a "
+                        "width and height with the `size` option",
+                        quoted_excerpt(rule.to_string()), name_of(grid)));
+    }
 }
 
 struct EngineRow {
@@ -61,10 +103,11 @@ const EngineRow& row_of(Engine engine) {
          }},
         {"reference", nullptr, make_reference_stepper},
         {"dense", why_not_dense, make_dense_stepper, true},
-        {"sparse", nullptr, make_sparse_stepper},
+        {"sparse", why_not_sparse, make_sparse_stepper},
         {"hash", why_not_hash, make_hash_stepper},
         {"gpu", why_not_gpu,
          [](Cells cells, const Setup& setup) { return make_gpu_stepper(std::move(cells), setup); }},
+        {"blocks", why_not_blocks, make_blocks_stepper},
     }};
     const auto number = static_cast<std::size_t>(engine);
     if (number >= table.size()) {
@@ -80,7 +123,7 @@ std::string why_not(Engine engine, const Rule& rule, const Grid& grid) {
 }
 
 bool can_hold(Engine engine, const std::optional<Rect>& bounds) {
-    return engine != Engine::sparse || !bounds ||
+    return (engine != Engine::sparse && engine != Engine::blocks) || !bounds ||
            std::max(bounds->width, bounds->height) <= Integer::power_of_two(60);
 }
 
@@ -89,6 +132,7 @@ bool holds_whole_board(Engine engine) {
 }
 
 std::unique_ptr<Stepper> make_stepper(Engine engine, Cells cells, const Setup& setup) {
+    check_rule_suits_grid(setup.rule, setup.grid);
     const auto obstacle = [&](Engine one) {
         return can_hold(one, cells.extent()) || can_hold(one, cells.bounds())
                    ? why_not(one, setup.rule, setup.grid)
@@ -99,7 +143,8 @@ std::unique_ptr<Stepper> make_stepper(Engine engine, Cells cells, const Setup& s
         return row_of(engine).make(std::move(cells), setup);
     }
     std::vector<std::string_view> able;
-    for (const Engine other : {Engine::automatic, Engine::dense, Engine::sparse, Engine::hash}) {
+    for (const Engine other :
+         {Engine::automatic, Engine::dense, Engine::sparse, Engine::hash, Engine::blocks}) {
         if (obstacle(other).empty()) {
             able.push_back(to_string(other));
         }

@@ -9,7 +9,8 @@
 namespace vivace::detail {
 
 inline constexpr std::array all_engines{Engine::automatic, Engine::reference, Engine::dense,
-                                        Engine::sparse,    Engine::hash,      Engine::gpu};
+                                        Engine::sparse,    Engine::hash,      Engine::gpu,
+                                        Engine::blocks};
 
 /// The rest of a sentence that starts "the ... engine", or empty if it can run such a job.
 std::string why_not(Engine engine, const Rule& rule, const Grid& grid);

@@ -9,6 +9,22 @@
 #include "engine/reporter.hpp"
 
 namespace vivace {
+namespace {
+
+std::vector<std::uint8_t> blank_view(const Viewport& viewport) {
+    constexpr std::int64_t most_pixels = std::int64_t{1} << 30;
+    constexpr std::uint32_t highest_level = 1U << 20U;
+    const std::int64_t count = std::int64_t{viewport.width} * viewport.height;
+    if (viewport.width < 0 || viewport.height < 0 || count > most_pixels ||
+        viewport.level > highest_level) {
+        throw Error(fmt::format("cannot view {}x{} pixels at level {}; the limits are 2^30 pixels "
+                                "and level 2^20",
+                                viewport.width, viewport.height, viewport.level));
+    }
+    return std::vector<std::uint8_t>(count);
+}
+
+} // namespace
 
 struct Universe::State {
     Pattern description; // All but the cells and the generation.
@@ -67,18 +83,17 @@ Engine Universe::engine() const {
 }
 
 std::vector<std::uint8_t> Universe::view(const Viewport& viewport) const {
-    constexpr std::int64_t most_pixels = std::int64_t{1} << 30;
-    constexpr std::uint32_t highest_level = 1U << 20U;
-    const std::int64_t count = std::int64_t{viewport.width} * viewport.height;
-    if (viewport.width < 0 || viewport.height < 0 || count > most_pixels ||
-        viewport.level > highest_level) {
-        throw Error(fmt::format("cannot view {}x{} pixels at level {}; the limits are 2^30 pixels "
-                                "and level 2^20",
-                                viewport.width, viewport.height, viewport.level));
-    }
-    std::vector<std::uint8_t> pixels(count);
-    if (count > 0) {
+    std::vector<std::uint8_t> pixels = blank_view(viewport);
+    if (!pixels.empty()) {
         state_->stepper->draw(viewport, pixels);
+    }
+    return pixels;
+}
+
+std::vector<std::uint8_t> Universe::view_states(const Viewport& viewport) const {
+    std::vector<std::uint8_t> pixels = blank_view(viewport);
+    if (!pixels.empty()) {
+        state_->stepper->cells().draw_states(viewport, pixels);
     }
     return pixels;
 }

@@ -63,7 +63,7 @@ std::optional<std::string> Playback::take_failure() {
 Playback::Frame Playback::frame(const Viewport& viewport) {
     const auto lock = lock_for_reading();
     Frame frame = still_ ? Frame{still_status_, view_of(*still_, viewport)}
-                         : Frame{status_of(universe_), universe_.view(viewport)};
+                         : Frame{status_of(universe_), view_of(universe_, viewport)};
     frame.status.step = step_;
     return frame;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "pattern/digest.hpp"
+#include "pattern/states.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -47,6 +48,9 @@ Rect Cells::extent() const {
 }
 
 std::uint64_t Cells::digest() const {
+    if (planes_) {
+        return digest_of_planes(*planes_);
+    }
     return with_form([](const auto& form) { return digest_of(form); });
 }
 
@@ -55,6 +59,9 @@ bool Cells::get(const Integer& x, const Integer& y) const {
 }
 
 std::uint64_t Cells::bytes() const {
+    if (planes_) {
+        return occupied().bytes() + bytes_of_planes(*planes_);
+    }
     if (const auto* patch = std::get_if<Patch>(&form_)) {
         return patch->bitmap->words().size_bytes();
     }
@@ -68,6 +75,7 @@ void Cells::draw(const Viewport& viewport, std::span<std::uint8_t> pixels) const
 }
 
 std::shared_ptr<const Bitmap> Cells::share_bitmap(const Rect& area) const {
+    require_one_state();
     if (const auto* patch = std::get_if<Patch>(&form_);
         patch != nullptr && patch->extent() == area) {
         return patch->bitmap;
@@ -88,14 +96,19 @@ Bitmap Cells::take_bitmap(const Rect& area) && {
 }
 
 void Cells::for_each_tile(const Rect& frame, const TileVisitor& visit) const {
+    require_one_state();
     with_form([&](const auto& form) { form.for_each_tile(frame, visit); });
 }
 
 void Cells::for_each_span(const Rect& frame, const SpanVisitor& visit) const {
+    require_one_state();
     with_form([&](const auto& form) { form.for_each_span(frame, visit); });
 }
 
 Cells Cells::translated(const Integer& dx, const Integer& dy) const {
+    if (planes_) {
+        return with_each_plane([&](const Cells& plane) { return plane.translated(dx, dy); });
+    }
     return with_form([&](auto form) {
         form.x += dx;
         form.y += dy;
@@ -104,18 +117,30 @@ Cells Cells::translated(const Integer& dx, const Integer& dy) const {
 }
 
 Cells Cells::transposed() const {
+    if (planes_) {
+        return with_each_plane(&Cells::transposed);
+    }
     return with_form([](const auto& form) { return Cells(form.transposed()); });
 }
 
 Cells Cells::flipped_x() const {
+    if (planes_) {
+        return with_each_plane(&Cells::flipped_x);
+    }
     return with_form([](const auto& form) { return Cells(form.flipped_x()); });
 }
 
 Cells Cells::flipped_y() const {
+    if (planes_) {
+        return with_each_plane(&Cells::flipped_y);
+    }
     return with_form([](const auto& form) { return Cells(form.flipped_y()); });
 }
 
 Cells Cells::cropped(const Rect& area) const {
+    if (planes_) {
+        return with_each_plane([&](const Cells& plane) { return plane.cropped(area); });
+    }
     const std::optional<Rect> part = overlap_of(area, extent());
     if (!part) {
         return {};
@@ -132,6 +157,7 @@ Cells Cells::cropped(const Rect& area) const {
 }
 
 Tree Cells::tree(std::uint64_t memory) const {
+    require_one_state();
     if (const auto* patch = std::get_if<Patch>(&form_)) {
         return to_tree(*patch, std::make_shared<NodeStore>(memory));
     }
@@ -146,6 +172,9 @@ Patch Cells::patch_over(const Rect& area) const {
 }
 
 Cells operator|(const Cells& a, const Cells& b) {
+    if (a.planes_ || b.planes_) {
+        return overlaid(a, b);
+    }
     if (a.empty() || b.empty()) {
         return a.empty() ? b : a;
     }
@@ -161,6 +190,9 @@ Cells operator|(const Cells& a, const Cells& b) {
 }
 
 Cells operator&(const Cells& a, const Cells& b) {
+    if (a.planes_ || b.planes_) {
+        return a.with_each_plane([&](const Cells& plane) { return plane & b.occupied(); });
+    }
     const std::optional<Rect> area = overlap_of(a.extent(), b.extent());
     if (!area) {
         return {};
@@ -172,6 +204,9 @@ Cells operator&(const Cells& a, const Cells& b) {
 }
 
 Cells operator-(const Cells& a, const Cells& b) {
+    if (a.planes_ || b.planes_) {
+        return a.with_each_plane([&](const Cells& plane) { return plane - b.occupied(); });
+    }
     const Rect area = a.extent();
     if (!overlap_of(area, b.extent())) {
         return a;
@@ -183,6 +218,9 @@ Cells operator-(const Cells& a, const Cells& b) {
 }
 
 bool operator==(const Cells& a, const Cells& b) {
+    if (a.planes_ || b.planes_) {
+        return std::ranges::equal(a.planes(), b.planes());
+    }
     const std::optional<Rect> area = a.bounds();
     if (area != b.bounds()) {
         return false;
@@ -199,6 +237,10 @@ bool operator==(const Cells& a, const Cells& b) {
 }
 
 void Cells::set(const Integer& x, const Integer& y, bool alive) {
+    if (planes_) {
+        set_state(x, y, alive ? 1 : 0);
+        return;
+    }
     if (get(x, y) == alive) {
         return;
     }

@@ -4,6 +4,11 @@
 /// It is either a packed bitmap at some position, which suits a random board that fills the
 /// memory, or a quadtree with shared nodes, which suits 10^30 cells in regular array. Every
 /// operation works on both, and none expands a quadtree unless it says so.
+///
+/// Under a rule with more states, that set is the cells whose state is not 0, and up to eight more
+/// such sets, the planes, hold a bit of each state. Geometry, set operations, `==` and the digest
+/// keep the states. What hands out bare bits throws `Error` instead, so that no code written for
+/// two states can lose the others: ask a plane or `occupied()`, or use states.hpp.
 #pragma once
 
 #include <array>
@@ -88,7 +93,23 @@ public:
     /// The one change in place, which copies do not see. A series of them is cheap.
     void set(const Integer& x, const Integer& y, bool alive);
 
+    /// `planes[p]` is the cells whose state has bit p set. `occupied`, if given, is their union.
+    static Cells from_planes(std::vector<Cells> planes, std::optional<Cells> occupied = {});
+    /// Whether any state is above 1.
+    bool has_states() const { return planes_ != nullptr; }
+    /// At least one, and no more than the highest state needs.
+    std::span<const Cells> planes() const { return planes_ ? *planes_ : std::span(this, 1); }
+    /// The same cells, all in state 1.
+    Cells occupied() const;
+    int state(const Integer& x, const Integer& y) const;
+    void set_state(const Integer& x, const Integer& y, int state);
+    /// As `Universe::view_states`, into `pixels`, which starts out zeroed.
+    void draw_states(const Viewport& viewport, std::span<std::uint8_t> pixels) const;
+
 private:
+    /// Applies an operation on plain cells to every plane.
+    Cells with_each_plane(const std::function<Cells(const Cells&)>& change) const;
+    void require_one_state() const;
     /// Calls `action` on the `Patch` or the `Tree`.
     template <class Action>
     auto with_form(const Action& action) const;
@@ -98,6 +119,8 @@ private:
     std::variant<std::monostate, Patch, Tree> form_;
     /// The size of the store at which `set` next clears out the squares that it has replaced.
     std::uint64_t compact_at_bytes_ = 0;
+    /// Null while no state is above 1. Written to only while nobody else holds it.
+    std::shared_ptr<std::vector<Cells>> planes_;
 };
 
 /// Gathers cells in any order, in memory that follows the cells given and not their extent, and
@@ -146,7 +169,8 @@ struct PatternAccess {
     static const Cells& cells(const Pattern& pattern);
     /// Leaves the pattern with no cells, so that a bitmap can be taken without a copy.
     static Cells take_cells(Pattern& pattern);
-    /// Throws `Error`, naming the size needed, if a live cell lies outside the pattern's grid.
+    /// Throws `Error`, naming the size needed, if a live cell lies outside the pattern's grid;
+    /// and if it has a state that the pattern's rule lacks.
     static void set_cells(Pattern& pattern, Cells cells);
 };
 

@@ -4,9 +4,9 @@
 
 #include <vivace/error.hpp>
 
-#include "core/rule/two_state.hpp"
+#include "core/rule/forms.hpp"
 #include "core/system/memory.hpp"
-#include "pattern/cells.hpp"
+#include "pattern/states.hpp"
 
 namespace vivace {
 namespace {
@@ -108,10 +108,13 @@ Cells PatternAccess::take_cells(Pattern& pattern) {
 
 void PatternAccess::set_cells(Pattern& pattern, Cells cells) {
     check_fit(cells, pattern.grid_);
+    check_states(cells, pattern.rule_);
     pattern.cells_ = std::make_shared<Cells>(std::move(cells));
 }
 
-Pattern::Pattern(const std::vector<std::vector<int>>& matrix) {
+Pattern::Pattern(const std::vector<std::vector<int>>& matrix) : Pattern(matrix, Rule()) {}
+
+Pattern::Pattern(const std::vector<std::vector<int>>& matrix, const Rule& rule) : rule_(rule) {
     const std::int64_t height = std::ssize(matrix);
     const std::int64_t width = matrix.empty() ? 0 : std::ssize(matrix.front());
     for (std::int64_t y = 0; y < height; ++y) {
@@ -121,20 +124,25 @@ Pattern::Pattern(const std::vector<std::vector<int>>& matrix) {
         }
     }
     grid_ = Grid(width, height);
-    detail::Bitmap bitmap(width, height);
-    for (std::int64_t y = 0; y < height; ++y) {
-        const std::span<detail::Word> row = bitmap.row(y);
+    detail::StateBitmaps bitmaps(width, height, states());
+    std::vector<std::uint8_t> row(width);
+    for (std::int64_t y = 0, count = states(); y < height; ++y) {
         for (std::int64_t x = 0; x < width; ++x) {
             const int value = matrix[y][x];
-            if (value != 0 && value != 1) {
-                throw Error(fmt::format("row {}, column {} holds {}, but a cell must be 0 or 1",
-                                        y + 1, x + 1, value));
+            if (value < 0 || value >= count) {
+                throw Error(fmt::format("row {}, column {} holds {}, but a cell must be 0 {} {}",
+                                        y + 1, x + 1, value, count == 2 ? "or" : "to", count - 1));
             }
-            row[x / detail::word_bits] |= static_cast<detail::Word>(value)
-                                          << (x % detail::word_bits);
+            row[x] = value;
         }
+        bitmaps.set_row(y, row);
     }
-    cells_ = std::make_shared<Cells>(std::move(bitmap));
+    cells_ = std::make_shared<Cells>(std::move(bitmaps).build());
+}
+
+void Pattern::set_rule(const Rule& rule) {
+    check_states(cells_of(*this), rule);
+    rule_ = rule;
 }
 
 void Pattern::set_grid(const Grid& grid) {
@@ -170,12 +178,12 @@ std::vector<std::vector<int>> Pattern::to_matrix() const {
     detail::check_machine_holds(
         fmt::format("a matrix of {} x {} cells", area.width.to_string(), area.height.to_string()),
         bytes, "crop the pattern first");
-    const auto bitmap = cells_of(*this).share_bitmap(area);
-    std::vector<std::vector<int>> matrix(bitmap->height(), std::vector<int>(bitmap->width()));
-    for (std::int64_t y = 0; y < bitmap->height(); ++y) {
-        for (std::int64_t x = 0; x < bitmap->width(); ++x) {
-            matrix[y][x] = bitmap->get(x, y) ? 1 : 0;
-        }
+    const detail::StateRows rows(cells_of(*this), area);
+    std::vector<std::uint8_t> row(area.width.to_int64());
+    std::vector<std::vector<int>> matrix(area.height.to_int64());
+    for (std::int64_t y = 0; y < std::ssize(matrix); ++y) {
+        rows.get_row(y, row);
+        matrix[y].assign(row.begin(), row.end());
     }
     return matrix;
 }
@@ -185,7 +193,16 @@ bool Pattern::get(const Integer& x, const Integer& y) const {
 }
 
 void Pattern::set(const Integer& x, const Integer& y, bool alive) {
-    if (alive && !lies_on(grid_, {x, y, 1, 1})) {
+    set_state(x, y, alive ? 1 : 0);
+}
+
+int Pattern::state(const Integer& x, const Integer& y) const {
+    return cells_of(*this).state(x, y);
+}
+
+void Pattern::set_state(const Integer& x, const Integer& y, int state) {
+    detail::check_rule_state(rule_, state);
+    if (state != 0 && !lies_on(grid_, {x, y, 1, 1})) {
         throw Error(
             fmt::format("cell ({}, {}) is outside the {} grid, whose top-left cell is (0, 0)",
                         x.to_string(), y.to_string(), describe_size(grid_)));
@@ -193,7 +210,7 @@ void Pattern::set(const Integer& x, const Integer& y, bool alive) {
     if (cells_.use_count() != 1) {
         cells_ = std::make_shared<Cells>(cells_of(*this));
     }
-    cells_->set(x, y, alive);
+    cells_->set_state(x, y, state);
 }
 
 Pattern Pattern::translated(const Integer& dx, const Integer& dy) const {

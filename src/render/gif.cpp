@@ -16,12 +16,12 @@ GifWriter::GifWriter(Sink& sink, std::int32_t width, std::int32_t height, const 
       shown_(static_cast<std::size_t>(width) * height, ink::unchanged),
       file_(EGifOpen(this, on_bytes, nullptr)) {
     check(file_ ? GIF_OK : GIF_ERROR);
-    std::array<GifColorType, Palette{}.size()> colours{};
+    std::vector<GifColorType> colours(palette.size());
     std::ranges::transform(palette, colours.begin(), [](Colour colour) {
         return GifColorType{colour.red, colour.green, colour.blue};
     });
-    const ColorMapObject map{colours.size(), std::countr_zero(colours.size()), false,
-                             colours.data()};
+    const ColorMapObject map{static_cast<int>(colours.size()), std::countr_zero(colours.size()),
+                             false, colours.data()};
     EGifSetGifVersion(file_.get(), true);
     check(EGifPutScreenDesc(file_.get(), width, height, 8, ink::background, &map));
 

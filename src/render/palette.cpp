@@ -1,6 +1,7 @@
 #include "render/palette.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 namespace vivace::detail {
@@ -10,7 +11,8 @@ namespace {
 constexpr int first_blend = 3;
 constexpr int blend_count = 13;
 constexpr int first_shade = first_blend + blend_count;
-constexpr int shade_count = static_cast<int>(Palette{}.size()) - first_shade;
+constexpr int shade_count = 64 - first_shade;
+constexpr int first_state = first_blend;
 
 struct Scheme {
     Colour background;
@@ -34,12 +36,41 @@ Colour mix(Colour from, Colour to, double share) {
 
 } // namespace
 
-Palette palette_of(Theme theme) {
+Colour state_colour(const Rule& rule, int state, Theme theme) {
+    const std::uint32_t packed = rule.colour(state);
+    const Colour colour{static_cast<std::uint8_t>(packed >> 16U),
+                        static_cast<std::uint8_t>(packed >> 8U), static_cast<std::uint8_t>(packed)};
+    if (theme == Theme::dark) {
+        constexpr int dimmest = 64;
+        return std::max({colour.red, colour.green, colour.blue}) < dimmest
+                   ? mix(colour, {255, 255, 255}, 0.25)
+                   : colour;
+    }
+    constexpr double palest = 175;
+    const double brightness = (0.3 * colour.red) + (0.59 * colour.green) + (0.11 * colour.blue);
+    return brightness > palest ? mix({}, colour, palest / brightness) : colour;
+}
+
+Ink ink_of_state(int state, int states) {
+    const int inks = std::min(states - 1, 256 - first_state);
+    return state == 0 ? ink::background
+                      : static_cast<Ink>(first_state + ((state - 1) * inks / (states - 1)));
+}
+
+Palette palette_of(Theme theme, const Rule& rule) {
     const Scheme& scheme = theme == Theme::dark ? dark_scheme : light_scheme;
-    Palette palette{};
+    const int states = rule.states();
+    Palette palette(std::bit_ceil(states > 2 ? ink_of_state(states - 1, states) + 1U
+                                             : first_shade + shade_count));
     palette[ink::background] = scheme.background;
     palette[ink::grid_line] = scheme.grid_line;
     palette[ink::unchanged] = scheme.background;
+    if (states > 2) {
+        for (int state = states - 1; state > 0; --state) {
+            palette[ink_of_state(state, states)] = state_colour(rule, state, theme);
+        }
+        return palette;
+    }
     for (int step = 0; step < blend_count; ++step) {
         palette[first_blend + step] =
             mix(scheme.background, scheme.live, (step + 1.0) / (blend_count + 1));

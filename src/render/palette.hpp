@@ -2,8 +2,8 @@
 /// browser's viewer takes its colours from here too.
 #pragma once
 
-#include <array>
 #include <cstdint>
+#include <vector>
 
 #include <vivace/render.hpp>
 
@@ -25,9 +25,17 @@ constexpr Ink grid_line = 1;
 constexpr Ink unchanged = 2;
 } // namespace ink
 
-using Palette = std::array<Colour, 64>;
+/// Its size is a power of two.
+using Palette = std::vector<Colour>;
 
-Palette palette_of(Theme theme);
+/// For a rule with more than two states, the inks are those of `ink_of_state` alone.
+Palette palette_of(Theme theme, const Rule& rule = {});
+
+/// The rule's colour for a state other than 0, changed if it would not show against the theme's.
+Colour state_colour(const Rule& rule, int state, Theme theme);
+
+/// Beyond 254 states, two pairs of neighbouring states share an ink.
+Ink ink_of_state(int state, int states);
 
 /// The ink for a byte of `Universe::view`: 255 is a live cell. The scale is logarithmic, since
 /// most of Life is a few percent full, and starts well clear of the background, so that a lone

@@ -22,40 +22,50 @@ double rounded_square_coverage(std::int32_t x, std::int32_t y, std::int32_t side
 
 } // namespace
 
+std::vector<std::uint8_t> view_of(const Universe& universe, const Viewport& viewport) {
+    return universe.rule().states() > 2 ? universe.view_states(viewport) : universe.view(viewport);
+}
+
 std::vector<std::uint8_t> view_of(const Pattern& pattern, const Viewport& viewport) {
     std::vector<std::uint8_t> pixels(static_cast<std::size_t>(viewport.width) * viewport.height);
     if (!pixels.empty()) {
-        PatternAccess::cells(pattern).draw(viewport, pixels);
+        const auto draw = pattern.states() > 2 ? &Cells::draw_states : &Cells::draw;
+        (PatternAccess::cells(pattern).*draw)(viewport, pixels);
     }
     return pixels;
 }
 
-Picture::Picture(const Shot& shot, std::vector<std::uint8_t> densities, bool grid_lines)
-    : shot_(shot), viewport_(shot.viewport()), densities_(std::move(densities)),
+Picture::Picture(const Shot& shot, std::vector<std::uint8_t> view, bool grid_lines, int states)
+    : shot_(shot), viewport_(shot.viewport()), view_(std::move(view)), shows_states_(states > 2),
       grid_lines_(grid_lines && shot.zoom.magnification >= least_scale_for_grid_lines),
       hidden_x_(static_cast<std::int32_t>((shot.x % shot.zoom.magnification).to_int64())),
       hidden_y_(static_cast<std::int32_t>((shot.y % shot.zoom.magnification).to_int64())),
       dead_slice_(shot.zoom.magnification), live_slice_(shot.zoom.magnification),
       row_(static_cast<std::size_t>(viewport_.width) * shot.zoom.magnification) {
-    for (std::size_t density = 0; density < shades_.size(); ++density) {
-        shades_[density] = ink_of_density(static_cast<std::uint8_t>(density));
+    for (int byte = 0; byte < (shows_states_ ? states : std::ssize(shades_)); ++byte) {
+        shades_[byte] = shows_states_ ? ink_of_state(byte, states)
+                                      : ink_of_density(static_cast<std::uint8_t>(byte));
     }
 }
 
 std::span<const Ink> Picture::row(std::int32_t y) {
     const std::int32_t scale = shot_.zoom.magnification;
     const std::size_t columns = viewport_.width;
-    const auto densities =
-        std::span(densities_).subspan((y + hidden_y_) / scale * columns, columns);
+    const auto bytes = std::span(view_).subspan((y + hidden_y_) / scale * columns, columns);
     if (scale == 1) {
-        std::ranges::transform(densities, row_.begin(),
-                               [&](std::uint8_t density) { return shades_[density]; });
+        std::ranges::transform(bytes, row_.begin(),
+                               [&](std::uint8_t byte) { return shades_[byte]; });
         return row_;
     }
     slice_cells((y + hidden_y_) % scale);
     auto out = row_.begin();
-    for (const std::uint8_t density : densities) {
-        out = std::ranges::copy(density != 0 ? live_slice_ : dead_slice_, out).out;
+    for (const std::uint8_t byte : bytes) {
+        if (shows_states_) { // A palette has no room for blends of every state, so cells are
+                             // square.
+            out = std::ranges::replace_copy(dead_slice_, out, ink::background, shades_[byte]).out;
+        } else {
+            out = std::ranges::copy(byte != 0 ? live_slice_ : dead_slice_, out).out;
+        }
     }
     return std::span(row_).subspan(hidden_x_, shot_.width);
 }

@@ -11,7 +11,9 @@
 
 namespace vivace::detail {
 
-/// `Universe::view` of a pattern at rest, which spares starting an engine.
+/// `Universe::view`, or under a rule with more than two states `Universe::view_states`.
+std::vector<std::uint8_t> view_of(const Universe& universe, const Viewport& viewport);
+/// The same for a pattern at rest, which spares starting an engine.
 std::vector<std::uint8_t> view_of(const Pattern& pattern, const Viewport& viewport);
 
 /// Encoders ask this every few rows, since a large picture takes seconds.
@@ -21,8 +23,8 @@ constexpr std::int32_t rows_per_question = 256;
 /// One shot of a universe. It holds a byte for each cell in view, and paints rows on demand.
 class Picture {
 public:
-    /// `densities` is what `Universe::view` gives for `shot.viewport()`.
-    Picture(const Shot& shot, std::vector<std::uint8_t> densities, bool grid_lines);
+    /// `view` is what `view_of` gives for `shot.viewport()`, under a rule with so many `states`.
+    Picture(const Shot& shot, std::vector<std::uint8_t> view, bool grid_lines, int states = 2);
 
     std::int32_t width() const { return shot_.width; }
     std::int32_t height() const { return shot_.height; }
@@ -36,7 +38,8 @@ private:
 
     Shot shot_;
     Viewport viewport_;
-    std::vector<std::uint8_t> densities_;
+    std::vector<std::uint8_t> view_;
+    bool shows_states_;
     bool grid_lines_;
     // How many pixels of the first cell lie outside the picture.
     std::int32_t hidden_x_;

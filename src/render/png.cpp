@@ -24,8 +24,8 @@ void append_png_bytes(png_structp png, png_bytep bytes, std::size_t count) {
 /// Returns false if it failed; stops early once `keep_going` says so.
 bool run_libpng(png_structp png, png_infop info, Picture& picture, const Palette& palette,
                 const KeepGoing& keep_going) {
-    std::array<png_color, Palette{}.size()> colours{};
-    for (std::size_t index = 0; index < colours.size(); ++index) {
+    std::array<png_color, PNG_MAX_PALETTE_LENGTH> colours{};
+    for (std::size_t index = 0; index < palette.size(); ++index) {
         colours[index] = {palette[index].red, palette[index].green, palette[index].blue};
     }
     // NOLINTNEXTLINE(modernize-avoid-setjmp-longjmp): libpng reports errors no other way.
@@ -34,7 +34,7 @@ bool run_libpng(png_structp png, png_infop info, Picture& picture, const Palette
     }
     png_set_IHDR(png, info, picture.width(), picture.height(), 8, PNG_COLOR_TYPE_PALETTE,
                  PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
-    png_set_PLTE(png, info, colours.data(), colours.size());
+    png_set_PLTE(png, info, colours.data(), static_cast<int>(palette.size()));
     // On a soup, zlib's higher levels take several times as long for a few percent.
     png_set_compression_level(png, 4);
     png_write_info(png, info);

@@ -31,10 +31,12 @@ Shot first_shot(const Rect& area, const RenderOptions& options, std::int32_t lon
 }
 
 /// A picture holds a byte for each square in view, and its encoder some for each pixel.
-void require_memory(const Shot& shot, double bytes_per_pixel, const RenderOptions& options) {
+void require_memory(const Shot& shot, double bytes_per_pixel, const Pattern& pattern,
+                    const RenderOptions& options) {
     const Viewport view = shot.viewport();
-    const double bytes = (static_cast<double>(view.width) * view.height) +
-                         (bytes_per_pixel * shot.width * shot.height);
+    const double views = pattern.states() > 2 ? 3 : 1; // States are put together from their planes.
+    const double bytes =
+        (views * view.width * view.height) + (bytes_per_pixel * shot.width * shot.height);
     check_memory(fmt::format("a picture of {}x{} pixels", shot.width, shot.height), bytes,
                  resolve_memory(options.universe.memory), "give a smaller scale");
 }
@@ -55,16 +57,17 @@ bool write_gif(const Pattern& pattern, Sink& sink, const RenderOptions& options)
         return false;
     }
     const Shot first = first_shot(plan->area, options, longest_side);
-    require_memory(first, 1, options);
+    require_memory(first, 1, pattern, options);
     Universe universe(pattern, options.universe);
-    GifWriter gif(sink, first.width, first.height, palette_of(options.theme),
+    GifWriter gif(sink, first.width, first.height, palette_of(options.theme, pattern.rule()),
                   options.fps != 0 ? options.fps : pace_of(plan->frames));
     for (std::int64_t index = 0; index < plan->frames; ++index) {
         if (index > 0 && !advance_frame(universe, options.every, index, plan->frames, progress)) {
             return false;
         }
         const Shot shot = plan->shot(first, index);
-        Picture picture(shot, universe.view(shot.viewport()), options.grid_lines);
+        Picture picture(shot, view_of(universe, shot.viewport()), options.grid_lines,
+                        pattern.states());
         if (!gif.add_frame(picture, [&] { return !progress || progress({index, plan->frames}); })) {
             return false;
         }
@@ -78,9 +81,9 @@ std::optional<std::string> draw_png(const Pattern& pattern, const RenderOptions&
     constexpr std::int32_t longest_side = 2048;
     const Rect area = options.area.value_or(scene_of(pattern.grid(), pattern.bounds()));
     const Shot shot = first_shot(area, options, longest_side);
-    require_memory(shot, 0.5 / shot.zoom.magnification, options);
-    Picture picture(shot, view_of(pattern, shot.viewport()), options.grid_lines);
-    return encode_png(picture, palette_of(options.theme),
+    require_memory(shot, 0.5 / shot.zoom.magnification, pattern, options);
+    Picture picture(shot, view_of(pattern, shot.viewport()), options.grid_lines, pattern.states());
+    return encode_png(picture, palette_of(options.theme, pattern.rule()),
                       [&] { return !options.progress || options.progress({0, 1}); });
 }
 

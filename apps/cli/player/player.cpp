@@ -126,7 +126,7 @@ private:
             playing_ = false;
         }
         terminal_.clear_screen();
-        stage_.draw(std::move(densities), start_.grid());
+        stage_.draw(std::move(densities), start_.rule(), start_.grid());
         draw_status(status);
         constexpr std::string_view keys =
             " q quit  space pause  n step  [] speed  arrows pan  +- zoom  f fit  r reset  b dots";

@@ -53,14 +53,17 @@ void Stage::zoom_out(int steps) {
     zoom_ = std::max(zoom_ + steps, closest_zoom);
 }
 
-void Stage::draw(std::vector<std::uint8_t> densities, const Grid& grid) const {
+void Stage::draw(std::vector<std::uint8_t> view, const Rule& rule, const Grid& grid) const {
     struct Character {
         std::uint8_t dots = 0;
-        detail::Ink densest = detail::ink::background;
+        /// The highest ink in its upper and in its lower half.
+        std::array<detail::Ink, 2> inks{};
     };
     const int across = dots_per_column();
     const std::u32string_view blocks = terminal_.has_unicode() ? half_blocks : ascii_blocks;
-    detail::Picture picture(shot(), std::move(densities), false);
+    detail::Picture picture(shot(), std::move(view), false, rule.states());
+    const detail::Palette palette = detail::palette_of(Theme::dark, rule);
+    const bool has_two_colours = across == 1 && terminal_.has_unicode() && terminal_.has_colours();
     for (int row = 0; row < rows(); ++row) {
         std::vector<Character> line(columns());
         for (int dot_row = 0; dot_row < 2 * across; ++dot_row) {
@@ -69,14 +72,23 @@ void Stage::draw(std::vector<std::uint8_t> densities, const Grid& grid) const {
                 if (inks[x] != detail::ink::background) {
                     Character& character = line[x / across];
                     character.dots |= braille_bits[dot_row][x % across];
-                    character.densest = std::max(character.densest, inks[x]);
+                    detail::Ink& highest = character.inks[dot_row / across];
+                    highest = std::max(highest, inks[x]);
                 }
             }
         }
         for (int column = 0; column < columns(); ++column) {
-            if (const auto [dots, densest] = line[column]; dots != 0) {
-                terminal_.put(column, row, uses_braille() ? blank_braille + dots : blocks[dots],
-                              style_of(densest));
+            const auto [dots, inks] = line[column];
+            if (dots == 0) {
+                continue;
+            }
+            const char32_t glyph = uses_braille() ? blank_braille + dots : blocks[dots];
+            if (rule.states() == 2) {
+                terminal_.put(column, row, glyph, style_of(std::ranges::max(inks)));
+            } else if (has_two_colours && glyph == blocks.back() && inks[0] != inks[1]) {
+                terminal_.put(column, row, blocks[1], palette[inks[0]], palette[inks[1]]);
+            } else {
+                terminal_.put(column, row, glyph, palette[std::ranges::max(inks)]);
             }
         }
     }

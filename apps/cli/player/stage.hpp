@@ -29,7 +29,7 @@ public:
 
     /// The view that `draw` needs.
     Viewport viewport() const { return shot().viewport(); }
-    void draw(std::vector<std::uint8_t> densities, const Grid& grid) const;
+    void draw(std::vector<std::uint8_t> view, const Rule& rule, const Grid& grid) const;
     /// Such as `1:8`, for a dot that stands for 8 x 8 cells.
     std::string scale() const;
 

@@ -60,6 +60,24 @@ void choose_colours() {
     define(Terminal::Style::dense, 37, COLOR_CYAN);
 }
 
+/// In the 6 x 6 x 6 cube of a terminal with 256 colours, or else among the basic eight.
+int nearest_terminal_colour(detail::Colour colour) {
+    if (COLORS >= 256) {
+        const auto step = [](int value) { return value < 48 ? 0 : std::max((value - 35) / 40, 1); };
+        return 16 + (36 * step(colour.red)) + (6 * step(colour.green)) + step(colour.blue);
+    }
+    const int half = std::max({colour.red, colour.green, colour.blue}) / 2;
+    return (colour.red > half ? COLOR_RED : 0) | (colour.green > half ? COLOR_GREEN : 0) |
+           (colour.blue > half ? COLOR_BLUE : 0);
+}
+
+void put_glyph(int column, int row, char32_t glyph, attr_t attributes, int pair) {
+    const std::array<wchar_t, 2> text{static_cast<wchar_t>(glyph), 0};
+    cchar_t cell{};
+    setcchar(&cell, text.data(), attributes, static_cast<short>(pair), nullptr);
+    mvwadd_wch(stdscr, row, column, &cell);
+}
+
 } // namespace
 
 struct Terminal::Session {
@@ -146,10 +164,19 @@ void Terminal::put(int column, int row, char32_t glyph, Style style) {
                               : style == Style::faint ? A_DIM
                                                       : A_NORMAL;
     const bool has_colour = session_->coloured && style >= Style::sparse;
-    const std::array<wchar_t, 2> text{static_cast<wchar_t>(glyph), 0};
-    cchar_t cell{};
-    setcchar(&cell, text.data(), attributes, has_colour ? static_cast<short>(style) : 0, nullptr);
-    mvwadd_wch(stdscr, row, column, &cell);
+    put_glyph(column, row, glyph, attributes, has_colour ? static_cast<int>(style) : 0);
+}
+
+void Terminal::put(int column, int row, char32_t glyph, detail::Colour colour,
+                   std::optional<detail::Colour> behind) {
+    const int pair = has_colours() ? alloc_pair(nearest_terminal_colour(colour),
+                                                behind ? nearest_terminal_colour(*behind) : -1)
+                                   : 0;
+    put_glyph(column, row, glyph, A_NORMAL, std::max(pair, 0));
+}
+
+bool Terminal::has_colours() const {
+    return session_->coloured;
 }
 
 int Terminal::put(int column, int row, std::string_view text, Style style) {

@@ -6,6 +6,8 @@
 #include <optional>
 #include <string_view>
 
+#include "render/palette.hpp"
+
 namespace vivace::cli {
 
 /// The whole screen and the keyboard, through ncurses, for as long as this lives. The terminal is
@@ -32,10 +34,15 @@ public:
     int columns() const;
     int rows() const;
     bool has_unicode() const { return has_unicode_; }
+    bool has_colours() const;
 
     void clear_screen();
     /// Whatever falls outside the screen is dropped.
     void put(int column, int row, char32_t glyph, Style style);
+    /// In the nearest colours that the terminal has. `behind` is the user's own background by
+    /// default.
+    void put(int column, int row, char32_t glyph, detail::Colour colour,
+             std::optional<detail::Colour> behind = {});
     /// Returns the column after the text, which is printable UTF-8.
     int put(int column, int row, std::string_view text, Style style);
     void show();

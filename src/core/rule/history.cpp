@@ -1,32 +1,79 @@
 #include "core/rule/history.hpp"
 
 #include <vivace/error.hpp>
-#include <vivace/rule.hpp>
 
+#include "core/rule/life_like.hpp"
+#include "core/rule/tree/marked.hpp"
 #include "core/text/scan.hpp"
 
 namespace vivace::detail {
+namespace {
 
-std::optional<std::string> strip_history(std::string_view rule_text) {
-    const std::string text = scan::without_blanks(rule_text);
-    const std::string name = scan::lower_case(text.substr(0, text.find(':')));
-    for (const std::string_view ending : {"history", "super"}) {
-        if (!name.ends_with(ending)) {
+struct MarkedSpelling {
+    Rule::Family family;
+    std::string_view ending;
+    SpelledRule base{};
+};
+
+std::optional<MarkedSpelling> split_marked_rule(std::string_view text) {
+    using enum Rule::Family;
+    const std::string lower = scan::lower_case(text);
+    for (MarkedSpelling spelling :
+         {MarkedSpelling{history, "History"}, {super, "Super"}, {investigator, "Investigator"}}) {
+        if (lower.size() <= spelling.ending.size() ||
+            !lower.ends_with(scan::lower_case(spelling.ending))) {
             continue;
         }
-        const std::string base = text.substr(0, name.size() - ending.size());
-        // Only one ending comes off, which also bounds the recursion through `Rule`'s messages.
-        const std::string lower_base = scan::lower_case(base);
-        if (lower_base.ends_with("history") || lower_base.ends_with("super")) {
-            return std::nullopt;
-        }
-        try {
-            return Rule(base).to_string() + text.substr(name.size());
-        } catch (const Error&) {
-            return std::nullopt;
+        const auto base = read_spelled_rule(text.substr(0, text.size() - spelling.ending.size()),
+                                            HexagonalMapOrder::generations);
+        if (base && base->states == 2) {
+            spelling.base = *base;
+            return spelling;
         }
     }
     return std::nullopt;
+}
+
+} // namespace
+
+std::optional<RuleDefinition> read_marked_rule(std::string_view text) {
+    const std::optional<MarkedSpelling> spelling = split_marked_rule(text);
+    if (!spelling) {
+        return std::nullopt;
+    }
+    const SpelledRule& base = spelling->base;
+    const bool inverted = base.table[0];
+    if (inverted && !base.table[neighbourhood_count - 1]) {
+        throw Error("its background would flash, which marks cannot follow; with B0, let a cell "
+                    "survive among live neighbours only");
+    }
+    Transition live;
+    for (unsigned index = 0; index < neighbourhood_count; ++index) {
+        live[index] = base.table[inverted ? neighbourhood_count - 1 - index : index] != inverted;
+    }
+    RuleDefinition rule = define_marked_rule(spelling->family, live, base.neighbours);
+    rule.name = base.table == life_rule_table() ? "Life" : write_spelled_rule(base);
+    rule.name += spelling->ending;
+    return rule;
+}
+
+std::optional<std::string> strip_history(std::string_view rule_text) {
+    const std::string text = scan::without_blanks(rule_text);
+    const std::string name = text.substr(0, text.find(':'));
+    try {
+        std::optional<MarkedSpelling> spelling = split_marked_rule(name);
+        if (!spelling || spelling->family == Rule::Family::investigator) {
+            return std::nullopt;
+        }
+        SpelledRule& base = spelling->base;
+        if (base.neighbours == compass::hexagonal && !write_counts(base.table, base.neighbours)) {
+            base.neighbours =
+                compass::moore; // Alone, the short MAP would be read in another order.
+        }
+        return write_spelled_rule(base) + text.substr(name.size());
+    } catch (const Error&) {
+        return std::nullopt;
+    }
 }
 
 } // namespace vivace::detail

@@ -5,7 +5,9 @@
 
 #include <fmt/core.h>
 
+#include "core/rule/tree/builtins.hpp"
 #include "core/text/phrases.hpp"
+#include "core/text/printable.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -58,9 +60,10 @@ constexpr NamedRule named_rules[] = {
     {"tlife", "B3/S2-i34q"},
     {"Vote", "B5678/S45678"},
     {"Walled Cities", "B45678/S2345"},
+    {"Brian's Brain", "/2/3"},
+    {"Caterpillars", "124567/378/4"},
+    {"Star Wars", "345/2/4"},
 };
-
-constexpr std::string_view named_generations_rules[] = {"briansbrain", "starwars"};
 
 } // namespace
 
@@ -74,19 +77,20 @@ std::optional<std::string_view> find_named_rule(std::string_view name) {
     return std::nullopt;
 }
 
-std::string explain_unknown_rule(std::string_view name) {
-    const std::string key = name_key(name);
-    if (std::ranges::count(named_generations_rules, key) != 0) {
-        return "it is a multi-state Generations rule; only two-state rules can be run";
-    }
-    std::vector<std::string_view> names(std::size(named_rules));
-    std::ranges::transform(named_rules, names.begin(), &NamedRule::name);
+std::string explain_unknown_rule(std::string_view name, const RuleFolders& folders) {
+    std::vector<std::string_view> names = builtin_table_names();
+    std::ranges::transform(named_rules, std::back_inserter(names), &NamedRule::name);
+    std::string fix = "name its folder with the `rules` option, or write a rule like B36/S23";
     if (const auto nearest = nearest_word(name, names)) {
-        return fmt::format("no rule has this name; did you mean {} ({})?", *nearest,
-                           *find_named_rule(*nearest));
+        const auto notation = find_named_rule(*nearest);
+        fix = fmt::format("did you mean {}{}?", *nearest,
+                          notation ? fmt::format(" ({})", *notation) : "");
     }
-    return "no two-state rule has this name, and multi-state rule tables cannot be run; "
-           "write a rule like B36/S23 or HighLife";
+    std::vector<std::string_view> places(folders.own.begin(), folders.own.end());
+    places.insert(places.end(), folders.golly.begin(), folders.golly.end());
+    return fmt::format("no rule has this name, and there is no file {} in {}; {}",
+                       quoted_excerpt(rule_file_stem(name) + ".rule"),
+                       printable(list_in_words(places)), fix);
 }
 
 } // namespace vivace::detail

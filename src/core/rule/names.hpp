@@ -5,12 +5,14 @@
 #include <string>
 #include <string_view>
 
+#include "core/rule/tree/rule_file.hpp"
+
 namespace vivace::detail {
 
-/// The notation for a named two-state rule: `B36/S23` for `HighLife`.
+/// The notation for a named rule: `B36/S23` for `HighLife`.
 std::optional<std::string_view> find_named_rule(std::string_view name);
 
-/// Why `name`, which is no two-state rule, cannot be run, and what might have been meant.
-std::string explain_unknown_rule(std::string_view name);
+/// Where a rule of that name was looked for, and what might have been meant.
+std::string explain_unknown_rule(std::string_view name, const RuleFolders& folders);
 
 } // namespace vivace::detail

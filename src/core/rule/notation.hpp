@@ -27,13 +27,13 @@ constexpr unsigned moore = hexagonal | ne | sw;
 RuleTable read_counts(std::string_view text, unsigned neighbours);
 std::optional<std::string> write_counts(const RuleTable& table, unsigned neighbours);
 
-/// Golly reads a hexagonal MAP in one order, unless it ends in a number of states.
+/// Golly reads a hexagonal MAP in one order, unless a number of states or a word such as History
+/// follows it.
 enum class HexagonalMapOrder : bool { two_state, generations };
 
 /// `code` is the base64 text that follows `MAP`.
 RuleTable read_map(std::string_view code, HexagonalMapOrder order);
-/// The short form for von Neumann `neighbours`; otherwise the full one, which every program reads
-/// alike.
+/// The form that has just those `neighbours`; the hexagonal one is in the `generations` order.
 std::string write_map(const RuleTable& table, unsigned neighbours);
 
 /// `number` is the digits that follow `W`.

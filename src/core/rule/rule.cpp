@@ -1,14 +1,19 @@
 #include <vivace/rule.hpp>
 
 #include <algorithm>
+#include <array>
 
 #include <fmt/core.h>
 
 #include <vivace/error.hpp>
 
+#include "core/rule/forms.hpp"
 #include "core/rule/history.hpp"
+#include "core/rule/life_like.hpp"
 #include "core/rule/names.hpp"
-#include "core/rule/notation.hpp"
+#include "core/rule/range/range.hpp"
+#include "core/rule/tree/builtins.hpp"
+#include "core/rule/tree/rule_file.hpp"
 #include "core/text/printable.hpp"
 #include "core/text/scan.hpp"
 
@@ -16,152 +21,209 @@ namespace vivace {
 namespace detail {
 namespace {
 
-/// Far above the 512 characters or so that the wordiest honest spelling takes.
+/// Twice what Golly takes.
 constexpr std::size_t longest_rule_text = 4096;
 
-struct SpelledRule {
-    RuleTable table;
-    unsigned neighbours = compass::moore;
-};
+using AnyRule = std::variant<SpelledRule, RuleDefinition>;
 
-[[noreturn]] void refuse_rule_family(std::string_view family) {
-    throw Error(fmt::format("it is a {} rule; only two-state rules over the 3 x 3 neighbourhood "
-                            "can be run",
-                            family));
-}
-
-/// A Generations rule with two states is an ordinary rule.
-void require_two_states(std::string_view count) {
-    if (count != "2") {
-        refuse_rule_family("multi-state Generations");
+RuleDefinition define_generations_rule(const SpelledRule& rule) {
+    if (rule.table[0]) {
+        throw Error("a Generations rule cannot have B0; leave the 0 out of its births");
     }
+    return {Rule::Family::generations, write_spelled_rule(rule),
+            GenerationsRule{rule.table, rule.states},
+            colour_gradient(rule.states, colour_red, colour_yellow)};
 }
 
-SpelledRule read_map_rule(std::string_view code) {
-    // A slash is also a base64 digit, so only the length tells where a number of states begins.
-    const auto is_whole = [](std::string_view text) {
-        const std::size_t size = text.size() - (text.ends_with("==") ? 2 : 0);
-        return size == 86 || size == 22 || size == 6;
-    };
-    auto order = HexagonalMapOrder::two_state;
-    const std::size_t slash = code.rfind('/');
-    if (!is_whole(code) && slash != std::string_view::npos && is_whole(code.substr(0, slash)) &&
-        scan::all_digits(code.substr(slash + 1))) {
-        require_two_states(code.substr(slash + 1));
-        code = code.substr(0, slash);
-        order = HexagonalMapOrder::generations;
+/// Nothing for a name that only a table can have.
+std::optional<AnyRule> read_rule_notation(std::string_view text) {
+    if (auto marked = read_marked_rule(text)) {
+        return std::move(*marked);
     }
-    return {read_map(code, order), code.size() < 22 ? compass::von_neumann : compass::moore};
-}
-
-SpelledRule read_counted_rule(std::string_view text) {
-    unsigned neighbours = compass::moore;
-    if (text.ends_with('v') || text.ends_with('h')) {
-        neighbours = text.ends_with('v') ? compass::von_neumann : compass::hexagonal;
-        text.remove_suffix(1);
+    if (auto range = read_range_rule(text)) {
+        return std::move(*range);
     }
-    if (const std::size_t slash = text.rfind('/'); slash != text.find('/')) {
-        std::string_view states = text.substr(slash + 1);
-        states.remove_prefix(states.starts_with('c') || states.starts_with('g') ? 1 : 0);
-        if (!scan::all_digits(states)) {
-            throw Error("it has more than one slash; write it like B3/S23");
-        }
-        require_two_states(states);
-        text = text.substr(0, slash);
+    const std::optional<SpelledRule> spelled = read_spelled_rule(text);
+    if (spelled && spelled->states > 2) {
+        return define_generations_rule(*spelled);
     }
-    return {read_counts(text, neighbours), neighbours};
+    return spelled;
 }
 
-/// Tells notation, even faulty, from a name: `b39/s23` and `bs`, but not `banks-i`.
-bool looks_like_counts(std::string_view text) {
-    const std::size_t body = text.find_first_not_of("bs_vh");
-    return body == std::string_view::npos || text.find('/') != std::string_view::npos ||
-           scan::digit(text[body]);
-}
-
-SpelledRule read_rule(std::string_view original) {
+AnyRule read_any_rule(std::string_view original, const RuleOptions& options) {
     if (original.size() > longest_rule_text) {
         throw Error(fmt::format("it is longer than {} characters", longest_rule_text));
     }
     const std::string text = scan::without_blanks(original);
-    const std::string lower = scan::lower_case(text);
-    const auto has_numbered_prefix = [&](char letter) {
-        return lower.size() > 1 && lower[0] == letter && scan::digit(lower[1]);
-    };
     if (text.empty()) {
         throw Error("it is empty; write a rule like B3/S23");
     }
-    if (text.find(':') != std::string::npos) {
+    if (scan::has(text, ':')) {
         throw Error("a grid suffix does not belong here; give the grid apart from the rule");
     }
-    if (const auto notation = find_named_rule(text)) {
-        return read_counted_rule(scan::lower_case(std::string(*notation)));
+    std::string fault;
+    try {
+        if (std::optional<AnyRule> rule = read_rule_notation(text)) {
+            return std::move(*rule);
+        }
+    } catch (const Error& error) {
+        fault = error.what(); // A rule file may have a name that looks like notation.
     }
-    if (const auto base = strip_history(text)) {
-        throw Error(fmt::format("it has more than two states; its live cells follow {}", *base));
+    const std::string_view name = scan::trim(original);
+    const RuleFolders folders(options.folders);
+    if (auto rule = load_rule_file(name, folders.own, options.memory)) {
+        return std::move(*rule);
     }
-    if (lower.starts_with("map")) {
-        return read_map_rule(std::string_view(text).substr(3));
+    if (auto rule = find_builtin_table(name)) {
+        return std::move(*rule);
     }
-    if (lower.starts_with('w') && scan::all_digits(lower.substr(1))) {
-        return {read_wolfram(lower.substr(1))};
+    if (auto rule = load_rule_file(name, folders.golly, options.memory)) {
+        return std::move(*rule);
     }
-    if (has_numbered_prefix('r') ||
-        (scan::digit(lower[0]) && std::ranges::count(lower, ',') == 4)) {
-        refuse_rule_family("Larger than Life");
-    }
-    if (has_numbered_prefix('g')) {
-        const std::size_t end =
-            std::min(lower.find_first_not_of(scan::decimal_digits, 1), lower.size());
-        require_two_states(lower.substr(1, end - 1));
-        return read_counted_rule(lower.substr(end));
-    }
-    if (!looks_like_counts(lower)) {
-        throw Error(explain_unknown_rule(text));
-    }
-    return read_counted_rule(lower);
+    throw Error(fault.empty() ? explain_unknown_rule(name, folders) : fault);
 }
 
-const RuleTable& life_rule_table() {
-    static const RuleTable table = read_counts("b3/s23", compass::moore);
-    return table;
+AnyRule read_rule_or_file_text(std::string_view text, const RuleOptions& options) {
+    const bool is_file = is_rule_file_text(text);
+    const auto with_rule = [&](const Error& cause) {
+        return fmt::format("rule {}: {}", quoted_excerpt(is_file ? rule_file_name(text) : text),
+                           cause.what());
+    };
+    try {
+        return is_file ? read_rule_file(text, options.memory) : read_any_rule(text, options);
+    } catch (const MemoryError& cause) {
+        throw MemoryError(with_rule(cause));
+    } catch (const Error& cause) {
+        throw Error(with_rule(cause));
+    }
 }
 
 } // namespace
-} // namespace detail
 
-Rule::Rule() : table_(detail::life_rule_table()) {}
-
-Rule::Rule(std::string_view text) {
-    try {
-        const auto [table, neighbours] = detail::read_rule(text);
-        table_ = table;
-        if (neighbours == detail::compass::von_neumann) {
-            neighbours_ = Neighbours::von_neumann;
-        } else if (neighbours == detail::compass::hexagonal) {
-            neighbours_ = Neighbours::hexagonal;
-        }
-    } catch (const Error& cause) {
-        throw Error(fmt::format("rule {}: {}", detail::quoted_excerpt(text), cause.what()));
+void check_rule_state(const Rule& rule, int state) {
+    if (state < 0 || state >= rule.states()) {
+        throw Error(fmt::format("{} has no state {}; its states run from 0 to {}",
+                                printable(rule.to_string()), state, rule.states() - 1));
     }
 }
 
+bool alternates(const Rule& rule) {
+    if (const auto* range = form_of<RangeRule>(rule)) {
+        return range->from_even != range->from_odd;
+    }
+    return rule.has_b0() && !rule.next(neighbourhood_count - 1);
+}
+
+bool fills_empty_space(const Rule& rule) {
+    if (const auto* range = form_of<RangeRule>(rule)) {
+        return std::ranges::any_of(range->from_even.births, [](const SumSpan& span) {
+            return span.low <= 0 && span.high >= 0;
+        });
+    }
+    std::size_t node = 0;
+    if (const auto* tree = form_of<TreeRule>(rule)) {
+        for (const std::vector<std::uint32_t>& level : tree->levels) {
+            node = level[node * tree->states];
+        }
+    }
+    return node != 0;
+}
+
+std::string describe_rule_family(const Rule& rule) {
+    constexpr std::array<std::string_view, 7> families = {
+        "a Life-like rule", "a Generations rule", "a Larger than Life rule",
+        "a History rule",   "a Super rule",       "an Investigator rule",
+        "a rule table"};
+    return fmt::format("{} is {} with {} states", quoted_excerpt(rule.to_string()),
+                       families.at(static_cast<std::size_t>(rule.family())), rule.states());
+}
+
+void require_life_like(const Rule& rule, std::string_view what, std::string_view fix) {
+    if (!rule.is_life_like()) {
+        throw Error(fmt::format("{} takes only two-state rules over the 3 x 3 neighbourhood, but "
+                                "{}; {}",
+                                what, describe_rule_family(rule), fix));
+    }
+}
+
+std::vector<std::uint32_t> colour_gradient(int states, std::uint32_t first, std::uint32_t last) {
+    std::vector<std::uint32_t> colours(states);
+    for (int state = 1; state < states; ++state) {
+        for (const unsigned shift : {0U, 8U, 16U}) {
+            const auto from = static_cast<int>((first >> shift) & 0xffU);
+            const auto to = static_cast<int>((last >> shift) & 0xffU);
+            const int value = from + ((to - from) * (state - 1) / std::max(states - 2, 1));
+            colours[state] |= static_cast<std::uint32_t>(value) << shift;
+        }
+    }
+    return colours;
+}
+
+} // namespace detail
+
+Rule::Rule() : table_(detail::life_rule_table()), neighbours_(detail::compass::moore) {}
+
+Rule::Rule(std::string_view text) : Rule(text, RuleOptions()) {}
+
+Rule::Rule(std::string_view text, const RuleOptions& options) : neighbours_(0) {
+    detail::AnyRule rule = detail::read_rule_or_file_text(text, options);
+    if (const auto* spelled = std::get_if<detail::SpelledRule>(&rule)) {
+        table_ = spelled->table;
+        neighbours_ = spelled->neighbours;
+        return;
+    }
+    definition_ =
+        std::make_shared<detail::RuleDefinition>(std::get<detail::RuleDefinition>(std::move(rule)));
+    table_[0] = definition_->stored_inverted;
+}
+
 std::string Rule::to_string() const {
-    using namespace detail;
-    if (table_ == life_rule_table()) {
-        return "B3/S23";
+    return definition_ ? definition_->name : detail::write_spelled_rule({table_, neighbours_});
+}
+
+std::string Rule::definition() const {
+    return definition_ && !definition_->file_text.empty() ? definition_->file_text : to_string();
+}
+
+Rule::Family Rule::family() const {
+    return definition_ ? definition_->family : Family::life_like;
+}
+
+int Rule::states() const {
+    return definition_ ? std::visit([](const auto& form) { return form.states; }, definition_->form)
+                       : 2;
+}
+
+int Rule::range() const {
+    const auto* range = detail::form_of<detail::RangeRule>(*this);
+    return range != nullptr ? range->reach_x : 1;
+}
+
+std::uint32_t Rule::colour(int state) const {
+    detail::check_rule_state(*this, state);
+    return definition_ ? definition_->colours[state] : state * 0xffffffU;
+}
+
+std::string Rule::state_name(int state) const {
+    detail::check_rule_state(*this, state);
+    return definition_ && state < std::ssize(definition_->state_names)
+               ? definition_->state_names[state]
+               : "";
+}
+
+bool Rule::next(unsigned neighbourhood) const {
+    if (definition_) {
+        detail::require_life_like(*this, "this");
     }
-    if (neighbours_ == Neighbours::von_neumann) {
-        const auto counts = write_counts(table_, compass::von_neumann);
-        return counts ? *counts + 'V' : write_map(table_, compass::von_neumann);
+    return table_[neighbourhood % table_.size()];
+}
+
+bool operator==(const Rule& a, const Rule& b) {
+    if (a.definition_ == b.definition_) {
+        return a.table_ == b.table_;
     }
-    if (neighbours_ == Neighbours::hexagonal) {
-        return *write_counts(table_, compass::hexagonal) + 'H';
-    }
-    if (auto counts = write_counts(table_, compass::moore)) {
-        return *counts;
-    }
-    return write_wolfram(table_).value_or(write_map(table_, compass::moore));
+    return a.definition_ && b.definition_ && a.definition_->name == b.definition_->name &&
+           a.definition_->form == b.definition_->form;
 }
 
 } // namespace vivace

@@ -83,8 +83,10 @@ RuleTable read_map(std::string_view code, HexagonalMapOrder order) {
 }
 
 std::string write_map(const RuleTable& table, unsigned neighbours) {
-    const std::size_t characters = neighbours == compass::von_neumann ? 6 : 86;
-    const std::span<const unsigned> cells = map_cells(characters, HexagonalMapOrder::two_state);
+    const std::size_t characters = neighbours == compass::von_neumann ? 6
+                                   : neighbours == compass::hexagonal ? 22
+                                                                      : 86;
+    const std::span<const unsigned> cells = map_cells(characters, HexagonalMapOrder::generations);
     std::string code(characters, 0);
     for (unsigned index = 0; index < table.size(); ++index) {
         const unsigned entry = map_entry(index, cells);
@@ -100,7 +102,8 @@ RuleTable read_wolfram(std::string_view number) {
     unsigned value = 0;
     const auto result = std::from_chars(number.data(), number.data() + number.size(), value);
     if (result.ec != std::errc() || value > 254 || value % 2 != 0) {
-        throw Error("a Wolfram rule takes an even number from 0 to 254");
+        throw Error(
+            "a Wolfram rule takes an even number from 0 to 254; only LifeViewer runs the odd ones");
     }
     return wolfram_table(value);
 }

@@ -7,6 +7,8 @@
 #pragma once
 
 #include <bitset>
+#include <string>
+#include <string_view>
 
 #include <vivace/rule.hpp>
 
@@ -19,13 +21,19 @@ constexpr unsigned neighbourhood_count = 512;
 constexpr unsigned centre_bit = 1U << 4U;
 
 /// Whether even and odd generations have different transitions.
-inline bool alternates(const Rule& rule) {
-    return rule.has_b0() && !rule.next(neighbourhood_count - 1);
-}
+bool alternates(const Rule& rule);
+
+/// For messages: `'345/2/4' is a Generations rule with 4 states`.
+std::string describe_rule_family(const Rule& rule);
+
+/// Throws `Error` unless the rule is Life-like. `what` is a subject, such as `the search`.
+void require_life_like(const Rule& rule, std::string_view what,
+                       std::string_view fix = "run, info and render take every rule");
 
 class TwoStateRule {
 public:
-    explicit TwoStateRule(const Rule& rule = {}) : rule_(rule) {}
+    /// Throws `Error` on any other rule, so that none is ever run as if it were Life-like.
+    explicit TwoStateRule(const Rule& rule = {}) : rule_(rule) { require_life_like(rule, "this"); }
 
     const Rule& rule() const { return rule_; }
     bool is_life() const { return rule_ == Rule(); }

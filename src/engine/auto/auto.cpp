@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/rule/forms.hpp"
 #include "engine/auto/chooser.hpp"
 #include "engine/auto/cycle_skipper.hpp"
 #include "engine/auto/leaper.hpp"
@@ -75,9 +76,21 @@ std::vector<Candidate> grid_candidates(const Setup& setup) {
     return candidates;
 }
 
+std::unique_ptr<Stepper> make_auto_for_more_states(Cells cells, const Setup& setup) {
+    // Triangles that come back displaced by an odd number of cells are upside down.
+    const auto* range = form_of<RangeRule>(setup.rule);
+    if (setup.grid.is_unbounded() || (range != nullptr && range->triangular)) {
+        return make_stepper(Engine::blocks, std::move(cells), setup);
+    }
+    return skipping_cycles(factory_of(Engine::blocks))(std::move(cells), setup);
+}
+
 } // namespace
 
 std::unique_ptr<Stepper> make_auto_stepper(Cells cells, const Setup& setup, Clock clock) {
+    if (!setup.rule.is_life_like()) {
+        return make_auto_for_more_states(std::move(cells), setup);
+    }
     const Grid& grid = setup.grid;
     Engine first =
         is_highly_regular(cells) || (cells.is_tree() && !can_hold(Engine::sparse, cells.bounds()))

@@ -1,7 +1,9 @@
 #include "engine/reference/reference.hpp"
 
 #include "core/system/memory.hpp"
+#include "engine/reference/many_states.hpp"
 #include "engine/reference/two_bit.hpp"
+#include "pattern/states.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -18,11 +20,11 @@ public:
     void advance_to(const Integer& target, const Poll& poll) override {
         while (generation_ < target) {
             const std::optional<Rect> live = cells_.bounds();
-            if (!live) {
+            if (!live && !fills_empty_space(setup_.rule)) {
                 generation_ = target;
                 return;
             }
-            step(area_around(*live));
+            step(area_around(live.value_or(Rect{})));
             generation_ += 1;
             if (!poll(generation_)) {
                 return;
@@ -33,13 +35,15 @@ public:
 private:
     Rect area_around(const Rect& live) const {
         const Grid& grid = setup_.grid;
-        return {grid.has_width() ? 0 : live.x - 1, grid.has_height() ? 0 : live.y - 1,
-                grid.has_width() ? grid.width() : live.width + 2,
-                grid.has_height() ? grid.height() : live.height + 2};
+        const int reach = setup_.rule.range();
+        return {grid.has_width() ? 0 : live.x - reach, grid.has_height() ? 0 : live.y - reach,
+                grid.has_width() ? grid.width() : live.width + (2 * reach),
+                grid.has_height() ? grid.height() : live.height + (2 * reach)};
     }
 
     void check_memory(const Rect& area) const {
-        constexpr double bytes_per_cell = 1.25; // The byte board, and a bitmap before and after.
+        // The byte board and a bitmap before and after; or with more states, twice as many of each.
+        const double bytes_per_cell = setup_.rule.is_life_like() ? 1.25 : 5;
         constexpr double bytes_per_row = 64;
         const double bytes =
             ((area.width.to_double() * bytes_per_cell) + bytes_per_row) * area.height.to_double();
@@ -51,21 +55,23 @@ private:
         check_memory(area);
         const std::int64_t width = area.width.to_int64();
         const std::int64_t height = area.height.to_int64();
-        const std::shared_ptr<const Bitmap> before = cells_.share_bitmap(area);
+        const StateRows before(cells_, area);
         ByteBoard board(height, std::vector<std::uint8_t>(width));
         for (std::int64_t y = 0; y < height; ++y) {
-            for (std::int64_t x = 0; x < width; ++x) {
-                board[y][x] = before->get(x, y) ? 1 : 0;
-            }
+            before.get_row(y, board[y]);
         }
-        step_two_bit(board, TwoStateRule(setup_.rule).transition(generation_.bit(0)), setup_.grid);
-        Bitmap after(width, height);
+        if (const RuleDefinition* const rule = RuleAccess::definition(setup_.rule)) {
+            board = next_states(board, rule->form, setup_.grid, generation_.bit(0),
+                                (area.x + area.y).bit(0));
+        } else {
+            step_two_bit(board, TwoStateRule(setup_.rule).transition(generation_.bit(0)),
+                         setup_.grid);
+        }
+        StateBitmaps after(width, height, setup_.rule.states());
         for (std::int64_t y = 0; y < height; ++y) {
-            for (std::int64_t x = 0; x < width; ++x) {
-                after.set(x, y, board[y][x] != 0);
-            }
+            after.set_row(y, board[y]);
         }
-        cells_ = Cells(std::move(after), area.x, area.y);
+        cells_ = std::move(after).build(area.x, area.y);
     }
 
     Setup setup_;

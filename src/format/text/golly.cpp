@@ -16,6 +16,11 @@ StatedRule read_stated_rule(const Document& document, std::string_view text) {
     const std::optional<std::string> two_state = strip_history(text);
     const RuleAndGrid parsed =
         document.at(text, [&] { return parse_rule_and_grid(two_state ? *two_state : text); });
+    if (parsed.rule.states() > 2) {
+        document.at(text, [&] {
+            require_life_like(parsed.rule, "this format", "convert it to a two-state rule");
+        });
+    }
     if (two_state) {
         document.note(text, fmt::format("read {} as its live cells under {}; the marks are dropped",
                                         quoted_excerpt(text), parsed.rule.to_string()));

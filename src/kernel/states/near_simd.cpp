@@ -1,0 +1,204 @@
+/// The kernels for rules that look no further than the 3 x 3 neighbourhood.
+#include <algorithm>
+#include <array>
+#include <bit>
+
+#include "kernel/states/cell_kernel.hpp"
+
+#include "kernel/targets.hpp"
+#define HWY_TARGET_INCLUDE "kernel/states/near_simd.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace vivace::detail::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+namespace {
+
+using ByteTag = hn::ScalableTag<std::uint8_t>;
+using Bytes = hn::Vec<ByteTag>;
+constexpr ByteTag byte_tag;
+constexpr int byte_lanes = hn::MaxLanes(byte_tag);
+
+HWY_INLINE Bytes bytes_of(int value) {
+    return hn::Set(byte_tag, static_cast<std::uint8_t>(value));
+}
+
+/// A table of 16 bytes.
+class SmallTable {
+public:
+#if HWY_TARGET == HWY_SCALAR
+    explicit SmallTable(const std::uint8_t* entries) : entries_(entries) {}
+    HWY_INLINE Bytes operator[](Bytes index) const {
+        return bytes_of(entries_[hn::GetLane(index)]);
+    }
+
+private:
+    const std::uint8_t* entries_;
+#else
+    explicit SmallTable(const std::uint8_t* entries)
+        : entries_(hn::LoadDup128(byte_tag, entries)) {}
+    HWY_INLINE Bytes operator[](Bytes index) const { return hn::TableLookupBytes(entries_, index); }
+
+private:
+    Bytes entries_;
+#endif
+};
+
+alignas(16) constexpr std::uint8_t single_bits[16] = {1, 2, 4, 8, 16, 32, 64, 128};
+/// By the state, plus 8 where the cell is to be alive.
+alignas(16) constexpr std::uint8_t history_outcomes[16] = {0, 2, 2, 4, 4, 4, 6, 0,
+                                                           1, 1, 1, 3, 3, 5, 6, 0};
+
+/// 4 x left + 2 x middle + right, for the cells around `at` that pass `test`.
+template <class Test>
+HWY_INLINE Bytes row_number(const std::uint8_t* at, const Test& test) {
+    const auto worth = [&](int dx, int value) HWY_ATTR {
+        return hn::IfThenElseZero(test(hn::LoadU(byte_tag, at + dx)), bytes_of(value));
+    };
+    return hn::Or(hn::Or(worth(-1, 4), worth(0, 2)), worth(1, 1));
+}
+
+template <bool IsHistory>
+void step_by_live_table(const LiveTable& table, const CellPatch& given) {
+    const CellPatch patch = given; // Stores of bytes could otherwise change it.
+    const SmallTable by_sides[4] = {SmallTable(table.bytes[0]), SmallTable(table.bytes[1]),
+                                    SmallTable(table.bytes[2]), SmallTable(table.bytes[3])};
+    const SmallTable bit_of(single_bits);
+    const SmallTable history(history_outcomes);
+    const Bytes one = bytes_of(1);
+    const Bytes last_state = bytes_of(table.states - 1);
+    const Bytes beside[3] = {bytes_of((table.neighbours >> 6U) & 7U),
+                             bytes_of((table.neighbours >> 3U) & 7U),
+                             bytes_of(table.neighbours & 7U)};
+    const auto is_alive = [&](Bytes cells) HWY_ATTR {
+        return IsHistory ? hn::TestBit(cells, one) : hn::Eq(cells, one);
+    };
+    const auto is_wall = [](Bytes cells)
+                             HWY_ATTR { return hn::Eq(cells, bytes_of(HistoryRule::wall)); };
+
+    for (int x = 0; x < patch.width; x += byte_lanes) {
+        const std::uint8_t* in = patch.in + x;
+        std::uint8_t* out = patch.out + x;
+        Bytes above = row_number(in - patch.in_stride, is_alive);
+        Bytes own = row_number(in, is_alive);
+        Bytes walls_own = row_number(in, is_wall);
+        Bytes walls_above = row_number(in - patch.in_stride, is_wall);
+        for (int y = 0; y < patch.height; ++y, in += patch.in_stride, out += patch.out_stride) {
+            const Bytes below = row_number(in + patch.in_stride, is_alive);
+            const Bytes cells = hn::LoadU(byte_tag, in);
+            const auto alive = is_alive(cells);
+            const Bytes index = hn::Or(above, hn::IfThenElseZero(alive, bytes_of(8)));
+            const auto left = hn::TestBit(own, bytes_of(4));
+            const Bytes row = hn::IfThenElse(
+                hn::TestBit(own, one), hn::IfThenElse(left, by_sides[3][index], by_sides[2][index]),
+                hn::IfThenElse(left, by_sides[1][index], by_sides[0][index]));
+            auto lives = hn::TestBit(row, bit_of[below]);
+            if constexpr (IsHistory) {
+                const Bytes walls_below = row_number(in + patch.in_stride, is_wall);
+                const Bytes walls =
+                    hn::Or(hn::Or(hn::And(walls_above, beside[0]), hn::And(walls_own, beside[1])),
+                           hn::And(walls_below, beside[2]));
+                lives = hn::And(lives, hn::Eq(hn::IfThenElseZero(alive, walls), bytes_of(0)));
+                hn::StoreU(history[hn::Or(cells, hn::IfThenElseZero(lives, bytes_of(8)))], byte_tag,
+                           out);
+                walls_above = walls_own;
+                walls_own = walls_below;
+            } else {
+                const auto empty = hn::Eq(cells, bytes_of(0));
+                const Bytes older = hn::IfThenZeroElse(hn::Or(empty, hn::Eq(cells, last_state)),
+                                                       hn::Add(cells, one));
+                hn::StoreU(hn::IfThenElse(hn::And(lives, hn::Or(empty, alive)), one, older),
+                           byte_tag, out);
+            }
+            above = own;
+            own = below;
+        }
+    }
+}
+
+} // namespace
+
+void step_live_table(const LiveTable& table, const CellPatch& patch) {
+    (table.is_history ? step_by_live_table<true> : step_by_live_table<false>)(table, patch);
+}
+
+void step_staged_tree(const StagedTree& tree, const CellPatch& given) {
+    const CellPatch patch = given;
+    const hn::ScalableTag<std::int32_t> node_tag;
+    const hn::Rebind<std::uint8_t, decltype(node_tag)> cell_tag;
+    const auto states = hn::Set(node_tag, tree.states);
+    std::array<std::ptrdiff_t, 9> offsets{};
+    std::array<const std::int32_t*, 9> tables{}; // Set for the last input of each stage.
+    std::size_t inputs = 0;
+    for (const TreeStage& stage : tree.stages) {
+        for (const CellOffset input : stage.inputs) {
+            offsets[inputs++] = (input.dy * patch.in_stride) + input.dx;
+        }
+        tables[inputs - 1] = stage.next.data();
+    }
+    for (int y = 0; y < patch.height; ++y) {
+        const std::uint8_t* const in = patch.in + (y * patch.in_stride);
+        for (int x = 0; x < patch.width; x += hn::MaxLanes(node_tag)) {
+            auto node = hn::Zero(node_tag);
+            for (std::size_t input = 0; input < inputs; ++input) {
+                node =
+                    hn::Add(hn::Mul(node, states),
+                            hn::PromoteTo(node_tag, hn::LoadU(cell_tag, in + x + offsets[input])));
+                if (tables[input] != nullptr) {
+                    node = hn::GatherIndex(node_tag, tables[input], node);
+                }
+            }
+            hn::StoreU(hn::DemoteTo(cell_tag, node), cell_tag,
+                       patch.out + (y * patch.out_stride) + x);
+        }
+    }
+}
+
+CellBox store_changed_cells(const CellPatch& given) {
+    const CellPatch patch = given;
+    CellBox changed{patch.width, patch.height, 0, 0};
+    for (int x = 0; x < patch.width; x += byte_lanes) {
+        const auto inside = hn::FirstN(byte_tag, std::min(patch.width - x, byte_lanes));
+        Bytes columns = hn::Zero(byte_tag);
+        for (int y = 0; y < patch.height; ++y) {
+            std::uint8_t* const out = patch.out + (y * patch.out_stride) + x;
+            const Bytes old = hn::LoadU(byte_tag, out);
+            const Bytes fresh = hn::IfThenElse(
+                inside, hn::LoadU(byte_tag, patch.in + (y * patch.in_stride) + x), old);
+            hn::StoreU(fresh, byte_tag, out);
+            columns = hn::Or(columns, hn::Xor(old, fresh));
+            const bool same = hn::AllTrue(byte_tag, hn::Eq(old, fresh));
+            changed.top = std::min<std::int64_t>(changed.top, same ? patch.height : y);
+            changed.bottom = std::max<std::int64_t>(changed.bottom, same ? 0 : y + 1);
+        }
+        std::array<std::uint8_t, 8> bits{};
+        hn::StoreMaskBits(byte_tag, hn::Ne(columns, hn::Zero(byte_tag)), bits.data());
+        if (const auto mask = std::bit_cast<std::uint64_t>(bits); mask != 0) {
+            changed.left = std::min<std::int64_t>(changed.left, x + std::countr_zero(mask));
+            changed.right = x + std::bit_width(mask);
+        }
+    }
+    return changed;
+}
+
+} // namespace vivace::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace vivace::detail {
+
+void step_cells(const LiveTable& table, const CellPatch& patch) {
+    VIVACE_DISPATCH(step_live_table)(table, patch);
+}
+
+void step_cells(const StagedTree& tree, const CellPatch& patch) {
+    VIVACE_DISPATCH(step_staged_tree)(tree, patch);
+}
+
+CellBox store_changes(const CellPatch& patch) {
+    return VIVACE_DISPATCH(store_changed_cells)(patch);
+}
+
+} // namespace vivace::detail
+#endif

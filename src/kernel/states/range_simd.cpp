@@ -1,0 +1,215 @@
+/// The kernel for a `RangeRule`; range_plan.hpp gives the method.
+#include <algorithm>
+#include <array>
+#include <limits>
+
+#include "kernel/states/cell_kernel.hpp"
+
+#include "kernel/targets.hpp"
+#define HWY_TARGET_INCLUDE "kernel/states/range_simd.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace vivace::detail::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+namespace {
+
+template <class Sum>
+class RangeSums {
+public:
+    RangeSums(const RangePlan& plan, const CellPatch& patch, void* scratch)
+        : plan_(plan), patch_(patch), stride_(plan.stride(patch.width)),
+          totals_(static_cast<Sum*>(scratch) + (RangePlan::rows_above * stride_)),
+          end_(totals_ + ((patch.height + (2 * plan.reach.dy)) * stride_)) {
+        std::fill(static_cast<Sum*>(scratch), totals_, 0);
+    }
+
+    void step() const {
+        weigh_cells();
+        for (const CellOffset direction : plan_.directions) {
+            if (direction.dy == 0 && lanes > 1) {
+                total_within_vectors(direction.dx);
+            } else {
+                total_across_vectors((direction.dy * stride_) + direction.dx);
+            }
+        }
+        decide_cells();
+    }
+
+private:
+    using Tag = hn::ScalableTag<Sum>;
+    using Vector = hn::Vec<Tag>;
+    static constexpr Tag tag{};
+    static constexpr hn::Rebind<std::uint8_t, Tag> cell_tag{};
+    static constexpr int lanes = hn::MaxLanes(tag);
+
+    static HWY_INLINE Vector all(std::int64_t value) {
+        return hn::Set(tag, static_cast<Sum>(value));
+    }
+    static HWY_INLINE Vector load_cells(const std::uint8_t* at) {
+        return hn::PromoteTo(tag, hn::LoadU(cell_tag, at));
+    }
+
+    void weigh_cells() const {
+        const std::ptrdiff_t stride = stride_;
+        const std::ptrdiff_t in_stride = patch_.in_stride;
+        const std::uint8_t* const corner =
+            patch_.in - (plan_.reach.dy * in_stride) - plan_.reach.dx;
+        for (const auto [state, weight] : plan_.counted) {
+            const Vector wanted = all(state);
+            const Vector worth = all(weight);
+            const std::uint8_t* in = corner;
+            for (Sum *row = totals_, *end = end_; row != end; row += stride, in += in_stride) {
+                for (std::ptrdiff_t x = 0; x < stride; x += lanes) {
+                    const Vector others = state == 1 ? all(0) : hn::Load(tag, row + x);
+                    hn::Store(hn::IfThenElse(hn::Eq(load_cells(in + x), wanted), worth, others),
+                              tag, row + x);
+                }
+            }
+        }
+    }
+
+    void total_across_vectors(std::ptrdiff_t back) const {
+        for (Sum *at = totals_, *end = end_; at != end; at += lanes) {
+            hn::Store(hn::Add(hn::Load(tag, at), hn::LoadU(tag, at - back)), tag, at);
+        }
+    }
+
+    /// For a step of 1 or 2: totals within each block of 16 bytes, and then adds the blocks before.
+    void total_within_vectors([[maybe_unused]] int back) const {
+#if HWY_TARGET != HWY_SCALAR
+        const hn::Repartition<std::uint8_t, Tag> byte_tag;
+        const hn::Repartition<std::int32_t, Tag> quad_tag;
+        constexpr int blocks = lanes * sizeof(Sum) / 16;
+        const auto tail_bytes = static_cast<std::uint8_t>(back * sizeof(Sum));
+        const auto tail_of_block =
+            hn::Or(hn::And(hn::Iota(byte_tag, 0), hn::Set(byte_tag, tail_bytes - 1)),
+                   hn::Set(byte_tag, 16 - tail_bytes));
+        const auto place = hn::Iota(quad_tag, 0);
+        const auto from = [&](Vector v, auto places) HWY_ATTR {
+            const auto inside = hn::And(places, hn::Set(quad_tag, (4 * blocks) - 1));
+            return hn::TableLookupLanes(hn::BitCast(quad_tag, v),
+                                        hn::IndicesFromVec(quad_tag, inside));
+        };
+        const auto blocks_back = [&](Vector v, int count) HWY_ATTR {
+            const auto places = hn::Sub(place, hn::Set(quad_tag, 4 * count));
+            return hn::BitCast(
+                tag, hn::IfThenZeroElse(hn::Lt(places, hn::Zero(quad_tag)), from(v, places)));
+        };
+        const auto last_block = hn::Or(place, hn::Set(quad_tag, 4 * (blocks - 1)));
+        Vector before = all(0);
+        for (Sum *at = totals_, *end = end_; at != end; at += lanes) {
+            Vector v = hn::Load(tag, at);
+            if (back == 1) {
+                v = hn::Add(v, hn::ShiftLeftLanes<1>(tag, v));
+            }
+            v = hn::Add(v, hn::ShiftLeftLanes<2>(tag, v));
+            if constexpr (sizeof(Sum) == 2) {
+                v = hn::Add(v, hn::ShiftLeftLanes<4>(tag, v));
+            }
+            const Vector own =
+                hn::BitCast(tag, hn::TableLookupBytes(hn::BitCast(byte_tag, v), tail_of_block));
+            Vector so_far = own;
+            for (int count = 1; count < blocks; count *= 2) {
+                so_far = hn::Add(so_far, blocks_back(so_far, count));
+            }
+            hn::Store(hn::Add(hn::Add(v, before), hn::Sub(so_far, own)), tag, at);
+            before = hn::Add(before, hn::BitCast(tag, from(so_far, last_block)));
+        }
+#endif
+    }
+
+    /// Two rows at a time, which halves the cost of going through the terms and the spans.
+    struct Pair {
+        Vector upper;
+        Vector lower;
+    };
+
+    HWY_INLINE Pair sums_at(const Sum* at, std::ptrdiff_t down,
+                            const std::vector<RangePlan::Term>& terms) const {
+        Pair sums{all(0), all(0)};
+        for (const RangePlan::Term& term : terms) {
+            const Sum* const total = at + (term.place.dy * stride_) + term.place.dx;
+            const Vector weight = all(term.weight);
+            sums = {hn::Add(sums.upper, hn::Mul(hn::LoadU(tag, total), weight)),
+                    hn::Add(sums.lower, hn::Mul(hn::LoadU(tag, total + down), weight))};
+        }
+        return sums;
+    }
+
+    /// 1 where a sum is in one of the spans, and `otherwise` elsewhere.
+    static HWY_INLINE Pair one_if_within(Pair sums, const std::vector<SumSpan>& spans,
+                                         Vector otherwise) {
+        constexpr std::int64_t lowest = std::numeric_limits<Sum>::min();
+        Pair result{otherwise, otherwise};
+        for (const SumSpan span : spans) {
+            const Vector shift = all(lowest - span.low);
+            const Vector highest = all(lowest + span.high - span.low);
+            result = {
+                hn::IfThenElse(hn::Gt(hn::Add(sums.upper, shift), highest), result.upper, all(1)),
+                hn::IfThenElse(hn::Gt(hn::Add(sums.lower, shift), highest), result.lower, all(1))};
+        }
+        return result;
+    }
+
+    void decide_cells() const {
+        const CellPatch patch = patch_;
+        const SumOutcomes& outcomes = plan_.outcomes[patch.odd_generation ? 1 : 0];
+        const Vector last_state = all(plan_.states - 1);
+        const Vector dying = all(plan_.states > 2 ? 2 : 0);
+        const auto decide = [&](int x, int y, Vector if_empty, Vector if_alive) HWY_ATTR {
+            const Vector cells = load_cells(patch.in + (y * patch.in_stride) + x);
+            const Vector older =
+                hn::IfThenZeroElse(hn::Eq(cells, last_state), hn::Add(cells, all(1)));
+            const Vector next =
+                hn::IfThenElse(hn::Eq(cells, all(0)), if_empty,
+                               hn::IfThenElse(hn::Eq(cells, all(1)), if_alive, older));
+            hn::StoreU(hn::DemoteTo(cell_tag, next), cell_tag,
+                       patch.out + (y * patch.out_stride) + x);
+        };
+        for (int y = 0; y < patch.height; y += 2) {
+            const int step = y + 1 < patch.height ? 1 : 0;
+            const Sum* const row = totals_ + ((y + plan_.reach.dy) * stride_) + plan_.reach.dx;
+            for (int x = 0; x < patch.width; x += lanes) {
+                Pair sums = sums_at(row + x, step * stride_, plan_.terms);
+                if (!plan_.mirrored_terms.empty()) {
+                    const Pair mirrored = sums_at(row + x, step * stride_, plan_.mirrored_terms);
+                    const auto odd =
+                        hn::TestBit(hn::Iota(tag, (x % 2) + (patch.odd_corner ? 1 : 0)), all(1));
+                    sums = {hn::IfThenElse(odd, mirrored.upper, sums.upper),
+                            hn::IfThenElse(odd, sums.lower, mirrored.lower)};
+                }
+                const Pair born = one_if_within(sums, outcomes.births, all(0));
+                const Pair stays = one_if_within(sums, outcomes.survivals, dying);
+                decide(x, y + step, born.lower, stays.lower);
+                decide(x, y, born.upper, stays.upper);
+            }
+        }
+    }
+
+    const RangePlan& plan_;
+    const CellPatch& patch_;
+    std::ptrdiff_t stride_;
+    Sum* totals_;
+    Sum* end_;
+};
+
+} // namespace
+
+void step_range(const RangePlan& plan, const CellPatch& patch, void* scratch) {
+    if (plan.is_wide) {
+        RangeSums<std::int32_t>(plan, patch, scratch).step();
+    } else {
+        RangeSums<std::int16_t>(plan, patch, scratch).step();
+    }
+}
+
+} // namespace vivace::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+void vivace::detail::step_cells(const RangePlan& plan, const CellPatch& patch, void* scratch) {
+    VIVACE_DISPATCH(step_range)(plan, patch, scratch);
+}
+#endif
