@@ -12,7 +12,7 @@
 
 namespace vivace {
 
-/// `life105`, `mcell` and `apgcode` are read but not written.
+/// `life105`, `mcell`, `apgcode` and `positions` (any list of x and y) are read but not written.
 enum class Format : std::uint8_t {
     json,
     csv,
@@ -23,7 +23,9 @@ enum class Format : std::uint8_t {
     pbm,
     life105,
     mcell,
-    apgcode
+    apgcode,
+    npy,
+    positions
 };
 
 /// Receives one-line remarks that are not errors, such as a skipped header row.
@@ -37,6 +39,11 @@ struct ReadOptions {
     /// In bytes. 0 means most of the memory that this process may use.
     std::uint64_t memory = 0;
     NoteCallback on_note{};
+    /// Takes the place of the input's own rule, and so says which states a matrix may hold.
+    std::optional<Rule> rule{};
+    /// Puts a pattern that does not fit its own grid on the unbounded plane, instead of refusing
+    /// it.
+    bool drop_small_grid = false;
 };
 
 struct WriteOptions {

@@ -5,6 +5,7 @@
 
 #include "core/text/printable.hpp"
 #include "format/streams.hpp"
+#include "job/options/overrides.hpp"
 #include "job/options/values.hpp"
 #include "long_call.hpp"
 
@@ -25,10 +26,15 @@ Format format_called(const std::string& name, bool to_write) {
 
 /// `source` is a descriptor, or the content itself.
 std::pair<Pattern, Notes> load(nb::handle source, const nb::bytes& name, const FormatName& format,
-                               std::size_t pick, std::uint64_t memory) {
+                               std::size_t pick, std::uint64_t memory,
+                               const std::optional<std::string>& rule,
+                               const std::optional<std::string>& edges,
+                               const std::optional<std::string>& size) {
     Notes notes;
-    const ReadOptions options{format ? std::optional(format_called(*format, false)) : std::nullopt,
-                              pick, memory, collect(notes)};
+    const detail::Overrides overrides(rule, edges, size);
+    const ReadOptions options =
+        overrides.for_reading({format ? std::optional(format_called(*format, false)) : std::nullopt,
+                               pick, memory, collect(notes)});
     const bool is_text = nb::isinstance<nb::bytes>(source);
     const std::string_view text = is_text ? view_of(nb::borrow<nb::bytes>(source)) : "";
     const int descriptor = is_text ? -1 : nb::cast<int>(source);
@@ -36,6 +42,7 @@ std::pair<Pattern, Notes> load(nb::handle source, const nb::bytes& name, const F
     const LongCall call;
     detail::Loaded loaded = is_text ? detail::load_text(text, shown_name, options)
                                     : detail::load_descriptor(descriptor, shown_name, options);
+    overrides.apply_to(loaded);
     return {std::move(loaded.pattern), std::move(notes)};
 }
 
@@ -114,7 +121,8 @@ void bind_files(nb::module_& module) {
     const nb::class_<RenderOptions> options(module, "RenderOptions");
     const nb::arg value;
     const nb::arg value_or_none = nb::arg().none();
-    module.def("load", &load, value, value, value_or_none, value, value);
+    module.def("load", &load, value, value, value_or_none, value, value, value_or_none,
+               value_or_none, value_or_none);
     module.def("save", &save, value, value, value_or_none);
     module.def("spell", &spell);
     module.def("render_options", &render_options, value, value, value, value_or_none, value, value,

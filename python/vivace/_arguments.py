@@ -104,3 +104,14 @@ def output(file: Path) -> bytes:
         raise Error(f"{file!r}: a file name cannot hold a null byte")
     os.stat(os.path.dirname(file) or os.curdir)
     return name
+
+
+def overrides(
+    rule: str | None, edges: str | None, size: tuple[int, int] | None
+) -> tuple[str | None, str | None, str | None]:
+    sides = None if size is None else numbers("size", size, ("width", "height"))
+    return (
+        optional_text("rule", rule),
+        optional_text("edges", edges),
+        None if sides is None else "x".join(str(count("size", side)) for side in sides),
+    )

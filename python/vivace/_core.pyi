@@ -66,7 +66,15 @@ def universe_options(
     engine: str, threads: int, memory: int, device: int | None, /
 ) -> UniverseOptions: ...
 def load(
-    source: int | bytes, name: bytes, format: str | None, pick: int, memory: int, /
+    source: int | bytes,
+    name: bytes,
+    format: str | None,
+    pick: int,
+    memory: int,
+    rule: str | None,
+    edges: str | None,
+    size: str | None,
+    /,
 ) -> tuple[Pattern, list[str]]: ...
 def save(pattern: Pattern, file: bytes, format: str | None, /) -> list[str]: ...
 def spell(pattern: Pattern, format: str, /) -> bytes: ...

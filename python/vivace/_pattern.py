@@ -18,6 +18,7 @@ class Pattern:
     """Live cells, with their rule, grid, generation and comments. It never changes.
 
     `Pattern(matrix)` is a board of that size with dead edges, and `Pattern()` the empty plane.
+    `rule`, `edges` and `size` are those of `replace`.
     x grows rightward and y downward; a board's top-left cell is (0, 0).
 
     `a | b`, `a & b` and `a - b` combine cells, and take the rest from `a`. `(x, y) in a` says
@@ -31,11 +32,20 @@ class Pattern:
 
     __slots__ = ("__weakref__", "_value")
 
-    def __init__(self, matrix: ArrayLike | None = None) -> None:
+    def __init__(
+        self,
+        matrix: ArrayLike | None = None,
+        *,
+        rule: str | None = None,
+        edges: Literal["dead", "wrap", "none"] | None = None,
+        size: tuple[int, int] | None = None,
+    ) -> None:
         if isinstance(matrix, Pattern):
             self._value: _core.Pattern = matrix._value
         else:
             self._value = _core.Pattern() if matrix is None else _boards.pattern_of(matrix)
+        if (rule, edges, size) != (None, None, None):
+            self._value = self._value.overridden(*_arguments.overrides(rule, edges, size))
 
     @property
     def population(self) -> int:
@@ -131,12 +141,7 @@ class Pattern:
         >>> parse("glider").replace(size=(9, 9), edges="wrap").bounds
         (3, 3, 3, 3)
         """
-        sides = None if size is None else _arguments.numbers("size", size, ("width", "height"))
-        value = self._value.overridden(
-            _arguments.optional_text("rule", rule),
-            _arguments.optional_text("edges", edges),
-            None if sides is None else "x".join(str(_arguments.count("size", n)) for n in sides),
-        )
+        value = self._value.overridden(*_arguments.overrides(rule, edges, size))
         if generation is not None:
             value = value.with_generation(_arguments.whole("generation", generation))
         if comments is not None:

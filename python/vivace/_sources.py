@@ -13,6 +13,9 @@ def read(
     format: str | None = None,
     pick: int = 0,
     memory: _arguments.Memory = 0,
+    rule: str | None = None,
+    edges: Literal["dead", "wrap", "none"] | None = None,
+    size: tuple[int, int] | None = None,
 ) -> Pattern:
     """Reads a pattern file, gzipped or not. A file that cannot be opened raises `OSError`.
 
@@ -20,18 +23,28 @@ def read(
         format: Such as "rle", "mc" or "csv". By default it is told from the content.
         pick: Which of several patterns, from 1. By default the first, with a `FormatWarning`.
         memory: A limit, in bytes or like "2G"; 0 means most of what the process may use.
+        rule, edges, size: As in `Pattern.replace`. With `edges` alone, a picture that is a full
+            rectangle keeps its size.
     """
+    options = (*_read_options(format, pick, memory), *_arguments.overrides(rule, edges, size))
     name = os.fsencode(file)
     with open(file, "rb", buffering=0) as stream:
         # Python waits for a pipe itself, so that Ctrl-C ends the wait.
         source = stream.fileno() if stream.seekable() else stream.readall()
-        pattern, notes = _core.load(source, name, *_read_options(format, pick, memory))
+        pattern, notes = _core.load(source, name, *options)
     _errors.warn(notes)
     return wrap(pattern)
 
 
 def parse(
-    text: str | bytes, *, format: str | None = None, pick: int = 0, memory: _arguments.Memory = 0
+    text: str | bytes,
+    *,
+    format: str | None = None,
+    pick: int = 0,
+    memory: _arguments.Memory = 0,
+    rule: str | None = None,
+    edges: Literal["dead", "wrap", "none"] | None = None,
+    size: tuple[int, int] | None = None,
 ) -> Pattern:
     """Reads the content of a file, a pasted pattern, an apgcode or a built-in name, as `read` does.
 
@@ -39,8 +52,9 @@ def parse(
     True
     """
     content = text if isinstance(text, bytes) else _arguments.text("text", text).encode()
+    options = (*_read_options(format, pick, memory), *_arguments.overrides(rule, edges, size))
     try:
-        pattern, notes = _core.load(content, b"text", *_read_options(format, pick, memory))
+        pattern, notes = _core.load(content, b"text", *options)
     except _errors.Error:
         if os.path.isfile(content):
             raise _errors.Error(f"{text!r} is a file's name; use vivace.read() for it") from None

@@ -6,8 +6,7 @@
 
 #include <span>
 
-#include "format/bytes/byte_reader.hpp"
-#include "format/bytes/sink.hpp"
+#include "format/streams.hpp"
 #include "format/text/document.hpp"
 
 namespace vivace::detail {
@@ -24,18 +23,20 @@ struct Capacity {
     bool empty_board = false;
     Listed listed = Listed::all_cells;
     /// Golly keeps coordinates in 32 bits, and will not write RLE beyond this either.
-    std::int64_t widest = 1'000'000'000;
+    std::string_view widest = "1e9";
     /// Keeps a file to some gigabytes, and lets through any board of 65536 x 65536.
     std::int64_t most_cells = std::int64_t{1} << 32U;
 };
 
 using Finder = void(std::string_view text, const PassageVisitor& visit);
-using Reader = Pattern(const Document& document, const Passage& passage);
+using Reader = Loaded(const Document& document, const Passage& passage);
 /// Gives nothing, and takes no bytes, unless they start as its format does.
-using StreamReader = std::optional<Pattern>(ByteReader& bytes, std::string_view name,
-                                            const ReadOptions& options);
+using StreamReader = std::optional<Loaded>(ByteReader& bytes, std::string_view name,
+                                           const ReadOptions& options);
 /// Takes a pattern that `why_unwritable` has passed, and does not commit.
 using Writer = void(const Pattern& pattern, Sink& sink);
+/// What other programs would misread in the file, if anything.
+using Caveat = std::optional<std::string>(const Pattern& pattern);
 
 struct FormatEntry {
     Format format;
@@ -50,6 +51,7 @@ struct FormatEntry {
     /// For files that need no decoding, and may be too large to hold.
     StreamReader* stream = nullptr;
     Writer* write = nullptr;
+    Caveat* caveat = nullptr;
     Capacity holds{};
 };
 
@@ -57,14 +59,13 @@ struct FormatEntry {
 std::span<const FormatEntry> format_table();
 const FormatEntry& entry_of(Format format);
 
-/// The most lines of prose that may surround rows which have no header to vouch for them.
-constexpr std::size_t most_prose_lines = 30;
-
 Finder find_announced, find_apgcodes, find_bracketed, find_bare_rle, find_bare_life, find_pictures,
     find_table;
 Reader read_apgcode, read_bracketed, read_rle, read_life, read_picture, read_table, read_macrocell,
-    read_mcell, read_pbm;
-StreamReader stream_macrocell, stream_pbm;
-Writer write_json, write_rle, write_life106, write_picture, write_csv, write_macrocell, write_pbm;
+    read_mcell, read_pbm, read_npy;
+StreamReader stream_macrocell, stream_pbm, stream_npy;
+Writer write_json, write_rle, write_life106, write_picture, write_csv, write_macrocell, write_pbm,
+    write_npy;
+Caveat golly_caveat;
 
 } // namespace vivace::detail

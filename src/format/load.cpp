@@ -50,6 +50,9 @@ std::string read_whole_text(ByteReader& bytes, std::string_view name, std::uint6
         text += chunk;
         bytes.skip(chunk.size());
     }
+    if (!scan::is_ascii(text)) { // As UTF-8 it may take twice the room again.
+        check_memory("decoding its text", 3 * static_cast<double>(text.size()), memory);
+    }
     return text;
 }
 
@@ -57,18 +60,25 @@ Loaded load_within_memory(ByteReader bytes, const std::string& name, const ReadO
     const bool compressed = unpack(bytes, name);
     for (const FormatEntry& entry : format_table()) {
         if (entry.stream != nullptr && options.format.value_or(entry.format) == entry.format) {
-            if (auto pattern = entry.stream(bytes, name, options)) {
-                return {std::move(*pattern), entry.format};
+            if (auto loaded = entry.stream(bytes, name, options)) {
+                loaded->format = entry.format;
+                return std::move(*loaded);
             }
         }
     }
     const std::string text = decode_text(read_whole_text(bytes, name, options.memory, compressed));
     const Document document(builtin_rle(text).value_or(text), name, options);
-    const Passage passage = choose_passage(document);
-    return {entry_of(passage.format).read(document, passage), passage.format};
+    const auto [passage, count] = choose_passage(document);
+    Loaded loaded = entry_of(passage.format).read(document, passage);
+    loaded.format = passage.format;
+    loaded.count = count;
+    return loaded;
 }
 
-Loaded load_bytes(ByteReader bytes, const std::string& name, ReadOptions options) {
+} // namespace
+
+Loaded load_bytes(ByteReader bytes, std::string_view given_name, ReadOptions options) {
+    const std::string name = printable(given_name);
     options.memory = resolve_memory(options.memory);
     try {
         Loaded loaded = load_within_memory(std::move(bytes), name, options);
@@ -81,15 +91,12 @@ Loaded load_bytes(ByteReader bytes, const std::string& name, ReadOptions options
     }
 }
 
-} // namespace
-
 Loaded load_descriptor(int descriptor, std::string_view name, const ReadOptions& options) {
-    const std::string shown_name = printable(name);
-    return load_bytes(ByteReader::of_descriptor(descriptor, shown_name), shown_name, options);
+    return load_bytes(ByteReader::of_descriptor(descriptor, printable(name)), name, options);
 }
 
 Loaded load_file(const std::filesystem::path& file, const ReadOptions& options) {
-    return load_bytes(ByteReader::of_file(file), printable(file.native()), options);
+    return load_bytes(ByteReader::of_file(file), file.native(), options);
 }
 
 Loaded load_text(std::string_view text, std::string_view name, const ReadOptions& options) {
@@ -108,13 +115,21 @@ Loaded load_text(std::string_view text, std::string_view name, const ReadOptions
 } // namespace vivace::detail
 
 namespace vivace {
+namespace {
+
+Pattern with_rule_of(const ReadOptions& options, Pattern pattern) {
+    pattern.set_rule(options.rule.value_or(pattern.rule()));
+    return pattern;
+}
+
+} // namespace
 
 Pattern read(const std::filesystem::path& file, const ReadOptions& options) {
-    return detail::load_file(file, options).pattern;
+    return with_rule_of(options, detail::load_file(file, options).pattern);
 }
 
 Pattern parse(std::string_view text, const ReadOptions& options) {
-    return detail::load_text(text, "text", options).pattern;
+    return with_rule_of(options, detail::load_text(text, "text", options).pattern);
 }
 
 } // namespace vivace

@@ -6,6 +6,7 @@
 
 #include <vivace/error.hpp>
 
+#include "core/text/digits.hpp"
 #include "core/topology.hpp"
 #include "format/text/writing.hpp"
 
@@ -34,8 +35,8 @@ std::optional<CheckpointMark> parse_mark(std::string_view comment) {
     try {
         const std::string rule(mark_field(comment, " rule="));
         CheckpointMark mark{
-            {digest("source="), Integer::parse(mark_field(comment, "start=")), rule},
-            {digest("cells="), Integer::parse(mark_field(comment, " at=")), rule}};
+            {digest("source="), parse_stored_integer(mark_field(comment, "start=")), rule},
+            {digest("cells="), parse_stored_integer(mark_field(comment, " at=")), rule}};
         // Fields after these are left for later releases.
         const bool is_whole = (std::string(comment) + ' ').starts_with(to_comment(mark) + ' ');
         return is_whole ? std::optional(std::move(mark)) : std::nullopt;

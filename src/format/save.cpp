@@ -5,6 +5,7 @@
 #include <vivace/error.hpp>
 
 #include "core/text/commas.hpp"
+#include "core/text/digits.hpp"
 #include "core/text/printable.hpp"
 #include "format/formats.hpp"
 #include "format/streams.hpp"
@@ -27,9 +28,9 @@ std::optional<std::string> why_too_large(const Pattern& pattern, const Capacity&
     const Rect frame = lists_live_cells ? pattern.bounds().value_or(Rect()) : frame_of(pattern);
     const std::string size =
         fmt::format("{} x {}", abbreviated(frame.width), abbreviated(frame.height));
-    if (frame.width > holds.widest || frame.height > holds.widest) {
-        return fmt::format("it is {} cells, and the limit is {} a side", size,
-                           abbreviated(holds.widest));
+    if (const Integer widest = Integer::parse(holds.widest);
+        frame.width > widest || frame.height > widest) {
+        return fmt::format("it is {} cells, and the limit is {} a side", size, abbreviated(widest));
     }
     const Integer area = frame.width * frame.height;
     // A board that is held bit by bit in memory is never too large to be saved that way.
@@ -81,6 +82,15 @@ std::optional<std::string> why_unwritable(const Pattern& pattern, Format format)
         return fmt::format("{} cannot hold a board of size {}x{}; use json or pbm", name,
                            pattern.grid().width(), pattern.grid().height());
     }
+    const Rect far =
+        holds.grids == Capacity::Grids::all && holds.listed != Capacity::Listed::distinct_squares
+            ? pattern.bounds().value_or(Rect())
+            : Rect();
+    if (holds.rule && std::max({pattern.generation().bit_width(), far.x.bit_width(),
+                                far.y.bit_width()}) > most_stored_bits) {
+        return fmt::format("{} cannot hold a generation or a position of over {} digits", name,
+                           with_commas(most_stored_digits));
+    }
     if (holds.listed == Capacity::Listed::distinct_squares) {
         return std::nullopt;
     }
@@ -105,6 +115,9 @@ void save(const Pattern& given, Format format, Sink& sink, const NoteCallback& o
     const FormatEntry& entry = entry_of(format);
     if (const std::string lost = losses(pattern, entry.holds); !lost.empty() && on_note) {
         on_note(fmt::format("{} cannot hold {}; rle and mc can", format_name(format), lost));
+    }
+    if (const auto caveat = entry.caveat && on_note ? entry.caveat(pattern) : std::nullopt) {
+        on_note(*caveat);
     }
     entry.write(pattern, sink);
 }

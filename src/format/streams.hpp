@@ -3,12 +3,14 @@
 
 #include <filesystem>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include <vivace/io.hpp>
 
+#include "format/bytes/byte_reader.hpp"
 #include "format/bytes/sink.hpp"
 #include "format/mark.hpp"
 
@@ -31,9 +33,18 @@ struct Loaded {
     Format format = Format::rle;
     /// Set for a checkpoint. It has been checked, and is no longer among the comments.
     std::optional<CheckpointMark> mark{};
+    /// How many patterns the input holds, as far as it was read.
+    std::size_t count = 1;
+    /// Whether the input gave a rule, even Life.
+    bool names_rule = false;
+    /// What a picture on the plane covers, dead cells included, and whether it drew every one.
+    std::optional<Rect> drawn{};
+    bool drawn_in_full = false;
 };
 
-/// `name` is what messages call the input.
+/// `name` is what messages call the input. These keep its own rule if that can be read: the caller
+/// applies `options.rule`.
+Loaded load_bytes(ByteReader bytes, std::string_view name, ReadOptions options);
 Loaded load_descriptor(int descriptor, std::string_view name, const ReadOptions& options);
 Loaded load_file(const std::filesystem::path& file, const ReadOptions& options);
 /// Suggests a built-in name if the text is nearly one.
@@ -47,5 +58,9 @@ std::optional<std::string> why_unwritable(const Pattern& pattern, Format format)
 /// With an `origin` it writes a checkpoint of the run that began there.
 void save(const Pattern& given, Format format, Sink& sink, const NoteCallback& on_note,
           const std::optional<Fingerprint>& origin = {});
+
+/// Writes one NumPy array of shape (patterns, rows, columns), over a frame that holds them all.
+/// Like `save`, it does not commit, and throws `Error` before the first byte.
+void write_npy_stack(std::span<const Pattern> patterns, Sink& sink);
 
 } // namespace vivace::detail

@@ -83,11 +83,11 @@ Loaded load_named(const std::string& name, const ReadOptions& options) {
 
 Source load_source(const std::string& name, const ReadOptions& options,
                    const Overrides& overrides) {
-    return make_source(load_named(name, options), name, overrides);
+    return make_source(load_named(name, overrides.for_reading(options)), name, overrides);
 }
 
 Source make_source(Loaded loaded, std::string name, const Overrides& overrides) {
-    loaded.pattern = overrides.apply(std::move(loaded.pattern));
+    overrides.apply_to(loaded);
     if (is_bare_matrix(loaded.format) && loaded.pattern.rule().has_b0()) {
         throw Error(printable(name) + ": a matrix cannot be run under a B0 rule, whose background "
                                       "is alive; convert it to rle or pbm first");

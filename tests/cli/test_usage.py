@@ -62,7 +62,7 @@ def test_help_gives_defaults_and_built_in_names(vivace):
         ("run glider --rule B3/S23:T9,9 --edges dead", "keep one"),
         ("run glider --rule B9/S23", "--rule: "),
         ("run glider --size 9by9", "like 640x480"),
-        ("run glider --to png", "one of json, csv, rle, cells, life106, mc or pbm"),
+        ("run glider --to png", "one of json, csv, rle, cells, life106, mc, pbm or npy"),
         ("run glider -o glider.png", "vivace render"),
         ("run glider -o ''", "the name is empty"),
         ("run glider --engine hashlife", "one of auto, reference, dense, sparse, hash or gpu"),

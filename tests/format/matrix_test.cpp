@@ -88,7 +88,7 @@ TEST(Tables, NoteWhatTheySkip) {
     EXPECT_EQ(notes_on("0,1\n1,1\n\n"), "");
     EXPECT_EQ(notes_on("a,b\n0,1\n"), "text:1: skipped 'a,b', which is no row of cells\n");
     EXPECT_THAT(notes_on("0,1\n\n1,1\n"), HasSubstr("text:2: skipped an empty row"));
-    EXPECT_THAT(notes_on("0 1\n1 1\n"), HasSubstr("option to life106"));
+    EXPECT_THAT(notes_on("0 1\n1 1\n"), HasSubstr("option to positions"));
 }
 
 TEST(Tables, NeverSkipAMistypedRow) {

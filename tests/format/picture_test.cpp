@@ -19,13 +19,40 @@ TEST(Pictures, AreReadInAnyHand) {
         {"OXO\nOOX\nXXX", "unclear which is alive"},
         {".O.\n. O\nOOO.", "a space inside a row"},
         {"!\n.O\n  ..O\nOOO", "indented differently"},
-        {"!\n.O.\nsome words\nOOO", "text:3: text between rows"},
+        {"!\n.O.\nsome words\nOOO", "text:3: 'some words' stands between rows"},
     });
 }
 
 TEST(Pictures, NeverDropALabelledRow) {
     EXPECT_THAT(refusal_of(".O.\n..O\nOOO   <- glider\n"), HasSubstr("text:3: unexpected '<'"));
     EXPECT_THAT(refusal_of(".*. its first row\n..*\n***\n"), HasSubstr("text:1: unexpected"));
+}
+
+TEST(Pictures, TakeAnyOneMarkAmongDots) {
+    expect_all_read_as(
+        pattern_of(glider_matrix()),
+        {".0.\n..0\n000", "-+-\n--+\n+++", ". 1 .\n. . 1\n1 1 1",
+         ".\u2665.\n..\u2665\n\u2665\u2665\u2665",
+         "\u2b1c\u2b1b\u2b1c\n\u2b1c\u2b1c\u2b1b\n\u2b1b\u2b1b\u2b1b",
+         "\u2b1b\U0001F7E9\u2b1b\n\u2b1b\u2b1b\U0001F7E9\n\U0001F7E9\U0001F7E9\U0001F7E9",
+         "board = ['.#.', '..#', '###']",
+         "{\"tags\": [\"ship\"], \"rows\": [\n\" X\",\n\"  X\",\n\"XXX\"]}",
+         ".O.\n\n..O\n\nOOO\n"});
+    EXPECT_EQ(parse("0. 0.\n0. 0."), parse("[[0,0],[0,0]]"));
+    expect_refusals({{".+.\n..=\n+++", "text:2: unexpected '='"}});
+}
+
+TEST(Pictures, TellAHashCommentFromACell) {
+    expect_all_read_as(pattern_of(glider_matrix()),
+                       {"# title\n#\n# more\n.#\n..#\n###", "#####\n# a\n.O.\n..O\nOOO\n#",
+                        "# title\n#\n.#.\n..#\n###\n#\n# the end"});
+    EXPECT_EQ(parse("# title\n#\n.#\n#\n").population(), 3);
+}
+
+TEST(Pictures, NoteARuleInAComment) {
+    EXPECT_THAT(notes_on(content_of(cases_folder / "rule_comment.cells")),
+                testing::HasSubstr("text:2: this comment sets no rule"));
+    EXPECT_EQ(notes_on("!Works in B3/S23\nOOO"), "");
 }
 
 } // namespace

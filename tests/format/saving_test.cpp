@@ -51,7 +51,7 @@ TEST(RoundTrip, KeepsTheCellsOfABoard) {
     Random random(2);
     for (int trial = 0; trial < 150; ++trial) {
         const Pattern board = random_board(random, false);
-        for (const Format format : {Format::json, Format::csv}) {
+        for (const Format format : {Format::json, Format::csv, Format::npy}) {
             ASSERT_EQ(parse(to_string(board, format)), Pattern(board.to_matrix()));
         }
         for (const Format format : {Format::cells, Format::life106}) {
@@ -133,6 +133,47 @@ TEST(Writing, RefusesWhatAFormatCannotHold) {
     EXPECT_THAT(error_from([] { to_string(pattern_of({{1}}, "B0/S"), Format::json); }),
                 HasSubstr("B0"));
     EXPECT_THAT(error_from([] { to_string({}, Format::mcell); }), HasSubstr("not written"));
+}
+
+TEST(Writing, KeepsLinesAsShortAsGollyNeeds) {
+    Pattern pattern = parse("glider");
+    std::string comment = "x";
+    while (comment.size() < 50'000) {
+        comment += "\u00e9";
+    }
+    pattern.set_comments({comment});
+    for (const Format format : {Format::rle, Format::cells, Format::mc}) {
+        std::string joined;
+        for (const Pattern again = parse(to_string(pattern, format));
+             const std::string& line : again.comments()) {
+            EXPECT_LT(line.size(), 19'990U);
+            joined += line;
+        }
+        EXPECT_EQ(joined, comment);
+    }
+}
+
+TEST(Writing, NotesAPositionThatGollyWouldWrap) {
+    const ScratchFolder folder;
+    std::string said;
+    for (const std::int64_t x : {INT32_MAX - 2L, INT32_MAX - 1L}) {
+        EXPECT_EQ(said, "");
+        write(parse("glider").translated(x, 0), folder / "a.rle",
+              {.on_note = [&](std::string_view note) { said = note; }});
+    }
+    EXPECT_THAT(said, HasSubstr("32 bits"));
+}
+
+TEST(RoundTrip, KeepsNumbersLongerThanAnyoneMayType) {
+    const Integer huge = (Integer::parse("1e99999") * 1000) + 7;
+    Pattern pattern = parse("[[1]]");
+    pattern.set_generation(huge);
+    EXPECT_TRUE(parse(to_string(pattern, Format::pbm)).generation() == huge);
+    const std::string digits = "1" + std::string(100'001, '0') + "7";
+    EXPECT_TRUE(parse("[M2]\n#G " + digits).generation() == huge);
+    EXPECT_TRUE(parse("#CXRLE Pos=-" + digits + ",0\no!").bounds()->x == -huge);
+    pattern.set_generation(Integer::power_of_two(700'000));
+    EXPECT_THAT(error_from([&] { to_string(pattern); }), HasSubstr("200,000 digits"));
 }
 
 } // namespace

@@ -29,6 +29,13 @@ TEST(Cases, GiveTheirExpectedValues) {
             EXPECT_THAT(error_from([&] { read(cases_folder / file); }), HasSubstr(file + ":"));
             continue;
         }
+        if (verdict == "doubt") { // The row ends with the word that a note must have.
+            const std::size_t end = line.rfind('"');
+            const std::size_t start = line.rfind('"', end - 1) + 1;
+            EXPECT_THAT(notes_on(content_of(cases_folder / file)),
+                        HasSubstr(line.substr(start, end - start)));
+            continue;
+        }
         const Pattern pattern = read(cases_folder / file);
         EXPECT_EQ(detail::to_string(pattern.rule(), pattern.grid()), rule);
         EXPECT_EQ(pattern.population(), population);
@@ -36,7 +43,7 @@ TEST(Cases, GiveTheirExpectedValues) {
         EXPECT_EQ(pattern.bounds().value_or(Rect()).height, height);
         EXPECT_EQ(advanced(pattern, 10, {}).population(), later);
     }
-    EXPECT_EQ(count, 53);
+    EXPECT_EQ(count, 73);
     EXPECT_EQ(read(cases_folder / "far_position.rle").bounds(),
               (Rect{-5'000'000'000, 7'000'000'000, 7, 3}));
 }

@@ -34,7 +34,9 @@ std::string prompt_for_paste() {
 Source load_named_source(const std::string& name, const ReadOptions& options,
                          const detail::Overrides& changes) {
     if (name == "-" && isatty(STDIN_FILENO) != 0) {
-        return make_source(detail::load_text(prompt_for_paste(), "stdin", options), name, changes);
+        return make_source(
+            detail::load_text(prompt_for_paste(), "stdin", changes.for_reading(options)), name,
+            changes);
     }
     return detail::load_source(name, options, changes);
 }

@@ -143,13 +143,13 @@ void find_apgcodes(std::string_view text, const PassageVisitor& visit) {
     }
 }
 
-Pattern read_apgcode(const Document& document, const Passage& passage) {
+Loaded read_apgcode(const Document& document, const Passage& passage) {
     const std::string_view code = scan::trim(passage.text);
     Pattern pattern;
     PatternAccess::set_cells(pattern, document.at(code, [&] {
         return decode_apgcode(code, document.options().memory);
     }));
-    return pattern;
+    return {std::move(pattern)};
 }
 
 } // namespace vivace::detail

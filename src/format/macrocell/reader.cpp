@@ -8,6 +8,7 @@
 #include <vivace/error.hpp>
 
 #include "core/system/memory.hpp"
+#include "core/text/digits.hpp"
 #include "core/text/printable.hpp"
 #include "core/text/scan.hpp"
 #include "format/macrocell/macrocell.hpp"
@@ -50,18 +51,15 @@ public:
     }
 
     /// `end` is where the text ends.
-    Pattern finish(const Document& document, std::string_view end) && {
-        Pattern pattern =
-            make_pattern(document, end, stated_, squares_.size() > 1 ? root_cells() : Cells());
+    Loaded finish(const Document& document, std::string_view end) && {
         if (!has_frames_ && squares_.size() > 2 &&
             !std::all_of(squares_.begin() + 1, squares_.end() - 1,
                          [](const Square& square) { return square.used != 0; })) {
             document.note(end, "some nodes are not part of the last one, which is the pattern; the "
                                "file may have been cut short");
         }
-        pattern.set_generation(generation_);
-        pattern.set_comments(std::move(comments_));
-        return pattern;
+        return make_pattern(document, end, stated_, squares_.size() > 1 ? root_cells() : Cells(),
+                            std::move(comments_), generation_);
     }
 
 private:
@@ -105,12 +103,12 @@ private:
         } else if (remark.starts_with("FRAME")) {
             has_frames_ = true;
         } else {
-            document.add_comment(comments_, keyed ? remark : value);
+            comments_.add(document, keyed ? remark : value);
         }
     }
 
     static Integer read_generation(const Document& document, std::string_view text) {
-        const Integer generation = document.at(text, [&] { return Integer::parse(text); });
+        const Integer generation = document.at(text, [&] { return parse_stored_integer(text); });
         if (generation < 0) {
             document.fail(text, "the generation cannot be negative");
         }
@@ -252,14 +250,14 @@ private:
     std::deque<Quad> blocks_;
     StatedRule stated_;
     Integer generation_;
-    std::vector<std::string> comments_;
+    Comments comments_;
     bool has_begun_ = false;
     bool has_frames_ = false;
 };
 
 } // namespace
 
-Pattern read_macrocell(const Document& document, const Passage& passage) {
+Loaded read_macrocell(const Document& document, const Passage& passage) {
     // The reader keeps a record of every line, however short.
     constexpr double memory_per_line = 48;
     const auto lines = std::ranges::count(passage.text, '\n');
@@ -272,8 +270,8 @@ Pattern read_macrocell(const Document& document, const Passage& passage) {
 
 /// Chaotic cells take eight times their size as text, so a large file that we wrote, such as a
 /// checkpoint, is read a piece at a time.
-std::optional<Pattern> stream_macrocell(ByteReader& bytes, std::string_view name,
-                                        const ReadOptions& options) {
+std::optional<Loaded> stream_macrocell(ByteReader& bytes, std::string_view name,
+                                       const ReadOptions& options) {
     if (options.pick > 1 ||
         !bytes.peek(own_macrocell_header.size()).starts_with(own_macrocell_header) ||
         bytes.peek(macrocell_piece_bytes).size() < macrocell_piece_bytes) {

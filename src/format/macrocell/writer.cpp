@@ -20,18 +20,16 @@ public:
     void write(const Pattern& pattern) && {
         const Level level = root_level(pattern);
         const Rect square = macrocell_root_square(pattern.grid(), level);
-        const Tree tree = PatternAccess::cells(pattern).tree();
         text_ = std::string(own_macrocell_header) + "#R " +
                 to_string(pattern.rule(), pattern.grid()) + "\n";
         if (pattern.generation() != 0) {
             text_ += "#G " + pattern.generation().to_string() + "\n";
         }
-        for (const std::string& comment : comment_lines(pattern.comments())) {
-            write_comment(comment);
+        constexpr std::size_t longest_comment = 9000; // Golly's lines are shorter here.
+        for (const std::string& comment : comment_lines(pattern.comments(), longest_comment)) {
+            text_ += comment.empty() ? "#C\n" : "#C " + comment + "\n";
         }
-        tree.name_window(
-            square.x, square.y, level, [&](const Leaf& leaf) { return write_leaf(leaf); },
-            [&](const Quad& lines, Level at) { return write_node(at, lines); });
+        write_cells(PatternAccess::cells(pattern), square, level);
         sink_.write(text_);
     }
 
@@ -40,14 +38,14 @@ private:
     /// forgets them all now and then, and saving a checkpoint takes little memory.
     template <class Key>
     struct Written {
-        Numbering<Key> distinct;
+        Numbering<Key> distinct{};
         std::vector<NodeId> lines{0};
+        std::size_t most = (std::size_t{1} << 18U) - 1;
 
         template <class Write>
         NodeId line_of(const Key& key, const Write& write_new) {
-            constexpr std::size_t most_remembered = (std::size_t{1} << 18U) - 1;
-            if (lines.size() == most_remembered) {
-                *this = {};
+            if (lines.size() == most) {
+                *this = {.most = most};
             }
             const std::uint32_t number = distinct.number(key);
             if (number == lines.size()) {
@@ -73,18 +71,39 @@ private:
         return level;
     }
 
-    /// Golly reads the rest of a very long line as nodes, so those are broken between characters.
-    void write_comment(std::string_view comment) {
-        constexpr std::size_t longest_line = 9000;
-        do {
-            std::size_t end = std::min(comment.size(), longest_line);
-            while (end < comment.size() && end > longest_line - 4 &&
-                   (comment[end] & 0xc0) == 0x80) {
-                --end;
+    void write_cells(const Cells& cells, const Rect& square, Level level) {
+        if (constexpr Level deepest_in_int64 = 60; cells.is_tree() || level > deepest_in_int64) {
+            cells.tree().name_window(
+                square.x, square.y, level, [&](const Leaf& leaf) { return write_leaf(leaf); },
+                [&](const Quad& lines, Level at) { return write_node(at, lines); });
+        } else if (!cells.empty()) {
+            // A tree made from it would take as much memory again.
+            pictures_.most = nodes_.most = (std::size_t{1} << 16U) - 1;
+            const Rect area = cells.extent();
+            write_part(*cells.share_bitmap(area), (square.x - area.x).to_int64(),
+                       (square.y - area.y).to_int64(), level);
+        }
+    }
+
+    /// The square of `level` whose corner is at (x, y) on `bitmap`.
+    NodeId write_part(const Bitmap& bitmap, std::int64_t x, std::int64_t y, Level level) {
+        const std::int64_t half = std::int64_t{1} << (level - 1);
+        if (x >= bitmap.width() || y >= bitmap.height() || std::min(x, y) + (2 * half) <= 0) {
+            return 0;
+        }
+        if (level == leaf_level) {
+            Leaf leaf{};
+            for (auto row = std::max<std::int64_t>(y, 0);
+                 row < std::min(y + leaf_side, bitmap.height()); ++row) {
+                leaf[row - y] = static_cast<std::uint32_t>(word_at(bitmap.row(row), x));
             }
-            text_ += end == 0 ? "#C\n" : fmt::format("#C {}\n", comment.substr(0, end));
-            comment.remove_prefix(end);
-        } while (!comment.empty());
+            return is_empty(leaf) ? 0 : write_leaf(leaf);
+        }
+        Quad lines{};
+        for (std::int64_t q = 0; q < 4; ++q) {
+            lines[q] = write_part(bitmap, x + (q % 2 * half), y + (q / 2 * half), level - 1);
+        }
+        return write_node(level, lines);
     }
 
     NodeId end_line() {

@@ -10,6 +10,8 @@
 #include "core/text/scan.hpp"
 #include "format/formats.hpp"
 #include "format/matrix/matrix.hpp"
+#include "format/positions/pairs.hpp"
+#include "format/text/framing.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -69,7 +71,8 @@ bool starts_nested_list(std::string_view text) {
     const std::string_view row = past_filler(inner.substr(1));
     constexpr std::size_t glance = 200;
     const std::string_view ahead = row.substr(0, glance);
-    return row.empty() || opens_list(row[0]) || closes_list(row[0]) || starts_with_number(row) ||
+    return row.empty() || tally_pairs(inner.substr(0, glance)).is_labelled || opens_list(row[0]) ||
+           closes_list(row[0]) || starts_with_number(row) ||
            (text[0] == '[' && inner[0] == '[' && scan::has(ahead.substr(0, ahead.find(']')), ','));
 }
 
@@ -109,7 +112,7 @@ public:
     BracketedReader(const Document& document, std::string_view text)
         : document_(document), text_(past_filler(text)), matrix_(document, Format::json) {}
 
-    Pattern read() && {
+    Loaded read() && {
         const std::string_view start = text_;
         if (!opens_list(scan::first(text_))) {
             document_.fail(text_, "a matrix starts with '[', as in [[0,1],[1,1]]");
@@ -204,6 +207,22 @@ private:
     MatrixBuilder matrix_;
 };
 
+/// A list of pairs is positions if its name or its values say so, and else a narrow matrix.
+Passage passage_of_list(std::string_view list, std::string_view preamble) {
+    std::string_view name = preamble;
+    while (!name.empty() && !scan::letter(name.back())) {
+        name.remove_suffix(1);
+    }
+    name.remove_prefix(name.find_last_of(" \n\"'{,") + 1);
+    const bool is_named =
+        std::ranges::any_of(std::array{"live", "living", "coord", "position", "point"},
+                            [&](std::string_view word) { return scan::mentions(name, word); });
+    const PairTally tally = tally_pairs(list);
+    return (is_named && tally.pairs > 0) || tally.must_be_positions()
+               ? Passage{Format::positions, list, preamble, Format::json}
+               : Passage{Format::json, list, preamble, Format::positions};
+}
+
 /// Finds `[]`, and rows in brackets with none around them all, where they end the text.
 void find_flat_lists(std::string_view text, const PassageVisitor& visit) {
     text = scan::trim_right(text);
@@ -215,8 +234,9 @@ void find_flat_lists(std::string_view text, const PassageVisitor& visit) {
     const std::string_view before = scan::trim(text.substr(0, start));
     const std::string_view inside = scan::trim_left(text.substr(start + 1));
     if ((before.empty() || before.ends_with('=') || before.ends_with(':')) &&
-        (inside.starts_with(']') || starts_with_number(inside))) {
-        visit({Format::json, text.substr(start), text.substr(0, start)});
+        (inside.starts_with(']') || starts_with_number(inside)) &&
+        !is_quoted_rows(text.substr(start))) {
+        visit(passage_of_list(text.substr(start), text.substr(0, start)));
     }
 }
 
@@ -235,7 +255,7 @@ void find_bracketed(std::string_view text, const PassageVisitor& visit) {
             const std::size_t length = list_length(rest);
             const std::string_view matrix =
                 scan::take(rest, continues_matrix(rest.substr(length)) ? rest.size() : length);
-            visit({Format::json, matrix, scan::between(unclaimed, matrix)});
+            visit(passage_of_list(matrix, scan::between(unclaimed, matrix)));
             unclaimed = rest;
         } else {
             rest.remove_prefix(1);
@@ -246,16 +266,12 @@ void find_bracketed(std::string_view text, const PassageVisitor& visit) {
     }
 }
 
-Pattern read_bracketed(const Document& document, const Passage& passage) {
-    const std::string_view text = document.text();
-    const std::string_view after =
-        text.substr(scan::between(text, passage.text).size() + passage.text.size());
-    Pattern board = BracketedReader(document, passage.text).read();
-    if (scan::mentions(passage.preamble, "\"rule\"") || scan::mentions(after, "\"rule\"")) {
-        document.note(passage.text,
-                      "only the matrix is read, not the rule beside it; the `rule` option sets "
-                      "one");
-    }
+Loaded read_bracketed(const Document& document, const Passage& passage) {
+    const bool could_be_positions =
+        !document.options().format && tally_pairs(passage.text).pairs > 0;
+    Loaded board = with_hint_of_positions(
+        could_be_positions, [&] { return BracketedReader(document, passage.text).read(); });
+    note_unread_keys(document, passage, {"rule"});
     return board;
 }
 

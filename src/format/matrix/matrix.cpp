@@ -108,7 +108,7 @@ void MatrixBuilder::end_row(std::string_view where) {
     ++y_;
 }
 
-Pattern MatrixBuilder::finish() && {
+Loaded MatrixBuilder::finish() && {
     const std::string_view where = document_.text();
     const Grid grid = document_.at(where, [&] { return Grid(width_, y_); });
     return make_pattern(document_, where, {.grid = grid}, std::move(builder_).build());
@@ -116,12 +116,12 @@ Pattern MatrixBuilder::finish() && {
 
 void write_json(const Pattern& pattern, Sink& sink) {
     sink.write("[");
-    write_text_rows(pattern, {"01", true, "[", "]", ","}, sink);
+    write_text_rows(pattern, frame_of(pattern), {"01", true, "[", "]", ","}, sink);
     sink.write("]\n");
 }
 
 void write_csv(const Pattern& pattern, Sink& sink) {
-    write_text_rows(pattern, {"01", true, "", "\n", ""}, sink);
+    write_text_rows(pattern, frame_of(pattern), {"01", true, "", "\n", ""}, sink);
 }
 
 } // namespace vivace::detail

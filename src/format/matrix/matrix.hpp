@@ -6,7 +6,7 @@
 
 #include <vivace/pattern.hpp>
 
-#include "format/text/document.hpp"
+#include "format/formats.hpp"
 #include "pattern/cells.hpp"
 
 namespace vivace::detail {
@@ -24,6 +24,22 @@ CellValue cell_value(std::string_view text);
 /// Without the spaces and quotation marks around it.
 std::string_view unquoted(std::string_view text);
 
+constexpr std::string_view positions_hint =
+    "if these are the x and y of live cells, set the `format` option to positions";
+
+/// Runs `read`. Two columns of numbers may also be a list of positions, and an error then says so.
+template <class Read>
+Loaded with_hint_of_positions(bool has_two_columns, Read read) {
+    try {
+        return read();
+    } catch (const MemoryError&) {
+        throw;
+    } catch (const Error& error) {
+        throw has_two_columns ? Error(std::string(error.what()).append("; ").append(positions_hint))
+                              : error;
+    }
+}
+
 /// Gathers a board row by row.
 class MatrixBuilder {
 public:
@@ -34,7 +50,7 @@ public:
     void end_row(std::string_view where);
     std::int64_t rows() const { return y_; }
 
-    Pattern finish() &&;
+    Loaded finish() &&;
 
 private:
     [[noreturn]] void refuse_cell(std::string_view text) const;

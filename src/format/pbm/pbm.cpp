@@ -7,6 +7,8 @@
 
 #include <vivace/error.hpp>
 
+#include "core/system/machine.hpp"
+#include "core/text/digits.hpp"
 #include "core/text/printable.hpp"
 #include "core/text/scan.hpp"
 #include "core/topology.hpp"
@@ -49,8 +51,9 @@ void copy_mirrored(const char* from, char* to, std::size_t size) {
 
 class PbmHeaderParser {
 public:
-    PbmHeaderParser(std::string_view start, std::string_view name)
-        : document_(start, name, options_), rest_(start) {}
+    PbmHeaderParser(std::string_view start, std::string_view name, std::uint64_t memory)
+        : options_{.memory = resolve_memory(memory)}, document_(start, name, options_),
+          rest_(start) {}
 
     std::optional<ParsedPbmHeader> parse() {
         const std::string_view magic = scan::take(rest_, 2);
@@ -68,7 +71,8 @@ public:
             apply_rule();
         }
         scan::take(rest_, 1); // One space ends the header; what follows is cells, whatever it is.
-        return ParsedPbmHeader{header_, scan::between(document_.text(), rest_).size()};
+        header_.comments = std::move(comments_).lines();
+        return ParsedPbmHeader{std::move(header_), scan::between(document_.text(), rest_).size()};
     }
 
 private:
@@ -106,12 +110,10 @@ private:
             if (text = scan::trim(text); !scan::all_digits(text)) {
                 document_.fail(text, fmt::format("{} is no generation", quoted_excerpt(text)));
             }
-            header_.generation = document_.at(text, [&] { return Integer::parse(text); });
-        } else if (header_.comments.size() < most_comments) {
-            scan::take_prefix(text, pbm_comment_key);
-            header_.comments.push_back(to_utf8(std::string(text)));
+            header_.generation = document_.at(text, [&] { return parse_stored_integer(text); });
         } else {
-            document_.fail(text, "more than a million lines of comments; remove some");
+            scan::take_prefix(text, pbm_comment_key);
+            comments_.add(document_, " " + to_utf8(std::string(text)));
         }
         return true;
     }
@@ -137,13 +139,15 @@ private:
     std::string_view rest_;
     std::string_view rule_;
     PbmHeader header_;
+    Comments comments_;
 };
 
 } // namespace
 
-std::optional<ParsedPbmHeader> parse_pbm_header(std::string_view start, std::string_view name) {
+std::optional<ParsedPbmHeader> parse_pbm_header(std::string_view start, std::string_view name,
+                                                std::uint64_t memory) {
     const std::string shown_name = printable(name);
-    return PbmHeaderParser(start, shown_name).parse();
+    return PbmHeaderParser(start, shown_name, memory).parse();
 }
 
 std::string format_pbm_header(const PbmHeader& header) {

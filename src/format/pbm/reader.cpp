@@ -74,10 +74,10 @@ private:
     }
 
     PbmHeader take_header() {
-        const std::uint64_t longest = std::min(std::uint64_t{64} << 20U, memory_);
-        for (std::size_t wanted = 4096;; wanted *= 4) {
+        const std::uint64_t longest = memory_ / 16; // Its comments are copied several times.
+        for (std::size_t wanted = 4096;; wanted *= 2) {
             const std::string_view start = bytes_.peek(wanted);
-            if (auto parsed = parse_pbm_header(start, name_)) {
+            if (auto parsed = parse_pbm_header(start, name_, memory_)) {
                 header_ended_in_crlf_ = start.substr(parsed->raster_offset - 1, 2) == "\r\n";
                 bytes_.skip(parsed->raster_offset);
                 return std::move(parsed->header);
@@ -86,8 +86,7 @@ private:
                 fail("the PBM header is cut off");
             }
             if (wanted >= longest) {
-                fail(fmt::format("the PBM header is longer than {}; remove some comments",
-                                 describe_bytes(static_cast<double>(longest))));
+                refuse_over_limit("its header", std::nullopt, memory_, "remove some comments");
             }
         }
     }
@@ -163,7 +162,7 @@ private:
     bool header_ended_in_crlf_ = false;
 };
 
-Pattern read_pbm_images(ByteReader& bytes, std::string_view name, const ReadOptions& options) {
+Loaded read_pbm_images(ByteReader& bytes, std::string_view name, const ReadOptions& options) {
     PbmReader reader(bytes, name, options.memory);
     for (std::size_t count = 1;; ++count) {
         Pattern board = reader.read_image();
@@ -173,7 +172,10 @@ Pattern read_pbm_images(ByteReader& bytes, std::string_view name, const ReadOpti
                 "{}: took the first of several images; the `pick` option takes another", name));
         }
         if (count >= options.pick) {
-            return board;
+            const bool names_rule = board.rule() != Rule();
+            return {.pattern = std::move(board),
+                    .count = count + (more ? 1 : 0),
+                    .names_rule = names_rule};
         }
         if (!more) {
             throw Error(fmt::format("{}: there is no image {} to pick; it holds {}", name,
@@ -190,14 +192,14 @@ bool starts_as_pbm(std::string_view start) {
            scan::one_of(scan::first(scan::trim_left(start)), "#-0123456789");
 }
 
-std::optional<Pattern> stream_pbm(ByteReader& bytes, std::string_view name,
-                                  const ReadOptions& options) {
+std::optional<Loaded> stream_pbm(ByteReader& bytes, std::string_view name,
+                                 const ReadOptions& options) {
     return starts_as_pbm(bytes.peek(pbm_glance))
                ? std::optional(read_pbm_images(bytes, name, options))
                : std::nullopt;
 }
 
-Pattern read_pbm(const Document& document, const Passage& passage) {
+Loaded read_pbm(const Document& document, const Passage& passage) {
     ByteReader bytes = ByteReader::of_memory(scan::trim_left(passage.text));
     return read_pbm_images(bytes, document.name(), {.memory = document.options().memory});
 }

@@ -58,7 +58,7 @@ constexpr bool is_state_letter(char c) {
 
 } // namespace
 
-RleBody::RleBody(const Document& document, RleDialect dialect, std::vector<std::string>& comments)
+RleBody::RleBody(const Document& document, RleDialect dialect, Comments& comments)
     : document_(document), dialect_(dialect), comments_(comments),
       builder_(document.options().memory) {}
 
@@ -125,7 +125,7 @@ void RleBody::read_any_item(std::string_view& text) {
     } else if (scan::take_char(text, '#')) {
         std::string_view comment = scan::take_line(text);
         if (scan::take_prefix(comment, "c")) {
-            document_.add_comment(comments_, comment);
+            comments_.add(document_, comment);
         }
     } else {
         const bool alive = take_state(text);

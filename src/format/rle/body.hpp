@@ -28,7 +28,7 @@ enum class RleDialect : std::uint8_t {
 
 class RleBody {
 public:
-    RleBody(const Document& document, RleDialect dialect, std::vector<std::string>& comments);
+    RleBody(const Document& document, RleDialect dialect, Comments& comments);
 
     /// Reads on from where the last piece ended, up to a `!`. Returns the text after that.
     std::string_view read(std::string_view text);
@@ -58,7 +58,7 @@ private:
 
     const Document& document_;
     RleDialect dialect_;
-    std::vector<std::string>& comments_;
+    Comments& comments_;
     CellsBuilder builder_;
     std::int64_t x_ = 0;
     std::int64_t y_ = 0;

@@ -99,7 +99,8 @@ std::optional<RleHeader> parse_rle_header(std::string_view text) {
         rest = ahead;
         if (scan::is(key, "x") || scan::is(key, "y")) {
             (scan::is(key, "x") ? header.width : header.height) = take_header_size(rest, header);
-        } else if (scan::is(key, "rule") || scan::is(key, "rules")) {
+        } else if (scan::is(key, "rule") || scan::is(key, "rules") ||
+                   (seen_x && scan::is(key, "r"))) {
             header.rule = take_header_rule(rest);
             header.runs_into_body = header.rule.find_first_of("$!") != scan::npos;
         } else if (scan::between(text, key).empty()) {
@@ -156,7 +157,16 @@ bool looks_like_rle(std::string_view word) {
 std::size_t rle_length(std::string_view text) {
     for (std::size_t at = 0; at < text.size(); ++at) {
         if (text[at] == '!') {
-            return at + 1;
+            std::string_view rest = text.substr(at + 1);
+            for (std::string_view ahead = rest;; rest = ahead) {
+                scan::take_while(ahead, blank);
+                scan::take_char(ahead, '\n');
+                scan::take_while(ahead, blank);
+                if (!scan::begins(ahead, "#c") || scan::begins(ahead, "#cxrle")) {
+                    return scan::between(text, rest).size();
+                }
+                scan::take(ahead, ahead.find('\n'));
+            }
         }
         if (text[at] == '#') {
             at = std::min(text.find('\n', at), text.size());

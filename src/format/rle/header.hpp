@@ -31,7 +31,8 @@ std::optional<RleHeader> find_rle_header(std::string_view line, std::string_view
 /// Whether a word reads as part of an RLE body, and not of a rule or a sentence.
 bool looks_like_rle(std::string_view word);
 
-/// The length of `text` up to and with the `!` that ends its pattern.
+/// The length of `text` up to and with the `!` that ends its pattern, and the `#C` lines right
+/// below that.
 std::size_t rle_length(std::string_view text);
 
 } // namespace vivace::detail

@@ -59,9 +59,9 @@ void for_each_mcell_line(const Document& document, std::string_view text, Visit 
 
 } // namespace
 
-Pattern read_mcell(const Document& document, const Passage& passage) {
+Loaded read_mcell(const Document& document, const Passage& passage) {
     McellSettings settings;
-    std::vector<std::string> comments;
+    Comments comments;
     for_each_mcell_line(document, passage.text, [&](std::string_view key, std::string_view rest) {
         const std::string_view value = scan::trim(rest);
         if (scan::is(key, "game")) {
@@ -75,7 +75,7 @@ Pattern read_mcell(const Document& document, const Passage& passage) {
         } else if (scan::is(key, "wrap")) {
             settings.wraps = value != "0";
         } else if (scan::is(key, "d")) {
-            document.add_comment(comments, rest);
+            comments.add(document, rest);
         }
     });
     const StatedRule stated = read_mcell_rule(document, settings);
@@ -96,10 +96,8 @@ Pattern read_mcell(const Document& document, const Passage& passage) {
         cells = cells.translated(shift(stated.grid.width(), box->x, box->width),
                                  shift(stated.grid.height(), box->y, box->height));
     }
-    Pattern pattern = make_pattern(document, settings.board.empty() ? passage.text : settings.board,
-                                   stated, std::move(cells));
-    pattern.set_comments(std::move(comments));
-    return pattern;
+    return make_pattern(document, settings.board.empty() ? passage.text : settings.board, stated,
+                        std::move(cells), std::move(comments));
 }
 
 } // namespace vivace::detail

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "core/text/digits.hpp"
 #include "core/text/printable.hpp"
 #include "core/text/scan.hpp"
 #include "format/formats.hpp"
@@ -17,7 +18,7 @@ namespace {
 
 /// What the lines above the header say.
 struct RlePreamble {
-    std::vector<std::string> comments;
+    Comments comments;
     std::optional<std::pair<Integer, Integer>> position;
     Integer generation;
     std::string_view rule;
@@ -32,7 +33,7 @@ Integer read_xrle_number(const Document& document, std::string_view text) {
                                         quoted_excerpt(text)));
     }
     scan::take_char(text, '+');
-    return document.at(text, [&] { return Integer::parse(text); });
+    return document.at(text, [&] { return parse_stored_integer(text); });
 }
 
 void read_xrle_line(const Document& document, std::string_view line, RlePreamble& preamble) {
@@ -84,9 +85,9 @@ void read_hash_line(const Document& document, std::string_view line, RlePreamble
     if (tag == 'r') {
         preamble.rule = scan::trim(text);
     } else if ((tag == 'n' || tag == 'o') && !scan::trim_left(text).empty()) {
-        document.add_comment(preamble.comments, text, tag == 'n' ? "Name: " : "Author: ");
+        preamble.comments.add(document, text, tag == 'n' ? "Name: " : "Author: ");
     } else {
-        document.add_comment(preamble.comments, text);
+        preamble.comments.add(document, text);
     }
 }
 
@@ -257,7 +258,7 @@ RleHeader take_rle_header(const Document& document, std::string_view& preamble,
 
 } // namespace
 
-Pattern read_rle(const Document& document, const Passage& passage) {
+Loaded read_rle(const Document& document, const Passage& passage) {
     std::string_view above = passage.preamble;
     std::string_view text = passage.text;
     const RleHeader header = take_rle_header(document, above, text);
@@ -286,7 +287,7 @@ Pattern read_rle(const Document& document, const Passage& passage) {
                                   body.rows(), *header.height));
     }
     while (after = scan::trim_left(after), scan::take_prefix(after, "#c")) {
-        document.add_comment(preamble.comments, scan::take_line(after));
+        preamble.comments.add(document, scan::take_line(after));
     }
 
     Cells cells = std::move(body).finish();
@@ -294,10 +295,8 @@ Pattern read_rle(const Document& document, const Passage& passage) {
     cells = preamble.position ? cells.translated(preamble.position->first + origin.x,
                                                  preamble.position->second + origin.y)
                               : placed_by_header(cells, header, stated.grid);
-    Pattern pattern = make_pattern(document, header.text, stated, std::move(cells));
-    pattern.set_generation(preamble.generation);
-    pattern.set_comments(std::move(preamble.comments));
-    return pattern;
+    return make_pattern(document, header.text, stated, std::move(cells),
+                        std::move(preamble.comments), preamble.generation);
 }
 
 } // namespace vivace::detail

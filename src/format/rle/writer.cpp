@@ -169,4 +169,17 @@ void write_rle(const Pattern& pattern, Sink& sink) {
     encoder.finish();
 }
 
+std::optional<std::string> golly_caveat(const Pattern& pattern) {
+    const Rect box = pattern.bounds().value_or(Rect());
+    const Point origin = golly_origin(pattern.grid());
+    const auto fits = [](const Integer& start, const Integer& length) {
+        return start >= INT32_MIN && start + length - 1 <= INT32_MAX;
+    };
+    if (fits(box.x - origin.x, box.width) && fits(box.y - origin.y, box.height)) {
+        return std::nullopt;
+    }
+    return "Golly reads an RLE's position as 32 bits, so it would misplace this pattern; mc holds "
+           "the position for it too";
+}
+
 } // namespace vivace::detail

@@ -41,7 +41,7 @@ public:
         if (!start_.empty()) {
             std::string_view text = scan::between(start_, where);
             if (format_ == Format::rle) {
-                // The comments after its end belong to the next pattern.
+                // Comments further down belong to the next pattern.
                 text = text.substr(0, rle_length(text));
             }
             const bool mislabel =

@@ -42,8 +42,10 @@ std::string_view plain_form(std::string_view character, char& scratch) {
         {"\u201c\u201d\u201e", "\""},
         {"\u2018\u2019", "'"},
         {"\u2026", "..."},
-        {"\u00b7\u25a1\u25cb\u2591", "."}, // Dots, hollow squares and circles: dead cells.
-        {"\u25a0\u25cf\u2588", "@"},       // Filled squares and circles: live ones.
+        // Dots, hollow squares and circles: dead cells.
+        {"\u00b7\u25a1\u25cb\u2591\u2b1c\u25fb\u25fd\u25ab\u26aa", "."},
+        // Filled squares and circles: live ones.
+        {"\u25a0\u25cf\u2588\u2b1b\u25fc\u25fe\u25aa\u26ab", "@"},
     };
     for (const Fold& fold : folds) {
         if (fold.characters.find(character) != scan::npos) {

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "core/system/memory.hpp"
 #include "core/text/printable.hpp"
 #include "core/text/scan.hpp"
 
@@ -32,16 +33,17 @@ void Document::note(std::string_view where, std::string_view message) const {
     }
 }
 
-void Document::add_comment(std::vector<std::string>& comments, std::string_view text,
-                           std::string_view label) const {
-    constexpr std::uint64_t memory_per_comment = 128;
-    const std::size_t count = comments.size();
-    if (count >= std::min<std::uint64_t>(most_comments, options_->memory / memory_per_comment)) {
-        fail(text, fmt::format("more than {} lines of comments; remove some{}", count,
-                               count < most_comments ? ", or raise the `memory` option" : ""));
+void Comments::add(const Document& document, std::string_view text, std::string_view label) {
+    // Comments are copied with their pattern, and again to be escaped and written.
+    constexpr std::uint64_t copies = 8;
+    constexpr std::uint64_t memory_per_line = 128;
+    bytes_ += memory_per_line + (copies * text.size());
+    if (bytes_ > document.options().memory) {
+        refuse_over_limit("keeping its comments", std::nullopt, document.options().memory,
+                          "remove some");
     }
     scan::take_char(text, ' ');
-    comments.push_back(std::string(label).append(scan::trim_right(text)));
+    lines_.push_back(std::string(label).append(scan::trim_right(text)));
 }
 
 } // namespace vivace::detail

@@ -12,8 +12,6 @@
 
 namespace vivace::detail {
 
-constexpr std::size_t most_comments = 1'000'000;
-
 /// The input that readers work on. They pass pieces of its text around, and the piece that a
 /// message is about gives the line.
 class Document {
@@ -44,10 +42,6 @@ public:
         }
     }
 
-    /// Adds `label` and the text after a comment's marker, less the space that follows a marker.
-    void add_comment(std::vector<std::string>& comments, std::string_view text,
-                     std::string_view label = {}) const;
-
 private:
     std::string placed(std::string_view where, std::string_view message) const;
 
@@ -57,12 +51,26 @@ private:
     std::int64_t first_line_;
 };
 
+/// Gathers a pattern's comments, within the memory limit.
+class Comments {
+public:
+    /// Adds `label` and the text after a comment's marker, less the space that follows a marker.
+    void add(const Document& document, std::string_view text, std::string_view label = {});
+    std::vector<std::string> lines() && { return std::move(lines_); }
+
+private:
+    std::vector<std::string> lines_;
+    std::uint64_t bytes_ = 0;
+};
+
 /// The text of one pattern.
 struct Passage {
     Format format = Format::rle;
     std::string_view text;
     /// What stands between the pattern before and this one: comments, or prose.
     std::string_view preamble;
+    /// What it is if the `format` option says so.
+    std::optional<Format> other_format{};
 };
 
 /// Receives the passages of a text in order.

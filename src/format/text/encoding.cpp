@@ -20,6 +20,7 @@ template <class Unit>
 std::string utf8_from(std::string bytes) {
     namespace utf = boost::locale::utf;
     std::string text;
+    text.reserve(2 * bytes.size());
     bytes.append(std::is_same_v<Unit, boost::endian::little_uint16_t> ? 1 : 0, '\0'); // If trimmed.
     const auto* next = reinterpret_cast<const Unit*>(bytes.data());
     for (const Unit* const end = next + (bytes.size() / sizeof(Unit)); next != end;) {
@@ -68,7 +69,6 @@ void require_text(std::string_view start, std::string_view name) {
     static constexpr Signature others[] = {
         {"PK\3\4", "a zip archive or a spreadsheet; unpack it, or save the sheet as CSV"},
         {"\xD0\xCF\x11\xE0", "an Office document; save the sheet as CSV"},
-        {"\x93NUMPY", "a binary NumPy file; write the array with numpy.savetxt"},
         {"%PDF-", "a PDF document; copy the pattern out of it as text"},
         {"{\\rtf", "rich text; save it as plain text"},
         {"\xFD\x37zXZ", "compressed with xz; unpack it first"},

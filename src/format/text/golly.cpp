@@ -25,7 +25,7 @@ StatedRule read_stated_rule(const Document& document, std::string_view text) {
         document.note(text, fmt::format("read {} as its live cells under {}; the marks are dropped",
                                         quoted_excerpt(text), parsed.rule.to_string()));
     }
-    return {parsed.rule, parsed.grid.value_or(Grid()), two_state.has_value()};
+    return {parsed.rule, parsed.grid.value_or(Grid()), two_state.has_value(), true};
 }
 
 bool is_marked_alive(std::uint64_t state) {
@@ -39,13 +39,24 @@ bool is_marked_alive(std::uint64_t state) {
     return state % 2 == 1;
 }
 
-Pattern make_pattern(const Document& document, std::string_view where, const StatedRule& stated,
-                     Cells cells) {
+Loaded make_pattern(const Document& document, std::string_view where, const StatedRule& stated,
+                    Cells cells, Comments comments, const Integer& generation) {
     Pattern pattern;
     pattern.set_rule(stated.rule);
-    pattern.set_grid(stated.grid);
-    document.at(where, [&] { PatternAccess::set_cells(pattern, std::move(cells)); });
-    return pattern;
+    pattern.set_generation(generation);
+    pattern.set_comments(std::move(comments).lines());
+    PatternAccess::set_cells(pattern, std::move(cells));
+    try {
+        pattern.set_grid(stated.grid);
+    } catch (const Error& error) {
+        if (!document.options().drop_small_grid) {
+            document.fail(
+                where,
+                fmt::format("{}, as the `size` option does, or set the `edges` option to none",
+                            error.what()));
+        }
+    }
+    return {.pattern = std::move(pattern), .names_rule = stated.is_named};
 }
 
 } // namespace vivace::detail

@@ -6,6 +6,7 @@
 #include <vivace/pattern.hpp>
 
 #include "core/topology.hpp"
+#include "format/streams.hpp"
 #include "format/text/document.hpp"
 #include "pattern/cells.hpp"
 
@@ -21,6 +22,7 @@ struct StatedRule {
     Grid grid{};
     /// A History or Super rule, whose odd states are the live ones.
     bool has_marks = false;
+    bool is_named = false;
 };
 
 /// Reads `text`, a piece of the document; an empty one means Life.
@@ -31,7 +33,7 @@ StatedRule read_stated_rule(const Document& document, std::string_view text);
 bool is_marked_alive(std::uint64_t state);
 
 /// Fails at `where` if the cells do not lie inside the grid.
-Pattern make_pattern(const Document& document, std::string_view where, const StatedRule& stated,
-                     Cells cells);
+Loaded make_pattern(const Document& document, std::string_view where, const StatedRule& stated,
+                    Cells cells, Comments comments = {}, const Integer& generation = 0);
 
 } // namespace vivace::detail

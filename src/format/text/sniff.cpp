@@ -50,41 +50,61 @@ std::optional<bool> take_block_marker(std::string_view& text, bool in_block) {
 
 using PartVisitor = std::function<void(std::string_view part, bool in_block)>;
 
+/// Takes a comment, in which tags are text. Inside a block it stops at the block's own end, unless
+/// the comment has opened a tag itself.
+void skip_comment(std::string_view& text, char block_opener) {
+    const std::string_view start = text;
+    for (bool opened = false; block_opener != '\0' && !text.empty() && text[0] != '\n';) {
+        std::string_view ahead = text;
+        const auto opens = text[0] == block_opener ? take_block_marker(ahead, true) : std::nullopt;
+        if (opens && !*opens && !opened) {
+            return;
+        }
+        opened = opens.value_or(opened);
+        text = opens ? ahead : text.substr(1);
+    }
+    text = start.substr(std::min(start.find('\n'), start.size()));
+}
+
 void for_each_part(std::string_view text, const PartVisitor& visit) {
     std::string_view part = text;
-    bool in_block = false;
+    char block_opener = '\0';
     static constexpr scan::CharacterSet may_start_marker("`~[<");
     const bool has_markers =
         std::ranges::any_of(std::string_view("`~[<"), [&](char c) { return scan::has(text, c); });
     for (std::string_view rest = text; has_markers && !rest.empty();) {
         rest = scan::trim_left(rest);
-        if (!in_block && scan::one_of(scan::first(rest), "#!") && !rest.starts_with("![/")) {
-            scan::take_line(rest);
-            continue;
+        if (scan::one_of(scan::first(rest), "#!")) {
+            skip_comment(rest, block_opener);
         }
         while (!rest.empty() && rest[0] != '\n') {
             const std::string_view before = rest;
-            const auto open =
-                may_start_marker(rest[0]) ? take_block_marker(rest, in_block) : std::nullopt;
-            if (open) {
+            const bool in_block = block_opener != '\0';
+            if (const auto open =
+                    may_start_marker(rest[0]) ? take_block_marker(rest, in_block) : std::nullopt) {
                 visit(scan::between(part, before), in_block);
                 part = rest;
-                in_block = *open;
-            } else {
-                rest.remove_prefix(1);
+                block_opener = *open ? before[0] : '\0';
+                break;
             }
+            rest.remove_prefix(1);
         }
     }
-    visit(part, in_block);
+    visit(part, block_opener != '\0');
 }
 
 /// Says whether it found any. A format that is given passes over all others.
 bool find_passages(std::string_view text, std::optional<Format> format, bool announced_only,
                    const PassageVisitor& visit) {
     bool found = false;
-    const PassageVisitor keep = [&](const Passage& passage) {
-        if (!format || passage.format == *format) {
+    const PassageVisitor keep = [&](Passage passage) {
+        const auto is_wanted = [&](Format other) {
+            return !format || entry_of(*format).read == entry_of(other).read;
+        };
+        if (is_wanted(passage.format) ||
+            (passage.other_format && is_wanted(*passage.other_format))) {
             found = true;
+            passage.format = format.value_or(passage.format);
             visit(passage);
         }
     };
@@ -114,12 +134,12 @@ public:
         }
     }
 
-    Passage result() const {
+    Choice result() const {
         const ReadOptions& options = document_.options();
         if (count_ == 0 && options.format && options.pick <= 1) {
             // Its reader has the last word, and can say what is wrong.
             const std::string_view text = first_block_.value_or(document_.text());
-            return {*options.format, text, text.substr(0, 0)};
+            return {{*options.format, text, text.substr(0, 0)}, 1};
         }
         if (count_ == 0) {
             const std::string_view start = scan::trim_left(document_.text());
@@ -140,7 +160,7 @@ public:
                 fmt::format("took the first of {} patterns; the `pick` option takes another",
                             count_));
         }
-        return *chosen_;
+        return {*chosen_, count_};
     }
 
 private:
@@ -174,7 +194,7 @@ private:
 
 } // namespace
 
-Passage choose_passage(const Document& document) {
+Choice choose_passage(const Document& document) {
     const std::string_view text = document.text();
     if (scan::trim_left(text).empty()) {
         throw Error(fmt::format("{}: the input is empty, so it holds no pattern", document.name()));

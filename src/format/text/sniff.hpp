@@ -10,7 +10,13 @@
 
 namespace vivace::detail {
 
+struct Choice {
+    Passage passage;
+    /// How many there are.
+    std::size_t count = 0;
+};
+
 /// The passage that the document's options pick. Throws `Error` if there is none.
-Passage choose_passage(const Document& document);
+Choice choose_passage(const Document& document);
 
 } // namespace vivace::detail

@@ -28,8 +28,8 @@ void for_each_row(const Pattern& pattern, const Rect& frame, const RowVisitor& v
     finish_rows_above(frame.height.to_int64());
 }
 
-void write_text_rows(const Pattern& pattern, const TextStyle& style, Sink& sink) {
-    const Rect frame = frame_of(pattern);
+void write_text_rows(const Pattern& pattern, const Rect& frame, const TextStyle& style,
+                     Sink& sink) {
     const std::int64_t width = frame.width.to_int64();
     OutputBuffer buffer(sink);
     bool first_row = true;
@@ -65,16 +65,27 @@ Rect frame_of(const Pattern& pattern) {
     return frame;
 }
 
-std::vector<std::string> comment_lines(const std::vector<std::string>& comments) {
+std::vector<std::string> comment_lines(const std::vector<std::string>& comments,
+                                       std::size_t longest) {
     std::vector<std::string> lines;
     for (std::string_view comment : comments) {
         do {
             std::string_view line = scan::trim_right(scan::take_line(comment));
-            std::string& safe = lines.emplace_back();
+            std::string safe;
             while (!line.empty()) {
                 safe += printable(scan::take(line, line.find('\t')));
                 safe += scan::take(line, 1);
             }
+            // A checkpoint's mark must stay whole, however long its generation.
+            const bool may_break = !safe.starts_with("vivace-checkpoint ");
+            std::string_view rest = safe;
+            do {
+                std::size_t end = may_break ? std::min(longest, rest.size()) : rest.size();
+                while (end < rest.size() && utf8_length(rest.substr(end)) == 0) {
+                    --end;
+                }
+                lines.emplace_back(scan::take(rest, end));
+            } while (!rest.empty());
         } while (!comment.empty());
     }
     return lines;

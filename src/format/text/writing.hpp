@@ -30,15 +30,17 @@ struct TextStyle {
     /// For a dead and a live cell.
     std::string_view symbols;
     bool commas = false;
-    std::string_view before_row;
-    std::string_view after_row;
-    std::string_view between_rows;
+    std::string_view before_row{};
+    std::string_view after_row{};
+    std::string_view between_rows{};
 };
 
-void write_text_rows(const Pattern& pattern, const TextStyle& style, Sink& sink);
+void write_text_rows(const Pattern& pattern, const Rect& frame, const TextStyle& style, Sink& sink);
 
 /// Comments as single lines that can neither break out of their marker nor steer a terminal.
-std::vector<std::string> comment_lines(const std::vector<std::string>& comments);
+/// Golly cuts a line at 20,000 bytes and reads the rest as cells, so longer ones are broken.
+std::vector<std::string> comment_lines(const std::vector<std::string>& comments,
+                                       std::size_t longest = 19'000);
 
 /// Lets a writer's inner loop store characters through a plain pointer.
 class OutputBuffer {

@@ -111,4 +111,22 @@ Pattern Overrides::apply(Pattern pattern) const {
     return pattern;
 }
 
+void Overrides::apply_to(Loaded& loaded) const {
+    if (const auto& drawn = loaded.drawn) {
+        const Grid board(drawn->width.to_int64(), drawn->height.to_int64());
+        if (grid_ ? grid_->width() == board.width() && grid_->height() == board.height()
+                  : edges_ && loaded.drawn_in_full) {
+            loaded.pattern = loaded.pattern.translated(-drawn->x, -drawn->y);
+            loaded.pattern.set_grid(board);
+        }
+    }
+    loaded.pattern = apply(std::move(loaded.pattern));
+}
+
+ReadOptions Overrides::for_reading(ReadOptions options) const {
+    options.rule = rule_;
+    options.drop_small_grid = grid_.has_value();
+    return options;
+}
+
 } // namespace vivace::detail

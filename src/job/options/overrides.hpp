@@ -7,6 +7,7 @@
 
 #include <vivace/pattern.hpp>
 
+#include "format/streams.hpp"
 #include "job/options/values.hpp"
 
 namespace vivace::detail {
@@ -27,6 +28,11 @@ public:
     /// On a grid of another size the pattern is centred, rounding up and left: a board as a whole
     /// if it fits, else its live cells. Throws `Error` if those do not fit.
     Pattern apply(Pattern pattern) const;
+    /// The same, but a picture that was drawn at the size asked for stays as it is, and one that is
+    /// a full rectangle has that size if only edges are asked for.
+    void apply_to(Loaded& loaded) const;
+    /// `options`, for reading what these will be applied to.
+    ReadOptions for_reading(ReadOptions options) const;
 
 private:
     std::optional<Rule> rule_;

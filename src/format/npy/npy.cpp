@@ -1,0 +1,256 @@
+/// NumPy's `.npy`: a header that is a Python dictionary, and then the items as they lie in memory.
+///
+///     \x93NUMPY 1 0 <length> {'descr': '|u1', 'fortran_order': False, 'shape': (3, 4), }
+///
+/// An array of two dimensions is a board with dead edges, and one of three is a stack of boards.
+
+#include <array>
+#include <bit>
+#include <cmath>
+#include <cstring>
+
+#include <fmt/core.h>
+
+#include "core/system/memory.hpp"
+#include "core/text/printable.hpp"
+#include "core/text/scan.hpp"
+#include "format/formats.hpp"
+#include "format/text/writing.hpp"
+#include "pattern/cells.hpp"
+
+namespace vivace::detail {
+namespace {
+
+constexpr std::string_view npy_magic = "\x93NUMPY";
+
+class NpyReader {
+public:
+    NpyReader(ByteReader& bytes, std::string_view name, const ReadOptions& options)
+        : bytes_(bytes), name_(name), options_(options) {}
+
+    Loaded read() && {
+        read_header();
+        const auto [boards, height, width] = shape_;
+        const std::uint64_t pick = std::max<std::size_t>(options_.pick, 1);
+        if (pick > static_cast<std::uint64_t>(boards)) {
+            fail(fmt::format("there is no board {} to pick; it holds {}", pick, boards));
+        }
+        Pattern board;
+        board.set_grid(Grid(width, height));
+        check_memory(fmt::format("a {}x{} board", width, height),
+                     Bitmap::bytes_needed(width, height), options_.memory);
+        Bitmap bitmap(width, height);
+        read_items(static_cast<std::int64_t>(pick) - 1, bitmap);
+        PatternAccess::set_cells(board, Cells(std::move(bitmap)));
+        if (boards > 1 && options_.pick == 0 && options_.on_note) {
+            options_.on_note(fmt::format(
+                "{}: took the first of {} boards; the `pick` option takes another", name_, boards));
+        }
+        return {.pattern = std::move(board), .count = static_cast<std::size_t>(boards)};
+    }
+
+private:
+    [[noreturn]] void fail(std::string_view message) const {
+        throw Error(fmt::format("{}: {}", name_, message));
+    }
+
+    [[noreturn]] void fail_damaged() const {
+        fail("the NumPy file is cut off or damaged; save the array again");
+    }
+
+    std::string take(std::size_t count) {
+        std::string taken(bytes_.peek(count).substr(0, count));
+        if (taken.size() < count) {
+            fail_damaged();
+        }
+        bytes_.skip(count);
+        return taken;
+    }
+
+    /// What follows `key` in the dictionary.
+    std::string_view value_of(std::string_view header, std::string_view key) const {
+        const std::size_t colon = header.find(':', header.find(key));
+        if (colon == scan::npos) {
+            fail_damaged();
+        }
+        return scan::trim_left(header.substr(colon + 1));
+    }
+
+    void read_header() {
+        const bool is_first_version = take(npy_magic.size() + 2)[npy_magic.size()] == 1;
+        const std::string length_bytes = take(is_first_version ? 2 : 4);
+        std::uint32_t length = 0;
+        std::memcpy(&length, length_bytes.data(), length_bytes.size());
+        if (length > ByteReader::chunk_size) {
+            fail_damaged();
+        }
+        const std::string header = take(length);
+        fortran_order_ = value_of(header, "fortran_order").starts_with("True");
+
+        std::string_view type = value_of(header, "descr");
+        type = type.substr(0, type.find(','));
+        const std::string_view code = type.substr(std::min<std::size_t>(type.size(), 2), 2);
+        if (type.size() != 5 || code.empty() ||
+            std::ranges::count(
+                std::array{"b1", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "f4", "f8"},
+                code) == 0) {
+            fail(fmt::format("the array's type is {}, but cells are bools, integers or floats; "
+                             "convert it with astype('uint8')",
+                             printable(type.substr(0, 20))));
+        }
+        big_endian_ = type[1] == '>';
+        kind_ = code[0];
+        item_size_ = static_cast<std::size_t>(code[1] - '0');
+
+        std::string_view shape = value_of(header, "shape");
+        shape = shape.substr(0, shape.find(')'));
+        std::vector<std::int64_t> sides;
+        double items = 1;
+        while (scan::take_while(shape, [](char c) { return scan::one_of(c, "(, L"); }),
+               !shape.empty()) {
+            const auto side = scan::to_int64(scan::take_while(shape, scan::digit));
+            if (!side || (items *= static_cast<double>(*side)) > 0x1p59) {
+                fail_damaged();
+            }
+            sides.push_back(*side);
+        }
+        if (sides.size() != 2 && sides.size() != 3) {
+            fail(fmt::format("the array has {} dimension{}, but a board has 2 and a stack of "
+                             "boards 3; reshape it",
+                             sides.size(), sides.size() == 1 ? "" : "s"));
+        }
+        std::ranges::copy(sides, shape_.end() - std::ssize(sides));
+        if (items * static_cast<double>(item_size_) >
+            static_cast<double>(bytes_.remaining().value_or(UINT64_MAX))) {
+            fail_damaged();
+        }
+    }
+
+    double value_at(const char* item) const {
+        std::uint64_t bits = static_cast<unsigned char>(item[big_endian_ ? 0 : item_size_ - 1]);
+        const bool negative = kind_ != 'u' && bits >= 0x80;
+        for (std::size_t i = 1; i < item_size_; ++i) {
+            bits = (bits << 8U) |
+                   static_cast<unsigned char>(item[big_endian_ ? i : item_size_ - 1 - i]);
+        }
+        if (kind_ == 'b') {
+            return bits != 0 ? 1 : 0; // Pillow's are 255.
+        }
+        if (kind_ != 'f') {
+            return negative ? -static_cast<double>(
+                                  -bits & low_bits(8 * static_cast<std::int64_t>(item_size_)))
+                            : static_cast<double>(bits);
+        }
+        if (item_size_ == 2) {
+            const auto exponent = static_cast<int>((bits >> 10U) & 31U);
+            const double size =
+                std::ldexp((bits & 1023U) + (exponent > 0 ? 1024 : 0), std::max(exponent, 1) - 25);
+            return negative ? -size : size;
+        }
+        return item_size_ == 4 ? std::bit_cast<float>(static_cast<std::uint32_t>(bits))
+                               : std::bit_cast<double>(bits);
+    }
+
+    /// Reads every item, so that a cut file or a bad checksum shows, and keeps those of one board.
+    void read_items(std::int64_t board, Bitmap& bitmap) {
+        const std::array<std::size_t, 3> fastest_first = fortran_order_
+                                                             ? std::array<std::size_t, 3>{0, 1, 2}
+                                                             : std::array<std::size_t, 3>{2, 1, 0};
+        std::array<std::int64_t, 3> index{};
+        for (std::int64_t left =
+                 shape_[1] == 0 || shape_[2] == 0 ? 0 : shape_[0] * shape_[1] * shape_[2];
+             left > 0;) {
+            const std::int64_t count =
+                std::min<std::int64_t>(left, ByteReader::chunk_size / item_size_);
+            const std::string items = take(static_cast<std::size_t>(count) * item_size_);
+            for (std::size_t at = 0; at < items.size(); at += item_size_) {
+                if (const auto [which, y, x] = index; which == board) {
+                    const double value = value_at(&items[at]);
+                    if (value * (value - 1) != 0) { // With no branch on which.
+                        fail(fmt::format("row {}, column {} is {}, but a cell must be 0 or 1",
+                                         y + 1, x + 1, value));
+                    }
+                    bitmap.row(y)[x / word_bits] |= static_cast<Word>(value == 1)
+                                                    << (x % word_bits);
+                }
+                for (const std::size_t axis : fastest_first) {
+                    if (++index[axis] < shape_[axis]) {
+                        break;
+                    }
+                    index[axis] = 0;
+                }
+            }
+            left -= count;
+        }
+        if (const std::string_view after = bytes_.peek(npy_magic.size());
+            after.starts_with(npy_magic)) {
+            fail("several arrays were saved to this file; join them with numpy.stack, and save "
+                 "that");
+        } else if (!after.empty()) {
+            fail_damaged();
+        }
+    }
+
+    ByteReader& bytes_;
+    std::string_view name_;
+    const ReadOptions& options_;
+    /// Boards, rows and columns.
+    std::array<std::int64_t, 3> shape_{1, 0, 0};
+    std::size_t item_size_ = 1;
+    char kind_ = 'u';
+    bool big_endian_ = false;
+    bool fortran_order_ = false;
+};
+
+void write_npy_array(std::span<const Pattern> patterns, const Rect& frame, bool is_stack,
+                     Sink& sink) {
+    std::string header =
+        fmt::format("{{'descr': '|u1', 'fortran_order': False, 'shape': ({}{}, {}), }}",
+                    is_stack ? fmt::format("{}, ", patterns.size()) : "", frame.height.to_string(),
+                    frame.width.to_string());
+    constexpr std::size_t header_length = 118; // So that the items start at a multiple of 64.
+    header.resize(header_length - 1, ' ');
+    sink.write(std::string(npy_magic) + std::string{1, 0, header_length, 0} + header + "\n");
+    for (const Pattern& pattern : patterns) {
+        write_text_rows(pattern, frame, {.symbols = {"\0\1", 2}}, sink);
+    }
+}
+
+} // namespace
+
+std::optional<Loaded> stream_npy(ByteReader& bytes, std::string_view name,
+                                 const ReadOptions& options) {
+    return bytes.peek(npy_magic.size()).starts_with(npy_magic)
+               ? std::optional(NpyReader(bytes, name, options).read())
+               : std::nullopt;
+}
+
+Loaded read_npy(const Document& document, const Passage& passage) {
+    document.fail(passage.text, "this is text, not a NumPy file; leave out the `format` option");
+}
+
+void write_npy(const Pattern& pattern, Sink& sink) {
+    write_npy_array({&pattern, 1}, frame_of(pattern), /*is_stack=*/false, sink);
+}
+
+void write_npy_stack(std::span<const Pattern> patterns, Sink& sink) {
+    Rect frame;
+    for (const Pattern& pattern : patterns) {
+        if (const auto why = why_unwritable(pattern, Format::npy)) {
+            throw Error(*why);
+        }
+        if (const Rect own = frame_of(pattern);
+            own.width * own.height != 0 || pattern.grid().is_board()) {
+            frame = frame.width * frame.height == 0 ? own : hull_of(frame, own);
+        }
+    }
+    const std::int64_t most = entry_of(Format::npy).holds.most_cells;
+    if (frame.width * frame.height > most) {
+        throw Error(fmt::format("the generations spread over more than {} cells, which is too "
+                                "large for npy; save them as rle or mc",
+                                most));
+    }
+    write_npy_array(patterns, frame, /*is_stack=*/true, sink);
+}
+
+} // namespace vivace::detail

@@ -1,0 +1,48 @@
+#include "format/streams.hpp"
+#include "reading.hpp"
+
+namespace vivace::test {
+namespace {
+
+using namespace std::string_literals;
+using testing::HasSubstr;
+
+/// By NumPy's description of the format. tests/python checks the same against NumPy itself.
+std::string npy_file(const std::string& type, const std::string& shape, const std::string& items,
+                     bool fortran = false) {
+    const std::string header = "{'descr': '" + type +
+                               "', 'fortran_order': " + (fortran ? "True" : "False") +
+                               ", 'shape': (" + shape + "), }\n";
+    return "\x93NUMPY\1\0"s + static_cast<char>(header.size()) + '\0' + header + items;
+}
+
+TEST(Npy, IsReadInAnyTypeAndOrder) {
+    expect_all_read_as(parse("[[0,1],[0,0]]"), {npy_file("|b1", "2, 2", "\0\xff\0\0"s),
+                                                npy_file("|u1", "2, 2", "\0\0\1\0"s, true),
+                                                npy_file(">i2", "2L, 2L", "\0\0\0\1\0\0\0\0"s),
+                                                npy_file("<f2", "2, 2", "\0\x80\0\x3c\0\0\0\0"s)});
+    EXPECT_EQ(parse(npy_file("|u1", "2, 1, 2", "\0\0\1\0"s), {.pick = 2}), parse("[[1,0]]"));
+    EXPECT_EQ(parse(npy_file("|u1", "2, 0", "")).grid(), Grid(0, 2));
+}
+
+TEST(Npy, RefusesWhatIsNoBoard) {
+    expect_refusals({{npy_file("|i1", "1, 2", "\0\xff"s), "row 1, column 2 is -1"},
+                     {npy_file("|u1", "2,", "\0\1"s), "1 dimension"},
+                     {npy_file("|O", "1, 1", "x"), "astype"},
+                     {npy_file("|u1", "9999999, 9999999", "\1"), "cut off"},
+                     {npy_file("|u1", "1, 1", "\1\1"), "damaged"}});
+    EXPECT_THAT(refusal_of("o!", {.format = Format::npy}), HasSubstr("not a NumPy file"));
+}
+
+TEST(Npy, StacksPatternsOverOneFrame) {
+    const ScratchFolder folder;
+    const auto sink = detail::open_file_sink(folder / "a.npy");
+    detail::write_npy_stack(std::vector{parse("3o!"), Pattern(), parse("o$o$o!").translated(1, -1)},
+                            *sink);
+    sink->commit();
+    EXPECT_EQ(read(folder / "a.npy"), parse("[[0,0,0],[1,1,1],[0,0,0]]"));
+    EXPECT_EQ(read(folder / "a.npy", {.pick = 3}), parse("[[0,1,0],[0,1,0],[0,1,0]]"));
+}
+
+} // namespace
+} // namespace vivace::test

@@ -1,0 +1,25 @@
+"""Options that apply as a pattern is made, and NumPy's files against NumPy itself."""
+
+import numpy as np
+import pytest
+
+import vivace
+
+
+def test_rule_and_edges_are_taken_where_a_pattern_is_made():
+    torus = vivace.Pattern([[1, 1, 1, 0], [0, 0, 0, 0]], rule="B36/S23", edges="wrap")
+    assert (torus.rule, torus.grid, torus.population) == ("B36/S23", "T4,2", 3)
+    assert vivace.parse("OOO.\n....", rule="B36/S23", edges="wrap") == torus
+    assert vivace.Pattern(rule="B2/S").rule == "B2/S"
+    assert vivace.parse("[[1]]", edges="none") == vivace.parse("o!")
+    with pytest.raises(vivace.Error, match="no edges yet"):
+        vivace.parse("glider", edges="wrap")
+
+
+@pytest.mark.parametrize("dtype", ["?", "u1", ">i2", "<i8", "<f2", ">f4", "<f8"])
+@pytest.mark.parametrize("order", "CF")
+def test_npy_files_agree_with_numpy(tmp_path, dtype, order):
+    stack = np.random.default_rng(1).integers(0, 2, (3, 5, 70)).astype(dtype, order=order)
+    np.save(tmp_path / "stack.npy", stack)
+    vivace.read(tmp_path / "stack.npy", pick=2).save(tmp_path / "board.npy")
+    assert np.array_equal(np.load(tmp_path / "board.npy"), stack[1])
