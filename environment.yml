@@ -13,6 +13,7 @@ dependencies:
   - libboost-devel
   - fmt
   - zlib
+  - cadical
   - openssl
   - libpng
   - giflib

@@ -3,6 +3,7 @@
 
 #include <vivace/census.hpp>
 #include <vivace/error.hpp>
+#include <vivace/find.hpp>
 #include <vivace/geometry.hpp>
 #include <vivace/grid.hpp>
 #include <vivace/identify.hpp>
@@ -12,6 +13,7 @@
 #include <vivace/progress.hpp>
 #include <vivace/render.hpp>
 #include <vivace/rule.hpp>
+#include <vivace/search.hpp>
 #include <vivace/soup.hpp>
 #include <vivace/step.hpp>
 #include <vivace/universe.hpp>

@@ -23,37 +23,15 @@ Pattern with_cells_set(Pattern pattern, const std::vector<Place>& places, bool a
     return pattern;
 }
 
-void add_live_cells(const detail::Cells& cells, std::vector<Place>& places) {
-    const std::optional<Rect> box = cells.bounds();
-    if (!box) {
-        return;
-    }
-    // Spans have 64-bit coordinates, so far-flung cells are taken in parts.
-    if (const Integer longest = std::max(box->width, box->height); longest.bit_width() > 60) {
-        Rect half = *box;
-        (longest == box->height ? half.height : half.width) = longest >> 1U;
-        const detail::Cells first = cells.cropped(half);
-        add_live_cells(first, places);
-        add_live_cells(cells - first, places);
-        return;
-    }
-    cells.for_each_span(*box, [&](std::int64_t x, std::int64_t y, auto words) {
-        for (detail::Word word : words) {
-            for (; word != 0; word &= word - 1) {
-                places.emplace_back(box->x + (x + std::countr_zero(word)), box->y + y);
-            }
-            x += detail::word_bits;
-        }
-    });
-}
-
 std::vector<Place> live_cells(const Pattern& pattern) {
     constexpr int bytes_per_cell = 200; // A tuple, its two ints and our own copy.
     const Integer count = pattern.population();
     detail::check_machine_holds("a list of " + detail::abbreviated(count) + " cells",
                                 count.to_double() * bytes_per_cell, "crop the pattern first");
     std::vector<Place> places;
-    add_live_cells(PatternAccess::cells(pattern), places);
+    for (auto& [x, y] : pattern.cells()) {
+        places.emplace_back(std::move(x), std::move(y));
+    }
     return places;
 }
 
@@ -140,8 +118,17 @@ void bind_pattern(nb::module_& module) {
         .def(
             "difference", [](const Pattern& a, const Pattern& b) { return a - b; }, unlocked)
         .def(
+            "symmetric_difference", [](const Pattern& a, const Pattern& b) { return a ^ b; },
+            unlocked)
+        .def(
+            "is_subset", [](const Pattern& a, const Pattern& b) { return a <= b; }, unlocked)
+        .def("is_disjoint", &Pattern::is_disjoint, unlocked)
+        .def("tiled", &Pattern::tiled, unlocked)
+        .def("canonical", &Pattern::canonical, unlocked)
+        .def(
             "equals", [](const Pattern& a, const Pattern& b) { return a == b; }, unlocked)
         .def("packed_rows", &packed_rows);
+    module.def("union_of", &union_of, unlocked);
     module.def("from_packed_rows", &from_packed_rows);
 }
 

@@ -172,6 +172,9 @@ struct PatternAccess {
     /// Throws `Error`, naming the size needed, if a live cell lies outside the pattern's grid;
     /// and if it has a state that the pattern's rule lacks.
     static void set_cells(Pattern& pattern, Cells cells);
+    static Pattern with_cells(Pattern pattern, Cells cells);
+    /// A few sets whose union is the cells, for a question that need not merge them: unions.hpp.
+    static std::vector<Cells> pieces(const Pattern& pattern);
 };
 
 } // namespace vivace::detail

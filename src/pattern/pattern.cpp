@@ -7,6 +7,7 @@
 #include "core/rule/forms.hpp"
 #include "core/system/memory.hpp"
 #include "pattern/states.hpp"
+#include "pattern/unions.hpp"
 
 namespace vivace {
 namespace {
@@ -78,15 +79,10 @@ Grid mirrored_grid(const Grid& grid) {
     return grid_like(grid, {grid.width(), -grid.shift_x()}, {grid.height(), -grid.shift_y()});
 }
 
-Pattern with_cells(Pattern pattern, Cells cells) {
-    PatternAccess::set_cells(pattern, std::move(cells));
-    return pattern;
-}
-
 Pattern with_grid_and_cells(Pattern pattern, const Grid& grid, Cells cells) {
     PatternAccess::set_cells(pattern, {});
     pattern.set_grid(grid);
-    return with_cells(std::move(pattern), std::move(cells));
+    return PatternAccess::with_cells(std::move(pattern), std::move(cells));
 }
 
 const Cells& cells_of(const Pattern& pattern) {
@@ -97,12 +93,20 @@ const Cells& cells_of(const Pattern& pattern) {
 
 const Cells& PatternAccess::cells(const Pattern& pattern) {
     static const Cells none;
+    if (pattern.pending_) {
+        return pattern.pending_->whole();
+    }
     return pattern.cells_ ? *pattern.cells_ : none;
+}
+
+std::vector<Cells> PatternAccess::pieces(const Pattern& pattern) {
+    return pattern.pending_ ? pattern.pending_->pieces() : std::vector{cells(pattern)};
 }
 
 Cells PatternAccess::take_cells(Pattern& pattern) {
     Cells taken = cells(pattern);
     pattern.cells_.reset();
+    pattern.pending_.reset();
     return taken;
 }
 
@@ -110,6 +114,12 @@ void PatternAccess::set_cells(Pattern& pattern, Cells cells) {
     check_fit(cells, pattern.grid_);
     check_states(cells, pattern.rule_);
     pattern.cells_ = std::make_shared<Cells>(std::move(cells));
+    pattern.pending_.reset();
+}
+
+Pattern PatternAccess::with_cells(Pattern pattern, Cells cells) {
+    set_cells(pattern, std::move(cells));
+    return pattern;
 }
 
 Pattern::Pattern(const std::vector<std::vector<int>>& matrix) : Pattern(matrix, Rule()) {}
@@ -189,6 +199,10 @@ std::vector<std::vector<int>> Pattern::to_matrix() const {
 }
 
 bool Pattern::get(const Integer& x, const Integer& y) const {
+    if (pending_) {
+        return std::ranges::any_of(pending_->pieces(),
+                                   [&](const Cells& piece) { return piece.get(x, y); });
+    }
     return cells_of(*this).get(x, y);
 }
 
@@ -209,12 +223,13 @@ void Pattern::set_state(const Integer& x, const Integer& y, int state) {
     }
     if (cells_.use_count() != 1) {
         cells_ = std::make_shared<Cells>(cells_of(*this));
+        pending_.reset();
     }
     cells_->set_state(x, y, state);
 }
 
 Pattern Pattern::translated(const Integer& dx, const Integer& dy) const {
-    return with_cells(*this, cells_of(*this).translated(dx, dy));
+    return PatternAccess::with_cells(*this, cells_of(*this).translated(dx, dy));
 }
 
 Pattern Pattern::rotated(int quarter_turns) const {
@@ -245,19 +260,7 @@ Pattern Pattern::cropped(const Rect& area) const {
             fmt::format("cannot crop to {} x {} cells; give a width and a height of 0 or more",
                         area.width.to_string(), area.height.to_string()));
     }
-    return with_cells(*this, cells_of(*this).cropped(area));
-}
-
-Pattern operator|(const Pattern& a, const Pattern& b) {
-    return with_cells(a, cells_of(a) | cells_of(b));
-}
-
-Pattern operator&(const Pattern& a, const Pattern& b) {
-    return with_cells(a, cells_of(a) & cells_of(b));
-}
-
-Pattern operator-(const Pattern& a, const Pattern& b) {
-    return with_cells(a, cells_of(a) - cells_of(b));
+    return PatternAccess::with_cells(*this, cells_of(*this).cropped(area));
 }
 
 bool operator==(const Pattern& a, const Pattern& b) {

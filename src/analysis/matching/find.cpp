@@ -1,0 +1,307 @@
+// Lists the forms in which a pattern can occur, and slides each over the source: see stencil.hpp.
+#include <vivace/find.hpp>
+
+#include <algorithm>
+#include <array>
+#include <set>
+#include <tuple>
+
+#include <vivace/error.hpp>
+#include <vivace/universe.hpp>
+
+#include "analysis/matching/stencil.hpp"
+#include "core/rule/two_state.hpp"
+#include "core/system/machine.hpp"
+#include "core/system/memory.hpp"
+#include "core/text/commas.hpp"
+#include "pattern/orientation.hpp"
+#include "pattern/unions.hpp"
+
+namespace vivace {
+namespace {
+
+using detail::Cells;
+using detail::PatternAccess;
+
+constexpr std::int64_t longest_period = 1000;
+constexpr std::int64_t most_cells_sought = 1'000'000;
+constexpr std::uint64_t most_bits_in_a_side = 60;
+
+/// In the order of `Match::Orientation`.
+constexpr std::array<detail::Orientation, 8> turns = {{{false, false, false},
+                                                       {true, true, false},
+                                                       {false, true, true},
+                                                       {true, false, true},
+                                                       {false, true, false},
+                                                       {false, false, true},
+                                                       {true, false, false},
+                                                       {true, true, true}}};
+
+Cells at_origin(const Cells& cells) {
+    const Rect box = cells.bounds().value_or(Rect{});
+    return cells.translated(-box.x, -box.y);
+}
+
+/// The live cells and their neighbours.
+Cells with_neighbours(const Cells& cells) {
+    return detail::repeated(detail::repeated(cells.occupied(), 3, 1, 0), 3, 0, 1)
+        .translated(-1, -1);
+}
+
+void check_size(const Pattern& pattern, std::string_view role) {
+    const Rect box = pattern.bounds().value_or(Rect{});
+    if (pattern.population() > most_cells_sought ||
+        std::max(box.width, box.height).bit_width() > most_bits_in_a_side) {
+        throw Error(std::string(role) + " is too large: it may have 1,000,000 cells, within 2^60");
+    }
+}
+
+/// One orientation of one phase of the pattern sought, and where that occurs.
+struct Form {
+    Cells cells;
+    Match::Orientation orientation;
+    std::int64_t phase;
+    Cells places;
+};
+
+class Finder {
+public:
+    Finder(const Pattern& source, const FindOptions& options)
+        : source_(source), options_(options), memory_(detail::resolve_memory(options.memory)) {
+        const Grid& grid = source.grid();
+        if (grid.topology() != Grid::Topology::plane &&
+            (grid.topology() != Grid::Topology::torus || grid.shift_x() != 0 ||
+             grid.shift_y() != 0)) {
+            throw Error("cannot match across the twisted or shifted edges of " + grid.to_string() +
+                        "; set the `edges` option to none, to look inside them");
+        }
+    }
+
+    std::uint64_t memory() const { return memory_; }
+
+    /// Only the forms that occur.
+    std::vector<Form> find(const Pattern& what) const {
+        if (what.population() == 0) {
+            throw Error("the pattern to find has no live cells; give one that has");
+        }
+        check_size(what, "the pattern to find");
+        const std::vector<Cells> phases = cycle_of(what);
+        Integer reach = 0;
+        for (const Cells& phase : phases) {
+            const Rect box = *phase.bounds();
+            reach = std::max({reach, box.width, box.height});
+        }
+        const Cells searched = as_trees(unrolled(reach + 1));
+
+        std::vector<Form> forms;
+        std::set<std::uint64_t> seen;
+        for (std::int64_t phase = 0; phase < std::ssize(phases); ++phase) {
+            for (std::size_t turn = 0; turn < turns.size(); ++turn) {
+                report((phase * 8) + turn, phases.size() * 8);
+                const Cells cells = oriented(phases[phase], turns[turn]);
+                if (!is_in_step(what, phase) || !seen.insert(at_origin(cells).digest()).second) {
+                    continue;
+                }
+                const Cells places =
+                    on_grid(detail::places_of(cells, with_neighbours(cells), searched, memory_),
+                            *cells.bounds());
+                if (!places.empty()) {
+                    forms.push_back({cells, static_cast<Match::Orientation>(turn), phase, places});
+                }
+            }
+        }
+        return forms;
+    }
+
+    /// `pattern` on the plane, under the source's rule.
+    Universe run(Pattern pattern) const {
+        pattern.set_grid({});
+        pattern.set_rule(source_.rule());
+        return Universe(std::move(pattern), {.threads = 1, .memory = memory_});
+    }
+
+    /// Brings cells that hang over a wrapped edge round to the other side.
+    Cells wrapped(Cells cells) const {
+        const Grid& grid = source_.grid();
+        const std::optional<Rect> box = cells.bounds();
+        if (box && wraps_x()) {
+            const auto [count, shift] = copies_to_cover(box->x, box->width, grid.width());
+            cells = detail::repeated(cells.translated(shift, 0), count, grid.width(), 0)
+                        .cropped({0, box->y, grid.width(), box->height});
+        }
+        if (box && wraps_y()) {
+            const auto [count, shift] = copies_to_cover(box->y, box->height, grid.height());
+            cells = detail::repeated(cells.translated(0, shift), count, 0, grid.height());
+            cells = cells.cropped({cells.extent().x, 0, cells.extent().width, grid.height()});
+        }
+        return cells;
+    }
+
+    void report(const Integer& done, const Integer& total) const {
+        if (options_.progress && !options_.progress({done, total})) {
+            throw Cancelled("the search for matches was cancelled");
+        }
+    }
+
+private:
+    bool is_torus() const { return source_.grid().topology() == Grid::Topology::torus; }
+    bool wraps_x() const { return is_torus() && source_.grid().width() > 0; }
+    bool wraps_y() const { return is_torus() && source_.grid().height() > 0; }
+
+    /// How many copies, `side` apart, and from what shift, bring all of a range over 0 to `side`.
+    static std::pair<Integer, Integer> copies_to_cover(const Integer& start, const Integer& length,
+                                                       std::int64_t side) {
+        const Integer last = (start + length - 1) / side;
+        return {last - (start / side) + 1, -last * side};
+    }
+
+    /// Where the background flashes, the same cells mean another thing a generation later.
+    bool is_in_step(const Pattern& what, std::int64_t phase) const {
+        return !detail::alternates(source_.rule()) ||
+               (what.generation() + phase).bit(0) == source_.generation().bit(0);
+    }
+
+    /// Its phases if it repeats, in place or shifted; else itself alone.
+    std::vector<Cells> cycle_of(const Pattern& what) const {
+        std::vector<Cells> phases = {PatternAccess::cells(what)};
+        const Cells start = at_origin(phases[0]);
+        const Integer population = start.population();
+        const bool needs_even_period = detail::alternates(source_.rule());
+        const auto each_generation = [&](std::int64_t last, const auto& goes_on) {
+            Universe universe = run(what);
+            for (std::int64_t generation = 1; generation <= last; ++generation) {
+                report(0, 1);
+                universe.advance();
+                if (!goes_on(universe, generation)) {
+                    return;
+                }
+            }
+        };
+        std::int64_t period = 1;
+        each_generation(longest_period, [&](const Universe& universe, std::int64_t generation) {
+            const Integer now = universe.population();
+            if (now == population && (generation % 2 == 0 || !needs_even_period) &&
+                at_origin(PatternAccess::cells(universe.snapshot())) == start) {
+                period = generation;
+                return false;
+            }
+            return now != 0 && now <= most_cells_sought;
+        });
+        each_generation(period - 1, [&](const Universe& universe, std::int64_t) {
+            phases.push_back(PatternAccess::cells(universe.snapshot()));
+            return true;
+        });
+        return phases;
+    }
+
+    /// The source's cells, going on for `margin` beyond each wrapped edge.
+    Cells unrolled(const Integer& margin) const {
+        const Grid& grid = source_.grid();
+        Cells cells = PatternAccess::cells(source_);
+        if (wraps_x()) {
+            const Integer copies = (margin / grid.width()) + 3;
+            cells = detail::repeated(cells.translated(-grid.width(), 0), copies, grid.width(), 0);
+            cells = cells.cropped(
+                {-1, cells.extent().y, grid.width() + margin + 1, cells.extent().height});
+        }
+        if (wraps_y()) {
+            const Integer copies = (margin / grid.height()) + 3;
+            cells = detail::repeated(cells.translated(0, -grid.height()), copies, 0, grid.height());
+            cells = cells.cropped(
+                {cells.extent().x, -1, cells.extent().width, grid.height() + margin + 1});
+        }
+        return cells;
+    }
+
+    Cells as_trees(const Cells& cells) const {
+        std::vector<Cells> planes;
+        for (const Cells& plane : cells.planes()) {
+            planes.emplace_back(plane.tree(memory_));
+        }
+        return Cells::from_planes(std::move(planes));
+    }
+
+    /// Of the copies of a match on an unrolled torus, keeps the one whose corner is on the grid.
+    Cells on_grid(const Cells& places, const Rect& box) const {
+        Rect area = places.extent();
+        if (wraps_x()) {
+            area.x = -box.x;
+            area.width = source_.grid().width();
+        }
+        if (wraps_y()) {
+            area.y = -box.y;
+            area.height = source_.grid().height();
+        }
+        return places.cropped(area);
+    }
+
+    const Pattern& source_;
+    const FindOptions& options_;
+    std::uint64_t memory_;
+};
+
+Integer count_of(const std::vector<Form>& forms) {
+    Integer count = 0;
+    for (const Form& form : forms) {
+        count += form.places.population();
+    }
+    return count;
+}
+
+} // namespace
+
+std::string_view to_string(Match::Orientation orientation) {
+    constexpr std::array names = {"identity", "rotate_90", "rotate_180", "rotate_270",
+                                  "flip_x",   "flip_y",    "transpose",  "antitranspose"};
+    return names.at(static_cast<std::size_t>(orientation));
+}
+
+Integer count_matches(const Pattern& pattern, const Pattern& what, const FindOptions& options) {
+    return count_of(Finder(pattern, options).find(what));
+}
+
+std::vector<Match> find_matches(const Pattern& pattern, const Pattern& what,
+                                const FindOptions& options) {
+    const Finder finder(pattern, options);
+    const std::vector<Form> forms = finder.find(what);
+    const Integer count = count_of(forms);
+    detail::check_memory("a list of " + detail::abbreviated(count) + " matches",
+                         count.to_double() * (sizeof(Match) + sizeof(Pattern::Cell)),
+                         finder.memory(), "only count them");
+    std::vector<Match> matches;
+    matches.reserve(static_cast<std::size_t>(count.to_int64()));
+    for (const Form& form : forms) {
+        finder.report(matches.size(), count);
+        const Rect box = *form.cells.bounds();
+        for (const auto& [x, y] : PatternAccess::with_cells({}, form.places).cells()) {
+            matches.push_back(
+                {{box.x + x, box.y + y, box.width, box.height}, form.orientation, form.phase});
+        }
+    }
+    std::ranges::sort(matches, {}, [](const Match& match) {
+        return std::tie(match.bounds.y, match.bounds.x, match.phase, match.orientation);
+    });
+    return matches;
+}
+
+Pattern replace_matches(const Pattern& pattern, const Pattern& what, const Pattern& with,
+                        const FindOptions& options) {
+    check_size(with, "the replacement");
+    const Finder finder(pattern, options);
+    const std::vector<Form> forms = finder.find(what);
+    Universe replacement = finder.run(with);
+    std::vector<Cells> removed;
+    std::vector<Cells> added;
+    for (const Form& form : forms) {
+        finder.report(removed.size(), forms.size());
+        replacement.advance(with.generation() + form.phase - replacement.generation());
+        const Cells turned = oriented(PatternAccess::cells(replacement.snapshot()),
+                                      turns.at(static_cast<std::size_t>(form.orientation)));
+        removed.push_back(detail::stamped(form.cells.occupied(), form.places, finder.memory()));
+        added.push_back(detail::stamped(turned, form.places, finder.memory()));
+    }
+    const Cells rest = PatternAccess::cells(pattern) - finder.wrapped(union_of(std::move(removed)));
+    return PatternAccess::with_cells(pattern, finder.wrapped(union_of(std::move(added))) | rest);
+}
+
+} // namespace vivace

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "search/parent/problem.hpp"
+
+namespace vivace::detail::parent {
+
+/// A problem's first generations as one formula. It is the one method that can prove that there
+/// is no parent, and the quickest for a single step on a small board.
+class Formula {
+public:
+    /// Asks for generation `steps` to be `target`.
+    Formula(const Problem& problem, std::size_t steps, const Board& target,
+            const sat::ShouldStop& should_stop, std::uint64_t memory);
+
+    sat::Answer solve(std::int64_t conflicts);
+    /// After `yes`.
+    Board parent() const;
+
+private:
+    sat::Solver solver_;
+    /// Empty if it was stopped before it was whole.
+    std::vector<sat::Literal> first_;
+};
+
+} // namespace vivace::detail::parent

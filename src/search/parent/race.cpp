@@ -1,0 +1,165 @@
+#include "search/parent/race.hpp"
+
+#include <algorithm>
+#include <mutex>
+
+#include "search/parent/formula.hpp"
+#include "search/parent/near_miss.hpp"
+#include "search/parent/sampler.hpp"
+
+namespace vivace::detail::parent {
+namespace {
+
+// The work of each method in the first round.
+constexpr std::int64_t first_conflicts = 4000;
+constexpr std::int64_t first_conflicts_for_last_step = 15'000;
+constexpr std::int64_t first_trials = 300'000;
+constexpr int first_patience = 12;
+/// Up to this many cells, a single step is quicker by formula than by sampling.
+constexpr CellIndex small_frame = 1600;
+
+/// Goes back a step at a time, and tries a second parent where the first leads nowhere.
+class Stepwise {
+public:
+    Stepwise(const Problem& problem, int seed, const sat::ShouldStop& should_stop,
+             std::uint64_t memory)
+        : problem_(problem), should_stop_(should_stop), memory_(memory), chance_(seed),
+          rarity_{learn_rarity(problem.clauses, 0), learn_rarity(problem.clauses, 1)} {}
+
+    std::optional<Board> attempt(int round) {
+        round_ = round;
+        return ancestor_of(problem_.target, problem_.steps());
+    }
+
+private:
+    std::optional<Board> ancestor_of(const Board& board, std::size_t generation) {
+        if (generation == 0) {
+            return board;
+        }
+        if (generation == 1 && problem_.steps() > 1 && problem_.frame.size() <= small_frame) {
+            Formula formula(problem_, 1, board, should_stop_, memory_);
+            return formula.solve(first_conflicts_for_last_step * (round_ + 1)) == sat::Answer::yes
+                       ? std::optional(formula.parent())
+                       : std::nullopt;
+        }
+        const std::size_t earlier = generation - 1;
+        const StepBack step{problem_.frame, problem_.clauses.from(earlier), rarity_[earlier % 2],
+                            board, room_at(earlier)};
+        for (int tries = 0; tries < 2; ++tries) {
+            const auto parent =
+                sample_parent(step, first_patience * (round_ + 1), chance_, should_stop_, memory_);
+            if (!parent) {
+                break;
+            }
+            if (auto ancestor = ancestor_of(*parent, earlier)) {
+                return ancestor;
+            }
+        }
+        return std::nullopt;
+    }
+
+    /// Each step back gets its share of the margin.
+    Box room_at(std::size_t generation) const {
+        const auto part_way = [&](Point from, Point to) {
+            const auto done = static_cast<std::int64_t>(generation);
+            const auto steps = static_cast<std::int64_t>(problem_.steps());
+            return Point{from.x + ((to.x - from.x) * done / steps),
+                         from.y + ((to.y - from.y) * done / steps)};
+        };
+        return {part_way(problem_.reach[0].low, problem_.bounds.low),
+                part_way(problem_.reach[0].high, problem_.bounds.high)};
+    }
+
+    const Problem& problem_;
+    const sat::ShouldStop& should_stop_;
+    std::uint64_t memory_;
+    Metropolis chance_;
+    std::array<Rarity, 2> rarity_;
+    int round_ = 0;
+};
+
+/// The methods that one thread runs. Each is made when its first turn comes.
+class Runner {
+public:
+    Runner(const Problem& problem, const Effort& effort, sat::Watch& watch, int member)
+        : problem_(problem), effort_(effort), member_(member),
+          should_stop_([&watch] { return watch.should_stop(); }) {}
+
+    Verdict run(bool solves, bool steps, NearMiss* near_miss) {
+        // A large formula takes long even to write down.
+        const int formula_from = steps && problem_.frame.size() > small_frame ? 1 : 0;
+        // The thread that has the formula ends the race, when there is an end.
+        const bool has_end = solves && effort_.rounds;
+        for (int round = 0; !should_stop_() && (!has_end || round < *effort_.rounds); ++round) {
+            const std::int64_t growth = std::int64_t{1} << std::min(round, 20);
+            if (near_miss != nullptr) {
+                near_miss->anneal(first_trials * growth, should_stop_);
+                if (near_miss->wrong_cells() == 0) {
+                    return {sat::Answer::yes, near_miss->best()};
+                }
+            }
+            if (solves && round >= formula_from) {
+                const bool is_alone = !steps && !effort_.rounds && near_miss == nullptr;
+                if (Verdict verdict = solve(is_alone ? sat::unlimited : first_conflicts * growth);
+                    verdict.answer != sat::Answer::undecided) {
+                    return verdict;
+                }
+            }
+            // An attempt's own work grows with the round too.
+            for (auto left = steps ? 1 + (growth / 8) : 0; left > 0 && !should_stop_(); --left) {
+                if (!stepwise_) {
+                    stepwise_.emplace(problem_, member_, should_stop_, effort_.memory);
+                }
+                if (auto board = stepwise_->attempt(round)) {
+                    return {sat::Answer::yes, std::move(board)};
+                }
+            }
+        }
+        return {};
+    }
+
+private:
+    Verdict solve(std::int64_t conflicts) {
+        if (!formula_) {
+            formula_.emplace(problem_, problem_.steps(), problem_.target, should_stop_,
+                             effort_.memory);
+        }
+        const sat::Answer answer = formula_->solve(conflicts);
+        return {answer,
+                answer == sat::Answer::yes ? std::optional(formula_->parent()) : std::nullopt};
+    }
+
+    const Problem& problem_;
+    const Effort& effort_;
+    int member_;
+    sat::ShouldStop should_stop_;
+    std::optional<Formula> formula_;
+    std::optional<Stepwise> stepwise_;
+};
+
+} // namespace
+
+Verdict race_methods(const Problem& problem, const Effort& effort, sat::Watch& watch) {
+    std::optional<NearMiss> near_miss;
+    if (effort.wants_near_miss) {
+        near_miss.emplace(problem);
+    }
+    std::mutex mutex;
+    Verdict decided;
+    watch.race(problem.is_open ? 1 : effort.threads, [&](int member, int members) {
+        const bool steps = !problem.is_open && (member > 0 || members == 1);
+        Verdict verdict =
+            Runner(problem, effort, watch, member)
+                .run(member == 0, steps, member == 0 && near_miss ? &*near_miss : nullptr);
+        const std::scoped_lock lock(mutex);
+        if (decided.answer == sat::Answer::undecided) {
+            decided = std::move(verdict);
+        }
+    });
+    if (decided.answer == sat::Answer::undecided && near_miss) {
+        decided.board = near_miss->best();
+    }
+    return decided;
+}
+
+} // namespace vivace::detail::parent

@@ -1,0 +1,102 @@
+#include "search/sat/solver.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <cadical.hpp>
+#include <fmt/core.h>
+
+#include <vivace/error.hpp>
+
+#include "core/system/memory.hpp"
+
+namespace vivace::detail::sat {
+namespace {
+
+// With its watch lists, and the copy that the solver makes while it collects garbage.
+constexpr double bytes_per_clause = 200;
+constexpr double bytes_per_learnt_clause = 500;
+
+} // namespace
+
+double check_job_size(std::string_view job, double cells, std::size_t clauses_per_cell, int solvers,
+                      std::uint64_t memory) {
+    // Beyond this the solver takes seconds to notice that it should stop.
+    constexpr double most_cells = 50'000;
+    constexpr double bytes_to_learn_in = 24 << 20;
+    if (cells > most_cells) {
+        throw Error(
+            fmt::format("{} has {:.0f} unknown cells over all its generations, and a search "
+                        "takes 50,000 at most; ask for fewer cells or generations",
+                        job, cells));
+    }
+    const double bytes =
+        (cells * static_cast<double>(clauses_per_cell) * bytes_per_clause) + bytes_to_learn_in;
+    check_memory(fmt::format("{}, with {:.0f} unknown cells,", job, cells), bytes * solvers,
+                 memory);
+    return bytes;
+}
+
+struct Solver::Backend final : CaDiCaL::Terminator {
+    explicit Backend(ShouldStop stop) : should_stop(std::move(stop)) {}
+    bool terminate() override { return should_stop(); }
+
+    ShouldStop should_stop;
+    CaDiCaL::Solver solver;
+};
+
+Solver::Solver(ShouldStop should_stop, std::uint64_t memory)
+    : backend_(std::make_unique<Backend>(std::move(should_stop))), memory_(memory) {
+    CaDiCaL::Solver& solver = backend_->solver;
+    solver.set("quiet", 1);
+    solver.connect_terminator(backend_.get());
+    solver.add(always);
+    solver.add(0);
+}
+
+Solver::~Solver() = default;
+
+void Solver::add(std::span<const Literal> clause) {
+    if (std::ranges::find(clause, always) != clause.end()) {
+        return;
+    }
+    for (const Literal literal : clause) {
+        if (literal != never) {
+            backend_->solver.add(literal);
+        }
+    }
+    backend_->solver.add(0);
+}
+
+void Solver::prefer(Literal literal) {
+    backend_->solver.phase(literal);
+}
+
+Answer Solver::solve(std::int64_t conflicts) {
+    constexpr int satisfiable = 10;
+    constexpr int unsatisfiable = 20;
+    constexpr std::int64_t conflicts_between_checks = 1'000'000;
+    CaDiCaL::Solver& solver = backend_->solver;
+    if (solver.vars() < variables_) {
+        solver.reserve(variables_); // So that one in no clause has a value too.
+    }
+    for (; conflicts > 0 && !backend_->should_stop(); conflicts -= conflicts_between_checks) {
+        check_memory("the search",
+                     (static_cast<double>(solver.irredundant()) * bytes_per_clause) +
+                         (static_cast<double>(solver.redundant()) * bytes_per_learnt_clause),
+                     memory_);
+        solver.limit("conflicts", static_cast<int>(std::min(conflicts, conflicts_between_checks)));
+        const int status = solver.solve();
+        if (status == satisfiable || status == unsatisfiable) {
+            return status == satisfiable ? Answer::yes : Answer::no;
+        }
+    }
+    return Answer::undecided;
+}
+
+bool Solver::value(Literal literal) const {
+    // What `val` says of a negative literal differs between versions.
+    return (backend_->solver.val(std::abs(literal)) > 0) == (literal > 0);
+}
+
+} // namespace vivace::detail::sat
