@@ -1,8 +1,8 @@
 """Compares Vivace with bgolly on every pattern file in a folder.
 
-The cells and their position must agree as the file is loaded, and again N generations later.
-Files that only one of the two accepts are listed with its reason. The exit status is 1 if any
-file gave different cells.
+The cells, their states and their position must agree as the file is loaded, and again N
+generations later. Files that only one of the two accepts are listed with its reason. The exit
+status is 1 if any file gave different cells.
 """
 
 import argparse
@@ -40,22 +40,22 @@ class Snapshot:
     x: int
     y: int
 
-    def live_cells(self) -> set[tuple[int, int]]:
-        """Under LifeHistory, the odd states are the live ones."""
-        cells: set[tuple[int, int]] = set()
+    def cells(self) -> dict[tuple[int, int], str]:
+        """The letters of each state but 0."""
+        cells: dict[tuple[int, int], str] = {}
         x, y = self.x, self.y
-        for digits, tag in re.findall(r"(\d*)([^\d!])", self.body):
+        for digits, tag in re.findall(r"(\d*)([p-y]?[^\d!])", self.body):
             count = int(digits or 1)
             if tag == "$":
                 x, y = self.x, y + count
                 continue
-            if tag in "oACE":
-                cells.update((column, y) for column in range(x, x + count))
+            if tag not in "b.":
+                cells.update(((column, y), tag.replace("o", "A")) for column in range(x, x + count))
             x += count
         return cells
 
     def agrees_with(self, other: "Snapshot") -> bool:
-        return self == other or self.live_cells() == other.live_cells()
+        return self == other or self.cells() == other.cells()
 
 
 def run(command: list[str], seconds: float, commands: str = "") -> str:
@@ -72,7 +72,8 @@ def run(command: list[str], seconds: float, commands: str = "") -> str:
 
 
 def body_of(rle: str) -> str:
-    return "".join(line for line in rle.splitlines() if not line.startswith(("#", "x")))
+    lines = rle.split("\n@RULE")[0].splitlines()
+    return "".join(line for line in lines if not line.startswith(("#", "x =")))
 
 
 def field(pattern: str, text: str, default: str) -> str:
@@ -80,18 +81,26 @@ def field(pattern: str, text: str, default: str) -> str:
     return match[1] if match else default
 
 
-def golly_options(file: Path) -> list[str]:
+def golly_options(file: Path, rule: str) -> list[str]:
     """bgolly never picks its algorithm from the file."""
+    if re.fullmatch(r"R\d+,C.*", rule):
+        return ["-a", "Larger than Life"]
+    if rule in ("JvN29", "Nobili32", "Hutton32"):
+        return ["-a", "JvN"]
+    if re.fullmatch(r"([^/]*/[^/]*|MAP.*)/\d{1,3}[HV]?", rule):
+        return ["-a", "Generations"]
+    if not re.fullmatch(r"B\S*/S\S*|MAP\S*|W\d+", rule) or rule.endswith(("History", "Super")):
+        beside = file.with_name(f"{rule}.rule").exists()
+        return ["-a", "RuleLoader", "-s", f"{file.parent}/" if beside else GOLLY_RULES]
     content = file.read_bytes()
     if content.startswith(b"\x1f\x8b"):
         content = gzip.decompress(content)
-    if re.search(rb"^(x *=.*|#R )LifeHistory", content, re.MULTILINE):
-        return ["-a", "RuleLoader", "-s", GOLLY_RULES]
     return ["-h"] if content.startswith(b"[M2]") else []
 
 
-def golly_snapshot(file: Path, start: int, steps: int, bounded: bool, seconds: float) -> Snapshot:
-    bgolly = ["bgolly", "-q", "-q", *golly_options(file)]
+def golly_snapshot(file: Path, rule: str, start: int, steps: int, seconds: float) -> Snapshot:
+    name, bounded, _ = rule.partition(":")
+    bgolly = ["bgolly", "-q", "-q", *golly_options(file, name)]
     with tempfile.TemporaryDirectory() as folder:
         saved = Path(folder, "out.rle")
         run([*bgolly, "-m", str(start + steps), "-o", str(saved), str(file)], seconds)
@@ -109,14 +118,14 @@ def compare(file: Path, generations: int, seconds: float) -> tuple[str, str]:
         command = [str(BIN / "vivace"), "run", str(file), "-n", str(steps), "--to", "rle"]
         try:
             try:
-                rle = run([*command, "--threads", "1"], seconds)
+                rle = run([*command, "--keep-states", "--threads", "1"], seconds)
             except RunError as error:
                 reason = str(error).replace(str(file), "line", 1)
                 return (UNCOMPARED if "too large for" in reason else REFUSED), reason
             x, y = field(r"^#CXRLE Pos=(\S+)", rle, "0,0").split(",")
             start = int(field(r"^#CXRLE .*Gen=(\d+)", rle, "0")) - steps if steps else 0
-            bounded = ":" in field(r"^x = .*rule = (.*)", rle, "")
-            theirs = golly_snapshot(file, start, steps, bounded, seconds)
+            rule = field(r"^x = .*rule = (.*)", rle, "")
+            theirs = golly_snapshot(file, rule, start, steps, seconds)
         except TimeoutError as error:
             return UNCOMPARED, str(error)
         except RunError as error:

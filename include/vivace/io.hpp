@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include <vivace/pattern.hpp>
 
@@ -44,6 +45,11 @@ struct ReadOptions {
     /// Puts a pattern that does not fit its own grid on the unbounded plane, instead of refusing
     /// it.
     bool drop_small_grid = false;
+    /// Keeps the states of a History or Super rule. By default only its live cells are read, unless
+    /// there are walls.
+    bool keep_states = false;
+    /// Where to look for rule files, after the input's own text and folder. See `RuleOptions`.
+    std::vector<std::string> rule_folders{};
 };
 
 struct WriteOptions {

@@ -29,12 +29,20 @@ std::pair<Pattern, Notes> load(nb::handle source, const nb::bytes& name, const F
                                std::size_t pick, std::uint64_t memory,
                                const std::optional<std::string>& rule,
                                const std::optional<std::string>& edges,
-                               const std::optional<std::string>& size) {
+                               const std::optional<std::string>& size, bool keep_states,
+                               const nb::list& folders) {
     Notes notes;
-    const detail::Overrides overrides(rule, edges, size);
-    const ReadOptions options =
-        overrides.for_reading({format ? std::optional(format_called(*format, false)) : std::nullopt,
-                               pick, memory, collect(notes)});
+    ReadOptions options{.format =
+                            format ? std::optional(format_called(*format, false)) : std::nullopt,
+                        .pick = pick,
+                        .memory = memory,
+                        .on_note = collect(notes),
+                        .keep_states = keep_states};
+    for (const nb::handle folder : folders) {
+        options.rule_folders.emplace_back(view_of(nb::borrow<nb::bytes>(folder)));
+    }
+    const detail::Overrides overrides(rule, edges, size, {options.rule_folders, memory});
+    options = overrides.for_reading(options);
     const bool is_text = nb::isinstance<nb::bytes>(source);
     const std::string_view text = is_text ? view_of(nb::borrow<nb::bytes>(source)) : "";
     const int descriptor = is_text ? -1 : nb::cast<int>(source);
@@ -122,7 +130,7 @@ void bind_files(nb::module_& module) {
     const nb::arg value;
     const nb::arg value_or_none = nb::arg().none();
     module.def("load", &load, value, value, value_or_none, value, value, value_or_none,
-               value_or_none, value_or_none);
+               value_or_none, value_or_none, value, value);
     module.def("save", &save, value, value, value_or_none);
     module.def("spell", &spell);
     module.def("render_options", &render_options, value, value, value, value_or_none, value, value,

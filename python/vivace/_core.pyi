@@ -74,6 +74,8 @@ def load(
     rule: str | None,
     edges: str | None,
     size: str | None,
+    keep_states: bool,
+    rule_folders: list[bytes],
     /,
 ) -> tuple[Pattern, list[str]]: ...
 def save(pattern: Pattern, file: bytes, format: str | None, /) -> list[str]: ...

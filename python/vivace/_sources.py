@@ -16,6 +16,8 @@ def read(
     rule: str | None = None,
     edges: Literal["dead", "wrap", "none"] | None = None,
     size: tuple[int, int] | None = None,
+    keep_states: bool = False,
+    rules: _arguments.Path | None = None,
 ) -> Pattern:
     """Reads a pattern file, gzipped or not. A file that cannot be opened raises `OSError`.
 
@@ -25,13 +27,16 @@ def read(
         memory: A limit, in bytes or like "2G"; 0 means most of what the process may use.
         rule, edges, size: As in `Pattern.replace`. With `edges` alone, a picture that is a full
             rectangle keeps its size.
+        keep_states: Read LifeHistory and its kin with their states, not as their live cells.
+        rules: A folder of rule files, searched after the file's own.
     """
     options = (*_read_options(format, pick, memory), *_arguments.overrides(rule, edges, size))
     name = os.fsencode(file)
+    folders = [os.path.dirname(name) or b".", *_folders(rules)]
     with open(file, "rb", buffering=0) as stream:
         # Python waits for a pipe itself, so that Ctrl-C ends the wait.
         source = stream.fileno() if stream.seekable() else stream.readall()
-        pattern, notes = _core.load(source, name, *options)
+        pattern, notes = _core.load(source, name, *options, bool(keep_states), folders)
     _errors.warn(notes)
     return wrap(pattern)
 
@@ -45,6 +50,8 @@ def parse(
     rule: str | None = None,
     edges: Literal["dead", "wrap", "none"] | None = None,
     size: tuple[int, int] | None = None,
+    keep_states: bool = False,
+    rules: _arguments.Path | None = None,
 ) -> Pattern:
     """Reads the content of a file, a pasted pattern, an apgcode or a built-in name, as `read` does.
 
@@ -54,13 +61,17 @@ def parse(
     content = text if isinstance(text, bytes) else _arguments.text("text", text).encode()
     options = (*_read_options(format, pick, memory), *_arguments.overrides(rule, edges, size))
     try:
-        pattern, notes = _core.load(content, b"text", *options)
+        pattern, notes = _core.load(content, b"text", *options, bool(keep_states), _folders(rules))
     except _errors.Error:
         if os.path.isfile(content):
             raise _errors.Error(f"{text!r} is a file's name; use vivace.read() for it") from None
         raise
     _errors.warn(notes)
     return wrap(pattern)
+
+
+def _folders(rules: _arguments.Path | None) -> list[bytes]:
+    return [] if rules is None else [os.fsencode(rules)]
 
 
 def _read_options(

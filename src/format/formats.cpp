@@ -12,19 +12,21 @@ std::span<const FormatEntry> format_table() {
     static constexpr FormatEntry table[] = {
         {.format = Format::mc, .name = "mc", .announcement = "[m2]", .read = read_macrocell,
          .stream = stream_macrocell, .write = write_macrocell,
-         .holds = {.rule = true, .grids = all, .listed = distinct_squares}},
+         .holds = {.states = true, .rule = true, .grids = all, .listed = distinct_squares}},
         {.format = Format::pbm, .name = "pbm", .read = read_pbm, .stream = stream_pbm,
          .write = write_pbm,
          .holds = {.rule = true, .grids = boards, .empty_board = true, .most_cells = 1LL << 36U}},
         {.format = Format::npy, .name = "npy", .read = read_npy, .stream = stream_npy,
-         .write = write_npy, .holds = {.grids = dead_edges, .empty_board = true}},
+         .write = write_npy,
+         .holds = {.states = true, .grids = dead_edges, .empty_board = true}},
         {.format = Format::mcell, .name = "mcell", .announcement = "#mcell", .read = read_mcell},
         {.format = Format::apgcode, .name = "apgcode", .find = find_apgcodes, .read = read_apgcode},
         {.format = Format::json, .name = "json", .find = find_bracketed, .read = read_bracketed,
-         .write = write_json, .holds = {.grids = dead_edges, .empty_board = true}},
+         .write = write_json,
+         .holds = {.states = true, .grids = dead_edges, .empty_board = true}},
         {.format = Format::rle, .name = "rle", .find = find_bare_rle, .read = read_rle,
          .write = write_rle, .caveat = golly_caveat,
-         .holds = {.rule = true, .grids = all, .listed = live_cells}},
+         .holds = {.states = true, .rule = true, .grids = all, .listed = live_cells}},
         {.format = Format::life106, .name = "life106", .extensions = "lif life",
          .announcement = "#life 1.06", .find = find_bare_life, .read = read_life,
          .write = write_life106, .holds = {.listed = live_cells, .widest = "2^64"}},
@@ -34,7 +36,7 @@ std::span<const FormatEntry> format_table() {
         {.format = Format::cells, .name = "cells", .find = find_pictures, .read = read_picture,
          .write = write_picture},
         {.format = Format::csv, .name = "csv", .find = find_table, .read = read_table,
-         .write = write_csv, .holds = {.grids = dead_edges}},
+         .write = write_csv, .holds = {.states = true, .grids = dead_edges}},
     };
     // clang-format on
     return table;
@@ -59,6 +61,10 @@ std::optional<Format> format_named(std::string_view name) {
 
 bool is_writable(Format format) {
     return entry_of(format).write != nullptr;
+}
+
+bool holds_states(Format format) {
+    return entry_of(format).holds.states;
 }
 
 bool is_bare_matrix(Format format) {

@@ -17,6 +17,7 @@ struct Capacity {
     /// What its size follows.
     enum class Listed : std::uint8_t { live_cells, all_cells, distinct_squares };
 
+    bool states = false;
     bool rule = false;
     Grids grids = Grids::unbounded;
     /// A board of width or height 0.
@@ -28,7 +29,8 @@ struct Capacity {
     std::int64_t most_cells = std::int64_t{1} << 32U;
 };
 
-using Finder = void(std::string_view text, const PassageVisitor& visit);
+/// `states` is how many a matrix may hold.
+using Finder = void(std::string_view text, int states, const PassageVisitor& visit);
 using Reader = Loaded(const Document& document, const Passage& passage);
 /// Gives nothing, and takes no bytes, unless they start as its format does.
 using StreamReader = std::optional<Loaded>(ByteReader& bytes, std::string_view name,

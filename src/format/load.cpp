@@ -95,8 +95,14 @@ Loaded load_descriptor(int descriptor, std::string_view name, const ReadOptions&
     return load_bytes(ByteReader::of_descriptor(descriptor, printable(name)), name, options);
 }
 
+ReadOptions beside(const std::filesystem::path& file, ReadOptions options) {
+    const std::filesystem::path folder = file.has_parent_path() ? file.parent_path() : ".";
+    options.rule_folders.insert(options.rule_folders.begin(), folder.string());
+    return options;
+}
+
 Loaded load_file(const std::filesystem::path& file, const ReadOptions& options) {
-    return load_bytes(ByteReader::of_file(file), file.native(), options);
+    return load_bytes(ByteReader::of_file(file), file.native(), beside(file, options));
 }
 
 Loaded load_text(std::string_view text, std::string_view name, const ReadOptions& options) {

@@ -13,8 +13,6 @@
 namespace vivace::detail {
 namespace {
 
-constexpr std::string_view mark_prefix = "vivace-checkpoint ";
-
 std::string_view mark_field(std::string_view comment, std::string_view key) {
     const std::size_t at = comment.find(key);
     const std::string_view rest =

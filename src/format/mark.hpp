@@ -19,6 +19,8 @@
 
 namespace vivace::detail {
 
+constexpr std::string_view mark_prefix = "vivace-checkpoint ";
+
 /// A pattern, with a digest standing for its cells.
 struct Fingerprint {
     std::uint64_t digest = 0;

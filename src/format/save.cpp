@@ -6,6 +6,7 @@
 
 #include "core/text/commas.hpp"
 #include "core/text/digits.hpp"
+#include "core/text/phrases.hpp"
 #include "core/text/printable.hpp"
 #include "format/formats.hpp"
 #include "format/streams.hpp"
@@ -77,6 +78,13 @@ std::optional<std::string> why_unwritable(const Pattern& pattern, Format format)
         return fmt::format("{} cannot hold a pattern under a B0 rule, whose background is alive; "
                            "use rle or pbm",
                            name);
+    }
+    if (!holds.states && PatternAccess::cells(pattern).has_states()) {
+        std::vector<std::string_view> others = format_names(/*only_writable=*/true);
+        std::erase_if(others,
+                      [](std::string_view other) { return !holds_states(*format_named(other)); });
+        return fmt::format("{} cannot hold more than two states; use {}", name,
+                           list_in_words(others));
     }
     if (has_no_cells(pattern.grid()) && !holds.empty_board) {
         return fmt::format("{} cannot hold a board of size {}x{}; use json or pbm", name,

@@ -22,6 +22,7 @@ bool is_bare_matrix(Format format);
 std::string_view format_name(Format format);
 std::optional<Format> format_named(std::string_view name);
 bool is_writable(Format format);
+bool holds_states(Format format);
 std::vector<std::string_view> format_names(bool only_writable);
 /// Looks past a final `.gz`.
 std::optional<Format> format_of_extension(const std::filesystem::path& file);
@@ -49,6 +50,9 @@ Loaded load_descriptor(int descriptor, std::string_view name, const ReadOptions&
 Loaded load_file(const std::filesystem::path& file, const ReadOptions& options);
 /// Suggests a built-in name if the text is nearly one.
 Loaded load_text(std::string_view text, std::string_view name, const ReadOptions& options);
+
+/// `options`, with the folder of `file` first among those for rule files.
+ReadOptions beside(const std::filesystem::path& file, ReadOptions options);
 
 std::vector<std::string_view> builtin_names();
 

@@ -12,7 +12,7 @@ namespace {
 Format checkpoint_format(const Pattern& pattern, const std::filesystem::path& file,
                          std::uint64_t memory) {
     const Grid& grid = pattern.grid();
-    if (!grid.is_board()) {
+    if (!grid.is_board() || !pattern.rule().is_life_like()) {
         return Format::mc;
     }
     const double packed = Bitmap::bytes_needed(grid.width(), grid.height());

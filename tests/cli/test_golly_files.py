@@ -42,3 +42,30 @@ def test_bgolly_continues_what_we_write(vivace, name, rule):
     ours = body_of(vivace("run", "soup.rle", "-n", 40).stdout)
     assert "o" in ours
     assert body_of(Path("golly.rle").read_text()) == ours
+
+
+@pytest.mark.parametrize(
+    ("name", "rule", "algorithm"),
+    [
+        ("a.rle", "345/2/30", "Generations"),
+        ("a.mc", "345/2/4:T30,20", "Generations"),
+        ("a.rle", "R2,C3,M1,S4..9,B5..7,NM", "Larger than Life"),
+        ("a.rle", "Brew", "RuleLoader"),
+        ("a.mc", "Brew", "RuleLoader"),
+    ],
+)
+def test_bgolly_continues_what_we_write_with_more_states(vivace, name, rule, algorithm):
+    Path("Brew.rule").write_text(
+        "@RULE Brew\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:permute\n"
+        "0,1,0,0,0,1\n1,1,0,0,0,2\n2,1,1,2,0,0\n"
+    )
+    chance = random.Random(name + rule)
+    rows = ["".join(chance.choices(".A", k=14)) for _ in range(11)]
+    Path("soup.rle").write_text(f"x = 14, y = 11, rule = {rule}\n{'$'.join(rows)}!")
+    vivace("run", "soup.rle", "-n", 7, "-o", name)
+    command = ["bgolly", "-a", algorithm, "-s", "./", "-m", "30", "-o", "golly.rle", name]
+    subprocess.run(command, check=True, capture_output=True, timeout=60)
+
+    ours = body_of(vivace("run", "soup.rle", "-n", 30).stdout.split("@RULE")[0])
+    assert ours != "!"
+    assert body_of(Path("golly.rle").read_text()) == ours

@@ -40,3 +40,37 @@ def test_direction_overrides_are_escaped_in_json(vivace):
     output = vivace("info", "--json", name).stdout
     assert output.isascii()
     assert json.loads(output)["source"] == name
+
+
+TINY_RULE = """@RULE Tiny
+@TABLE
+n_states:3
+neighborhood:vonNeumann
+symmetries:permute
+1,0,0,0,0,2
+"""
+
+
+def test_a_rule_file_travels_with_what_is_written(vivace):
+    Path("rules").mkdir()
+    Path("rules/Tiny.rule").write_text(TINY_RULE)
+    for name in ("a.rle", "a.mc"):
+        vivace("run", "[[1,0,2]]", "--rule", "Tiny", "--rules", "rules", "-o", name)
+        assert vivace.json("run", name, "-n", 0, "--to", "json") == [[2, 0, 2]]
+    assert "no folder" in vivace.error("info", "a.rle", "--rules", "missing", status=2)
+
+
+def test_a_checkpoint_keeps_the_states_of_life_history(vivace):
+    command = ("run", "x = 3, y = 1, rule = LifeHistory\n3A!", "--keep-states")
+    vivace(*command, "--checkpoint", "ck", "-n", 1)
+    assert ".B$3A$.B!" in vivace(*command, "--checkpoint", "ck", "-n", 2).stdout
+
+
+def test_states_are_not_written_in_a_source_format_that_lacks_them(vivace):
+    assert "rule = /2/3" in vivace("run", "!\nOO\n", "--rule", "/2/3").stdout
+
+
+def test_every_name_that_identify_prints_is_read_back(vivace):
+    for code in ("xs6_356", "xs4_252", "xs8_6996"):
+        name = vivace.json("identify", "--json", code)["name"]
+        assert vivace.json("identify", "--json", name)["apgcode"] == code

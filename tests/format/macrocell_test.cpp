@@ -56,8 +56,8 @@ TEST(Macrocell, NamesTheLineAtFault) {
         {"*$\n4 1 0 0 -1", "a.mc:3: expected"},
         {"4000000000 0 0 0 0", "a.mc:2: a node's level"},
         {"1 0 2 0 0", "a.mc:2: a cell has state 2"},
-        {"#R LifeHistory\n1 0 6 0 0", "a.mc:3: wall cells"},
-        {"#R WireWorld", "a.mc:2: "},
+        {"#R /2/3\n1 0 3 0 0", "a.mc:3: a cell has state 3"},
+        {"#R NoSuchRule", "a.mc:2: "},
         {"#G -1", "a.mc:2: "},
         {"#R B3/S23:T4,4\n*$\n4 1 0 0 0", "a.mc:4: the live cells span"},
     };

@@ -38,6 +38,15 @@ TEST(Positions, AreReadHoweverTheyAreListed) {
                      {"[[1,0],[2,1],[0,2],[1,2,3]]", "'[1,2,3]]' is no position"}});
 }
 
+TEST(Positions, MayBeSpelledAsFloatsButNeverSkipABadOne) {
+    EXPECT_EQ(parse("1.0 0.0\n2.000e+00 1.\n0e0 2\n1 2\n2 2"), parse("glider"));
+    for (const std::string row : {"NaN,1", "n/a,1", "#DIV/0!,1", "about 4,1", "inf 1", "4.5,1"}) {
+        EXPECT_THAT(refusal_of("x,y\n" + row + "\n2,1\n0,2\n1,2\n2,2"),
+                    testing::HasSubstr("text:2:"))
+            << row;
+    }
+}
+
 TEST(Positions, AreToldFromANarrowMatrix) {
     EXPECT_EQ(parse("x,y\n0,1\n1,1").bounds(), (Rect{0, 1, 2, 1}));
     EXPECT_EQ(parse("3 2\n0 1\n1 1\n0 0"), parse("[[0,1],[1,1],[0,0]]"));

@@ -51,7 +51,6 @@ TEST(Rle, NeverLosesItsRule) {
         {"x: 3, y: 3, rule: B36/S23\nbo$2bo$3o!", "is no RLE header"},
         {"x = 3, y = 3, B36/S23\nbo$2bo$3o!", "is no RLE header"},
         {"x = 40, y = 1, rule = B3/S232o!", "the header runs into the cells"},
-        {"x = 3, y = 3, rule = 345/2/4\n.A$2.B$3C!", "Generations"},
     });
 }
 
@@ -68,7 +67,6 @@ TEST(Rle, RefusesDamage) {
         {"x = 3, y = 1\n999999999999999999b999999999999999999bo!", "10^18"},
         {"x = 3, y = 1\nABA!", "LifeHistory"},
         {"x = 3, y = 1\nACA!", "only two states"},
-        {"x = 3, y = 1, rule = LifeHistory\nAFA!", "wall"},
         {"#CXRLE Pos=1,b\nx = 1, y = 1\no!", "no whole number"},
         {"#CXRLE Gen=1,000\nx = 1, y = 1\no!", "plain digits"},
         {"#CXRLE Pos=4,0\nx = 1, y = 1, rule = B3/S23:T8,8\no!", "8 x 8 grid"},

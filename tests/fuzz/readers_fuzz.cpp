@@ -1,4 +1,5 @@
-/// A libFuzzer target for the readers and the rule parser; `./dev fuzz SECONDS` runs it.
+/// A libFuzzer target for the readers, the rule parser and rule files; `./dev fuzz SECONDS` runs
+/// it.
 ///
 /// Any input must be read, or refused with one printable line. What is read must come back the
 /// same from every format that can hold it.
@@ -44,9 +45,10 @@ auto attempt(Read read) -> std::optional<decltype(read())> {
 }
 
 void check_rule(std::string_view text) {
-    if (const auto parsed = attempt([&] { return parse_rule_and_grid(text); })) {
+    const RuleOptions options{.memory = fuzz_memory};
+    if (const auto parsed = attempt([&] { return parse_rule_and_grid(text, options); })) {
         const Grid grid = parsed->grid.value_or(Grid());
-        const RuleAndGrid again = parse_rule_and_grid(to_string(parsed->rule, grid));
+        const RuleAndGrid again = parse_rule_and_grid(parsed->rule.definition() + grid.to_string());
         require(again.rule == parsed->rule && again.grid.value_or(Grid()) == grid,
                 "the canonical rule reads differently");
     }
@@ -60,7 +62,10 @@ void check_round_trip(const Pattern& pattern, Format format) {
         why_unwritable(pattern, format)) {
         return;
     }
-    const Pattern again = parse(vivace::to_string(pattern, format));
+    const Pattern again =
+        parse(vivace::to_string(pattern, format),
+              {.rule = is_bare_matrix(format) ? std::optional(pattern.rule()) : std::nullopt,
+               .keep_states = true});
     require(again.population() == pattern.population(), "a round trip changes the population");
     if (format == Format::rle || format == Format::mc) {
         require(again == pattern && again.generation() == pattern.generation(),
@@ -73,8 +78,10 @@ void check_input(std::string_view input) {
     const auto format = static_cast<Format>(input.size() % format_names(false).size());
     check_rule(input);
     attempt([&] { return parse(input, {.format = format, .pick = 1, .memory = fuzz_memory}); });
-    const ReadOptions options{
-        .pick = input.size() % 3, .memory = fuzz_memory, .on_note = require_printable};
+    const ReadOptions options{.pick = input.size() % 3,
+                              .memory = fuzz_memory,
+                              .on_note = require_printable,
+                              .keep_states = input.size() % 2 == 0};
     if (const auto pattern = attempt([&] { return parse(input, options); })) {
         check_round_trip(*pattern, format);
     }

@@ -14,7 +14,9 @@ void run_pattern(const Arguments& arguments) {
     RunPlan plan(arguments);
     const UniverseOptions options = universe_options(arguments);
     Source source = load_source(arguments);
-    Output output(arguments, source.format);
+    const bool outgrows_format =
+        source.pattern.states() > 2 && !detail::holds_states(source.format);
+    Output output(arguments, outgrows_format ? Format::rle : source.format);
     output.check_holds(source.pattern.rule(), source.pattern.grid());
     detail::PatternRun run(std::move(source.pattern), options);
     plan.carry_out(run, source.mark, [&](Effort effort) { output.write(run.finish(), effort); });

@@ -17,6 +17,16 @@ std::uint64_t memory_limit(const Arguments& arguments) {
     return typed ? detail::parse_bytes("--memory", *typed) : 0;
 }
 
+std::vector<std::string> rule_folders(const Arguments& arguments) {
+    const std::optional<std::string> folder = arguments.text("--rules");
+    if (std::error_code ignored; folder && !std::filesystem::is_directory(*folder, ignored)) {
+        throw UsageError(
+            fmt::format("--rules: {} is no folder; name the one that holds the .rule files",
+                        printable(*folder)));
+    }
+    return folder ? std::vector{*folder} : std::vector<std::string>();
+}
+
 } // namespace
 
 Option json_option() {
@@ -153,6 +163,13 @@ Option rule_option() {
             .fallback = "the pattern's own, else B3/S23"};
 }
 
+Option rules_option() {
+    return {.name = "--rules",
+            .value = "DIR",
+            .help =
+                "a folder of rule files, searched after the pattern's own and before VIVACE_PATH"};
+}
+
 Option edges_option() {
     return {.name = "--edges",
             .value = "KIND",
@@ -165,6 +182,9 @@ OptionGroup source_options() {
     return {
         "Source options",
         {rule_option(),
+         rules_option(),
+         {.name = "--keep-states",
+          .help = "read LifeHistory and its kin with their states, not as their live cells"},
          edges_option(),
          {.name = "--size", .value = "WxH", .help = "centre the pattern on a grid of this size"},
          {.name = "--from",
@@ -179,7 +199,16 @@ OptionGroup source_options() {
 }
 
 detail::Overrides overrides(const Arguments& arguments) {
-    return {arguments.text("--rule"), arguments.text("--edges"), arguments.text("--size")};
+    ReadOptions options{.memory = memory_limit(arguments), .rule_folders = rule_folders(arguments)};
+    if (std::error_code ignored;
+        !arguments.operands().empty() &&
+        std::filesystem::is_regular_file(arguments.operands().front(), ignored)) {
+        options = detail::beside(arguments.operands().front(), options);
+    }
+    return {arguments.text("--rule"),
+            arguments.text("--edges"),
+            arguments.text("--size"),
+            {options.rule_folders, options.memory}};
 }
 
 ReadOptions read_options(const Arguments& arguments) {
@@ -187,7 +216,9 @@ ReadOptions read_options(const Arguments& arguments) {
     return {.format = detail::format_named(arguments.text("--from").value_or("")),
             .pick = static_cast<std::size_t>(pick.value_or(0)),
             .memory = memory_limit(arguments),
-            .on_note = note};
+            .on_note = note,
+            .keep_states = arguments.has("--keep-states"),
+            .rule_folders = rule_folders(arguments)};
 }
 
 } // namespace vivace::cli

@@ -40,6 +40,7 @@ OptionGroup engine_options();
 UniverseOptions universe_options(const Arguments& arguments);
 
 Option rule_option();
+Option rules_option();
 Option edges_option();
 /// `--rule`, `--edges`, `--size`, `--from` and `--pick`.
 OptionGroup source_options();

@@ -131,7 +131,7 @@ std::string encode_apgcode_body(const Bitmap& bitmap) {
     return code.empty() ? "0" : code;
 }
 
-void find_apgcodes(std::string_view text, const PassageVisitor& visit) {
+void find_apgcodes(std::string_view text, int /*states*/, const PassageVisitor& visit) {
     while (!(text = scan::trim_left(text)).empty()) {
         const std::string_view line = scan::trim_right(scan::take_line(text));
         const std::string_view word = scan::first_word(line);

@@ -11,6 +11,7 @@
 
 #include <vivace/error.hpp>
 
+#include "core/system/limits.hpp"
 #include "core/text/printable.hpp"
 #include "format/bytes/posix.hpp"
 
@@ -68,6 +69,7 @@ std::string_view ByteReader::peek(std::size_t count) {
         constexpr std::size_t least_buffer = 4096;
         buffer_.resize(std::max({buffer_.size(), count, least_buffer}));
         while (end_ < count && fill_) {
+            check_limits();
             const std::size_t got = fill_(std::span(buffer_).subspan(end_));
             end_ += got;
             if (got == 0) {

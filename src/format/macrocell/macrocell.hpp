@@ -3,6 +3,8 @@
 /// A line is either 8 x 8 cells as a picture, or a level and the line numbers of four quarters,
 /// where 0 is an empty square. Files of many-state rules go down to single cells instead. The last
 /// square is the root, and it is centred on Golly's origin, one row low.
+///
+/// The text of a rule file goes above the `#R` line, behind `#T`, which Golly passes over.
 #pragma once
 
 #include "format/formats.hpp"

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <bit>
 #include <charconv>
 #include <deque>
 
@@ -7,12 +6,14 @@
 
 #include <vivace/error.hpp>
 
+#include "core/system/limits.hpp"
 #include "core/system/memory.hpp"
 #include "core/text/digits.hpp"
 #include "core/text/printable.hpp"
 #include "core/text/scan.hpp"
 #include "format/macrocell/macrocell.hpp"
 #include "format/text/golly.hpp"
+#include "pattern/states.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -22,8 +23,7 @@ constexpr std::size_t macrocell_piece_bytes = std::size_t{1} << 20U;
 
 class MacrocellReader {
 public:
-    explicit MacrocellReader(std::uint64_t memory)
-        : memory_(memory), store_(std::make_shared<NodeStore>(memory)) {}
+    explicit MacrocellReader(std::uint64_t memory) : memory_(memory) {}
 
     /// Takes whole lines. The remarks go first, since the rule says what the states mean.
     void read(const Document& document, std::string_view text) {
@@ -42,7 +42,12 @@ public:
                 read_remark(document, scan::trim_right(line), rule);
             }
         }
-        stated_ = rule ? read_stated_rule(document, *rule) : stated_;
+        if (rule && !planes_.empty()) {
+            document.fail(*rule, "the rule must come before the nodes");
+        }
+        if (rule || (planes_.empty() && !stated_.is_named)) {
+            stated_ = read_stated_rule(document, rule.value_or(""), rule_text_);
+        }
         while (!(text = scan::trim_left(text)).empty()) {
             if (const std::string_view line = scan::take_line(text); line[0] != '#') {
                 document.at(line, [&] { read_square(scan::trim_right(line)); });
@@ -65,24 +70,42 @@ public:
 private:
     /// What a line has defined. There can be twenty to a leaf of ours, so it is kept small.
     struct Square {
-        Square() = default;
-        Square(Level square_level, Word content)
-            : halves(std::bit_cast<std::array<std::uint32_t, 2>>(content)), level(square_level) {}
-        /// Up to 8 x 8, the cells with a byte to a row; for 16 x 16, a place in `blocks_`; else an
-        /// id.
-        Word content() const { return std::bit_cast<Word>(halves); }
-
-        std::array<std::uint32_t, 2> halves{};
         Level level : 31 = 0;
         unsigned used : 1 = 0;
     };
 
+    /// One bit of each state or, for the last of several, whether the state is not 0.
+    struct Plane {
+        std::shared_ptr<NodeStore> store;
+        /// For each square: up to 8 x 8, the cells with a byte to a row; for 16 x 16, a place in
+        /// `blocks_`; else an id.
+        std::deque<Word> contents = std::deque<Word>(1);
+    };
+
+    bool is_set_in(std::size_t plane, std::uint64_t state) const {
+        return plane + 1 == planes_.size() ? state != 0 : (state >> plane) % 2 == 1;
+    }
+
     void read_square(std::string_view line) {
-        squares_.push_back(scan::one_of(line[0], ".*$") ? read_picture(line) : read_node(line));
+        while (std::ssize(planes_) < (stated_.states > 2 ? planes_for(stated_.states) + 1 : 1)) {
+            planes_.push_back({std::make_shared<NodeStore>(memory_)});
+        }
+        if (scan::one_of(line[0], ".*$")) {
+            const Word cells = read_picture(line);
+            for (std::size_t plane = 0; plane < planes_.size(); ++plane) {
+                planes_[plane].contents.push_back(is_set_in(plane, 1) ? cells : 0);
+            }
+            squares_.push_back({macrocell_picture_level});
+        } else {
+            read_node(line);
+        }
+        check_limits_at(squares_.size());
         // The table of lines is freed soon, so it may stand a little above the limit.
         constexpr std::uint64_t grace = std::uint64_t{16} << 20U;
-        const std::uint64_t bytes =
-            store_->bytes() + (squares_.size() * sizeof(Square)) + (blocks_.size() * sizeof(Quad));
+        std::uint64_t bytes = (squares_.size() * sizeof(Square)) + (blocks_.size() * sizeof(Quad));
+        for (const Plane& plane : planes_) {
+            bytes += plane.store->bytes() + (squares_.size() * sizeof(Word));
+        }
         if (bytes > grace && bytes - grace > memory_) {
             refuse_over_limit("the pattern", std::nullopt, memory_);
         }
@@ -100,6 +123,10 @@ private:
             rule = value;
         } else if (key == 'G') {
             generation_ = read_generation(document, value);
+        } else if (key == 'T' && (!rule_text_.empty() || value.starts_with("@RULE"))) {
+            scan::take_char(remark, ' ');
+            rule_text_.append(remark) += '\n';
+            check_memory("its rule", 2 * static_cast<double>(rule_text_.size()), memory_);
         } else if (remark.starts_with("FRAME")) {
             has_frames_ = true;
         } else {
@@ -115,7 +142,7 @@ private:
         return generation;
     }
 
-    static Square read_picture(std::string_view line) {
+    static Word read_picture(std::string_view line) {
         Word cells = 0;
         unsigned x = 0;
         unsigned y = 0;
@@ -134,7 +161,7 @@ private:
                 throw Error("a leaf is 8 x 8 cells, but this one has a live cell outside that");
             }
         }
-        return {macrocell_picture_level, cells};
+        return cells;
     }
 
     static std::array<std::uint64_t, 5> node_numbers(std::string_view line) {
@@ -158,56 +185,75 @@ private:
         return numbers;
     }
 
-    Square read_node(std::string_view line) {
+    void read_node(std::string_view line) {
         const std::array<std::uint64_t, 5> numbers = node_numbers(line);
         const auto level = static_cast<Level>(numbers[0]);
         Quad lines{};
-        std::array<Word, 4> quarters{};
-        for (std::size_t q = 0; q < quarters.size(); ++q) {
+        for (std::size_t q = 0; q < lines.size(); ++q) {
+            if (level > 1) {
+                use_square(numbers[q + 1], level - 1);
+            } else if (numbers[q + 1] >= static_cast<std::uint64_t>(stated_.states)) {
+                throw Error(fmt::format("a cell has state {}, which the rule does not have",
+                                        numbers[q + 1]));
+            }
             lines[q] = static_cast<NodeId>(numbers[q + 1]);
-            quarters[q] =
-                level == 1 ? read_state(numbers[q + 1]) : use_square(numbers[q + 1], level - 1);
         }
+        if (level == macrocell_picture_level + 1) {
+            blocks_.push_back(lines);
+        }
+        for (std::size_t plane = 0; plane < planes_.size(); ++plane) {
+            planes_[plane].contents.push_back(joined(plane, lines, level));
+        }
+        squares_.push_back({level});
+    }
+
+    /// `lines` are states at level 1.
+    Word joined(std::size_t index, const Quad& lines, Level level) {
+        Plane& plane = planes_[index];
+        std::array<Word, 4> quarters{};
+        std::ranges::transform(lines, quarters.begin(), [&](NodeId line) {
+            return level == 1 ? static_cast<Word>(is_set_in(index, line)) : plane.contents[line];
+        });
         if (level <= macrocell_picture_level) {
             const unsigned right = 1U << (level - 1);
             const unsigned down = right * macrocell_picture_side;
-            return {level, quarters[0] | (quarters[1] << right) |
-                               ((quarters[2] | (quarters[3] << right)) << down)};
+            return quarters[0] | (quarters[1] << right) |
+                   ((quarters[2] | (quarters[3] << right)) << down);
         }
         if (level < leaf_level) {
-            blocks_.push_back(lines);
-            return {level, blocks_.size() - 1};
+            return blocks_.size() - 1;
         }
         if (level == leaf_level) {
             Leaf cells{};
-            paint_quarters(cells, lines, leaf_side / 2, 0, 0);
-            return {level, static_cast<Word>(store_->add(cells))};
+            paint_quarters(cells, plane, lines, leaf_side / 2, 0, 0);
+            return static_cast<Word>(plane.store->add(cells));
         }
         Quad ids{};
         std::ranges::transform(quarters, ids.begin(),
                                [](Word id) { return static_cast<NodeId>(id); });
-        return {level, static_cast<Word>(store_->add(ids))};
+        return static_cast<Word>(plane.store->add(ids));
     }
 
-    void paint_quarters(Leaf& leaf, const Quad& lines, unsigned side, unsigned x,
-                        unsigned y) const {
+    void paint_quarters(Leaf& leaf, const Plane& plane, const Quad& lines, unsigned side,
+                        unsigned x, unsigned y) const {
         for (unsigned q = 0; q < lines.size(); ++q) {
-            paint(leaf, squares_[lines[q]], x + (q % 2 * side), y + (q / 2 * side));
+            paint(leaf, plane, lines[q], x + (q % 2 * side), y + (q / 2 * side));
         }
     }
 
     /// For a square that is smaller than a leaf.
-    void paint(Leaf& leaf, const Square& square, unsigned x, unsigned y) const {
-        if (square.level > macrocell_picture_level) {
-            paint_quarters(leaf, blocks_[square.content()], macrocell_picture_side, x, y);
+    void paint(Leaf& leaf, const Plane& plane, std::size_t line, unsigned x, unsigned y) const {
+        if (squares_[line].level > macrocell_picture_level) {
+            paint_quarters(leaf, plane, blocks_[plane.contents[line]], macrocell_picture_side, x,
+                           y);
             return;
         }
-        for (Word rows = square.content(); rows != 0; rows >>= macrocell_picture_side) {
+        for (Word rows = plane.contents[line]; rows != 0; rows >>= macrocell_picture_side) {
             leaf[y++] |= (rows & low_bits(macrocell_picture_side)) << x;
         }
     }
 
-    Word use_square(std::uint64_t number, Level level) {
+    void use_square(std::uint64_t number, Level level) {
         if (number >= squares_.size()) {
             throw Error(fmt::format("node {} is used before it is defined; this line is node {}",
                                     number, squares_.size()));
@@ -219,36 +265,36 @@ private:
                 number, Level{square.level}));
         }
         square.used = 1;
-        return square.content();
-    }
-
-    /// Whether it is alive.
-    unsigned read_state(std::uint64_t state) const {
-        if (state > 1 && !stated_.has_marks) {
-            throw Error(fmt::format("a cell has state {}, which the rule does not have", state));
-        }
-        return is_marked_alive(state) ? 1 : 0;
     }
 
     Cells root_cells() {
-        Square root = squares_.back();
-        const Rect square = macrocell_root_square(stated_.grid, root.level);
-        if (root.level < leaf_level) {
-            Leaf cells{};
-            paint(cells, root, 0, 0);
-            root = {leaf_level, static_cast<Word>(store_->add(cells))};
+        const Level level = squares_.back().level;
+        const Rect square = macrocell_root_square(stated_.grid, level);
+        std::vector<Cells> planes;
+        for (const Plane& plane : planes_) {
+            auto root = static_cast<NodeId>(plane.contents.back());
+            if (level < leaf_level) {
+                Leaf cells{};
+                paint(cells, plane, squares_.size() - 1, 0, 0);
+                root = plane.store->add(cells);
+            }
+            planes.emplace_back(
+                Tree{plane.store, root, std::max(level, leaf_level), square.x, square.y});
         }
-        return Cells(
-            Tree{store_, static_cast<NodeId>(root.content()), root.level, square.x, square.y});
+        const Cells occupied = planes.back();
+        planes.resize(std::max<std::size_t>(planes.size() - 1, 1));
+        return Cells::from_planes(std::move(planes), occupied);
     }
 
     std::uint64_t memory_;
-    std::shared_ptr<NodeStore> store_;
     /// By the file's numbers, where 0 is the empty square.
     std::deque<Square> squares_ = std::deque<Square>(1);
+    /// Empty until the first square.
+    std::vector<Plane> planes_;
     /// The numbers of the quarters of each 16 x 16 square.
     std::deque<Quad> blocks_;
     StatedRule stated_;
+    std::string rule_text_;
     Integer generation_;
     Comments comments_;
     bool has_begun_ = false;

@@ -1,9 +1,12 @@
 #include <algorithm>
+#include <map>
 
 #include <fmt/core.h>
 
 #include <vivace/error.hpp>
 
+#include "core/system/limits.hpp"
+#include "core/text/scan.hpp"
 #include "core/topology.hpp"
 #include "format/macrocell/macrocell.hpp"
 #include "format/text/writing.hpp"
@@ -20,8 +23,13 @@ public:
     void write(const Pattern& pattern) && {
         const Level level = root_level(pattern);
         const Rect square = macrocell_root_square(pattern.grid(), level);
-        text_ = std::string(own_macrocell_header) + "#R " +
-                to_string(pattern.rule(), pattern.grid()) + "\n";
+        text_ = own_macrocell_header;
+        const std::string rule_text = rule_text_to_carry(pattern.rule());
+        for (std::string_view rest = rule_text; !rest.empty();) {
+            text_.append("#T ").append(scan::take_line(rest)) += '\n';
+        }
+        text_ += "#R " + to_string(pattern.rule(), pattern.grid()) + "\n";
+        has_pictures_ = pattern.rule().is_life_like();
         if (pattern.generation() != 0) {
             text_ += "#G " + pattern.generation().to_string() + "\n";
         }
@@ -72,38 +80,120 @@ private:
     }
 
     void write_cells(const Cells& cells, const Rect& square, Level level) {
-        if (constexpr Level deepest_in_int64 = 60; cells.is_tree() || level > deepest_in_int64) {
+        constexpr Level deepest_in_int64 = 60;
+        if (level <= deepest_in_int64 && std::ranges::none_of(cells.planes(), &Cells::is_tree)) {
+            write_bitmaps(cells, square, level);
+        } else if (cells.has_states()) {
+            write_trees(cells.planes(), square, level);
+        } else {
             cells.tree().name_window(
-                square.x, square.y, level, [&](const Leaf& leaf) { return write_leaf(leaf); },
+                square.x, square.y, level,
+                [&](const Leaf& leaf) { return write_leaves({&leaf, 1}); },
                 [&](const Quad& lines, Level at) { return write_node(at, lines); });
-        } else if (!cells.empty()) {
-            // A tree made from it would take as much memory again.
-            pictures_.most = nodes_.most = (std::size_t{1} << 16U) - 1;
-            const Rect area = cells.extent();
-            write_part(*cells.share_bitmap(area), (square.x - area.x).to_int64(),
-                       (square.y - area.y).to_int64(), level);
         }
     }
 
-    /// The square of `level` whose corner is at (x, y) on `bitmap`.
-    NodeId write_part(const Bitmap& bitmap, std::int64_t x, std::int64_t y, Level level) {
+    /// A tree made from them would take as much memory again.
+    void write_bitmaps(const Cells& cells, const Rect& square, Level level) {
+        if (cells.empty()) {
+            return;
+        }
+        pictures_.most = nodes_.most = (std::size_t{1} << 16U) - 1;
+        const Rect area = cells.extent();
+        std::vector<std::shared_ptr<const Bitmap>> planes;
+        for (const Cells& plane : cells.planes()) {
+            planes.push_back(plane.share_bitmap(area));
+        }
+        write_part(planes, (square.x - area.x).to_int64(), (square.y - area.y).to_int64(), level);
+    }
+
+    /// The square of `level` whose corner is at (x, y) on the bitmaps.
+    NodeId write_part(std::span<const std::shared_ptr<const Bitmap>> planes, std::int64_t x,
+                      std::int64_t y, Level level) {
         const std::int64_t half = std::int64_t{1} << (level - 1);
-        if (x >= bitmap.width() || y >= bitmap.height() || std::min(x, y) + (2 * half) <= 0) {
+        const std::int64_t height = planes[0]->height();
+        if (x >= planes[0]->width() || y >= height || std::min(x, y) + (2 * half) <= 0) {
             return 0;
         }
         if (level == leaf_level) {
-            Leaf leaf{};
-            for (auto row = std::max<std::int64_t>(y, 0);
-                 row < std::min(y + leaf_side, bitmap.height()); ++row) {
-                leaf[row - y] = static_cast<std::uint32_t>(word_at(bitmap.row(row), x));
+            std::vector<Leaf> leaves(planes.size());
+            for (std::size_t plane = 0; plane < planes.size(); ++plane) {
+                for (auto row = std::max<std::int64_t>(y, 0); row < std::min(y + leaf_side, height);
+                     ++row) {
+                    leaves[plane][row - y] =
+                        static_cast<std::uint32_t>(word_at(planes[plane]->row(row), x));
+                }
             }
-            return is_empty(leaf) ? 0 : write_leaf(leaf);
+            return write_leaves(leaves);
         }
         Quad lines{};
         for (std::int64_t q = 0; q < 4; ++q) {
-            lines[q] = write_part(bitmap, x + (q % 2 * half), y + (q / 2 * half), level - 1);
+            lines[q] = write_part(planes, x + (q % 2 * half), y + (q / 2 * half), level - 1);
         }
         return write_node(level, lines);
+    }
+
+    /// Folds the planes together: a square is named by the number of its list of ids.
+    void write_trees(std::span<const Cells> planes, const Rect& square, Level level) {
+        using Ids = std::array<NodeId, 8>;
+        std::vector<Ids> lists{Ids{}};
+        std::map<Ids, NodeId> numbers{{Ids{}, 0}};
+        const auto number_of = [&](const Ids& ids) {
+            const auto [entry, is_new] = numbers.emplace(ids, static_cast<NodeId>(lists.size()));
+            if (is_new) {
+                lists.push_back(ids);
+            }
+            return entry->second;
+        };
+        const auto store = std::make_shared<NodeStore>();
+        Ids roots{};
+        std::ranges::transform(planes, roots.begin(), [&](const Cells& plane) {
+            return plane.tree().window(store, square.x, square.y, level).root;
+        });
+        const auto split = [&](NodeId number, Level) {
+            Quad quarters{};
+            for (std::size_t q = 0; q < quarters.size(); ++q) {
+                Ids ids = lists[number];
+                std::ranges::transform(ids, ids.begin(),
+                                       [&](NodeId id) { return store->quarters(id)[q]; });
+                quarters[q] = number_of(ids);
+            }
+            return quarters;
+        };
+        const auto of_leaf = [&](NodeId number) {
+            std::vector<Leaf> leaves;
+            for (const NodeId id : std::span(lists[number]).first(planes.size())) {
+                leaves.push_back(store->leaf(id));
+            }
+            return write_leaves(leaves);
+        };
+        fold(number_of(roots), level, split, of_leaf,
+             [&](NodeId nw, NodeId ne, NodeId sw, NodeId se, Level at) {
+                 return write_node(at, {nw, ne, sw, se});
+             });
+    }
+
+    NodeId write_leaves(std::span<const Leaf> planes) {
+        check_limits_at(++leaves_);
+        return has_pictures_ ? write_leaf(planes[0]) : write_states(planes, 0, 0, leaf_level);
+    }
+
+    /// The square of `level` at (x, y) in a leaf, down to single cells.
+    NodeId write_states(std::span<const Leaf> planes, unsigned x, unsigned y, Level level) {
+        const unsigned half = 1U << (level - 1);
+        Quad quarters{};
+        for (unsigned q = 0; q < 4; ++q) {
+            const unsigned left = x + (q % 2 * half);
+            const unsigned top = y + (q / 2 * half);
+            if (level > 1) {
+                quarters[q] = write_states(planes, left, top, level - 1);
+                continue;
+            }
+            for (std::size_t plane = 0; plane < planes.size(); ++plane) {
+                quarters[q] |= static_cast<NodeId>(((planes[plane][top] >> left) & 1U) << plane);
+            }
+        }
+        return write_node(level, quarters);
     }
 
     NodeId end_line() {
@@ -120,7 +210,7 @@ private:
     }
 
     NodeId write_node(Level level, const Quad& lines) {
-        return nodes_.line_of(lines, [&] {
+        return (level == 1 ? states_ : nodes_).line_of(lines, [&] {
             text_ += fmt::format("{} {} {} {} {}", level, lines[0], lines[1], lines[2], lines[3]);
             return end_line();
         });
@@ -160,7 +250,11 @@ private:
     std::string text_;
     NodeId last_line_ = 0;
     Written<Word> pictures_;
+    Written<Quad> states_;
     Written<Quad> nodes_;
+    /// Golly reads leaves of 8 x 8 only under Life-like rules.
+    bool has_pictures_ = true;
+    std::uint64_t leaves_ = 0;
 };
 
 } // namespace

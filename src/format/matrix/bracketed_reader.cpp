@@ -208,7 +208,7 @@ private:
 };
 
 /// A list of pairs is positions if its name or its values say so, and else a narrow matrix.
-Passage passage_of_list(std::string_view list, std::string_view preamble) {
+Passage passage_of_list(std::string_view list, std::string_view preamble, int states) {
     std::string_view name = preamble;
     while (!name.empty() && !scan::letter(name.back())) {
         name.remove_suffix(1);
@@ -218,13 +218,13 @@ Passage passage_of_list(std::string_view list, std::string_view preamble) {
         std::ranges::any_of(std::array{"live", "living", "coord", "position", "point"},
                             [&](std::string_view word) { return scan::mentions(name, word); });
     const PairTally tally = tally_pairs(list);
-    return (is_named && tally.pairs > 0) || tally.must_be_positions()
+    return (is_named && tally.pairs > 0) || tally.must_be_positions(states)
                ? Passage{Format::positions, list, preamble, Format::json}
                : Passage{Format::json, list, preamble, Format::positions};
 }
 
 /// Finds `[]`, and rows in brackets with none around them all, where they end the text.
-void find_flat_lists(std::string_view text, const PassageVisitor& visit) {
+void find_flat_lists(std::string_view text, int states, const PassageVisitor& visit) {
     text = scan::trim_right(text);
     text.remove_suffix(text.ends_with(';') ? 1 : 0);
     const std::size_t start = text.find('[');
@@ -236,13 +236,13 @@ void find_flat_lists(std::string_view text, const PassageVisitor& visit) {
     if ((before.empty() || before.ends_with('=') || before.ends_with(':')) &&
         (inside.starts_with(']') || starts_with_number(inside)) &&
         !is_quoted_rows(text.substr(start))) {
-        visit(passage_of_list(text.substr(start), text.substr(0, start)));
+        visit(passage_of_list(text.substr(start), text.substr(0, start), states));
     }
 }
 
 } // namespace
 
-void find_bracketed(std::string_view text, const PassageVisitor& visit) {
+void find_bracketed(std::string_view text, int states, const PassageVisitor& visit) {
     if (scan::trim_left(text).starts_with('!') ||
         (!scan::has(text, '[') && !scan::has(text, '{') && !scan::has(text, '('))) {
         return;
@@ -255,14 +255,14 @@ void find_bracketed(std::string_view text, const PassageVisitor& visit) {
             const std::size_t length = list_length(rest);
             const std::string_view matrix =
                 scan::take(rest, continues_matrix(rest.substr(length)) ? rest.size() : length);
-            visit(passage_of_list(matrix, scan::between(unclaimed, matrix)));
+            visit(passage_of_list(matrix, scan::between(unclaimed, matrix), states));
             unclaimed = rest;
         } else {
             rest.remove_prefix(1);
         }
     }
     if (unclaimed.size() == text.size()) {
-        find_flat_lists(text, visit);
+        find_flat_lists(text, states, visit);
     }
 }
 

@@ -22,7 +22,7 @@ bool is_word(std::string_view field) {
     return !is_spreadsheet_error && (!scan::digit(field[0]) || letters >= 3);
 }
 
-FieldTally tally_fields(std::string_view line, char separator) {
+FieldTally tally_fields(std::string_view line, char separator, int states) {
     FieldTally tally;
     for (Fields fields(line, separator); !fields.empty();) {
         const std::string_view field = unquoted(fields.take());
@@ -33,7 +33,7 @@ FieldTally tally_fields(std::string_view line, char separator) {
         const std::int64_t number = scan::to_int64(field).value_or(-1);
         const bool is_first = tally.fields++ == 0;
         tally.first = is_first ? field : tally.first;
-        tally.cells += is_cell(value) ? 1 : 0;
+        tally.cells += is_cell(value, states) ? 1 : 0;
         tally.numbers += value == CellValue::not_a_number ? 0 : 1;
         tally.words += value == CellValue::not_a_number && is_word(field) ? 1 : 0;
         tally.all_alike = tally.all_alike && field == tally.first;

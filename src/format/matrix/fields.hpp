@@ -68,6 +68,6 @@ struct FieldTally {
     std::int64_t last_number = 0;
 };
 
-FieldTally tally_fields(std::string_view line, char separator);
+FieldTally tally_fields(std::string_view line, char separator, int states = 2);
 
 } // namespace vivace::detail

@@ -9,6 +9,7 @@
 #include "format/formats.hpp"
 #include "format/text/golly.hpp"
 #include "format/text/writing.hpp"
+#include "pattern/states.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -39,10 +40,17 @@ CellValue decimal_cell_value(std::string_view text) {
     if (lead == scan::npos) {
         return CellValue::dead;
     }
-    const std::int64_t exponent_of_one = static_cast<std::int64_t>(lead) + 1 - std::ssize(whole);
-    const bool is_one = !negative && digits[lead] == '1' && digits.find_last_not_of('0') == lead &&
-                        *exponent == exponent_of_one;
-    return is_one ? CellValue::alive : CellValue::other_number;
+    // The digits from the first to the last that is not 0, and how many of all stand before the
+    // point.
+    std::string number = digits.substr(lead, digits.find_last_not_of('0') + 1 - lead);
+    constexpr std::int64_t far = std::int64_t{1} << 62U;
+    const std::int64_t length =
+        std::ssize(whole) - static_cast<std::int64_t>(lead) + std::clamp(*exponent, -far, far);
+    if (negative || length < std::ssize(number) || length > 3) {
+        return CellValue::other_number;
+    }
+    number.resize(static_cast<std::size_t>(length), '0');
+    return std::min(static_cast<CellValue>(*scan::to_int64(number)), CellValue::other_number);
 }
 
 } // namespace
@@ -66,15 +74,29 @@ CellValue cell_value(std::string_view text) {
     return decimal_cell_value(text);
 }
 
+std::string what_a_cell_must_be(int states, bool could_be_state) {
+    return fmt::format("but a cell must be 0 {} {}{}", states == 2 ? "or" : "to", states - 1,
+                       could_be_state ? ", unless the `rule` option gives more states" : "");
+}
+
 MatrixBuilder::MatrixBuilder(const Document& document, Format format)
-    : document_(document), format_(format), builder_(document.options().memory) {}
+    : document_(document), format_(format), states_(document.states()),
+      words_(planes_for(states_)) {
+    while (planes_.size() < words_.size()) {
+        planes_.emplace_back(document.options().memory / words_.size());
+    }
+}
 
 void MatrixBuilder::add(std::string_view text) {
     const CellValue value = cell_value(text);
-    if (!is_cell(value)) {
+    if (!is_cell(value, states_)) {
         refuse_cell(text);
     }
-    word_ |= (value == CellValue::alive ? Word{1} : 0) << (x_ % word_bits);
+    auto bits = static_cast<Word>(value);
+    for (Word& word : words_) {
+        word |= (bits & 1U) << (x_ % word_bits);
+        bits >>= 1U;
+    }
     if (++x_ % word_bits == 0) {
         flush_word();
     }
@@ -86,13 +108,18 @@ void MatrixBuilder::refuse_cell(std::string_view text) const {
         document_.fail(text, "the array was shortened with '...' when it was printed; write it "
                              "whole, with numpy.savetxt or print(array.tolist())");
     }
-    document_.fail(text, fmt::format("row {}, column {} is {}, but a cell must be 0 or 1", y_ + 1,
-                                     x_ + 1, value.empty() ? "empty" : quoted_excerpt(value)));
+    document_.fail(text, fmt::format("row {}, column {} is {}, {}", y_ + 1, x_ + 1,
+                                     value.empty() ? "empty" : quoted_excerpt(value),
+                                     what_a_cell_must_be(states_, cell_value(text) <
+                                                                      CellValue::other_number)));
 }
 
 void MatrixBuilder::flush_word() {
-    if (word_ != 0) {
-        builder_.add_word((x_ - 1) / word_bits * word_bits, y_, std::exchange(word_, 0));
+    for (std::size_t plane = 0; plane < words_.size(); ++plane) {
+        if (words_[plane] != 0) {
+            planes_[plane].add_word((x_ - 1) / word_bits * word_bits, y_,
+                                    std::exchange(words_[plane], 0));
+        }
     }
 }
 
@@ -111,7 +138,10 @@ void MatrixBuilder::end_row(std::string_view where) {
 Loaded MatrixBuilder::finish() && {
     const std::string_view where = document_.text();
     const Grid grid = document_.at(where, [&] { return Grid(width_, y_); });
-    return make_pattern(document_, where, {.grid = grid}, std::move(builder_).build());
+    std::vector<Cells> planes(planes_.size());
+    std::ranges::transform(planes_, planes.begin(),
+                           [](CellsBuilder& plane) { return std::move(plane).build(); });
+    return make_pattern(document_, where, {.grid = grid}, Cells::from_planes(std::move(planes)));
 }
 
 void write_json(const Pattern& pattern, Sink& sink) {

@@ -11,14 +11,18 @@
 
 namespace vivace::detail {
 
-enum class CellValue : std::uint8_t { dead, alive, other_number, not_a_number };
+/// The values between `alive` and `other_number` are the higher states.
+enum class CellValue : std::uint16_t { dead, alive, other_number = 256, not_a_number };
 
-constexpr bool is_cell(CellValue value) {
-    return value == CellValue::dead || value == CellValue::alive;
+constexpr bool is_cell(CellValue value, int states = 2) {
+    return static_cast<int>(value) < states;
 }
 
-/// Takes `true`, `false` and every decimal spelling of exactly 0 or 1, such as `1.0e+00` or `1,0`,
-/// with or without quotation marks. `01` is not among them, since it may be two cells.
+/// The rest of a message that starts with the place and the value of a bad cell.
+std::string what_a_cell_must_be(int states, bool could_be_state);
+
+/// Takes `true`, `false` and every decimal spelling of exactly 0 to 255, such as `1.0e+00` or
+/// `1,0`, with or without quotation marks. `01` is not among them, since it may be two cells.
 CellValue cell_value(std::string_view text);
 
 /// Without the spaces and quotation marks around it.
@@ -58,11 +62,13 @@ private:
 
     const Document& document_;
     Format format_;
-    CellsBuilder builder_;
+    int states_;
+    /// For each bit of a state, the cells that have it, and those of the word in hand.
+    std::vector<CellsBuilder> planes_;
+    std::vector<Word> words_;
     std::int64_t width_ = 0;
     std::int64_t x_ = 0;
     std::int64_t y_ = 0;
-    Word word_ = 0;
 };
 
 } // namespace vivace::detail

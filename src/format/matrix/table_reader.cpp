@@ -29,10 +29,11 @@ bool is_table_comment(std::string_view line) {
 struct TableLayout {
     char separator = no_separator;
     std::size_t width = 0;
+    int states = 2;
 };
 
 /// The layout under which more than half of `line` is numbers, or with `strict` all of it is cells.
-std::optional<TableLayout> layout_of_line(std::string_view line, bool strict) {
+std::optional<TableLayout> layout_of_line(std::string_view line, int states, bool strict) {
     const std::string_view content = scan::trim(line);
     const auto fits = [&](const FieldTally& tally) {
         return tally.fields > 0 &&
@@ -40,21 +41,21 @@ std::optional<TableLayout> layout_of_line(std::string_view line, bool strict) {
     };
     for (const char separator : {';', '\t', '|', ',', ' '}) {
         if (scan::has(content, separator)) {
-            if (const FieldTally tally = tally_fields(line, separator); fits(tally)) {
-                return TableLayout{separator, tally.fields};
+            if (const FieldTally tally = tally_fields(line, separator, states); fits(tally)) {
+                return TableLayout{separator, tally.fields, states};
             }
         }
     }
-    if (is_cell(cell_value(content))) {
-        return TableLayout{scan::has(line, '\t') ? '\t' : ',', 1};
+    if (is_cell(cell_value(content), states)) {
+        return TableLayout{scan::has(line, '\t') ? '\t' : ',', 1, states};
     }
-    const FieldTally tally = tally_fields(line, no_separator);
+    const FieldTally tally = tally_fields(line, no_separator, states);
     return fits(tally) && 2 * tally.cells > tally.fields
-               ? std::optional(TableLayout{no_separator, tally.fields})
+               ? std::optional(TableLayout{no_separator, tally.fields, states})
                : std::nullopt;
 }
 
-std::optional<TableLayout> find_table_layout(std::string_view text) {
+std::optional<TableLayout> find_table_layout(std::string_view text, int states) {
     for (const bool strict : {true, false}) {
         // A line such as `10` or `1 1` may be a size, so it counts only if no plainer row follows.
         std::optional<TableLayout> doubtful;
@@ -66,7 +67,7 @@ std::optional<TableLayout> find_table_layout(std::string_view text) {
             if (is_empty_row(line) || is_table_comment(line)) {
                 continue;
             }
-            const auto layout = layout_of_line(line, strict);
+            const auto layout = layout_of_line(line, states, strict);
             if (layout && (layout->width > 2 || !could_be_size(line))) {
                 return layout;
             }
@@ -125,12 +126,13 @@ LineKind kind_in_table(std::string_view line, const TableLayout& layout, bool be
     // A quick way out for the bulk of a board.
     constexpr std::size_t longest_numbers = 16;
     if (Fields fields(line, layout.separator); below_row && line.size() > longest_numbers &&
-                                               is_cell(cell_value(fields.take())) &&
-                                               is_cell(cell_value(fields.take()))) {
+                                               is_cell(cell_value(fields.take()), layout.states) &&
+                                               is_cell(cell_value(fields.take()), layout.states)) {
         return LineKind::row;
     }
-    const FieldTally tally = tally_fields(line, layout.separator);
-    if (below_row && tally.cells == layout.width && tally.fields == layout.width) {
+    const FieldTally tally = tally_fields(line, layout.separator, layout.states);
+    if (tally.cells == layout.width && tally.fields == layout.width &&
+        (below_row || !has_empty_corner(line, layout.separator))) {
         return LineKind::row;
     }
     if (is_caption(line, layout) || (!below_row && numbers_printed_columns(line, layout))) {
@@ -175,7 +177,10 @@ public:
     void read_row(std::string_view line) {
         if (matrix_.rows() == 0 && separator_ != no_separator) {
             const FieldTally tally = tally_fields(line, separator_);
-            if (tally.count_up && tally.last_number == 2) {
+            if (tally.count_up && tally.last_number >= 2 &&
+                tally.last_number < document_.states()) {
+                document_.note(line, "took this for a row of states; if it is a header, remove it");
+            } else if (tally.count_up && tally.last_number == 2) {
                 document_.fail(line, "this may be a header or a mistyped row, for a cell must be 0 "
                                      "or 1; remove a header (in pandas, header=False)");
             }
@@ -288,11 +293,11 @@ Loaded read_framed_table(const Document& document, std::string_view text,
 
 } // namespace
 
-void find_table(std::string_view text, const PassageVisitor& visit) {
+void find_table(std::string_view text, int states, const PassageVisitor& visit) {
     for_each_text_of_rows(text, [&](std::string_view rows) {
-        const auto layout = find_table_layout(rows);
+        const auto layout = find_table_layout(rows, states);
         // A lone digit in a page of prose is no board.
-        const auto digits = [](char c) { return c == '0' || c == '1'; };
+        const auto digits = [&](char c) { return scan::digit(c) && c - '0' < states; };
         if (layout && (layout->width > 1 || !scan::has(scan::trim(rows), '\n') ||
                        std::ranges::count_if(rows, digits) > 1 || scan::mentions(rows, "true") ||
                        scan::mentions(rows, "false"))) {
@@ -302,7 +307,8 @@ void find_table(std::string_view text, const PassageVisitor& visit) {
 }
 
 Loaded read_table(const Document& document, const Passage& passage) {
-    const TableLayout layout = find_table_layout(passage.text).value_or(TableLayout{',', 0});
+    const TableLayout layout = find_table_layout(passage.text, document.states())
+                                   .value_or(TableLayout{',', 0, document.states()});
     const bool could_be_positions =
         layout.separator != no_separator && layout.width == 2 && !document.options().format;
     Loaded board = with_hint_of_positions(

@@ -15,8 +15,9 @@
 #include "core/text/printable.hpp"
 #include "core/text/scan.hpp"
 #include "format/formats.hpp"
+#include "format/matrix/matrix.hpp"
 #include "format/text/writing.hpp"
-#include "pattern/cells.hpp"
+#include "pattern/states.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -37,11 +38,20 @@ public:
         }
         Pattern board;
         board.set_grid(Grid(width, height));
+        board.set_rule(options_.rule.value_or(Rule()));
+        const int count = planes_for(board.states());
         check_memory(fmt::format("a {}x{} board", width, height),
-                     Bitmap::bytes_needed(width, height), options_.memory);
-        Bitmap bitmap(width, height);
-        read_items(static_cast<std::int64_t>(pick) - 1, bitmap);
-        PatternAccess::set_cells(board, Cells(std::move(bitmap)));
+                     (count > 1 ? count + 1 : 1) * Bitmap::bytes_needed(width, height),
+                     options_.memory);
+        std::vector<Bitmap> bitmaps;
+        while (std::ssize(bitmaps) < count) {
+            bitmaps.emplace_back(width, height);
+        }
+        read_items(static_cast<std::int64_t>(pick) - 1, board.states(), bitmaps);
+        std::vector<Cells> planes(bitmaps.size());
+        std::ranges::transform(bitmaps, planes.begin(),
+                               [](Bitmap& bitmap) { return Cells(std::move(bitmap)); });
+        PatternAccess::set_cells(board, Cells::from_planes(std::move(planes)));
         if (boards > 1 && options_.pick == 0 && options_.on_note) {
             options_.on_note(fmt::format(
                 "{}: took the first of {} boards; the `pick` option takes another", name_, boards));
@@ -151,8 +161,18 @@ private:
                                : std::bit_cast<double>(bits);
     }
 
+    unsigned state_at(const char* item, int states, std::int64_t x, std::int64_t y) const {
+        const double value = value_at(item);
+        const bool is_state = value >= 0 && value < 256 && static_cast<int>(value) == value;
+        if (!is_state || value >= states) {
+            fail(fmt::format("row {}, column {} is {}, {}", y + 1, x + 1, value,
+                             what_a_cell_must_be(states, is_state)));
+        }
+        return static_cast<unsigned>(value);
+    }
+
     /// Reads every item, so that a cut file or a bad checksum shows, and keeps those of one board.
-    void read_items(std::int64_t board, Bitmap& bitmap) {
+    void read_items(std::int64_t board, int states, std::span<Bitmap> planes) {
         const std::array<std::size_t, 3> fastest_first = fortran_order_
                                                              ? std::array<std::size_t, 3>{0, 1, 2}
                                                              : std::array<std::size_t, 3>{2, 1, 0};
@@ -165,13 +185,11 @@ private:
             const std::string items = take(static_cast<std::size_t>(count) * item_size_);
             for (std::size_t at = 0; at < items.size(); at += item_size_) {
                 if (const auto [which, y, x] = index; which == board) {
-                    const double value = value_at(&items[at]);
-                    if (value * (value - 1) != 0) { // With no branch on which.
-                        fail(fmt::format("row {}, column {} is {}, but a cell must be 0 or 1",
-                                         y + 1, x + 1, value));
+                    unsigned bits = state_at(&items[at], states, x, y);
+                    for (Bitmap& plane : planes) {
+                        plane.row(y)[x / word_bits] |= Word{bits & 1U} << (x % word_bits);
+                        bits >>= 1U;
                     }
-                    bitmap.row(y)[x / word_bits] |= static_cast<Word>(value == 1)
-                                                    << (x % word_bits);
                 }
                 for (const std::size_t axis : fastest_first) {
                     if (++index[axis] < shape_[axis]) {

@@ -14,6 +14,7 @@
 #include "core/topology.hpp"
 #include "format/formats.hpp"
 #include "format/text/decode.hpp"
+#include "format/text/golly.hpp"
 #include "format/text/writing.hpp"
 
 namespace vivace::detail {
@@ -51,9 +52,10 @@ void copy_mirrored(const char* from, char* to, std::size_t size) {
 
 class PbmHeaderParser {
 public:
-    PbmHeaderParser(std::string_view start, std::string_view name, std::uint64_t memory)
-        : options_{.memory = resolve_memory(memory)}, document_(start, name, options_),
-          rest_(start) {}
+    PbmHeaderParser(std::string_view start, std::string_view name, const ReadOptions& options)
+        : options_(options), document_(start, name, options_), rest_(start) {
+        options_.memory = resolve_memory(options_.memory);
+    }
 
     std::optional<ParsedPbmHeader> parse() {
         const std::string_view magic = scan::take(rest_, 2);
@@ -119,19 +121,21 @@ private:
     }
 
     void apply_rule() {
-        const RuleAndGrid stated = document_.at(rule_, [&] { return parse_rule_and_grid(rule_); });
-        header_.rule = stated.rule;
-        if (!stated.grid) {
+        const StatedRule stated = read_stated_rule(document_, rule_);
+        header_.rule = stated.marked.empty()
+                           ? stated.rule
+                           : document_.at(rule_, [&] { return Rule(stated.marked); });
+        if (!scan::has(rule_, ':')) {
             return;
         }
-        if (!stated.grid->is_board() || stated.grid->width() != header_.grid.width() ||
-            stated.grid->height() != header_.grid.height()) {
+        if (!stated.grid.is_board() || stated.grid.width() != header_.grid.width() ||
+            stated.grid.height() != header_.grid.height()) {
             document_.fail(rule_, fmt::format("the grid of {} is not the image's size, {}x{}; "
                                               "correct or remove this comment",
                                               quoted_excerpt(rule_), header_.grid.width(),
                                               header_.grid.height()));
         }
-        header_.grid = *stated.grid;
+        header_.grid = stated.grid;
     }
 
     ReadOptions options_;
@@ -145,9 +149,9 @@ private:
 } // namespace
 
 std::optional<ParsedPbmHeader> parse_pbm_header(std::string_view start, std::string_view name,
-                                                std::uint64_t memory) {
+                                                const ReadOptions& options) {
     const std::string shown_name = printable(name);
-    return PbmHeaderParser(start, shown_name, memory).parse();
+    return PbmHeaderParser(start, shown_name, options).parse();
 }
 
 std::string format_pbm_header(const PbmHeader& header) {

@@ -22,7 +22,7 @@
 
 #include <vivace/grid.hpp>
 #include <vivace/integer.hpp>
-#include <vivace/rule.hpp>
+#include <vivace/io.hpp>
 
 #include "pattern/bitmap.hpp"
 
@@ -49,7 +49,7 @@ bool starts_as_pbm(std::string_view start);
 /// Reads the header from the first bytes of a file; nothing if they end before it does.
 /// Throws `Error`, naming `name`, on a bad header.
 std::optional<ParsedPbmHeader> parse_pbm_header(std::string_view start, std::string_view name,
-                                                std::uint64_t memory = 0);
+                                                const ReadOptions& options = {});
 
 /// Everything before the first row.
 std::string format_pbm_header(const PbmHeader& header);

@@ -21,8 +21,8 @@ constexpr std::size_t pbm_glance = 64;
 /// Reads the images of a file, which Netpbm allows to be several.
 class PbmReader {
 public:
-    PbmReader(ByteReader& bytes, std::string_view name, std::uint64_t memory)
-        : bytes_(bytes), name_(name), memory_(memory) {}
+    PbmReader(ByteReader& bytes, std::string_view name, const ReadOptions& options)
+        : bytes_(bytes), name_(name), options_(options) {}
 
     Pattern read_image() {
         header_ = take_header();
@@ -74,10 +74,11 @@ private:
     }
 
     PbmHeader take_header() {
-        const std::uint64_t longest = memory_ / 16; // Its comments are copied several times.
+        const std::uint64_t longest =
+            options_.memory / 16; // Its comments are copied several times.
         for (std::size_t wanted = 4096;; wanted *= 2) {
             const std::string_view start = bytes_.peek(wanted);
-            if (auto parsed = parse_pbm_header(start, name_, memory_)) {
+            if (auto parsed = parse_pbm_header(start, name_, options_)) {
                 header_ended_in_crlf_ = start.substr(parsed->raster_offset - 1, 2) == "\r\n";
                 bytes_.skip(parsed->raster_offset);
                 return std::move(parsed->header);
@@ -86,7 +87,8 @@ private:
                 fail("the PBM header is cut off");
             }
             if (wanted >= longest) {
-                refuse_over_limit("its header", std::nullopt, memory_, "remove some comments");
+                refuse_over_limit("its header", std::nullopt, options_.memory,
+                                  "remove some comments");
             }
         }
     }
@@ -99,7 +101,7 @@ private:
             }
         }
         check_memory(fmt::format("a {}x{} board", width(), height()),
-                     Bitmap::bytes_needed(width(), height()), memory_);
+                     Bitmap::bytes_needed(width(), height()), options_.memory);
     }
 
     /// In pieces, so that no buffer grows on the header's word.
@@ -156,14 +158,14 @@ private:
 
     ByteReader& bytes_;
     std::string_view name_;
-    std::uint64_t memory_;
+    const ReadOptions& options_;
     PbmHeader header_;
     std::int64_t row_ = 0;
     bool header_ended_in_crlf_ = false;
 };
 
 Loaded read_pbm_images(ByteReader& bytes, std::string_view name, const ReadOptions& options) {
-    PbmReader reader(bytes, name, options.memory);
+    PbmReader reader(bytes, name, options);
     for (std::size_t count = 1;; ++count) {
         Pattern board = reader.read_image();
         const bool more = reader.another_image_follows();
@@ -201,7 +203,10 @@ std::optional<Loaded> stream_pbm(ByteReader& bytes, std::string_view name,
 
 Loaded read_pbm(const Document& document, const Passage& passage) {
     ByteReader bytes = ByteReader::of_memory(scan::trim_left(passage.text));
-    return read_pbm_images(bytes, document.name(), {.memory = document.options().memory});
+    ReadOptions options = document.options();
+    options.pick = 0;
+    options.on_note = {};
+    return read_pbm_images(bytes, document.name(), options);
 }
 
 } // namespace vivace::detail

@@ -185,7 +185,7 @@ LineClassifier picture_classifier(const PictureMarks& marks) {
 
 } // namespace
 
-void find_pictures(std::string_view text, const PassageVisitor& visit) {
+void find_pictures(std::string_view text, int /*states*/, const PassageVisitor& visit) {
     for_each_text_of_rows(text, [&](std::string_view rows) {
         if (const PictureMarks marks(rows); looks_like_picture(rows, marks)) {
             find_frames(rows, Format::cells, picture_classifier(marks), marks.is_drawn_in_full(),

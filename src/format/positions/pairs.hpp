@@ -33,8 +33,8 @@ struct PairTally {
 
     void add(const NumberPair& pair);
     /// Pairs could also be a narrow matrix, in which one odd value is more likely a typo.
-    bool must_be_positions() const {
-        return is_labelled || (pairs >= 3 && odd_values >= 2 && !has_leading_zero);
+    bool must_be_positions(int states) const {
+        return is_labelled || (states == 2 && pairs >= 3 && odd_values >= 2 && !has_leading_zero);
     }
 };
 

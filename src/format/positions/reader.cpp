@@ -6,10 +6,12 @@
 
 #include <fmt/core.h>
 
+#include "core/system/limits.hpp"
 #include "core/text/digits.hpp"
 #include "core/text/printable.hpp"
 #include "core/text/scan.hpp"
 #include "format/formats.hpp"
+#include "format/matrix/fields.hpp"
 #include "format/positions/pairs.hpp"
 #include "format/text/framing.hpp"
 #include "format/text/golly.hpp"
@@ -203,7 +205,18 @@ std::optional<bool> header_puts_y_first(std::string_view line) {
 }
 
 bool is_list_comment(std::string_view line) {
-    return scan::one_of(scan::first(line), "#!%") || line.starts_with("//");
+    const std::string_view field = line.substr(0, line.find_first_of(" ,;\t"));
+    const bool is_spreadsheet_error = field == "#N/A" || (field.size() > 3 && field.ends_with('!'));
+    return (scan::one_of(scan::first(line), "#!%") && !is_spreadsheet_error) ||
+           line.starts_with("//");
+}
+
+/// Whether `line` is a number and a slip for one, as in `NaN,1`, and no title such as `Board 1`.
+bool is_spoiled_pair(std::string_view line) {
+    const std::size_t mark = line.find_first_of(",;\t");
+    const std::size_t gap = mark != scan::npos ? mark : line.find(' ');
+    return gap != scan::npos && scan::whole_number(unquoted(line.substr(gap + 1))) &&
+           (mark != scan::npos || (gap > 1 && !is_word(line.substr(0, gap))));
 }
 
 LineClassifier list_classifier(std::string_view text) {
@@ -214,7 +227,8 @@ LineClassifier list_classifier(std::string_view text) {
         lines += scan::digit(scan::first(line)) ? 1 : 0;
         count_line = scan::all_digits(line) ? line.data() : count_line;
     }
-    return [count_line](std::string_view line, bool below_row) {
+    return [count_line, calls = std::uint64_t{0}](std::string_view line, bool below_row) mutable {
+        check_limits_at(++calls);
         line = scan::trim(line);
         if (line.find_first_not_of(",;") == scan::npos || is_list_comment(line)) {
             return is_list_comment(line) ? LineKind::comment : LineKind::blank;
@@ -227,7 +241,8 @@ LineClassifier list_classifier(std::string_view text) {
         }
         const auto letters = std::ranges::count_if(
             line, [](char c) { return scan::letter(c) && !scan::one_of(c, "oOxXlI"); });
-        const bool is_text = letters >= 2 && !scan::one_of(line[0], "+-([0123456789");
+        const bool is_text =
+            letters >= 2 && !is_spoiled_pair(line) && !scan::one_of(line[0], "+-([0123456789");
         return is_text || header_puts_y_first(line) ? LineKind::caption : LineKind::row;
     };
 }
@@ -239,6 +254,9 @@ Loaded read_framed_list(const Document& document, std::string_view text) {
     frame.for_each_line([&](std::string_view line, LineKind kind) {
         if (kind == LineKind::row || kind == LineKind::comment) {
             first_row = kind == LineKind::row && !first_row ? line : first_row;
+            if (kind == LineKind::row && line.starts_with('#')) {
+                document.fail_unexpected(line, "where a position should be");
+            }
             reader.read_line(scan::trim(line));
         }
     });
@@ -258,7 +276,7 @@ Loaded read_framed_list(const Document& document, std::string_view text) {
 
 } // namespace
 
-void find_bare_life(std::string_view text, const PassageVisitor& visit) {
+void find_bare_life(std::string_view text, int states, const PassageVisitor& visit) {
     const LineClassifier kind_of = list_classifier(text);
     PairTally tally;
     std::string_view first_row;
@@ -294,7 +312,7 @@ void find_bare_life(std::string_view text, const PassageVisitor& visit) {
     const bool is_sized_matrix = tally.odd_values == 2 && size.size() == 2 &&
                                  std::ranges::min(size) == 2 &&
                                  std::ranges::max(size) == tally.pairs - 1;
-    if (tally.must_be_positions() && tally.pairs > 2 * others && !is_sized_matrix) {
+    if (tally.must_be_positions(states) && tally.pairs > 2 * others && !is_sized_matrix) {
         find_frames(text, is_life106 ? Format::life106 : Format::positions, kind_of,
                     /*by_gaps=*/false, visit);
     }

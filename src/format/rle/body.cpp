@@ -4,14 +4,14 @@
 #include <cstring>
 #include <utility>
 
+#include <fmt/core.h>
+
 #include "core/text/scan.hpp"
-#include "format/text/golly.hpp"
 
 namespace vivace::detail {
 namespace {
 
 constexpr std::int64_t farthest_rle_cell = 1'000'000'000'000'000'000;
-constexpr int states_per_prefix = 24;
 
 // Where in an item the loop without branches is.
 constexpr std::uint8_t between_items = 1;
@@ -58,13 +58,17 @@ constexpr bool is_state_letter(char c) {
 
 } // namespace
 
-RleBody::RleBody(const Document& document, RleDialect dialect, Comments& comments)
-    : document_(document), dialect_(dialect), comments_(comments),
-      builder_(document.options().memory) {}
+RleBody::RleBody(const Document& document, RleDialect dialect, int states, Comments& comments)
+    : document_(document), dialect_(dialect), states_(states), comments_(comments),
+      builder_(document.options().memory) {
+    if (states > 2) {
+        states_builder_.emplace(states, document.options().memory);
+    }
+}
 
 std::string_view RleBody::read(std::string_view text) {
     while (!text.empty() && !ended_) {
-        if (dialect_ != RleDialect::mcell && count_ == 0) {
+        if (dialect_ == RleDialect::golly && states_ == 2 && count_ == 0) {
             read_common_items(text);
         }
         if (!text.empty()) {
@@ -128,38 +132,36 @@ void RleBody::read_any_item(std::string_view& text) {
             comments_.add(document_, comment);
         }
     } else {
-        const bool alive = take_state(text);
-        advance(take_count(where, x_), alive);
+        const int state = take_state(text);
+        advance(take_count(where, x_), state);
     }
 }
 
-bool RleBody::take_state(std::string_view& text) {
+int RleBody::take_state(std::string_view& text) {
     const std::string_view where = text;
     const char c = text[0];
     const bool has_capital = text.size() > 1 && is_state_letter(text[1]);
-    if (dialect_ == RleDialect::mcell && 'a' <= c && c <= 'j' && has_capital) {
-        text.remove_prefix(2);
-        return true;
-    }
+    const bool is_mcell = dialect_ == RleDialect::mcell;
     const bool is_prefix = 'p' <= c && c <= 'y';
-    if (dialect_ == RleDialect::marked && (is_state_letter(c) || (is_prefix && has_capital))) {
-        return take_marked_state(text);
+    if ((is_mcell || states_ > 2) &&
+        (is_state_letter(c) || (has_capital && (is_mcell ? 'a' <= c && c <= 'j' : is_prefix)))) {
+        return take_lettered_state(text);
     }
     text.remove_prefix(1);
     if (c == 'b' || c == 'o') {
-        return c == 'o';
+        return c == 'o' ? 1 : 0;
     }
-    if (c == '.' || c == 'A' || (dialect_ == RleDialect::mcell && is_state_letter(c))) {
+    if (c == '.' || c == 'A') {
         saw_lettered_state_ = true;
-        return c != '.';
+        return c == 'A' ? 1 : 0;
     }
     if (c == 'B' || c == 'O') {
         capital_b_ = c == 'B' && capital_b_.empty() ? where : capital_b_;
-        return c == 'O';
+        return c == 'O' ? 1 : 0;
     }
     if ((is_prefix && !has_capital) || c == 'X' || c == 'Y') {
         stand_in_ = stand_in_.empty() ? where.substr(0, 1) : stand_in_;
-        return true;
+        return 1;
     }
     const bool starts_word = scan::letter(scan::first(text)) && !has_capital;
     document_.fail_unexpected(
@@ -168,11 +170,16 @@ bool RleBody::take_state(std::string_view& text) {
                    : "among the cells, which are counts, b, o and $ up to a final '!'");
 }
 
-bool RleBody::take_marked_state(std::string_view& text) {
+int RleBody::take_lettered_state(std::string_view& text) {
     const std::string_view where = text;
-    const int prefix = is_state_letter(text[0]) ? 0 : scan::take(text, 1)[0] - 'p' + 1;
+    const char first_prefix = dialect_ == RleDialect::mcell ? 'a' : 'p';
+    const int prefix = is_state_letter(text[0]) ? 0 : scan::take(text, 1)[0] - first_prefix + 1;
     const int state = (prefix * states_per_prefix) + (scan::take(text, 1)[0] - 'A' + 1);
-    return document_.at(where, [&] { return is_marked_alive(state); });
+    if (state >= states_ && dialect_ != RleDialect::mcell) {
+        document_.fail(where, fmt::format("a cell has state {} ({}), which the rule does not have",
+                                          state, scan::between(where, text)));
+    }
+    return state < states_ ? state : 1;
 }
 
 std::int64_t RleBody::take_count(std::string_view where, std::int64_t position) {
@@ -185,7 +192,15 @@ std::int64_t RleBody::take_count(std::string_view where, std::int64_t position) 
     return count;
 }
 
-void RleBody::advance(std::int64_t length, bool alive) {
+void RleBody::advance(std::int64_t length, int state) {
+    const bool alive = state != 0;
+    if (states_builder_) {
+        if (alive) {
+            states_builder_->add_run(x_, y_, length, state);
+        }
+        x_ += length;
+        return;
+    }
     const std::int64_t offset = x_ % word_bits;
     const std::int64_t here = std::min(length, word_bits - offset);
     word_ |= alive ? low_bits(here) << offset : 0;
@@ -225,7 +240,7 @@ Cells RleBody::finish() && {
                                    "if these are marks, give the header 'rule = LifeHistory'");
     }
     flush_word();
-    return std::move(builder_).build();
+    return states_builder_ ? std::move(*states_builder_).build() : std::move(builder_).build();
 }
 
 } // namespace vivace::detail

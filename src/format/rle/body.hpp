@@ -13,22 +13,23 @@
 #include <vector>
 
 #include "format/text/document.hpp"
-#include "pattern/cells.hpp"
+#include "pattern/states.hpp"
 
 namespace vivace::detail {
 
+constexpr int states_per_prefix = 24;
+
 /// What the letters of a body mean.
 enum class RleDialect : std::uint8_t {
-    two_state,
-    /// A History or Super rule: `A` to `X` are states, and the odd ones are alive.
-    marked,
-    /// MCell: every state but `.` is alive.
+    /// `A` to `X` are states, and `p` to `y` before them add 24 each.
+    golly,
+    /// The prefixes are `a` to `j`, and a state that the rule lacks is 1.
     mcell,
 };
 
 class RleBody {
 public:
-    RleBody(const Document& document, RleDialect dialect, Comments& comments);
+    RleBody(const Document& document, RleDialect dialect, int states, Comments& comments);
 
     /// Reads on from where the last piece ended, up to a `!`. Returns the text after that.
     std::string_view read(std::string_view text);
@@ -49,17 +50,20 @@ public:
 private:
     void read_common_items(std::string_view& text);
     void read_any_item(std::string_view& text);
-    bool take_state(std::string_view& text);
-    bool take_marked_state(std::string_view& text);
+    int take_state(std::string_view& text);
+    int take_lettered_state(std::string_view& text);
     std::int64_t take_count(std::string_view where, std::int64_t position);
-    void advance(std::int64_t length, bool alive);
+    void advance(std::int64_t length, int state);
     void append(Word cells, std::int64_t count);
     void flush_word();
 
     const Document& document_;
     RleDialect dialect_;
+    int states_;
     Comments& comments_;
     CellsBuilder builder_;
+    /// Takes the place of `builder_` where there are more than two states.
+    std::optional<StatesBuilder> states_builder_;
     std::int64_t x_ = 0;
     std::int64_t y_ = 0;
     std::int64_t columns_ = 0;

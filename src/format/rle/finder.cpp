@@ -63,7 +63,7 @@ bool is_all_joined_to_comment(std::string_view text) {
 
 } // namespace
 
-void find_bare_rle(std::string_view text, const PassageVisitor& visit) {
+void find_bare_rle(std::string_view text, int /*states*/, const PassageVisitor& visit) {
     if (scan::trim_left(text).starts_with('!') ||
         (!scan::has(text, '!') && !scan::has(text, '$') && !scan::has(text, 'o'))) {
         return;

@@ -21,16 +21,31 @@ struct McellSettings {
     bool wraps = false;
 };
 
+/// Of the game "Rules table", Golly knows these two. More entries may follow the second.
+constexpr std::string_view mcell_life = "1,0,0,0,0,0,1,0,0,0,0,0,0,0,0,1,1";
+constexpr std::string_view mcell_history =
+    "1,0,1,0,0,0,1,0,0,0,0,0,0,2,2,1,1,2,2,2,2,2,0,2,2,2,1,2,2,2,2,2";
+
 StatedRule read_mcell_rule(const Document& document, const McellSettings& settings) {
     const std::string_view game = settings.game;
-    if (settings.golly_rule.empty() && !game.empty() && !scan::is(game, "life") &&
-        !scan::is(game, "generations")) {
-        document.fail(game, fmt::format("the MCell game {} is not supported; Vivace runs two-state "
-                                        "rules on the eight nearest neighbours",
+    StatedRule stated;
+    if (!settings.golly_rule.empty()) {
+        stated = read_stated_rule(document, settings.golly_rule);
+    } else if (settings.rule == mcell_life || settings.rule.starts_with(mcell_history)) {
+        stated.is_named = true;
+        if (settings.rule != mcell_life) {
+            stated = {.marked = "LifeHistory", .is_named = true, .states = 9};
+        }
+    } else if (game.empty() || scan::is(game, "life") || scan::is(game, "generations") ||
+               scan::is(game, "larger than life")) {
+        stated = read_stated_rule(document, settings.rule);
+    } else if (document.options().rule) {
+        stated = read_stated_rule(document, {});
+    } else {
+        document.fail(game, fmt::format("the MCell game {} is not supported; name a rule that does "
+                                        "the same with the `rule` option",
                                         quoted_excerpt(game)));
     }
-    StatedRule stated = read_stated_rule(
-        document, settings.golly_rule.empty() ? settings.rule : settings.golly_rule);
     if (std::string_view size = settings.board; !size.empty()) {
         const std::string_view width = scan::take_while(size, scan::digit);
         scan::take_while(size, [](char c) { return scan::one_of(c, " xX"); });
@@ -42,6 +57,16 @@ StatedRule read_mcell_rule(const Document& document, const McellSettings& settin
         });
     }
     return stated;
+}
+
+/// MCell's longer History rule numbers its marks otherwise than Golly's.
+Cells with_golly_marks(const Cells& cells) {
+    Cells renumbered;
+    for (const auto& [from, to] :
+         {std::pair(1, 1), {2, 2}, {3, 5}, {4, 4}, {5, 3}, {6, 6}, {7, 1}, {8, 4}}) {
+        renumbered = renumbered | with_state(cells_in_state(cells, from), to);
+    }
+    return renumbered;
 }
 
 /// Calls `visit` with the key and the rest of each line.
@@ -80,13 +105,17 @@ Loaded read_mcell(const Document& document, const Passage& passage) {
     });
     const StatedRule stated = read_mcell_rule(document, settings);
 
-    RleBody body(document, stated.has_marks ? RleDialect::marked : RleDialect::mcell, comments);
+    RleBody body(document, RleDialect::mcell, stated.states, comments);
     for_each_mcell_line(document, passage.text, [&](std::string_view key, std::string_view rest) {
         if (scan::is(key, "l")) {
             body.read(rest);
         }
     });
     Cells cells = std::move(body).finish();
+    if (settings.golly_rule.empty() &&
+        settings.rule.starts_with(std::string(mcell_history) + ",")) {
+        cells = with_golly_marks(cells);
+    }
     if (const auto box = cells.bounds(); box && stated.grid.is_board()) {
         // MCell centres a pattern on its board, rounding down and right.
         const auto shift = [](std::int64_t side, const Integer& start, const Integer& length) {

@@ -273,8 +273,7 @@ Loaded read_rle(const Document& document, const Passage& passage) {
     const StatedRule stated =
         read_stated_rule(document, header.rule.empty() ? preamble.rule : header.rule);
 
-    RleBody body(document, stated.has_marks ? RleDialect::marked : RleDialect::two_state,
-                 preamble.comments);
+    RleBody body(document, RleDialect::golly, stated.states, preamble.comments);
     std::string_view after = body.read(text);
     if (!body.has_ended()) {
         check_not_cut_off(document, body, header, after);

@@ -8,6 +8,7 @@
 
 #include "core/text/scan.hpp"
 #include "format/formats.hpp"
+#include "format/rle/body.hpp"
 #include "format/text/golly.hpp"
 #include "format/text/writing.hpp"
 
@@ -130,6 +131,47 @@ private:
     bool alive_ = false;
 };
 
+/// The body for a rule with more than two states.
+void write_state_runs(const Cells& cells, const Rect& box, Sink& sink) {
+    OutputBuffer buffer(sink);
+    std::size_t column = 0;
+    const auto add_item = [&](std::int64_t count, std::string_view tag) {
+        const std::string item = (count > 1 ? std::to_string(count) : std::string()).append(tag);
+        if (column += item.size(); column > rle_line_width) {
+            buffer.add("\n");
+            column = item.size();
+        }
+        buffer.add(item);
+    };
+    Point next;
+    for_each_state_run(
+        cells, box, [&](std::int64_t x, std::int64_t y, std::int64_t length, int state) {
+            if (y > next.y) {
+                add_item(y - next.y, "$");
+                next.x = 0;
+            }
+            if (x > next.x) {
+                add_item(x - next.x, ".");
+            }
+            const int prefix = (state - 1) / states_per_prefix;
+            const char tag[] = {static_cast<char>('p' + prefix - 1),
+                                static_cast<char>('A' + ((state - 1) % states_per_prefix))};
+            add_item(length, std::string_view(tag, 2).substr(prefix == 0 ? 1 : 0));
+            next = {x + length, y};
+        });
+    add_item(1, "!");
+    buffer.add("\n");
+    buffer.flush();
+}
+
+void write_two_state_runs(const Cells& cells, const Rect& box, Sink& sink) {
+    RleEncoder encoder(sink);
+    cells.for_each_span(box, [&](std::int64_t x, std::int64_t y, std::span<const Word> words) {
+        encoder.add(x, y, words);
+    });
+    encoder.finish();
+}
+
 std::string rle_comment(std::string_view line) {
     for (const auto& [label, marker] : {std::pair("Name: ", 'N'), std::pair("Author: ", 'O')}) {
         if (line.starts_with(label) && !scan::trim(line.substr(std::strlen(label))).empty()) {
@@ -161,12 +203,9 @@ void write_rle(const Pattern& pattern, Sink& sink) {
     }
     sink.write(fmt::format("x = {}, y = {}, rule = {}\n", box.width.to_string(),
                            box.height.to_string(), to_string(pattern.rule(), pattern.grid())));
-    RleEncoder encoder(sink);
-    PatternAccess::cells(pattern).for_each_span(
-        box, [&](std::int64_t x, std::int64_t y, std::span<const Word> words) {
-            encoder.add(x, y, words);
-        });
-    encoder.finish();
+    (pattern.states() > 2 ? write_state_runs : write_two_state_runs)(PatternAccess::cells(pattern),
+                                                                     box, sink);
+    sink.write(rule_text_to_carry(pattern.rule()));
 }
 
 std::optional<std::string> golly_caveat(const Pattern& pattern) {

@@ -75,7 +75,7 @@ private:
 
 } // namespace
 
-void find_announced(std::string_view text, const PassageVisitor& visit) {
+void find_announced(std::string_view text, int /*states*/, const PassageVisitor& visit) {
     if (const std::string_view start = scan::trim_left(text);
         start.starts_with("P1") && starts_as_pbm(start)) {
         visit({Format::pbm, start, scan::between(text, start)});

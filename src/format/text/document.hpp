@@ -24,6 +24,8 @@ public:
     std::string_view text() const { return text_; }
     std::string_view name() const { return name_; }
     const ReadOptions& options() const { return *options_; }
+    /// How many states the cells may have if the text names no rule.
+    int states() const { return options_->rule ? options_->rule->states() : 2; }
 
     [[noreturn]] void fail(std::string_view where, std::string_view message) const;
     /// Fails with "unexpected 'c' ...", for the first character of `where`.

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "core/system/limits.hpp"
 #include "core/text/printable.hpp"
 #include "core/text/scan.hpp"
 
@@ -87,7 +88,7 @@ Blocks survey_blocks(std::string_view text, const LineClassifier& kind_of) {
             rows = 0;
         }
     };
-    while (!text.empty()) {
+    for (std::uint64_t count = 1; !text.empty(); check_limits_at(++count)) {
         const std::string_view line = scan::take_line(text);
         const LineKind kind = kind_of(line, all_rows > 0);
         if (kind == LineKind::row) {
@@ -155,6 +156,7 @@ void for_each_text_of_rows(std::string_view text,
 }
 
 std::optional<std::string_view> Lines::next() {
+    check_limits_at(++count_);
     if (quoted_) {
         scan::take_while(rest_, [](char c) { return scan::one_of(c, "[{("); });
         return take_quoted(rest_);

@@ -53,6 +53,7 @@ public:
 private:
     std::string_view rest_;
     bool quoted_;
+    std::uint64_t count_ = 0;
 };
 
 /// Visits the frames of `text`. A title or a size starts another; with `by_gaps`, so does any line

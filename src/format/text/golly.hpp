@@ -20,18 +20,20 @@ inline Point golly_origin(const Grid& grid) {
 struct StatedRule {
     Rule rule{};
     Grid grid{};
-    /// A History or Super rule, whose odd states are the live ones.
-    bool has_marks = false;
+    /// A History or Super rule as it was spelled. `rule` is then the one that its live cells
+    /// follow.
+    std::string marked{};
     bool is_named = false;
+    /// How many states the cells may have.
+    int states = 2;
 };
 
-/// Reads `text`, a piece of the document; an empty one means Life.
-StatedRule read_stated_rule(const Document& document, std::string_view text);
+/// Reads `text`, a piece of the document; an empty one means the `rule` option, or else Life.
+/// `definition` is a rule file that came with it, where that is not in the document as it stands.
+StatedRule read_stated_rule(const Document& document, std::string_view text,
+                            std::string_view definition = {});
 
-/// Whether a state of a History or Super rule is alive. Throws `Error` if it is neither that nor
-/// dead.
-bool is_marked_alive(std::uint64_t state);
-
+/// Drops the marks of a History or Super rule where it may.
 /// Fails at `where` if the cells do not lie inside the grid.
 Loaded make_pattern(const Document& document, std::string_view where, const StatedRule& stated,
                     Cells cells, Comments comments = {}, const Integer& generation = 0);

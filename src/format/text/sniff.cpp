@@ -1,9 +1,11 @@
 #include "format/text/sniff.hpp"
 
 #include <optional>
+#include <utility>
 
 #include <fmt/core.h>
 
+#include "core/rule/tree/rule_file.hpp"
 #include "core/text/printable.hpp"
 #include "core/text/scan.hpp"
 #include "format/formats.hpp"
@@ -66,7 +68,7 @@ void skip_comment(std::string_view& text, char block_opener) {
     text = start.substr(std::min(start.find('\n'), start.size()));
 }
 
-void for_each_part(std::string_view text, const PartVisitor& visit) {
+void for_each_fenced_part(std::string_view text, const PartVisitor& visit) {
     std::string_view part = text;
     char block_opener = '\0';
     static constexpr scan::CharacterSet may_start_marker("`~[<");
@@ -93,9 +95,41 @@ void for_each_part(std::string_view text, const PartVisitor& visit) {
     visit(part, block_opener != '\0');
 }
 
+/// Takes a rule file, which runs up to another, or past its table up to a pattern.
+std::string_view take_rule_text(std::string_view& text) {
+    const std::string_view start = text;
+    scan::take_line(text);
+    for (bool has_table = false; !text.empty() && !is_rule_file_text(text); scan::take_line(text)) {
+        if (has_table &&
+            (text.starts_with("#CXRLE") || text.starts_with("x = ") || text.starts_with("[M2]"))) {
+            break;
+        }
+        has_table = has_table || text.starts_with("@TABLE") || text.starts_with("@TREE");
+    }
+    return scan::between(start, text);
+}
+
+/// Cuts the text at fences and tags, and takes the rule files out of it.
+void for_each_part(
+    std::string_view text, const PartVisitor& visit,
+    const std::function<void(std::string_view)>& visit_rule = [](std::string_view) {}) {
+    for_each_fenced_part(text, [&](std::string_view part, bool in_block) {
+        for (std::size_t at = 0; (at = part.find("@RULE", at)) != scan::npos;) {
+            if ((at == 0 || part[at - 1] == '\n') && is_rule_file_text(part.substr(at))) {
+                visit(scan::take(part, std::exchange(at, 0)), in_block);
+                visit_rule(take_rule_text(part));
+            } else {
+                ++at;
+            }
+        }
+        visit(part, in_block);
+    });
+}
+
 /// Says whether it found any. A format that is given passes over all others.
-bool find_passages(std::string_view text, std::optional<Format> format, bool announced_only,
+bool find_passages(const Document& document, std::string_view text, bool announced_only,
                    const PassageVisitor& visit) {
+    const std::optional<Format> format = document.options().format;
     bool found = false;
     const PassageVisitor keep = [&](Passage passage) {
         const auto is_wanted = [&](Format other) {
@@ -108,10 +142,10 @@ bool find_passages(std::string_view text, std::optional<Format> format, bool ann
             visit(passage);
         }
     };
-    find_announced(text, keep);
+    find_announced(text, document.states(), keep);
     for (const FormatEntry& entry : format_table()) {
         if (entry.find != nullptr && !found && !announced_only) {
-            entry.find(text, keep);
+            entry.find(text, document.states(), keep);
         }
     }
     return found;
@@ -143,6 +177,11 @@ public:
         }
         if (count_ == 0) {
             const std::string_view start = scan::trim_left(document_.text());
+            if (is_rule_file_text(start)) {
+                document_.fail(start,
+                               "this is a rule file, not a pattern; name its rule in a pattern "
+                               "beside it, or with the `rule` option");
+            }
             document_.fail(start, fmt::format("{} starts no pattern in a known format; if this is "
                                               "one, name its format with the `format` option",
                                               quoted_excerpt(scan::first_line(start))));
@@ -175,7 +214,7 @@ private:
             if (scan::trim_left(part).empty()) {
                 return;
             }
-            const bool found = find_passages(part, options.format, !in_block && !prose_too, count);
+            const bool found = find_passages(document_, part, !in_block && !prose_too, count);
             if (in_block && !first_block_) {
                 first_block_ = part;
             }
@@ -207,6 +246,18 @@ Choice choose_passage(const Document& document) {
                                              "file, or copy the pattern out of the page");
     }
     return PassageSearch(document).result();
+}
+
+std::optional<std::string_view> find_embedded_rule(std::string_view text, std::string_view name) {
+    std::optional<std::string_view> found;
+    if (scan::has(text, '@')) {
+        for_each_part(
+            text, [](std::string_view, bool) {},
+            [&](std::string_view rule) {
+                found = !found && rule_file_name(rule) == name ? rule : found;
+            });
+    }
+    return found;
 }
 
 } // namespace vivace::detail

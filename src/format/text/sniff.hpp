@@ -19,4 +19,7 @@ struct Choice {
 /// The passage that the document's options pick. Throws `Error` if there is none.
 Choice choose_passage(const Document& document);
 
+/// The rule file of that name, if `text` has one beside its patterns.
+std::optional<std::string_view> find_embedded_rule(std::string_view text, std::string_view name);
+
 } // namespace vivace::detail

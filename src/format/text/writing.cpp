@@ -4,9 +4,45 @@
 
 #include "core/text/printable.hpp"
 #include "core/text/scan.hpp"
+#include "core/topology.hpp"
+#include "format/mark.hpp"
 #include "pattern/cells.hpp"
+#include "pattern/states.hpp"
 
 namespace vivace::detail {
+
+namespace {
+
+void write_state_rows(const Pattern& pattern, const Rect& frame, const TextStyle& style,
+                      Sink& sink) {
+    const std::int64_t width = frame.width.to_int64();
+    OutputBuffer buffer(sink);
+    Point next;
+    const auto add_cell = [&](int state) {
+        buffer.add(next.x > 0 || next.y == 0 ? "" : style.between_rows);
+        buffer.add(next.x == 0 ? style.before_row : style.commas ? "," : "");
+        buffer.add(style.commas ? std::to_string(state) : std::string(1, static_cast<char>(state)));
+        if (++next.x == width) {
+            buffer.add(style.after_row);
+            next = {0, next.y + 1};
+        }
+    };
+    const auto skip_to = [&](Point place) {
+        while (next != place) {
+            add_cell(0);
+        }
+    };
+    for_each_state_run(PatternAccess::cells(pattern), frame,
+                       [&](std::int64_t x, std::int64_t y, std::int64_t length, int state) {
+                           for (skip_to({x, y}); length > 0; --length) {
+                               add_cell(state);
+                           }
+                       });
+    skip_to({0, frame.height.to_int64()});
+    buffer.flush();
+}
+
+} // namespace
 
 void for_each_row(const Pattern& pattern, const Rect& frame, const RowVisitor& visit) {
     std::vector<Word> row(words_for(frame.width.to_int64()));
@@ -30,6 +66,10 @@ void for_each_row(const Pattern& pattern, const Rect& frame, const RowVisitor& v
 
 void write_text_rows(const Pattern& pattern, const Rect& frame, const TextStyle& style,
                      Sink& sink) {
+    if (PatternAccess::cells(pattern).has_states()) {
+        write_state_rows(pattern, frame, style, sink);
+        return;
+    }
     const std::int64_t width = frame.width.to_int64();
     OutputBuffer buffer(sink);
     bool first_row = true;
@@ -77,7 +117,7 @@ std::vector<std::string> comment_lines(const std::vector<std::string>& comments,
                 safe += scan::take(line, 1);
             }
             // A checkpoint's mark must stay whole, however long its generation.
-            const bool may_break = !safe.starts_with("vivace-checkpoint ");
+            const bool may_break = !safe.starts_with(mark_prefix);
             std::string_view rest = safe;
             do {
                 std::size_t end = may_break ? std::min(longest, rest.size()) : rest.size();
@@ -89,6 +129,11 @@ std::vector<std::string> comment_lines(const std::vector<std::string>& comments,
         } while (!comment.empty());
     }
     return lines;
+}
+
+std::string rule_text_to_carry(const Rule& rule) {
+    const std::string definition = rule.definition();
+    return definition == rule.to_string() ? "" : definition;
 }
 
 } // namespace vivace::detail

@@ -9,6 +9,7 @@
 
 #include <vivace/pattern.hpp>
 
+#include "core/system/limits.hpp"
 #include "format/bytes/sink.hpp"
 #include "pattern/bitmap.hpp"
 
@@ -27,7 +28,7 @@ using RowVisitor = std::function<void(std::span<const Word> row)>;
 void for_each_row(const Pattern& pattern, const Rect& frame, const RowVisitor& visit);
 
 struct TextStyle {
-    /// For a dead and a live cell.
+    /// For a dead and a live cell. More states are written as numbers, or with no commas as bytes.
     std::string_view symbols;
     bool commas = false;
     std::string_view before_row{};
@@ -36,6 +37,9 @@ struct TextStyle {
 };
 
 void write_text_rows(const Pattern& pattern, const Rect& frame, const TextStyle& style, Sink& sink);
+
+/// The rule file of a rule that is not built in, with a final line end; else nothing.
+std::string rule_text_to_carry(const Rule& rule);
 
 /// Comments as single lines that can neither break out of their marker nor steer a terminal.
 /// Golly cuts a line at 20,000 bytes and reads the rest as cells, so longer ones are broken.
@@ -66,6 +70,7 @@ public:
     }
 
     void flush() {
+        check_limits();
         sink_.write({bytes_.data(), size_});
         size_ = 0;
     }

@@ -52,12 +52,14 @@ void move_onto(Pattern& pattern, const Grid& grid) {
 
 Overrides::Overrides(const std::optional<std::string>& rule,
                      const std::optional<std::string>& edges,
-                     const std::optional<std::string>& size) {
+                     const std::optional<std::string>& size, const RuleOptions& rule_options) {
     if (rule) {
         try {
-            const RuleAndGrid parsed = parse_rule_and_grid(*rule);
+            const RuleAndGrid parsed = parse_rule_and_grid(*rule, rule_options);
             rule_ = parsed.rule;
             grid_ = parsed.grid;
+        } catch (const MemoryError&) {
+            throw;
         } catch (const Error& error) {
             throw UsageError(fmt::format("the `rule` option: {}", error.what()));
         }

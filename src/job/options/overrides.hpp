@@ -19,7 +19,7 @@ public:
     /// Takes the options as they were typed. Throws `UsageError` if one is malformed, or if they
     /// contradict each other.
     Overrides(const std::optional<std::string>& rule, const std::optional<std::string>& edges,
-              const std::optional<std::string>& size);
+              const std::optional<std::string>& size, const RuleOptions& rule_options = {});
 
     Rule rule_for(const Rule& original) const { return rule_.value_or(original); }
     /// Throws `UsageError` if edges are asked for and no size is known.

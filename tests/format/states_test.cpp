@@ -1,0 +1,95 @@
+/// Patterns with more than two states, and the rule files that travel with them.
+
+#include "reading.hpp"
+#include "support/state_rules.hpp"
+
+namespace vivace::test {
+namespace {
+
+using testing::HasSubstr;
+
+const std::string tiny_rule_text = "@RULE Tiny\nAs in\nx = 1, y = 1, rule = "
+                                   "Tiny\no!\n@TABLE\nn_states:3\nneighborhood:vonNeumann\n"
+                                   "symmetries:permute\n1,0,0,0,0,2\n";
+
+TEST(States, AreSpelledAsGollySpellsThem) {
+    const std::string text = "x = 6, y = 3, rule = /2/256\nA.2XpAyO2$.B!\n";
+    const Matrix states{{1, 0, 24, 24, 25, 255}, {0, 0, 0, 0, 0, 0}, {0, 2, 0, 0, 0, 0}};
+    EXPECT_EQ(parse(text).to_matrix(), states);
+    EXPECT_EQ(to_string(parse(text)), text);
+    EXPECT_EQ(to_string(parse(text), Format::json),
+              "[[1,0,24,24,25,255],[0,0,0,0,0,0],[0,2,0,0,0,0]]\n");
+    EXPECT_EQ(parse("#MCell\n#GAME Generations\n#RULE /2/256\n#L A.2XaAjO2$.B").to_matrix(),
+              states);
+    EXPECT_EQ(parse("[M2]\n#R /2/9\n1 1 0 8 2\n").to_matrix(), (Matrix{{1, 0}, {8, 2}}));
+    expect_refusals({{"x = 1, y = 1, rule = /2/3\nC!", "text:2: a cell has state 3 (C)"}});
+}
+
+TEST(States, SurviveEveryFormatThatHoldsThem) {
+    Random random(6);
+    for (int trial = 0; trial < 40; ++trial) {
+        const Rule rule = trial % 4 == 0 ? Rule(random_table_text(random))
+                                         : Rule("/2/" + std::to_string(between(random, 2, 256)));
+        const Grid grid(between(random, 1, 70), between(random, 1, 9));
+        const Pattern board = pattern_of_states(
+            random_states(random, grid.width(), grid.height(), rule.states()), rule, grid);
+        for (const Format format : {Format::json, Format::csv, Format::npy}) {
+            ASSERT_EQ(parse(to_string(board, format), {.rule = rule}), board);
+        }
+        Pattern scattered = pattern_of_states(board.to_matrix(), rule);
+        scattered = scattered | scattered.translated(-999'999, between(random, -99, 99));
+        for (const Format format : {Format::rle, Format::mc}) {
+            ASSERT_EQ(parse(to_string(board, format)), board);
+            ASSERT_TRUE(parse(to_string(scattered, format)) == scattered);
+        }
+    }
+}
+
+TEST(States, AreRefusedByTheOtherFormats) {
+    for (const Format format : {Format::cells, Format::life106, Format::pbm}) {
+        EXPECT_THAT(error_from([&] { to_string(parse("rule = /2/3\nAB!"), format); }),
+                    HasSubstr("use json, csv, rle, mc or npy"));
+    }
+}
+
+TEST(States, InAMatrixNeedARule) {
+    EXPECT_THAT(refusal_of("0,1,0\n2,1,0"),
+                HasSubstr("unless the `rule` option gives more states"));
+    EXPECT_THAT(refusal_of("[[3]]", {.rule = "/2/3"}), HasSubstr("must be 0 to 2"));
+    for (const char* text : {"2 3\n3 2\n1 0", "23\n32\n10", "[[2.0,3],[0.3e1,2],[1,0]]"}) {
+        EXPECT_EQ(parse(text, {.rule = "/2/4"}).to_matrix(), (Matrix{{2, 3}, {3, 2}, {1, 0}}))
+            << text;
+    }
+}
+
+TEST(History, IsFlattenedUnlessItsStatesAreWanted) {
+    for (const char* text : {"rule = LifeHistory\nAB$CD!", "[M2]\n#R LifeHistory\n1 1 2 3 4"}) {
+        EXPECT_EQ(parse(text).rule(), Rule());
+        EXPECT_EQ(parse(text).population(), 2);
+        EXPECT_EQ(parse(text, {.keep_states = true}).to_matrix(), (Matrix{{1, 2}, {3, 4}}));
+    }
+    EXPECT_EQ(parse("x = 3, y = 1, rule = LifeHistory\nABF!").to_matrix(), (Matrix{{1, 2, 6}}));
+    EXPECT_THAT(notes_on("x = 3, y = 1, rule = LifeHistory\nABF!"), HasSubstr("wall"));
+}
+
+TEST(RuleFiles, AreFoundBehindThePatternOrInAFolder) {
+    const std::string pattern = "x = 2, y = 1, rule = Tiny\nAB!\n";
+    EXPECT_EQ(parse(pattern + tiny_rule_text).rule(), Rule(tiny_rule_text));
+    EXPECT_EQ(notes_on(pattern + tiny_rule_text), "");
+    EXPECT_EQ(parse(pattern + tiny_rule_text + "x = 1, y = 1, rule = Tiny\nB!\n", {.pick = 2})
+                  .population(),
+              1);
+    EXPECT_EQ(parse("```\n" + tiny_rule_text + "```\nruns\n```\n" + pattern + "```").states(), 3);
+    EXPECT_THAT(refusal_of(tiny_rule_text), HasSubstr("this is a rule file"));
+
+    const ScratchFolder folder;
+    std::ofstream(folder / "Tiny.rule") << tiny_rule_text;
+    std::ofstream(folder / "a.rle") << pattern;
+    EXPECT_EQ(read(folder / "a.rle").rule(), Rule(tiny_rule_text));
+    EXPECT_EQ(parse(pattern, {.rule_folders = {folder / ""}}).states(), 3);
+    EXPECT_THAT(refusal_of(pattern), HasSubstr("Tiny"));
+    EXPECT_EQ(parse(pattern, {.rule = "/2/3"}).rule(), Rule("/2/3"));
+}
+
+} // namespace
+} // namespace vivace::test
