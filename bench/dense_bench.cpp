@@ -24,12 +24,13 @@ Pattern run(Pattern board, int count, Engine engine, int threads = 1) {
     return universe.snapshot();
 }
 
-/// One generation at a time, the engine uses its other layout and kernel, so this is a second
-/// opinion. The tests hold both to the reference engine.
+/// Asked for its cells after every generation, the engine uses its other layout and kernel, so this
+/// is a second opinion. The tests hold both to the reference engine.
 Pattern run_unsliced(const Pattern& board) {
     Universe universe(board, {.engine = Engine::dense});
     for (int i = 0; i < generations; ++i) {
         universe.advance();
+        universe.snapshot();
     }
     return universe.snapshot();
 }

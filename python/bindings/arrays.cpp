@@ -2,6 +2,7 @@
 // NumPy.
 #include "core/system/memory.hpp"
 #include "engine/matrix/matrix.hpp"
+#include "engine/matrix/rows.hpp"
 #include "engine/matrix/stack.hpp"
 #include "job/options/values.hpp"
 #include "long_call.hpp"
@@ -24,26 +25,28 @@ public:
     Buffer& operator=(Buffer&&) = delete;
     ~Buffer() { PyBuffer_Release(&view_); }
 
-    bool is_stack() const { return view_.ndim == 3; }
-
     /// The last two dimensions.
     detail::RawMatrix matrix() const {
         const int rows = view_.ndim - 2;
-        const std::string_view signed_formats = "bhilqn";
+        const std::string_view format = view_.format;
         return {view_.buf,
                 static_cast<std::size_t>(view_.shape[rows]),
                 static_cast<std::size_t>(view_.shape[rows + 1]),
                 view_.strides[rows],
                 view_.strides[rows + 1],
                 static_cast<std::size_t>(view_.itemsize),
-                signed_formats.find_first_of(view_.format) != std::string_view::npos};
+                format.find_first_of("bhilqn") != std::string_view::npos,
+                format.ends_with('?')};
     }
 
+    /// Along the first dimension, if there are more than two.
     detail::RawStack stack() const {
-        return is_stack() ? detail::RawStack{matrix(), static_cast<std::size_t>(view_.shape[0]),
-                                             view_.strides[0]}
-                          : detail::RawStack{matrix(), 1, 0};
+        return view_.ndim == 2 ? detail::RawStack{matrix()}
+                               : detail::RawStack{
+                                     matrix(), static_cast<std::size_t>(view_.shape[0]), stride(0)};
     }
+
+    std::ptrdiff_t stride(int dimension) const { return view_.strides[dimension]; }
 
     std::span<std::int64_t> numbers() const {
         return {static_cast<std::int64_t*>(view_.buf), view_.len / sizeof(std::int64_t)};
@@ -53,25 +56,71 @@ private:
     Py_buffer view_{};
 };
 
-void step_array(nb::handle array, const Integer& generations, const std::string& rule,
-                const std::string& edges, int threads, nb::handle progress,
+/// `choices` is None for the first of `rules` on every board, or has an index for each board.
+StepOptions step_options(const Integer& generations, const std::vector<std::string>& rules,
+                         const std::optional<std::vector<std::size_t>>& choices,
+                         const std::string& edges, int threads) {
+    const std::vector<Rule> parsed(rules.begin(), rules.end());
+    StepOptions options{generations, choices ? Rule() : parsed.at(0), edges_named(edges), threads};
+    for (const std::size_t choice : choices.value_or(std::vector<std::size_t>())) {
+        options.rules.push_back(parsed.at(choice));
+    }
+    return options;
+}
+
+void step_array(nb::handle array, nb::handle out_array, StepOptions options, nb::handle progress,
                 nb::handle populations) {
-    const Buffer boards(array, PyBUF_RECORDS);
+    const Buffer boards(array, PyBUF_RECORDS_RO);
+    const Buffer out(out_array, PyBUF_RECORDS);
     std::optional<Buffer> series;
     if (!populations.is_none()) {
-        series.emplace(populations, PyBUF_CONTIG);
+        options.populations = series.emplace(populations, PyBUF_CONTIG).numbers();
     }
     interruptibly(progress, [&](const ProgressCallback& callback) {
-        const StepOptions options{generations, rule, edges_named(edges), threads, callback};
-        if (series) {
-            detail::step_stack(boards.stack(), options, series->numbers());
-        } else if (boards.is_stack()) {
-            detail::step_stack(boards.stack(), options);
-        } else {
-            detail::step(boards.matrix(), options);
-        }
+        options.progress = callback;
+        detail::step(boards.stack(), out.stack(), options);
         return true;
     });
+}
+
+/// `frames` is (boards, frames, height, width).
+void record_frames(nb::handle array, nb::handle frames, StepOptions options, const Integer& every,
+                   nb::handle progress) {
+    const Buffer boards(array, PyBUF_RECORDS_RO);
+    const Buffer out(frames, PyBUF_RECORDS);
+    interruptibly(progress, [&](const ProgressCallback& callback) {
+        options.progress = callback;
+        detail::record_trajectory(detail::Stack::of(boards.stack()), detail::Stack::of(out.stack()),
+                                  out.stride(1), options, every);
+        return true;
+    });
+}
+
+/// `row` is (1, width).
+void add_row(detail::RowStepper& stepper, nb::handle row) {
+    const Buffer cells(row, PyBUF_RECORDS_RO);
+    stepper.add_row(detail::Matrix(cells.matrix()));
+}
+
+/// The new rows, at a byte for each cell.
+nb::list advance_rows(detail::RowStepper& stepper) {
+    std::vector<std::vector<std::uint8_t>> rows;
+    const auto keep = [&](std::span<const detail::Word> cells) {
+        std::vector<std::uint8_t>& row = rows.emplace_back(stepper.width());
+        detail::Matrix(
+            detail::erase_type(MatrixView<std::uint8_t>{row.data(), 1, row.size()}).first)
+            .unpack(0, cells.data());
+    };
+    interruptibly(nb::none(), [&](const ProgressCallback& callback) {
+        stepper.advance(keep, callback);
+        return true;
+    });
+    nb::list list;
+    for (std::vector<std::uint8_t>& row : rows) {
+        list.append(nb::bytearray(row.data(), row.size()));
+        row = std::vector<std::uint8_t>();
+    }
+    return list;
 }
 
 Pattern pattern_of_array(nb::handle array) {
@@ -81,8 +130,9 @@ Pattern pattern_of_array(nb::handle array) {
     Pattern pattern;
     pattern.set_grid({matrix.width(), matrix.height()});
     if (!matrix.empty()) {
-        matrix.check_cells();
-        detail::PatternAccess::set_cells(pattern, detail::Cells(matrix.packed()));
+        const detail::Stack given{matrix};
+        given.in_memory_order(given).check_cells(given);
+        detail::PatternAccess::set_cells(pattern, matrix.cells());
     }
     return pattern;
 }
@@ -99,16 +149,30 @@ void paint(const Pattern& pattern, const Integer& x, const Integer& y, nb::handl
     const LongCall call;
     const detail::Matrix matrix(board.matrix());
     if (!matrix.empty()) {
-        const Rect area{x, y, matrix.width(), matrix.height()};
-        matrix.assign(*detail::PatternAccess::cells(pattern).share_bitmap(area));
+        matrix.assign(detail::PatternAccess::cells(pattern), x, y);
     }
 }
 
 } // namespace
 
 void bind_arrays(nb::module_& module) {
-    module.def("step", &step_array, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(),
-               nb::arg().none(), nb::arg().none());
+    const nb::class_<StepOptions> options(module, "StepOptions");
+    module.def("step_options", &step_options, nb::arg(), nb::arg(), nb::arg().none(), nb::arg(),
+               nb::arg());
+    module.def("step", &step_array, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(),
+               nb::arg().none());
+    module.def("count_frames", &detail::count_frames);
+    module.def("check_trajectory_fits", &detail::check_trajectory_fits);
+    module.def("record_frames", &record_frames, nb::arg(), nb::arg(), nb::arg(), nb::arg(),
+               nb::arg().none());
+    nb::class_<detail::RowStepper>(module, "RowStepper")
+        .def(nb::init<const StepOptions&, std::optional<std::int64_t>>(), nb::arg(),
+             nb::arg().none())
+        .def("wanted_row", &detail::RowStepper::wanted_row)
+        .def("add_row", &add_row)
+        .def("end_board", &detail::RowStepper::end_board)
+        .def("advance", &advance_rows)
+        .def("is_done", &detail::RowStepper::is_done);
     module.def("from_array", &pattern_of_array);
     module.def("check_matrix_fits", &check_matrix_fits);
     module.def("paint", &paint);

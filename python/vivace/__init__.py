@@ -17,8 +17,9 @@ from . import _core
 from ._analysis import Census, Identity, census
 from ._errors import Error, FormatWarning, MemoryLimitError
 from ._pattern import Pattern
+from ._rows import step_rows
 from ._sources import parse, read, soup
-from ._step import step
+from ._step import step, trajectory
 from ._universe import Universe
 
 __version__: str = _core.version
@@ -36,6 +37,8 @@ __all__ = [
     "read",
     "soup",
     "step",
+    "step_rows",
+    "trajectory",
 ]
 
 # Tracebacks and pickles name the public module, so the private ones are free to change.

@@ -97,6 +97,39 @@ def universe(
     )
 
 
+def step_options(
+    generations: SupportsIndex,
+    rule: str | Iterable[str],
+    edges: str,
+    threads: int,
+    shape: tuple[int, ...] = (),
+) -> _core.StepOptions:
+    """Only a `shape` of three dimensions, a stack's, may have a rule for each board."""
+    rules: dict[str, int] = {}  # Each is read only once.
+    choices = None
+    if len(shape) == 3 and isinstance(rule, Iterable) and not isinstance(rule, str | bytes):
+        choices = [rules.setdefault(text("each rule", one), len(rules)) for one in rule]
+        if len(choices) != shape[0]:
+            raise Error(
+                f"there are {len(choices)} rules for {shape[0]} boards; "
+                "give one rule, or one for each"
+            )
+    elif isinstance(rule, list | tuple):
+        raise TypeError(
+            f"rule must be a str, not {type(rule).__name__}; only a stack, of shape "
+            "(boards, height, width), takes a rule for each board"
+        )
+    else:
+        rules[text("rule", rule)] = 0
+    return _core.step_options(
+        whole("generations", generations),
+        list(rules),
+        choices,
+        text("edges", edges),
+        count("threads", threads, MOST_THREADS),
+    )
+
+
 def output(file: Path) -> bytes:
     """Raises FileNotFoundError, as `open` would, if the folder is missing."""
     name = os.fsencode(file)

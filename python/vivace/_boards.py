@@ -4,7 +4,7 @@ NumPy is optional, and slow to import, so it is only imported for a call that re
 """
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from . import _core
@@ -71,17 +71,30 @@ def shaped(cells: bytearray, shape: tuple[int, ...]) -> memoryview:
 class Nested:
     """The cells of nested sequences, checked and copied into one buffer."""
 
-    def __init__(self, board: Any, dimensions: int, *, in_place: bool) -> None:
+    def __init__(
+        self, board: Any, dimensions: int, name: str, *, in_place: bool, is_read: bool = True
+    ) -> None:
         self.cells = bytearray()
+        self._name = name
+        self._is_read = is_read
         self._in_place = in_place
         self._rows: dict[int, tuple[list[Any], str]] = {}
         self._lengths: list[int | None] = [None] * dimensions
-        self._add(board, "board", 0)
+        self._add(board, name, 0)
         self.shape = tuple(length or 0 for length in self._lengths)
 
     def view(self) -> memoryview:
-        """An empty board is stood in for by one dead cell, so that options are still checked."""
-        return shaped(self.cells, self.shape) if self.cells else shaped(bytearray(1), (1, 1))
+        """A lone row becomes a board of one row."""
+        shape = self.shape if len(self.shape) > 1 else (1, *self.shape)
+        if self.cells:
+            return shaped(self.cells, shape)
+        # Unlike a cast, ctypes can describe a shape with a 0 in it.
+        import ctypes
+
+        array: Any = ctypes.c_uint8
+        for length in reversed(shape):
+            array *= length
+        return memoryview(array())
 
     def write_back(self) -> None:
         """Keeps the rows, which the caller may hold too, and keeps bools as bools."""
@@ -96,7 +109,10 @@ class Nested:
             for index, item in enumerate(part):
                 self._add(item, f"{name}[{index}]", depth + 1)
             return
-        self.cells += _cells_of_row(part, name, takes_floats=not self._in_place)
+        if self._is_read:
+            self.cells += _cells_of_row(part, name, takes_floats=not self._in_place)
+        else:
+            self.cells += bytes(len(part))
         if self._in_place and part:
             _, first_name = self._rows.setdefault(id(part), (part, name))
             if first_name != name:
@@ -119,7 +135,7 @@ class Nested:
         elif self._lengths[depth] != len(part):
             unit = "cells" if depth + 1 == len(self._lengths) else "rows"
             raise Error(
-                f"{name} has {len(part)} {unit}, but board{'[0]' * depth} has "
+                f"{name} has {len(part)} {unit}, but {self._name}{'[0]' * depth} has "
                 f"{self._lengths[depth]}; they must all be equally long"
             )
 
@@ -148,12 +164,74 @@ def _cell(value: Any, name: str) -> int:
     return int(value)
 
 
+class Memory:
+    """A board or a stack as memory that the library can use: its own, or else a copy."""
+
+    __slots__ = ("_copy", "_given", "shape", "view")
+
+    def __init__(self, given: Any, name: str, *, writable: bool, is_read: bool = True) -> None:
+        self._given = given
+        self._copy: Any = None
+        if isinstance(given, list) or (isinstance(given, tuple) and not writable):
+            dimensions = 3 if _is_stack(given) else 2
+            self._copy = Nested(given, dimensions, name, in_place=writable, is_read=is_read)
+            self.shape: tuple[int, ...] = self._copy.shape
+            self.view: memoryview = self._copy.view()
+            return
+        if hasattr(given, "advanced"):
+            raise TypeError(
+                "a Pattern does not change in place; use pattern.advanced(generations)"
+                if writable
+                else "a Pattern is not a matrix; give pattern.to_numpy()"
+            )
+        self.view = view_of(given, 3)
+        self.shape = self.view.shape or ()
+        if writable and self.view.readonly:
+            raise Error(
+                "the array is read-only, so it cannot change in place; step a .copy() of it"
+            )
+        if is_numpy(given) and needs_native_copy(given):
+            self._copy = given.astype(given.dtype.newbyteorder("="))
+            self.view = self._copy.data
+
+    def write_back(self) -> None:
+        if isinstance(self._copy, Nested):
+            self._copy.write_back()
+        elif self._copy is not None:
+            self._given[...] = self._copy
+
+
+def _is_stack(board: Any) -> bool:
+    first = board[0] if board else None
+    return isinstance(first, list | tuple) and bool(first) and isinstance(first[0], list | tuple)
+
+
+def view_of_row(row: Any, name: str) -> memoryview:
+    if is_numpy(row) and row.ndim == 1:
+        if needs_native_copy(row):
+            row = row.astype(row.dtype.newbyteorder("="))
+        return view_of(row[None], 2)
+    return Nested(row, 1, name, in_place=False).view()
+
+
+def converter_to(row: Any) -> Callable[[bytearray], Any]:
+    """What makes a row of the same kind from a byte for each cell."""
+    if is_numpy(row):
+        import numpy as np
+
+        dtype = row.dtype
+        return lambda cells: np.frombuffer(cells, np.uint8).astype(dtype, copy=False)
+    if len(row) > 0 and _is_bool(row[0]):
+        return lambda cells: list(map(bool, cells))
+    return list
+
+
 def pattern_of(board: Any) -> _core.Pattern:
     """Since nothing is written back, this takes more than `step` does."""
     if isinstance(board, str | bytes) or hasattr(board, "__fspath__"):
         raise TypeError("Pattern() takes a matrix; use vivace.read(file) or vivace.parse(text)")
     if isinstance(board, list | tuple):
-        nested = Nested(board, 2, in_place=False)
+        nested = Nested(board, 2, "board", in_place=False)
         if nested.cells:
             return _core.from_array(nested.view())
         height, width = nested.shape

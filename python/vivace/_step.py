@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import math
 from typing import TYPE_CHECKING, Any, Literal, SupportsIndex, TypeAlias, overload
 
 from . import _arguments, _boards, _core
 from ._errors import Error, MemoryLimitError
 
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
     import numpy as np
     from numpy.typing import NDArray
 
@@ -19,11 +22,12 @@ def step(
     board: Board,
     generations: SupportsIndex = 1,
     *,
-    rule: str = "B3/S23",
+    rule: str | Iterable[str] = "B3/S23",
     edges: Literal["dead", "wrap"] = "dead",
     threads: int = 0,
     populations: Literal[False] = False,
     progress: _arguments.Progress | None = None,
+    out: Board | None = None,
 ) -> None: ...
 
 
@@ -32,11 +36,12 @@ def step(
     board: Board,
     generations: SupportsIndex = 1,
     *,
-    rule: str = "B3/S23",
+    rule: str | Iterable[str] = "B3/S23",
     edges: Literal["dead", "wrap"] = "dead",
     threads: int = 0,
     populations: Literal[True],
     progress: _arguments.Progress | None = None,
+    out: Board | None = None,
 ) -> NDArray[np.int64]: ...
 
 
@@ -44,11 +49,12 @@ def step(
     board: Any,
     generations: SupportsIndex = 1,
     *,
-    rule: str = "B3/S23",
+    rule: str | Iterable[str] = "B3/S23",
     edges: str = "dead",
     threads: int = 0,
     populations: bool = False,
     progress: _arguments.Progress | None = None,
+    out: Any = None,
 ) -> NDArray[np.int64] | None:
     """Replaces `board`, in place, by its next generation or a later one.
 
@@ -57,60 +63,75 @@ def step(
             A third dimension in front makes it a stack of separate boards.
         generations: How many, of any size.
         rule: Such as "B36/S23" or "HighLife". B0 rules need a `Pattern`.
+            A stack may have a list, with a rule for each board.
         edges: "dead" for dead cells beyond the board, or "wrap" for a torus.
         threads: At most this many; 0 means one for each core.
         populations: Whether to count the live cells in every generation.
         progress: Called with (done, total) about ten times a second. Raise to cancel.
+        out: Lists or an array of the same shape, which get the result; `board` is then only read.
 
     Returns:
         None. With `populations`, an int64 array of the counts from the start to the end: of shape
         (generations + 1,) for a board, and (boards, generations + 1) for a stack.
 
-    On any error, and when Ctrl-C cuts it short, `board` is unchanged.
+    On any error, and when Ctrl-C cuts it short, `board` and `out` are unchanged.
 
     >>> board = [[0, 1, 0], [0, 0, 1], [1, 1, 1], [0, 0, 0]]
     >>> step(board)
     >>> board
     [[0, 0, 0], [1, 0, 1], [0, 1, 1], [0, 1, 0]]
     """
-    count = _arguments.whole("generations", generations)
-    options = (
-        count,
-        _arguments.text("rule", rule),
-        _arguments.text("edges", edges),
-        _arguments.count("threads", threads, _arguments.MOST_THREADS),
-        _arguments.progress(progress),
-    )
-    if isinstance(board, list):
-        nested = _boards.Nested(board, 3 if _is_stack(board) else 2, in_place=True)
-        series = _new_series(nested.shape, count) if populations else None
-        _core.step(nested.view(), *options, series if nested.cells else None)
-        nested.write_back()
-        return series
-
-    view = _writable_view(board)
-    series = _new_series(view.shape or (), count) if populations else None
-    if _boards.is_numpy(board) and _boards.needs_native_copy(board):
-        native = board.astype(board.dtype.newbyteorder("="))
-        _core.step(native, *options, series)
-        board[...] = native
+    if out is None:
+        source = target = _boards.Memory(board, "board", writable=True)
     else:
-        _core.step(view, *options, series)
+        source = _boards.Memory(board, "board", writable=False)
+        target = _boards.Memory(out, "out", writable=True, is_read=False)
+        if target.shape != source.shape:
+            raise Error(f"the shape of out is {target.shape}, but the board's is {source.shape}")
+    count = _arguments.whole("generations", generations)
+    options = _arguments.step_options(count, rule, edges, threads, source.shape)
+    series = _new_series(source.shape, count) if populations else None
+    _core.step(source.view, target.view, options, _arguments.progress(progress), series)
+    target.write_back()
     return series
 
 
-def _is_stack(board: list[Any]) -> bool:
-    first = board[0] if board else None
-    return isinstance(first, list) and bool(first) and isinstance(first[0], list)
+def trajectory(
+    boards: Board,
+    generations: SupportsIndex,
+    every: SupportsIndex = 1,
+    *,
+    rule: str | Iterable[str] = "B3/S23",
+    edges: Literal["dead", "wrap"] = "dead",
+    threads: int = 0,
+    progress: _arguments.Progress | None = None,
+) -> NDArray[Any]:
+    """A board at generations 0, `every`, 2 * `every` and so on, as far as `generations`.
 
+    The board is not changed. The other arguments are as in `step`.
 
-def _writable_view(board: object) -> memoryview:
-    if hasattr(board, "advanced"):
-        raise TypeError("a Pattern does not change in place; use pattern.advanced(generations)")
-    view = _boards.view_of(board, 3)
-    if view.readonly:
-        raise Error("the array is read-only, so it cannot change in place; step a .copy() of it")
-    return view
+    Returns:
+        An array of shape (frames, height, width), or (boards, frames, height, width) for a stack,
+        where frames is generations // every + 1. Its dtype is that of `boards`; for lists, uint8.
+
+    >>> trajectory([[0, 0, 0], [1, 1, 1], [0, 0, 0]], 2)[:, 1].tolist()
+    [[1, 1, 1], [0, 1, 0], [1, 1, 1]]
+    """
+    _boards.require_numpy("trajectory()")
+    import numpy as np
+
+    source = _boards.Memory(boards, "board", writable=False)
+    options = _arguments.step_options(generations, rule, edges, threads, source.shape)
+    interval = _arguments.whole("every", every)
+    count = _core.count_frames(options, interval)
+    *stack, height, width = source.shape
+    dtype = np.asarray(source.view).dtype
+    _core.check_trajectory_fits(
+        count * math.prod(max(side, 1) for side in source.shape) * dtype.itemsize
+    )
+    frames = np.empty((math.prod(stack), count, height, width), dtype)
+    _core.record_frames(source.view, frames.data, options, interval, _arguments.progress(progress))
+    return frames.reshape(*stack, count, height, width)
 
 
 def _new_series(shape: tuple[int, ...], generations: int) -> NDArray[np.int64]:

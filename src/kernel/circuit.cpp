@@ -1,5 +1,6 @@
 #include "kernel/circuit.hpp"
 
+#include <algorithm>
 #include <bit>
 
 namespace vivace::detail {
@@ -12,14 +13,19 @@ unsigned neighbourhood_with(bool centre, int neighbours) {
 }
 
 bool depends_on_count_alone(const Transition& transition) {
-    for (unsigned cells = 0; cells < neighbourhood_count; ++cells) {
-        const unsigned alike =
-            neighbourhood_with((cells & centre_bit) != 0, std::popcount(cells & ~centre_bit));
-        if (transition[cells] != transition[alike]) {
-            return false;
+    // The neighbourhoods with each number of live neighbours, and a dead or a live centre.
+    static const auto classes = [] {
+        std::array<Transition, 18> alike;
+        for (unsigned cells = 0; cells < neighbourhood_count; ++cells) {
+            alike[std::popcount(cells & ~centre_bit) + ((cells & centre_bit) != 0 ? 9 : 0)].set(
+                cells);
         }
-    }
-    return true;
+        return alike;
+    }();
+    return std::ranges::all_of(classes, [&](const Transition& alike) {
+        const Transition alive = transition & alike;
+        return alive.none() || alive == alike;
+    });
 }
 
 Circuit totalistic_circuit(const Transition& transition) {
@@ -65,18 +71,30 @@ Circuit table_circuit(const Transition& transition, Triples triples) {
     return circuit;
 }
 
+const Transition& life_transition() {
+    static const Transition life = TwoStateRule().transition(false);
+    return life;
+}
+
+Circuit circuit_for(const Transition& transition, Triples triples) {
+    return depends_on_count_alone(transition) ? totalistic_circuit(transition)
+                                              : table_circuit(transition, triples);
+}
+
 } // namespace
 
-CompiledRule::CompiledRule(const TwoStateRule& rule, Triples triples) {
-    if (rule.is_life()) {
-        return;
+CompiledRule::CompiledRule(const TwoStateRule& rule, Triples triples)
+    : CompiledRule(rule.is_life() ? life_transition() : rule.transition(false), triples) {
+    if (rule.alternates()) {
+        circuits_ = {circuit_for(rule.transition(false), triples),
+                     circuit_for(rule.transition(true), triples)};
     }
-    for (const bool odd : {false, true}) {
-        const Transition transition = rule.transition(odd);
-        circuits_[odd ? 1 : 0] = depends_on_count_alone(transition)
-                                     ? totalistic_circuit(transition)
-                                     : table_circuit(transition, triples);
-    }
+}
+
+CompiledRule::CompiledRule(const Transition& transition, Triples triples) {
+    static const Circuit life{.kind = Circuit::Kind::life,
+                              .coefficients = totalistic_circuit(life_transition()).coefficients};
+    circuits_.fill(transition == life_transition() ? life : circuit_for(transition, triples));
 }
 
 } // namespace vivace::detail

@@ -25,7 +25,7 @@ struct Circuit {
     static constexpr std::size_t constant_leaf = 3;
 
     Kind kind = Kind::life;
-    /// For `totalistic`; bit i is coefficient i. Bits 0 to 7 serve sums 0 to 3, and bits 8 to 15
+    /// Unless `table`; bit i is coefficient i. Bits 0 to 7 serve sums 0 to 3, and bits 8 to 15
     /// sums 4 to 7, where i names a product of the centre (1), the ones (2) and the twos (4).
     /// Bits 16 to 18 are what sums 8 and 9 add to sums 0 and 1.
     std::uint32_t coefficients = 0;
@@ -40,6 +40,8 @@ struct Circuit {
 class CompiledRule {
 public:
     explicit CompiledRule(const TwoStateRule& rule, Triples triples = Triples::rows);
+    /// The same transition in every generation.
+    CompiledRule(const Transition& transition, Triples triples);
 
     Circuit::Kind kind() const { return circuits_[0].kind; }
     /// The circuit that leads from an even, or an odd, generation to the next.

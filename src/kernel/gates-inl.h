@@ -63,16 +63,22 @@ HWY_INLINE Vector coefficient(const Circuit& circuit, std::size_t index) {
     return broadcast(std::uint64_t{0} - ((circuit.coefficients >> index) & 1U));
 }
 
+/// Where every bit has a rule of its own, and `vectors` hold their coefficients in turn.
+HWY_INLINE Vector coefficient(const std::uint64_t* vectors, std::size_t index) {
+    return hn::LoadU(WordTag(), vectors + (index * lane_count));
+}
+
 /// Each pair of coefficients makes a *leaf*: one of the four functions of the centre.
 constexpr std::size_t leaf_count = 9;
 
 /// A gate for each leaf, where there are registers for all the coefficients.
 class ComputedLeaves {
 public:
-    HWY_INLINE explicit ComputedLeaves(const Circuit& circuit) {
+    template <class Source>
+    HWY_INLINE explicit ComputedLeaves(const Source& source) {
 #pragma GCC unroll 18
         for (std::size_t i = 0; i < coefficients_.size(); ++i) {
-            coefficients_[i] = coefficient(circuit, i);
+            coefficients_[i] = coefficient(source, i);
         }
     }
 
@@ -113,13 +119,16 @@ private:
     std::array<std::size_t, leaf_count> choices_{}; // In bytes, which spares a shift for each load.
 };
 
-template <Wiring wiring>
+template <Wiring wiring, class Leaves = std::conditional_t<wiring == Wiring::ternary,
+                                                           ComputedLeaves, LoadedLeaves>>
 class TotalisticGates : public Adder<wiring> {
 public:
     static constexpr Circuit::Kind kind = Circuit::Kind::totalistic;
 
-    HWY_INLINE explicit TotalisticGates(const Circuit& circuit)
-        : change_from_nine_(coefficient(circuit, 2 * leaf_count)), leaves_(circuit) {}
+    /// `source` is what `coefficient` takes.
+    template <class Source>
+    HWY_INLINE explicit TotalisticGates(const Source& source)
+        : change_from_nine_(coefficient(source, 2 * leaf_count)), leaves_(source) {}
 
     HWY_INLINE Vector next(const Triple& before, const Triple& own, const Triple& after) const {
         const auto leaf = leaves_.of(own.middle);
@@ -141,7 +150,7 @@ public:
 
 private:
     Vector change_from_nine_;
-    std::conditional_t<wiring == Wiring::ternary, ComputedLeaves, LoadedLeaves> leaves_;
+    Leaves leaves_;
 };
 
 /// Calls `work.template operator()<Gates>()` with the class of gates for `kind` on this CPU:

@@ -25,11 +25,19 @@ auto Cells::with_form(const Action& action) const {
     if (const auto* patch = std::get_if<Patch>(&form_)) {
         return action(*patch);
     }
+    if (const auto* thin = std::get_if<ThinPatch>(&form_)) {
+        return action(*thin);
+    }
     return action(Patch{std::make_shared<Bitmap>()});
 }
 
 Cells::Cells(Bitmap bitmap, const Integer& x, const Integer& y)
     : form_(Patch{std::make_shared<Bitmap>(std::move(bitmap)), x, y}) {}
+
+Cells Cells::of_rows(std::int64_t width, std::int64_t height, const BandSource& rows) {
+    return is_thin(width, height) ? Cells(ThinPatch::of_rows(width, height, rows))
+                                  : Cells(rows(0, height));
+}
 
 bool Cells::empty() const {
     return with_form([](const auto& form) { return form.empty(); });
@@ -64,6 +72,9 @@ std::uint64_t Cells::bytes() const {
     }
     if (const auto* patch = std::get_if<Patch>(&form_)) {
         return patch->bitmap->words().size_bytes();
+    }
+    if (const auto* thin = std::get_if<ThinPatch>(&form_)) {
+        return thin->columns->words().size_bytes();
     }
     return is_tree() ? std::get<Tree>(form_).store->bytes() : 0;
 }
@@ -120,6 +131,10 @@ Cells Cells::transposed() const {
     if (planes_) {
         return with_each_plane(&Cells::transposed);
     }
+    if (const auto* patch = std::get_if<Patch>(&form_);
+        patch != nullptr && is_thin(patch->bitmap->height(), patch->bitmap->width())) {
+        return Cells(ThinPatch{patch->bitmap, patch->y, patch->x});
+    }
     return with_form([](const auto& form) { return Cells(form.transposed()); });
 }
 
@@ -151,6 +166,9 @@ Cells Cells::cropped(const Rect& area) const {
     if (is_tree()) {
         return Cells(std::get<Tree>(form_).cropped(*part));
     }
+    if (std::holds_alternative<ThinPatch>(form_)) {
+        return transposed().cropped(detail::transposed(*part)).transposed();
+    }
     Patch result = Patch::blank(*part);
     std::get<Patch>(form_).paint_onto(result);
     return Cells(std::move(result));
@@ -160,6 +178,9 @@ Tree Cells::tree(std::uint64_t memory) const {
     require_one_state();
     if (const auto* patch = std::get_if<Patch>(&form_)) {
         return to_tree(*patch, std::make_shared<NodeStore>(memory));
+    }
+    if (std::holds_alternative<ThinPatch>(form_)) {
+        return transposed().tree(memory).transposed();
     }
     return is_tree() ? std::get<Tree>(form_) : Tree{std::make_shared<NodeStore>()};
 }
@@ -221,6 +242,9 @@ bool operator==(const Cells& a, const Cells& b) {
     if (a.planes_ || b.planes_) {
         return std::ranges::equal(a.planes(), b.planes());
     }
+    if (std::holds_alternative<ThinPatch>(a.form_) && std::holds_alternative<ThinPatch>(b.form_)) {
+        return a.transposed() == b.transposed();
+    }
     const std::optional<Rect> area = a.bounds();
     if (area != b.bounds()) {
         return false;
@@ -242,6 +266,13 @@ void Cells::set(const Integer& x, const Integer& y, bool alive) {
         return;
     }
     if (get(x, y) == alive) {
+        return;
+    }
+    if (std::holds_alternative<ThinPatch>(form_)) {
+        Cells columns = transposed();
+        form_ = std::monostate{}; // So that the bitmap is not shared.
+        columns.set(y, x, alive);
+        form_ = columns.transposed().form_;
         return;
     }
     if (!is_tree() && !covers(extent(), x, y)) {

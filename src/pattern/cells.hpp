@@ -26,6 +26,7 @@
 #include "pattern/bitmap.hpp"
 #include "pattern/bits.hpp"
 #include "pattern/patch.hpp"
+#include "pattern/thin_patch.hpp"
 #include "pattern/tree.hpp"
 
 namespace vivace::detail {
@@ -37,7 +38,10 @@ public:
     /// The bitmap's top-left cell goes to (x, y).
     explicit Cells(Bitmap bitmap, const Integer& x = 0, const Integer& y = 0);
     explicit Cells(Patch patch) : form_(std::move(patch)) {}
+    explicit Cells(ThinPatch thin) : form_(std::move(thin)) {}
     explicit Cells(Tree tree) : form_(std::move(tree)) {}
+    /// A board at (0, 0) that takes `board_bytes`. Asks for the rows in order.
+    static Cells of_rows(std::int64_t width, std::int64_t height, const BandSource& rows);
 
     bool empty() const;
     Integer population() const;
@@ -110,13 +114,13 @@ private:
     /// Applies an operation on plain cells to every plane.
     Cells with_each_plane(const std::function<Cells(const Cells&)>& change) const;
     void require_one_state() const;
-    /// Calls `action` on the `Patch` or the `Tree`.
+    /// Calls `action` on the form held.
     template <class Action>
     auto with_form(const Action& action) const;
     /// The bitmap held, or else one of `area`.
     Patch patch_over(const Rect& area) const;
 
-    std::variant<std::monostate, Patch, Tree> form_;
+    std::variant<std::monostate, Patch, ThinPatch, Tree> form_;
     /// The size of the store at which `set` next clears out the squares that it has replaced.
     std::uint64_t compact_at_bytes_ = 0;
     /// Null while no state is above 1. Written to only while nobody else holds it.

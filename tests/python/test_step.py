@@ -60,6 +60,21 @@ def test_unaligned_cells_and_fields_of_records():
     assert (records["tag"] == 7).all()
 
 
+@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize("shape", [(37, 131), (600, 12, 17)])
+@pytest.mark.parametrize("generations", [1, 2])
+def test_any_byte_but_zero_is_true(layout, shape, generations):
+    """Pillow's 1-bit images have 255."""
+    start = random_cells(*shape)
+    noise = np.random.default_rng(1).integers(1, 256, shape, np.uint8)
+    board = LAYOUTS[layout]((start * noise).view(bool))
+    start = LAYOUTS[layout](start)
+    if board.ndim == 2:
+        assert np.array_equal(vivace.Pattern(board).to_numpy(), start)
+    vivace.step(board, generations)
+    assert np.array_equal(board.view(np.uint8), later(start, generations))
+
+
 def test_other_buffers():
     cells = array.array("i", [0, 0, 0, 1, 1, 1, 0, 0, 0])
     vivace.step(memoryview(cells).cast("B").cast("i", (3, 3)))

@@ -6,6 +6,7 @@
 #include "engine/auto/chooser.hpp"
 #include "engine/auto/cycle_skipper.hpp"
 #include "engine/auto/leaper.hpp"
+#include "engine/dense/dense.hpp"
 #include "engine/engines.hpp"
 
 namespace vivace::detail {
@@ -26,8 +27,7 @@ double board_area(const Grid& grid) {
 
 /// What the board takes, as a share of the memory.
 double board_share(const Setup& setup) {
-    return Bitmap::bytes_needed(setup.grid.width(), setup.grid.height()) /
-           static_cast<double>(setup.memory);
+    return dense_bytes(setup.grid) / static_cast<double>(setup.memory);
 }
 
 std::unique_ptr<Stepper> make_dense_skipping_cycles(Cells cells, const Setup& setup) {
@@ -35,8 +35,7 @@ std::unique_ptr<Stepper> make_dense_skipping_cycles(Cells cells, const Setup& se
         return make_stepper(Engine::dense, std::move(cells), setup);
     }
     Setup beside_a_copy = setup;
-    beside_a_copy.memory -=
-        static_cast<std::uint64_t>(Bitmap::bytes_needed(setup.grid.width(), setup.grid.height()));
+    beside_a_copy.memory -= static_cast<std::uint64_t>(dense_bytes(setup.grid));
     return skipping_cycles(factory_of(Engine::dense))(std::move(cells), beside_a_copy);
 }
 

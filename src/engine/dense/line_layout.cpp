@@ -9,14 +9,17 @@ LineLayout LineLayout::of_board(std::int64_t width, bool wraps, std::int64_t lan
     const Split columns(width, across);
     LineLayout layout{.width = width, .lanes = lanes, .across = across};
     layout.length = static_cast<std::int64_t>(words_for(columns.longest()));
-    if (across > 1) {
+    if (width <= word_bits) {
+        layout.rim = Rim::narrow;
+    } else if (across > 1) {
         layout.rim = Rim::linked;
     } else if (wraps) {
         layout.rim = Rim::wrap;
     }
 
     // Lanes differ only in their last chunk, so that all chunks start alike in every lane.
-    const std::int64_t long_chunks = (columns.longest() - 1) % word_bits;
+    const std::int64_t long_chunks =
+        layout.rim == Rim::narrow ? word_bits - 1 : (columns.longest() - 1) % word_bits;
     for (std::int64_t chunk = 0; chunk < word_bits; ++chunk) {
         layout.chunk_start[chunk] = (chunk * (layout.length - 1)) + std::min(chunk, long_chunks);
     }

@@ -60,15 +60,15 @@ enum class Rim : std::uint8_t {
     dead,   ///< A lane is as wide as the board.
     wrap,   ///< Likewise, on a torus.
     linked, ///< Lanes lie side by side, as the seams say.
+    narrow, ///< A lane is a whole row of at most 64 cells, just as in a bitmap.
     apart,  ///< Each chunk is a row of a board of its own.
 };
 
 struct LineLayout {
-    /// A row of one board, which gives each of the `across` lanes more than 64 cells.
+    /// A row of one board. Where `across` is more than 1, each lane must get more than 64 cells.
     static LineLayout of_board(std::int64_t width, bool wraps, std::int64_t lanes,
                                std::int64_t across);
-    /// A row of each of 64 * `lanes` boards, at least 2 wide. To `slice`, the 64 boards of a lane
-    /// look like one row of 64 * `width` cells.
+    /// A row of each of 64 * `lanes` boards, a vector for each cell.
     static LineLayout of_stack(std::int64_t width, bool wraps, std::int64_t lanes);
 
     std::int64_t bands() const { return lanes / across; }

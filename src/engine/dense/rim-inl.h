@@ -25,6 +25,14 @@ HWY_INLINE Vector load_lanes(const LaneWords& words) {
     return hn::LoadU(WordTag(), words.data());
 }
 
+/// Adds two vectors to one binary digit of a count for each bit, and returns the carry.
+HWY_INLINE Vector add_pair(Vector& digit, Vector a, Vector b) {
+    const Vector differ = unfused(hn::Xor(a, b));
+    const Vector carry = select_bits(differ, digit, a);
+    digit = hn::Xor(digit, differ);
+    return carry;
+}
+
 /// Gives each lane what its neighbour across the seam holds, dead edge or not.
 HWY_INLINE Vector across_seam(const Seam& seam, Vector vector) {
     return hn::TableLookupLanes(vector, hn::SetTableIndices(WordTag(), seam.source.data()));
@@ -79,6 +87,27 @@ HWY_INLINE void fill_short_chunks(const LineLayout& layout, Word* line) {
              select_bits(load_lanes(layout.short_chunks), from_right<rim>(layout, load_at(line, 0)),
                          load_at(line, last)));
 }
+
+/// The moves for `Rim::narrow`. They leave stray bits past the width, which `within` clears.
+class NarrowRim {
+public:
+    HWY_INLINE explicit NarrowRim(const LineLayout& layout)
+        : last_(broadcast(layout.width - 1)), wraps_(load_lanes(layout.left.present)),
+          cells_(broadcast(low_bits(layout.width))) {}
+
+    HWY_INLINE Vector from_left(Vector row) const {
+        return and_xor(hn::Shr(row, last_), wraps_, hn::ShiftLeft<1>(row));
+    }
+    HWY_INLINE Vector from_right(Vector row) const {
+        return and_xor(hn::Shl(row, last_), wraps_, hn::ShiftRight<1>(row));
+    }
+    HWY_INLINE Vector within(Vector row) const { return hn::And(row, cells_); }
+
+private:
+    Vector last_;
+    Vector wraps_;
+    Vector cells_;
+};
 
 } // namespace vivace::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

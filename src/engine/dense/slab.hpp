@@ -43,6 +43,23 @@ struct Slab {
     std::span<Word* const> lines() const {
         return {&slots[origin], static_cast<std::size_t>(bands.longest())};
     }
+    /// Where a line's band belongs in `rows`, which holds the slab as an ordinary bitmap; empty for
+    /// a spare line.
+    std::span<Word> row_in(Bitmap& rows, std::int64_t line, std::int64_t band) const {
+        return line < bands.size(band) ? rows.row(bands.start(band) + line) : std::span<Word>();
+    }
+    /// Calls `visit(first_vector, vectors)` on each run of lines that adjoin in memory.
+    template <class Visit>
+    void for_each_run(std::span<Word* const> some_lines, const Visit& visit) const {
+        for (std::size_t line = 0; line < some_lines.size();) {
+            const std::size_t start = line++;
+            while (line < some_lines.size() &&
+                   some_lines[line] == some_lines[line - 1] + layout.words()) {
+                ++line;
+            }
+            visit(some_lines[start], static_cast<std::int64_t>(line - start) * layout.length);
+        }
+    }
     /// Words in the halo that one slab gives another.
     std::size_t halo_words() const { return max_depth * layout.length * layout.across; }
     /// Copies the first and the last rows, nearest the edge first, for the neighbouring slabs.
@@ -70,11 +87,14 @@ struct Pass {
     std::int64_t generations = 0;
     const Word* halo_above = nullptr;
     const Word* halo_below = nullptr;
+    /// If not null, the slab's live cells after each generation are added to these. Lines are
+    /// counted while the wavefront has them in the cache.
+    std::int64_t* populations = nullptr;
+    /// If not null, each board of a stack has a Life-like rule of its own, in place of `rule`:
+    /// vector i holds coefficient i of their circuits.
+    const Word* coefficients = nullptr;
 };
 
 void advance_slab(Slab& slab, const Pass& pass);
-
-/// Equal for equal cells in slabs of the same shape.
-std::uint64_t slab_fingerprint(const Slab& slab);
 
 } // namespace vivace::detail

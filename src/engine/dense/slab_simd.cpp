@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "engine/cycle_finder.hpp"
+#include "engine/dense/survey.hpp"
 
 #include "kernel/targets.hpp"
 #define HWY_TARGET_INCLUDE "engine/dense/slab_simd.cpp"
@@ -70,8 +70,8 @@ void keep_lanes(Word* line, std::int64_t length, const LaneWords& lanes) {
     }
 }
 
-void run_wavefront(const Slab& slab, SlotStepper step, const CompiledRule& rule, bool odd,
-                   std::int64_t depth, std::int64_t tile) {
+void run_wavefront(const Slab& slab, SlotStepper step, const Pass& pass, std::int64_t tile) {
+    const std::int64_t depth = pass.generations;
     const LineLayout& layout = slab.layout;
     Word* const* const slots = slab.lines().data() - depth;
     const std::int64_t total = slab.bands.longest() + (2 * depth);
@@ -83,7 +83,12 @@ void run_wavefront(const Slab& slab, SlotStepper step, const CompiledRule& rule,
             if (first >= end) {
                 break;
             }
-            step(rule.from(odd != (done % 2 != 0)), layout, slots + first, end - first);
+            if (pass.coefficients != nullptr) {
+                step_with_own_rules(pass.coefficients, layout, slots + first, end - first);
+            } else {
+                step(pass.rule->from(pass.from_odd_generation != (done % 2 != 0)), layout,
+                     slots + first, end - first);
+            }
 
             // Nothing lives in the row beyond a dead edge, so what is further out does not matter.
             const std::int64_t halo_left = depth - done - 1;
@@ -93,6 +98,11 @@ void run_wavefront(const Slab& slab, SlotStepper step, const CompiledRule& rule,
             }
             if (slab.dead_below && is_fresh(halo_left + last_band_rows)) {
                 keep_lanes(slots[halo_left + last_band_rows], layout.length, slab.down.present);
+            }
+            if (pass.populations != nullptr) {
+                pass.populations[done] += detail::count_lines(
+                    slab, slots + halo_left, std::max<std::int64_t>(0, first - halo_left),
+                    std::min(slab.bands.longest(), end - halo_left));
             }
         }
     }
@@ -104,49 +114,25 @@ void advance_slab(Slab& slab, const Pass& pass) {
         static_cast<std::int64_t>(tile_bytes / sizeof(Word) / slab.layout.words());
     const std::int64_t tile = std::max<std::int64_t>(4, (lines_that_fit - 2) / 4 * 4);
     const SlotStepper step = slot_stepper_for(pass.rule->kind(), slab.layout);
-    for (std::int64_t done = 0; done < pass.generations;) {
-        const std::int64_t depth = std::min(slab.max_depth, pass.generations - done);
-        fill_halos(slab, depth, pass.halo_above, pass.halo_below);
-        run_wavefront(slab, step, *pass.rule, pass.from_odd_generation != (done % 2 != 0), depth,
-                      tile);
-        slab.origin -= depth;
+    Pass part = pass;
+    for (std::int64_t left = pass.generations; left > 0; left -= part.generations) {
+        part.generations = std::min(slab.max_depth, left);
+        fill_halos(slab, part.generations, pass.halo_above, pass.halo_below);
+        run_wavefront(slab, step, part, tile);
+        slab.origin -= part.generations;
         if (std::cmp_less(slab.origin, slab.max_depth)) {
             slab.origin += slab.slots.size() / 2;
         }
-        done += depth;
+        part.from_odd_generation = part.from_odd_generation != (part.generations % 2 != 0);
+        part.populations += part.populations == nullptr ? 0 : part.generations;
     }
-}
-
-std::uint64_t slab_fingerprint(const Slab& slab) {
-    Vector state = zero_vector();
-    for (const Word* const line : slab.lines()) {
-        const Vector spare =
-            line == slab.lines().back() ? load_lanes(slab.short_bands) : zero_vector();
-        for (std::int64_t i = 0; i < slab.layout.length; ++i) {
-            state = hn::Add(state, hn::AndNot(spare, load_at(line, i)));
-            state =
-                hn::Add(hn::Xor(state, hn::ShiftRight<29>(state)), broadcast(0x9E3779B97F4A7C15));
-            state = hn::Add(state, hn::ShiftLeft<11>(state));
-        }
-    }
-    LaneWords lanes{};
-    hn::StoreU(state, WordTag(), lanes.data());
-    return fingerprint_of(lanes);
 }
 
 } // namespace vivace::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace vivace::detail {
-
-void advance_slab(Slab& slab, const Pass& pass) {
+void vivace::detail::advance_slab(Slab& slab, const Pass& pass) {
     VIVACE_DISPATCH(advance_slab)(slab, pass);
 }
-
-std::uint64_t slab_fingerprint(const Slab& slab) {
-    return VIVACE_DISPATCH(slab_fingerprint)(slab);
-}
-
-} // namespace vivace::detail
 #endif

@@ -2,21 +2,13 @@
 
 #include <algorithm>
 #include <atomic>
+#include <numeric>
 
 #include "engine/cycle_finder.hpp"
+#include "engine/dense/survey.hpp"
+#include "pattern/bits.hpp"
 
 namespace vivace::detail {
-namespace {
-
-/// Where a slab's lines belong in `rows`, which holds the slab as an ordinary bitmap.
-auto rows_of_slab(const Slab& slab, Bitmap& rows) {
-    return [&slab, &rows](std::int64_t line, std::int64_t band) {
-        return line < slab.bands.size(band) ? rows.row(slab.bands.start(band) + line)
-                                            : std::span<Word>();
-    };
-}
-
-} // namespace
 
 SlicedBoard::SlicedBoard(Bitmap&& board, const SlicingPlan& plan, Team& team)
     : plan_(plan), team_(&team), slab_rows_(board.height(), plan.slabs) {
@@ -41,14 +33,14 @@ SlicedBoard::SlicedBoard(Bitmap&& board, const SlicingPlan& plan, Team& team)
     memory_ = std::move(board);
     relay_slabs([this](std::size_t slab, Workbench& bench) {
         std::ranges::copy(memory_of(slab), bench.rows.words().begin());
-        bench.slicer.slice(slabs_[slab].lines(), rows_of_slab(slabs_[slab], bench.rows));
+        bench.slicer.slice(slabs_[slab], bench.rows);
         give_halos(slab, turn_);
     });
 }
 
 Bitmap SlicedBoard::release() && {
     relay_slabs([this](std::size_t slab, Workbench& bench) {
-        bench.slicer.unslice(slabs_[slab].lines(), rows_of_slab(slabs_[slab], bench.rows));
+        bench.slicer.unslice(slabs_[slab], bench.rows);
         const std::span<Word> memory = memory_of(slab);
         std::copy_n(bench.rows.words().begin(), memory.size(), memory.begin());
     });
@@ -77,8 +69,13 @@ void SlicedBoard::give_halos(std::size_t slab, std::size_t turn) {
     }
 }
 
-void SlicedBoard::run_pass(const CompiledRule& rule, bool odd, std::int64_t depth) {
+void SlicedBoard::run_pass(const CompiledRule& rule, bool odd, std::int64_t depth,
+                           std::int64_t* populations) {
     const std::size_t count = slabs_.size();
+    std::vector<std::vector<std::int64_t>> counts; // For each thread.
+    if (populations != nullptr) {
+        counts.assign(team_->size(), std::vector<std::int64_t>(depth));
+    }
     // Each thread starts with the same slab every time, which may still be in its cache.
     std::atomic<std::size_t> next_slab = team_->size();
     const auto job = [&](std::size_t member) {
@@ -87,34 +84,64 @@ void SlicedBoard::run_pass(const CompiledRule& rule, bool odd, std::int64_t dept
             const Word* const above = halos_[(i + count - 1) % count][turn_].bottom.data();
             const Word* const below = halos_[(i + 1) % count][turn_].top.data();
             advance_slab(slab, {&rule, odd, depth, slab.dead_above ? nullptr : above,
-                                slab.dead_below ? nullptr : below});
+                                slab.dead_below ? nullptr : below,
+                                counts.empty() ? nullptr : counts[member].data()});
             give_halos(i, 1 - turn_);
         }
     };
     team_->run(std::cref(job));
     turn_ = 1 - turn_;
+    for (const std::vector<std::int64_t>& part : counts) {
+        std::transform(part.begin(), part.end(), populations, populations, std::plus());
+    }
 }
 
 void SlicedBoard::advance(const CompiledRule& rule, bool from_odd_generation,
-                          std::int64_t generations) {
+                          std::int64_t generations, std::int64_t* populations) {
     if (slabs_.size() == 1) {
-        advance_slab(slabs_[0], {&rule, from_odd_generation, generations});
+        advance_slab(slabs_[0],
+                     {&rule, from_odd_generation, generations, nullptr, nullptr, populations});
         return;
     }
     for (std::int64_t done = 0; done < generations; done += plan_.depth) {
         run_pass(rule, from_odd_generation != (done % 2 != 0),
-                 std::min(plan_.depth, generations - done));
+                 std::min(plan_.depth, generations - done),
+                 populations == nullptr ? nullptr : populations + done);
     }
 }
 
-std::uint64_t SlicedBoard::fingerprint() const {
-    std::vector<std::uint64_t> parts(slabs_.size());
+template <class Survey>
+auto SlicedBoard::survey_slabs(Survey survey) const {
+    std::vector<decltype(survey(slabs_[0]))> answers(slabs_.size());
     team_->run([&](std::size_t member) {
         for (std::size_t slab = member; slab < slabs_.size(); slab += team_->size()) {
-            parts[slab] = slab_fingerprint(slabs_[slab]);
+            answers[slab] = survey(slabs_[slab]);
         }
     });
-    return fingerprint_of(parts);
+    return answers;
+}
+
+std::uint64_t SlicedBoard::fingerprint() const {
+    return fingerprint_of(survey_slabs(slab_fingerprint));
+}
+
+std::int64_t SlicedBoard::population() const {
+    const auto parts = survey_slabs([](const Slab& slab) {
+        return count_lines(slab, slab.lines().data(), 0, slab.bands.longest());
+    });
+    return std::reduce(parts.begin(), parts.end());
+}
+
+std::optional<Rect> SlicedBoard::bounds() const {
+    auto parts = survey_slabs(slab_bounds);
+    std::optional<Rect> all;
+    for (std::int64_t slab = 0; slab < plan_.slabs; ++slab) {
+        if (std::optional<Rect>& part = parts[slab]) {
+            part->y += slab_rows_.start(slab);
+            all = all ? hull_of(*all, *part) : *part;
+        }
+    }
+    return all;
 }
 
 template <class Use>

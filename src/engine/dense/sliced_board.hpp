@@ -10,6 +10,8 @@
 #include <optional>
 #include <vector>
 
+#include <vivace/geometry.hpp>
+
 #include "core/system/team.hpp"
 #include "engine/dense/slab.hpp"
 #include "engine/dense/slicer.hpp"
@@ -23,9 +25,12 @@ public:
     /// `team` must outlive this.
     SlicedBoard(Bitmap&& board, const SlicingPlan& plan, Team& team);
 
-    /// `rule` is compiled for `Triples::columns`.
-    void advance(const CompiledRule& rule, bool from_odd_generation, std::int64_t generations);
+    /// `rule` is compiled for `Triples::columns`. `populations` is as in `Pass`.
+    void advance(const CompiledRule& rule, bool from_odd_generation, std::int64_t generations,
+                 std::int64_t* populations = nullptr);
 
+    std::int64_t population() const;
+    std::optional<Rect> bounds() const;
     /// Equal for equal cells under the same plan.
     std::uint64_t fingerprint() const;
 
@@ -52,11 +57,15 @@ private:
     std::span<Word> memory_of(std::size_t slab);
     template <class Convert>
     void relay_slabs(Convert convert);
+    /// What `survey(slab)` gives for each slab.
+    template <class Survey>
+    auto survey_slabs(Survey survey) const;
     /// Unslices the line with row `y`, calls `use(row)`, and slices it again if `writing`.
     template <class Use>
     void visit_row(std::int64_t y, bool writing, Use use);
     void give_halos(std::size_t slab, std::size_t turn);
-    void run_pass(const CompiledRule& rule, bool odd, std::int64_t depth);
+    void run_pass(const CompiledRule& rule, bool odd, std::int64_t depth,
+                  std::int64_t* populations);
 
     SlicingPlan plan_;
     Team* team_;

@@ -9,7 +9,7 @@
 #include <span>
 
 #include "core/system/pages.hpp"
-#include "engine/dense/line_layout.hpp"
+#include "engine/dense/slab.hpp"
 
 namespace vivace::detail {
 
@@ -23,6 +23,14 @@ public:
     void slice(std::span<Word* const> lines, const RowOf& row_of);
     void unslice(std::span<Word* const> lines, const RowOf& row_of);
 
+    /// A whole slab, which `rows` holds as an ordinary bitmap.
+    void slice(const Slab& slab, Bitmap& rows) {
+        slice(slab.lines(), std::bind_front(&Slab::row_in, &slab, std::ref(rows)));
+    }
+    void unslice(const Slab& slab, Bitmap& rows) {
+        unslice(slab.lines(), std::bind_front(&Slab::row_in, &slab, std::ref(rows)));
+    }
+
 private:
     /// Words per interleaved line; the spare vector lets a cut run over the end.
     std::size_t interleaved_words() const { return layout_.words() + layout_.lanes; }
@@ -34,10 +42,15 @@ private:
     Pages interleaved_;
 };
 
-/// For each bit of each lane, in how many vectors of `lines` it is set: in a stack, each board's
-/// population.
-using BitCounts = std::array<LaneWords, word_bits>;
-BitCounts count_by_bit(const LineLayout& layout, std::span<Word* const> lines);
+// For a slab that holds a stack, in which board i is bit i / `lanes` of lane i % `lanes`.
+
+/// `cells` holds as many boards as the slab can, each in reading order, with no gaps, and then a
+/// spare word. It starts out zeroed for `unslice_boards`.
+void slice_boards(const Word* cells, const Slab& slab);
+void unslice_boards(const Slab& slab, Word* cells);
+
+/// Fills `populations`, which has a place for as many boards as the slab can hold.
+void count_boards(const Slab& slab, Word* populations);
 
 /// The vector halves of `Slicer`. `interleaved` has `layout.length` + 1 vectors for each line, and
 /// starts out zeroed for `join_squares`.

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 
 #include "kernel/targets.hpp"
 #define HWY_TARGET_INCLUDE "engine/dense/slicer_simd.cpp"
@@ -117,43 +116,128 @@ void join_squares(const LineLayout& layout, std::span<Word* const> lines, Word* 
     }
 }
 
-/// Counts in binary, a vector per digit; transposing the digits gives the counts as words.
-BitCounts count_by_bit(const LineLayout& layout, std::span<Word* const> lines) {
-    const std::size_t digit_count = std::bit_width<std::uint64_t>(lines.size() * layout.length);
+/// A word for each board of a stack, in the order of the boards.
+using BoardWords = std::array<Word, word_bits * lane_count>;
+
+/// Calls `use(first, count, next_vector)` on each 64 cells of a stack's boards, where
+/// `next_vector()` gives the places of those cells in turn.
+template <class Use>
+HWY_INLINE void for_each_square(const Slab& slab, const Use& use) {
+    const std::int64_t width = slab.layout.length;
+    const std::int64_t area = width * slab.bands.longest();
+    Word* const* line = slab.lines().data();
+    std::int64_t x = 0;
+    const auto next_vector = [&] {
+        Word* const vector = *line + (x * lane_count);
+        if (++x == width) {
+            x = 0;
+            ++line;
+        }
+        return vector;
+    };
+    for (std::int64_t first = 0; first < area; first += word_bits) {
+        use(first, std::min(word_bits, area - first), next_vector);
+    }
+}
+
+void slice_boards(const Word* cells, const Slab& slab) {
+    const std::size_t area = slab.layout.length * slab.bands.longest();
+    alignas(Vector) BoardWords words;
+    Square square{};
+    for_each_square(
+        slab, [&](std::size_t at, std::int64_t count, const auto& next_vector) HWY_ATTR {
+            if (area % word_bits == 0) {
+                for (std::size_t board = 0; board < words.size(); ++board, at += area) {
+                    words[board] = cells[at / word_bits];
+                }
+            } else {
+                for (std::size_t board = 0; board < words.size(); ++board, at += area) {
+                    words[board] = cells[at / word_bits] >> (at % word_bits) |
+                                   cells[(at / word_bits) + 1] << 1U << (~at % word_bits);
+                }
+            }
+            for (std::int64_t i = 0; i < word_bits; ++i) {
+                square[i] = load_at(words.data(), i);
+            }
+            transpose_square(square);
+            for (std::int64_t i = 0; i < count; ++i) {
+                store_at(next_vector(), 0, square[i]);
+            }
+        });
+}
+
+void unslice_boards(const Slab& slab, Word* cells) {
+    const std::size_t area = slab.layout.length * slab.bands.longest();
+    alignas(Vector) BoardWords words;
+    Square square{};
+    for_each_square(
+        slab, [&](std::size_t at, std::int64_t count, const auto& next_vector) HWY_ATTR {
+            for (std::int64_t i = 0; i < word_bits; ++i) {
+                square[i] = i < count ? load_at(next_vector(), 0) : zero_vector();
+            }
+            transpose_square(square);
+            for (std::int64_t i = 0; i < word_bits; ++i) {
+                store_at(words.data(), i, square[i]);
+            }
+            if (area % word_bits == 0) {
+                for (std::size_t board = 0; board < words.size(); ++board, at += area) {
+                    cells[at / word_bits] = words[board];
+                }
+            } else {
+                for (std::size_t board = 0; board < words.size(); ++board, at += area) {
+                    cells[at / word_bits] |= words[board] << (at % word_bits);
+                    cells[(at / word_bits) + 1] |= words[board] >> 1U >> (~at % word_bits);
+                }
+            }
+        });
+}
+
+/// Counts in binary, a vector per digit; transposing the digits gives the counts as words. A carry
+/// waits for the next one into its digit, so that one adder takes both.
+void count_boards(const Slab& slab, Word* populations) {
     Square digits{};
     digits.fill(zero_vector());
-    const auto add_at = [&](std::size_t digit, Vector carry) HWY_ATTR {
-        for (; digit < digit_count; ++digit) {
-            const Vector before = digits[digit];
-            digits[digit] = hn::Xor(before, carry);
-            carry = hn::And(before, carry);
+    std::array<Vector, 32> waiting{};
+    std::size_t carries = 0; // Out of the fours. Its bit d says whether one waits at digit d + 3.
+    const auto carry_on = [&](Vector carry) HWY_ATTR {
+        std::size_t digit = 0;
+        for (; ((carries >> digit) & 1U) != 0; ++digit) {
+            carry = add_pair(digits[digit + 3], waiting[digit], carry);
         }
+        waiting[digit] = carry;
+        ++carries;
     };
-    const auto add_pair = [&](std::size_t digit, Vector a, Vector b) HWY_ATTR {
-        const Vector carry = majority(a, digits[digit], b);
-        digits[digit] = xor3(a, digits[digit], b);
-        return carry;
-    };
-    for (const Word* const line : lines) {
+    slab.for_each_run(slab.lines(), [&](const Word* run, std::int64_t length) HWY_ATTR {
+        const Vector none = zero_vector();
+        Vector ones = digits[0];
+        Vector twos = digits[1];
+        Vector fours = digits[2];
         const auto add_four = [&](std::int64_t i) HWY_ATTR {
-            const Vector twos = add_pair(0, load_at(line, i), load_at(line, i + 1));
-            return add_pair(1, twos, add_pair(0, load_at(line, i + 2), load_at(line, i + 3)));
+            const Vector carry = add_pair(ones, load_at(run, i), load_at(run, i + 1));
+            return add_pair(twos, carry, add_pair(ones, load_at(run, i + 2), load_at(run, i + 3)));
         };
         std::int64_t i = 0;
-        for (; i + 8 <= layout.length; i += 8) {
-            const Vector fours = add_four(i);
-            add_at(3, add_pair(2, fours, add_four(i + 4)));
+        for (; i + 8 <= length; i += 8) {
+            const Vector carry = add_four(i);
+            carry_on(add_pair(fours, carry, add_four(i + 4)));
         }
-        for (; i < layout.length; ++i) {
-            add_at(0, load_at(line, i));
+        for (; i < length; ++i) {
+            carry_on(
+                add_pair(fours, add_pair(twos, add_pair(ones, load_at(run, i), none), none), none));
         }
+        digits[0] = ones;
+        digits[1] = twos;
+        digits[2] = fours;
+    });
+    Vector carry = zero_vector();
+    for (std::size_t digit = 0; (carries >> digit) != 0; ++digit) {
+        const bool waits = ((carries >> digit) & 1U) != 0;
+        carry = add_pair(digits[digit + 3], waits ? waiting[digit] : zero_vector(), carry);
     }
     transpose_square(digits);
-    BitCounts counts{};
-    for (std::size_t bit = 0; bit < counts.size(); ++bit) {
-        hn::StoreU(digits[bit], WordTag(), counts[bit].data());
+    for (std::size_t bit = 0; bit < digits.size(); ++bit) {
+        hn::StoreU(digits[bit], WordTag(), populations + (bit * lane_count));
     }
-    return counts;
 }
 
 } // namespace vivace::detail::HWY_NAMESPACE
@@ -170,8 +254,16 @@ void join_squares(const LineLayout& layout, std::span<Word* const> lines, Word* 
     VIVACE_DISPATCH(join_squares)(layout, lines, interleaved);
 }
 
-BitCounts count_by_bit(const LineLayout& layout, std::span<Word* const> lines) {
-    return VIVACE_DISPATCH(count_by_bit)(layout, lines);
+void slice_boards(const Word* cells, const Slab& slab) {
+    VIVACE_DISPATCH(slice_boards)(cells, slab);
+}
+
+void unslice_boards(const Slab& slab, Word* cells) {
+    VIVACE_DISPATCH(unslice_boards)(slab, cells);
+}
+
+void count_boards(const Slab& slab, Word* populations) {
+    VIVACE_DISPATCH(count_boards)(slab, populations);
 }
 
 } // namespace vivace::detail

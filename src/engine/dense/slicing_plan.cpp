@@ -10,6 +10,13 @@ namespace {
 
 constexpr double kibibyte = 1024;
 constexpr double mebibyte = 1024 * kibibyte;
+constexpr double longest_line = 6 * kibibyte;
+constexpr double longest_pass = 4e10; // A pass cannot be interrupted; this is about 0.2 s.
+
+/// Whether a line is too long even with all its lanes side by side.
+bool is_very_wide(const BoardShape& shape) {
+    return static_cast<double>(shape.width) / 8 > longest_line;
+}
 
 /// Slabs are re-laid through a copy, so a large board gets many; but each costs its halos.
 std::int64_t count_slabs(const BoardShape& shape, double bytes, int threads) {
@@ -25,7 +32,6 @@ std::int64_t count_slabs(const BoardShape& shape, double bytes, int threads) {
 /// Lanes stand one above the other while they can, since that makes the rim cheap; side by side
 /// when lines would outgrow the cache, or bands would be too low.
 std::int64_t count_lanes_across(std::int64_t width, std::int64_t slab_rows, std::int64_t lanes) {
-    constexpr double longest_line = 6 * kibibyte;
     constexpr std::int64_t lowest_band = 8;
     std::int64_t across = 1;
     for (; across < lanes && width > 2 * across * word_bits; across *= 2) {
@@ -42,7 +48,6 @@ std::int64_t choose_depth(std::int64_t band_rows, double line_bytes, double work
     constexpr double deepest = 32;
     const double rows_per_halo_row = threads > 1 ? 32 : 48;
     constexpr double wavefront_bytes = 384 * kibibyte; // Well inside a second-level cache.
-    constexpr double longest_pass = 4e10; // A pass cannot be interrupted; this is about 0.2 s.
     const double depth = std::min({deepest, static_cast<double>(band_rows) / rows_per_halo_row,
                                    std::max(4.0, wavefront_bytes / (2 * line_bytes)),
                                    longest_pass * threads / work});
@@ -60,13 +65,14 @@ double work_per_generation(const BoardShape& shape, Circuit::Kind kind) {
 int useful_threads(const BoardShape& shape, Circuit::Kind kind, int threads) {
     constexpr double least_work = 1 << 20; // Some microseconds; a meeting of threads takes one.
     constexpr double fewest_rows = 64;
-    const double useful = std::min(work_per_generation(shape, kind) / least_work,
-                                   static_cast<double>(shape.height) / fewest_rows);
+    const double parts = std::max(static_cast<double>(shape.height) / fewest_rows,
+                                  static_cast<double>(shape.width) / 8 / longest_line);
+    const double useful = std::min(work_per_generation(shape, kind) / least_work, parts);
     return static_cast<int>(std::clamp<double>(useful, 1, threads));
 }
 
 std::optional<SlicingPlan> plan_slicing(const BoardShape& shape, Circuit::Kind kind, int threads) {
-    if (shape.width <= word_bits || shape.height == 0) {
+    if (shape.width == 0 || shape.height == 0) {
         return std::nullopt;
     }
     const double bytes = Bitmap::bytes_needed(shape.width, shape.height);
@@ -94,6 +100,52 @@ std::optional<SlicingPlan> plan_slicing(const BoardShape& shape, Circuit::Kind k
     plan.extra_bytes =
         (slabs * ((static_cast<double>(ring) * (line_bytes + (2 * sizeof(Word*)))) + halos)) -
         bytes + (plan.workbenches * (slab_bytes + line_bytes));
+    return plan;
+}
+
+std::optional<StripPlan> plan_strips(const BoardShape& shape, Circuit::Kind kind, int threads) {
+    // Each pass slices the whole board anew. The alternative is slower the longer its lines are,
+    // and on a low board its spare lines take more memory than the cells.
+    constexpr std::int64_t low_board = 32;
+    constexpr std::int64_t width_beyond_first_cache = 1 << 18;
+    const std::int64_t fewest_generations = shape.height <= low_board                 ? 1
+                                            : shape.width >= width_beyond_first_cache ? 8
+                                                                                      : 64;
+    const double work = work_per_generation(shape, kind);
+    const double generations = std::min<double>(StripPlan::margin, longest_pass * threads / work);
+    if (!is_very_wide(shape) || generations < static_cast<double>(fewest_generations)) {
+        return std::nullopt;
+    }
+    // Lanes lie side by side until the bands are so high that their halos cost little.
+    constexpr std::int64_t lowest_band = 32;
+    const std::int64_t lanes = words_per_vector(active_simd());
+    std::int64_t across = 1;
+    while (across < lanes && shape.height * across / lanes < lowest_band) {
+        across *= 2;
+    }
+    constexpr std::int64_t words_per_lane = 64;
+    constexpr std::int64_t margin_words = 2 * StripPlan::margin / word_bits;
+    const auto words = static_cast<std::int64_t>(words_for(shape.width));
+    const std::int64_t most_own = (across * words_per_lane) - margin_words;
+    const std::int64_t strips = (words + most_own - 1) / most_own;
+    if (strips < threads) {
+        return std::nullopt;
+    }
+    StripPlan plan{.strips = (strips + threads - 1) / threads * threads,
+                   .fewest_generations = fewest_generations,
+                   .most_generations = static_cast<std::int64_t>(generations)};
+    const std::int64_t window_words = Split(words, plan.strips).longest() + margin_words;
+    plan.layout = LineLayout::of_board((window_words + across - 1) / across * across * word_bits,
+                                       false, lanes, across);
+    const std::int64_t band_rows = shape.height / plan.layout.bands();
+    const auto line_bytes = static_cast<double>(plan.layout.words() * sizeof(Word));
+    plan.depth = choose_depth(band_rows, line_bytes, work / static_cast<double>(plan.strips), 1);
+
+    const double window_bytes = Bitmap::bytes_needed(plan.layout.width, shape.height);
+    plan.extra_bytes =
+        (static_cast<double>(plan.strips) * window_bytes) -
+        Bitmap::bytes_needed(shape.width, shape.height) +
+        (threads * ((2 * window_bytes) + (static_cast<double>(2 * plan.depth + 3) * line_bytes)));
     return plan;
 }
 

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <optional>
 
+#include <vivace/grid.hpp>
+
 #include "engine/dense/line_layout.hpp"
 #include "kernel/circuit.hpp"
 
@@ -15,6 +17,12 @@ struct BoardShape {
     bool wraps_x = false;
     bool wraps_y = false;
 };
+
+/// `grid` is a board.
+inline BoardShape board_shape_of(const Grid& grid) {
+    const bool wraps = grid.topology() == Grid::Topology::torus;
+    return {grid.width(), grid.height(), wraps, wraps};
+}
 
 struct SlicingPlan {
     LineLayout layout{};
@@ -28,13 +36,33 @@ struct SlicingPlan {
     double extra_bytes = 0;
 };
 
+/// For a board that goes by strips (strip_stepper.hpp).
+struct StripPlan {
+    /// Columns on each side of a strip.
+    static constexpr std::int64_t margin = 2 * word_bits;
+
+    /// Of a window: the widest strip with its margins, in whole words.
+    LineLayout layout{};
+    std::int64_t strips = 1;
+    /// Generations per pass over a window.
+    std::int64_t depth = 1;
+    /// What repays a pass over the board, and what one may make.
+    std::int64_t fewest_generations = 1;
+    std::int64_t most_generations = margin;
+    /// The memory needed beside the bitmap's own.
+    double extra_bytes = 0;
+};
+
 /// What one generation of a board costs, in cells of Life.
 double work_per_generation(const BoardShape& shape, Circuit::Kind kind);
 
 /// How many of `threads` are worth waking for each pass.
 int useful_threads(const BoardShape& shape, Circuit::Kind kind, int threads);
 
-/// For the active instruction set. Nothing if the board is too narrow or too low to slice.
+/// For the active instruction set. Nothing if the board is too low to slice.
 std::optional<SlicingPlan> plan_slicing(const BoardShape& shape, Circuit::Kind kind, int threads);
+
+/// Nothing if the board is narrow enough as it is, or so large that a pass would take too long.
+std::optional<StripPlan> plan_strips(const BoardShape& shape, Circuit::Kind kind, int threads);
 
 } // namespace vivace::detail

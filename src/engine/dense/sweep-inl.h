@@ -136,6 +136,15 @@ void step_along(const Circuit& circuit, const LineLayout& layout, Word* const* s
     }
 }
 
+/// For a stack whose boards differ in their rules (see `Pass::coefficients`).
+inline void step_with_own_rules(const Word* coefficients, const LineLayout& layout,
+                                Word* const* slots, std::int64_t count) {
+    const TotalisticGates<Wiring::mixed, ComputedLeaves> gates(coefficients);
+    for (std::int64_t done = 0; done < count; ++done) {
+        sweep_along<1, Rim::apart, false>(gates, layout, slots + done);
+    }
+}
+
 /// For Life alone, which does not care that these triples are rows.
 template <class Gates, std::size_t length, Rim rim, bool has_short_chunks>
 void step_down(const Circuit& circuit, const LineLayout& layout, Word* const* slots,
@@ -160,6 +169,34 @@ void step_down(const Circuit& circuit, const LineLayout& layout, Word* const* sl
             fill_short_chunks<rim>(layout, line);
         }
     });
+}
+
+/// Lines of one vector, in which the bits past the board's width must stay clear.
+template <class Gates>
+void step_narrow(const Circuit& circuit, const LineLayout& layout, Word* const* slots,
+                 std::int64_t count) {
+    const Gates gates(circuit);
+    const NarrowRim rim(layout);
+    const auto line_in = [&](std::int64_t slot) VIVACE_INLINE_LAMBDA {
+        return [&rim, row = load_at(slots[slot], 0)](std::size_t i) VIVACE_INLINE_LAMBDA {
+            return i == 0 ? rim.from_left(row) : i == 1 ? row : rim.from_right(row);
+        };
+    };
+    if constexpr (Gates::kind == Circuit::Kind::table) { // Whose triples must be columns.
+        for (std::int64_t slot = 0; slot < count; ++slot) {
+            const auto column = [&](std::size_t i) VIVACE_INLINE_LAMBDA {
+                return Gates::triple(line_in(slot)(i), line_in(slot + 1)(i), line_in(slot + 2)(i));
+            };
+            store_at(slots[slot], 0, rim.within(gates.next(column(0), column(1), column(2))));
+        }
+    } else {
+        Sweep<Gates, 1> sweep(line_in(0), line_in(1));
+        in_threes(count, [&](std::int64_t slot) VIVACE_INLINE_LAMBDA {
+            sweep.advance(gates, line_in(slot + 2),
+                          [&](std::size_t /*place*/, Vector next)
+                              VIVACE_INLINE_LAMBDA { store_at(slots[slot], 0, rim.within(next)); });
+        });
+    }
 }
 
 template <class Gates, Rim rim, bool has_short_chunks>
@@ -189,6 +226,9 @@ inline SlotStepper slot_stepper_for(Circuit::Kind kind, const LineLayout& layout
     return with_gates(kind, [&layout]<class Gates>() HWY_ATTR -> SlotStepper {
         if (layout.rim == Rim::apart) {
             return step_along<Gates, Rim::apart, false>;
+        }
+        if (layout.rim == Rim::narrow) {
+            return step_narrow<Gates>;
         }
         if constexpr (has_few_gates(Gates::kind)) {
             const bool uneven = layout.has_short_chunks;

@@ -4,10 +4,13 @@
 #include <array>
 #include <cstdlib>
 #include <cstring>
+#include <utility>
 
 #include <fmt/core.h>
 
 #include <vivace/error.hpp>
+
+#include "pattern/thin_patch.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -20,18 +23,43 @@ Integer value_of_cell(const std::byte* cell, const RawMatrix& raw) {
     return raw.is_signed && value.bit(width - 1) ? value - Integer::power_of_two(width) : value;
 }
 
+/// Calls `visit(matrix, y)` on rows that hold the stack's cells in reading order. They are as long
+/// as the layout allows, since a call costs more than packing a short row.
+template <class Visit>
+void for_each_long_row(const Stack& stack, const Visit& visit) {
+    const std::optional<std::ptrdiff_t> bytes = stack.first.contiguous_bytes();
+    if (bytes == stack.stride) {
+        visit(stack.first.as_one_row(stack.count), 0);
+        return;
+    }
+    const Stack rows{bytes ? stack.first.as_one_row(1) : stack.first, stack.count, stack.stride};
+    for (std::size_t index = 0; index < rows.count; ++index) {
+        const Matrix board = rows.board(index);
+        for (std::int64_t y = 0; y < board.height(); ++y) {
+            visit(board, y);
+        }
+    }
+}
+
 } // namespace
 
-void check_no_overlap(std::span<Extent> extents, std::size_t cell_size) {
-    std::ranges::sort(extents, {}, [](const Extent& extent) { return std::abs(extent.stride); });
-    std::size_t covered = cell_size;
-    for (const Extent& extent : extents) {
-        const auto stride = static_cast<std::size_t>(std::abs(extent.stride));
-        if (extent.count > 1 && stride < covered) {
+void check_no_overlap(const RawStack& stack) {
+    const RawMatrix& raw = stack.first;
+    if (stack.count == 0 || raw.rows == 0 || raw.columns == 0) {
+        return;
+    }
+    using Dimension = std::pair<std::size_t, std::size_t>; // Its stride, and its size.
+    std::array dimensions = {Dimension{std::abs(stack.board_stride), stack.count},
+                             Dimension{std::abs(raw.row_stride), raw.rows},
+                             Dimension{std::abs(raw.column_stride), raw.columns}};
+    std::ranges::sort(dimensions);
+    std::size_t covered = raw.cell_size;
+    for (const auto& [stride, size] : dimensions) {
+        if (size > 1 && stride < covered) {
             throw Error("the board's strides make its cells overlap in memory, so it cannot be "
                         "updated in place; step a copy");
         }
-        covered += stride * (extent.count - 1);
+        covered += stride * (size - 1);
     }
 }
 
@@ -51,55 +79,140 @@ Matrix::Matrix(std::vector<std::vector<int>>& rows)
 }
 
 Matrix::Matrix(const RawMatrix& raw) : raw_(raw), packing_(packing_for(raw.cell_size)) {
-    if (empty()) {
-        return;
-    }
-    if (raw.data == nullptr) {
+    if (raw.data == nullptr && !empty()) {
         throw Error("the board has rows and columns, but its data pointer is null");
     }
-    std::array extents = {Extent{raw.rows, raw.row_stride}, Extent{raw.columns, raw.column_stride}};
-    check_no_overlap(extents, raw.cell_size);
 }
 
-Matrix Matrix::in_memory_order() const {
+Matrix Matrix::moved(std::ptrdiff_t bytes) const {
+    Matrix other = *this;
+    other.raw_.data = static_cast<std::byte*>(raw_.data) + bytes;
+    return other;
+}
+
+Matrix Matrix::in_memory_order(const Matrix& model) const {
+    if (vectors_ != nullptr || model.vectors_ != nullptr) {
+        return *this;
+    }
+    // Rows this short cost more than the strided reading of columns.
+    constexpr std::int64_t short_row = 8;
+    const auto is_few = [](std::int64_t side, std::int64_t other) {
+        return side <= short_row && is_thin(side, other);
+    };
+    const RawMatrix& lead = model.raw_;
+    const bool swaps =
+        is_few(width(), height()) ||
+        (std::abs(lead.row_stride) < std::abs(lead.column_stride) && !is_few(height(), width()));
     Matrix turned = *this;
     RawMatrix& raw = turned.raw_;
-    if (vectors_ == nullptr && std::abs(raw.row_stride) < std::abs(raw.column_stride)) {
+    if (swaps) {
         std::swap(raw.rows, raw.columns);
         std::swap(raw.row_stride, raw.column_stride);
     }
-    if (raw.column_stride < 0) {
+    if ((swaps ? lead.row_stride : lead.column_stride) < 0) {
         raw.data = turned.row(0) + (raw.column_stride * (turned.width() - 1));
         raw.column_stride = -raw.column_stride;
     }
     return turned;
 }
 
-void Matrix::check_cells(std::string_view prefix) const {
+std::optional<std::ptrdiff_t> Matrix::contiguous_bytes() const {
+    const auto cell = static_cast<std::ptrdiff_t>(raw_.cell_size);
+    if (vectors_ != nullptr || raw_.column_stride != cell || raw_.row_stride != cell * width()) {
+        return std::nullopt;
+    }
+    return raw_.row_stride * height();
+}
+
+Matrix Matrix::as_one_row(std::size_t matrices) const {
+    Matrix flat = *this;
+    flat.raw_.columns *= std::exchange(flat.raw_.rows, 1) * matrices;
+    return flat;
+}
+
+void Matrix::check_cells(std::string_view prefix, std::int64_t first_row) const {
     for (std::int64_t y = 0; y < height(); ++y) {
         for (std::int64_t x = is_binary(y) ? width() : 0; x < width(); ++x) {
             const Integer value = value_of_cell(row(y) + (x * raw_.column_stride), raw_);
             if (value != 0 && value != 1) {
                 throw Error(fmt::format("{}row {}, column {} (board[{}][{}]) holds {}, but a cell "
                                         "must be 0 or 1",
-                                        prefix, y + 1, x + 1, y, x, value.to_string()));
+                                        prefix, first_row + y + 1, x + 1, first_row + y, x,
+                                        value.to_string()));
             }
         }
     }
 }
 
-Bitmap Matrix::packed() const {
-    Bitmap bits(width(), height());
-    for (std::int64_t y = 0; y < height(); ++y) {
-        pack(y, bits.row(y).data());
-    }
-    return bits;
+Cells Matrix::cells() const {
+    return Cells::of_rows(width(), height(), [this](std::int64_t first, std::int64_t count) {
+        Bitmap bits(width(), count);
+        for (std::int64_t y = 0; y < count; ++y) {
+            pack(first + y, bits.row(y).data());
+        }
+        return bits;
+    });
 }
 
-void Matrix::assign(const Bitmap& bits) const {
-    for (std::int64_t y = 0; y < height(); ++y) {
-        unpack(y, bits.row(y).data());
+void Matrix::assign(const Cells& cells, const Integer& x, const Integer& y) const {
+    const std::int64_t band = is_thin(width(), height()) ? ThinPatch::rows_per_band : height();
+    for (std::int64_t top = 0; top < height(); top += band) {
+        const auto bits = cells.share_bitmap({x, y + top, width(), std::min(band, height() - top)});
+        for (std::int64_t i = 0; i < bits->height(); ++i) {
+            unpack(top + i, bits->row(i).data());
+        }
     }
+}
+
+Stack Stack::of(const RawStack& raw) {
+    RawMatrix first = raw.first;
+    first.rows = raw.count == 0 ? 0 : first.rows; // Then its pointer may be null.
+    return {Matrix(first), raw.count, raw.board_stride};
+}
+
+void Stack::check_cells(const Stack& given) const {
+    bool all_binary = true;
+    for_each_long_row(*this, [&](const Matrix& matrix, std::int64_t y) {
+        all_binary = all_binary && matrix.is_binary(y);
+    });
+    for (std::size_t index = 0; index < count && !all_binary; ++index) {
+        given.board(index).check_cells(
+            count == 1 ? "" : fmt::format("board {} of the stack: ", index + 1));
+    }
+}
+
+void Stack::pack(std::span<Word> bits) const {
+    std::vector<Word> row;
+    std::int64_t at = 0;
+    for_each_long_row(*this, [&](const Matrix& matrix, std::int64_t y) {
+        if (at % word_bits == 0) {
+            matrix.pack(y, &bits[at / word_bits]);
+        } else {
+            row.resize(words_for(matrix.width()));
+            matrix.pack(y, row.data());
+            for (std::int64_t word = 0; word < std::ssize(row); ++word) {
+                merge_word_at(bits, at + (word * word_bits), row[word]);
+            }
+        }
+        at += matrix.width();
+    });
+}
+
+void Stack::unpack(std::span<const Word> bits) const {
+    std::vector<Word> row;
+    std::int64_t at = 0;
+    for_each_long_row(*this, [&](const Matrix& matrix, std::int64_t y) {
+        if (at % word_bits == 0) {
+            matrix.unpack(y, &bits[at / word_bits]);
+        } else {
+            row.resize(words_for(matrix.width()));
+            for (std::int64_t word = 0; word < std::ssize(row); ++word) {
+                row[word] = word_at(bits, at + (word * word_bits));
+            }
+            matrix.unpack(y, row.data());
+        }
+        at += matrix.width();
+    });
 }
 
 } // namespace vivace::detail

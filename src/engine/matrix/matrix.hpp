@@ -1,13 +1,16 @@
-/// A board in the caller's memory, whatever its type and layout, seen as rows to pack and unpack.
+/// Boards in the caller's memory, whatever their type and layout, seen as rows to pack and unpack.
 #pragma once
 
 #include <cstddef>
+#include <optional>
+#include <span>
 #include <string_view>
 #include <vector>
 
 #include <vivace/step.hpp>
 
 #include "engine/matrix/packing.hpp"
+#include "pattern/cells.hpp"
 
 namespace vivace::detail {
 
@@ -15,19 +18,25 @@ class Matrix {
 public:
     /// Throws `Error` on ragged rows.
     explicit Matrix(std::vector<std::vector<int>>& rows);
-    /// Throws `Error` on a null pointer, and if cells overlap in memory.
+    /// Throws `Error` on a null pointer.
     explicit Matrix(const RawMatrix& raw);
 
     std::int64_t width() const { return static_cast<std::int64_t>(raw_.columns); }
     std::int64_t height() const { return static_cast<std::int64_t>(raw_.rows); }
     bool empty() const { return raw_.rows == 0 || raw_.columns == 0; }
 
-    /// The same cells, mirrored and transposed so that rows run forward through memory, where
-    /// vectors can read them. Only a rule that counts neighbours cannot tell the difference.
-    Matrix in_memory_order() const;
+    /// The matrix that lies `bytes` further on.
+    Matrix moved(std::ptrdiff_t bytes) const;
+    /// The same cells, mirrored and transposed in the way that gives `model` long rows which run
+    /// forward through memory. Only a rule that counts neighbours cannot tell the difference.
+    Matrix in_memory_order(const Matrix& model) const;
+    /// The bytes from the first cell to past the last, if the cells fill them in reading order.
+    std::optional<std::ptrdiff_t> contiguous_bytes() const;
+    /// Of such a matrix, and others that follow it with no gap: all the cells as one row.
+    Matrix as_one_row(std::size_t matrices) const;
 
     bool is_binary(std::int64_t y) const {
-        return packing_.is_binary(row(y), raw_.column_stride, raw_.columns);
+        return raw_.is_bool || packing_.is_binary(row(y), raw_.column_stride, raw_.columns);
     }
     void pack(std::int64_t y, Word* bits) const {
         packing_.pack(row(y), raw_.column_stride, raw_.columns, bits);
@@ -36,11 +45,13 @@ public:
         packing_.unpack(bits, row(y), raw_.column_stride, raw_.columns);
     }
 
-    /// Throws `Error` at the first cell that is neither 0 nor 1; the message starts with `prefix`.
-    void check_cells(std::string_view prefix = {}) const;
-    /// The cells must be 0 or 1.
-    Bitmap packed() const;
-    void assign(const Bitmap& bits) const;
+    /// Throws `Error` at the first cell that is neither 0 nor 1. The message starts with `prefix`,
+    /// and numbers the rows from `first_row`.
+    void check_cells(std::string_view prefix = {}, std::int64_t first_row = 0) const;
+    /// With the top-left one at (0, 0). They must be 0 or 1.
+    Cells cells() const;
+    /// Takes the part of `cells` whose top-left cell is (x, y).
+    void assign(const Cells& cells, const Integer& x = 0, const Integer& y = 0) const;
 
 private:
     std::byte* row(std::int64_t y) const {
@@ -53,13 +64,32 @@ private:
     Packing packing_;
 };
 
-/// One dimension of an array; `stride` is in bytes.
-struct Extent {
-    std::size_t count;
-    std::ptrdiff_t stride;
+/// Matrices of one shape, each `stride` bytes after the one before.
+struct Stack {
+    static Stack of(const RawStack& raw);
+
+    Matrix board(std::size_t index) const {
+        return first.moved(stride * static_cast<std::ptrdiff_t>(index));
+    }
+    Stack part(std::size_t from, std::size_t boards) const { return {board(from), boards, stride}; }
+    Stack moved(std::ptrdiff_t bytes) const { return {first.moved(bytes), count, stride}; }
+    Stack in_memory_order(const Stack& model) const {
+        return {first.in_memory_order(model.first), count, stride};
+    }
+
+    /// As `Matrix::check_cells`, naming the board too. `given` is the same cells as the caller sees
+    /// them, who may have given them in an order that is slow to read.
+    void check_cells(const Stack& given) const;
+    /// All the cells in reading order, with no gaps. `bits` starts out zeroed for `pack`.
+    void pack(std::span<Word> bits) const;
+    void unpack(std::span<const Word> bits) const;
+
+    Matrix first;
+    std::size_t count = 1;
+    std::ptrdiff_t stride = 0;
 };
 
-/// Throws `Error` unless every cell of the array has memory of its own.
-void check_no_overlap(std::span<Extent> extents, std::size_t cell_size);
+/// Throws `Error` unless every cell has memory of its own.
+void check_no_overlap(const RawStack& stack);
 
 } // namespace vivace::detail

@@ -11,7 +11,7 @@ namespace vivace::detail {
 struct Packing {
     /// Whether every cell is 0 or 1.
     bool (*is_binary)(const std::byte* cells, std::ptrdiff_t stride, std::size_t count);
-    /// Leaves the bits past `count` clear.
+    /// Any cell but 0 is alive. Leaves the bits past `count` clear.
     void (*pack)(const std::byte* cells, std::ptrdiff_t stride, std::size_t count, Word* bits);
     void (*unpack)(const Word* bits, std::byte* cells, std::ptrdiff_t stride, std::size_t count);
 };

@@ -16,14 +16,16 @@ namespace vivace::detail::HWY_NAMESPACE {
 
 static_assert(std::endian::native == std::endian::little, "masks are read as words");
 
-/// A row that does not end on a whole vector ends with one that overlaps the one before.
+/// A row that does not end on a whole vector ends with one that overlaps the one before. One that
+/// is shorter than a vector is masked, where that is safe.
 template <class Cell>
 struct CellRow {
     using Tag = hn::ScalableTag<Cell>;
     static constexpr std::size_t lanes = hn::MaxLanes(Tag());
+    static constexpr bool has_masks = HWY_TARGET == HWY_AVX3;
 
     static bool suits_vectors(const std::byte* cells, std::ptrdiff_t stride, std::size_t count) {
-        return lanes > 1 && stride == sizeof(Cell) && count >= lanes &&
+        return lanes > 1 && stride == sizeof(Cell) && count >= (has_masks ? 1 : lanes) &&
                reinterpret_cast<std::uintptr_t>(cells) % alignof(Cell) == 0;
     }
 
@@ -37,17 +39,29 @@ struct CellRow {
         return hn::LoadU(Tag(), reinterpret_cast<const Cell*>(cells) + first);
     }
 
-    HWY_INLINE static Word pack_vector(const std::byte* cells, std::size_t first) {
+    HWY_INLINE static hn::Vec<Tag> load_short(const std::byte* cells, std::size_t count) {
+        return hn::MaskedLoad(hn::FirstN(Tag(), count), Tag(),
+                              reinterpret_cast<const Cell*>(cells));
+    }
+
+    HWY_INLINE static Word bits_of(hn::Vec<Tag> cells) {
         Word bits = 0;
-        hn::StoreMaskBits(Tag(), hn::Eq(load(cells, first), hn::Set(Tag(), 1)),
+        hn::StoreMaskBits(Tag(), hn::Ne(cells, hn::Zero(Tag())),
                           reinterpret_cast<std::uint8_t*>(&bits));
         return bits;
     }
 
-    HWY_INLINE static void unpack_vector(Word bits, std::byte* cells, std::size_t first) {
+    HWY_INLINE static hn::Vec<Tag> cells_of(Word bits) {
         const auto alive = hn::LoadMaskBits(Tag(), reinterpret_cast<const std::uint8_t*>(&bits));
-        hn::StoreU(hn::IfThenElseZero(alive, hn::Set(Tag(), 1)), Tag(),
-                   reinterpret_cast<Cell*>(cells) + first);
+        return hn::IfThenElseZero(alive, hn::Set(Tag(), 1));
+    }
+
+    HWY_INLINE static Word pack_vector(const std::byte* cells, std::size_t first) {
+        return bits_of(load(cells, first));
+    }
+
+    HWY_INLINE static void unpack_vector(Word bits, std::byte* cells, std::size_t first) {
+        hn::StoreU(cells_of(bits), Tag(), reinterpret_cast<Cell*>(cells) + first);
     }
 
     static bool is_binary(const std::byte* cells, std::ptrdiff_t stride, std::size_t count) {
@@ -58,9 +72,10 @@ struct CellRow {
             }
             return any <= 1;
         }
-        auto any = load(cells, count - lanes);
+        auto any =
+            has_masks && count < lanes ? load_short(cells, count) : load(cells, count - lanes);
 #pragma GCC unroll 2
-        for (std::size_t i = 0; i < count - lanes; i += lanes) {
+        for (std::size_t i = 0; i + lanes < count; i += lanes) {
             any = hn::Or(any, load(cells, i));
         }
         return hn::AllTrue(Tag(), hn::Eq(hn::AndNot(hn::Set(Tag(), 1), any), hn::Zero(Tag())));
@@ -69,6 +84,10 @@ struct CellRow {
     static void pack(const std::byte* cells, std::ptrdiff_t stride, std::size_t count, Word* bits) {
         std::size_t done = 0;
         const bool vectors = suits_vectors(cells, stride, count);
+        if (has_masks && vectors && count < lanes) {
+            *bits = bits_of(load_short(cells, count));
+            return;
+        }
         for (; vectors && done + word_bits <= count; done += word_bits) {
             Word word = 0;
 #pragma GCC unroll 8
@@ -88,7 +107,7 @@ struct CellRow {
                 word |= pack_vector(cells, count - lanes) >> (lanes - (left - i)) << i;
             }
             for (; !vectors && i < left; ++i) {
-                word |= Word{get(cells, stride, done + i)} << i;
+                word |= Word{get(cells, stride, done + i) != 0} << i;
             }
             *bits++ = word;
         }
@@ -101,6 +120,11 @@ struct CellRow {
                 const auto cell = static_cast<Cell>((bits[i / word_bits] >> (i % word_bits)) & 1U);
                 std::memcpy(cells + (stride * static_cast<std::ptrdiff_t>(i)), &cell, sizeof cell);
             }
+            return;
+        }
+        if (has_masks && count < lanes) {
+            hn::BlendedStore(cells_of(*bits), hn::FirstN(Tag(), count), Tag(),
+                             reinterpret_cast<Cell*>(cells));
             return;
         }
         std::size_t done = 0;

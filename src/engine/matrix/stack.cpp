@@ -1,207 +1,366 @@
 #include "engine/matrix/stack.hpp"
 
 #include <algorithm>
-#include <array>
 #include <atomic>
+#include <chrono>
+#include <condition_variable>
+#include <mutex>
 
 #include <fmt/core.h>
 
+#include <vivace/universe.hpp>
+
 #include "core/system/machine.hpp"
+#include "core/system/memory.hpp"
 #include "core/system/team.hpp"
-#include "engine/dense/slab.hpp"
-#include "engine/dense/slicer.hpp"
-#include "engine/matrix/matrix.hpp"
-#include "engine/matrix/packed_run.hpp"
+#include "engine/dense/dense.hpp"
+#include "engine/matrix/batch.hpp"
 #include "engine/reporter.hpp"
-#include "kernel/simd.hpp"
 
 namespace vivace::detail {
 namespace {
 
-/// The boards go in batches, whose results stay packed until all are done, so that a cancelled call
-/// changes nothing.
+/// A run stops `count` times, `every` generations apart.
+struct Stops {
+    Integer every;
+    std::int64_t count = 1;
+    /// For a trajectory, which is written at each stop. Any other result stays packed until all the
+    /// boards are done, so that a cancelled call changes nothing.
+    std::optional<std::ptrdiff_t> frame_stride{};
+};
+
+/// The rules of a stack, compiled for batches.
+class StackRules {
+public:
+    explicit StackRules(const StepOptions& options)
+        : options_(&options), first_(TwoStateRule(of(0)), Triples::columns),
+          count_neighbours_(first_.kind() != Circuit::Kind::table) {
+        const std::vector<Rule>& rules = options.rules;
+        if (std::ranges::adjacent_find(rules, std::not_equal_to()) == rules.end()) {
+            return;
+        }
+        for (std::size_t i = 0; i < rules.size() && count_neighbours_; ++i) {
+            if (i > 0 && rules[i] == rules[i - 1]) {
+                circuits_.push_back(circuits_.back());
+                continue;
+            }
+            const CompiledRule rule{TwoStateRule(rules[i])};
+            circuits_.push_back(rule.from(false).coefficients);
+            count_neighbours_ = rule.kind() != Circuit::Kind::table;
+        }
+        suit_batches_ = count_neighbours_;
+    }
+
+    const Rule& of(std::size_t board) const {
+        return options_->rules.empty() ? options_->rule : options_->rules[board];
+    }
+    const CompiledRule& first() const { return first_; }
+    /// Empty if all boards have the first rule.
+    std::span<const std::uint32_t> circuits() const { return circuits_; }
+    /// Whether they depend only on the number of neighbours.
+    bool count_neighbours() const { return count_neighbours_; }
+    bool suit_batches() const { return suit_batches_; }
+
+private:
+    const StepOptions* options_;
+    CompiledRule first_;
+    std::vector<std::uint32_t> circuits_;
+    bool count_neighbours_;
+    bool suit_batches_ = true;
+};
+
 class StackRun {
 public:
-    StackRun(const RawStack& stack, const StepOptions& options, std::span<std::int64_t> populations)
-        : stack_(stack), options_(&options), populations_(populations),
-          rule_(TwoStateRule(options.rule), Triples::columns), width_(board(0).width()),
-          height_(board(0).height()), lanes_(words_per_vector(active_simd())),
-          batch_size_(suits_bits() ? lanes_ * word_bits : 1),
-          results_((stack.count + batch_size_ - 1) / batch_size_),
-          reporter_(options.progress, stack.count) {}
+    StackRun(const Stack& boards, const Stack& out, const StepOptions& options, Stops stops)
+        : options_(&options), stops_(std::move(stops)), rules_(options),
+          boards_(rules_.count_neighbours() ? boards.in_memory_order(boards) : boards),
+          out_(rules_.count_neighbours() ? out.in_memory_order(boards) : out),
+          area_(boards.first.width() * boards.first.height()),
+          generations_(stops_.every * stops_.count),
+          batch_size_(suits_batches() ? Batch::capacity() : 1),
+          results_((boards.count + batch_size_ - 1) / batch_size_),
+          reporter_(options.progress, boards.count == 1 ? generations_ : boards.count) {
+        boards_.check_cells(boards);
+    }
 
     void run() {
+        constexpr double work_per_thread = 1 << 21; // Far more than starting one takes.
+        const double work = static_cast<double>(area_) * static_cast<double>(boards_.count) *
+                            (1 + (generations_.to_double() / 8));
         const int threads = resolve_threads(options_->threads);
-        Team team(static_cast<int>(std::min<std::size_t>(threads, results_.size())));
+        Team team(static_cast<int>(std::clamp<double>(work / work_per_thread, 1,
+                                                      std::min<double>(threads, results_.size()))));
         threads_per_board_ = threads / team.size();
         share_batches(team, [&](std::size_t batch, int member) {
-            results_[batch] =
-                batch_size_ == 1 ? run_board(batch, member) : run_batch(batch, member);
-            boards_done_ += boards_in(batch);
+            batch_size_ == 1 ? run_board(batch, member) : run_batch(batch, member);
+            boards_done_ += part_of(boards_, batch).count;
         });
         if (cancelled_) {
             throw_cancelled();
         }
-        share_batches(team, [&](std::size_t batch, int /*member*/) { store(batch); });
+        if (!stops_.frame_stride) {
+            is_storing_ = true;
+            share_batches(team, [&](std::size_t batch, int /*member*/) { store(batch); });
+        }
     }
 
 private:
-    Matrix board(std::size_t index) const {
-        RawMatrix raw = stack_.first;
-        raw.data = static_cast<std::byte*>(raw.data) +
-                   (stack_.board_stride * static_cast<std::ptrdiff_t>(index));
-        const Matrix matrix(raw);
-        return rule_.kind() == Circuit::Kind::table ? matrix : matrix.in_memory_order();
-    }
+    /// That of a board, or that of a batch.
+    struct Result {
+        Cells cells;
+        std::vector<Word> packed;
+    };
 
-    bool suits_bits() const {
+    /// Compares costs, in steps of one vector.
+    bool suits_batches() const {
         constexpr std::int64_t largest_board = 128 * std::int64_t{128}; // A batch is then 1 MiB.
         constexpr int longest_run = 100'000;
-        const auto fewest_boards = static_cast<std::size_t>(lanes_ * 16);
-        return width_ >= 2 && width_ * height_ <= largest_board && stack_.count >= fewest_boards &&
-               (options_->generations <= longest_run || !populations_.empty());
+        if (!rules_.suit_batches() || area_ > largest_board ||
+            (stops_.every > longest_run && options_->populations.empty())) {
+            return false;
+        }
+        constexpr double slicing = 8;
+        constexpr double engine_start = 2000;
+        constexpr double engine_stop = 400;
+        const double steps =
+            generations_.to_double() + (slicing * static_cast<double>(stops_.count));
+        const auto lanes = static_cast<std::int64_t>(Batch::capacity()) / word_bits;
+        const std::int64_t lines = (boards_.first.height() / lanes) + 3;
+        const auto step_alone =
+            static_cast<double>(16 + (2 * lines * words_for(boards_.first.width())));
+        const double alone =
+            engine_start + (engine_stop * static_cast<double>(stops_.count)) + (steps * step_alone);
+        const auto boards = static_cast<double>(std::min(boards_.count, Batch::capacity()));
+        return boards_.count > 1 && static_cast<double>(area_) * steps < boards * alone;
     }
 
-    std::size_t boards_in(std::size_t batch) const {
-        return std::min(batch_size_, stack_.count - (batch * batch_size_));
+    Stack part_of(const Stack& stack, std::size_t batch) const {
+        const std::size_t first = batch * batch_size_;
+        return stack.part(first, std::min(batch_size_, stack.count - first));
     }
 
+    /// The calling thread answers the progress callback until the others have finished too.
     template <class Work>
     void share_batches(Team& team, Work work) {
         std::atomic<std::size_t> next = 0;
+        std::mutex mutex;
+        std::condition_variable finished;
+        int working = team.size() - 1;
         team.run([&](int member) {
-            for (std::size_t batch = next++; batch < results_.size() && !cancelled_;
-                 batch = next++) {
-                work(batch, member);
+            std::exception_ptr failure;
+            try {
+                for (std::size_t i = next++; i < results_.size() && !cancelled_; i = next++) {
+                    work(i, member);
+                }
+            } catch (...) {
+                failure = std::current_exception();
+                cancelled_ = true;
+            }
+            std::unique_lock lock(mutex);
+            working -= member == 0 ? 0 : 1;
+            finished.notify_one();
+            while (member == 0 && !finished.wait_for(lock, std::chrono::milliseconds(5),
+                                                     [&] { return working == 0; })) {
+                keep_going(member, 0);
+            }
+            if (failure) {
+                std::rethrow_exception(failure);
             }
         });
     }
 
-    /// Only the calling thread may use the callback.
-    bool keep_going(int member) {
-        if (member == 0 && !reporter_.report(boards_done_.load())) {
+    /// A lone board reports its generation, and a stack its boards.
+    bool keep_going(int member, const Integer& generation) {
+        if (member == 0 && !is_storing_ &&
+            !reporter_.report(boards_.count == 1 ? generation : boards_done_.load())) {
             cancelled_ = true;
         }
         return !cancelled_;
     }
 
-    std::int64_t& population(std::size_t index, std::int64_t generation) const {
-        return populations_[(index * (populations_.size() / stack_.count)) + generation];
+    std::span<std::int64_t> populations_of(std::size_t board) const {
+        const std::size_t each = options_->populations.size() / boards_.count;
+        return options_->populations.subspan(board * each, each);
     }
 
-    Bitmap run_board(std::size_t index, int member) {
-        Universe universe = universe_of(board(index).packed(), *options_, threads_per_board_);
-        if (populations_.empty()) {
-            universe.advance(options_->generations,
-                             [&](const Progress&) { return keep_going(member); });
-            return board_of(std::move(universe));
+    void run_board(std::size_t index, int member) {
+        const Matrix board = boards_.board(index);
+        Pattern pattern;
+        pattern.set_rule(rules_.of(index));
+        pattern.set_grid({board.width(), board.height(), options_->edges});
+        PatternAccess::set_cells(pattern, board.cells());
+        if (!options_->populations.empty()) {
+            results_[index].cells = count_board(std::move(pattern), populations_of(index), member);
+            return;
         }
-        population(index, 0) = universe.population().to_int64();
-        for (std::int64_t done = 1; done <= options_->generations && keep_going(member); ++done) {
+        Universe universe(std::move(pattern), {.threads = threads_per_board_});
+        for (std::int64_t stop = 0; !cancelled_; ++stop) {
+            if (stops_.frame_stride) {
+                out_.board(index)
+                    .moved(stop * *stops_.frame_stride)
+                    .assign(PatternAccess::cells(universe.snapshot()));
+            }
+            if (stop == stops_.count) {
+                break;
+            }
+            universe.advance(stops_.every, [&](const Progress& progress) {
+                return keep_going(member, (stops_.every * stop) + progress.done);
+            });
+        }
+        if (!stops_.frame_stride) {
+            results_[index].cells = PatternAccess::cells(universe.snapshot());
+        }
+    }
+
+    /// The dense engine counts as it goes. Only a large board that is nearly empty does better on
+    /// `auto`, which is asked after every generation.
+    Cells count_board(Pattern pattern, std::span<std::int64_t> populations, int member) {
+        constexpr std::int64_t small_board = 1 << 20;
+        constexpr std::int64_t area_per_cell_when_busy = 2000;
+        const auto poll = [&](const Integer& generation) { return keep_going(member, generation); };
+        std::ranges::fill(populations, 0);
+        populations[0] = pattern.population().to_int64();
+        if (area_ <= small_board || area_ <= populations[0] * area_per_cell_when_busy) {
+            const auto stepper = make_dense_stepper(PatternAccess::take_cells(pattern),
+                                                    {.rule = pattern.rule(),
+                                                     .grid = pattern.grid(),
+                                                     .threads = threads_per_board_,
+                                                     .memory = resolve_memory(0)});
+            stepper->advance_counting(populations.subspan(1), poll);
+            return stepper->cells();
+        }
+        Universe universe(std::move(pattern), {.threads = threads_per_board_});
+        for (std::size_t done = 1; done < populations.size() && poll(done - 1); ++done) {
             universe.advance();
-            population(index, done) = universe.population().to_int64();
+            populations[done] = universe.population().to_int64();
         }
-        return board_of(std::move(universe));
+        return PatternAccess::cells(universe.snapshot());
     }
 
-    /// Lays a batch out as one bitmap: 64 boards side by side, and a row of those for each lane.
-    Bitmap gather(std::size_t batch) const {
-        Bitmap mosaic(width_ * word_bits, height_ * lanes_);
-        std::vector<Word> row(words_for(width_));
-        for (std::int64_t i = 0; std::cmp_less(i, boards_in(batch)); ++i) {
-            const Matrix matrix = board((batch * batch_size_) + i);
-            for (std::int64_t y = 0; y < height_; ++y) {
-                matrix.pack(y, row.data());
-                for (std::int64_t word = 0; word < std::ssize(row); ++word) {
-                    merge_word_at(mosaic.row((i / word_bits * height_) + y),
-                                  (i % word_bits * width_) + (word * word_bits), row[word]);
+    void run_batch(std::size_t index, int member) {
+        const std::size_t first = index * batch_size_;
+        const Stack boards = part_of(boards_, index);
+        Batch batch(boards, options_->edges, rules_.first());
+        if (!rules_.circuits().empty()) {
+            batch.set_rules(rules_.circuits().subspan(first, boards.count));
+        }
+        const std::span<std::int64_t> populations = populations_of(first);
+        if (!populations.empty()) {
+            batch.count(populations.data(), populations.size());
+        }
+        const std::int64_t every = stops_.every.to_int64();
+        const std::int64_t per_poll = populations.empty() ? 64 : 1;
+        std::vector<Word> cells;
+        for (std::int64_t stop = 0; keep_going(member, 0); ++stop) {
+            if (stops_.frame_stride) {
+                batch.read(cells);
+                part_of(out_, index).moved(stop * *stops_.frame_stride).unpack(cells);
+            }
+            if (stop == stops_.count) {
+                break;
+            }
+            for (std::int64_t done = 0; done < every && keep_going(member, 0); done += per_poll) {
+                batch.advance(std::min(per_poll, every - done));
+                if (!populations.empty()) {
+                    batch.count(&populations[done + 1], populations.size());
                 }
             }
         }
-        return mosaic;
+        if (!stops_.frame_stride) {
+            batch.read(results_[index].packed);
+        }
     }
 
     void store(std::size_t batch) const {
-        std::vector<Word> row(words_for(width_));
-        for (std::int64_t i = 0; std::cmp_less(i, boards_in(batch)); ++i) {
-            const Matrix matrix = board((batch * batch_size_) + i);
-            for (std::int64_t y = 0; y < height_; ++y) {
-                for (std::int64_t word = 0; word < std::ssize(row); ++word) {
-                    row[word] = word_at(results_[batch].row((i / word_bits * height_) + y),
-                                        (i % word_bits * width_) + (word * word_bits));
-                }
-                matrix.unpack(y, row.data());
-            }
+        if (batch_size_ == 1) {
+            out_.board(batch).assign(results_[batch].cells);
+        } else {
+            part_of(out_, batch).unpack(results_[batch].packed);
         }
     }
 
-    Bitmap run_batch(std::size_t batch, int member) {
-        const bool wraps = options_->edges == Edges::wrap;
-        const Beyond beyond = wraps ? Beyond::own_far_edge : Beyond::dead;
-        Bitmap mosaic = gather(batch);
-        const auto row_of = [&](std::int64_t line, std::int64_t band) {
-            return mosaic.row((band * height_) + line);
-        };
-        Slab slab(LineLayout::of_stack(width_, wraps, lanes_), mosaic.height(), 1, beyond, beyond);
-        Slicer slicer(slab.layout);
-        slicer.slice(slab.lines(), row_of);
-
-        const std::int64_t generations = options_->generations.to_int64();
-        const std::int64_t per_poll = populations_.empty() ? 64 : 1;
-        record_populations(slab, batch, 0);
-        for (std::int64_t done = 0; done < generations && keep_going(member); done += per_poll) {
-            advance_slab(slab, {&rule_, false, std::min(per_poll, generations - done)});
-            record_populations(slab, batch, done + 1);
-        }
-        slicer.unslice(slab.lines(), row_of);
-        return mosaic;
-    }
-
-    void record_populations(const Slab& slab, std::size_t batch, std::int64_t generation) const {
-        if (populations_.empty()) {
-            return;
-        }
-        const BitCounts counts = count_by_bit(slab.layout, slab.lines());
-        for (std::size_t i = 0; i < boards_in(batch); ++i) {
-            population((batch * batch_size_) + i, generation) =
-                static_cast<std::int64_t>(counts[i % word_bits][i / word_bits]);
-        }
-    }
-
-    RawStack stack_;
     const StepOptions* options_;
-    std::span<std::int64_t> populations_;
-    CompiledRule rule_;
-    std::int64_t width_;
-    std::int64_t height_;
-    std::int64_t lanes_;
+    Stops stops_;
+    StackRules rules_;
+    Stack boards_;
+    Stack out_;
+    std::int64_t area_;
+    Integer generations_;
     std::size_t batch_size_;
-    std::vector<Bitmap> results_;
+    std::vector<Result> results_;
     Reporter reporter_;
     int threads_per_board_ = 1;
+    bool is_storing_ = false; // Then it is too late to cancel.
     std::atomic<std::size_t> boards_done_ = 0;
     std::atomic<bool> cancelled_ = false;
 };
 
+void check_rule(const Rule& rule) {
+    if (rule.has_b0()) {
+        throw Error(
+            "the rule " + rule.to_string() +
+            " has B0, which a bare matrix cannot follow; run it as a Pattern in a Universe");
+    }
+}
+
 } // namespace
 
-void step_stack(const RawStack& stack, const StepOptions& options,
-                std::span<std::int64_t> populations) {
-    check_options(options);
-    if (stack.count == 0 || Matrix(stack.first).empty()) {
-        std::ranges::fill(populations, 0);
+void check_options(const StepOptions& options, std::size_t boards) {
+    check_generations(options.generations);
+    check_threads(options.threads);
+    if (options.rules.empty()) {
+        check_rule(options.rule);
+    } else if (options.rules.size() != boards) {
+        throw Error(fmt::format("there are {} rules for {} boards; give one rule, or one for each",
+                                options.rules.size(), boards));
+    }
+    std::ranges::for_each(options.rules, check_rule);
+    if (!options.populations.empty() &&
+        options.populations.size() != (options.generations + 1) * boards) {
+        throw Error(fmt::format("the populations have {} places, but need {}: one more than the "
+                                "generations, for each board",
+                                options.populations.size(),
+                                ((options.generations + 1) * boards).to_string()));
+    }
+}
+
+void throw_cancelled() {
+    throw Cancelled("the step was cancelled, and the board is as it was");
+}
+
+void step_stack(const Stack& boards, const Stack& out, const StepOptions& options) {
+    if (boards.first.empty()) {
+        std::ranges::fill(options.populations, 0);
         return;
     }
-    RawMatrix raw = stack.first;
-    std::array extents = {Extent{stack.count, stack.board_stride}, Extent{raw.rows, raw.row_stride},
-                          Extent{raw.columns, raw.column_stride}};
-    check_no_overlap(extents, raw.cell_size);
-    for (std::size_t index = 0; index < stack.count; ++index) {
-        raw.data = static_cast<std::byte*>(stack.first.data) +
-                   (stack.board_stride * static_cast<std::ptrdiff_t>(index));
-        Matrix(raw).check_cells(fmt::format("board {} of the stack: ", index + 1));
+    StackRun(boards, out, options, {.every = options.generations}).run();
+}
+
+Integer count_frames(const StepOptions& options, const Integer& every) {
+    check_generations(options.generations);
+    if (every < 1) {
+        throw Error("the `every` option is " + every.to_string() + ", but must be at least 1");
     }
-    StackRun(stack, options, populations).run();
+    return (options.generations / every) + 1;
+}
+
+void check_trajectory_fits(const Integer& bytes) {
+    check_machine_holds("this trajectory", bytes.to_double(),
+                        "ask for fewer generations, or raise the `every` option");
+}
+
+void record_trajectory(const Stack& boards, const Stack& first_frames, std::ptrdiff_t frame_stride,
+                       const StepOptions& options, const Integer& every) {
+    if (!options.populations.empty()) {
+        throw Error("a trajectory takes no populations; count the cells of its frames");
+    }
+    check_options(options, boards.count);
+    const Integer stops = count_frames(options, every) - 1;
+    if (!boards.first.empty()) {
+        StackRun(boards, first_frames, options,
+                 {stops == 0 ? 0 : every, stops.to_int64(), frame_stride})
+            .run();
+    }
 }
 
 } // namespace vivace::detail

@@ -1,17 +1,21 @@
-// One generation streams through the matrix a few rows at a time, after a pass that only checks the
-// cells, so that an error changes nothing. More generations pack the board and run an engine.
+// One generation of one board, in place, streams through it a few rows at a time, after a pass that
+// only checks the cells, so that an error changes nothing. Everything else is a stack (stack.hpp).
 #include <vivace/step.hpp>
 
 #include <algorithm>
 #include <atomic>
 #include <deque>
 
+#include <fmt/core.h>
+
+#include <vivace/error.hpp>
+
 #include "core/system/machine.hpp"
 #include "core/system/team.hpp"
 #include "engine/dense/line_layout.hpp"
 #include "engine/dense/row_stream.hpp"
 #include "engine/matrix/matrix.hpp"
-#include "engine/matrix/packed_run.hpp"
+#include "engine/matrix/stack.hpp"
 
 namespace vivace {
 namespace detail {
@@ -112,37 +116,97 @@ bool step_once(const Matrix& matrix, const Circuit& circuit, const StepOptions& 
     return true;
 }
 
-void step_matrix(const Matrix& given, const StepOptions& options) {
-    check_options(options);
-    if (given.empty()) {
+void step_in_place(const Stack& boards, const StepOptions& options) {
+    if (boards.count != 1 || boards.first.empty() || options.generations != 1 ||
+        !options.rules.empty() || !options.populations.empty()) {
+        step_stack(boards, boards, options);
         return;
     }
+    const Matrix& given = boards.first;
     const CompiledRule rule{TwoStateRule(options.rule)};
-    const Matrix matrix = rule.kind() == Circuit::Kind::table ? given : given.in_memory_order();
-    const bool once = options.generations == 1;
-    if (once ? !step_once(matrix, rule.from(false), options)
-             : !rows_are_binary(matrix, 0, matrix.height())) {
+    if (!step_once(rule.kind() == Circuit::Kind::table ? given : given.in_memory_order(given),
+                   rule.from(false), options)) {
         given.check_cells();
     }
-    if (options.generations > 1) {
-        Universe universe = universe_of(matrix.packed(), options, options.threads);
-        if (!universe.advance(options.generations, options.progress)) {
-            throw_cancelled();
-        }
-        matrix.assign(board_of(std::move(universe)));
-    }
+}
+
+std::vector<std::uint8_t> frames_of(const Stack& boards, const StepOptions& options,
+                                    std::int64_t every) {
+    const auto rows = static_cast<std::size_t>(boards.first.height());
+    const auto columns = static_cast<std::size_t>(boards.first.width());
+    const Integer each = count_frames(options, every) * rows * columns;
+    check_trajectory_fits(each * boards.count);
+    std::vector<std::uint8_t> frames((each * boards.count).to_int64());
+    const StackView<std::uint8_t> first_frames{
+        {frames.data(), rows, columns}, boards.count, static_cast<std::ptrdiff_t>(each.to_int64())};
+    record_trajectory(boards, Stack::of(erase_type(first_frames)),
+                      static_cast<std::ptrdiff_t>(rows * columns), options, every);
+    return frames;
+}
+
+std::string shape_text(const RawStack& stack) {
+    return fmt::format("{} x {} x {}", stack.count, stack.first.rows, stack.first.columns);
 }
 
 } // namespace
 
-void step(const RawMatrix& board, const StepOptions& options) {
-    step_matrix(Matrix(board), options);
+void step(const RawStack& boards, const RawStack& out, const StepOptions& options) {
+    check_options(options, boards.count);
+    const RawMatrix& from = boards.first;
+    const RawMatrix& to = out.first;
+    if (out.count != boards.count || to.rows != from.rows || to.columns != from.columns) {
+        throw Error(fmt::format("the `out` option has {} boards, rows and columns, but needs {}",
+                                shape_text(out), shape_text(boards)));
+    }
+    check_no_overlap(out);
+    if (to.data == from.data && to.row_stride == from.row_stride &&
+        to.column_stride == from.column_stride && to.cell_size == from.cell_size &&
+        out.board_stride == boards.board_stride) {
+        step_in_place(Stack::of(boards), options);
+    } else {
+        step_stack(Stack::of(boards), Stack::of(out), options);
+    }
+}
+
+std::vector<std::uint8_t> trajectory(const RawStack& boards, const StepOptions& options,
+                                     std::int64_t every) {
+    return frames_of(Stack::of(boards), options, every);
 }
 
 } // namespace detail
 
 void step(std::vector<std::vector<int>>& board, const StepOptions& options) {
-    detail::step_matrix(detail::Matrix(board), options);
+    const detail::Matrix matrix(board);
+    detail::check_options(options, 1);
+    detail::step_in_place({matrix}, options);
+}
+
+void step(const std::vector<std::vector<int>>& board, std::vector<std::vector<int>>& out,
+          const StepOptions& options) {
+    std::vector<std::vector<int>> later = board;
+    step(later, options);
+    out = std::move(later);
+}
+
+std::vector<std::vector<std::vector<int>>> trajectory(const std::vector<std::vector<int>>& board,
+                                                      const StepOptions& options,
+                                                      std::int64_t every) {
+    std::vector<std::vector<int>> start = board;
+    const detail::Matrix matrix(start);
+    const Integer count = detail::count_frames(options, every);
+    constexpr int vector_bytes = sizeof(std::vector<int>);
+    const Integer row_bytes = vector_bytes + (matrix.width() * (sizeof(int) + 1));
+    detail::check_trajectory_fits(count * (vector_bytes + (row_bytes * matrix.height())));
+    const std::vector<std::uint8_t> cells = detail::frames_of({matrix}, options, every);
+    std::vector frames(count.to_int64(), board);
+    const std::uint8_t* next = cells.data();
+    for (auto& frame : frames) {
+        for (std::vector<int>& row : frame) {
+            std::copy_n(next, row.size(), row.begin());
+            next += row.size();
+        }
+    }
+    return frames;
 }
 
 } // namespace vivace

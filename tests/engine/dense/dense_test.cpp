@@ -3,6 +3,7 @@
 #include <vivace/vivace.hpp>
 
 #include "engine/dense/dense.hpp"
+#include "engine/dense/row_window.hpp"
 #include "engine/dense/sliced_board.hpp"
 #include "support/oracle.hpp"
 
@@ -26,6 +27,11 @@ Pattern random_board(test::Random& random, const Grid& grid, const Rule& rule) {
 
 Grid straight_grid(test::Random& random, std::int64_t width, std::int64_t height) {
     return {width, height, random() % 2 == 0 ? Edges::dead : Edges::wrap};
+}
+
+Rect random_area(test::Random& random, const Grid& grid) {
+    return {between(random, 0, grid.width() - 1), between(random, 0, grid.height() - 1),
+            between(random, 1, grid.width() / 2 + 1), between(random, 1, grid.height() / 2 + 1)};
 }
 
 void expect_dense_equals_reference(const Pattern& board, int generations, int threads) {
@@ -78,10 +84,19 @@ TEST(Dense, EveryPlanGivesTheSameCells) {
     for (int round = 0; round < 120; ++round) {
         const Grid grid = straight_grid(random, between(random, 520, round % 8 == 0 ? 4500 : 700),
                                         between(random, 24, round % 8 == 0 ? 40 : 130));
-        const Pattern board = random_board(random, grid, test::random_rule(random));
+        Pattern board = random_board(random, grid, test::random_rule(random));
+        if (round % 2 != 0) {
+            board = board.cropped(random_area(random, grid));
+        }
         const bool wraps = grid.topology() == Grid::Topology::torus;
         const std::int64_t generations = between(random, 1, 12);
-        const Bitmap expected = bitmap_of(test::advanced(board, generations));
+        Pattern later = board;
+        std::vector<std::int64_t> populations;
+        while (std::ssize(populations) < generations) {
+            later = test::advanced(later, 1);
+            populations.push_back(later.population().to_int64());
+        }
+        const Bitmap expected = bitmap_of(later);
         Team team(static_cast<int>(between(random, 1, 3)));
         test::for_each_simd([&] {
             const std::int64_t lanes = words_per_vector(active_simd());
@@ -92,8 +107,12 @@ TEST(Dense, EveryPlanGivesTheSameCells) {
                              .workbenches = 2};
             plan.depth = between(random, 1, grid.height() / plan.slabs / plan.layout.bands());
             SlicedBoard sliced(bitmap_of(board), plan, team);
+            std::vector<std::int64_t> counted(generations);
             sliced.advance(CompiledRule(TwoStateRule(board.rule()), Triples::columns),
-                           board.generation().bit(0), generations);
+                           board.generation().bit(0), generations, counted.data());
+            EXPECT_EQ(counted, populations) << "round " << round;
+            EXPECT_EQ(sliced.population(), populations.back()) << "round " << round;
+            EXPECT_EQ(sliced.bounds(), later.bounds()) << "round " << round;
             EXPECT_TRUE(std::move(sliced).release() == expected)
                 << "round " << round << ": " << across << " across, " << plan.slabs
                 << " slabs, depth " << plan.depth;
@@ -115,10 +134,104 @@ TEST(Dense, LargeBoardsAgreeInBothLayouts) {
         Universe one_by_one(board, {.engine = Engine::dense, .threads = 1});
         for (int generation = 0; generation < 21; ++generation) {
             one_by_one.advance();
+            one_by_one.snapshot(); // Which keeps the board in rows.
         }
         EXPECT_EQ(test::advanced(board, 21, {.engine = Engine::dense, .threads = 2}),
                   one_by_one.snapshot());
     }
+}
+
+TEST(Dense, WatchingARunSeesItsCells) {
+    test::Random random(7);
+    for (int round = 0; round < 24; ++round) {
+        const Grid grid =
+            round % 4 == 0
+                ? straight_grid(random, between(random, 1, 6), between(random, 1024, 1200))
+                : straight_grid(random, between(random, 1, 150), between(random, 1, 150));
+        const Pattern board = random_board(random, grid, test::random_rule(random))
+                                  .cropped(random_area(random, grid));
+        std::vector<Pattern> expected = {board};
+        while (expected.size() < 10) {
+            expected.push_back(test::advanced(expected.back(), 1));
+        }
+        const Rect area = random_area(random, grid);
+        const Viewport viewport{area.x - 3, area.y, 70, round % 2 == 0 ? 2 : 90, 0};
+        std::vector<std::uint8_t> pixels;
+        for (int i = 0; i < viewport.width * viewport.height; ++i) {
+            pixels.push_back(expected.back().get(viewport.x + (i % 70), viewport.y + (i / 70)) ? 255
+                                                                                               : 0);
+        }
+        test::for_each_simd([&] {
+            Universe universe(board, {.engine = Engine::dense});
+            for (const Pattern& now : std::span(expected).subspan(1)) {
+                universe.advance();
+                EXPECT_EQ(universe.population(), now.population()) << "round " << round;
+                EXPECT_EQ(universe.bounds(), now.bounds()) << "round " << round;
+            }
+            EXPECT_EQ(universe.view(viewport), pixels) << "round " << round;
+            EXPECT_EQ(universe.snapshot(), expected.back());
+        });
+    }
+}
+
+TEST(Dense, ThreadsShareTheStripsOfAWideBoard) {
+    test::Random random(8);
+    for (const char* suffix : {"P49153,1", "T49216,2", "T70001,3", "P65600,2"}) {
+        const Pattern board = random_board(random, Grid::parse(suffix), test::random_rule(random));
+        expect_dense_equals_reference(board, 3, 1);
+    }
+    // Under this rule a wrong cell spreads at the speed of light, so a whole margin must be right.
+    for (const char* suffix : {"P50021,70", "T50021,70", "T50048,3", "P66000,270"}) {
+        const Pattern board = random_board(random, Grid::parse(suffix), "B1357/S1357");
+        const auto whole =
+            make_dense_stepper(PatternAccess::cells(board),
+                               {.rule = board.rule(), .grid = board.grid(), .memory = 1U << 30U});
+        whole->prepare_for(131); // Which rules strips out.
+        whole->advance_to(131, [](const Integer&) { return true; });
+        const Pattern by_strips =
+            test::advanced(board, 131, {.engine = Engine::dense, .threads = 3});
+        EXPECT_TRUE(PatternAccess::cells(by_strips) == whole->cells()) << suffix;
+    }
+}
+
+TEST(Dense, AThinBoardRunsInTwoBitsForEachCell) {
+    test::Random random(9);
+    const Pattern board = random_board(random, {3, 100'000, Edges::wrap}, "B2-a3/S12-k4");
+    EXPECT_EQ(test::advanced(board, 2, {.engine = Engine::dense, .memory = 2 * 300'000 / 8}),
+              test::advanced(board, 2));
+}
+
+TEST(Dense, RowsStreamThroughAWindow) {
+    test::Random random(10);
+    for (int round = 0; round < 60; ++round) {
+        const Grid grid = straight_grid(random, between(random, 1, 130), between(random, 1, 90));
+        const Pattern board = random_board(random, grid, test::random_rule(random));
+        const std::int64_t generations = between(random, 0, 14);
+        detail::Setup setup{.rule = board.rule(), .grid = grid, .generation = board.generation()};
+        setup.memory = words_for(grid.width()) * sizeof(Word) * between(random, 16, 250);
+        Bitmap rows = bitmap_of(board);
+        for (std::int64_t left = generations; left > 0;) {
+            const std::int64_t count = generations_per_pass(setup, left);
+            Bitmap later(grid.width(), grid.height());
+            std::int64_t written = 0;
+            ASSERT_TRUE(stream_board(
+                setup, count,
+                [&](std::int64_t y, std::span<Word> row) {
+                    std::ranges::copy(rows.row(y), row.begin());
+                },
+                [&](std::span<const Word> row) {
+                    std::ranges::copy(row, later.row(written++).begin());
+                },
+                [](std::int64_t) { return true; }));
+            EXPECT_EQ(written, grid.height());
+            rows = std::move(later);
+            setup.generation += count;
+            left -= count;
+        }
+        EXPECT_TRUE(rows == bitmap_of(test::advanced(board, generations))) << "round " << round;
+    }
+    EXPECT_THROW(generations_per_pass({.grid = {1 << 20, 9}, .memory = 1 << 20}, 1), MemoryError);
+    EXPECT_THROW(generations_per_pass({.grid = Grid::parse("K9*,9"), .memory = 1 << 20}, 1), Error);
 }
 
 TEST(Dense, RowsAreReadAndReplacedInEitherLayout) {

@@ -5,7 +5,6 @@
 
 #include <vivace/vivace.hpp>
 
-#include "engine/matrix/stack.hpp"
 #include "support/oracle.hpp"
 
 namespace vivace {
@@ -26,6 +25,27 @@ Matrix naively(Matrix board, const StepOptions& options) {
         board = test::naive_step(board, options.rule, options.edges);
     }
     return board;
+}
+
+using Bytes = std::vector<std::uint8_t>;
+
+Bytes bytes_of(const Matrix& board) {
+    Bytes cells;
+    for (const auto& row : board) {
+        cells.insert(cells.end(), row.begin(), row.end());
+    }
+    return cells;
+}
+
+/// Life, or another rule that only counts neighbours.
+Rule counting_rule(test::Random& random) {
+    std::string births = "B";
+    std::string survivals = "/S";
+    for (char count = '0'; count <= '8'; ++count) {
+        births.append(count == '0' ? 0 : random() % 2, count);
+        survivals.append(random() % 2, count);
+    }
+    return random() % 8 == 0 ? Rule() : Rule(births + survivals);
 }
 
 StepOptions random_options(test::Random& random) {
@@ -160,60 +180,149 @@ TEST(Step, SkipsToAHugeGeneration) {
               naively(glider, {.generations = 8, .edges = Edges::wrap}));
 }
 
-TEST(Stack, EachBoardRunsOnItsOwn) {
+TEST(Step, TakesATallThinBoardUnderAnyRule) {
+    test::Random random(5);
+    for (const std::size_t width : {1, 3, 8, 9, 32}) {
+        const Matrix board = test::random_matrix(random, width, 1100);
+        for (int round = 0; round < 4; ++round) {
+            const StepOptions options = random_options(random);
+            Bytes cells = bytes_of(board);
+            step(MatrixView<std::uint8_t>{cells.data(), 1100, width}, options);
+            EXPECT_TRUE(cells == bytes_of(naively(board, options))) << width;
+        }
+    }
+}
+
+TEST(Step, LeavesTheBoardWhenGivenAnother) {
+    const Matrix board = {{0, 1, 0}, {0, 0, 1}, {1, 1, 1}, {0, 0, 0}};
+    const Matrix expected = {{0, 0, 0}, {1, 0, 1}, {0, 1, 1}, {0, 1, 0}};
+    Matrix later;
+    step(board, later);
+    EXPECT_EQ(later, expected);
+    EXPECT_EQ(trajectory(board, {.generations = 1}), (std::vector{board, expected}));
+
+    const Bytes cells = bytes_of(board);
+    const MatrixView<const std::uint8_t> view{cells.data(), 4, 3};
+    std::vector<int> by_columns(12, 7);
+    step(view, MatrixView<int>{by_columns.data(), 4, 3, 1, 4});
+    EXPECT_EQ(by_columns, (std::vector{0, 1, 0, 0, 0, 0, 1, 1, 0, 1, 1, 0}));
+    EXPECT_THROW(step(view, MatrixView<int>{by_columns.data(), 3, 4}), Error);
+    EXPECT_THROW(trajectory(view, {}, 0), Error);
+    EXPECT_THROW(trajectory(view, {.generations = Integer::parse("10^30")}), MemoryError);
+}
+
+TEST(Stack, EachBoardRunsOnItsOwnAmongThreads) {
     test::Random random(4);
-    for (int round = 0; round < 16; ++round) {
-        const std::int64_t width = round == 0 ? 67 : between(random, 1, 20);
-        const std::int64_t height = between(random, 1, 5);
-        const std::size_t count = round % 4 == 3 ? 3 : between(random, 128, 600);
+    for (int round = 0; round < 20; ++round) {
+        const std::size_t width = round == 0 ? 67 : round == 1 ? 16 : between(random, 1, 20);
+        const std::size_t height = round == 1 ? 4 : between(random, 1, 5);
+        const std::size_t count = round % 4 == 3 ? 2 : between(random, 128, 600);
         StepOptions options = random_options(random);
         options.threads = 1 + (round % 3);
-        std::vector<std::uint8_t> start;
-        std::vector<std::uint8_t> expected;
+        for (std::size_t i = 0; round % 3 == 2 && i < count; ++i) {
+            options.rules.push_back(round % 2 == 0 ? counting_rule(random)
+                                                   : test::random_rule(random, false));
+        }
+        const std::int64_t every = between(random, 1, 3);
+        Bytes start;
+        Bytes expected;
+        Bytes frames;
         std::vector<std::int64_t> expected_populations;
         for (std::size_t i = 0; i < count; ++i) {
             Matrix board = test::random_matrix(random, width, height);
             for (int generation = 0; generation <= options.generations; ++generation) {
-                std::vector<std::uint8_t> cells;
-                for (const auto& row : board) {
-                    cells.insert(cells.end(), row.begin(), row.end());
-                }
+                const Bytes cells = bytes_of(board);
+                const auto add_if = [&](bool is_wanted, Bytes& all) {
+                    all.insert(all.end(), cells.begin(), is_wanted ? cells.end() : cells.begin());
+                };
+                add_if(generation == 0, start);
+                add_if(generation == options.generations, expected);
+                add_if(generation % every == 0, frames);
                 expected_populations.push_back(std::accumulate(cells.begin(), cells.end(), 0));
-                if (generation == 0) {
-                    start.insert(start.end(), cells.begin(), cells.end());
-                }
-                if (generation == options.generations) {
-                    expected.insert(expected.end(), cells.begin(), cells.end());
-                }
-                board = test::naive_step(board, options.rule, options.edges);
+                board = test::naive_step(
+                    board, options.rules.empty() ? options.rule : options.rules[i], options.edges);
             }
         }
         test::for_each_simd([&] {
-            for (const bool counting : {false, true}) {
-                std::vector<std::uint8_t> cells = start;
-                std::vector<std::int64_t> populations(counting ? expected_populations.size() : 0);
-                const MatrixView<std::uint8_t> first{cells.data(), static_cast<std::size_t>(height),
-                                                     static_cast<std::size_t>(width)};
-                detail::step_stack({detail::erase_type(first), count, width * height}, options,
-                                   populations);
-                EXPECT_TRUE(cells == expected) << "round " << round;
-                EXPECT_TRUE(!counting || populations == expected_populations) << "round " << round;
-            }
+            Bytes cells = start;
+            const StackView<std::uint8_t> stack{{cells.data(), height, width}, count};
+            EXPECT_TRUE(trajectory(stack, options, every) == frames) << "round " << round;
+
+            Bytes later(cells.size());
+            step(stack, StackView<std::uint8_t>{{later.data(), height, width}, count}, options);
+            EXPECT_TRUE(later == expected && cells == start) << "round " << round;
+
+            std::vector<std::int64_t> populations(expected_populations.size(), -1);
+            StepOptions counting = options;
+            counting.populations = populations;
+            step(stack, counting);
+            EXPECT_TRUE(cells == expected) << "round " << round;
+            EXPECT_TRUE(populations == expected_populations) << "round " << round;
         });
     }
 }
 
 TEST(Stack, AnErrorOrACancellationChangesNothing) {
     std::vector<int> cells(600 * std::size_t{9}, 1);
-    const detail::RawStack stack{detail::erase_type(MatrixView<int>{cells.data(), 3, 3}), 600,
-                                 9 * sizeof(int)};
-    EXPECT_THROW(detail::step_stack(
-                     stack, {.threads = 1, .progress = [](const Progress&) { return false; }}),
-                 Error);
+    const StackView<int> stack{{cells.data(), 3, 3}, 600};
+    EXPECT_THROW(step(stack, {.threads = 1, .progress = [](const Progress&) { return false; }}),
+                 Cancelled);
+    EXPECT_THAT([&] { step(stack, {.rules = {Rule(), Rule()}}); },
+                ThrowsMessage<Error>(HasSubstr("2 rules for 600 boards")));
+    std::vector<std::int64_t> too_few(600);
+    EXPECT_THROW(step(stack, {.populations = too_few}), Error);
     cells.back() = 3;
-    EXPECT_THAT([&] { detail::step_stack(stack, {}); },
+    EXPECT_THAT([&] { step(stack); },
                 ThrowsMessage<Error>(HasSubstr("board 600 of the stack: row 3, column 3")));
     EXPECT_EQ(std::ranges::count(cells, 1), std::ssize(cells) - 1);
+}
+
+TEST(Rows, ComeOutSoonAfterTheyGoIn) {
+    test::Random random(6);
+    for (int round = 0; round < 100; ++round) {
+        const Matrix board =
+            test::random_matrix(random, between(random, 1, 70), between(random, 1, 60));
+        const StepOptions options = random_options(random);
+        Matrix later;
+        std::size_t read = 0;
+        const auto write = [&](const std::vector<int>& row) {
+            EXPECT_LE(read - later.size(), (4 * options.generations) + 1);
+            later.push_back(row);
+        };
+        const auto read_any = [&](std::int64_t y, std::vector<int>& row) {
+            row = board.at(y);
+            ++read;
+        };
+        if (options.edges == Edges::wrap) {
+            step_rows(std::ssize(board), read_any, write, options);
+        } else {
+            step_rows(
+                [&](std::vector<int>& row) {
+                    const bool has_more = read < board.size();
+                    if (has_more) {
+                        read_any(static_cast<std::int64_t>(read), row);
+                    }
+                    return has_more;
+                },
+                write, options);
+        }
+        EXPECT_EQ(later, naively(board, options)) << "round " << round;
+    }
+}
+
+TEST(Rows, ABadOneIsNamed) {
+    const auto step_all = [](const Matrix& board) {
+        step_rows(
+            std::ssize(board), [&](std::int64_t y, std::vector<int>& row) { row = board[y]; },
+            [](const std::vector<int>&) {});
+    };
+    EXPECT_THAT([&] { step_all({{1, 1}, {1, 1}, {1}}); },
+                ThrowsMessage<Error>(HasSubstr("row 3 (board[2]) has 1 cells")));
+    EXPECT_THAT([&] { step_all({{1, 1}, {1, 5}}); },
+                ThrowsMessage<Error>(HasSubstr("row 2, column 2 (board[1][1]) holds 5")));
+    EXPECT_THROW(step_rows([](std::vector<int>&) { return false; }, [](const std::vector<int>&) {},
+                           {.edges = Edges::wrap}),
+                 Error);
 }
 
 } // namespace

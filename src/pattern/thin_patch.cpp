@@ -1,0 +1,95 @@
+#include "pattern/thin_patch.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "pattern/digest.hpp"
+
+namespace vivace::detail {
+namespace {
+
+ThinPatch transposed_in_place(const Patch& patch) {
+    return {patch.bitmap, patch.y, patch.x};
+}
+
+} // namespace
+
+ThinPatch ThinPatch::of_rows(std::int64_t width, std::int64_t height, const BandSource& rows) {
+    const Patch columns = Patch::blank({0, 0, height, width});
+    for (std::int64_t first = 0; first < height; first += rows_per_band) {
+        const Patch band =
+            Patch{std::make_shared<Bitmap>(rows(first, std::min(rows_per_band, height - first)))}
+                .transposed();
+        for (std::int64_t column = 0; column < width; ++column) {
+            std::ranges::copy(band.bitmap->row(column),
+                              &columns.bitmap->row(column)[first / word_bits]);
+        }
+    }
+    return transposed_in_place(columns);
+}
+
+std::optional<Rect> ThinPatch::bounds() const {
+    const std::optional<Rect> area = transposed().bounds();
+    return area ? std::optional(detail::transposed(*area)) : std::nullopt;
+}
+
+void ThinPatch::draw(const Viewport& viewport, std::span<std::uint8_t> pixels) const {
+    constexpr std::int64_t rows_at_once = 64; // Bounds the copy, and keeps its reads in the cache.
+    std::vector<std::uint8_t> turned;
+    for (std::int64_t top = 0; top < viewport.height; top += rows_at_once) {
+        const auto rows = static_cast<std::int32_t>(std::min(rows_at_once, viewport.height - top));
+        turned.assign(std::int64_t{rows} * viewport.width, 0);
+        transposed().draw({viewport.y + top, viewport.x, rows, viewport.width, viewport.level},
+                          turned);
+        for (std::int64_t row = 0; row < rows; ++row) {
+            for (std::int64_t column = 0; column < viewport.width; ++column) {
+                pixels[((top + row) * viewport.width) + column] = turned[(column * rows) + row];
+            }
+        }
+    }
+}
+
+void ThinPatch::for_each_band(const Rect& frame,
+                              const std::function<void(const Patch&)>& visit) const {
+    const std::optional<Rect> part = overlap_of(extent(), frame);
+    if (!part) {
+        return;
+    }
+    const Integer end = part->y + part->height;
+    for (Integer top = part->y; top < end;) {
+        const Integer bottom = std::min(end, top + rows_per_band - ((top - frame.y) % word_bits));
+        const Patch band = Patch::blank({top, x, bottom - top, columns->height()});
+        transposed().paint_onto(band);
+        visit(band.transposed());
+        top = bottom;
+    }
+}
+
+void ThinPatch::paint_onto(const Patch& target) const {
+    for_each_band(target.extent(), [&](const Patch& band) { band.paint_onto(target); });
+}
+
+void ThinPatch::for_each_tile(const Rect& frame, const TileVisitor& visit) const {
+    for_each_band(frame, [&](const Patch& band) { band.for_each_tile(frame, visit); });
+}
+
+void ThinPatch::for_each_span(const Rect& frame, const SpanVisitor& visit) const {
+    for_each_band(frame, [&](const Patch& band) { band.for_each_span(frame, visit); });
+}
+
+ThinPatch ThinPatch::flipped_x() const {
+    return transposed_in_place(transposed().flipped_y());
+}
+
+ThinPatch ThinPatch::flipped_y() const {
+    return transposed_in_place(transposed().flipped_x());
+}
+
+std::uint64_t digest_of(const ThinPatch& thin) {
+    std::uint64_t total = 0;
+    thin.for_each_band(thin.extent(),
+                       [&](const Patch& band) { total = add_digests(total, digest_of(band)); });
+    return total;
+}
+
+} // namespace vivace::detail
