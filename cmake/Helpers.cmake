@@ -25,5 +25,12 @@ function(vivace_configure_target target)
 endfunction()
 
 find_package(fmt REQUIRED)
+# Only Boost's headers are used, and some packages of them come without a CMake file.
+find_package(Boost CONFIG QUIET)
+if(NOT TARGET Boost::headers)
+  find_path(VIVACE_BOOST_INCLUDE boost/multiprecision/cpp_int.hpp REQUIRED)
+  add_library(Boost::headers INTERFACE IMPORTED)
+  target_include_directories(Boost::headers INTERFACE ${VIVACE_BOOST_INCLUDE})
+endif()
 # Only the headers of Highway are used; src/kernel/targets.hpp says why.
 find_path(VIVACE_HIGHWAY_INCLUDE hwy/highway.h REQUIRED)

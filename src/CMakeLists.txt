@@ -1,5 +1,4 @@
 find_package(Threads REQUIRED)
-find_package(Boost CONFIG REQUIRED)
 
 add_library(vivace STATIC)
 add_library(vivace::vivace ALIAS vivace)

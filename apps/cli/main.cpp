@@ -1,4 +1,6 @@
 #include "commands/commands.hpp"
+#include "core/system/limits.hpp"
+#include "frame/interrupt.hpp"
 
 int main(int argc, char** argv) {
     using namespace vivace::cli;
@@ -24,5 +26,7 @@ int main(int argc, char** argv) {
                 {"vivace info gosper-gun -n 10^100", "the population, far ahead"},
             },
     };
+    // Not for `vivace-mpi`, whose ranks may only stop together.
+    const vivace::detail::StopHook hook(throw_if_signal_unanswered);
     return run_program(program, argc, argv);
 }

@@ -7,10 +7,12 @@
 #include <thread>
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include "core/system/machine.hpp"
 #include "core/system/memory.hpp"
 #include "engine/dense/plain_board.hpp"
+#include "frame/console.hpp"
 #include "options/description.hpp"
 #include "options/options.hpp"
 #include "pattern/digest.hpp"
@@ -61,8 +63,15 @@ Resources resources_for(const cli::Arguments& arguments) {
     const int ranks = ranks_on_this_machine();
     // The launcher may have bound this rank to its own cores already, or to cores that it shares.
     const int fair_cores = static_cast<int>(std::thread::hardware_concurrency()) / ranks;
-    return {threads != 0 ? threads : std::clamp(fair_cores, 1, detail::resolve_threads(0)),
-            memory != 0 ? memory : detail::resolve_memory(0) / ranks};
+    const int own_cores = detail::resolve_threads(0);
+    if (const int offered = detail::usable_cores(getppid());
+        threads == 0 && 2 * own_cores * ranks <= offered) {
+        cli::note(fmt::format("the ranks on this machine are bound to {} of its {} cores; start "
+                              "more of them, or give mpirun --bind-to none",
+                              own_cores * ranks, offered));
+    }
+    return {threads != 0 ? threads : std::clamp(fair_cores, 1, own_cores),
+            memory != 0 ? memory : detail::memory_share(ranks)};
 }
 
 void check_band_fits(const Grid& grid, std::uint64_t memory) {

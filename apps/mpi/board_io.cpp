@@ -155,12 +155,12 @@ BandOutput::BandOutput(const cli::Arguments& arguments, Format input, const PbmH
         const cli::Output& output = root_output_.emplace(arguments, input);
         output.check_holds(header.rule, header.grid);
         const double needed = Bitmap::bytes_needed(header.grid.width(), header.grid.height());
-        if (can_write_in_parallel(output)) {
+        if (can_write_in_parallel(output) && !arguments.has("--every")) {
             parallel_file_ = *output.file();
             root_output_.reset();
         } else {
             detail::check_memory("gathering the board on one rank", needed, memory,
-                                 "write it to a PBM file, with -o FILE.pbm");
+                                 "write one generation to a PBM file, with -o FILE.pbm");
         }
     });
     parallel_file_ = broadcast(parallel_file_.string());
@@ -173,6 +173,15 @@ void BandOutput::write(const Band& band, cli::Effort effort) {
     }
     const Pattern whole = gather(band);
     on_root([&] { root_output_->write(whole, effort); });
+}
+
+void BandOutput::append(const Band& band) {
+    const Pattern whole = gather(band);
+    on_root([&] { root_output_->append(whole); });
+}
+
+void BandOutput::commit() {
+    on_root([&] { root_output_->commit(); });
 }
 
 } // namespace vivace::mpi

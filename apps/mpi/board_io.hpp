@@ -33,6 +33,8 @@ public:
                std::uint64_t memory);
 
     void write(const Band& band, cli::Effort effort = cli::Effort::none);
+    void append(const Band& band);
+    void commit();
 
 private:
     /// One of these is in use.

@@ -86,7 +86,9 @@ void run_board(const cli::Arguments& arguments) {
     BandOutput output(arguments, source.format, source.band.header, resources.memory);
     BandRun run(std::move(source.band), resources);
     plan->carry_out(run, source.mark,
-                    [&](cli::Effort effort) { output.write(run.band(), effort); });
+                    {.write = [&](cli::Effort effort) { output.write(run.band(), effort); },
+                     .append = [&] { output.append(run.band()); },
+                     .commit = [&] { output.commit(); }});
 }
 
 void describe_boards(const cli::Arguments& arguments) {

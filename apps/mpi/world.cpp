@@ -14,18 +14,16 @@ namespace {
 
 constexpr int transfer_tag = 0;
 
-enum class Failure : std::uint8_t { none, usage, interruption, other };
-
 template <class Kind>
 bool is_a(const std::exception& error) {
     return dynamic_cast<const Kind*>(&error) != nullptr;
 }
 
-Failure failure_of(const std::exception& error) {
-    if (is_a<cli::UsageError>(error)) {
-        return Failure::usage;
+cli::Status status_of(const std::exception& error) {
+    if (const auto* ending = dynamic_cast<const cli::Ending*>(&error)) {
+        return ending->status();
     }
-    return is_a<cli::Interrupted>(error) ? Failure::interruption : Failure::other;
+    return is_a<cli::UsageError>(error) ? cli::Status::usage : cli::Status::failure;
 }
 
 std::string message_of(const std::exception& error) {
@@ -68,27 +66,27 @@ int ranks_on_this_machine() {
 }
 
 void together(const std::function<void()>& work) {
-    Failure failure = Failure::none;
+    std::int64_t status = 0;
     std::string message;
     try {
         work();
     } catch (const std::exception& error) {
-        failure = failure_of(error);
+        status = static_cast<std::int64_t>(status_of(error));
         message = message_of(error);
     }
-    int witness = failure == Failure::none ? rank_count() : my_rank();
+    int witness = status == 0 ? rank_count() : my_rank();
     MPI_Allreduce(MPI_IN_PLACE, &witness, 1, MPI_INT, MPI_MIN, MPI_COMM_WORLD);
     if (witness == rank_count()) {
         return;
     }
     message = broadcast(message, witness);
-    switch (static_cast<Failure>(broadcast(static_cast<std::int64_t>(failure), witness))) {
-    case Failure::usage:
+    switch (const auto shared = static_cast<cli::Status>(broadcast(status, witness))) {
+    case cli::Status::usage:
         throw cli::UsageError(message);
-    case Failure::interruption:
-        throw cli::Interrupted(message);
-    default:
+    case cli::Status::failure:
         throw SharedError(message);
+    default:
+        throw cli::Ending(shared, message);
     }
 }
 
@@ -100,8 +98,8 @@ void ending_all_on_failure(const std::function<void()>& work) {
     try {
         work();
     } catch (const std::exception& error) {
-        const bool is_shared = failure_of(error) != Failure::other || is_a<SharedError>(error) ||
-                               is_a<cli::AlreadyReported>(error);
+        const bool is_shared = status_of(error) != cli::Status::failure ||
+                               is_a<SharedError>(error) || is_a<cli::AlreadyReported>(error);
         if (is_shared || rank_count() == 1) {
             throw;
         }

@@ -46,7 +46,7 @@ inline bool is_root() {
 int ranks_on_this_machine();
 
 /// Runs `work`, which must not wait for other ranks. If it throws anywhere, every rank throws the
-/// lowest rank's failure, as a `UsageError`, an `Interrupted` or else a `SharedError`.
+/// lowest rank's failure, as a `UsageError`, an `Ending` or else a `SharedError`.
 void together(const std::function<void()>& work);
 /// Likewise, but only the root has work.
 void on_root(const std::function<void()>& work);

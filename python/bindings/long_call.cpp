@@ -24,17 +24,18 @@ void LongCall::rethrow_if_cancelled() const {
     }
 }
 
-bool LongCall::poll(const Progress& progress) {
+bool LongCall::poll(const Progress* progress) {
     if (raised_ || std::chrono::steady_clock::now() < next_poll_) {
         return !raised_;
     }
+    const detail::StopHook shield; // Python code may call the library, with the GIL held.
     take_gil();
     try {
         if (PyErr_CheckSignals() != 0) {
             throw nb::python_error();
         }
-        if (!progress_.is_none()) {
-            progress_(progress.done, progress.total);
+        if (progress != nullptr && !progress_.is_none()) {
+            progress_(progress->done, progress->total);
         }
     } catch (const std::exception&) {
         raised_ = std::current_exception();

@@ -9,6 +9,7 @@
 #include <exception>
 
 #include "bindings.hpp"
+#include "core/system/limits.hpp"
 
 namespace vivace::python {
 
@@ -24,19 +25,24 @@ public:
     ~LongCall();
 
     ProgressCallback callback() {
-        return [this](const Progress& progress) { return poll(progress); };
+        return [this](const Progress& progress) { return poll(&progress); };
     }
 
     void rethrow_if_cancelled() const;
 
 private:
-    bool poll(const Progress& progress);
+    /// `progress` is null where the library is too deep in its work to know it.
+    bool poll(const Progress* progress);
     void take_gil() const;
 
     nb::handle progress_;
     PyThreadState* thread_;
     std::chrono::steady_clock::time_point next_poll_;
     std::exception_ptr raised_;
+    detail::StopHook hook_{[this] {
+        poll(nullptr);
+        rethrow_if_cancelled();
+    }};
 };
 
 /// Returns `work(callback)`, unless Python raised meanwhile.

@@ -1,11 +1,15 @@
 /// What every call that advances does with its count and its progress callback.
 #pragma once
 
+#include <algorithm>
 #include <chrono>
+#include <optional>
 #include <utility>
 
 #include <vivace/error.hpp>
 #include <vivace/progress.hpp>
+
+#include "core/system/limits.hpp"
 
 namespace vivace::detail {
 
@@ -27,6 +31,7 @@ public:
     bool report(const Integer& done) {
         if (*callback_ && !cancelled_) {
             if (const auto now = std::chrono::steady_clock::now(); now >= next_report_) {
+                const StopHook shield; // The callback may use the library too.
                 cancelled_ = !(*callback_)({done, total_});
                 next_report_ = now + std::chrono::milliseconds(5);
             }
@@ -34,10 +39,18 @@ public:
         return !cancelled_;
     }
 
+    /// Whether the engine has been too busy to poll for long, as when it converts a large board.
+    bool is_overdue() {
+        const auto now = std::chrono::steady_clock::now();
+        first_asked_ = first_asked_.value_or(now);
+        return now > std::max(next_report_, *first_asked_) + std::chrono::milliseconds(250);
+    }
+
 private:
     const ProgressCallback* callback_;
     Integer total_;
     std::chrono::steady_clock::time_point next_report_;
+    std::optional<std::chrono::steady_clock::time_point> first_asked_;
     bool cancelled_ = false;
 };
 

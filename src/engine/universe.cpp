@@ -53,8 +53,23 @@ bool Universe::advance(const Integer& generations, const ProgressCallback& progr
     const Integer start = generation();
     const Integer target = start + generations;
     detail::Reporter reporter(progress, generations);
-    state_->stepper->advance_to(
-        target, [&](const Integer& reached) { return reporter.report(reached - start); });
+    Integer done;
+    struct Stopped {};
+    std::optional<detail::StopHook> hook;
+    if (progress) {
+        hook.emplace([&reporter, &done] {
+            if (reporter.is_overdue() && !reporter.report(done)) {
+                throw Stopped();
+            }
+        });
+    }
+    try {
+        state_->stepper->advance_to(target, [&](const Integer& reached) {
+            return reporter.report(done = reached - start);
+        });
+    } catch (const Stopped&) {
+        return false;
+    }
     return generation() == target;
 }
 

@@ -25,18 +25,19 @@ Format choose_output_format(std::optional<Format> requested,
     return is_writable(input) ? input : Format::rle;
 }
 
-std::filesystem::path rescue_beside(const std::filesystem::path& file, const Pattern& pattern) {
+std::filesystem::path rescue_beside(const std::filesystem::path& file, const Pattern& pattern,
+                                    Format format) {
     std::filesystem::path stem = file;
     if (stem.extension() == ".gz") {
         stem.replace_extension();
     }
     stem.replace_extension();
-    std::filesystem::path rescue = stem.string() + ".mc";
+    std::filesystem::path rescue = fmt::format("{}.{}", stem.string(), format_name(format));
     std::error_code ignored;
     for (int copy = 2; exists(std::filesystem::symlink_status(rescue, ignored)); ++copy) {
-        rescue = fmt::format("{}-{}.mc", stem.string(), copy);
+        rescue = fmt::format("{}-{}.{}", stem.string(), copy, format_name(format));
     }
-    write(pattern, rescue, {.format = Format::mc});
+    write(pattern, rescue, {.format = format});
     return rescue;
 }
 

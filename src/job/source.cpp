@@ -10,6 +10,7 @@
 #include "core/text/printable.hpp"
 #include "format/apgcode/apgcode.hpp"
 #include "format/names/builtins.hpp"
+#include "job/pattern_folders.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -73,7 +74,14 @@ Loaded load_named(const std::string& name, const ReadOptions& options) {
             return load_text(name, "argument", options);
         }
         if (status.type() == std::filesystem::file_type::not_found) {
-            refuse_missing(name);
+            const std::optional<std::filesystem::path> found = find_pattern_file(name);
+            if (!found) {
+                refuse_missing(name);
+            }
+            if (options.on_note) {
+                options.on_note(fmt::format("{} is {}", name, found->string()));
+            }
+            return load_file(*found, options);
         }
     }
     return load_file(name, options);

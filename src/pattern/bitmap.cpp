@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "core/system/limits.hpp"
 #include "core/system/memory.hpp"
 
 namespace vivace::detail {
@@ -15,6 +16,10 @@ Bitmap::Bitmap(std::int64_t width, std::int64_t height) : width_(width), height_
         refuse_out_of_memory(
             fmt::format("a {}x{} board of {} on any machine", width, height, describe_bytes(bytes)),
             "give a smaller size");
+    }
+    if (constexpr double worth_asking = 1 << 21; bytes_needed(width, height) > worth_asking) {
+        check_process_memory(fmt::format("this job, with another {}x{} board,", width, height),
+                             bytes_needed(width, height));
     }
     pages_ = Pages(word_count() * sizeof(Word));
 }

@@ -2,6 +2,7 @@
 #include <bit>
 #include <limits>
 
+#include "core/system/limits.hpp"
 #include "core/system/memory.hpp"
 #include "pattern/cells.hpp"
 
@@ -66,6 +67,7 @@ Tile& CellsBuilder::tile_at(std::int64_t column, std::int64_t row) {
         return slot->cells;
     }
     check_memory();
+    check_limits_at(tiles_.size() + 1);
     slot = tiles_.emplace_back(std::make_unique<PlacedTile>(PlacedTile{column, row})).get();
     if (4 * tiles_.size() > slots_.size()) {
         slots_.assign(2 * slots_.size(), nullptr);
@@ -124,7 +126,8 @@ Cells CellsBuilder::build_bitmap(const Rect& area) const {
     Bitmap bitmap(area.width.to_int64(), area.height.to_int64());
     const std::int64_t left = area.x.to_int64();
     const std::int64_t top = area.y.to_int64();
-    for (const auto& tile : tiles_) {
+    for (std::uint64_t visited = 0; const auto& tile : tiles_) {
+        check_limits_at(++visited);
         for (std::int64_t row = 0; row < word_bits; ++row) {
             if (tile->cells[row] != 0) {
                 merge_word_at(bitmap.row((tile->row * word_bits) + row - top),
@@ -152,6 +155,7 @@ Cells CellsBuilder::build_tree(const Rect& area) const {
     std::vector<PlacedSquare> squares;
     squares.reserve(tiles_.size());
     for (const auto& tile : tiles_) {
+        check_limits_at(squares.size() + 1);
         squares.push_back(
             {tile->column - first_column, tile->row - first_row, add_tile_to(store, tile->cells)});
     }

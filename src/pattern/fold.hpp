@@ -15,6 +15,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/system/limits.hpp"
 #include "pattern/node_store.hpp"
 
 namespace vivace::detail {
@@ -79,10 +80,12 @@ auto fold_all(std::span<const Key> roots, Level top, const Split& split, const O
 
     std::vector<Key> keys = std::move(distinct_roots).keys();
     std::vector<Links> layers;
+    std::size_t visited = 0;
     for (Level level = top; level > leaf_level; --level) {
         Numbering<Key> below;
         Links& links = layers.emplace_back(keys.size());
         for (std::size_t i = 1; i < keys.size(); ++i) {
+            check_limits_at(++visited);
             const std::array<Key, 4> quarters = split(keys[i], level);
             for (std::size_t q = 0; q < 4; ++q) {
                 links[i][q] = below.number(quarters[q]);
@@ -93,12 +96,14 @@ auto fold_all(std::span<const Key> roots, Level top, const Split& split, const O
 
     std::vector<Value> values(keys.size());
     for (std::size_t i = 1; i < keys.size(); ++i) {
+        check_limits_at(++visited);
         values[i] = of_leaf(keys[i]);
     }
     for (Level level = leaf_level + 1; level <= top; ++level) {
         const Links& links = layers.back();
         std::vector<Value> above(links.size());
         for (std::size_t i = 1; i < links.size(); ++i) {
+            check_limits_at(++visited);
             const auto [nw, ne, sw, se] = links[i];
             above[i] = join(values[nw], values[ne], values[sw], values[se], level);
         }

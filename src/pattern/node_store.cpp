@@ -5,6 +5,7 @@
 
 #include <vivace/error.hpp>
 
+#include "core/system/limits.hpp"
 #include "core/system/machine.hpp"
 #include "core/system/memory.hpp"
 
@@ -102,6 +103,10 @@ void NodeStore::make_room() {
     if (memory_ != 0 || needed > always_allowed) {
         check_memory("the pattern's quadtree", static_cast<double>(needed),
                      resolve_memory(memory_));
+    }
+    if (constexpr std::uint64_t worth_asking = 1 << 21; bytes() > worth_asking) {
+        check_process_memory("this job, with the pattern's quadtree,",
+                             static_cast<double>(bytes()));
     }
     if (std::max(node_count_, leaf_count_) >= most_squares) {
         throw MemoryError("the pattern's quadtree needs more than 2^30 different squares");

@@ -4,6 +4,8 @@
 #include <bit>
 #include <vector>
 
+#include "core/system/limits.hpp"
+
 namespace vivace::detail {
 namespace {
 
@@ -221,9 +223,11 @@ void Patch::for_each_tile(const Rect& frame, const TileVisitor& visit) const {
     const PatchView view(*this, frame);
     const FramedPart part(*this, frame);
     Tile tile;
+    std::uint64_t visited = 0;
     for (std::int64_t top = part.top - (part.top % word_bits); top < part.bottom;
          top += word_bits) {
         for (std::int64_t left = part.left; left < part.right; left += word_bits) {
+            check_limits_at(++visited);
             for (std::int64_t row = 0; row < word_bits; ++row) {
                 tile[row] = view.word(left, top + row);
             }

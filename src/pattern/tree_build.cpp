@@ -270,6 +270,7 @@ NodeId join_tiles(NodeStore& store, std::vector<PlacedSquare> tiles, Level top) 
                 quarters[(2 * (tiles[i].row % 2)) + (tiles[i].column % 2)] = tiles[i].id;
             }
             tiles[joined++] = {column, row, store.add(quarters)};
+            check_limits_at(joined);
         }
         tiles.resize(joined);
     }

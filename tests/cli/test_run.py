@@ -165,3 +165,16 @@ def test_a_result_too_large_for_a_named_descriptor_gets_its_own_error(vivace):
     with Path("out").open("w") as out:
         message = vivace.error("run", "gosper-gun", "-n", "1e12", "-o", "/dev/fd/1", stdout=out)
     assert "too large for rle" in message
+
+
+def test_names_are_looked_up_in_vivace_path_after_files_and_built_ins(vivace, monkeypatch):
+    Path("mine/deep").mkdir(parents=True)
+    for name in ("mine/deep/Three_Cells.rle", "mine/glider.rle"):
+        Path(name).write_text("3o!")
+    monkeypatch.setenv("VIVACE_PATH", "absent::mine")
+    for name in ("three-cells", "Three_Cells.rle", "deep/Three_Cells.rle"):
+        assert vivace.info(name)["population"] == 3
+    assert "mine/deep/Three_Cells.rle" in vivace("info", "three-cells").stderr
+    assert vivace.info("glider")["population"] == 5
+    Path("three-cells").write_text("4o!")
+    assert vivace.info("three-cells")["population"] == 4

@@ -100,3 +100,21 @@ def test_until_in_the_past(vivace):
 def test_a_missing_source(vivace, name, expected):
     Path("puffer.rle").write_text("o!")
     assert vivace.error("run", name).startswith(expected)
+
+
+@pytest.mark.parametrize(
+    ("words", "ours"),
+    [
+        ("-m 100", "--until"),
+        ("-m100", "--until"),
+        ("-r B36/S23", "--rule"),
+        ("-a HashLife", "--engine"),
+        ("-M 2048", "--memory"),
+        ("--engine HashLife", "--engine hash"),
+        ("--engine QuickLife", "--engine sparse"),
+    ],
+)
+def test_bgolly_s_words_get_ours(vivace, words, ours):
+    message = vivace.error("run", "glider", *words.split(), status=2)
+    assert "bgolly" in message
+    assert ours in message

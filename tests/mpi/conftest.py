@@ -1,7 +1,9 @@
 """Runs `vivace-mpi` on this machine, and `vivace` to compare it with."""
 
+import functools
 import os
 import random
+import re
 import subprocess
 from pathlib import Path
 
@@ -10,9 +12,21 @@ import pytest
 BIN = Path(os.environ.get("VIVACE_BIN", Path(__file__).parents[2] / "build/release/bin")).resolve()
 
 # Shared memory or loopback TCP, and nothing else, whatever networks the machine has.
-MPIRUN = """mpirun --allow-run-as-root --oversubscribe --quiet --bind-to none
-    --mca pml ob1 --mca osc sm --mca mpi_yield_when_idle 1 --mca odls_base_sigkill_timeout 0
-    --mca oob_tcp_if_include lo --mca btl_tcp_if_include lo"""
+MPIRUN = """mpirun --allow-run-as-root --oversubscribe --bind-to none
+    --mca pml ob1 --mca osc sm --mca mpi_yield_when_idle 1 --mca btl_tcp_if_include lo"""
+
+
+@functools.cache
+def mpirun():
+    """The launcher's words. Open MPI 5 has none of those that hush and hurry version 4."""
+    is_old = "(Open MPI) 4." in subprocess.check_output(["mpirun", "--version"], text=True)
+    old = "--quiet --mca odls_base_sigkill_timeout 0 --mca oob_tcp_if_include lo"
+    return [*MPIRUN.split(), *(old if is_old else "--prtemca prte_if_include lo").split()]
+
+
+def without_remarks(errors):
+    """What the ranks said. The launcher puts its own remarks between lines of dashes."""
+    return re.sub(r"^-{70,}\n.*?^-{70,}\n", "", errors, flags=re.DOTALL | re.MULTILINE)
 
 
 class Cluster:
@@ -21,7 +35,7 @@ class Cluster:
 
     def start(self, ranks, *arguments, transport="vader", **options):
         words = [
-            *MPIRUN.split(),
+            *mpirun(),
             "--mca",
             "btl",
             f"self,{transport}",
@@ -39,7 +53,7 @@ class Cluster:
         process = self.start(ranks, *arguments, **options)
         output, errors = process.communicate(stdin, timeout=60)
         assert process.returncode == status, errors
-        return output, errors
+        return output, without_remarks(errors)
 
     @staticmethod
     def alone(*arguments):

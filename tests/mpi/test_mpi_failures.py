@@ -101,6 +101,23 @@ def test_a_run_survives_killed_ranks_and_resumes_on_any_number(cluster):
     cluster.alone(*job, *saving, "-n", generation + 34)
 
 
+def test_sigusr1_to_the_launcher_saves_and_stops(cluster):
+    saving = ["--checkpoint", "saved.pbm", "--checkpoint-every", 0.05, "-o", "out.pbm"]
+    mpirun = cluster.start(2, "run", cluster.board(200, 100), *saving, "-n", "1e12")
+    wait_until(mpirun, Path("saved.pbm").exists)
+    mpirun.send_signal(signal.SIGUSR1)
+    _, errors = mpirun.communicate(timeout=60)
+    assert f"interrupted at generation {saved_generation(cluster)}, which is saved" in errors
+
+
+def test_all_ranks_stop_together_at_the_time_limit(cluster):
+    job = ["run", cluster.board(200, 100), "--edges", "wrap"]
+    _, errors = cluster(3, *job, "-n", "1e12", "--time-limit", 0.3, "-o", "out.pbm", status=4)
+    reached = re.search(r"--time-limit at generation (\d+)", errors)[1]
+    cluster.alone(*job, "-n", reached, "-o", "alone.pbm")
+    assert Path("out.pbm").read_bytes() == Path("alone.pbm").read_bytes()
+
+
 def test_an_interrupted_census_resumes_on_another_number(cluster):
     job = ["census", "--seed", "k", "--json"]
     saving = ["--checkpoint", "saved", "--checkpoint-every", 0]

@@ -44,7 +44,7 @@ def test_info_on_boards_of_many_shapes(cluster, ranks, edges):
 
 
 def test_a_small_pattern_is_scattered_and_gathered(cluster):
-    job = ["run", "gosper-gun", "--size", "70x40", "--edges", "wrap", "-n", 300]
+    job = ["run", "gosper-gun", "--size", "70x40", "--edges", "wrap", "-n", 300, "--every", 170]
     assert cluster(3, *job)[0] == cluster.alone(*job)
 
 

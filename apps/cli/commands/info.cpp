@@ -19,6 +19,12 @@ void describe_sources(const Arguments& arguments) {
 } // namespace
 
 Command info_command() {
+    const Option every{.name = "--every",
+                       .value = "K",
+                       .help =
+                           "report the first generation, every Kth after it and the last, as CSV"};
+    const Option doubling{.name = "--doubling",
+                          .help = "as --every, but after 0, 1, 2, 4, 8... generations"};
     return {
         .name = "info",
         .summary = "advance patterns and describe them",
@@ -26,14 +32,16 @@ Command info_command() {
                        "generation, population and bounds. All numbers are exact.",
         .operand = source_operand(Operand::Count::any),
         .groups = {{"Options",
-                    {generations_option("0"), until_option(), every_option(), json_option(),
-                     quiet_option()}},
+                    {generations_option("0"), until_option(), every, doubling, json_option(),
+                     time_limit_option(), quiet_option()}},
                    source_options(),
                    engine_options()},
         .examples = {{"vivace info gosper-gun -n 10^100", "the population, far ahead"},
                      {"vivace info *.rle --json", "one line of JSON for each file"},
                      {"vivace info r-pentomino -n 1103 --every 1 > history.csv",
-                      "the population and bounds of every generation"}},
+                      "the population and bounds of every generation"},
+                     {"vivace info acorn -n 10^30 --doubling --time-limit 5",
+                      "as far as five seconds go"}},
         .run = describe_sources,
     };
 }

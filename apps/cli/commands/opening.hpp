@@ -2,6 +2,7 @@
 
 #include "job/source.hpp"
 #include "options/meter.hpp"
+#include "options/stages.hpp"
 
 namespace vivace::cli {
 
@@ -13,7 +14,7 @@ inline Pattern advanced(Pattern pattern, const detail::Goal& start, const Univer
         return pattern;
     }
     detail::PatternRun run(std::move(pattern), options);
-    advance(run, generations, arguments);
+    Stages::last_only(arguments).follow(run, run.generation() + generations, [](double) {});
     return run.snapshot();
 }
 

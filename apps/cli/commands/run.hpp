@@ -5,8 +5,16 @@
 
 #include "job/checkpoint/checkpoint.hpp"
 #include "options/output.hpp"
+#include "options/stages.hpp"
 
 namespace vivace::cli {
+
+/// How a run's present generation gets to the output, as by the like members of `Output`.
+struct RunWriter {
+    std::function<void(Effort)> write;
+    std::function<void()> append;
+    std::function<void()> commit;
+};
 
 /// What `run` is asked to do, wherever the cells are.
 class RunPlan {
@@ -14,15 +22,19 @@ public:
     /// Throws `UsageError`, so make it before loading the source.
     explicit RunPlan(const Arguments& arguments);
 
-    /// Resumes and advances `run`, whose source bore `mark`, and then calls `write`.
+    /// Resumes, advances and writes `run`, whose source bore `mark`.
     void carry_out(detail::Run& run, const std::optional<detail::CheckpointMark>& mark,
-                   const std::function<void(Effort)>& write);
+                   const RunWriter& writer);
 
 private:
-    void advance_to(detail::Run& run, const Integer& last);
+    void advance_and_write(detail::Run& run, const Integer& last, Effort least,
+                           const RunWriter& writer);
+    /// `at generation 500`, and where that is saved.
+    std::string reached(const detail::Run& run) const;
 
     const Arguments& arguments_;
     detail::Goal goal_;
+    Stages stages_;
     std::optional<detail::Checkpoint> checkpoint_;
 };
 

@@ -23,4 +23,12 @@ std::optional<double> Arguments::real(std::string_view option, double least, dou
     return typed ? std::optional(detail::parse_real(option, *typed, least, most)) : std::nullopt;
 }
 
+std::optional<double> Arguments::seconds(std::string_view option) const {
+    try {
+        return real(option, 0, 1e9);
+    } catch (const UsageError& error) {
+        throw UsageError(std::string(error.what()) + "; it counts seconds");
+    }
+}
+
 } // namespace vivace::cli

@@ -34,6 +34,7 @@ public:
     std::optional<std::int64_t> whole(std::string_view option, std::int64_t least,
                                       std::int64_t most) const;
     std::optional<double> real(std::string_view option, double least, double most) const;
+    std::optional<double> seconds(std::string_view option) const;
 
 private:
     std::vector<std::string> operands_;
@@ -86,8 +87,8 @@ struct Command {
     Operand operand{};
     std::vector<OptionGroup> groups{};
     std::vector<Example> examples{};
-    /// Ends with status 0 by returning. Throwing `UsageError` gives status 2, `Interrupted` 130 and
-    /// anything else 1; the frame prints the message.
+    /// Ends with status 0 by returning. Throwing `UsageError` gives status 2, an `Ending` its own,
+    /// and anything else 1; the frame prints the message.
     std::function<void(const Arguments&)> run{};
 };
 

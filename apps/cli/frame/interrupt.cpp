@@ -14,32 +14,33 @@ namespace {
 
 std::atomic<int> live_guards = 0;
 std::atomic<std::int64_t> first_signal_time = 0; // In milliseconds; 0 until there is one.
+std::atomic<std::int64_t> deadline = 0;          // Likewise.
+std::atomic<bool> signal_is_known = false;
 
-void on_signal(int /*signal*/) {
+/// Safe in a signal handler, and never 0.
+std::int64_t milliseconds_now() {
     timespec clock{};
     clock_gettime(CLOCK_MONOTONIC, &clock);
-    const std::int64_t now = (clock.tv_sec * 1000) + (clock.tv_nsec / 1'000'000) + 1;
+    return (clock.tv_sec * 1000) + (clock.tv_nsec / 1'000'000) + 1;
+}
+
+void on_signal(int /*signal*/) {
+    const std::int64_t now = milliseconds_now();
     // `timeout` and batch systems send one signal twice over, which is not insisting.
     constexpr std::int64_t patience = 1000;
     std::int64_t first = 0;
     const bool insists =
         !first_signal_time.compare_exchange_strong(first, now) && now - first >= patience;
     if (live_guards == 0 || insists) {
-        _exit(interrupted_status);
+        _exit(static_cast<int>(Status::interrupted));
     }
 }
 
 } // namespace
 
-Interrupted Interrupted::at(const Integer& generation) {
-    return Interrupted{"interrupted at generation " + (generation.fits_int64()
-                                                           ? generation.to_string()
-                                                           : detail::abbreviated(generation))};
-}
-
-Interrupted Interrupted::saved(const Integer& generation, const std::string& checkpoint) {
-    return Interrupted{at(generation).what() + (", which is saved in " + checkpoint) +
-                       "; the same command resumes from there"};
+std::string at_generation(const Integer& generation) {
+    return "at generation " +
+           (generation.fits_int64() ? generation.to_string() : detail::abbreviated(generation));
 }
 
 InterruptGuard::InterruptGuard() {
@@ -51,7 +52,11 @@ InterruptGuard::~InterruptGuard() {
 }
 
 bool interrupted() {
-    return first_signal_time != 0;
+    if (first_signal_time == 0) {
+        return false;
+    }
+    signal_is_known = true;
+    return true;
 }
 
 void throw_if_interrupted() {
@@ -60,12 +65,33 @@ void throw_if_interrupted() {
     }
 }
 
+void throw_if_signal_unanswered() {
+    // Long enough for the work's own callback to come first, and to say more.
+    constexpr std::int64_t wait = 300;
+    if (first_signal_time != 0 && !signal_is_known &&
+        milliseconds_now() - first_signal_time > wait) {
+        throw_if_interrupted();
+    }
+}
+
+bool out_of_time() {
+    return deadline != 0 && milliseconds_now() >= deadline;
+}
+
+void set_time_limit(double seconds_from_now) {
+    deadline = milliseconds_now() + static_cast<std::int64_t>(seconds_from_now * 1000);
+}
+
 void install_signal_handlers() {
     struct sigaction action{};
     action.sa_handler = on_signal;
     action.sa_flags = SA_RESTART;
-    sigaction(SIGINT, &action, nullptr);
-    sigaction(SIGTERM, &action, nullptr);
+    for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGUSR1}) {
+        if (struct sigaction old{};
+            sigaction(number, nullptr, &old) == 0 && old.sa_handler != SIG_IGN) {
+            sigaction(number, &action, nullptr);
+        }
+    }
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGXFSZ, SIG_IGN);
 }

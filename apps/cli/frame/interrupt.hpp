@@ -1,7 +1,10 @@
-/// SIGINT and SIGTERM. They end the program on the spot, with status 130, unless an
+/// Stopping early: on a signal, or at `--time-limit`.
+///
+/// SIGINT, SIGTERM, SIGHUP and SIGUSR1 end the program on the spot, with status 130, unless an
 /// `InterruptGuard` is alive: so code that has nothing to save or restore need not think of them.
 #pragma once
 
+#include <cstdint>
 #include <stdexcept>
 #include <string>
 
@@ -9,17 +12,48 @@
 
 namespace vivace::cli {
 
-constexpr int interrupted_status = 130;
-
-/// Ends a command with status 130.
-class Interrupted : public std::runtime_error {
-public:
-    Interrupted() : std::runtime_error("interrupted") {}
-    using std::runtime_error::runtime_error;
-
-    static Interrupted at(const Integer& generation);
-    static Interrupted saved(const Integer& generation, const std::string& checkpoint);
+enum class Status : std::uint8_t {
+    failure = 1,
+    usage = 2,
+    proved_none = 3,
+    out_of_time = 4,
+    interrupted = 130
 };
+
+/// Ends a command that has not failed, but has not all that it was asked for either. The frame
+/// flushes the results so far, and then prints the message.
+class Ending : public std::runtime_error {
+public:
+    Ending(Status status, const std::string& message)
+        : std::runtime_error(message), status_(status) {}
+
+    Status status() const { return status_; }
+
+private:
+    Status status_;
+};
+
+class Interrupted : public Ending {
+public:
+    explicit Interrupted(const std::string& message = "interrupted")
+        : Ending(Status::interrupted, message) {}
+};
+
+class OutOfTime : public Ending {
+public:
+    /// `reached` goes on the sentence, as in `at generation 500`.
+    explicit OutOfTime(const std::string& reached)
+        : Ending(Status::out_of_time, "stopped by --time-limit " + reached) {}
+};
+
+/// A search has shown that what it was to find does not exist.
+class ProvedNone : public Ending {
+public:
+    explicit ProvedNone(const std::string& message) : Ending(Status::proved_none, message) {}
+};
+
+/// `at generation 500`.
+std::string at_generation(const Integer& generation);
 
 /// While one is alive, a signal only sets `interrupted()`, and makes `poll` and the like return
 /// early. A user who insists, with another signal a second or more later, still ends the program.
@@ -36,8 +70,15 @@ public:
 /// Safe on any thread.
 bool interrupted();
 void throw_if_interrupted();
+/// For a `StopHook`: throws `Interrupted` if a signal has waited a while, and nobody has asked.
+void throw_if_signal_unanswered();
 
-/// Also turns a closed pipe and a file size limit from signals into errors. The frame calls it.
+/// Whether the time that `--time-limit` gives the command has passed. Safe on any thread.
+bool out_of_time();
+
+/// The frame calls these two. The first also turns a closed pipe and a file size limit from signals
+/// into errors. A signal that the parent process ignores stays ignored.
 void install_signal_handlers();
+void set_time_limit(double seconds_from_now);
 
 } // namespace vivace::cli

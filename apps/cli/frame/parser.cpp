@@ -3,6 +3,7 @@
 #include "frame/parser.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
@@ -27,11 +28,44 @@ void declare(CLI::App& app, const Option& option) {
     }
 }
 
+/// bgolly's words, and ours for them.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 14> bgolly_words{{
+    {"-m", "--until"},
+    {"-i", "--every"},
+    {"--stepsize", "--every"},
+    {"-r", "--rule"},
+    {"-a", "--engine"},
+    {"--algorithm", "--engine"},
+    {"-M", "--memory"},
+    {"--maxmemory", "--memory"},
+    {"-T", "--time-limit"},
+    {"--maxtime", "--time-limit"},
+    {"-2", "--doubling"},
+    {"--exponential", "--doubling"},
+    {"hashlife", "hash"},
+    {"quicklife", "sparse"},
+}};
+
+/// Ours for `word`, if that is bgolly's and ours is one of `ours`.
+std::optional<std::string_view> from_bgolly(std::string_view word,
+                                            std::span<const std::string_view> ours) {
+    for (const auto& [theirs, own] : bgolly_words) {
+        if (word == theirs && std::ranges::find(ours, own) != ours.end()) {
+            return own;
+        }
+    }
+    return std::nullopt;
+}
+
 [[noreturn]] void refuse_unknown(const std::string& word, const std::vector<Option>& options,
                                  const std::string& title) {
     std::vector<std::string_view> names(options.size());
     std::ranges::transform(options, names.begin(), &Option::name);
     const std::string name = word.substr(0, word.find('='));
+    if (const auto own = from_bgolly(name.starts_with("--") ? name : name.substr(0, 2), names)) {
+        throw UsageError(fmt::format("{}: unknown option {}; what bgolly calls that is {} here",
+                                     title, detail::quoted_excerpt(name), *own));
+    }
     const auto nearest = detail::nearest_word(name, names);
     throw UsageError(fmt::format("{}: unknown option {}; {}", title, detail::quoted_excerpt(name),
                                  nearest ? fmt::format("did you mean {}?", *nearest)
@@ -85,6 +119,11 @@ std::string checked_value(const Option& option, const std::string& typed) {
     }
     if (option.choices.empty()) {
         return typed;
+    }
+    if (const auto own = from_bgolly(detail::name_key(typed), option.choices)) {
+        throw UsageError(fmt::format(
+            "{0}: {1} is not one of {2}; what bgolly calls that is {0} {3} here", option.name,
+            detail::quoted_excerpt(typed), detail::list_in_words(option.choices), *own));
     }
     return std::string(option.choices[detail::parse_choice(option.name, typed, option.choices)]);
 }

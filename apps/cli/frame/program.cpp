@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "core/system/limits.hpp"
 #include "core/system/memory.hpp"
 #include "core/text/printable.hpp"
 #include "format/names/builtins.hpp"
@@ -16,9 +17,6 @@
 
 namespace vivace::cli {
 namespace {
-
-constexpr int failure_status = 1;
-constexpr int usage_status = 2;
 
 const Command& command_named(const Program& program, const std::string& name) {
     const auto found = std::ranges::find(program.commands, name, &Command::name);
@@ -40,6 +38,27 @@ const Command& command_named(const Program& program, const std::string& name) {
                                  detail::quoted_excerpt(name), fix));
 }
 
+/// `--time-limit` and `--memory` hold for whichever command has them.
+void apply_limits(const Arguments& arguments) {
+    if (const auto seconds = arguments.seconds("--time-limit")) {
+        set_time_limit(*seconds);
+    }
+    const auto memory = arguments.text("--memory");
+    if (!memory) {
+        return;
+    }
+    const std::uint64_t bytes = detail::parse_bytes("--memory", *memory);
+    if (constexpr std::uint64_t mebibyte = 1 << 20;
+        bytes < mebibyte && *memory == std::to_string(bytes)) {
+        note(
+            fmt::format("--memory {0} means {0} bytes; for megabytes, write --memory {0}M", bytes));
+    }
+    // An OpenCL driver's compiler takes hundreds of megabytes that are not the job's.
+    if (arguments.text("--engine") != "gpu") {
+        detail::limit_process_memory(bytes);
+    }
+}
+
 void dispatch(const Program& program, std::span<const std::string> words) {
     const std::string& first = words.front();
     const std::span<const std::string> rest = words.subspan(1);
@@ -57,13 +76,14 @@ void dispatch(const Program& program, std::span<const std::string> words) {
         if (arguments.has("--help")) {
             print(help_for(program, command));
         } else {
+            apply_limits(arguments);
             command.run(arguments);
         }
     }
 }
 
 /// The results that came before a failure are still good, so they go out first.
-int fail(int status, std::string_view message) {
+int fail(Status status, std::string_view message) {
     try {
         flush();
     } catch (const StdoutError& error) {
@@ -72,7 +92,7 @@ int fail(int status, std::string_view message) {
     if (!message.empty()) {
         tell(message);
     }
-    return status;
+    return static_cast<int>(status);
 }
 
 } // namespace
@@ -82,21 +102,21 @@ int run_program(const Program& program, int argc, const char* const* argv) {
     try {
         if (argc < 2) {
             tell_page(help_for(program));
-            return usage_status;
+            return static_cast<int>(Status::usage);
         }
         dispatch(program, std::vector<std::string>(argv + 1, argv + argc));
         flush();
         return 0;
     } catch (const UsageError& error) {
-        return fail(usage_status, error.what());
-    } catch (const Interrupted& error) {
-        return fail(interrupted_status, error.what());
+        return fail(Status::usage, error.what());
+    } catch (const Ending& ending) {
+        return fail(ending.status(), ending.what());
     } catch (const AlreadyReported&) {
-        return fail(failure_status, "");
+        return fail(Status::failure, "");
     } catch (const std::bad_alloc&) {
-        return fail(failure_status, detail::allocation_failed);
+        return fail(Status::failure, detail::allocation_failed);
     } catch (const std::exception& error) {
-        return fail(failure_status, error.what());
+        return fail(Status::failure, error.what());
     }
 }
 

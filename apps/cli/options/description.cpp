@@ -1,6 +1,5 @@
 #include "options/description.hpp"
 
-#include <algorithm>
 #include <chrono>
 
 #include <fmt/core.h>
@@ -8,8 +7,8 @@
 #include "core/topology.hpp"
 #include "format/streams.hpp"
 #include "frame/console.hpp"
+#include "frame/interrupt.hpp"
 #include "frame/json.hpp"
-#include "options/meter.hpp"
 #include "options/options.hpp"
 
 namespace vivace::cli {
@@ -114,21 +113,12 @@ std::string grid_in_words(const Grid& grid) {
                        edges_in_words(grid));
 }
 
-Option every_option() {
-    return {.name = "--every",
-            .value = "K",
-            .help = "report the first generation, every Kth after it and the last, as CSV"};
-}
-
 Reporter::Reporter(const Arguments& arguments)
-    : arguments_(arguments), goal_(goal(arguments, 0)), json_(arguments.has("--json")),
-      every_(arguments.count("--every")) {
-    if (every_ == 0) {
-        throw UsageError("--every: a step of 0 would never arrive; give 1 or more");
-    }
-    if (every_ && !json_ && arguments.operands().size() > 1) {
-        throw UsageError("--every: its CSV cannot tell several sources apart; give one, or add "
-                         "--json");
+    : stages_(arguments), goal_(goal(arguments, 0)), json_(arguments.has("--json")) {
+    if (stages_.is_series() && !json_ && arguments.operands().size() > 1) {
+        throw UsageError(fmt::format("{}: its CSV cannot tell several sources apart; give one, or "
+                                     "add --json",
+                                     arguments.has("--every") ? "--every" : "--doubling"));
     }
 }
 
@@ -137,37 +127,30 @@ void Reporter::report(detail::Run& run, Description description) {
     // Rows that come slowly go out at once, and those that come fast go out in batches.
     constexpr std::chrono::milliseconds batch_time(20);
     Clock::time_point flushed;
-    const Integer first = run.generation();
-    const Integer last = first + goal_.generations_from(first);
-    run.start();
-    Meter meter(arguments_, "generation");
-    meter.drop_guard();
-    for (Integer generation = every_ ? first : last;;
-         generation = std::min(generation + *every_, last)) {
-        const Clock::time_point begun = Clock::now();
-        advance_to(run, generation, meter, first, last);
-        description.seconds += std::chrono::duration<double>(Clock::now() - begun).count();
-        description.generation = generation;
+    const Integer last = run.generation() + goal_.generations_from(run.generation());
+    stages_.follow(run, last, [&](double seconds) {
+        description.seconds = seconds;
+        description.generation = run.generation();
         description.engine = run.engine();
         description.population = run.population();
         description.bounds = run.bounds();
         // A digest costs a pass over the cells, and CSV has no column for it.
-        description.digest = json_ || !every_ ? run.fingerprint().digest : 0;
+        description.digest = json_ || !stages_.is_series() ? run.fingerprint().digest : 0;
         show(description);
-        if (generation == last) {
-            return;
-        }
-        if (Clock::now() - flushed >= batch_time) {
+        if (description.generation != last && Clock::now() - flushed >= batch_time) {
             flush();
             flushed = Clock::now();
         }
+    });
+    if (run.generation() != last) {
+        throw OutOfTime(at_generation(run.generation()));
     }
 }
 
 void Reporter::show(const Description& description) {
     if (json_) {
         print_line(as_json(description));
-    } else if (every_) {
+    } else if (stages_.is_series()) {
         print(is_first_ ? "generation,population,x,y,width,height\n" : "");
         print_line(as_csv(description));
     } else {

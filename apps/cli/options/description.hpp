@@ -8,9 +8,8 @@
 #include <vivace/io.hpp>
 #include <vivace/universe.hpp>
 
-#include "frame/command.hpp"
-#include "job/run.hpp"
 #include "job/source.hpp"
+#include "options/stages.hpp"
 
 namespace vivace::cli {
 
@@ -31,8 +30,6 @@ struct Description {
 /// `30 x 20, Klein bottle`.
 std::string grid_in_words(const Grid& grid);
 
-Option every_option();
-
 /// Advances runs and prints their descriptions, as the options of `info` ask.
 class Reporter {
 public:
@@ -40,15 +37,15 @@ public:
     explicit Reporter(const Arguments& arguments);
 
     /// `description` says what does not change: the source, its format, the rule and the grid.
+    /// Throws `OutOfTime` after describing what was reached.
     void report(detail::Run& run, Description description);
 
 private:
     void show(const Description& description);
 
-    const Arguments& arguments_;
+    Stages stages_;
     detail::Goal goal_;
     bool json_;
-    std::optional<Integer> every_;
     bool is_first_ = true;
 };
 

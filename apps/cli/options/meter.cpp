@@ -68,7 +68,7 @@ bool Meter::update(const Progress& progress) {
             show_status(describe(progress));
         }
     }
-    return !interrupted();
+    return !interrupted() && !out_of_time();
 }
 
 ProgressCallback Meter::callback() {
@@ -88,26 +88,6 @@ std::string Meter::describe(const Progress& progress) const {
         line += fmt::format(", {} left", describe_duration(left));
     }
     return line;
-}
-
-void advance_to(detail::Run& run, const Integer& target, Meter& meter, const Integer& first,
-                const Integer& last) {
-    const InterruptGuard guard;
-    const Integer from = run.generation();
-    const auto report = [&](const Progress& stage) {
-        return meter.update({from - first + stage.done, last - first});
-    };
-    // A short stage may end before its first report, so there is one at the end too.
-    if (!run.advance(target - from, report) || run.on_any(!report({.done = target - from}))) {
-        throw Interrupted::at(run.generation());
-    }
-}
-
-void advance(detail::Run& run, const Integer& generations, const Arguments& arguments) {
-    run.start();
-    Meter meter(arguments, "generation");
-    const Integer first = run.generation();
-    advance_to(run, first + generations, meter, first, first + generations);
 }
 
 } // namespace vivace::cli

@@ -6,9 +6,10 @@
 #include <string>
 #include <string_view>
 
+#include <vivace/progress.hpp>
+
 #include "frame/command.hpp"
 #include "frame/interrupt.hpp"
-#include "job/run.hpp"
 
 namespace vivace::cli {
 
@@ -25,11 +26,11 @@ public:
     ~Meter();
 
     /// For work with nothing to save that may block between its stages, on a full pipe for one:
-    /// outside `advance_to`, a signal ends the program at once.
+    /// unless it takes a guard of its own, a signal ends the program at once.
     void drop_guard() { guard_.reset(); }
 
-    /// Cheap enough to call often. Returns false once the user has interrupted; then save what
-    /// there is to save, and throw `Interrupted`.
+    /// Cheap enough to call often. Returns false once the user has interrupted or the time is up;
+    /// then save or print what there is, and throw `Interrupted` or `OutOfTime`.
     bool update(const Progress& progress);
     /// `update`, for the library's long calls.
     ProgressCallback callback();
@@ -51,12 +52,5 @@ private:
     Clock::time_point next_look_ = start_;
     std::deque<Sample> recent_; // The pace changes, so the time left goes by the last stretch.
 };
-
-/// Advances to generation `target`, which the meter shows as a stage on the way from `first` to
-/// `last`. Throws `Interrupted`.
-void advance_to(detail::Run& run, const Integer& target, Meter& meter, const Integer& first,
-                const Integer& last);
-/// Starts the run and advances by `generations`, with a meter of its own. Throws `Interrupted`.
-void advance(detail::Run& run, const Integer& generations, const Arguments& arguments);
 
 } // namespace vivace::cli

@@ -27,6 +27,13 @@ Option quiet_option() {
     return {.name = "--quiet", .letter = 'q', .help = "show no progress"};
 }
 
+Option time_limit_option() {
+    return {.name = "--time-limit",
+            .value = "SECONDS",
+            .help = "stop after this long, give what was reached, and end with status 4",
+            .fallback = "none"};
+}
+
 Option output_option() {
     return {.name = "--output",
             .letter = 'o',
@@ -68,11 +75,7 @@ double checkpoint_seconds(const Arguments& arguments) {
         detail::is_same_file(*arguments.text("--checkpoint"), *arguments.text("--output"))) {
         throw UsageError("--checkpoint: the output would replace it; give them different files");
     }
-    try {
-        return arguments.real("--checkpoint-every", 0, 1e9).value_or(60);
-    } catch (const UsageError& error) {
-        throw UsageError(std::string(error.what()) + "; it counts seconds");
-    }
+    return arguments.seconds("--checkpoint-every").value_or(60);
 }
 
 Option generations_option(std::string_view fallback) {

@@ -18,6 +18,8 @@ using detail::Source;
 Option json_option();
 /// Read by `Meter`.
 Option quiet_option();
+/// Read by the frame. Then `Meter` tells the work to stop, and `out_of_time()` is true.
+Option time_limit_option();
 /// `-o` and `--to`, for patterns. Read by `Output`.
 Option output_option();
 Option to_option();

@@ -61,11 +61,8 @@ Output::Output(const Arguments& arguments, Format input)
     }
     sink_ = file_ ? detail::open_file_sink(*file_)
                   : detail::open_descriptor_sink(STDOUT_FILENO, "stdout");
-}
-
-bool Output::is_stream() const {
     std::error_code ignored;
-    return !file_ || detail::descriptor_named(file_->native()) || is_other(*file_, ignored);
+    is_stream_ = !file_ || detail::descriptor_named(file_->native()) || is_other(*file_, ignored);
 }
 
 void Output::check_holds(const Rule& rule, const Grid& grid) const {
@@ -82,39 +79,68 @@ void Output::check_holds(const Rule& rule, const Grid& grid) const {
 }
 
 void Output::refuse_if_unwritable(const Pattern& pattern, Effort effort) const {
-    const std::optional<std::string> why = detail::why_unwritable(pattern, format_);
-    if (!why) {
-        return;
+    if (const std::optional<std::string> why = detail::why_unwritable(pattern, format_)) {
+        throw Error((file_ ? file_->string() : "stdout") + ": " + *why +
+                    rescue(pattern, Format::mc, effort));
     }
-    std::string message = (file_ ? file_->string() : "stdout") + ": " + *why;
+}
+
+std::string Output::rescue(const Pattern& pattern, Format format, Effort effort) const {
     // A stream has no place beside it, and work that is redone in a moment is not worth the litter.
-    if (effort >= (is_stream() ? Effort::long_run : Effort::a_moment)) {
-        try {
-            message +=
-                "; the result is saved in " +
-                detail::rescue_beside(is_stream() ? "vivace-result" : *file_, pattern).string();
-        } catch (const Error& error) {
-            message += std::string("; that failed too: ") + error.what();
-        }
+    if (effort < (is_stream() ? Effort::long_run : Effort::a_moment)) {
+        return {};
     }
-    throw Error(message);
+    try {
+        return "; the result is saved in " +
+               detail::rescue_beside(is_stream() ? "vivace-result" : *file_, pattern, format)
+                   .string();
+    } catch (const Error& error) {
+        return std::string("; that failed too: ") + error.what();
+    }
 }
 
 void Output::write(const Pattern& pattern, Effort effort) {
     refuse_if_unwritable(pattern, effort);
+    try {
+        append(pattern);
+    } catch (const MemoryError& error) {
+        // Both are written row by row.
+        const Format lean = pattern.grid().is_board() ? Format::pbm : Format::rle;
+        throw MemoryError(error.what() + rescue(pattern, lean, effort));
+    }
+    commit();
+}
+
+void Output::append(const Pattern& pattern) {
+    refuse_if_unwritable(pattern, Effort::none);
     // A half-written file may need removing; a stream may block for ever.
     std::optional<InterruptGuard> guard;
     if (!is_stream()) {
         guard.emplace();
     }
-    if (is_misnamed_) {
+    const bool is_first = std::exchange(is_empty_, false);
+    if (is_first && is_misnamed_) {
         note(fmt::format("{}: its extension names no format that can be written, so it holds {}; "
                          "--to picks another",
                          file_->string(), detail::format_name(format_)));
     }
     InterruptibleSink sink(*sink_);
-    detail::save(pattern, format_, sink, note);
-    sink.commit();
+    if (!is_first && (format_ == Format::csv || format_ == Format::cells)) {
+        sink.write("\n"); // The others show by themselves where a pattern ends.
+    }
+    detail::save(pattern, format_, sink, is_first ? NoteCallback(note) : NoteCallback());
+    if (is_stream()) {
+        sink_->flush();
+    }
+}
+
+void Output::commit() {
+    // From here on a signal would only throw away a finished result.
+    std::optional<InterruptGuard> guard;
+    if (!is_stream()) {
+        guard.emplace();
+    }
+    sink_->commit();
 }
 
 } // namespace vivace::cli

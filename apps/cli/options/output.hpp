@@ -25,22 +25,29 @@ public:
     /// Nothing for standard output.
     const std::optional<std::filesystem::path>& file() const { return file_; }
     /// Whether it is standard output, a pipe or a device, and not a file that can be replaced.
-    bool is_stream() const;
+    bool is_stream() const { return is_stream_; }
 
     /// Throws `Error` if the format can hold no pattern with this rule and grid.
     void check_holds(const Rule& rule, const Grid& grid) const;
-    /// Writes and commits, once. If the format cannot hold the pattern it throws `Error`, having
-    /// saved a pattern that took effort as macrocell.
+    /// Writes and commits, once. If the format cannot hold the pattern, at all or within the
+    /// memory, it throws `Error`, having saved a pattern that took effort in another.
     void write(const Pattern& pattern, Effort effort = Effort::none);
+    /// In place of `write`, for a series of patterns. The reader of a stream gets each at once.
+    void append(const Pattern& pattern);
+    void commit();
     /// In place of `write`, for a command that writes the format and commits by itself.
     detail::Sink& sink() { return *sink_; }
 
 private:
     void refuse_if_unwritable(const Pattern& pattern, Effort effort) const;
+    /// Saves what took effort as `format`, and says where, as the end of an error message.
+    std::string rescue(const Pattern& pattern, Format format, Effort effort) const;
 
     std::optional<std::filesystem::path> file_;
     Format format_;
     bool is_misnamed_ = false;
+    bool is_stream_ = false;
+    bool is_empty_ = true;
     std::unique_ptr<detail::Sink> sink_;
 };
 

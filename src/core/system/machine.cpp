@@ -57,10 +57,12 @@ double limit_in(const std::filesystem::path& file, int position = 0) {
     return unlimited;
 }
 
-int usable_cores() {
+} // namespace
+
+int usable_cores([[maybe_unused]] int process) {
     double cores = std::max(1U, std::thread::hardware_concurrency());
 #ifdef __linux__
-    if (cpu_set_t allowed; sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
+    if (cpu_set_t allowed; sched_getaffinity(process, sizeof allowed, &allowed) == 0) {
         cores = CPU_COUNT(&allowed);
     }
 #endif
@@ -76,22 +78,22 @@ int usable_cores() {
     return std::min(static_cast<int>(cores), max_threads);
 }
 
-std::uint64_t usable_memory() {
+std::uint64_t memory_share(int processes) {
     double bytes =
         static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+    for (const auto& group : control_groups("memory")) {
+        // Beyond memory.high a process is not killed, but slowed almost to a halt.
+        bytes = std::min({bytes, limit_in(group / "memory.max"), limit_in(group / "memory.high"),
+                          limit_in(group / "memory.limit_in_bytes")});
+    }
+    bytes /= processes;
     for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
         if (rlimit limit{}; getrlimit(resource, &limit) == 0) {
             bytes = std::min(bytes, static_cast<double>(limit.rlim_cur));
         }
     }
-    for (const auto& group : control_groups("memory")) {
-        bytes = std::min(
-            {bytes, limit_in(group / "memory.max"), limit_in(group / "memory.limit_in_bytes")});
-    }
-    return static_cast<std::uint64_t>(bytes);
+    return static_cast<std::uint64_t>(bytes) / 4 * 3;
 }
-
-} // namespace
 
 void check_threads(int requested) {
     if (requested < 0 || requested > max_threads) {
@@ -105,7 +107,7 @@ int resolve_threads(int requested) {
     if (requested != 0) {
         return requested;
     }
-    static const int cores = usable_cores();
+    static const int cores = usable_cores(0);
     return cores;
 }
 
@@ -113,7 +115,7 @@ std::uint64_t resolve_memory(std::uint64_t requested) {
     if (requested != 0) {
         return requested;
     }
-    static const std::uint64_t memory = usable_memory() / 4 * 3;
+    static const std::uint64_t memory = memory_share(1);
     return memory;
 }
 

@@ -52,6 +52,9 @@ public:
                 cancelled = !play(target, poll);
             } catch (const MemoryError&) {
                 recover();
+            } catch (...) {
+                turn_.reset(); // Its engine may not have got the cells.
+                throw;
             }
         }
     }

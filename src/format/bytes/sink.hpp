@@ -19,6 +19,8 @@ public:
     virtual ~Sink() = default;
 
     virtual void write(std::string_view bytes) = 0;
+    /// Passes on what has been held back, for a reader that waits. Compressed output stays back.
+    virtual void flush() {}
     /// Makes the output final. Without it, a file keeps its old content.
     virtual void commit() = 0;
     /// The new file that `commit` puts in place, for other processes to write parts of. Empty for

@@ -3,6 +3,8 @@
 /// A file is replaced by writing a new one in its folder and renaming that over it. The new file
 /// has no name until it is whole (O_TMPFILE), so a killed process leaves nothing behind. Where the
 /// file system cannot do that it has a hidden name, but only from the first write to the commit.
+/// Where renaming is refused, as it is for a bind-mounted file or another user's in a sticky
+/// folder, the whole new file is copied into the old one.
 
 #include <cstdio>
 #include <random>
@@ -62,6 +64,11 @@ public:
         }
     }
 
+    void flush() final {
+        write_through(pending_);
+        pending_.clear();
+    }
+
     void commit() override { flush(); }
 
 protected:
@@ -77,11 +84,6 @@ protected:
     }
 
 private:
-    void flush() {
-        write_through(pending_);
-        pending_.clear();
-    }
-
     void write_through(std::string_view bytes) {
         const int output = descriptor();
         while (!bytes.empty()) {
@@ -157,13 +159,15 @@ public:
         inherit_permissions();
         checked(::fsync(file_.number()));
         if (temporary_.empty()) {
-            const fs::path name = unused_name();
+            const fs::path link = unused_name();
             checked(
-                ::linkat(AT_FDCWD, own_link().c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW));
-            temporary_ = name;
+                ::linkat(AT_FDCWD, own_link().c_str(), AT_FDCWD, link.c_str(), AT_SYMLINK_FOLLOW));
+            temporary_ = link;
         }
-        checked(::rename(temporary_.c_str(), target_.c_str()));
-        temporary_.clear();
+        const fs::path whole = std::exchange(temporary_, {});
+        if (::rename(whole.c_str(), target_.c_str()) < 0) {
+            copy_over_target(whole);
+        }
         // The file is in place by now, and some folders cannot be opened or synced.
         const Descriptor folder(::open(target_.parent_path().c_str(), O_RDONLY | O_CLOEXEC));
         ::fsync(folder.number());
@@ -182,6 +186,26 @@ private:
         return file_.number();
     }
 
+    /// `whole` is removed only once the target has all of it.
+    void copy_over_target(const fs::path& whole) {
+        try {
+            const Descriptor source = std::move(file_);
+            file_ = Descriptor(checked(::open(target_.c_str(), O_WRONLY | O_TRUNC | O_CLOEXEC)));
+            std::string buffer(std::size_t{1} << 20U, '\0');
+            checked(static_cast<int>(::lseek(source.number(), 0, SEEK_SET)));
+            while (const int size = checked(
+                       static_cast<int>(::read(source.number(), buffer.data(), buffer.size())))) {
+                write(std::string_view(buffer).substr(0, size));
+            }
+            flush();
+            checked(::fsync(file_.number()));
+        } catch (const Error& error) {
+            throw Error(fmt::format("{}; the result is saved in {}", error.what(),
+                                    printable(whole.native())));
+        }
+        ::unlink(whole.c_str());
+    }
+
     std::string own_link() const { return fmt::format("/proc/self/fd/{}", file_.number()); }
 
     fs::path unused_name() const {
@@ -191,7 +215,7 @@ private:
 
     bool open_nameless() {
 #ifdef O_TMPFILE
-        const int flags = O_TMPFILE | O_WRONLY | O_CLOEXEC;
+        const int flags = O_TMPFILE | O_RDWR | O_CLOEXEC;
         file_ = Descriptor(::open(target_.parent_path().c_str(), flags, mode_));
 #endif
         return file_.is_open() && ::access(own_link().c_str(), F_OK) == 0;
@@ -199,7 +223,7 @@ private:
 
     void open_named() {
         const fs::path name = unused_name();
-        const int flags = O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC;
+        const int flags = O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC;
         file_ = Descriptor(checked(::open(name.c_str(), flags, mode_)));
         temporary_ = name;
     }

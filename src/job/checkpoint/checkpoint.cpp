@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/system/limits.hpp"
 #include "job/output.hpp"
 
 namespace vivace::detail {
@@ -82,7 +83,7 @@ void Checkpoint::check_resumable(const std::optional<CheckpointMark>& mark,
     }
 }
 
-bool Checkpoint::advance_to(Run& run, const Integer& target, const ProgressCallback& progress) {
+void Checkpoint::advance_to(Run& run, const Integer& target, const ProgressCallback& progress) {
     using Clock = std::chrono::steady_clock;
     const Integer first = run.generation();
     bool cancelled = false;
@@ -105,11 +106,11 @@ bool Checkpoint::advance_to(Run& run, const Integer& target, const ProgressCallb
         cancelled = run.on_any(cancelled);
         save(run);
     } while (!cancelled && run.generation() < target);
-    return !cancelled;
 }
 
 void Checkpoint::save(Run& run) {
     if (saved_generation_ != run.generation()) {
+        const StopHook shield; // A signal asks for this very save.
         run.save(file_, origin_);
         saved_generation_ = run.generation();
     }

@@ -33,7 +33,7 @@ public:
 
     /// As `Run::advance`, but to generation `target`, and saving on the way. It also saves when it
     /// arrives, when `progress` cancels, and before it passes on a `MemoryError`.
-    bool advance_to(Run& run, const Integer& target, const ProgressCallback& progress);
+    void advance_to(Run& run, const Integer& target, const ProgressCallback& progress);
 
 private:
     void check_resumable(const std::optional<CheckpointMark>& mark, const Integer& target) const;

@@ -101,8 +101,8 @@ Size parse_size(std::string_view what, std::string_view text) {
     }
     // Alone, `100,100` would pass for one number, and is far more likely meant as two.
     const bool ambiguous = across.size() == text.size() && text.find(',') != std::string::npos;
-    const auto width = whole_within(across, 0, longest_side);
-    const auto height = whole_within(down, 0, longest_side);
+    const auto width = whole_within(scan::trim(across), 0, longest_side);
+    const auto height = whole_within(scan::trim(down), 0, longest_side);
     if (ambiguous || !width || !height) {
         refuse_value(what, text,
                      fmt::format("a size; write it like 640x480, with sides up to {}",
