@@ -9,6 +9,7 @@
 #include <csignal>
 #include <exception>
 
+#include "analysis/census/tally.hpp"
 #include "band.hpp"
 #include "commands.hpp"
 #include "frame/interrupt.hpp"
@@ -28,11 +29,12 @@ Census count_batch(std::uint64_t soups, const CensusOptions& asked, int threads)
     const std::uint64_t share = soups / rank_count();
     const std::uint64_t spare = soups % rank_count();
     const auto rank = static_cast<std::uint64_t>(my_rank());
-    const CensusOptions options{.seed = broadcast(asked.seed),
-                                .rule = broadcast(asked.rule.to_string()),
-                                .first =
-                                    announce(asked.first) + (share * rank) + std::min(rank, spare),
-                                .threads = threads};
+    CensusOptions options =
+        detail::parse_census(broadcast(detail::format_census({asked})), "the root's options")
+            .options;
+    options.first += (share * rank) + std::min(rank, spare);
+    options.threads = threads;
+    options.longest_from = broadcast(asked.longest_from);
     Census result;
     together([&] { result = census(share + (rank < spare ? 1 : 0), options); });
 
@@ -41,7 +43,7 @@ Census count_batch(std::uint64_t soups, const CensusOptions& asked, int threads)
             result += detail::parse_census(receive_text(other), "a rank's census").census;
         }
     } else {
-        send_text(detail::format_census({options.seed, options.rule, result}), root);
+        send_text(detail::format_census({options, result}), root);
     }
     // Only the root can save, so a signal to any rank becomes one to the root.
     const auto signalled = gather_words(std::array<std::int64_t, 1>{cli::interrupted() ? 1 : 0});
@@ -64,6 +66,8 @@ public:
             const auto begun = std::chrono::steady_clock::now();
             total += count_batch(announce(batch), options, threads_);
             options.first += batch;
+            options.longest_from = std::max(
+                options.longest_from, detail::entry_to_longest(total.longest, options.longest));
             // Long batches even out slow soups, but cannot be interrupted.
             const auto taken = std::chrono::steady_clock::now() - begun;
             if (taken < 300ms && batch == batch_size_) {

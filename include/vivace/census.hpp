@@ -1,16 +1,18 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
 #include <vivace/progress.hpp>
 #include <vivace/rule.hpp>
+#include <vivace/soup.hpp>
 
 namespace vivace {
 
 struct CensusOptions {
-    /// Soup number n is the 16 x 16 soup whose seed is this text followed by n in decimal.
+    /// Soup number n is the soup whose seed is this text followed by n in decimal.
     std::string seed{};
     Rule rule{};
     /// The number of the first soup.
@@ -19,6 +21,18 @@ struct CensusOptions {
     int threads = 0;
     /// If it cancels, the result covers fewer soups, still from `first` and without a gap.
     ProgressCallback progress{};
+    /// These five are as for `soup`.
+    std::int64_t width = 16;
+    std::int64_t height = 16;
+    double density = 0.5;
+    Symmetry symmetry = Symmetry::c1;
+    int inflations = 0;
+    /// How many soups to list for each object, from 1 to 10,000.
+    int samples = 1;
+    /// How many of the longest-lived soups to list, up to 10,000.
+    int longest = 0;
+    /// Soups that settle before this generation are not listed, which spares timing them.
+    std::int64_t longest_from = 0;
 };
 
 /// What a range of soups left behind. It is the same for any number of threads.
@@ -34,6 +48,22 @@ struct Census {
         friend bool operator==(const Object&, const Object&) = default;
     };
 
+    struct Lifespan {
+        std::uint64_t soup = 0;
+        /// As in `Identity`.
+        std::int64_t settles_at = 0;
+
+        friend bool operator==(const Lifespan&, const Lifespan&) = default;
+    };
+
+    /// How often something was met, and the lowest numbers of soups that make it.
+    struct Finding {
+        std::uint64_t count = 0;
+        std::vector<std::uint64_t> soups{};
+
+        friend bool operator==(const Finding&, const Finding&) = default;
+    };
+
     std::uint64_t soups = 0;
     /// The commonest first, then by apgcode.
     std::vector<Object> objects{};
@@ -41,13 +71,29 @@ struct Census {
     std::uint64_t unsettled = 0;
     /// The lowest numbers of such soups, ten at most.
     std::vector<std::uint64_t> unsettled_soups{};
+    /// For each apgcode and each label of growth, the lowest numbers of soups that make it.
+    std::map<std::string, std::vector<std::uint64_t>> samples{};
+    /// The longest-lived first, then by number.
+    std::vector<Lifespan> longest{};
+    /// What keeps soups from settling, by Catagolue's labels, such as `yl144_1_16_...`.
+    std::map<std::string, std::uint64_t> growth{};
+    /// What only a haul counts: the ash of unsettled soups, and labels such as `methuselah_25k`.
+    std::map<std::string, Finding> haul_only{};
+    /// The lengths to which the lists of `samples`, and `longest`, are cut.
+    int most_samples = 1;
+    int most_longest = 0;
 
-    /// Adds the census of other soups. The order of adding does not matter.
+    /// Adds the census of other soups, and cuts lists to the shorter limit of the two. The order of
+    /// adding does not matter.
     Census& operator+=(const Census& other);
     friend bool operator==(const Census&, const Census&) = default;
 };
 
 /// Runs each of `soups` soups on the unbounded plane until it settles, and counts the objects.
 Census census(std::uint64_t soups, const CensusOptions& options = {});
+
+/// The text of apgsearch's haul file for a census that was taken with `options`. It lists up to
+/// ten samples. Throws `Error` if the seed has a blank or a control character.
+std::string haul(const Census& census, const CensusOptions& options);
 
 } // namespace vivace

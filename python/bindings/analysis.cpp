@@ -1,7 +1,10 @@
 // Results cross as dicts and tuples, from which the package makes its dataclasses.
-#include <array>
+#include <algorithm>
 
-#include "job/options/values.hpp"
+#include "analysis/census/census.hpp"
+#include "analysis/census/haul.hpp"
+#include "analysis/census/tally.hpp"
+#include "analysis/soup/symmetry.hpp"
 #include "long_call.hpp"
 
 namespace vivace::python {
@@ -41,17 +44,50 @@ nb::dict identify_pattern(const Pattern& pattern, const Integer& limit,
 
 Pattern make_soup(std::int64_t width, std::int64_t height, const std::string& seed, double density,
                   const std::string& symmetry, std::uint64_t memory) {
-    constexpr std::array<std::string_view, 6> names{"C1", "C2", "C4", "D2", "D4", "D8"};
-    const auto chosen = static_cast<Symmetry>(detail::parse_choice("symmetry", symmetry, names));
+    const auto [chosen, inflations] = detail::parse_symmetry(symmetry);
     return soup(width, height,
-                {.seed = seed, .density = density, .symmetry = chosen, .memory = memory});
+                {.seed = seed,
+                 .density = density,
+                 .symmetry = chosen,
+                 .memory = memory,
+                 .inflations = inflations});
 }
 
-nb::dict take_census(std::uint64_t soups, const std::string& seed, const std::string& rule,
-                     std::uint64_t first, int threads, nb::handle progress) {
-    const Census result = interruptibly(progress, [&](const ProgressCallback& callback) {
-        return census(soups, {seed, rule, first, threads, callback});
+CensusOptions census_options(const nb::dict& fields) {
+    const auto [symmetry, inflations] =
+        detail::parse_symmetry(nb::cast<std::string>(fields["symmetry"]));
+    return {.seed = nb::cast<std::string>(fields["seed"]),
+            .rule = nb::cast<std::string>(fields["rule"]),
+            .first = nb::cast<std::uint64_t>(fields["first"]),
+            .threads = nb::cast<int>(fields["threads"]),
+            .width = nb::cast<std::int64_t>(fields["width"]),
+            .height = nb::cast<std::int64_t>(fields["height"]),
+            .density = nb::cast<double>(fields["density"]),
+            .symmetry = symmetry,
+            .inflations = inflations,
+            .samples = nb::cast<int>(fields["samples"]),
+            .longest = nb::cast<int>(fields["longest"])};
+}
+
+nb::dict take_census(std::uint64_t soups, const nb::dict& request,
+                     const std::optional<nb::bytes>& haul_file, nb::handle progress) {
+    CensusOptions options = census_options(request);
+    detail::check_census(soups, options);
+    const int samples_asked = options.samples;
+    std::unique_ptr<detail::Sink> sink;
+    if (haul_file) {
+        sink = detail::open_haul(view_of(*haul_file), options.seed);
+        options.samples = std::max(options.samples, detail::haul_samples);
+    }
+    Census result = interruptibly(progress, [&](const ProgressCallback& callback) {
+        options.progress = callback;
+        return census(soups, options);
     });
+    if (sink) {
+        sink->write(haul(result, options));
+        sink->commit();
+    }
+    result = detail::with_limits(std::move(result), samples_asked, options.longest);
     nb::dict objects;
     nb::dict names;
     nb::dict first_soups;
@@ -63,7 +99,22 @@ nb::dict take_census(std::uint64_t soups, const std::string& seed, const std::st
             names[apgcode] = object.name;
         }
     }
+    nb::dict samples;
+    for (const auto& [code, numbers] : result.samples) {
+        samples[code.c_str()] = numbers;
+    }
+    nb::list longest;
+    for (const auto& [soup, settles_at] : result.longest) {
+        longest.append(nb::make_tuple(soup, settles_at));
+    }
+    nb::dict growth;
+    for (const auto& [label, count] : result.growth) {
+        growth[label.c_str()] = count;
+    }
     nb::dict fields;
+    fields["samples"] = samples;
+    fields["longest"] = longest;
+    fields["growth"] = growth;
     fields["soups"] = result.soups;
     fields["objects"] = objects;
     fields["names"] = names;
@@ -78,8 +129,7 @@ nb::dict take_census(std::uint64_t soups, const std::string& seed, const std::st
 void bind_analysis(nb::module_& module) {
     module.def("identify", &identify_pattern, nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
     module.def("soup", &make_soup, WithoutGil());
-    module.def("census", &take_census, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(),
-               nb::arg().none());
+    module.def("census", &take_census, nb::arg(), nb::arg(), nb::arg().none(), nb::arg().none());
 }
 
 } // namespace vivace::python

@@ -14,7 +14,7 @@ A `Pattern` is an immutable value, from `read`, `parse` or `soup`; a `Universe` 
 """
 
 from . import _core
-from ._analysis import Census, Identity, census
+from ._analysis import Census, Identity, Lifespan, census
 from ._errors import Error, FormatWarning, MemoryLimitError
 from ._pattern import Pattern
 from ._rows import step_rows
@@ -29,6 +29,7 @@ __all__ = [
     "Error",
     "FormatWarning",
     "Identity",
+    "Lifespan",
     "MemoryLimitError",
     "Pattern",
     "Universe",

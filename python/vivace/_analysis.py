@@ -1,7 +1,7 @@
 """What a pattern is, and what soups leave behind."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal, NamedTuple
 
 from . import _arguments, _core
 
@@ -41,6 +41,13 @@ class Identity:
         return self.summary
 
 
+class Lifespan(NamedTuple):
+    """A soup's number, and the generation at which it settles."""
+
+    soup: int
+    settles_at: int
+
+
 @dataclass(frozen=True, kw_only=True)
 class Census:
     """What a range of soups left behind. It is the same for any number of threads."""
@@ -56,6 +63,17 @@ class Census:
     """How many soups never settled. Nothing of theirs is among the objects."""
     unsettled_soups: list[int] = field(repr=False)
     """The lowest numbers of such soups, ten at most."""
+    samples: dict[str, list[int]] = field(default_factory=dict, repr=False)
+    """By apgcode or label of growth, the lowest numbers of soups that make it."""
+    longest: list[Lifespan] = field(default_factory=list, repr=False)
+    """The soups that take longest to settle, the longest first."""
+    growth: dict[str, int] = field(default_factory=dict, repr=False)
+    """What keeps soups from settling: counts by Catagolue's labels."""
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Also opens the pickles of release 0.1, which lack the last three fields."""
+        samples = {code: [number] for code, number in state["first_soups"].items()}
+        vars(self).update({"samples": samples, "longest": [], "growth": {}} | state)
 
 
 def census(
@@ -66,21 +84,43 @@ def census(
     first: int = 0,
     threads: int = 0,
     progress: _arguments.Progress | None = None,
+    size: int | tuple[int, int] = 16,
+    density: float = 0.5,
+    symmetry: str = "C1",
+    samples: int = 1,
+    longest: int = 0,
+    haul: _arguments.Path | None = None,
 ) -> Census:
-    """Runs 16 x 16 soups on the unbounded plane until each settles, and counts the objects.
+    """Runs random soups on the unbounded plane until each settles, and counts the objects.
 
-    Soup number n, counted from `first`, is `soup(16, seed=f"{seed}{n}")`.
+    Soup number n, counted from `first`, is `soup(16, seed=f"{seed}{n}")`, or likewise with the
+    `size` (a side, or width and height), `density` and `symmetry` given. The result lists `samples`
+    soups for each object, and the `longest` longest-lived ones. `haul` names a file for the counts
+    in apgsearch's format. Nothing is sent anywhere.
 
     >>> result = census(100, seed="demo")
     >>> result.soups, result.names["xs4_33"]
     (100, 'block')
     """
+    sides = size if isinstance(size, tuple | list) else (size, size)
+    width, height = _arguments.numbers("size", sides, ("width", "height"))
+    options = {
+        "seed": _arguments.seed(seed),
+        "rule": _arguments.text("rule", rule),
+        "first": _arguments.count("first", first),
+        "threads": _arguments.count("threads", threads, _arguments.MOST_THREADS),
+        "width": _arguments.count("width", width),
+        "height": _arguments.count("height", height),
+        "density": _arguments.real("density", density),
+        "symmetry": _arguments.text("symmetry", symmetry),
+        "samples": _arguments.count("samples", samples, _arguments.INT32_MAX),
+        "longest": _arguments.count("longest", longest, _arguments.INT32_MAX),
+    }
     fields = _core.census(
         _arguments.count("soups", soups),
-        _arguments.seed(seed),
-        _arguments.text("rule", rule),
-        _arguments.count("first", first),
-        _arguments.count("threads", threads, _arguments.MOST_THREADS),
+        options,
+        None if haul is None else _arguments.output(haul),
         _arguments.progress(progress),
     )
+    fields["longest"] = [Lifespan(*pair) for pair in fields["longest"]]
     return Census(**fields)

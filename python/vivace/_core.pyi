@@ -120,5 +120,5 @@ def soup(
     width: int, height: int, seed: str, density: float, symmetry: str, memory: int, /
 ) -> Pattern: ...
 def census(
-    soups: int, seed: str, rule: str, first: int, threads: int, progress: Progress | None, /
+    soups: int, options: dict[str, Any], haul: bytes | None, progress: Progress | None, /
 ) -> dict[str, Any]: ...

@@ -79,7 +79,7 @@ def soup(
     *,
     seed: str | int | None = None,
     density: float = 0.5,
-    symmetry: Literal["C1", "C2", "C4", "D2", "D4", "D8"] = "C1",
+    symmetry: str = "C1",
     rule: str = "B3/S23",
     edges: Literal["dead", "wrap", "none"] | None = None,
     memory: _arguments.Memory = 0,
@@ -87,7 +87,10 @@ def soup(
     """A random board, square unless `height` is given. With edges="none" it lies on the plane.
 
     One seed gives the same cells on every platform and in every release; at 16 x 16, with the
-    default density and symmetry, they are Catagolue's. Without one, every call gives another soup.
+    default density, they are Catagolue's. Without one, every call gives another soup.
+
+    The symmetries C1, C2, C4, D2, D4 and D8 fill the board. Catagolue's, such as "D8_1", lay
+    copies of it on the unbounded plane.
 
     >>> soup(64, 32, seed="demo", edges="wrap").grid
     'T64,32'

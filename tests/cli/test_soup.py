@@ -1,4 +1,4 @@
-"""`vivace soup`, against the generator as docs/analysis.md specifies it."""
+"""`vivace soup`, against the generator as docs/census.md specifies it."""
 
 import hashlib
 import re
@@ -70,6 +70,49 @@ def test_16x16_is_catagolues(vivace):
     assert Path("soup.pbm").read_bytes().endswith(hashlib.sha256(b"k_abc17").digest())
 
 
+def catagolue_soup(seed, symmetry):
+    if symmetry.startswith("i"):
+        small = catagolue_soup(seed, symmetry[1:])
+        return {(2 * x + i % 2, 2 * y + i // 2) for x, y in small for i in range(4)}
+    bits = int.from_bytes(hashlib.sha256(seed.encode()).digest(), "big")
+    width = int(symmetry.split("x")[1]) if symmetry[0].isdigit() else 16
+    plain = {(i % width, i // width) for i in range(256) if bits >> 255 - i & 1}
+    turned = {(y, x) for x, y in plain}
+    upper = {(x, y) for x, y in plain if x >= y} | {(x, y) for x, y in turned if x <= y}
+    lower = {(x, y) for x, y in plain if x <= y} | {(x, y) for x, y in turned if x >= y}
+    if symmetry == "C2_2" and not seed.startswith("l_"):
+        plain = turned
+    a = -(symmetry[-1] == "4" or symmetry in {"C2_2", "D4_+2"})
+    b = -(symmetry[-1] == "4" or symmetry == "D2_+2")
+    kept, in_both, in_x, in_y = {
+        "C2_": (plain, plain, (), ()),
+        "C4_": (plain, plain, turned, turned),
+        "D2_+": (plain, (), (), plain),
+        "D2_": (upper, (), (), ()),
+        "D4_+": (plain, plain, plain, plain),
+        "D4_x": (upper, upper, lower, lower),
+        "D8_": (upper, upper, upper, upper),
+    }.get(symmetry[:-1], (plain, (), (), ()))
+    mirrored = {(a - x, y) for x, y in in_x} | {(x, b - y) for x, y in in_y}
+    return kept | mirrored | {(a - x, b - y) for x, y in in_both}
+
+
+@pytest.mark.parametrize("seed", ["l_test0", "k_1"])
+def test_catagolues_symmetries(vivace, seed):
+    names = "C2_1 C2_2 C2_4 C4_1 C4_4 D2_+1 D2_+2 D2_x D4_+1 D4_+2 D4_+4 D4_x1 D4_x4 D8_1 D8_4"
+    for symmetry in f"{names} 8x32 4x64 2x128 1x256 iC1 iiD4_x1".split():
+        text = vivace("soup", 16, "--seed", seed, "--symmetry", symmetry, "--to", "life106").stdout
+        cells = {(int(x), int(y)) for x, y in re.findall(r"^(-?\d+) (-?\d+)$", text, re.MULTILINE)}
+        assert cells == catagolue_soup(seed, symmetry), symmetry
+
+
+def test_symmetric_soups_have_apgsearchs_populations(vivace):
+    counted = {"C1": 125, "C2_1": 249, "C4_1": 493, "D2_x": 129, "D4_+1": 467, "D8_4": 516}
+    for symmetry, population in counted.items():
+        soup = vivace("soup", 16, "--seed", "l_test0", "--symmetry", symmetry).stdout
+        assert vivace.info(input=soup)["population"] == population
+
+
 def test_reports_the_seed_that_it_picks(vivace):
     first = vivace("soup", "20x10")
     seed = re.search(r"--seed (\w+)", first.stderr)[1]
@@ -107,6 +150,10 @@ def test_pbm_is_streamed_past_the_memory_limit(vivace):
         (["16by16"], "WxH"),
         (["4x5", "--symmetry", "D8"], "square"),
         (["4x4", "--symmetry", "D3"], "D2"),
+        (["4x5", "--symmetry", "D2_x"], "square"),
+        (["8x8", "--symmetry", "8x32"], "16x16"),
+        (["9999", "--symmetry", "C2_1"], "2048x2048"),
+        (["16", "--symmetry", "C2_1", "--edges", "wrap"], "unbounded"),
         (["4x4", "--density", "50"], "--density"),
     ],
 )

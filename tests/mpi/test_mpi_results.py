@@ -79,6 +79,8 @@ def test_soup(cluster, ranks, options):
 @pytest.mark.parametrize(("ranks", "transport", "soups"), [(3, "tcp", 500), (5, "vader", 3)])
 def test_census(cluster, ranks, transport, soups):
     job = ["census", "--soups", soups, "--seed", "k", "--json"]
+    job += ["--first", 5, "--size", 9, "--density", 0.4, "--symmetry", "D2_x"]
+    job += ["--samples", 3, "--longest", 3, "--rule", "B36/S23"]
     timing = {"seconds": 0}
     output, _ = cluster(ranks, *job, transport=transport)
     assert json.loads(output) | timing == json.loads(cluster.alone(*job)) | timing

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "analysis/soup/symmetry.hpp"
 #include "frame/console.hpp"
 #include "frame/json.hpp"
 
@@ -11,6 +12,23 @@ namespace vivace::cli {
 namespace {
 
 using detail::with_commas;
+
+std::string json_list(const std::vector<std::uint64_t>& numbers) {
+    std::string list;
+    for (const std::uint64_t number : numbers) {
+        list += (list.empty() ? "" : ",") + std::to_string(number);
+    }
+    return '[' + list + ']';
+}
+
+/// The seeds of those soups.
+std::string seed_list(const std::string& seed, const std::vector<std::uint64_t>& numbers) {
+    std::string list;
+    for (const std::uint64_t number : numbers) {
+        list += fmt::format("{}{}{}", list.empty() ? "" : ", ", seed, number);
+    }
+    return list;
+}
 
 std::string census_json(const detail::SavedCensus& result) {
     const Census& census = result.census;
@@ -24,19 +42,37 @@ std::string census_json(const detail::SavedCensus& result) {
             names.text(object.apgcode, object.name);
         }
     }
-    std::string unsettled;
-    for (const std::uint64_t number : census.unsettled_soups) {
-        unsettled += (unsettled.empty() ? "" : ",") + std::to_string(number);
+    JsonObject samples;
+    for (const auto& [code, numbers] : census.samples) {
+        samples.raw(code, json_list(numbers));
     }
+    std::string longest;
+    for (const auto& [soup, settles_at] : census.longest) {
+        longest += (longest.empty() ? "" : ",") +
+                   JsonObject().integer("soup", soup).integer("settles_at", settles_at).to_string();
+    }
+    JsonObject growth;
+    for (const auto& [label, count] : census.growth) {
+        growth.integer(label, count);
+    }
+    const CensusOptions& options = result.options;
     return JsonObject()
         .integer("soups", census.soups)
         .object("objects", counts)
-        .text("seed", result.seed)
-        .text("rule", result.rule.to_string())
+        .text("seed", options.seed)
+        .text("rule", options.rule.to_string())
         .integer("unsettled", census.unsettled)
-        .raw("unsettled_soups", '[' + unsettled + ']')
+        .raw("unsettled_soups", json_list(census.unsettled_soups))
         .object("names", names)
         .object("first_soups", first_soups)
+        .object("samples", samples)
+        .raw("longest", '[' + longest + ']')
+        .object("growth", growth)
+        .integer("first", options.first)
+        .integer("width", options.width)
+        .integer("height", options.height)
+        .raw("density", fmt::format("{}", options.density))
+        .text("symmetry", detail::SoupSymmetry{options.symmetry, options.inflations}.name())
         .to_string();
 }
 
@@ -71,31 +107,76 @@ void print_census_table(const Census& census, std::uint64_t total, const std::st
             with_commas(object.count),
             share >= 0.001 ? fmt::format("{:.2f}%", 100 * share)
                            : "1 in " + with_commas((total + (object.count / 2)) / object.count),
-            object.name, object.apgcode, is_rare ? seed + std::to_string(object.first_soup) : "");
+            object.name, object.apgcode,
+            is_rare || census.most_samples > 1 ? seed_list(seed, census.samples.at(object.apgcode))
+                                               : "");
+    }
+}
+
+/// Such as ` (32x32, symmetry D8_1)`, with whatever is not the default.
+std::string unusual_settings(const CensusOptions& options) {
+    const CensusOptions usual;
+    const std::string symmetry = detail::SoupSymmetry{options.symmetry, options.inflations}.name();
+    std::string text;
+    const auto add = [&](bool differs, const std::string& setting) {
+        text += differs ? (text.empty() ? " (" : ", ") + setting : "";
+    };
+    add(options.width != usual.width || options.height != usual.height,
+        fmt::format("{}x{}", options.width, options.height));
+    add(options.density != usual.density, fmt::format("density {}", options.density));
+    add(symmetry != "C1", "symmetry " + symmetry);
+    add(options.first != usual.first, "from soup " + with_commas(options.first));
+    return text.empty() ? text : text + ')';
+}
+
+void print_longest(const Census& census, const std::string& seed) {
+    print_line("\nsettles at  soup");
+    for (const auto& [soup, settles_at] : census.longest) {
+        print_line(fmt::format("{:>10}  {}{}", with_commas(settles_at), seed, soup));
+    }
+}
+
+void print_growth(const Census& census, const std::string& seed) {
+    std::vector<std::pair<std::string, std::uint64_t>> rows(census.growth.begin(),
+                                                            census.growth.end());
+    std::ranges::stable_sort(rows, std::greater(), [](const auto& row) { return row.second; });
+    const std::size_t count_width =
+        std::max<std::size_t>(with_commas(rows.front().second).size(), 5);
+    std::size_t width = 0;
+    for (const auto& [label, count] : rows) {
+        width = std::max(width, label.size());
+    }
+    print_line(fmt::format("\n{:>{}}  {:{}}  soup", "count", count_width, "growth", width));
+    for (const auto& [label, count] : rows) {
+        print_line(fmt::format("{:>{}}  {:{}}  {}", with_commas(count), count_width, label, width,
+                               seed_list(seed, census.samples.at(label))));
     }
 }
 
 void print_census_text(const detail::SavedCensus& result) {
     const Census& census = result.census;
-    const std::string seed = printable(result.seed);
+    const std::string seed = printable(result.options.seed);
     std::uint64_t total = 0;
     for (const Census::Object& object : census.objects) {
         total += object.count;
     }
-    print_line(fmt::format("{} of {} with seed '{}' left {} object{}", soups_in_words(census.soups),
-                           result.rule.to_string(), seed, with_commas(total),
+    print_line(fmt::format("{} of {} with seed '{}'{} left {} object{}",
+                           soups_in_words(census.soups), result.options.rule.to_string(), seed,
+                           unusual_settings(result.options), with_commas(total),
                            total == 1 ? "" : "s"));
     if (total > 0) {
         print_line("");
         print_census_table(census, total, seed);
     }
+    if (!census.longest.empty()) {
+        print_longest(census, seed);
+    }
+    if (!census.growth.empty()) {
+        print_growth(census, seed);
+    }
     if (census.unsettled > 0) {
-        std::string examples;
-        for (const std::uint64_t number : census.unsettled_soups) {
-            examples += fmt::format("{}{}{}", examples.empty() ? "" : ", ", seed, number);
-        }
         print_line(fmt::format("\n{} did not settle: {}{}", soups_in_words(census.unsettled),
-                               examples,
+                               seed_list(seed, census.unsettled_soups),
                                census.unsettled > census.unsettled_soups.size() ? ", ..." : ""));
     }
 }

@@ -14,9 +14,6 @@
 namespace vivace::cli {
 namespace {
 
-/// In the order of `Symmetry`.
-constexpr std::array<std::string_view, 6> symmetry_names = {"C1", "C2", "C4", "D2", "D4", "D8"};
-
 /// Holds only a band of rows at a time, so the soup may be larger than the memory.
 void stream_pbm(const detail::SoupSource& source, const detail::PbmHeader& header, Output& output,
                 const Arguments& arguments) {
@@ -47,14 +44,17 @@ void make_soup(const Arguments& arguments) {
     constexpr std::int64_t widest_streamed = 1 << 24;
 
     const detail::Overrides changes = overrides(arguments);
-    const auto [size, options] = soup_request(arguments);
+    const SoupRequest request = soup_request(arguments);
+    const auto& [size, options] = request;
     const Rule rule = changes.rule_for({});
-    const Grid grid = changes.grid_for(Grid(size.width, size.height));
+    const Grid grid =
+        changes.grid_for(request.fills_board() ? Grid(size.width, size.height) : Grid());
 
     Output output(arguments, Format::rle);
     output.check_holds(rule, grid);
-    if (output.format() == Format::pbm && grid.is_board() && grid.width() == size.width &&
-        grid.height() == size.height && size.width <= widest_streamed) {
+    if (output.format() == Format::pbm && request.fills_board() && grid.is_board() &&
+        grid.width() == size.width && grid.height() == size.height &&
+        size.width <= widest_streamed) {
         stream_pbm({size.width, size.height, options}, {.grid = grid, .rule = rule}, output,
                    arguments);
     } else {
@@ -64,16 +64,49 @@ void make_soup(const Arguments& arguments) {
 
 } // namespace
 
+Option density_option() {
+    return {.name = "--density",
+            .value = "D",
+            .help = "the chance that a cell is alive, from 0 to 1",
+            .fallback = "0.5"};
+}
+
+double soup_density(const Arguments& arguments) {
+    return arguments.real("--density", 0, 1).value_or(0.5);
+}
+
+Option symmetry_option() {
+    return {.name = "--symmetry",
+            .value = "S",
+            .help =
+                "C1, C2, C4, D2, D4 or D8, within the size; or Catagolue's, on the plane: C2_1, "
+                "C2_2, C2_4, C4_1, C4_4, D2_+1, D2_+2, D2_x, D4_+1, D4_+2, D4_+4, D4_x1, D4_x4, "
+                "D8_1, D8_4, 8x32, 4x64, 2x128 or 1x256, which each i in front doubles",
+            .fallback = "C1"};
+}
+
+detail::SoupSymmetry soup_symmetry(const Arguments& arguments, detail::Size size) {
+    try {
+        const auto symmetry = detail::parse_symmetry(arguments.text("--symmetry").value_or("C1"));
+        detail::check_symmetry(symmetry, size.width, size.height);
+        return symmetry;
+    } catch (const Error& error) {
+        throw UsageError(error.what());
+    }
+}
+
 SoupRequest soup_request(const Arguments& arguments) {
     const detail::Size size = detail::parse_size("WxH", arguments.operands().front());
-    const std::string symmetry = arguments.text("--symmetry").value_or("C1");
+    const auto [symmetry, inflations] = soup_symmetry(arguments, size);
     SoupOptions options{.seed = arguments.text("--seed").value_or(""),
-                        .density = arguments.real("--density", 0, 1).value_or(0.5),
-                        .symmetry = static_cast<Symmetry>(
-                            detail::parse_choice("--symmetry", symmetry, symmetry_names)),
-                        .memory = universe_options(arguments).memory};
-    if (size.width != size.height && detail::needs_square(options.symmetry)) {
-        throw UsageError("--symmetry: " + symmetry + " needs a square board; give equal sides");
+                        .density = soup_density(arguments),
+                        .symmetry = symmetry,
+                        .memory = universe_options(arguments).memory,
+                        .inflations = inflations};
+    if (arguments.text("--edges").value_or("none") != "none" &&
+        !detail::SoupSymmetry{symmetry, inflations}.fills_board()) {
+        throw UsageError("--edges: Catagolue's symmetric soups lie on the unbounded plane; for a "
+                         "board, choose a --symmetry from C1 to D8");
     }
     if (!arguments.has("--seed")) {
         options.seed = detail::random_seed();
@@ -88,15 +121,6 @@ Command soup_command() {
                       .value = "TEXT",
                       .help = "any text; the same seed always gives the same cells",
                       .fallback = "a new one, which is reported"};
-    const Option density{.name = "--density",
-                         .value = "D",
-                         .help = "the chance that a cell is alive, from 0 to 1",
-                         .fallback = "0.5"};
-    const Option symmetry{.name = "--symmetry",
-                          .value = "S",
-                          .help = "none, a half turn, a quarter turn, or 1, 2 or 4 mirrors",
-                          .fallback = "C1",
-                          .choices = {symmetry_names.begin(), symmetry_names.end()}};
     Option rule = rule_option();
     rule.fallback = "B3/S23";
     Option edges = edges_option();
@@ -106,17 +130,19 @@ Command soup_command() {
     return {
         .name = "soup",
         .summary = "make a random board",
-        .description = "Makes a random board. At 16x16, with the default density and symmetry, it "
+        .description = "Makes a random board. At 16x16, with the default density, it "
                        "is the soup that Catagolue and 'vivace census' use for the seed.",
         .operand = {"WxH", Operand::Count::one, "the width and height, as in 640x480"},
         .groups = {{"Options",
-                    {seed, density, symmetry, rule, edges, output_option(), to, memory_option(),
-                     quiet_option()}}},
+                    {seed, density_option(), symmetry_option(), rule, edges, output_option(), to,
+                     memory_option(), quiet_option()}}},
         .examples = {{"vivace soup 40x20 --to cells", "a small one, as a picture"},
                      {"vivace soup 65536x65536 --edges wrap --seed big -o big.pbm",
                       "four billion cells on a torus"},
                      {"vivace soup 16x16 --seed bench42 --edges none | vivace identify",
-                      "what one soup of a census makes"}},
+                      "what one soup of a census makes"},
+                     {"vivace soup 16x16 --symmetry D8_1 --seed mine7",
+                      "one of Catagolue's symmetric soups"}},
         .run = make_soup,
     };
 }

@@ -1,17 +1,19 @@
-#include <vivace/census.hpp>
+#include "analysis/census/census.hpp"
 
 #include <algorithm>
 #include <atomic>
 #include <chrono>
+#include <condition_variable>
 #include <limits>
-#include <map>
-#include <memory>
+#include <mutex>
+
+#include <fmt/core.h>
 
 #include <vivace/error.hpp>
 
-#include "analysis/census/soup_runner.hpp"
-#include "analysis/objects/names.hpp"
-#include "analysis/soup/soup_source.hpp"
+#include "analysis/census/counter.hpp"
+#include "core/rule/two_state.hpp"
+#include "core/system/limits.hpp"
 #include "core/system/machine.hpp"
 #include "core/system/team.hpp"
 
@@ -19,170 +21,173 @@ namespace vivace::detail {
 namespace {
 
 using CensusClock = std::chrono::steady_clock;
+using namespace std::chrono_literals;
 
-constexpr std::size_t most_unsettled_listed = 10;
-
-/// One thread's counts. It takes soups in rising order.
-class Counter {
+/// Hands soups out in batches, and adds the batches up in order. So whenever threads stop, even in
+/// mid-soup, the sum covers the first soups without a gap.
+class Batches {
 public:
-    explicit Counter(const CensusOptions& options) : options_(options) {}
+    struct Batch {
+        std::uint64_t first = 0;
+        std::uint64_t size = 0;
+        /// As in `CensusOptions`.
+        std::int64_t longest_from = 0;
+    };
 
-    void count(std::uint64_t number) {
-        if (!runner_) {
-            runner_ = std::make_unique<SoupRunner>(options_.rule);
+    Batches(std::uint64_t soups, const CensusOptions& options, int threads)
+        : soups_(soups), options_(options), threads_(threads),
+          sum_(options.samples, options.longest) {}
+
+    /// Empty once there are none left, or after a stop.
+    Batch take(std::uint64_t wanted) {
+        const std::scoped_lock lock(mutex_);
+        const std::uint64_t left = stopped_ ? 0 : soups_ - taken_;
+        const std::uint64_t size = std::min(wanted, (left + threads_ - 1) / threads_);
+        taken_ += size;
+        return {options_.first + taken_ - size, size,
+                std::max(options_.longest_from, entry_to_longest(sum_.longest, options_.longest))};
+    }
+
+    void add(const Batch& batch, Tally tally) {
+        const std::scoped_lock lock(mutex_);
+        early_.emplace(batch.first - options_.first, std::move(tally));
+        while (!early_.empty() && early_.begin()->first == sum_.soups) {
+            sum_.add(early_.begin()->second);
+            early_.erase(early_.begin());
         }
-        ++pending_.soups;
-        if (runner_->run(catagolue_soup(options_.seed + std::to_string(number)))) {
-            tally(number);
-        } else if (pending_.unsettled++ < most_unsettled_listed) {
-            pending_.unsettled_soups.push_back(number);
+        changed_.notify_all();
+    }
+
+    /// For the caller's thread: asks the progress callback, if it is time to. After a stop, the
+    /// batches that are under way have a moment to finish.
+    void report() {
+        const CensusClock::time_point now = CensusClock::now();
+        if (!options_.progress || now < next_report_) {
+            return;
         }
-        constexpr std::size_t most_remembered = 200'000;
-        if (runner_->catalogue().size() > most_remembered) {
-            flush();
+        if (stopped_) {
+            abandon();
+        } else if (options_.progress({counted(), soups_})) {
+            next_report_ = now + report_interval;
+        } else {
+            stopped_ = true;
+            next_report_ = now + 300ms;
         }
     }
 
-    Census finish() {
-        flush();
-        return std::move(total_);
+    /// For the caller's thread: goes on reporting while other threads finish.
+    void wait() {
+        std::unique_lock lock(mutex_);
+        const auto is_over = [&] { return sum_.soups == taken_ || abandoned_; };
+        while (!changed_.wait_for(lock, report_interval, is_over)) {
+            lock.unlock();
+            report();
+            lock.lock();
+        }
     }
+
+    void abandon() { stopped_ = abandoned_ = true; }
+    bool is_abandoned() const { return abandoned_; }
+    const Tally& sum() const { return sum_; }
 
 private:
-    void tally(std::uint64_t number) {
-        pending_.objects.resize(runner_->catalogue().apgcodes().size());
-        for (const Specimen* const specimen : runner_->ash()) {
-            for (const std::size_t index : specimen->objects) {
-                Census::Object& object = pending_.objects[index];
-                if (object.count++ == 0) {
-                    object.first_soup = number;
-                }
-            }
-        }
+    static constexpr auto report_interval = 50ms;
+
+    std::uint64_t counted() {
+        const std::scoped_lock lock(mutex_);
+        return sum_.soups;
     }
 
-    /// Names what is pending, and drops the catalogue by whose indices it went.
-    void flush() {
-        for (std::size_t index = 0; index < pending_.objects.size(); ++index) {
-            Census::Object& object = pending_.objects[index];
-            object.apgcode = runner_->catalogue().apgcodes()[index];
-            object.name = common_name(runner_->catalogue().shape_rule(), object.apgcode);
-        }
-        std::erase_if(pending_.objects, [](const auto& object) { return object.count == 0; });
-        total_ += std::exchange(pending_, {});
-        runner_.reset();
-    }
-
-    const CensusOptions& options_;
-    std::unique_ptr<SoupRunner> runner_;
-    Census pending_;
-    Census total_;
-};
-
-/// Hands soups out in order. Whoever takes some finishes them, so a stop leaves no gap.
-class Dispenser {
-public:
-    explicit Dispenser(std::uint64_t soups) : soups_(soups) {}
-
-    /// From `first` up to `last`; none once they have run out.
-    std::pair<std::uint64_t, std::uint64_t> take(std::uint64_t wanted) {
-        std::uint64_t first = taken_.load();
-        std::uint64_t last = 0;
-        do {
-            last = first + std::min(wanted, soups_ - first);
-        } while (!taken_.compare_exchange_weak(first, last));
-        return {first, last};
-    }
-    void stop() { taken_ = soups_; }
-
-private:
     std::uint64_t soups_;
-    std::atomic<std::uint64_t> taken_ = 0;
+    const CensusOptions& options_;
+    std::uint64_t threads_;
+    std::atomic<bool> stopped_ = false;
+    std::atomic<bool> abandoned_ = false;
+    CensusClock::time_point next_report_;
+
+    std::mutex mutex_;
+    std::condition_variable changed_;
+    std::uint64_t taken_ = 0;
+    Tally sum_;
+    /// Finished batches that wait for an earlier one.
+    std::map<std::uint64_t, Tally> early_;
 };
 
-Census count_share(Dispenser& dispenser, std::uint64_t soups, const CensusOptions& options,
-                   bool reports) {
-    using namespace std::chrono_literals;
-    constexpr std::uint64_t largest_helping = 32;
+/// Unwinds a thread's work on a batch.
+class BatchAbandoned : public std::exception {};
 
-    Counter counter(options);
-    CensusClock::time_point now = CensusClock::now();
-    CensusClock::time_point next_report = now;
-    for (std::uint64_t helping = 1;;) {
-        const auto [first, last] = dispenser.take(helping);
-        if (first == last) {
-            return counter.finish();
+void count_batches(Batches& batches, const CensusOptions& options, bool is_caller) {
+    constexpr std::uint64_t largest_batch = 1024;
+    constexpr std::size_t most_remembered = 200'000;
+    const auto poll = [&] {
+        if (is_caller) {
+            batches.report();
         }
-        for (std::uint64_t index = first; index < last; ++index) {
-            counter.count(options.first + index);
+        if (batches.is_abandoned()) {
+            throw BatchAbandoned();
         }
-        // Quick soups come in helpings, to spare the shared counter; slow ones one by one.
-        const CensusClock::time_point begun = std::exchange(now, CensusClock::now());
-        helping = now - begun < 2ms ? std::min(2 * helping, largest_helping) : 1;
-        if (reports && now >= next_report) {
-            next_report = now + 50ms;
-            if (!options.progress({last, soups})) {
-                dispenser.stop();
-            }
+    };
+
+    std::optional<Counter> counter;
+    std::uint64_t wanted = 1;
+    for (auto batch = batches.take(wanted); batch.size > 0; batch = batches.take(wanted)) {
+        if (!counter || counter->shapes_remembered() > most_remembered) {
+            counter.emplace(options, poll);
         }
+        const CensusClock::time_point begun = CensusClock::now();
+        batches.add(batch, counter->count(batch.first, batch.size, batch.longest_from));
+        wanted = CensusClock::now() - begun < 25ms ? std::min(2 * wanted, largest_batch)
+                                                   : (wanted + 1) / 2;
+        poll();
+    }
+    if (is_caller) {
+        batches.wait();
     }
 }
 
 } // namespace
-} // namespace vivace::detail
 
-namespace vivace {
-
-Census& Census::operator+=(const Census& other) {
-    std::map<std::string, Object> merged;
-    for (const Census* const side : {static_cast<const Census*>(this), &other}) {
-        for (const Object& object : side->objects) {
-            const auto [entry, is_new] = merged.emplace(object.apgcode, object);
-            if (!is_new) {
-                entry->second.count += object.count;
-                entry->second.first_soup = std::min(entry->second.first_soup, object.first_soup);
-            }
-        }
-    }
-    objects.clear();
-    for (auto& [apgcode, object] : merged) {
-        objects.push_back(std::move(object));
-    }
-    std::ranges::stable_sort(objects, std::greater(), &Object::count);
-
-    std::vector<std::uint64_t> numbers;
-    std::ranges::set_union(unsettled_soups, other.unsettled_soups, std::back_inserter(numbers));
-    numbers.resize(std::min(numbers.size(), detail::most_unsettled_listed));
-    unsettled_soups = std::move(numbers);
-    unsettled += other.unsettled;
-    soups += other.soups;
-    return *this;
-}
-
-Census census(std::uint64_t soups, const CensusOptions& options) {
+void check_census(std::uint64_t soups, const CensusOptions& options) {
     // This also catches a negative count that was converted on its way in.
     constexpr std::uint64_t most_soups = std::numeric_limits<std::int64_t>::max();
     if (soups > most_soups || options.first > most_soups - soups) {
         throw Error("soups are numbered from 0 to 2^63 - 2; ask for fewer, or use another seed");
     }
+    if (options.samples < 1 || options.samples > longest_census_list) {
+        throw Error(
+            fmt::format("the `samples` option: {} is not from 1 to 10,000", options.samples));
+    }
+    if (options.longest < 0 || options.longest > longest_census_list) {
+        throw Error(
+            fmt::format("the `longest` option: {} is not from 0 to 10,000", options.longest));
+    }
+    require_life_like(options.rule, "the census");
+    SoupSeries::check(options);
+}
+
+} // namespace vivace::detail
+
+namespace vivace {
+
+Census census(std::uint64_t soups, const CensusOptions& options) {
+    detail::check_census(soups, options);
+    const detail::StopHook shield; // Only `progress` may stop it, so that the counts are kept.
     const auto threads = static_cast<std::uint64_t>(detail::resolve_threads(options.threads));
     detail::Team team(static_cast<int>(std::clamp<std::uint64_t>(soups, 1, threads)));
-    detail::Dispenser dispenser(soups);
-    std::vector<Census> shares(team.size());
+    detail::Batches batches(soups, options, team.size());
     team.run([&](int member) {
         try {
-            shares[member] =
-                detail::count_share(dispenser, soups, options, member == 0 && options.progress);
+            detail::count_batches(batches, options, member == 0);
+        } catch (const detail::BatchAbandoned&) {
+            return;
         } catch (...) {
-            dispenser.stop();
+            batches.abandon();
             throw;
         }
     });
-    Census total;
-    for (const Census& share : shares) {
-        total += share;
-    }
-    return total;
+    Census result = batches.sum().to_census();
+    detail::name_objects(result, options.rule);
+    return result;
 }
 
 } // namespace vivace

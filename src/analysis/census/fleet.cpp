@@ -1,6 +1,7 @@
 #include "analysis/census/fleet.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 
 namespace vivace::detail {
 
@@ -10,44 +11,69 @@ Shape Fleet::cells_of(const Ship& ship, std::int64_t generation) const {
                    ship.place);
 }
 
+Sighting Fleet::sighting(const Ship& ship, std::int64_t generation) const {
+    const auto [period, shift] = ship.specimen->orbit;
+    if (const auto [laps, phase] = std::div(generation - ship.launched, period); phase == 0) {
+        return {ship.specimen, {ship.place.x + (laps * shift.x), ship.place.y + (laps * shift.y)}};
+    }
+    const Shape cells = cells_of(ship, generation);
+    return {&catalogue_.periodic(anchored(cells)), cells.front()};
+}
+
 void Fleet::clear() {
     ships_.clear();
-    new_.clear();
-    known_ = arena_.touched();
+    known_.clear();
+    arena_.touched().for_each_word([&](Point top, std::uint64_t tiles) { known_.add(top, tiles); });
 }
 
 void Fleet::recruit(std::int64_t generation) {
-    new_.for_each([&](Point tile) {
-        const bool is_awake = (arena_.awake().tiles[tile.x] >> tile.y & 1U) != 0;
-        const Specimen* const specimen = is_awake ? lone_ship_in(tile) : nullptr;
-        if (specimen == nullptr) {
-            return;
+    const TileSet& awake = arena_.awake();
+    arena_.touched().for_each_word([&](Point top, std::uint64_t touched) {
+        std::uint64_t& known = known_.bands[top.y / 64].tiles[top.x];
+        const std::uint64_t fresh = touched & ~known & awake.bands[top.y / 64].tiles[top.x];
+        known_.bands[top.y / 64].add(top.x, touched);
+        for (std::uint64_t firsts = fresh & ~(fresh << 1U); firsts != 0; firsts &= firsts - 1) {
+            if (const Specimen* const ship =
+                    lone_ship_at({top.x, top.y + std::countr_zero(firsts)})) {
+                launch(*ship, generation);
+            }
         }
-        const Track track = specimen->track.placed(found_.front(), generation);
-        const auto collides = [&](const Ship& other) {
-            return track.meets(other.track, interaction_reach, generation);
-        };
-        if (std::ranges::none_of(ships_, collides) && arena_.flip(found_)) {
-            ships_.push_back({specimen, found_.front(), generation, track, generation});
-        }
-    });
-    new_.clear();
-    const TileSet& touched = arena_.touched();
-    touched.for_each_strip([&](int x) {
-        new_.add(x, touched.tiles[x] & ~known_.tiles[x]);
-        known_.add(x, touched.tiles[x]);
     });
 }
 
+/// The ship's cells are in `found_`.
+void Fleet::launch(const Specimen& specimen, std::int64_t generation) {
+    const Track track = specimen.track.placed(found_.front(), generation);
+    const auto collides = [&](const Ship& other) {
+        return track.meets(other.track, interaction_reach, generation);
+    };
+    if (std::ranges::none_of(ships_, collides) && arena_.flip(found_)) {
+        ships_.push_back({&specimen, found_.front(), generation, track, generation});
+    }
+}
+
+/// Whether the activity around `tile` is no taller than a small ship's.
+bool Fleet::is_little_awake(Point tile) const {
+    const TileSet& awake = arena_.awake();
+    const std::int64_t top = tile.y - 3;
+    const std::uint64_t rows =
+        awake.from({tile.x - 1, top}) | awake.from({tile.x, top}) | awake.from({tile.x + 1, top});
+    return (rows & rows >> 1U & rows >> 2U & rows >> 3U & 0b1111U) == 0;
+}
+
 /// Leaves the ship's cells in `found_`.
-const Specimen* Fleet::lone_ship_in(Point tile) {
+const Specimen* Fleet::lone_ship_at(Point tile) {
     constexpr std::int64_t solitude = 7;
+    const Box place = Arena::box_of_tile(tile).grown(Arena::round_length);
     // Near the soup, where nearly everything is debris, only the cheapest test is worth its time.
-    const bool is_near = std::max(std::abs(tile.x - Arena::middle_tile.x),
-                                  std::abs(tile.y - Arena::middle_tile.y)) < 10;
+    const bool is_near = std::max(std::abs(place.low.x - Arena::centre.x),
+                                  std::abs(place.low.y - Arena::centre.y)) < 240;
+    if (is_near && !is_little_awake(tile)) {
+        return nullptr;
+    }
     const std::int64_t widest = is_near ? 12 : 48;
 
-    std::optional<Box> box = arena_.bounds_in(Arena::box_of_tile(tile));
+    std::optional<Box> box = arena_.bounds_in(place);
     for (std::optional<Box> known; box != known; box = arena_.bounds_in(box->grown(solitude))) {
         if (std::max(box->width(), box->height()) > widest) {
             return nullptr;

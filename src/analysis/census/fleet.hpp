@@ -29,9 +29,10 @@ public:
 
     const std::vector<Ship>& ships() const { return ships_; }
     Shape cells_of(const Ship& ship, std::int64_t generation) const;
+    Sighting sighting(const Ship& ship, std::int64_t generation) const;
     void clear();
 
-    /// Searches the tiles that were new at the last call.
+    /// Searches the tiles that activity has reached since the last call.
     void recruit(std::int64_t generation);
     /// Renews the clearances that end at `generation`, or puts the ships back. Returns when the
     /// next one ends, `latest` at most; or nothing if the arena has no room for a ship.
@@ -40,7 +41,9 @@ public:
     bool has_left(std::int64_t generation) const;
 
 private:
-    const Specimen* lone_ship_in(Point tile);
+    bool is_little_awake(Point tile) const;
+    const Specimen* lone_ship_at(Point tile);
+    void launch(const Specimen& specimen, std::int64_t generation);
     std::int64_t lead_of(const Ship& ship, const Box& path) const;
     std::int64_t clearance_for(const Ship& ship, std::int64_t generation) const;
 
@@ -48,7 +51,6 @@ private:
     Catalogue& catalogue_;
     std::vector<Ship> ships_;
     TileSet known_;
-    TileSet new_;
     Shape found_;
     Shape scratch_;
 };

@@ -1,15 +1,14 @@
 #include "analysis/soup/soup_source.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include <fmt/core.h>
-// The interface that replaces SHA256_Init loads providers, which takes milliseconds.
-#define OPENSSL_SUPPRESS_DEPRECATED
-#include <openssl/sha.h>
 
 #include <vivace/error.hpp>
 
+#include "analysis/soup/hashes.hpp"
 #include "core/system/machine.hpp"
 #include "core/system/memory.hpp"
 #include "pattern/shape.hpp"
@@ -20,15 +19,6 @@ namespace {
 constexpr int density_digits = 32;
 constexpr std::uint64_t full_density = std::uint64_t{1} << density_digits;
 constexpr std::uint64_t golden_gamma = 0x9E3779B97F4A7C15;
-
-std::array<unsigned char, SHA256_DIGEST_LENGTH> sha256(std::string_view text) {
-    SHA256_CTX context;
-    std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
-    SHA256_Init(&context);
-    SHA256_Update(&context, text.data(), text.size());
-    SHA256_Final(digest.data(), &context);
-    return digest;
-}
 
 /// Output number `index`, from 0, of the SplitMix64 generator that starts at `state`.
 std::uint64_t split_mix(std::uint64_t state, std::uint64_t index) {
@@ -75,7 +65,14 @@ std::span<const Orientation> symmetry_group(Symmetry symmetry) {
     }
 }
 
-} // namespace
+std::uint64_t threshold_of(double density) {
+    return std::llround(std::ldexp(density, density_digits));
+}
+
+bool is_catagolues(std::int64_t width, std::int64_t height, double density) {
+    return width == catagolue_side && height == catagolue_side &&
+           threshold_of(density) == full_density / 2;
+}
 
 SoupRows catagolue_soup(std::string_view seed) {
     const auto digest = sha256(seed);
@@ -86,18 +83,51 @@ SoupRows catagolue_soup(std::string_view seed) {
     return rows;
 }
 
-SoupSource::SoupSource(std::int64_t width, std::int64_t height, const SoupOptions& options)
-    : width_(width), height_(height), group_(symmetry_group(options.symmetry)) {
+} // namespace
+
+void check_soup(std::int64_t width, std::int64_t height, const SoupOptions& options) {
     if (std::isnan(options.density) || options.density < 0 || options.density > 1) {
         throw Error(fmt::format("the density is {}, but must be from 0 to 1", options.density));
     }
-    if (needs_square(options.symmetry) && width != height) {
-        throw Error(fmt::format("symmetry {} needs a square board, not {}x{}",
-                                options.symmetry == Symmetry::c4 ? "C4" : "D8", width, height));
+    check_symmetry({options.symmetry, options.inflations}, width, height);
+}
+
+Shape list_soup(std::int64_t width, std::int64_t height, const SoupOptions& options) {
+    const SoupSymmetry symmetry{options.symmetry, options.inflations};
+    const Symmetry of_board = symmetry.fills_board() ? options.symmetry : Symmetry::c1;
+    Shape cells;
+    const auto add_word = [&](std::int64_t x, std::int64_t y, Word word) {
+        for (; word != 0; word &= word - 1) {
+            cells.push_back({x + std::countr_zero(word), y});
+        }
+    };
+    // A census makes tens of thousands of these in a second.
+    if (of_board == Symmetry::c1 && is_catagolues(width, height, options.density)) {
+        cells.reserve(width * height);
+        const SoupRows rows = catagolue_soup(options.seed);
+        for (std::int64_t y = 0; y < height; ++y) {
+            add_word(0, y, rows[y]);
+        }
+    } else {
+        const Bitmap board =
+            SoupSource(width, height, {options.seed, options.density, of_board}).rows(0, height);
+        for (std::int64_t y = 0; y < height; ++y) {
+            for (std::int64_t x = 0; x < width; x += word_bits) {
+                add_word(x, y, board.row(y)[x / word_bits]);
+            }
+        }
     }
-    threshold_ = std::llround(std::ldexp(options.density, density_digits));
-    is_catagolue_ =
-        width == catagolue_side && height == catagolue_side && threshold_ == full_density / 2;
+    if (symmetry.fills_board()) {
+        return cells;
+    }
+    return symmetric_soup(std::move(cells), symmetry, options.seed);
+}
+
+SoupSource::SoupSource(std::int64_t width, std::int64_t height, const SoupOptions& options)
+    : width_(width), height_(height), group_(symmetry_group(options.symmetry)) {
+    check_soup(width, height, options);
+    threshold_ = threshold_of(options.density);
+    is_catagolue_ = is_catagolues(width, height, options.density);
     catagolue_rows_ = catagolue_soup(options.seed);
     const auto digest = sha256(options.seed);
     for (std::size_t i = 0; i < sizeof key_; ++i) {
@@ -192,11 +222,24 @@ Pattern soup(std::int64_t width, std::int64_t height, const SoupOptions& options
     Pattern pattern;
     pattern.set_rule(options.rule);
     pattern.set_grid(Grid(width, height, options.edges));
-    const detail::SoupSource source(width, height, options);
-    detail::check_memory(fmt::format("a {}x{} soup", width, height),
-                         detail::Bitmap::bytes_needed(width, height),
-                         detail::resolve_memory(options.memory));
-    detail::PatternAccess::set_cells(pattern, detail::Cells(source.rows(0, height)));
+    detail::check_soup(width, height, options);
+    const auto check_memory = [&](double bytes) {
+        detail::check_memory(fmt::format("a {}x{} soup", width, height), bytes,
+                             detail::resolve_memory(options.memory));
+    };
+    const detail::SoupSymmetry symmetry{options.symmetry, options.inflations};
+    if (symmetry.fills_board()) {
+        check_memory(detail::Bitmap::bytes_needed(width, height));
+        const detail::SoupSource source(width, height, options);
+        detail::PatternAccess::set_cells(pattern, detail::Cells(source.rows(0, height)));
+    } else {
+        constexpr double bytes_per_cell = 4 * sizeof(detail::Point); // While the lists grow.
+        check_memory(bytes_per_cell * options.density *
+                     static_cast<double>(width * height * detail::area_factor(symmetry)));
+        pattern.set_grid({});
+        detail::PatternAccess::set_cells(
+            pattern, detail::to_cells(detail::list_soup(width, height, options)));
+    }
     return pattern;
 }
 

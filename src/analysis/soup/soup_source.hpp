@@ -1,4 +1,4 @@
-/// The soup generator, which never changes: docs/analysis.md specifies it.
+/// The soup generator, which never changes: docs/census.md specifies it.
 ///
 /// The seed's SHA-256 keys an endless field of random cells, in which any word can be computed from
 /// its position alone. A soup is the field's top-left corner. Under a symmetry, each cell copies
@@ -12,23 +12,25 @@
 
 #include <vivace/soup.hpp>
 
-#include "engine/arena/arena.hpp"
+#include "analysis/soup/symmetry.hpp"
 #include "pattern/cells.hpp"
 #include "pattern/orientation.hpp"
 
 namespace vivace::detail {
 
-constexpr int catagolue_side = 16;
+/// A 16 x 16 soup: a word per row from the top, bit 0 leftmost.
+using SoupRows = std::array<std::uint16_t, catagolue_side>;
 
-SoupRows catagolue_soup(std::string_view seed);
+/// Throws `Error` unless the density and the symmetry suit the size.
+void check_soup(std::int64_t width, std::int64_t height, const SoupOptions& options);
 
-constexpr bool needs_square(Symmetry symmetry) {
-    return symmetry == Symmetry::c4 || symmetry == Symmetry::d8;
-}
+/// The cells of `vivace::soup`, for a request that `check_soup` allows.
+Shape list_soup(std::int64_t width, std::int64_t height, const SoupOptions& options);
 
+/// Makes a soup that fills a board.
 class SoupSource {
 public:
-    /// Reads the seed, density and symmetry. Throws `Error` if they do not suit the size.
+    /// Reads the seed, density and symmetry, and calls `check_soup`.
     SoupSource(std::int64_t width, std::int64_t height, const SoupOptions& options);
 
     /// Makes `count` rows from row `first`. Safe on several threads at once.

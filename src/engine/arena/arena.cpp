@@ -9,11 +9,15 @@ namespace vivace::detail {
 namespace {
 
 constexpr std::int64_t halo = ArenaState::halo;
-constexpr std::int64_t tile_side = ArenaState::tile_side;
-/// Activity cannot cross this many tiles in the longest run.
-constexpr std::int64_t rim_tiles = 3;
-constexpr std::uint64_t inner_tiles = low_bits(ArenaState::tiles_per_side - (2 * rim_tiles))
-                                      << rim_tiles;
+constexpr std::int64_t tile_width = ArenaState::tile_width;
+constexpr std::int64_t tile_height = ArenaState::tile_height;
+/// Activity cannot cross this many cells in the longest run.
+constexpr std::int64_t rim = 72;
+constexpr Box inside_rim{
+    {rim, rim},
+    {(TileSet::strips * tile_width) - rim - 1, (TileSet::rows * tile_height) - rim - 1}};
+/// Has no cells, and its corners lie in the arena.
+constexpr Box no_cells{Arena::centre, {Arena::centre.x - tile_width, Arena::centre.y - 1}};
 
 std::uint64_t bits_from_to(std::int64_t first, std::int64_t last) {
     return (~std::uint64_t{0} << first) & (~std::uint64_t{0} >> (word_bits - 1 - last));
@@ -21,30 +25,18 @@ std::uint64_t bits_from_to(std::int64_t first, std::int64_t last) {
 
 /// The bits of a strip's rows that lie in `box`, which overlaps it.
 inline ArenaState::Row columns_in(const Box& box, std::int64_t strip) {
-    const std::int64_t left = strip * tile_side;
+    const std::int64_t left = strip * tile_width;
     return bits_from_to(std::max<std::int64_t>(box.low.x - left, 0),
-                        std::min(box.high.x - left, tile_side - 1))
+                        std::min(box.high.x - left, tile_width - 1))
            << halo;
 }
 
 } // namespace
 
-void TileSet::clear() {
-    for_each_strip([&](int x) { tiles[x] = 0; });
-    strips = 0;
-}
-
-int TileSet::count() const {
-    int total = 0;
-    for_each_strip([&](int x) { total += std::popcount(tiles[x]); });
-    return total;
-}
-
 Arena::Arena(const TwoStateRule& rule)
-    : kernel_(pick_arena_kernel()),
-      pages_(sizeof(Row) * ArenaState::strip_stride * ArenaState::tiles_per_side),
-      state_{CompiledRule(rule), pages_.as<Row>(), pages_.as<Row>() + ArenaState::strip_rows,
-             &tile_sets_.front(), &tile_sets_.back()} {
+    : rule_(rule), kernel_(pick_arena_kernel()),
+      pages_(sizeof(Row) * ArenaState::strip_stride * TileSet::strips),
+      state_{pages_.as<Row>(), pages_.as<Row>() + ArenaState::strip_rows}, extent_(no_cells) {
     for (std::int64_t y = 0; y < std::ssize(row_places_); ++y) {
         const std::int64_t plane = (y + halo) % kernel_.planes;
         row_places_[y] =
@@ -53,77 +45,102 @@ Arena::Arena(const TwoStateRule& rule)
 }
 
 Box Arena::box_of_tile(Point tile) {
-    const Point corner{tile.x * tile_side, tile.y * tile_side};
-    return {corner, {corner.x + tile_side - 1, corner.y + tile_side - 1}};
+    const Point corner{tile.x * tile_width, tile.y * tile_height};
+    return {corner, {corner.x + tile_width - 1, corner.y + tile_height - 1}};
 }
 
-void Arena::reset(const SoupRows& soup) {
-    state_.touched.for_each_strip([&](int x) {
-        const std::uint64_t tiles = state_.touched.tiles[x];
-        const std::int64_t top = std::countr_zero(tiles) * tile_side;
-        const std::int64_t rows = (std::bit_width(tiles) * tile_side) - top;
+Point Arena::centring(const Shape& cells) {
+    const Box box = cells.empty() ? Box{} : box_of(cells);
+    return {centre.x - (box.width() / 2) - box.low.x, centre.y - (box.height() / 2) - box.low.y};
+}
+
+void Arena::reset() {
+    state_.touched.for_each_word([&](Point first, std::uint64_t tiles) {
+        const std::int64_t top = (first.y + std::countr_zero(tiles)) * tile_height;
+        const std::int64_t rows = ((first.y + std::bit_width(tiles)) * tile_height) - top;
         for (std::int64_t y = top; y < top + kernel_.planes; ++y) {
-            std::fill_n(state_.present + place_of(x, y), rows / kernel_.planes, 0);
-            std::fill_n(state_.previous + place_of(x, y), rows / kernel_.planes, 0);
+            std::fill_n(state_.present + place_of(first.x, y), rows / kernel_.planes, 0);
+            std::fill_n(state_.previous + place_of(first.x, y), rows / kernel_.planes, 0);
         }
     });
-    state_.awake->clear();
+    state_.awake.clear();
     state_.touched.clear();
-    state_.touched_rows = 0;
-
-    // Centred, it wakes no other tile.
-    const Box place = box_of_tile(middle_tile).grown(-halo);
-    for (std::int64_t y = 0; y < std::ssize(soup); ++y) {
-        state_.present[place_of(middle_tile.x, place.low.y + y)] = Row{soup[y]} << (2 * halo);
-    }
-    wake(place.grown(halo));
+    state_.touched_rows = {};
+    extent_ = no_cells;
 }
 
-bool Arena::flip(const Shape& cells) {
+bool Arena::flip(const Shape& cells, Point offset) {
     if (cells.empty()) {
         return true;
     }
-    const Box felt = box_of(cells).grown(halo);
-    const Box inside =
-        Box{{0, 0},
-            box_of_tile({ArenaState::tiles_per_side - 1, ArenaState::tiles_per_side - 1}).high}
-            .grown(-rim_tiles * tile_side);
-    if (!inside.contains(felt.low) || !inside.contains(felt.high)) {
+    const auto [low, high] = box_of(cells).grown(halo);
+    const Box felt{{low.x + offset.x, low.y + offset.y}, {high.x + offset.x, high.y + offset.y}};
+    if (!inside_rim.contains(felt.low) || !inside_rim.contains(felt.high)) {
         return false;
     }
     for (const Point cell : cells) {
-        state_.present[place_of(cell.x / tile_side, cell.y)] ^= Row{1}
-                                                                << (halo + cell.x % tile_side);
+        const auto x = static_cast<std::uint32_t>(cell.x + offset.x);
+        state_.present[place_of(x / tile_width, cell.y + offset.y)] ^= Row{1}
+                                                                       << (halo + x % tile_width);
     }
     wake(felt);
     return true;
 }
 
-void Arena::wake(const Box& box) {
-    const std::uint64_t rows = bits_from_to(box.low.y / tile_side, box.high.y / tile_side);
-    for (std::int64_t strip = box.low.x / tile_side; strip <= box.high.x / tile_side; ++strip) {
-        state_.awake->add(strip, rows);
-        state_.touched.add(strip, rows);
+void Arena::advance(std::span<Arena* const> arenas, std::int64_t generations) {
+    std::array<ArenaState*, most_together> states{};
+    std::ranges::transform(arenas, states.begin(), [](Arena* arena) { return &arena->state_; });
+    if (!arenas.empty()) {
+        const Arena& first = *arenas.front();
+        first.kernel_.advance(first.rule_, std::span(states).first(arenas.size()),
+                              static_cast<int>(generations / round_length));
     }
-    state_.touched_rows |= rows;
+    for (Arena* const arena : arenas) {
+        arena->measure_extent();
+    }
+}
+
+void Arena::wake(const Box& box) {
+    for (std::int64_t y = box.low.y / tile_height; y <= box.high.y / tile_height; ++y) {
+        for (std::int64_t strip = box.low.x / tile_width; strip <= box.high.x / tile_width;
+             ++strip) {
+            state_.awake.add({strip, y}, 1);
+            state_.touched.add({strip, y}, 1);
+        }
+        state_.touched_rows[y / 64] |= std::uint64_t{1} << (y % 64);
+    }
+    measure_extent();
+}
+
+void Arena::measure_extent() {
+    const auto& bands = state_.touched.bands;
+    const auto& rows = state_.touched_rows;
+    if (const std::uint64_t strips = bands[0].used | bands[1].used | bands[2].used; strips != 0) {
+        const int top = rows[0] != 0 ? 0 : rows[1] != 0 ? 1 : 2;
+        const int bottom = rows[2] != 0 ? 2 : rows[1] != 0 ? 1 : 0;
+        extent_ = {
+            box_of_tile({std::countr_zero(strips), (64 * top) + std::countr_zero(rows[top])}).low,
+            box_of_tile({63 - std::countl_zero(strips),
+                         (64 * bottom) + 63 - std::countl_zero(rows[bottom])})
+                .high};
+    }
 }
 
 bool Arena::has_room() const {
-    return ((state_.touched.strips | state_.touched_rows) & ~inner_tiles) == 0;
+    return inside_rim.contains(extent_.low) && inside_rim.contains(extent_.high);
 }
 
 inline Box Arena::clipped(const Box& box) const {
-    const Box all = extent();
+    const Box& all = extent_;
     const Box both{{std::max(box.low.x, all.low.x), std::max(box.low.y, all.low.y)},
                    {std::min(box.high.x, all.high.x), std::min(box.high.y, all.high.y)}};
-    const Box none{{tile_side, tile_side}, {0, 0}};
-    return both.width() > 0 && both.height() > 0 ? both : none;
+    return both.width() > 0 && both.height() > 0 ? both : no_cells;
 }
 
 bool Arena::is_empty(const Box& box) const {
     const Box area = clipped(box);
     Row found = 0;
-    for (std::int64_t strip = area.low.x / tile_side; strip <= area.high.x / tile_side; ++strip) {
+    for (std::int64_t strip = area.low.x / tile_width; strip <= area.high.x / tile_width; ++strip) {
         Row any = 0;
         for (std::int64_t y = area.low.y; y <= area.high.y; ++y) {
             any |= state_.present[place_of(strip, y)];
@@ -137,7 +154,7 @@ std::optional<Box> Arena::bounds_in(const Box& box) const {
     const Box area = clipped(box);
     Box found{{area.high.x, 0}, {area.low.x, 0}};
     std::uint64_t rows = 0;
-    for (std::int64_t strip = area.low.x / tile_side; strip <= area.high.x / tile_side; ++strip) {
+    for (std::int64_t strip = area.low.x / tile_width; strip <= area.high.x / tile_width; ++strip) {
         const Row wanted = columns_in(area, strip);
         Row columns = 0;
         std::uint64_t own_rows = 0;
@@ -147,7 +164,7 @@ std::optional<Box> Arena::bounds_in(const Box& box) const {
             own_rows = (2 * own_rows) + (row != 0 ? 1 : 0);
         }
         if (columns != 0) {
-            const std::int64_t left = (strip * tile_side) - halo;
+            const std::int64_t left = (strip * tile_width) - halo;
             found.low.x = std::min(found.low.x, left + std::countr_zero(columns));
             found.high.x = left + std::bit_width(columns) - 1;
             rows |= own_rows;
@@ -160,14 +177,14 @@ std::optional<Box> Arena::bounds_in(const Box& box) const {
 
 void Arena::list_from(const Row* buffer, const Box& box, Shape& cells) const {
     const Box area = clipped(box);
-    const std::int64_t first = area.low.x / tile_side;
-    const std::int64_t last = area.high.x / tile_side;
+    const std::int64_t first = area.low.x / tile_width;
+    const std::int64_t last = area.high.x / tile_width;
     cells.clear();
     for (std::int64_t y = area.low.y; y <= area.high.y; ++y) {
         for (std::int64_t strip = first; strip <= last; ++strip) {
             for (Row row = buffer[place_of(strip, y)] & columns_in(area, strip); row != 0;
                  row &= row - 1) {
-                cells.push_back({(strip * tile_side) + std::countr_zero(row) - halo, y});
+                cells.push_back({(strip * tile_width) + std::countr_zero(row) - halo, y});
             }
         }
     }
@@ -175,27 +192,26 @@ void Arena::list_from(const Row* buffer, const Box& box, Shape& cells) const {
 
 std::uint64_t Arena::fingerprint() const {
     std::uint64_t hash = 0;
-    state_.awake->for_each([&](Point tile) {
-        for (std::int64_t y = tile.y * tile_side; y < (tile.y + 1) * tile_side; ++y) {
+    state_.awake.for_each([&](Point tile) {
+        for (std::int64_t y = tile.y * tile_height; y < (tile.y + 1) * tile_height; ++y) {
             hash = std::rotl(hash, 5) ^ state_.present[place_of(tile.x, y)];
         }
-        hash = mix_bits(hash + (tile.x * ArenaState::tiles_per_side) + tile.y);
+        hash = mix_bits(hash + (tile.x * TileSet::rows) + tile.y);
     });
     return hash;
 }
 
-bool Arena::split(const std::function<void(const Shape&)>& visit) {
+bool Arena::split() {
+    small_parts_.clear();
+    large_parts_.clear();
     occupied_.clear();
     flooded_ = {};
-    kernel_.mark_envelope(state_, occupied_);
+    kernel_.mark_envelope(rule_, state_, occupied_);
     bool fits = true;
     occupied_.for_each([&](Point tile) {
-        for (std::int64_t y = tile.y * tile_side; y < (tile.y + 1) * tile_side; ++y) {
+        for (std::int64_t y = tile.y * tile_height; y < (tile.y + 1) * tile_height; ++y) {
             while (state_.previous[place_of(tile.x, y)] != 0 && fits) {
                 fits = take_part(tile.x, y);
-                if (fits) {
-                    visit(part_);
-                }
             }
         }
     });
@@ -209,8 +225,8 @@ Word Arena::wide_row(const Row* buffer, std::int64_t strip, std::int64_t y) cons
            Word{row[ArenaState::strip_stride]} << 40U;
 }
 
-/// Floods the envelope from its first cell in a row, erases what it reaches, and lists the live
-/// cells there in `part_`.
+/// Floods the envelope from its first cell in a row, erases what it reaches, and adds the live
+/// cells there to the parts.
 bool Arena::take_part(std::int64_t strip, std::int64_t y) {
     constexpr std::int64_t reach = interaction_reach;
     constexpr std::int64_t start = flood_rows / 2;
@@ -240,9 +256,8 @@ bool Arena::take_part(std::int64_t strip, std::int64_t y) {
         }
     }
 
-    part_.clear();
     for (std::int64_t i = top; i <= bottom; ++i) {
-        const Word flooded = std::exchange(flooded_[i], 0);
+        const Word flooded = flooded_[i];
         if ((flooded & outer_columns) != 0) {
             return false;
         }
@@ -250,13 +265,34 @@ bool Arena::take_part(std::int64_t strip, std::int64_t y) {
         envelope[-ArenaState::strip_stride] &= ~static_cast<Row>(flooded << 8U);
         envelope[0] &= ~static_cast<Row>(flooded >> 16U);
         envelope[ArenaState::strip_stride] &= ~static_cast<Row>(flooded >> 40U);
-        for (Word row = flooded & wide_row(state_.present, strip, offset + i); row != 0;
-             row &= row - 1) {
-            part_.push_back({std::countr_zero(row), i});
+        flooded_[i] &= wide_row(state_.present, strip, offset + i);
+    }
+    add_part(std::span(flooded_).subspan(top, bottom + 1 - top),
+             {(strip * tile_width) - 20, offset + top});
+    return true;
+}
+
+/// Also clears `rows`.
+void Arena::add_part(std::span<Word> rows, Point corner) {
+    Word columns = 0;
+    for (const Word row : rows) {
+        columns |= row;
+    }
+    const int left = std::countr_zero(columns);
+    if (rows.size() <= 8 && columns >> left < 256) {
+        std::uint64_t mask = 0;
+        for (std::size_t y = 0; y < rows.size(); ++y) {
+            mask |= std::exchange(rows[y], 0) >> left << (8 * y);
+        }
+        small_parts_.push_back({mask, {corner.x + left, corner.y}});
+        return;
+    }
+    Shape& cells = large_parts_.emplace_back();
+    for (std::int64_t y = 0; y < std::ssize(rows); ++y) {
+        for (Word row = std::exchange(rows[y], 0); row != 0; row &= row - 1) {
+            cells.push_back({corner.x + std::countr_zero(row), corner.y + y});
         }
     }
-    part_ = anchored(std::move(part_));
-    return true;
 }
 
 } // namespace vivace::detail

@@ -1,5 +1,6 @@
-#include "engine/arena/arena.hpp"
+#include "engine/arena/arena_state.hpp"
 
+#include <algorithm>
 #include <cstring>
 #include <utility>
 
@@ -19,8 +20,10 @@ using RowTag = hn::ScalableTag<Row>;
 using RowVector = hn::Vec<RowTag>;
 
 constexpr int halo = ArenaState::halo;
-constexpr int tile_side = ArenaState::tile_side;
-constexpr int window_side = tile_side + (2 * halo);
+/// The side of what a round leaves right of a window: its three tiles.
+constexpr int inner_side = ArenaState::tile_width;
+constexpr int window_side = inner_side + (2 * halo);
+constexpr std::uint64_t tiles_of_window = 0b111;
 constexpr int rows_per_vector = hn::MaxLanes(RowTag());
 constexpr int vectors = window_side / rows_per_vector;
 constexpr int planes = rows_per_vector == 1 ? 1 : vectors;
@@ -29,18 +32,18 @@ constexpr std::ptrdiff_t vector_stride = planes == 1 ? 1 : ArenaState::strip_row
 
 using Window = std::array<Vector, vectors>;
 
-/// The lanes of vector `index` that hold rows of the tile itself.
+/// The lanes of vector `index` that hold rows of its tiles.
 constexpr int first_lane(int index) {
     return (halo - index + vectors - 1) / vectors;
 }
 constexpr int lanes_in_tile(int index) {
-    return ((halo + tile_side - index + vectors - 1) / vectors) - first_lane(index);
+    return ((halo + inner_side - index + vectors - 1) / vectors) - first_lane(index);
 }
 
-/// For each vector of a window, the cells of the tile itself.
+/// For each vector of a window, the cells of its tiles.
 alignas(64) constexpr auto tile_masks = [] {
     std::array<std::array<Row, rows_per_vector>, vectors> masks{};
-    for (int row = halo; row < halo + tile_side; ++row) {
+    for (int row = halo; row < halo + inner_side; ++row) {
         masks[row % vectors][row / vectors] = ArenaState::tile_bits;
     }
     return masks;
@@ -67,7 +70,7 @@ HWY_INLINE RowVector as_rows(Vector cells) {
 #endif
 
 HWY_INLINE std::ptrdiff_t window_of(Point tile) {
-    return (tile.x * ArenaState::strip_stride) + (tile.y * (tile_side / planes));
+    return (tile.x * ArenaState::strip_stride) + (tile.y * (ArenaState::tile_height / planes));
 }
 
 HWY_INLINE Window load_window(const Row* rows) {
@@ -77,8 +80,8 @@ HWY_INLINE Window load_window(const Row* rows) {
         const RowVector left = hn::LoadU(RowTag(), rows - ArenaState::strip_stride);
         const RowVector right = hn::LoadU(RowTag(), rows + ArenaState::strip_stride);
         window[i] =
-            xor3(as_cells(hn::ShiftRight<tile_side>(left)),
-                 as_cells(hn::ShiftLeft<tile_side>(right)), as_cells(hn::LoadU(RowTag(), rows)));
+            xor3(as_cells(hn::ShiftRight<inner_side>(left)),
+                 as_cells(hn::ShiftLeft<inner_side>(right)), as_cells(hn::LoadU(RowTag(), rows)));
     }
     return window;
 }
@@ -87,12 +90,12 @@ HWY_INLINE RowVector tile_mask(int index) {
     return hn::Load(RowTag(), tile_masks[index].data());
 }
 
-HWY_INLINE void store_tile(const Window& window, Row* rows) {
+HWY_INLINE void store_tiles(const Window& window, Row* rows) {
 #pragma GCC unroll 8
     for (int i = 0; i < vectors; ++i, rows += vector_stride) {
         const RowVector tile = hn::And(as_rows(window[i]), tile_mask(i));
 #if HWY_TARGET == HWY_AVX3
-        _mm512_mask_storeu_epi32(rows, low_bits(lanes_in_tile(i)) << first_lane(i), tile.raw);
+        _mm512_mask_storeu_epi32(rows, ((1U << lanes_in_tile(i)) - 1) << first_lane(i), tile.raw);
 #else
         alignas(64) std::array<Row, rows_per_vector> lanes;
         hn::Store(tile, RowTag(), lanes.data());
@@ -102,181 +105,234 @@ HWY_INLINE void store_tile(const Window& window, Row* rows) {
     }
 }
 
-/// A digit of `which_bytes` covers this many rows, or 4 where a lane spans more.
-constexpr int rows_per_digit = vectors == 2 ? 2 : vectors == 8 ? 8 : 4;
-
-/// Which bytes of the tile's rows have a cell set: a hexadecimal digit for each group of rows.
-HWY_INLINE std::uint64_t which_bytes(const Window& window) {
-    std::uint64_t digits = 0;
-#if HWY_TARGET == HWY_SCALAR
-    for (int row = halo; row < halo + tile_side; ++row) {
-        const std::uint64_t cells = hn::GetLane(window[row]) & ArenaState::tile_bits;
-        const unsigned digit = ((cells & 0xFFU) != 0 ? 1U : 0U) |
-                               ((cells & 0xFFFF00U) != 0 ? 2U : 0U) |
-                               ((cells >> 24U) != 0 ? 8U : 0U);
-        digits |= std::uint64_t{digit} << (row / rows_per_digit * 4);
-    }
+/// Bit q says whether rows 4q to 4q + 3 of the window have a cell in `columns`.
+HWY_INLINE std::size_t which_rows(const Window& window, Row columns) {
+    const auto any_of = [&](int first, int count) HWY_ATTR {
+        Vector any = window[first];
+#pragma GCC unroll 4
+        for (int i = 1; i < count; ++i) {
+            any = hn::Or(any, window[first + i]);
+        }
+        return any;
+    };
+#if HWY_TARGET == HWY_AVX3
+    return _mm512_test_epi64_mask(any_of(0, 2).raw, hn::Set(RowTag(), columns).raw);
 #else
-    RowVector any = hn::Zero(RowTag());
+    // A lane of four vectors in a row holds four rows in a row.
+    std::size_t rows = 0;
 #pragma GCC unroll 8
-    for (int i = 0; i < vectors; ++i) {
-        any = hn::OrAnd(any, as_rows(window[i]), tile_mask(i));
+    for (int i = 0; i < vectors; i += 4) {
+        const RowVector cells = hn::And(as_rows(any_of(i, 4)), hn::Set(RowTag(), columns));
+        std::array<std::uint8_t, 8> bits{};
+        hn::StoreMaskBits(RowTag(), hn::Ne(cells, hn::Zero(RowTag())), bits.data());
+        std::size_t lanes = bits[0];
+        if constexpr (vectors == 8) {
+            lanes = (lanes | lanes << 2U) & 0x33U;
+            lanes = (lanes | lanes << 1U) & 0x55U;
+        }
+        rows |= lanes << (i / 4);
     }
-    const hn::Repartition<std::uint8_t, RowTag> bytes;
-    std::array<std::uint8_t, 8> bits{};
-    hn::StoreMaskBits(bytes, hn::Ne(hn::BitCast(bytes, any), hn::Zero(bytes)), bits.data());
-    std::memcpy(&digits, bits.data(), bits.size());
+    return rows;
 #endif
-    return digits;
 }
 
-/// For two digits: in bytes 0 to 2, whether the strip on the left, its own and the one on the right
-/// see a change; in byte 3, the same as three bits. The halo is the outer half of a row's first and
-/// last bytes, so their inner halves are what the neighbours see.
-constexpr auto who_sees = [] {
-    std::array<std::uint32_t, 256> table{};
-    for (std::uint32_t digits = 1; digits < table.size(); ++digits) {
-        const std::uint32_t left = (digits & 0x11U) != 0 ? 1 : 0;
-        const std::uint32_t right = (digits & 0x88U) != 0 ? 1 : 0;
-        table[digits] = left | 1U << 8U | right << 16U | (left | 2U | right << 2U) << 24U;
+/// For each answer of `which_rows`, the tiles within `reach` of those of its rows that lie in the
+/// window's tiles. Bit 0 is the tile above the window's first.
+template <int reach>
+constexpr auto tiles_near = [] {
+    std::array<std::uint8_t, 256> table{};
+    for (unsigned rows = 0; rows < table.size(); ++rows) {
+        for (int y = 0; y < inner_side; ++y) {
+            if ((rows >> ((y + halo) / 4) & 1U) != 0) {
+                table[rows] |= 1U << (1 + ((y + reach) >> 3)) | 1U << (1 + ((y - reach) >> 3));
+            }
+        }
     }
     return table;
 }();
 
-/// The digits for `halo` rows from `first`.
-HWY_INLINE std::size_t digits_from(std::uint64_t digits, int first) {
-    return digits >> (first / rows_per_digit * 4) &
-           low_bits(std::int64_t{4} * std::max(halo / rows_per_digit, 1));
+/// The rows of a window with changes that the strip on the left, its own and the one on the right
+/// can see.
+using Changes = std::array<std::size_t, 3>;
+
+HWY_INLINE Changes changes_between(Window before, const Window& after) {
+    constexpr Row leftmost = ((1U << halo) - 1) << halo;
+#pragma GCC unroll 8
+    for (int i = 0; i < vectors; ++i) {
+        before[i] = hn::Xor(before[i], after[i]);
+    }
+    return {which_rows(before, leftmost), which_rows(before, ArenaState::tile_bits),
+            which_rows(before, leftmost << (inner_side - halo))};
 }
 
-/// Wakes the tiles whose windows hold any of the `changed` bytes of `tile`.
-HWY_INLINE void wake_around(Point tile, std::uint64_t changed, std::uint64_t* awake,
-                            std::uint64_t& strips) {
-    std::uint64_t anywhere = changed | changed >> 32U;
-    anywhere |= anywhere >> 16U;
-    anywhere |= anywhere >> 8U;
-    const std::uint64_t beside = who_sees[anywhere & 0xFFU];
-    const std::uint64_t woken = who_sees[digits_from(changed, halo)] + (2 * beside) +
-                                (4 * std::uint64_t{who_sees[digits_from(changed, tile_side)]});
+HWY_INLINE void wake_around(Point tile, const Changes& changes, TileSet& awake) {
+    const std::size_t above = tile.y - 1;
+    if (HWY_UNLIKELY(above % 64 > 64 - 5)) {
+        for (int side = 0; side < 3; ++side) {
+            awake.add({tile.x - 1 + side, tile.y - 1}, tiles_near<halo>[changes[side]]);
+        }
+        return;
+    }
+    TileSet::Band& band = awake.bands[above / 64];
+    std::uint64_t used = 0;
 #pragma GCC unroll 3
     for (int side = 0; side < 3; ++side) {
-        awake[tile.x - 1 + side] |= (woken >> (8 * side) & 0xFFU) << (tile.y - 1);
+        const std::uint64_t tiles = tiles_near<halo>[changes[side]];
+        band.tiles[tile.x - 1 + side] |= tiles << (above % 64);
+        used |= std::uint64_t{tiles != 0} << side;
     }
-    strips |= beside >> 24U << (tile.x - 1);
+    band.used |= used << (tile.x - 1);
 }
 
 /// The gates from an even generation, and from an odd one.
 template <class Gates>
 using GatePair = std::array<Gates, 2>;
 
-/// Empties a set of tiles, with no branch to mispredict.
-class TileQueue {
-public:
-    HWY_INLINE TileQueue(TileSet& tiles, ArenaState& state)
-        : tiles_(tiles.tiles.data()), strips_(std::exchange(tiles.strips, 0)),
-          touched_(state.touched.tiles.data()) {
-        state.touched.strips |= strips_;
+/// A window, by its first tile: from the lowest bit, y in 8 bits, x in 8, and the arena's index.
+using WindowName = std::uint32_t;
+/// How many windows go through the gates side by side. Narrower vectors leave no registers for
+/// that, and give a single window enough independent work.
+constexpr int abreast = vectors == 2 ? 2 : 1;
+
+HWY_INLINE Point tile_named(WindowName name) {
+    return {name >> 8U & 255U, name & 255U};
+}
+
+/// Moves the tiles that are awake to windows at `end`, and returns the list's new end.
+HWY_INLINE WindowName* list_awake(ArenaState& state, WindowName index, WindowName* end) {
+    constexpr std::uint64_t last_tile = std::uint64_t{1} << 63U;
+#pragma GCC unroll 1
+    for (WindowName band = 0; band < state.awake.bands.size(); ++band) {
+        TileSet::Band& awake = state.awake.bands[band];
+        if (awake.used == 0) {
+            continue;
+        }
+        TileSet::Band& touched = state.touched.bands[band];
+        touched.used |= awake.used;
+        std::uint64_t rows = 0;
+        for (std::uint64_t used = std::exchange(awake.used, 0); used != 0; used &= used - 1) {
+            const WindowName x = std::countr_zero(used);
+            std::uint64_t tiles = std::exchange(awake.tiles[x], 0);
+            touched.tiles[x] |= tiles;
+            rows |= tiles;
+            // Few strips need more than one turn, so there is seldom a branch to mispredict.
+            do {
+#pragma GCC unroll 4
+                for (int i = 0; i < 2; ++i) {
+                    *end =
+                        (index << 16U | x << 8U | band * 64) + std::countr_zero(tiles | last_tile);
+                    end += tiles != 0 ? 1 : 0;
+                    tiles &= ~((tiles & -tiles) * tiles_of_window);
+                }
+            } while (tiles != 0);
+        }
+        state.touched_rows[band] |= rows;
     }
-
-    HWY_INLINE bool empty() const { return strips_ == 0; }
-    HWY_INLINE std::uint64_t rows_seen() const { return rows_seen_; }
-
-    /// Once empty, it gives a tile in the far corner, which is safe to load.
-    HWY_INLINE Point take() {
-        constexpr std::uint64_t corner = std::uint64_t{1} << (ArenaState::tiles_per_side - 2);
-        const std::int64_t x = std::countr_zero(strips_ | corner);
-        const std::uint64_t tiles = tiles_[x];
-        touched_[x] |= tiles;
-        rows_seen_ |= tiles;
-        tiles_[x] = tiles & (tiles - 1);
-        strips_ &= strips_ - (tiles_[x] == 0 ? 1 : 0);
-        return {x, std::countr_zero(tiles | corner)};
-    }
-
-private:
-    std::uint64_t* tiles_;
-    std::uint64_t strips_;
-    std::uint64_t* touched_;
-    std::uint64_t rows_seen_ = 0;
-};
+    return end;
+}
 
 template <class Gates>
-HWY_INLINE Window run_window(const GatePair<Gates>& gates, Window window) {
+HWY_INLINE void run_windows(const GatePair<Gates>& gates, std::array<Window, abreast>& windows) {
+    const auto step_all = [&](const Gates& of_generation) HWY_ATTR __attribute__((always_inline)) {
+#pragma GCC unroll 4
+        for (Window& window : windows) {
+            step_window<Row>(of_generation, window);
+        }
+    };
     if constexpr (Gates::kind == Circuit::Kind::life && vectors <= 4) {
 #pragma GCC unroll 4
         for (int generation = 0; generation < halo; ++generation) {
-            step_window<Row>(gates[0], window);
+            step_all(gates[0]);
         }
     } else {
 #pragma GCC unroll 1
         for (int generation = 0; generation < halo; ++generation) {
-            step_window<Row>(gates[generation % 2], window);
+            step_all(gates[generation % 2]);
         }
     }
-    return window;
 }
 
-/// A window's generations are one long chain of dependent gates. So the next window is loaded ahead
-/// of that chain, and the last one's neighbours are woken behind it, where neither has to wait.
+/// The next windows are loaded ahead of the chains of gates, and the last ones' neighbours are
+/// woken behind them, where neither has to wait. So names beyond `end` are read too.
 template <class Gates>
-HWY_INLINE void run_round(const GatePair<Gates>& gates, ArenaState& state) {
-    const Row* const present = state.present;
-    Row* const future = state.previous;
-    TileQueue queue(*state.awake, state);
-    std::uint64_t* const woken = state.spare->tiles.data();
-    std::uint64_t woken_strips = 0;
-
-    Point next = queue.take();
-    Window coming = load_window(present + window_of(next));
-    Point last = next;
-    std::uint64_t changed = 0;
-    for (bool more = true; more;) {
-        more = !queue.empty();
-        const Point tile = std::exchange(next, queue.take());
-        Window before = coming;
-        coming = load_window(present + window_of(next));
-
-        const Window after = run_window(gates, before);
-        wake_around(last, changed, woken, woken_strips);
-        store_tile(after, future + window_of(tile));
-#pragma GCC unroll 8
-        for (int i = 0; i < vectors; ++i) {
-            before[i] = hn::Xor(before[i], after[i]);
+HWY_INLINE void run_list(const GatePair<Gates>& gates, ArenaState* const* states,
+                         const WindowName* names, const WindowName* end) {
+    std::array<Window, abreast> coming{};
+    std::array<Changes, abreast> changes{};
+    const auto load = [&](const WindowName* from) HWY_ATTR __attribute__((always_inline)) {
+#pragma GCC unroll 4
+        for (int i = 0; i < abreast; ++i) {
+            coming[i] =
+                load_window(states[from[i] >> 16U]->present + window_of(tile_named(from[i])));
         }
-        changed = which_bytes(before);
-        last = tile;
+    };
+    const auto wake = [&](const WindowName* from) HWY_ATTR __attribute__((always_inline)) {
+#pragma GCC unroll 4
+        for (int i = 0; i < abreast; ++i) {
+            wake_around(tile_named(from[i]), changes[i], states[from[i] >> 16U]->awake);
+        }
+    };
+
+    load(names);
+    const WindowName* last = names;
+    for (; names < end; last = std::exchange(names, names + abreast)) {
+        const std::array<Window, abreast> before = coming;
+        std::array<Window, abreast> after = before;
+        load(names + abreast);
+        run_windows(gates, after);
+        wake(last);
+#pragma GCC unroll 4
+        for (int i = 0; i < abreast; ++i) {
+            store_tiles(after[i],
+                        states[names[i] >> 16U]->previous + window_of(tile_named(names[i])));
+            changes[i] = changes_between(before[i], after[i]);
+        }
     }
-    wake_around(last, changed, woken, woken_strips);
-    state.touched_rows |= queue.rows_seen();
-    state.spare->strips = woken_strips;
-    std::swap(state.awake, state.spare);
-    std::swap(state.present, state.previous);
+    wake(last);
 }
 
-void advance(ArenaState& state, int rounds) {
-    with_gates(state.rule.kind(), [&]<class Gates>() HWY_ATTR {
-        const GatePair<Gates> gates = {Gates(state.rule.from(false)), Gates(state.rule.from(true))};
-        for (int round = 0; round < rounds && state.awake->strips != 0; ++round) {
-            run_round(gates, state);
+void advance(const CompiledRule& rule, std::span<ArenaState* const> states, int rounds) {
+    constexpr std::size_t most_windows = ArenaState::most_together * TileSet::strips * 3 * 22;
+    with_gates(rule.kind(), [&]<class Gates>() HWY_ATTR {
+        const GatePair<Gates> gates = {Gates(rule.from(false)), Gates(rule.from(true))};
+        std::array<WindowName, most_windows> names;
+        for (int round = 0; round < rounds; ++round) {
+            WindowName* end = names.data();
+            for (WindowName index = 0; index < states.size(); ++index) {
+                end = list_awake(*states[index], index, end);
+            }
+            if (end == names.data()) {
+                return;
+            }
+            // Running a window twice does no harm, so the last one fills up its group.
+            std::fill_n(end, 2 * abreast, end[-1]);
+            run_list(gates, states.data(), names.data(), end);
+            for (ArenaState* const state : states) {
+                std::swap(state->present, state->previous);
+            }
         }
     });
 }
 
-void mark_envelope(ArenaState& state, TileSet& occupied) {
-    with_gates(state.rule.kind(), [&]<class Gates>() HWY_ATTR {
-        const GatePair<Gates> gates = {Gates(state.rule.from(false)), Gates(state.rule.from(true))};
-        state.touched.for_each([&](Point tile) HWY_ATTR {
-            Window window = load_window(state.present + window_of(tile));
-            Window envelope = window;
-            for (int generation = 0; generation + 1 < halo; ++generation) {
-                step_window<Row>(gates[generation % 2], window);
+void mark_envelope(const CompiledRule& rule, ArenaState& state, TileSet& occupied) {
+    with_gates(rule.kind(), [&]<class Gates>() HWY_ATTR {
+        const GatePair<Gates> gates = {Gates(rule.from(false)), Gates(rule.from(true))};
+        state.touched.for_each_word([&](Point top, std::uint64_t tiles) HWY_ATTR {
+            for (; tiles != 0; tiles &= ~((tiles & -tiles) * tiles_of_window)) {
+                const Point tile{top.x, top.y + std::countr_zero(tiles)};
+                Window window = load_window(state.present + window_of(tile));
+                Window envelope = window;
+                for (int generation = 0; generation + 1 < halo; ++generation) {
+                    step_window<Row>(gates[generation % 2], window);
 #pragma GCC unroll 8
-                for (int i = 0; i < vectors; ++i) {
-                    envelope[i] = hn::Or(envelope[i], window[i]);
+                    for (int i = 0; i < vectors; ++i) {
+                        envelope[i] = hn::Or(envelope[i], window[i]);
+                    }
                 }
+                store_tiles(envelope, state.previous + window_of(tile));
+                occupied.add(tile,
+                             tiles_near<0>[which_rows(envelope, ArenaState::tile_bits)] >> 1U);
             }
-            store_tile(envelope, state.previous + window_of(tile));
-            occupied.add(tile.x, std::uint64_t{which_bytes(envelope) != 0} << tile.y);
         });
     });
 }

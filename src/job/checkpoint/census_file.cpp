@@ -1,6 +1,7 @@
 #include "job/checkpoint/census_file.hpp"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <vector>
 
@@ -9,17 +10,18 @@
 
 #include <vivace/error.hpp>
 
-#include "analysis/objects/names.hpp"
+#include "analysis/census/census.hpp"
+#include "analysis/census/tally.hpp"
+#include "analysis/soup/symmetry.hpp"
 #include "core/text/printable.hpp"
 #include "format/bytes/gzip.hpp"
 #include "job/checkpoint/checkpoint.hpp"
-#include "job/options/seed.hpp"
+#include "job/options/values.hpp"
 
 namespace vivace::detail {
 namespace {
 
 constexpr std::string_view census_magic = "vivace census ";
-constexpr std::string_view census_version = "1";
 
 std::string checksum_line(std::string_view text) {
     const auto* const bytes = reinterpret_cast<const unsigned char*>(text.data());
@@ -32,7 +34,6 @@ public:
     CensusReader(std::string_view text, std::string_view name) : rest_(text), name_(name) {}
 
     bool at_end() const { return rest_.empty(); }
-    bool at_line_end() const { return at_line_end_; }
 
     std::string_view word() {
         line_ += at_line_end_ ? 1 : 0;
@@ -55,8 +56,14 @@ public:
         require(error == std::errc() && stop == digits.data() + digits.size());
         return value;
     }
-
-private:
+    /// The numbers up to the end of the line.
+    std::vector<std::uint64_t> numbers() {
+        std::vector<std::uint64_t> values;
+        while (!at_line_end_) {
+            values.push_back(number(word()));
+        }
+        return values;
+    }
     void require(bool holds) const {
         if (!holds) {
             throw Error(fmt::format("{}:{}: the checkpoint is malformed; delete it to start again",
@@ -64,6 +71,7 @@ private:
         }
     }
 
+private:
     std::string_view rest_;
     std::string_view name_;
     std::size_t line_ = 1; // The text starts behind the first line.
@@ -77,10 +85,10 @@ std::string_view checked_body(std::string_view text, std::string_view name) {
         throw Error(fmt::format("{}: this is not a census checkpoint; name another file", name));
     }
     const std::string_view version = text.substr(0, first_end).substr(census_magic.size());
-    if (version != census_version) {
-        throw Error(fmt::format("{}: the checkpoint has version {}, but this Vivace reads version "
-                                "{}; use the release that wrote it",
-                                name, quoted_excerpt(version), census_version));
+    if (version != "1" && version != "2") {
+        throw Error(fmt::format("{}: the checkpoint has version {}, but this Vivace reads versions "
+                                "1 and 2; use the release that wrote it",
+                                name, quoted_excerpt(version)));
     }
     const std::string_view summed = text.substr(0, text.rfind('\n', text.size() - 2) + 1);
     if (text.substr(summed.size()) != checksum_line(summed)) {
@@ -103,46 +111,117 @@ std::string read_census_file(const std::filesystem::path& file) {
     return text;
 }
 
+std::string finding_line(std::string_view key, const Census::Finding& finding) {
+    std::string line = fmt::format("{} {}", key, finding.count);
+    for (const std::uint64_t number : finding.soups) {
+        line += fmt::format(" {}", number);
+    }
+    return line + '\n';
+}
+
+/// The word that starts the lines of each sort of finding.
+constexpr std::array<std::pair<std::string_view, Tally::Findings Tally::*>, 3> sorts_of_finding = {
+    {{"object", &Tally::objects}, {"growth", &Tally::growth}, {"haul", &Tally::haul_only}}};
+
+/// The lines that version 2 adds to the head.
+void read_options(CensusReader& reader, CensusOptions& options) {
+    const auto small_number = [&](std::string_view digits) {
+        const std::uint64_t value = reader.number(digits);
+        reader.require(value < 1U << 30U);
+        return static_cast<int>(value);
+    };
+    options.width = small_number(reader.value_of("size"));
+    options.height = small_number(reader.word());
+    const std::string_view density = reader.value_of("density");
+    const std::string_view symmetry = reader.value_of("symmetry");
+    options.first = reader.number(reader.value_of("first"));
+    options.samples = small_number(reader.value_of("lists"));
+    options.longest = small_number(reader.word());
+    try {
+        options.density = parse_real("density", density, 0, 1);
+        const SoupSymmetry parsed = parse_symmetry(symmetry);
+        options.symmetry = parsed.symmetry;
+        options.inflations = parsed.inflations;
+        check_census(0, options);
+    } catch (const Error&) {
+        reader.require(false);
+    }
+}
+
+/// As a message gives it, and what two censuses must share.
+std::string describe_soups(const CensusOptions& options) {
+    return fmt::format("rule {}, size {}x{}, density {}, symmetry {} and first soup {}",
+                       options.rule.to_string(), options.width, options.height, options.density,
+                       SoupSymmetry{options.symmetry, options.inflations}.name(), options.first);
+}
+
+/// Version 1 has no labels of growth, so the unsettled soups that it lists are run again.
+void label_growth(SavedCensus& saved) {
+    CensusOptions options = saved.options;
+    for (const std::uint64_t number : saved.census.unsettled_soups) {
+        options.first = number;
+        Census labels = census(1, options);
+        labels.soups = labels.unsettled = 0;
+        labels.objects.clear();
+        saved.census += labels;
+    }
+}
+
 } // namespace
 
 std::string format_census(const SavedCensus& saved) {
-    std::string text =
-        fmt::format("{}{}\nrule {}\nseed ", census_magic, census_version, saved.rule.to_string());
-    for (const unsigned char byte : saved.seed) {
+    const CensusOptions& options = saved.options;
+    const Tally tally(saved.census);
+    std::string text = fmt::format("{}2\nrule {}\nseed ", census_magic, options.rule.to_string());
+    for (const unsigned char byte : options.seed) {
         text += fmt::format("{:02x}", byte);
     }
-    text += fmt::format("\nsoups {}\nunsettled {}", saved.census.soups, saved.census.unsettled);
-    for (const std::uint64_t number : saved.census.unsettled_soups) {
-        text += fmt::format(" {}", number);
+    text += fmt::format("\nsize {} {}\ndensity {}\nsymmetry {}\nfirst {}\nlists {} {}\nsoups {}\n",
+                        options.width, options.height, options.density,
+                        SoupSymmetry{options.symmetry, options.inflations}.name(), options.first,
+                        options.samples, options.longest, tally.soups);
+    text += finding_line("unsettled", tally.unsettled);
+    for (const auto& [soup, settles_at] : tally.longest) {
+        text += fmt::format("longest {} {}\n", soup, settles_at);
     }
-    text += '\n';
-    for (const Census::Object& object : saved.census.objects) {
-        text += fmt::format("{} {} {}\n", object.apgcode, object.count, object.first_soup);
+    for (const auto& [key, findings] : sorts_of_finding) {
+        for (const auto& [code, finding] : tally.*findings) {
+            text += finding_line(fmt::format("{} {}", key, code), finding);
+        }
     }
     return text + checksum_line(text);
 }
 
 SavedCensus parse_census(std::string_view text, std::string_view name) {
     CensusReader reader(checked_body(text, name), name);
-    SavedCensus saved{.rule = reader.value_of("rule")};
+    const bool is_version_1 = text[census_magic.size()] == '1';
+    CensusOptions options{.rule = reader.value_of("rule")};
     const std::string_view seed = reader.value_of("seed");
     for (std::size_t i = 0; i < seed.size(); i += 2) {
-        saved.seed += static_cast<char>(reader.number(seed.substr(i, 2), 16));
+        options.seed += static_cast<char>(reader.number(seed.substr(i, 2), 16));
     }
-    Census& census = saved.census;
-    census.soups = reader.number(reader.value_of("soups"));
-    census.unsettled = reader.number(reader.value_of("unsettled"));
-    while (!reader.at_line_end()) {
-        census.unsettled_soups.push_back(reader.number(reader.word()));
+    if (!is_version_1) {
+        read_options(reader, options);
     }
-    const ShapeRule shape_rule(saved.rule);
+    Tally tally(options.samples, options.longest);
+    tally.soups = reader.number(reader.value_of("soups"));
+    tally.unsettled = {reader.number(reader.value_of("unsettled")), reader.numbers()};
     while (!reader.at_end()) {
-        Census::Object& object = census.objects.emplace_back();
-        object.apgcode = reader.word();
-        object.name = common_name(shape_rule, object.apgcode);
-        object.count = reader.number(reader.word());
-        object.first_soup = reader.number(reader.word());
+        const std::string_view key = is_version_1 ? "object" : reader.word();
+        if (key == "longest") {
+            tally.add(Census::Lifespan{reader.number(reader.word()),
+                                       static_cast<std::int64_t>(reader.number(reader.word()))});
+            continue;
+        }
+        const auto* const sort =
+            std::ranges::find(sorts_of_finding, key, [](const auto& one) { return one.first; });
+        reader.require(sort != sorts_of_finding.end());
+        Census::Finding& finding = (tally.*sort->second)[std::string(reader.word())];
+        finding = {reader.number(reader.word()), reader.numbers()};
+        reader.require(!finding.soups.empty());
     }
+    SavedCensus saved{options, tally.to_census()};
+    name_objects(saved.census, options.rule);
     return saved;
 }
 
@@ -152,23 +231,36 @@ void save_census(const SavedCensus& saved, const std::filesystem::path& file) {
     sink->commit();
 }
 
-SavedCensus resume_census(const std::optional<std::filesystem::path>& checkpoint,
-                          const std::optional<std::string>& seed, const Rule& rule,
-                          std::uint64_t soups) {
-    if (!checkpoint || !probe_checkpoint(*checkpoint)) {
-        return {seed ? *seed : random_seed(), rule};
+std::optional<SavedCensus> resume_census(const std::filesystem::path& checkpoint,
+                                         const CensusOptions& wanted, bool any_seed,
+                                         std::uint64_t soups) {
+    if (!probe_checkpoint(checkpoint)) {
+        return std::nullopt;
     }
-    const std::string name = checkpoint->string();
-    SavedCensus saved = parse_census(read_census_file(*checkpoint), name);
-    if (saved.seed != seed.value_or(saved.seed) || saved.rule != rule) {
-        throw Error(fmt::format("{}: the checkpoint is of another census, with seed {} and rule "
-                                "{}; give those, or name another file",
-                                name, quoted_excerpt(saved.seed), saved.rule.to_string()));
+    const std::string name = checkpoint.string();
+    SavedCensus saved = parse_census(read_census_file(checkpoint), name);
+    const CensusOptions& found = saved.options;
+    CensusOptions respelled = wanted;
+    respelled.rule = found.rule;
+    if ((!any_seed && found.seed != wanted.seed) || found.rule != wanted.rule ||
+        describe_soups(found) != describe_soups(respelled)) {
+        throw Error(fmt::format("{}: the checkpoint is of another census, with seed {}, {}; give "
+                                "those, or name another file",
+                                name, quoted_excerpt(found.seed), describe_soups(found)));
+    }
+    if (found.samples < wanted.samples || found.longest < wanted.longest) {
+        throw Error(fmt::format("{}: the checkpoint has kept {} of the samples of each object (a "
+                                "haul needs 10) and {} of the longest-lived soups; ask for no "
+                                "more, or name another file",
+                                name, found.samples, found.longest));
     }
     if (saved.census.soups > soups) {
         throw Error(fmt::format("{}: the checkpoint already counts {} soups; ask for at least "
                                 "that many, or name another file",
                                 name, saved.census.soups));
+    }
+    if (saved.census.growth.empty()) {
+        label_growth(saved);
     }
     return saved;
 }

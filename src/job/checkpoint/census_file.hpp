@@ -1,4 +1,4 @@
-/// A census as text, for checkpoints. docs/analysis.md specifies the format.
+/// A census as text, for checkpoints. docs/census.md specifies the format.
 #pragma once
 
 #include <cstdint>
@@ -12,8 +12,8 @@
 namespace vivace::detail {
 
 struct SavedCensus {
-    std::string seed{};
-    Rule rule{};
+    /// Which soups are counted, and how long the lists are.
+    CensusOptions options{};
     Census census{};
 };
 
@@ -24,11 +24,11 @@ SavedCensus parse_census(std::string_view text, std::string_view name);
 /// Replaces `file` atomically.
 void save_census(const SavedCensus& saved, const std::filesystem::path& file);
 
-/// Where a census of `soups` soups goes on from: what `checkpoint` holds, if anything, or else the
-/// start. Without a seed it takes the checkpoint's, or picks one. Throws `Error` if the checkpoint
-/// cannot be written or belongs to another census.
-SavedCensus resume_census(const std::optional<std::filesystem::path>& checkpoint,
-                          const std::optional<std::string>& seed, const Rule& rule,
-                          std::uint64_t soups);
+/// What `checkpoint` holds, if anything, for a census of `soups` soups to go on from. Its lists may
+/// be longer than `wanted`. Throws `Error` if the checkpoint cannot be written, belongs to another
+/// census (whatever its seed, with `any_seed`), or has shorter lists.
+std::optional<SavedCensus> resume_census(const std::filesystem::path& checkpoint,
+                                         const CensusOptions& wanted, bool any_seed,
+                                         std::uint64_t soups);
 
 } // namespace vivace::detail

@@ -1,5 +1,6 @@
 #include <vivace/census.hpp>
 
+#include <algorithm>
 #include <map>
 
 #include <gtest/gtest.h>
@@ -10,6 +11,7 @@
 #include <vivace/soup.hpp>
 
 #include "analysis/census/fleet.hpp"
+#include "analysis/soup/symmetry.hpp"
 #include "job/checkpoint/census_file.hpp"
 #include "support/cells_of.hpp"
 #include "support/oracle.hpp"
@@ -23,7 +25,7 @@ template <class Object>
 Counts counts_of(const std::vector<Object>& objects) {
     Counts counts;
     for (const Object& object : objects) {
-        counts[object.apgcode] = object.count;
+        counts[object.apgcode] += object.count;
     }
     return counts;
 }
@@ -46,7 +48,7 @@ TEST(Fleet, PutsAShipBackBeforeItMeetsAnything) {
             }
             ASSERT_TRUE(fleet.renew(generation, generation + Arena::round_length));
             has_flown = has_flown || (generation < 300 && !fleet.ships().empty());
-            arena.advance(Arena::round_length);
+            Arena::advance(std::array{&arena}, Arena::round_length);
         }
         Shape cells;
         arena.list(arena.extent(), cells);
@@ -58,20 +60,70 @@ TEST(Fleet, PutsAShipBackBeforeItMeetsAnything) {
     }
 }
 
-TEST(Census, AgreesWithIdentifySoupBySoup) {
-    for (const char* const rule :
-         {"B3/S23", "B36/S125", "B2-a/S12", "B013468/S02", "B0123478/S01234678", "B2/S34H"}) {
-        for (std::uint64_t number = 0; number < 8; ++number) {
-            Pattern pattern = soup(16, 16, {.seed = "x" + std::to_string(number), .rule = rule});
-            pattern.set_grid({});
-            const Identity identity = identify(pattern);
-            ASSERT_NE(identity.kind, Identity::Kind::unknown) << rule << ' ' << number;
-            const Counts expected = identity.apgcode.empty() ? counts_of(identity.objects)
-                                                             : Counts{{identity.apgcode, 1}};
-            EXPECT_EQ(counts_of(census(1, {"x", rule, number}).objects), expected)
-                << rule << ' ' << number;
+/// What a census must be, by `identify` on each of its soups, all of which settle.
+Census identified(std::uint64_t soups, const CensusOptions& options) {
+    Census total;
+    for (std::uint64_t number = options.first; number < options.first + soups; ++number) {
+        Pattern pattern = soup(options.width, options.height,
+                               {.seed = options.seed + std::to_string(number),
+                                .density = options.density,
+                                .symmetry = options.symmetry,
+                                .rule = options.rule,
+                                .inflations = options.inflations});
+        pattern.set_grid({});
+        const Identity identity = identify(pattern, {.universe = {.threads = 1}});
+        EXPECT_NE(identity.kind, Identity::Kind::unknown) << number;
+        total.longest.push_back({number, identity.settles_at.value_or(0).to_int64()});
+        const bool is_one_object = identity.objects.empty() && !identity.apgcode.empty();
+        for (const auto& [apgcode, count] :
+             is_one_object ? Counts{{identity.apgcode, 1}} : counts_of(identity.objects)) {
+            total.objects.push_back({.apgcode = apgcode, .count = count});
+            if (std::ssize(total.samples[apgcode]) < options.samples) {
+                total.samples[apgcode].push_back(number);
+            }
         }
     }
+    std::ranges::stable_sort(total.longest, std::greater(), &Census::Lifespan::settles_at);
+    total.longest.resize(options.longest);
+    return total;
+}
+
+void expect_as_identified(std::uint64_t soups, const CensusOptions& options) {
+    const Census expected = identified(soups, options);
+    const Census found = census(soups, options);
+    EXPECT_EQ(found.unsettled, 0U);
+    EXPECT_EQ(counts_of(found.objects), counts_of(expected.objects));
+    EXPECT_EQ(found.samples, expected.samples);
+    EXPECT_EQ(found.longest, expected.longest);
+}
+
+TEST(Census, AgreesWithIdentifyInEverySortOfRule) {
+    for (const char* const rule :
+         {"B3/S23", "B36/S125", "B2-a/S12", "B013468/S02", "B0123478/S01234678", "B2/S34H"}) {
+        SCOPED_TRACE(rule);
+        expect_as_identified(8, {.seed = "x", .rule = rule, .samples = 8, .longest = 8});
+    }
+}
+
+TEST(Census, AgreesWithIdentifyUnderEverySymmetry) {
+    for (int index = 0; index <= static_cast<int>(Symmetry::rows_1x256); ++index) {
+        const auto symmetry = static_cast<Symmetry>(index);
+        SCOPED_TRACE(SoupSymmetry{symmetry}.name());
+        expect_as_identified(
+            3, {.seed = "y", .first = 7, .symmetry = symmetry, .samples = 3, .longest = 3});
+    }
+    expect_as_identified(2, {.symmetry = Symmetry::d2_x, .inflations = 1, .longest = 2});
+}
+
+TEST(Census, AgreesWithIdentifyAtOtherSizesAndDensities) {
+    expect_as_identified(40, {.width = 4, .height = 3, .samples = 2, .longest = 40});
+    expect_as_identified(3, {.width = 70, .height = 9, .density = 0.3, .longest = 3});
+    expect_as_identified(2, {.width = 1500, .height = 2, .longest = 2}); // Wider than the arena.
+    expect_as_identified(2, {.density = 0, .longest = 2});
+}
+
+TEST(Census, ListsTheLongestLivedWithoutTimingTheRest) {
+    expect_as_identified(60, {.seed = "long", .threads = 1, .samples = 2, .longest = 4});
 }
 
 TEST(Census, FollowsASoupThroughALongCalm) {
@@ -83,18 +135,40 @@ TEST(Census, FollowsASoupThroughALongCalm) {
     EXPECT_EQ(cells, 641);
 }
 
-TEST(Census, IsTheSameHoweverItIsSplitAndRun) {
-    const Census whole = census(600, {.seed = "split", .threads = 1});
-    EXPECT_EQ(whole.soups, 600U);
-    EXPECT_EQ(census(600, {.seed = "split", .threads = 3}), whole);
+TEST(Census, IsTheSameOnAnyThreadsInAnyParts) {
+    const auto take = [](std::uint64_t first, std::uint64_t soups, int threads) {
+        return census(
+            soups,
+            {.seed = "split", .first = first, .threads = threads, .samples = 3, .longest = 2});
+    };
+    const Census whole = take(0, 400, 1);
+    EXPECT_EQ(whole.soups, 400U);
+    EXPECT_EQ(take(0, 400, 3), whole);
     test::for_each_simd([&] {
-        Census parts = census(477, {.seed = "split", .first = 123});
-        parts += census(123, {.seed = "split"});
+        Census parts;
+        parts += take(123, 277, 1);
+        parts += take(0, 123, 1);
         EXPECT_EQ(parts, whole);
     });
 }
 
-TEST(Census, LeavesNoGapWhenCancelled) {
+TEST(Census, CutsListsToTheShorterLimitWhenAdded) {
+    Census sum = census(9, {.samples = 5, .longest = 1});
+    sum += census(9, {.first = 9, .samples = 2, .longest = 4});
+    EXPECT_EQ(sum, census(18, {.samples = 2, .longest = 1}));
+}
+
+TEST(Census, RefusesWhatItCannotDo) {
+    EXPECT_THROW(census(1, {.width = 0}), Error);
+    EXPECT_THROW(census(1, {.width = 1025, .height = 1024}), Error);
+    EXPECT_THROW(census(1, {.width = 600, .height = 600, .symmetry = Symmetry::d8_1}), Error);
+    EXPECT_THROW(census(1, {.width = 9, .symmetry = Symmetry::d2_x}), Error);
+    EXPECT_THROW(census(1, {.density = 2}), Error);
+    EXPECT_THROW(census(1, {.samples = 0}), Error);
+    EXPECT_THROW(census(1, {.longest = -1}), Error);
+}
+
+TEST(Census, ThreadsLeaveNoGapWhenCancelled) {
     const auto stop = [](const Progress& progress) { return progress.done < 50; };
     const Census partial = census(1'000'000'000, {.seed = "stop", .threads = 3, .progress = stop});
     ASSERT_LT(partial.soups, 1'000'000U);
@@ -109,12 +183,28 @@ TEST(Census, CountsExplosionsApart) {
 }
 
 TEST(CensusFile, ComesBackWholeOrNotAtAll) {
-    SavedCensus saved{"a b\n\xff", "B36/S23", census(20, {.rule = "B36/S23"})};
-    saved.census += census(2, {.rule = "B2/S"});
+    CensusOptions options{.seed = "a b\n\xff",
+                          .rule = "B36/S23",
+                          .first = 5,
+                          .width = 9,
+                          .height = 9,
+                          .density = 0.1 + 0.2,
+                          .symmetry = Symmetry::d2_x,
+                          .inflations = 1,
+                          .samples = 2,
+                          .longest = 2};
+    SavedCensus saved{options, census(4, options)};
+    options.rule = "B2/S";
+    saved.census += census(1, options);
+    saved.census.haul_only["messless_5h"] = {3, {6, 7}};
     const std::string text = format_census(saved);
     const SavedCensus read = parse_census(text, "file");
-    EXPECT_EQ(std::tie(read.seed, read.rule, read.census),
-              std::tie(saved.seed, saved.rule, saved.census));
+    const auto fields = [](const CensusOptions& of) {
+        return std::tie(of.seed, of.rule, of.first, of.width, of.height, of.density, of.symmetry,
+                        of.inflations, of.samples, of.longest);
+    };
+    EXPECT_EQ(fields(read.options), fields(saved.options));
+    EXPECT_EQ(read.census, saved.census);
     for (std::size_t i = 0; i < text.size(); ++i) {
         std::string damaged = text;
         damaged[i] ^= 1;

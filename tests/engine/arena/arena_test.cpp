@@ -1,5 +1,7 @@
 #include "engine/arena/arena.hpp"
 
+#include <deque>
+
 #include <gtest/gtest.h>
 
 #include "support/cells_of.hpp"
@@ -10,22 +12,39 @@ namespace {
 
 TEST(Arena, AgreesWithTheReferenceEngineOnEveryInstructionSet) {
     test::Random random(6);
-    for (int trial = 0; trial < 40; ++trial) {
+    for (int trial = 0; trial < 24; ++trial) {
         const Rule rule = test::random_rule(random);
-        const Pattern start =
-            test::pattern_of(test::random_matrix(random, 30, 30, trial % 2 == 0 ? 0.4 : 0.1), rule)
-                .translated(test::between(random, 700, 800), test::between(random, 700, 800));
-        const Shape expected = cells_of(test::advanced(start, 64));
+        std::vector<Shape> starts;
+        std::vector<Shape> expected;
+        for (int i = 0; i <= trial % Arena::most_together; ++i) {
+            // The second lies across the seam between two bands of tiles.
+            const std::int64_t y =
+                i == 1 ? test::between(random, 470, 520) : test::between(random, 700, 800);
+            const Pattern start =
+                test::pattern_of(test::random_matrix(random, 30, 30, trial % 3 == 0 ? 0.1 : 0.4),
+                                 rule)
+                    .translated(test::between(random, 700, 800), y);
+            starts.push_back(cells_of(start));
+            expected.push_back(cells_of(test::advanced(start, 64)));
+        }
         test::for_each_simd([&] {
-            Arena arena{TwoStateRule(rule)};
+            std::deque<Arena> arenas;
+            std::vector<Arena*> together;
+            while (together.size() < starts.size()) {
+                together.push_back(&arenas.emplace_back(TwoStateRule(rule)));
+            }
             for (int use = 0; use < 2; ++use) {
-                arena.reset({});
-                ASSERT_TRUE(arena.flip(cells_of(start)));
-                arena.advance(32);
-                arena.advance(32);
-                Shape cells;
-                arena.list(arena.extent().grown(30), cells);
-                ASSERT_EQ(cells, expected) << rule.to_string();
+                for (std::size_t i = 0; i < starts.size(); ++i) {
+                    arenas[i].reset();
+                    ASSERT_TRUE(arenas[i].flip(starts[i]));
+                }
+                Arena::advance(together, 32);
+                Arena::advance(together, 32);
+                for (std::size_t i = 0; i < starts.size(); ++i) {
+                    Shape cells;
+                    arenas[i].list(arenas[i].extent().grown(30), cells);
+                    ASSERT_EQ(cells, expected[i]) << rule.to_string();
+                }
             }
         });
     }

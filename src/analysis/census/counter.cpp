@@ -1,0 +1,143 @@
+#include "analysis/census/counter.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "analysis/census/settling.hpp"
+
+namespace vivace::detail {
+
+Counter::Counter(const CensusOptions& options, std::function<void()> poll)
+    : soups_(options), most_samples_(options.samples), most_longest_(options.longest),
+      labels_whole_soups_(options.rule == Rule() && soups_.area() <= 1024),
+      catalogue_(options.rule) {
+    // Polls come by the million, and most of them a microsecond apart.
+    catalogue_.shape_rule().set_poll([poll = std::move(poll), calls = 0U]() mutable {
+        if (++calls % 8 == 0) {
+            poll();
+        }
+    });
+    for (int i = 0; i < Arena::most_together; ++i) {
+        runs_.emplace_back(catalogue_, small_ash_, SoupRun::Limits::for_area(soups_.area()));
+    }
+}
+
+Tally Counter::count(std::uint64_t first, std::uint64_t size, std::int64_t longest_from) {
+    Tally tally(most_samples_, most_longest_);
+    tally.soups = size;
+    std::vector<SoupRun*> running;
+    std::vector<std::uint64_t> numbers;
+    std::uint64_t next = first;
+    for (; next < first + std::min<std::uint64_t>(size, runs_.size()); ++next) {
+        running.push_back(&runs_[next - first]);
+        numbers.push_back(next);
+        running.back()->start(soups_.cells(next));
+    }
+    while (!running.empty()) {
+        SoupRun::advance_until_one_ends(running);
+        for (std::size_t i = running.size(); i-- > 0;) {
+            SoupRun& run = *running[i];
+            if (run.state() == SoupRun::State::running) {
+                continue;
+            }
+            if (run.state() == SoupRun::State::unsettled) {
+                count_unsettled(run, numbers[i], tally);
+            } else {
+                if (most_longest_ > 0 && run.generation() >= longest_from) {
+                    candidates_.push_back({numbers[i], run.generation(), run.ash()});
+                }
+                count_settled(run, numbers[i], tally);
+            }
+            if (next < first + size) {
+                numbers[i] = next;
+                run.start(soups_.cells(next++));
+            } else {
+                running.erase(running.begin() + i);
+                numbers.erase(numbers.begin() + i);
+            }
+        }
+    }
+    for (const std::size_t index : std::exchange(found_, {})) {
+        tally.objects[catalogue_.apgcodes()[index]] = std::exchange(findings_[index], {});
+    }
+    time_candidates(longest_from, tally);
+    return tally;
+}
+
+void Counter::count_settled(SoupRun& run, std::uint64_t number, Tally& tally) {
+    findings_.resize(catalogue_.apgcodes().size());
+    for (const Sighting& part : run.ash()) {
+        for (const std::size_t index : part.specimen->objects) {
+            if (findings_[index].count == 0) {
+                found_.push_back(index);
+            }
+            count_in(findings_[index], number, most_samples_);
+        }
+    }
+    if (labels_whole_soups_) {
+        label_whole_soup(run, number, tally);
+    }
+}
+
+void Counter::count_unsettled(const SoupRun& run, std::uint64_t number, Tally& tally) {
+    count_in(tally.unsettled, number, Tally::most_unsettled_listed);
+    const std::optional<std::string> explosion =
+        run.is_busy() ? labeller_.explosion(soups_.cells(number), run.generation()) : std::nullopt;
+    const Growth growth = explosion ? Growth{{*explosion}} : labeller_.examine(run.cells());
+    for (const std::string& label : growth.labels) {
+        count_in(tally.growth[label], number, most_samples_);
+    }
+    for (const Specimen* const specimen : growth.ash) {
+        for (const std::size_t index : specimen->objects) {
+            count_in(tally.haul_only[catalogue_.apgcodes()[index]], number, most_samples_);
+        }
+    }
+}
+
+/// This uses `run` up.
+void Counter::label_whole_soup(SoupRun& run, std::uint64_t number, Tally& tally) {
+    constexpr std::int64_t megasized_from = 3000;
+    constexpr std::int64_t messless_from = 500;
+    constexpr std::int64_t methuselah_from = 25'000;
+    const auto label = [&](const std::string& text) {
+        count_in(tally.haul_only[text], number, most_samples_);
+    };
+
+    std::int64_t population = 0;
+    for (const Sighting& part : run.ash()) {
+        population += std::ssize(part.specimen->shape);
+    }
+    if (population >= megasized_from) {
+        label(fmt::format("megasized_{}h", population / 100));
+    }
+    if (run.generation() >= (population == 0 ? messless_from : methuselah_from)) {
+        const Ash ash = run.ash();
+        const std::int64_t age =
+            find_settling(run, soups_.cells(number), ash, run.generation()).population_from;
+        if (population == 0 && age >= messless_from) {
+            label(fmt::format("messless_{}h", age / 100));
+        }
+        if (age >= methuselah_from) {
+            label(fmt::format("methuselah_{}k", age / 1000));
+        }
+    }
+}
+
+void Counter::time_candidates(std::int64_t longest_from, Tally& tally) {
+    std::ranges::sort(candidates_, std::greater(), &Candidate::proved_at);
+    for (const auto& [number, proved_at, ash] : candidates_) {
+        if (proved_at < entry_to_longest(tally.longest, most_longest_)) {
+            break;
+        }
+        const std::int64_t settles_at =
+            find_settling(runs_.front(), soups_.cells(number), ash, proved_at).cells_from;
+        if (settles_at >= longest_from) {
+            tally.add(Census::Lifespan{number, settles_at});
+        }
+    }
+    candidates_.clear();
+}
+
+} // namespace vivace::detail

@@ -1,0 +1,56 @@
+/// One thread's part in a census: it runs batches of soups, and says what they left.
+///
+/// When a soup settles is known at first only as a bound, the generation at which that was proved.
+/// So the soups of a batch are timed exactly in falling order of their bounds, and only for as long
+/// as a bound could still enter the list of the longest-lived. Soon hardly any can.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <vector>
+
+#include "analysis/census/growth_labels.hpp"
+#include "analysis/census/soup_run.hpp"
+#include "analysis/census/soup_series.hpp"
+#include "analysis/census/tally.hpp"
+
+namespace vivace::detail {
+
+class Counter {
+public:
+    /// `poll` is called often, and may throw to end the work, and with it this object's use.
+    Counter(const CensusOptions& options, std::function<void()> poll);
+
+    Tally count(std::uint64_t first, std::uint64_t size, std::int64_t longest_from);
+    std::size_t shapes_remembered() const { return catalogue_.size() + labeller_.size(); }
+
+private:
+    /// A soup that may be among the longest-lived.
+    struct Candidate {
+        std::uint64_t number;
+        std::int64_t proved_at;
+        Ash ash;
+    };
+
+    void count_settled(SoupRun& run, std::uint64_t number, Tally& tally);
+    void count_unsettled(const SoupRun& run, std::uint64_t number, Tally& tally);
+    void label_whole_soup(SoupRun& run, std::uint64_t number, Tally& tally);
+    void time_candidates(std::int64_t longest_from, Tally& tally);
+
+    SoupSeries soups_;
+    int most_samples_;
+    int most_longest_;
+    /// Catagolue does that in Life alone, and not for large soups.
+    bool labels_whole_soups_;
+    Catalogue catalogue_;
+    SmallAsh small_ash_{catalogue_};
+    GrowthLabeller labeller_{catalogue_};
+    std::deque<SoupRun> runs_;
+    /// Of this batch, by the catalogue's index, and the indices that are in use.
+    std::vector<Census::Finding> findings_;
+    std::vector<std::size_t> found_;
+    std::vector<Candidate> candidates_;
+};
+
+} // namespace vivace::detail

@@ -1,0 +1,196 @@
+#include "analysis/census/growth_labels.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include <fmt/core.h>
+
+#include "analysis/census/plane_run.hpp"
+#include "analysis/soup/hashes.hpp"
+
+namespace vivace::detail {
+namespace {
+
+using Populations = std::span<const std::int64_t>;
+
+/// Cells this close together count as the work of one part.
+constexpr std::int64_t group_reach = 24;
+
+/// The log-log slope of the summed population, less `baseline`. It is taken over two whole octaves,
+/// which evens out the swings of a replicator.
+double slope_of(Populations populations, std::int64_t baseline) {
+    const auto sum = [&](Populations part) {
+        const std::int64_t all = std::accumulate(part.begin(), part.end(), std::int64_t{1});
+        return static_cast<double>(all - (baseline * std::ssize(part)));
+    };
+    return std::log2(sum(populations) / sum(populations.first(populations.size() / 4))) / 2;
+}
+
+std::string slope_label(double slope) {
+    return slope < 1.65  ? "zz_REPLICATOR"
+           : slope < 2.1 ? "zz_LINEAR"
+           : slope < 2.9 ? "zz_EXPLOSIVE"
+                         : "zz_QUADRATIC";
+}
+
+/// Nothing if `group` does not grow.
+std::optional<std::string> growth_label(const ShapeRule& shape_rule, const Shape& group) {
+    // The second length leaves room for Catagolue's longest period, 4,800, three times.
+    constexpr std::array<std::size_t, 2> lengths = {4096, 19'200};
+    const std::int64_t most_cells = 20'000 + (2 * std::ssize(group));
+
+    PlaneRun plane(shape_rule, group);
+    std::vector<std::int64_t> populations;
+    double slope = 0;
+    for (const std::size_t length : lengths) {
+        for (bool fits = true; populations.size() < length && fits; plane.advance(1)) {
+            populations.push_back(plane.population());
+            fits = populations.back() <= most_cells;
+        }
+        if (auto label = linear_label(Populations(populations).subspan(populations.size() / 4))) {
+            return label;
+        }
+        if (slope_of(populations, 0) < 1.05) {
+            return std::nullopt;
+        }
+        slope = slope_of(populations, std::ranges::min(populations));
+        if (slope < 1.65 || populations.size() < length) {
+            break;
+        }
+    }
+    return slope < 1.15 ? std::nullopt : std::optional(slope_label(slope));
+}
+
+} // namespace
+
+std::optional<std::string> linear_label(Populations populations) {
+    const std::size_t third = populations.size() / 3;
+    const auto rise = [&](std::size_t from, std::size_t lag) {
+        return populations[from + lag] - populations[from];
+    };
+    const auto repeats = [&](std::size_t lag, std::size_t period) {
+        for (std::size_t i = 0; i + lag + period < populations.size(); ++i) {
+            if (rise(i, lag) != rise(i + period, lag)) {
+                return false;
+            }
+        }
+        return true;
+    };
+    for (std::size_t period = 1; period < third; ++period) {
+        if (!repeats(period, period)) {
+            continue;
+        }
+        std::size_t lag = 1;
+        while (!repeats(period, lag)) {
+            ++lag;
+        }
+        Integer sum;
+        Integer squares;
+        Integer cubes;
+        for (std::size_t i = 0; i < period; ++i) {
+            const Integer step = rise(i, lag);
+            sum += step;
+            squares += step * step;
+            cubes += step * step * step;
+        }
+        if (sum <= 0) {
+            break;
+        }
+        return fmt::format("yl{}_{}_{}_{}", period, lag, sum.to_string(),
+                           md5(squares.to_string() + '#' + cubes.to_string()));
+    }
+    return std::nullopt;
+}
+
+Growth GrowthLabeller::examine(const Shape& cells) {
+    std::vector<Sighting> ash;
+    Shape restless;
+    for (const Shape& cluster : clusters(cells, interaction_reach)) {
+        if (const Specimen* const specimen = periodic(anchored(cluster))) {
+            ash.push_back({specimen, cluster.front()});
+        } else {
+            restless.insert(restless.end(), cluster.begin(), cluster.end());
+        }
+    }
+    std::ranges::sort(restless, ReadingOrder());
+    std::vector<Shape> groups = clusters(restless, group_reach);
+    for (Shape& group : groups) {
+        const Box near = box_of(group).grown(group_reach);
+        std::erase_if(ash, [&](const Sighting& part) {
+            if (near.contains(part.place)) {
+                const Shape more = shifted(part.specimen->shape, part.place);
+                group.insert(group.end(), more.begin(), more.end());
+            }
+            return near.contains(part.place);
+        });
+        std::ranges::sort(group, ReadingOrder());
+    }
+
+    Growth growth;
+    for (const Sighting& part : ash) {
+        growth.ash.push_back(part.specimen);
+    }
+    // Irregular growth falls apart into many groups, so the smallest speaks for them all.
+    std::ranges::stable_sort(groups, {}, &Shape::size);
+    for (const Shape& group : groups) {
+        const Growth& found = examine_group(anchored(group));
+        growth.labels.insert(growth.labels.end(), found.labels.begin(), found.labels.end());
+        growth.ash.insert(growth.ash.end(), found.ash.begin(), found.ash.end());
+        if (!found.labels.empty() && found.labels.front().starts_with("zz")) {
+            break;
+        }
+    }
+    if (growth.labels.empty()) {
+        growth.labels.emplace_back("PATHOLOGICAL");
+    }
+    return growth;
+}
+
+std::optional<std::string> GrowthLabeller::explosion(const Shape& soup,
+                                                     std::int64_t generations) const {
+    constexpr std::int64_t samples = 32;
+    // Each sample lies in the middle of the stretch that it stands for.
+    const std::int64_t half = std::max<std::int64_t>(generations / samples / 2, 1);
+    PlaneRun plane(catalogue_.shape_rule(), soup);
+    std::vector<std::int64_t> populations;
+    while (std::ssize(populations) < samples) {
+        plane.advance(populations.empty() ? half : 2 * half);
+        populations.push_back(plane.population());
+    }
+    const double slope = slope_of(populations, 0);
+    return slope < 2.1 ? std::nullopt : std::optional(slope_label(slope));
+}
+
+const Specimen* GrowthLabeller::periodic(const Shape& cluster) {
+    constexpr std::int64_t longest_period = 32;
+    constexpr std::size_t most_cells = 200;
+    if (cluster.size() > most_cells) {
+        return nullptr;
+    }
+    if (const auto found = clusters_.find(cluster); found != clusters_.end()) {
+        return found->second;
+    }
+    const auto orbit = find_orbit(catalogue_.shape_rule(), cluster, longest_period, 2 * most_cells);
+    return clusters_[cluster] = orbit ? &catalogue_.periodic(cluster) : nullptr;
+}
+
+const Growth& GrowthLabeller::examine_group(const Shape& group) {
+    constexpr std::int64_t longest_period = 512;
+    constexpr std::size_t largest_remembered = 500;
+    if (const auto found = groups_.find(group); found != groups_.end()) {
+        return found->second;
+    }
+    Growth growth;
+    if (std::optional<std::string> label = growth_label(catalogue_.shape_rule(), group)) {
+        growth.labels.push_back(std::move(*label));
+    } else if (const std::optional<Ash> ash = find_ash(catalogue_, group, {1, longest_period})) {
+        for (const Sighting& part : *ash) {
+            growth.ash.push_back(part.specimen);
+        }
+    }
+    // No group is empty, so that key is free for those that are not worth remembering.
+    return groups_[group.size() <= largest_remembered ? group : Shape()] = std::move(growth);
+}
+
+} // namespace vivace::detail

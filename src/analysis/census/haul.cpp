@@ -1,0 +1,88 @@
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include <vivace/census.hpp>
+#include <vivace/error.hpp>
+
+#include "analysis/census/haul.hpp"
+#include "analysis/census/tally.hpp"
+#include "analysis/soup/hashes.hpp"
+#include "analysis/soup/symmetry.hpp"
+#include "core/text/printable.hpp"
+#include "core/text/scan.hpp"
+
+namespace vivace::detail {
+namespace {
+
+/// `b3s23`, `b2-as12`. A MAP rule has no such name, and its capitals count.
+std::string catagolue_rule(const Rule& rule) {
+    std::string name = rule.to_string();
+    if (name.starts_with('B')) {
+        std::erase(name, '/');
+        return scan::lower_case(name);
+    }
+    return name;
+}
+
+/// Other soups than Catagolue's must not pass for them.
+std::string catagolue_symmetry(const CensusOptions& options) {
+    const SoupSymmetry symmetry{options.symmetry, options.inflations};
+    if (symmetry.is_catagolues() && options.width == catagolue_side &&
+        options.height == catagolue_side && options.density == CensusOptions().density) {
+        return symmetry.name();
+    }
+    return fmt::format("Vivace_{}_{}x{}_{}_Test", symmetry.name(), options.width, options.height,
+                       options.density);
+}
+
+void check_haul_seed(std::string_view seed) {
+    if (scan::has(seed, ' ') || printable(seed) != seed) {
+        throw Error(fmt::format("a haul cannot hold the seed {}; give the `seed` option a text "
+                                "without blanks or control characters",
+                                quoted_excerpt(seed)));
+    }
+}
+
+} // namespace
+
+std::unique_ptr<Sink> open_haul(const std::filesystem::path& file, std::string_view seed) {
+    check_haul_seed(seed);
+    return open_file_sink(file);
+}
+
+} // namespace vivace::detail
+
+namespace vivace {
+
+std::string haul(const Census& census, const CensusOptions& options) {
+    detail::check_haul_seed(options.seed);
+    const detail::Tally tally(census);
+    detail::Tally::Findings all;
+    for (const auto* const findings : {&tally.objects, &tally.growth, &tally.haul_only}) {
+        detail::add_findings(all, *findings, std::min(census.most_samples, detail::haul_samples));
+    }
+    std::vector<std::pair<std::string, Census::Finding>> rows(all.rbegin(), all.rend());
+    std::ranges::stable_sort(rows, std::greater(),
+                             [](const auto& row) { return row.second.count; });
+
+    std::uint64_t total = 0;
+    std::string counts;
+    std::string samples;
+    for (const auto& [code, finding] : rows) {
+        total += finding.count;
+        counts += fmt::format("{} {}\n", code, finding.count);
+        samples += code;
+        for (const std::uint64_t number : finding.soups) {
+            samples += fmt::format(" {}", number);
+        }
+        samples += '\n';
+    }
+    return fmt::format("testing\n@VERSION vivace-{}\n@MD5 {}\n@ROOT {}\n@RULE {}\n@SYMMETRY {}\n"
+                       "@NUM_SOUPS {}\n@NUM_OBJECTS {}\n\n@CENSUS TABLE\n{}\n@SAMPLE_SOUPIDS\n{}",
+                       VIVACE_HAUL_VERSION, detail::md5(options.seed), options.seed,
+                       detail::catagolue_rule(options.rule), detail::catagolue_symmetry(options),
+                       census.soups, total, counts, samples);
+}
+
+} // namespace vivace

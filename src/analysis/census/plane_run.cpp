@@ -1,0 +1,35 @@
+#include "analysis/census/plane_run.hpp"
+
+namespace vivace::detail {
+namespace {
+
+Pattern pattern_on_plane(const Rule& rule, const Shape& cells) {
+    Pattern pattern;
+    pattern.set_rule(rule);
+    PatternAccess::set_cells(pattern, to_cells(cells));
+    return pattern;
+}
+
+} // namespace
+
+PlaneRun::PlaneRun(const ShapeRule& shape_rule, const Shape& cells, Engine engine)
+    : shape_rule_(shape_rule),
+      universe_(pattern_on_plane(shape_rule.rule(), cells), {.engine = engine, .threads = 1}) {}
+
+void PlaneRun::advance(std::int64_t generations) {
+    shape_rule_.poll();
+    if (generations == 1) {
+        universe_.advance(1);
+        return;
+    }
+    universe_.advance(generations, [&](const Progress&) {
+        shape_rule_.poll();
+        return true;
+    });
+}
+
+Shape PlaneRun::cells() const {
+    return list_cells(PatternAccess::cells(universe_.snapshot())).value();
+}
+
+} // namespace vivace::detail

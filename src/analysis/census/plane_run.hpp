@@ -1,0 +1,26 @@
+/// A shape that runs on the general engines, on one thread, and heeds the analysis's poll.
+#pragma once
+
+#include <cstdint>
+
+#include <vivace/universe.hpp>
+
+#include "analysis/objects/shape_rule.hpp"
+
+namespace vivace::detail {
+
+class PlaneRun {
+public:
+    /// `cells` are at an even generation.
+    PlaneRun(const ShapeRule& shape_rule, const Shape& cells, Engine engine = Engine::automatic);
+
+    void advance(std::int64_t generations);
+    std::int64_t population() const { return universe_.population().to_int64(); }
+    Shape cells() const;
+
+private:
+    const ShapeRule& shape_rule_;
+    Universe universe_;
+};
+
+} // namespace vivace::detail

@@ -1,0 +1,23 @@
+/// When exactly a soup settled, once it is known into what.
+///
+/// The ash, run backwards, predicts the population at every generation. The soup is run again, and
+/// compared with that over ever longer stretches before the end, to find the last generation that
+/// differs. The cells cannot have settled before that, and nearly always they do so at once.
+#pragma once
+
+#include <cstdint>
+
+#include "analysis/census/soup_run.hpp"
+
+namespace vivace::detail {
+
+/// The generations from which each is periodic.
+struct Settling {
+    std::int64_t population_from = 0;
+    std::int64_t cells_from = 0;
+};
+
+/// `soup` is `ash` at generation `proved_at`. What `run` held is lost.
+Settling find_settling(SoupRun& run, const Shape& soup, const Ash& ash, std::int64_t proved_at);
+
+} // namespace vivace::detail

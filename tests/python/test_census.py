@@ -1,0 +1,38 @@
+"""`census`, with the options that docs/census.md describes."""
+
+import pickle
+
+import pytest
+
+import vivace
+
+
+def test_samples_and_lifespans_lead_back_to_their_soups():
+    soups = {"density": 0.4, "symmetry": "D2_+2"}
+    found = vivace.census(20, seed="p", first=3, size=(9, 7), samples=2, longest=20, **soups)
+    assert sorted(soup for soup, _ in found.longest) == list(range(3, 23))
+    makers = {}
+    for number, settles_at in sorted(found.longest):
+        identity = vivace.soup(9, 7, seed=f"p{number}", **soups).identify()
+        assert identity.settles_at == settles_at
+        for apgcode in identity.objects:
+            makers.setdefault(apgcode, []).append(number)
+    assert found.samples == {apgcode: numbers[:2] for apgcode, numbers in makers.items()}
+    assert pickle.loads(pickle.dumps(found)) == found
+
+
+def test_growth_and_haul(tmp_path):
+    found = vivace.census(12, seed="bench", first=100, rule="HighLife", haul=tmp_path / "log.txt")
+    assert (found.growth, found.samples["zz_REPLICATOR"]) == ({"zz_REPLICATOR": 1}, [103])
+    assert found == vivace.census(12, seed="bench", first=100, rule="HighLife")
+    lines = (tmp_path / "log.txt").read_text().splitlines()
+    assert {"@RULE b36s23", "zz_REPLICATOR 1", "zz_REPLICATOR 103"} <= set(lines)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [({"symmetry": "D3"}, "D8_1"), ({"samples": 0}, "samples"), ({"size": 5000}, "1024x1024")],
+)
+def test_refusals(options, message):
+    with pytest.raises(vivace.Error, match=message):
+        vivace.census(1, **options)
