@@ -12,6 +12,7 @@ int main(int argc, char** argv) {
                 run_command(),
                 info_command(),
                 identify_command(),
+                objects_command(),
                 soup_command(),
                 census_command(),
                 render_command(),

@@ -54,12 +54,22 @@ struct Identity {
     std::optional<double> heat{};
     /// The generation at which it is empty, or from which it repeats.
     std::optional<Integer> settles_at{};
-    /// What it settles into, escaping spaceships included, the commonest first.
+    /// What it settles into, escaping spaceships included, or what it consists of, if it is
+    /// periodic and several objects. The commonest come first.
     std::vector<ObjectCount> objects{};
     /// The cells that a growing pattern gains in a period.
     std::optional<Integer> growth{};
     /// In a sentence: what shows that it grows, or why it is unknown.
     std::string evidence{};
+    /// The rules with the fewest and the most births and survivals in which it runs as it does.
+    std::optional<Rule> min_rule{};
+    std::optional<Rule> max_rule{};
+    /// The generations after which it first comes back, if it may be turned or mirrored.
+    std::optional<Integer> mod{};
+    /// Of the cells that are ever alive, the share that are not always so.
+    std::optional<double> volatility{};
+    /// As Catagolue names it, such as `C1` or `D4_+2`.
+    std::string symmetry{};
 };
 
 /// `empty`, `still life`, `oscillator`, `spaceship`, `dies`, `settles`, `grows` or `unknown`.
@@ -68,7 +78,8 @@ std::string_view to_string(Identity::Kind kind);
 std::string to_string(const Identity& identity);
 
 struct IdentifyOptions {
-    /// The generations to look ahead before answering `unknown`.
+    /// The generations to look ahead before answering `unknown`. Above the default, periods are
+    /// also sought by leaps.
     Integer limit = 100'000;
     UniverseOptions universe{};
     /// If it cancels, the answer is `unknown`.

@@ -9,6 +9,7 @@
 #include <vivace/identify.hpp>
 #include <vivace/integer.hpp>
 #include <vivace/io.hpp>
+#include <vivace/objects.hpp>
 #include <vivace/pattern.hpp>
 #include <vivace/progress.hpp>
 #include <vivace/render.hpp>

@@ -10,10 +10,6 @@
 namespace vivace::python {
 namespace {
 
-std::optional<std::string> unless_empty(const std::string& text) {
-    return text.empty() ? std::nullopt : std::optional(text);
-}
-
 nb::dict identify_pattern(const Pattern& pattern, const Integer& limit,
                           const UniverseOptions& universe, nb::handle progress) {
     const Identity identity = interruptibly(progress, [&](const ProgressCallback& callback) {
@@ -39,6 +35,13 @@ nb::dict identify_pattern(const Pattern& pattern, const Integer& limit,
     fields["objects"] = objects;
     fields["growth"] = identity.growth;
     fields["evidence"] = unless_empty(identity.evidence);
+    if (identity.min_rule && identity.max_rule) {
+        fields["min_rule"] = identity.min_rule->to_string();
+        fields["max_rule"] = identity.max_rule->to_string();
+    }
+    fields["mod"] = identity.mod;
+    fields["volatility"] = identity.volatility;
+    fields["symmetry"] = unless_empty(identity.symmetry);
     return fields;
 }
 

@@ -21,6 +21,7 @@ void bind_pattern(nb::module_& module);
 void bind_files(nb::module_& module);
 void bind_universe(nb::module_& module);
 void bind_analysis(nb::module_& module);
+void bind_objects(nb::module_& module);
 
 Integer from_python(nb::handle number);
 nb::object to_python(const Integer& number);
@@ -29,6 +30,10 @@ Edges edges_named(const std::string& name);
 
 inline std::string_view view_of(const nb::bytes& bytes) {
     return {bytes.c_str(), bytes.size()};
+}
+
+inline std::optional<std::string> unless_empty(const std::string& text) {
+    return text.empty() ? std::nullopt : std::optional(text);
 }
 
 inline nb::bytes bytes_of(std::string_view text) {

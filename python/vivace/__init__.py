@@ -16,6 +16,7 @@ A `Pattern` is an immutable value, from `read`, `parse` or `soup`; a `Universe` 
 from . import _core
 from ._analysis import Census, Identity, Lifespan, census
 from ._errors import Error, FormatWarning, MemoryLimitError
+from ._objects import Object
 from ._pattern import Pattern
 from ._rows import step_rows
 from ._sources import parse, read, soup
@@ -31,6 +32,7 @@ __all__ = [
     "Identity",
     "Lifespan",
     "MemoryLimitError",
+    "Object",
     "Pattern",
     "Universe",
     "census",

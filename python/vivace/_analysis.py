@@ -31,11 +31,22 @@ class Identity:
     settles_at: int | None
     """The generation at which it is empty, or from which it repeats."""
     objects: dict[str, int] = field(hash=False)
-    """What it settles into: counts by apgcode, the commonest first."""
+    """What it settles into, or consists of if it is several: counts by apgcode, commonest first."""
     growth: int | None
     """The cells that it gains in a period."""
     evidence: str | None
     """What shows that it grows, or why it is unknown."""
+    # These follow from the rest, and older pickles lack them.
+    min_rule: str | None = field(default=None, compare=False)
+    """The rule with the fewest births and survivals in which it runs as it does."""
+    max_rule: str | None = field(default=None, compare=False)
+    """The rule with the most."""
+    mod: int | None = field(default=None, compare=False)
+    """The generations after which it first comes back, if it may be turned or mirrored."""
+    volatility: float | None = field(default=None, compare=False)
+    """Of the cells that are ever alive, the share that are not always so."""
+    symmetry: str | None = field(default=None, compare=False)
+    """As Catagolue names it, such as "C1" or "D4_+2"."""
 
     def __str__(self) -> str:
         return self.summary

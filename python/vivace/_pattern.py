@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, SupportsIndex
 
 from . import _arguments, _boards, _core, _errors, _pickling
 from ._analysis import Identity
+from ._objects import Object
 
 if TYPE_CHECKING:
     import numpy as np
@@ -123,6 +124,20 @@ class Pattern:
             _arguments.progress(progress),
         )
         return Identity(**fields)
+
+    def objects(
+        self, limit: SupportsIndex = 1000, *, memory: _arguments.Memory = 0
+    ) -> list[Object]:
+        """Its separate objects, in reading order. What has no period up to `limit` is "unknown".
+
+        >>> ash = parse("r-pentomino").advanced(1103)
+        >>> [(one.dx, one.dy) for one in ash.objects() if one.name == "glider"][:2]
+        [(1, -1), (-1, -1)]
+        """
+        found = _core.objects(
+            self._value, _arguments.count("limit", limit), _arguments.memory(memory)
+        )
+        return [Object(**fields, pattern=wrap(cells)) for fields, cells in found]
 
     def replace(
         self,

@@ -7,6 +7,8 @@
 
 #include "pattern/partition.hpp"
 
+#include "core/system/limits.hpp"
+
 namespace vivace::detail {
 
 std::size_t ShapeHash::operator()(const Shape& shape) const {
@@ -37,7 +39,7 @@ Shape anchored(Shape shape) {
 
 Shape oriented(Shape shape, Orientation orientation) {
     std::ranges::transform(shape, shape.begin(), orientation);
-    tidy(shape);
+    put_in_order(shape);
     return shape;
 }
 
@@ -57,14 +59,25 @@ Shape without(const Shape& a, const Shape& b) {
 Shape intersected(const Shape& a, const Shape& b) {
     // `a` may be huge and `b` one small object among many, so this does not walk `a`.
     Shape result;
-    std::ranges::copy_if(b, std::back_inserter(result), [&](Point cell) {
-        return std::ranges::binary_search(a, cell, ReadingOrder());
-    });
+    for (const Point cell : b) {
+        if (result.empty() || result.back() != cell) {
+            std::ranges::copy(std::ranges::equal_range(a, cell, ReadingOrder()),
+                              std::back_inserter(result));
+        }
+    }
     return result;
 }
 
+void put_in_order(Shape& shape) {
+    std::uint64_t steps = 0;
+    std::ranges::sort(shape, [&](Point a, Point b) {
+        check_limits_at(++steps);
+        return ReadingOrder()(a, b);
+    });
+}
+
 void tidy(Shape& shape) {
-    std::ranges::sort(shape, ReadingOrder());
+    put_in_order(shape);
     shape.erase(std::ranges::unique(shape).begin(), shape.end());
 }
 
@@ -77,29 +90,37 @@ std::optional<Point> shift_between(const Shape& from, const Shape& to) {
 
 std::vector<Shape> clusters(const Shape& shape, std::int64_t reach) {
     Partition partition(shape.size());
+    std::uint64_t steps = 0;
     for (std::int64_t rise = 0; rise <= reach; ++rise) {
         std::size_t start = 0;
+        std::size_t end = 0;
         for (std::size_t i = 0; i < shape.size(); ++i) {
+            check_limits_at(++steps);
             const Point left{shape[i].x - reach, shape[i].y - rise};
             const Point right{shape[i].x + reach, left.y};
             while (ReadingOrder()(shape[start], left)) {
                 ++start;
             }
-            for (std::size_t j = start; j < i && !ReadingOrder()(right, shape[j]); ++j) {
-                partition.join(i, j);
+            while (end < i && !ReadingOrder()(right, shape[end])) {
+                ++end;
+            }
+            // Each cell between these two is within reach of one of them, and so already joined.
+            if (start < end) {
+                partition.join(i, start);
+                partition.join(i, end - 1);
             }
         }
     }
     const Partition::Labels labels = partition.labels();
     std::vector<Shape> result(labels.count);
     for (std::size_t i = 0; i < shape.size(); ++i) {
+        check_limits_at(++steps);
         result[labels.of[i]].push_back(shape[i]);
     }
     return result;
 }
 
 std::optional<Shape> list_cells(const Cells& cells, const Origin& origin) {
-    constexpr std::int64_t most_cells = 1 << 24;
     constexpr std::uint64_t coordinate_bits = 40; // So that a double can follow them as they move.
 
     const std::optional<Rect> bounds = cells.bounds();
@@ -108,7 +129,7 @@ std::optional<Shape> list_cells(const Cells& cells, const Origin& origin) {
     }
     const Integer left = bounds->x - origin.x;
     const Integer top = bounds->y - origin.y;
-    if (cells.population() > most_cells ||
+    if (cells.population() > most_listed_cells ||
         std::max({left.bit_width(), top.bit_width(), bounds->width.bit_width(),
                   bounds->height.bit_width()}) > coordinate_bits) {
         return std::nullopt;

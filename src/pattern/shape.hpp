@@ -54,6 +54,7 @@ Shape oriented(Shape shape, Orientation orientation);
 Shape united(const Shape& a, const Shape& b);
 Shape without(const Shape& a, const Shape& b);
 Shape intersected(const Shape& a, const Shape& b);
+void put_in_order(Shape& shape);
 /// Puts any list of cells in order, and drops repeats.
 void tidy(Shape& shape);
 
@@ -69,7 +70,9 @@ struct Origin {
     Integer y{};
 };
 
-/// Nothing if the cells are too many (millions) or too far from `origin` (2^40) to list.
+constexpr std::int64_t most_listed_cells = 1 << 24;
+
+/// Nothing if the cells are too many, or too far from `origin` (2^40) to list.
 std::optional<Shape> list_cells(const Cells& cells, const Origin& origin = {});
 Cells to_cells(const Shape& shape);
 

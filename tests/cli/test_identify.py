@@ -39,7 +39,8 @@ def test_lexicon_periods(vivace):
         parts = [
             int(code[2:].split("_")[0]) for code in answer.get("objects", {}) if code[1] == "p"
         ]
-        if int(period) != (max(parts, default=1) if "objects" in answer else answer.get("period")):
+        is_settling = answer["kind"] == "settles" and "objects" in answer
+        if int(period) != (max(parts, default=1) if is_settling else answer.get("period")):
             different.add(name)
     # It is drawn with a snake that catches every other glider as a boat.
     assert different == {"Simkin glider gun"}
@@ -79,7 +80,47 @@ def test_glider(vivace):
         "min_population": 5,
         "max_population": 5,
         "heat": 4,
+        "min_rule": "B3aijn/S2ae3jnr",
+        "max_rule": "B2ikn34-r5-n678/S0234-k5678",
+        "mod": 2,
+        "symmetry": "C1",
     }
+
+
+def test_details(vivace):
+    assert vivace("identify", "blinker", "--details").stdout.splitlines()[1:] == [
+        "  min rule    B3i/S2i",
+        "  max rule    B2-a345678/S01c2345678",
+        "  mod         1",
+        "  volatility  0.80",
+        "  symmetry    D4_+1",
+    ]
+
+
+def test_several_objects_are_listed(vivace):
+    answer = vivace.json("identify", "--json", "xs8_33y433")
+    assert (answer["apgcode"], answer["objects"]) == ("xs8_33y433", {"xs4_33": 2})
+    done = vivace("identify", "xs8_33y433")
+    assert done.stdout == "still life, population 8, xs8_33y433\n"
+    assert "2 blocks" in done.stderr
+
+
+def test_lexicon_names(vivace):
+    entries = list(lexicon_entries(r"\((?:p\d+|[^)]*ly, p\d+)\)"))
+    entries = [entry for entry in entries if entry[2].count("O") < 100]
+    found = identify_all(vivace, [diagram for _, _, diagram in entries])
+    spellings = {"long long": "very long", "WSS": "W spaceship", "LW": "lightweight"}
+    spellings |= {"MW": "middleweight", "HW": "heavyweight", "8": "eight", "4": "four", " ": ""}
+
+    def spelled(name):
+        for one, other in spellings.items():
+            name = name.replace(one, other)
+        return name.replace("-", "")
+
+    named = [(e[0], one["name"]) for e, one in zip(entries, found, strict=True) if "name" in one]
+    assert len(named) > 220
+    different = {theirs: ours for theirs, ours in named if spelled(theirs) != spelled(ours)}
+    assert different == {"lake": "lake 2", "quarter": "crab"}
 
 
 @pytest.mark.parametrize(
@@ -141,6 +182,15 @@ def test_growth_has_the_period_of_its_source(vivace, file, period, speed):
 def test_an_explosion_is_unknown(vivace):
     answer = vivace.json("identify", "--json", "r-pentomino", "--rule", "B1/S012345678")
     assert answer["kind"] == "unknown"
+
+
+def test_time_limit(vivace):
+    collision = "#Life 1.06\n1 0\n2 1\n0 2\n1 2\n2 2\n" + "".join(
+        f"{10**15 + x} {10**15 + y}\n" for x in (0, 1) for y in (0, 1)
+    )
+    done = vivace("identify", "--limit", "1e18", "--time-limit", 0.1, input=collision, status=4)
+    assert done.stdout.startswith("unknown: nothing is certain by generation ")
+    assert "--time-limit" in done.stderr
 
 
 def test_goes_on_past_a_bad_source(vivace):

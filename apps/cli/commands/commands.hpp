@@ -8,6 +8,7 @@ namespace vivace::cli {
 Command run_command();
 Command info_command();
 Command identify_command();
+Command objects_command();
 Command soup_command();
 Command census_command();
 Command render_command();

@@ -1,6 +1,10 @@
 #include <vivace/identify.hpp>
 
+#include <fmt/core.h>
+
+#include "analysis/identify/identity_text.hpp"
 #include "commands/commands.hpp"
+#include "core/text/commas.hpp"
 #include "frame/console.hpp"
 #include "frame/json.hpp"
 #include "options/meter.hpp"
@@ -43,7 +47,58 @@ std::string identity_json(const std::string& source, const Identity& identity) {
     }
     integer("growth", identity.growth);
     text("evidence", identity.evidence);
+    if (identity.min_rule && identity.max_rule) {
+        json.text("min_rule", identity.min_rule->to_string());
+        json.text("max_rule", identity.max_rule->to_string());
+    }
+    integer("mod", identity.mod);
+    if (identity.volatility) {
+        json.real("volatility", *identity.volatility);
+    }
+    text("symmetry", identity.symmetry);
     return json.to_string();
+}
+
+bool is_several_objects(const Identity& identity) {
+    return identity.kind != Identity::Kind::settles && !identity.objects.empty();
+}
+
+void print_details(const Identity& identity) {
+    const auto row = [](std::string_view name, std::string_view value) {
+        print_line(fmt::format("  {:<12}{}", name, value));
+    };
+    if (is_several_objects(identity)) {
+        row("objects", detail::objects_in_words(identity.objects));
+    }
+    if (identity.min_rule && identity.max_rule) {
+        row("min rule", identity.min_rule->to_string());
+        row("max rule", identity.max_rule->to_string());
+    }
+    if (identity.mod) {
+        row("mod", detail::with_commas(*identity.mod));
+    }
+    if (identity.volatility) {
+        row("volatility", fmt::format("{:.2f}", *identity.volatility));
+    }
+    if (!identity.symmetry.empty()) {
+        row("symmetry", identity.symmetry);
+    }
+}
+
+void print_identity(const Arguments& arguments, const std::string& source,
+                    const Identity& identity) {
+    if (arguments.has("--json")) {
+        print_line(identity_json(source, identity));
+        return;
+    }
+    const std::string label = arguments.operands().size() > 1 ? printable(source) + ": " : "";
+    print_line(label + to_string(identity));
+    if (arguments.has("--details")) {
+        print_details(identity);
+    } else if (is_several_objects(identity)) {
+        flush();
+        note(label + "that is several objects: " + detail::objects_in_words(identity.objects));
+    }
 }
 
 void identify_sources(const Arguments& arguments) {
@@ -52,15 +107,23 @@ void identify_sources(const Arguments& arguments) {
 
     for_each_source(arguments, [&](const Source& source) {
         Meter meter(arguments, "generation");
-        options.progress = meter.callback();
-        const Identity identity = identify(source.pattern, options);
+        std::optional<Integer> stopped_at;
+        options.progress = [&](const Progress& progress) {
+            if (!meter.update(progress)) {
+                stopped_at = source.pattern.generation() + progress.done;
+            }
+            return !stopped_at;
+        };
+        Identity identity = identify(source.pattern, options);
         throw_if_interrupted();
-        if (arguments.has("--json")) {
-            print_line(identity_json(source.name, identity));
-        } else {
-            const bool is_one_of_many = arguments.operands().size() > 1;
-            print_line((is_one_of_many ? printable(source.name) + ": " : "") + to_string(identity));
+        if (!stopped_at) {
+            print_identity(arguments, source.name, identity);
+            return;
         }
+        const std::string generation = "generation " + detail::with_commas(*stopped_at);
+        identity.evidence = "nothing is certain by " + generation;
+        print_identity(arguments, source.name, identity);
+        throw OutOfTime("at " + generation);
     });
 }
 
@@ -71,6 +134,8 @@ Command identify_command() {
                        .value = "N",
                        .help = "answer 'unknown' if N generations decide nothing",
                        .fallback = "100,000"};
+    const Option details{.name = "--details",
+                         .help = "also give its range of rules, mod, volatility and symmetry"};
     return {
         .name = "identify",
         .summary = "say what patterns are",
@@ -79,10 +144,12 @@ Command identify_command() {
                        "or a gun or puffer, which grows. On a board, it finds where the cycle "
                        "starts and how long it is.",
         .operand = source_operand(Operand::Count::any),
-        .groups = {{"Options", {limit, json_option(), quiet_option()}},
+        .groups = {{"Options",
+                    {limit, time_limit_option(), details, json_option(), quiet_option()}},
                    source_options(),
                    engine_options()},
         .examples = {{"vivace identify r-pentomino", "when it settles, and into what"},
+                     {"vivace identify glider --details", "in which rules it flies"},
                      {"vivace identify *.rle --json", "one line of JSON for each file"},
                      {"vivace soup 64x64 --edges wrap | vivace identify",
                       "how a random torus ends"}},

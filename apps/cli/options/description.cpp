@@ -14,18 +14,6 @@
 namespace vivace::cli {
 namespace {
 
-std::string bounds_json(const std::optional<Rect>& bounds) {
-    if (!bounds) {
-        return "null";
-    }
-    return JsonObject()
-        .integer("x", bounds->x)
-        .integer("y", bounds->y)
-        .integer("width", bounds->width)
-        .integer("height", bounds->height)
-        .to_string();
-}
-
 std::string grid_json(const Grid& grid) {
     if (grid.is_unbounded()) {
         return "null";
@@ -103,6 +91,18 @@ std::string as_table(const Description& description) {
 }
 
 } // namespace
+
+std::string bounds_json(const std::optional<Rect>& bounds) {
+    if (!bounds) {
+        return "null";
+    }
+    return JsonObject()
+        .integer("x", bounds->x)
+        .integer("y", bounds->y)
+        .integer("width", bounds->width)
+        .integer("height", bounds->height)
+        .to_string();
+}
 
 std::string grid_in_words(const Grid& grid) {
     if (grid.is_unbounded()) {

@@ -27,6 +27,8 @@ struct Description {
     double seconds = 0;
 };
 
+std::string bounds_json(const std::optional<Rect>& bounds);
+
 /// `30 x 20, Klein bottle`.
 std::string grid_in_words(const Grid& grid);
 

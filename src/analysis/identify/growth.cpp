@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <iterator>
 
+#include "core/system/limits.hpp"
+
 namespace vivace::detail {
 namespace {
 
@@ -15,17 +17,19 @@ constexpr std::int64_t shortest_length = 16;
 Shape unexplained_changes(Catalogue& catalogue, const Shape& before, const Shape& after,
                           std::int64_t period) {
     Shape expected;
-    for (Shape& cluster : clusters(before, interaction_reach)) {
+    const ShapeRule& shape_rule = catalogue.shape_rule();
+    for (Shape& cluster : clusters(before, shape_rule.reach())) {
+        shape_rule.poll();
         const Specimen* const ship = catalogue.spaceship(anchored(cluster));
         if (ship != nullptr) {
-            Shape flown = shape_at(catalogue.shape_rule(), cluster, ship->orbit, period);
+            Shape flown = shape_at(shape_rule, cluster, ship->orbit, period);
             if (intersected(after, flown) == flown) {
                 cluster = std::move(flown);
             }
         }
         expected.insert(expected.end(), cluster.begin(), cluster.end());
     }
-    tidy(expected);
+    put_in_order(expected);
     return united(without(expected, after), without(after, expected));
 }
 
@@ -94,13 +98,16 @@ find_recurring_part(Catalogue& catalogue, std::span<const Shape, 4> states, std:
             clusters(unexplained_changes(catalogue, states[i], states[i + 1], period), part_reach);
     }
     std::ranges::stable_sort(changes[0], std::greater(), &Shape::size);
+    std::uint64_t steps = 0;
     for (const Shape& first : changes[0]) {
         for (const Shape& second : changes[1]) {
+            check_limits_at(++steps);
             const std::optional<Point> shift = shift_between(first, second);
             if (!shift || std::max(std::abs(shift->x), std::abs(shift->y)) > period ||
                 std::ranges::find(changes[2], shifted(second, *shift)) == changes[2].end()) {
                 continue;
             }
+            catalogue.shape_rule().poll();
             const Box box = box_of(second);
             if (cells_within(states[2], box, {}) == cells_within(states[3], box, *shift)) {
                 return RecurringPart{box, *shift};

@@ -2,7 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <vivace/error.hpp>
+
 #include "analysis/identify/inquiry.hpp"
+#include "analysis/identify/leaps.hpp"
+#include "core/system/machine.hpp"
+#include "core/system/memory.hpp"
 #include "core/text/commas.hpp"
 
 namespace vivace::detail {
@@ -32,7 +37,11 @@ Identity follow(Inquiry& inquiry) {
     const Integer first_population = pattern.population();
     const std::unique_ptr<Examiner> examiner =
         pattern.grid().is_unbounded() ? make_plane_examiner(inquiry) : make_board_examiner(inquiry);
-    Universe universe = inquiry.start(pattern);
+    std::optional<LeapSearch> leaps;
+    if (inquiry.may_leap()) {
+        leaps.emplace(inquiry);
+    }
+    Universe universe = inquiry.start_main_run();
     for (std::int64_t elapsed = 0;; ++elapsed) {
         inquiry.set_elapsed(elapsed);
         const Integer population = universe.population();
@@ -45,7 +54,11 @@ Identity follow(Inquiry& inquiry) {
             verdict = check_return(inquiry, universe, *first_bounds, elapsed);
         }
         if (!verdict) {
+            inquiry.trim_catalogue();
             verdict = examiner->examine(universe, population, elapsed);
+        }
+        if (!verdict && leaps) {
+            verdict = leaps->examine(universe, elapsed);
         }
         if (verdict) {
             return *verdict;
@@ -69,6 +82,10 @@ Identity identify(const Pattern& pattern, const IdentifyOptions& options) {
         return detail::follow(inquiry);
     } catch (const detail::Inquiry::Cancelled&) {
         return detail::undecided("the search was cancelled");
+    } catch (const MemoryError&) {
+        // Its own message would give the share that ran out as the limit.
+        detail::refuse_over_limit("identifying the pattern", std::nullopt,
+                                  detail::resolve_memory(options.universe.memory));
     }
 }
 

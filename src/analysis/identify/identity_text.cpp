@@ -1,9 +1,9 @@
+#include "analysis/identify/identity_text.hpp"
+
 #include <algorithm>
 #include <array>
 
 #include <fmt/core.h>
-
-#include <vivace/identify.hpp>
 
 #include "core/text/commas.hpp"
 
@@ -12,31 +12,32 @@ namespace {
 
 using detail::with_commas;
 
+/// Not so for `canoe on ship` or `bookends`.
+bool takes_plain_plural(std::string_view name) {
+    constexpr std::array endings = {"s", "x", "y", "z", "f", "ch", "sh"};
+    constexpr std::array joints = {" with ", " on ",      " and ",    " at ", " in ",
+                                   " for ",  " siamese ", " bridge ", " tie "};
+    return !name.empty() && name.back() >= 'a' &&
+           std::ranges::none_of(endings, [&](const char* end) { return name.ends_with(end); }) &&
+           std::ranges::none_of(joints, [&](const char* joint) {
+               return name.find(joint) != std::string_view::npos;
+           });
+}
+
 /// `a boat`, `4 beehives`, `2 x xs9_178ko`.
 std::string counted(const ObjectCount& object) {
     const std::string& name = object.name;
     if (object.count == 1) {
-        const bool has_vowel = name.find_first_of("aeiou") == 0;
+        const bool has_vowel = name.find_first_of("aeiouAEIO") == 0 && !name.starts_with("uni") &&
+                               !name.starts_with("Eu");
         return name.empty() ? object.apgcode : (has_vowel ? "an " : "a ") + name;
     }
     const std::string count = with_commas(object.count) + ' ';
     if (name == "loaf") {
         return count + "loaves";
     }
-    const bool has_plain_plural =
-        !name.empty() && name.back() >= 'a' && !name.ends_with('s') && !name.ends_with('y') &&
-        name.find(" with ") == std::string::npos && name.find(" on ") == std::string::npos;
-    return has_plain_plural ? count + name + 's'
-                            : count + "x " + (name.empty() ? object.apgcode : name);
-}
-
-std::string listed(const std::vector<ObjectCount>& objects) {
-    std::string text;
-    for (std::size_t i = 0; i < objects.size(); ++i) {
-        text += i == 0 ? "" : i + 1 == objects.size() ? " and " : ", ";
-        text += counted(objects[i]);
-    }
-    return text;
+    return takes_plain_plural(name) ? count + name + 's'
+                                    : count + "x " + (name.empty() ? object.apgcode : name);
 }
 
 std::string describe_periodic(const Identity& identity) {
@@ -64,6 +65,15 @@ std::string describe_periodic(const Identity& identity) {
 
 } // namespace
 
+std::string detail::objects_in_words(const std::vector<ObjectCount>& objects) {
+    std::string text;
+    for (std::size_t i = 0; i < objects.size(); ++i) {
+        text += i == 0 ? "" : i + 1 == objects.size() ? " and " : ", ";
+        text += counted(objects[i]);
+    }
+    return text;
+}
+
 std::string_view to_string(Identity::Kind kind) {
     constexpr std::array<std::string_view, 8> names = {
         "empty", "still life", "oscillator", "spaceship", "dies", "settles", "grows", "unknown"};
@@ -78,9 +88,10 @@ std::string to_string(const Identity& identity) {
     case Identity::Kind::dies:
         return "dies at generation " + when;
     case Identity::Kind::settles:
-        return fmt::format("settles at generation {}{}, with period {}", when,
-                           identity.objects.empty() ? "" : " into " + listed(identity.objects),
-                           with_commas(identity.period.value_or(1)));
+        return fmt::format(
+            "settles at generation {}{}, with period {}", when,
+            identity.objects.empty() ? "" : " into " + detail::objects_in_words(identity.objects),
+            with_commas(identity.period.value_or(1)));
     case Identity::Kind::grows:
         return fmt::format("grows{}: {}", identity.speed.empty() ? "" : " at " + identity.speed,
                            identity.evidence);

@@ -6,8 +6,13 @@
 
 #include <vivace/error.hpp>
 
+#include "analysis/identify/traits.hpp"
 #include "analysis/objects/names.hpp"
+#include "analysis/objects/separation.hpp"
+#include "analysis/objects/states.hpp"
 #include "core/system/machine.hpp"
+#include "core/system/memory.hpp"
+#include "engine/engines.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -33,42 +38,101 @@ std::string speed_of(const Integer& period, const Integer& dx, const Integer& dy
            (minor == 0 ? " orthogonal" : " diagonal");
 }
 
+Integer changed_cells(const Cells& before, const Cells& after) {
+    if (!before.has_states() && !after.has_states()) {
+        return before.population() + after.population() - ((before & after).population() * 2);
+    }
+    const auto plane = [](const Cells& cells, std::size_t bit) {
+        return bit < cells.planes().size() ? cells.planes()[bit] : Cells();
+    };
+    Cells changed;
+    for (std::size_t bit = 0; bit < std::max(before.planes().size(), after.planes().size());
+         ++bit) {
+        const Cells a = plane(before, bit);
+        const Cells b = plane(after, bit);
+        changed = changed | (a - b) | (b - a);
+    }
+    return changed.population();
+}
+
+Orbit orbit_of(const Identity& identity) {
+    return {identity.period->to_int64(),
+            {identity.dx.value_or(0).to_int64(), identity.dy.value_or(0).to_int64()}};
+}
+
 } // namespace
 
 Inquiry::Inquiry(const Pattern& pattern, const IdentifyOptions& options)
     : pattern_(pattern), options_(options), catalogue_(pattern.rule()),
       limit_(std::clamp<Integer>(options.limit, 0, Integer::power_of_two(56)).to_int64()),
-      memory_(resolve_memory(options.universe.memory)) {
+      reporter_(options.progress, options.limit) {
     if (options.limit < 0) {
         throw Error("the limit is " + options.limit.to_string() + ", but cannot be negative");
     }
     if (const auto bounds = pattern.bounds(); bounds && !pattern.grid().is_board()) {
         origin_ = {bounds->x, bounds->y};
     }
+
+    const std::uint64_t memory = resolve_memory(options.universe.memory);
+    const std::uint64_t held = PatternAccess::cells(pattern).bytes();
+    const std::uint64_t for_a_copy = held + (held / 16);
+    check_memory("identifying the pattern", static_cast<double>(held + for_a_copy), memory);
+    main_memory_ = std::max((memory - held) / 2, for_a_copy);
+    spare_memory_ = memory - held - main_memory_;
+
+    catalogue_.shape_rule().set_memory(std::max<std::uint64_t>(list_memory(), 1));
     catalogue_.shape_rule().set_poll([this] {
-        if (!may_go_on()) {
+        if (!reporter_.report(elapsed_)) {
             throw Cancelled();
         }
     });
 }
 
-bool Inquiry::may_go_on() {
-    if (!options_.progress) {
-        return true;
+bool Inquiry::may_leap() const {
+    return limit_ > IdentifyOptions().limit &&
+           why_not(Engine::hash, pattern_.rule(), pattern_.grid()).empty() &&
+           pattern_.grid().is_unbounded();
+}
+
+Universe Inquiry::start_within(const Pattern& pattern, std::uint64_t memory, Engine engine) const {
+    UniverseOptions options = options_.universe;
+    options.memory = std::max<std::uint64_t>(memory, 1);
+    options.engine = engine;
+    return Universe(pattern, options);
+}
+
+Universe Inquiry::start_main_run() const {
+    return start_within(pattern_, main_memory_, options_.universe.engine);
+}
+
+Universe Inquiry::start_leaping() const {
+    return start_within(pattern_, spare_memory_ / 2, Engine::hash);
+}
+
+Universe Inquiry::start(const Pattern& pattern) const {
+    constexpr std::uint64_t most_snapshots = 4;
+    const std::uint64_t share = spare_memory_ - list_memory();
+    const std::uint64_t snapshots = most_snapshots * PatternAccess::cells(pattern).bytes();
+    check_memory("a closer look", static_cast<double>(snapshots), share);
+    return start_within(pattern, share - snapshots, options_.universe.engine);
+}
+
+void Inquiry::trim_catalogue() {
+    if (catalogue_.bytes() > list_memory() / 4) {
+        catalogue_.forget_shapes();
     }
-    const auto now = std::chrono::steady_clock::now();
-    if (now < next_report_) {
-        return true;
-    }
-    next_report_ = now + std::chrono::milliseconds(50);
-    return options_.progress({elapsed_, options_.limit});
+}
+
+bool Inquiry::advance_while(Universe& universe, const Integer& generations,
+                            const std::function<bool()>& condition) {
+    const bool is_done = universe.advance(
+        generations, [&](const Progress&) { return reporter_.report(elapsed_) && condition(); });
+    shape_rule().poll();
+    return is_done;
 }
 
 void Inquiry::advance(Universe& universe, const Integer& generations) {
-    if (!may_go_on() ||
-        !universe.advance(generations, [this](const Progress&) { return may_go_on(); })) {
-        throw Cancelled();
-    }
+    advance_while(universe, generations, [] { return true; });
 }
 
 Pattern Inquiry::advanced(const Pattern& pattern, const Integer& generations) {
@@ -81,14 +145,18 @@ Pattern Inquiry::advanced(const Pattern& pattern, const Integer& generations) {
 }
 
 std::optional<Shape> Inquiry::shape_of(const Pattern& pattern) const {
-    constexpr std::uint64_t bytes_per_cell = 96; // With the copies that an analysis makes.
-    if (pattern.population() > memory_ / bytes_per_cell) {
+    if (listed_size(PatternAccess::cells(pattern)) > list_memory() / bytes_per_analysed_cell) {
         return std::nullopt;
     }
-    return list_cells(PatternAccess::cells(pattern), origin_);
+    return list_states(PatternAccess::cells(pattern), origin_);
 }
 
-Identity Inquiry::periodic(const Integer& period, const Integer& dx, const Integer& dy) {
+Identity Inquiry::periodic(const Integer& period, const Integer& dx, const Integer& dy,
+                           const Ash& parts) {
+    // Counted in cells times generations.
+    constexpr std::int64_t most_to_trace = 1 << 24;
+    constexpr std::int64_t most_to_encode = 1 << 23;
+
     Identity identity;
     if (dx != 0 || dy != 0) {
         identity.kind = Identity::Kind::spaceship;
@@ -100,13 +168,78 @@ Identity Inquiry::periodic(const Integer& period, const Integer& dx, const Integ
     if (!pattern_.grid().is_unbounded()) {
         identity.settles_at = pattern_.generation();
     }
+    const bool on_plane = pattern_.grid().is_unbounded();
+    const Integer work = pattern_.population() * period;
     // Many oscillators side by side can have a period that nobody could run through.
-    if (period <= std::max<std::int64_t>(limit_, 1000)) {
+    const bool is_within_limit = period <= std::max<std::int64_t>(limit_, 1000);
+    const bool is_huge = period > IdentifyOptions().limit && (period > 1 << 20 || work > 1 << 30);
+    if (is_within_limit && !(on_plane && is_huge)) {
         measure_period(identity);
     }
-    identity.apgcode = canonical_apgcode(identity);
-    identity.name = common_name(shape_rule(), identity.apgcode);
+
+    const Pattern even =
+        advanced(pattern_, pattern_.generation() % shape_rule().background_period());
+    const std::optional<Shape> shape =
+        on_plane || work <= most_to_encode ? shape_of(even) : std::nullopt;
+    if (shape && work <= most_to_encode) {
+        identity.apgcode = canonical_apgcode(identity, *shape);
+        identity.name = common_name(shape_rule(), identity.apgcode);
+    } else if (on_plane) {
+        identity.apgcode = oversized_label(pattern_.population(), period, identity.dx.has_value());
+    }
+    if (!shape || identity.apgcode.empty()) {
+        return identity;
+    }
+
+    if (pattern_.rule().is_life_like() || work <= most_to_encode) {
+        const std::vector<Orientation> turns = orientations_for(
+            shape_rule(), *shape, std::min<Integer>(period, most_to_encode).to_int64());
+        identity.symmetry = symmetry_of(turns, *shape);
+        if (is_within_limit) {
+            identity.mod = find_mod(even, *shape, period, turns);
+        }
+    }
+    if (work <= most_to_trace) {
+        trace_period(shape_rule(), *shape, orbit_of(identity), identity);
+    }
+    identity.objects = count_objects(
+        parts.empty() && work <= most_to_trace ? parts_of(*shape, orbit_of(identity)) : parts);
+    if (identity.objects.size() == 1 && identity.objects.front().count == 1) {
+        identity.objects.clear();
+    }
     return identity;
+}
+
+/// A turn or a mirror is undone by doing it twice or four times.
+Integer Inquiry::find_mod(const Pattern& even, const Shape& shape, const Integer& period,
+                          std::span<const Orientation> turns) {
+    std::optional<Universe> later;
+    for (const std::int64_t fraction : {4, 2}) {
+        if (period % (fraction * shape_rule().background_period()) == 0) {
+            if (!later) {
+                later = start(even);
+            }
+            advance(*later, even.generation() + (period / fraction) - later->generation());
+            const std::optional<Shape> image = later->population() == even.population()
+                                                   ? shape_of(later->snapshot())
+                                                   : std::nullopt;
+            if (image && is_image_of(turns, shape, *image)) {
+                return period / fraction;
+            }
+        }
+    }
+    return period;
+}
+
+/// None if the shape is plainly one object, which saves cataloguing it.
+Ash Inquiry::parts_of(const Shape& shape, const Orbit& orbit) {
+    if (std::ssize(shape) * orbit.period <= most_cells_to_separate &&
+        separate(shape_rule(), shape, orbit).size() == 1) {
+        return {};
+    }
+    const std::optional<Ash> fleet =
+        orbit.moves() ? find_ash(catalogue_, shape, {orbit.period, orbit.period}) : std::nullopt;
+    return fleet ? *fleet : independent_parts(catalogue_, shape, orbit);
 }
 
 void Inquiry::measure_period(Identity& identity) {
@@ -118,9 +251,8 @@ void Inquiry::measure_period(Identity& identity) {
     for (Integer generation; generation < *identity.period; generation += 1) {
         advance(universe, 1);
         Pattern after = universe.snapshot();
-        changes += population - ((before & after).population() * 2);
+        changes += changed_cells(PatternAccess::cells(before), PatternAccess::cells(after));
         population = universe.population();
-        changes += population;
         identity.min_population = std::min(*identity.min_population, population);
         identity.max_population = std::max(*identity.max_population, population);
         before = std::move(after);
@@ -132,49 +264,43 @@ void Inquiry::measure_period(Identity& identity) {
 }
 
 /// Empty for a pattern that needs the edges of its grid, since apgcodes are of the plane.
-std::string Inquiry::canonical_apgcode(const Identity& identity) {
-    constexpr std::int64_t most_work = 1 << 23;
-    const Integer& period = *identity.period;
-    const bool on_plane = pattern_.grid().is_unbounded();
-    std::optional<Shape> shape;
-    if (pattern_.population() * period <= most_work) {
-        shape =
-            shape_of(advanced(pattern_, pattern_.generation() % shape_rule().background_period()));
-    }
-    if (!shape) {
-        return on_plane ? oversized_label(pattern_.population(), period, identity.dx.has_value())
-                        : std::string();
-    }
-    const Orbit expected{period.to_int64(),
-                         {identity.dx.value_or(0).to_int64(), identity.dy.value_or(0).to_int64()}};
-    if (!on_plane) {
-        const auto orbit = find_orbit(shape_rule(), *shape, expected.period,
-                                      (identity.max_population.value_or(0)).to_int64());
+std::string Inquiry::canonical_apgcode(const Identity& identity, const Shape& shape) {
+    const Orbit expected = orbit_of(identity);
+    if (!pattern_.grid().is_unbounded()) {
+        const auto orbit = find_orbit(shape_rule(), shape, expected.period,
+                                      identity.max_population.value_or(0).to_int64() *
+                                          (pattern_.rule().states() - 1));
         if (!orbit || orbit->period != expected.period || orbit->shift != expected.shift) {
             return {};
         }
     }
-    return apgcode_of(shape_rule(), *shape, expected);
+    return apgcode_of(shape_rule(), shape, expected);
 }
 
 Identity Inquiry::settled(std::int64_t elapsed, const Integer& period, const Ash& ash) {
-    Identity identity{.kind = Identity::Kind::settles, .period = period};
-    identity.settles_at = pattern_.generation() + elapsed;
+    return {.kind = Identity::Kind::settles,
+            .period = period,
+            .settles_at = pattern_.generation() + elapsed,
+            .objects = count_objects(ash)};
+}
+
+std::vector<ObjectCount> Inquiry::count_objects(const Ash& ash) {
     std::map<std::size_t, std::uint64_t> counts;
     for (const Sighting& part : ash) {
         for (const std::size_t object : part.specimen->objects) {
             ++counts[object];
         }
     }
+    std::vector<ObjectCount> objects;
     for (const auto& [object, count] : counts) {
         const std::string& apgcode = catalogue_.apgcodes()[object];
-        identity.objects.push_back({apgcode, common_name(shape_rule(), apgcode), count});
+        objects.push_back({apgcode, common_name(shape_rule(), apgcode), count});
     }
-    std::ranges::sort(identity.objects, {}, [](const ObjectCount& object) {
+    std::ranges::sort(objects, {}, [](const ObjectCount& object) {
         return std::tuple(~object.count, object.name.empty(), std::string_view(object.name),
                           std::string_view(object.apgcode));
     });
-    return identity;
+    return objects;
 }
 
 Integer common_period(const Ash& ash) {

@@ -1,7 +1,6 @@
 /// What the parts of `identify` share: the pattern, its runs, and the way to describe a finding.
 #pragma once
 
-#include <chrono>
 #include <cstdint>
 #include <exception>
 #include <optional>
@@ -9,6 +8,8 @@
 #include <vivace/identify.hpp>
 
 #include "analysis/objects/ash.hpp"
+#include "core/system/limits.hpp"
+#include "engine/reporter.hpp"
 
 namespace vivace::detail {
 
@@ -25,9 +26,23 @@ public:
     std::int64_t limit() const { return limit_; }
     /// How far the main run has come, for progress reports.
     void set_elapsed(std::int64_t elapsed) { elapsed_ = elapsed; }
+    /// Whether the limit is high enough for a search by leaps to pay.
+    bool may_leap() const;
 
-    Universe start(const Pattern& pattern) const { return Universe(pattern, options_.universe); }
+    // The memory that the pattern leaves is shared between the main run (and the one that leaps
+    // ahead of it), one other run at a time with a few snapshots, and lists of cells.
+
+    Universe start_main_run() const;
+    Universe start_leaping() const;
+    Universe start(const Pattern& pattern) const;
+    std::uint64_t list_memory() const { return spare_memory_ / 2; }
+    /// Keeps the catalogue within its share. No specimen may be in use.
+    void trim_catalogue();
+
     void advance(Universe& universe, const Integer& generations);
+    /// Returns false if `condition` stopped it early.
+    bool advance_while(Universe& universe, const Integer& generations,
+                       const std::function<bool()>& condition);
     Pattern advanced(const Pattern& pattern, const Integer& generations);
     /// The cells, measured from the corner of the original pattern, unless they are too many.
     std::optional<Shape> shape_of(const Pattern& pattern) const;
@@ -53,24 +68,32 @@ public:
         return high;
     }
 
-    /// The pattern itself comes back after `period` generations, moved by (dx, dy).
-    Identity periodic(const Integer& period, const Integer& dx, const Integer& dy);
+    /// The pattern itself comes back after `period` generations, moved by (dx, dy). `parts` are
+    /// given if they are known.
+    Identity periodic(const Integer& period, const Integer& dx, const Integer& dy,
+                      const Ash& parts = {});
     /// It repeats from `elapsed` generations after the start.
     Identity settled(std::int64_t elapsed, const Integer& period, const Ash& ash);
 
 private:
-    bool may_go_on();
+    Universe start_within(const Pattern& pattern, std::uint64_t memory, Engine engine) const;
     void measure_period(Identity& identity);
-    std::string canonical_apgcode(const Identity& identity);
+    std::string canonical_apgcode(const Identity& identity, const Shape& shape);
+    Integer find_mod(const Pattern& even, const Shape& shape, const Integer& period,
+                     std::span<const Orientation> turns);
+    Ash parts_of(const Shape& shape, const Orbit& orbit);
+    std::vector<ObjectCount> count_objects(const Ash& ash);
 
     const Pattern& pattern_;
     const IdentifyOptions& options_;
     Catalogue catalogue_;
     Origin origin_;
     std::int64_t limit_;
-    std::uint64_t memory_;
+    std::uint64_t main_memory_ = 0;
+    std::uint64_t spare_memory_ = 0;
     std::int64_t elapsed_ = 0;
-    std::chrono::steady_clock::time_point next_report_;
+    Reporter reporter_;
+    StopHook hook_{[this] { shape_rule().poll(); }};
 };
 
 /// Looks at each generation of the main run, and gives a verdict once it is sure.

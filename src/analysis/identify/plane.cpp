@@ -15,7 +15,6 @@ namespace {
 
 /// The cells can take this many times as long to repeat as the population does.
 constexpr std::int64_t most_multiples = 12;
-constexpr std::int64_t longest_history = 1 << 22;
 
 Identity describe_growth(const Orbit& source, std::int64_t period, std::int64_t rise,
                          const Integer& horizon) {
@@ -38,7 +37,9 @@ public:
     explicit PlaneExaminer(Inquiry& inquiry)
         : inquiry_(inquiry), first_population_(inquiry.pattern().population()),
           most_cells_((first_population_ * 8) +
-                      std::max<std::int64_t>(2 * inquiry.limit(), 200'000)) {}
+                      std::max<std::int64_t>(2 * inquiry.limit(), 200'000)),
+          longest_history_(std::clamp<std::int64_t>(inquiry.list_memory() / 64, 1 << 17, 1 << 22)) {
+    }
 
     std::optional<Identity> examine(const Universe& universe, const Integer& population,
                                     std::int64_t elapsed) override {
@@ -71,9 +72,9 @@ public:
 
 private:
     void remember(const Integer& population) {
-        if (std::ssize(populations_) == longest_history) {
-            populations_.erase(populations_.begin(), populations_.begin() + (longest_history / 2));
-            forgotten_ += longest_history / 2;
+        if (std::ssize(populations_) == longest_history_) {
+            populations_.erase(populations_.begin(), populations_.begin() + (longest_history_ / 2));
+            forgotten_ += longest_history_ / 2;
         }
         // The history only suggests where to look, so it may saturate.
         const Integer most = std::int64_t{1} << 60;
@@ -131,7 +132,7 @@ private:
         if (settled_at == 0 && std::ranges::all_of(*ash, [&](const Sighting& part) {
                 return shift_of(part) == shift;
             })) {
-            return inquiry_.periodic(period, shift.first, shift.second);
+            return inquiry_.periodic(period, shift.first, shift.second, *ash);
         }
         return inquiry_.settled(settled_at, period, *ash);
     }
@@ -248,6 +249,7 @@ private:
     Integer first_population_;
     /// An explosion would take days to follow to the limit.
     Integer most_cells_;
+    std::int64_t longest_history_;
     /// Of each generation, less the first one's.
     std::vector<std::int64_t> populations_;
     std::int64_t forgotten_ = 0;

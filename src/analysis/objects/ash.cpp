@@ -1,80 +1,84 @@
 #include "analysis/objects/ash.hpp"
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 
 #include <vivace/universe.hpp>
 
+#include "analysis/objects/states.hpp"
+#include "analysis/objects/track_index.hpp"
+
+#include "core/system/limits.hpp"
+
 namespace vivace::detail {
 namespace {
 
+// Both are distances beyond the reach of the rule.
+
 /// A ship that would pass this close to something may be a part of it, like a glider in a loop.
-constexpr std::int64_t berth = 8;
+constexpr std::int64_t berth = 6;
 /// The parts of some spaceships, such as Corderships, lie this far apart.
-constexpr std::int64_t loose_reach = 24;
-
-/// The tracks that spaceships must keep clear of.
-class Obstacles {
-public:
-    void add(const Track& track) {
-        if (track.x.speed != 0 || track.y.speed != 0) {
-            moving_.push_back(track);
-            return;
-        }
-        if (standing_.empty()) {
-            hull_ = track;
-        }
-        hull_ = {{std::min(hull_.x.low, track.x.low), std::max(hull_.x.high, track.x.high)},
-                 {std::min(hull_.y.low, track.y.low), std::max(hull_.y.high, track.y.high)}};
-        standing_.push_back(track);
-    }
-
-    bool block(const Track& ship, std::int64_t reach) const {
-        const auto meets = [&](const Track& track) { return ship.meets(track, reach); };
-        return (meets(hull_) && std::ranges::any_of(standing_, meets)) ||
-               std::ranges::any_of(moving_, meets);
-    }
-
-private:
-    std::vector<Track> moving_;
-    std::vector<Track> standing_;
-    Track hull_;
-};
+constexpr std::int64_t loose_gap = 22;
 
 struct Sorting {
     Ash escaping;
     Shape rest;
 };
 
-Sorting set_ships_aside(Catalogue& catalogue, const Shape& shape, std::int64_t reach) {
+Sorting set_ships_aside(Catalogue& catalogue, const Shape& shape, std::int64_t gap) {
+    const ShapeRule& shape_rule = catalogue.shape_rule();
     Ash ships;
-    Obstacles obstacles;
-    for (const Shape& cluster : clusters(shape, reach)) {
+    std::vector<Track> standing;
+    std::uint64_t steps = 0;
+    for (const Shape& cluster : clusters(shape, shape_rule.reach() + gap)) {
+        check_limits_at(++steps);
         if (const Specimen* const ship = catalogue.spaceship(anchored(cluster))) {
             ships.push_back({ship, cluster.front()});
         } else {
-            obstacles.add(Track::standing(box_of(cluster)));
+            standing.push_back(Track::standing(box_of(cluster)));
         }
     }
-    std::erase_if(ships,
-                  [&](const Sighting& ship) { return obstacles.block(ship.track(), berth); });
-    Shape rest = without(shape, ash_at(catalogue.shape_rule(), ships, 0));
+    TrackIndex obstacles(std::move(standing));
+    std::erase_if(ships, [&](const Sighting& ship) {
+        return obstacles.any_meets(ship.track(), shape_rule.reach() + berth);
+    });
+    Shape rest = without(shape, ash_at(shape_rule, ships, 0));
     return {std::move(ships), std::move(rest)};
 }
 
-/// A period of `shape`, though perhaps not its least.
+bool keep_apart(const ShapeRule& shape_rule, const Ash& ships, const Ash& others) {
+    TrackIndex index(tracks_of(others));
+    return std::ranges::none_of(ships, [&](const Sighting& ship) {
+        return index.any_meets(ship.track(), shape_rule.reach());
+    });
+}
+
+bool keep_apart(const ShapeRule& shape_rule, const Ash& ships) {
+    TrackIndex index(tracks_of(ships));
+    for (std::size_t ship = 0; ship < ships.size(); ++ship) {
+        if (index.any_meets(ship, shape_rule.reach())) {
+            return false;
+        }
+    }
+    return true;
+}
+
+} // namespace
+
 std::optional<Orbit> find_recurrence(const ShapeRule& shape_rule, const Shape& shape,
-                                     Periods periods) {
+                                     Periods periods, std::int64_t widest) {
     constexpr std::size_t worth_an_engine = 1000;
     const std::size_t most_cells = (16 * shape.size()) + worth_an_engine;
     if (shape.size() < worth_an_engine) {
-        return find_orbit(shape_rule, shape, periods.longest, most_cells);
+        return find_orbit(shape_rule, shape, periods.longest, most_cells, widest);
     }
     Pattern pattern;
     pattern.set_rule(shape_rule.rule());
-    PatternAccess::set_cells(pattern, to_cells(shape));
+    PatternAccess::set_cells(pattern, to_states(shape));
+    const Integer first_population = pattern.population();
     const Rect start = pattern.bounds().value();
-    Universe universe(pattern, {.threads = 1});
+    Universe universe(pattern, {.threads = 1, .memory = shape_rule.memory()});
     const std::int64_t stride = std::lcm(periods.stride, shape_rule.background_period());
     for (std::int64_t period = stride; period <= periods.longest; period += stride) {
         shape_rule.poll();
@@ -83,7 +87,13 @@ std::optional<Orbit> find_recurrence(const ShapeRule& shape_rule, const Shape& s
         if (population > most_cells) {
             break;
         }
-        if (population == shape.size()) {
+        if (period % 64 == 0 && widest != any_width) {
+            const Rect box = universe.bounds().value_or(Rect{});
+            if (population == 0 || std::max(box.width, box.height) > widest) {
+                break;
+            }
+        }
+        if (population == first_population) {
             const Rect now = universe.bounds().value();
             const Point shift{(now.x - start.x).to_int64(), (now.y - start.y).to_int64()};
             if (universe.snapshot() == pattern.translated(shift.x, shift.y)) {
@@ -94,29 +104,22 @@ std::optional<Orbit> find_recurrence(const ShapeRule& shape_rule, const Shape& s
     return std::nullopt;
 }
 
-bool keep_apart(const Ash& ships, const Ash& others) {
-    Obstacles obstacles;
-    for (const Sighting& other : others) {
-        obstacles.add(other.track());
-    }
-    for (const Sighting& ship : ships) {
-        if (obstacles.block(ship.track(), interaction_reach)) {
-            return false;
-        }
-        obstacles.add(ship.track());
-    }
-    return true;
+std::vector<Track> tracks_of(const Ash& ash) {
+    std::vector<Track> tracks(ash.size());
+    std::ranges::transform(ash, tracks.begin(), &Sighting::track);
+    return tracks;
 }
-
-} // namespace
 
 Ash independent_parts(Catalogue& catalogue, const Shape& shape, const Orbit& orbit) {
     if (orbit.moves()) {
         return {{&catalogue.periodic(anchored(shape)), shape.front()}};
     }
+    const ShapeRule& shape_rule = catalogue.shape_rule();
     Ash parts;
+    std::uint64_t steps = 0;
     for (const Shape& region :
-         clusters(envelope_of(catalogue.shape_rule(), shape, orbit.period), interaction_reach)) {
+         clusters(envelope_of(shape_rule, shape, orbit.period), shape_rule.reach())) {
+        check_limits_at(++steps);
         const Shape part = intersected(shape, region);
         parts.push_back({&catalogue.periodic(anchored(part)), part.front()});
     }
@@ -125,9 +128,9 @@ Ash independent_parts(Catalogue& catalogue, const Shape& shape, const Orbit& orb
 
 std::optional<Ash> find_ash(Catalogue& catalogue, const Shape& shape, Periods periods) {
     std::optional<std::size_t> restless_size;
-    for (const std::int64_t reach : {interaction_reach, loose_reach}) {
-        const auto [ships, rest] = set_ships_aside(catalogue, shape, reach);
-        if (rest.size() == restless_size || !keep_apart(ships, {})) {
+    for (const std::int64_t gap : {std::int64_t{0}, loose_gap}) {
+        const auto [ships, rest] = set_ships_aside(catalogue, shape, gap);
+        if (rest.size() == restless_size || !keep_apart(catalogue.shape_rule(), ships)) {
             continue;
         }
         Ash ash;
@@ -139,7 +142,7 @@ std::optional<Ash> find_ash(Catalogue& catalogue, const Shape& shape, Periods pe
             }
             ash = independent_parts(catalogue, rest, *orbit);
         }
-        if (keep_apart(ships, ash)) {
+        if (keep_apart(catalogue.shape_rule(), ships, ash)) {
             ash.insert(ash.end(), ships.begin(), ships.end());
             return ash;
         }
@@ -149,12 +152,16 @@ std::optional<Ash> find_ash(Catalogue& catalogue, const Shape& shape, Periods pe
 
 Shape ash_at(const ShapeRule& shape_rule, const Ash& ash, std::int64_t generation) {
     Shape all;
+    std::map<const Specimen*, Shape> phases;
     for (const auto& [specimen, place] : ash) {
-        const Shape part =
-            shifted(shape_at(shape_rule, specimen->shape, specimen->orbit, generation), place);
+        Shape& phase = phases[specimen];
+        if (phase.empty()) {
+            phase = shape_at(shape_rule, specimen->shape, specimen->orbit, generation);
+        }
+        const Shape part = shifted(phase, place);
         all.insert(all.end(), part.begin(), part.end());
     }
-    tidy(all);
+    put_in_order(all);
     return all;
 }
 

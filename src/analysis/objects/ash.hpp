@@ -23,6 +23,12 @@ struct Periods {
     std::int64_t longest = 1;
 };
 
+/// A period of `shape`, though perhaps not its least. Gives up if it grows wider than `widest`.
+std::optional<Orbit> find_recurrence(const ShapeRule& shape_rule, const Shape& shape,
+                                     Periods periods, std::int64_t widest = any_width);
+
+std::vector<Track> tracks_of(const Ash& ash);
+
 /// The pieces of a periodic shape that never share a neighbour. Any multiple of its period serves.
 Ash independent_parts(Catalogue& catalogue, const Shape& shape, const Orbit& orbit);
 

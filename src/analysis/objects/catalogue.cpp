@@ -13,8 +13,12 @@ const Specimen& Catalogue::periodic(const Shape& shape) {
     Specimen specimen{shape, known_orbit(shape)};
     specimen.track = Track::of(shape_rule_, shape, specimen.orbit);
     for (Shape& object : separate(shape_rule_, shape, specimen.orbit)) {
-        specimen.objects.push_back(index_of_object(anchored(std::move(object))));
+        shape_rule_.poll();
+        const auto [index, orbit] = known_object(anchored(object));
+        specimen.objects.push_back(index);
+        specimen.parts.push_back({std::move(object), orbit});
     }
+    count_bytes(shape, 4);
     return specimens_.emplace(shape, std::move(specimen)).first->second;
 }
 
@@ -29,7 +33,20 @@ const Specimen* Catalogue::spaceship(const Shape& shape) {
         return found->second;
     }
     const auto orbit = find_orbit(shape_rule_, shape, longest_period, (4 * shape.size()) + 48);
+    count_bytes(shape, 1);
     return ships_[shape] = orbit && orbit->moves() ? &periodic(shape) : nullptr;
+}
+
+void Catalogue::forget_shapes() {
+    ships_.clear();
+    specimens_.clear();
+    objects_.clear();
+    bytes_ = 0;
+}
+
+void Catalogue::count_bytes(const Shape& shape, std::uint64_t copies) {
+    constexpr std::uint64_t bytes_per_entry = 100;
+    bytes_ += copies * (bytes_per_entry + (shape.size() * sizeof(Point)));
 }
 
 Orbit Catalogue::known_orbit(const Shape& shape) const {
@@ -38,16 +55,17 @@ Orbit Catalogue::known_orbit(const Shape& shape) const {
         .value();
 }
 
-std::size_t Catalogue::index_of_object(const Shape& object) {
+Catalogue::KnownObject Catalogue::known_object(const Shape& object) {
     if (const auto found = objects_.find(object); found != objects_.end()) {
         return found->second;
     }
+    const Orbit orbit = known_orbit(object);
     const auto [entry, is_new] =
-        indices_.emplace(apgcode_of(shape_rule_, object, known_orbit(object)), apgcodes_.size());
+        indices_.emplace(apgcode_of(shape_rule_, object, orbit), apgcodes_.size());
     if (is_new) {
         apgcodes_.push_back(entry->first);
     }
-    return objects_[object] = entry->second;
+    return objects_[object] = {entry->second, orbit};
 }
 
 } // namespace vivace::detail

@@ -12,11 +12,18 @@ namespace vivace::detail {
 
 /// A periodic shape, anchored: one object, or several that lie close together.
 struct Specimen {
+    struct Part {
+        Shape cells{};
+        Orbit orbit{};
+    };
+
     Shape shape{};
     Orbit orbit{};
     Track track{};
     /// Indices into `Catalogue::apgcodes`.
     std::vector<std::size_t> objects{};
+    /// Those objects, where they lie in `shape`.
+    std::vector<Part> parts{};
 };
 
 /// A specimen whose first cell is at `place`.
@@ -27,7 +34,7 @@ struct Sighting {
     Track track() const { return specimen->track.placed(place); }
 };
 
-/// No answer depends on what was asked before. Specimens last as long as the catalogue.
+/// No answer depends on what was asked before. Specimens last until `forget_shapes`.
 class Catalogue {
 public:
     explicit Catalogue(const Rule& rule) : shape_rule_(rule) {}
@@ -37,6 +44,9 @@ public:
     const std::vector<std::string>& apgcodes() const { return apgcodes_; }
     /// How many shapes it remembers.
     std::size_t size() const { return specimens_.size() + ships_.size(); }
+    /// About how much memory they take.
+    std::uint64_t bytes() const { return bytes_; }
+    void forget_shapes();
 
     /// `shape` is anchored, and known to be periodic.
     const Specimen& periodic(const Shape& shape);
@@ -44,15 +54,22 @@ public:
     const Specimen* spaceship(const Shape& shape);
 
 private:
+    struct KnownObject {
+        std::size_t index = 0;
+        Orbit orbit{};
+    };
+
+    void count_bytes(const Shape& shape, std::uint64_t copies);
     Orbit known_orbit(const Shape& shape) const;
-    std::size_t index_of_object(const Shape& object);
+    KnownObject known_object(const Shape& object);
 
     ShapeRule shape_rule_;
     std::unordered_map<Shape, Specimen, ShapeHash> specimens_;
     std::unordered_map<Shape, const Specimen*, ShapeHash> ships_;
-    std::unordered_map<Shape, std::size_t, ShapeHash> objects_;
+    std::unordered_map<Shape, KnownObject, ShapeHash> objects_;
     std::unordered_map<std::string, std::size_t> indices_;
     std::vector<std::string> apgcodes_;
+    std::uint64_t bytes_ = 0;
 };
 
 } // namespace vivace::detail

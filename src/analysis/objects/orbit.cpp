@@ -1,8 +1,10 @@
 #include "analysis/objects/orbit.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <limits>
 
+#include "analysis/objects/states.hpp"
 #include "format/apgcode/apgcode.hpp"
 
 namespace vivace::detail {
@@ -25,34 +27,56 @@ std::string apgcode_class(const Integer& population, const Integer& period, bool
     return period == 1 ? 's' + population.to_string() : 'p' + period.to_string();
 }
 
-std::string encode_oriented(Shape shape, Orientation orientation) {
-    shape = oriented(std::move(shape), orientation);
+/// As Catagolue spells states: a code for each of their bits, joined by `_`.
+std::string encode_states(const Rule& rule, const Shape& shape, Orientation orientation) {
     const Box box = box_of(shape);
-    Bitmap bitmap(box.width(), box.height());
-    for (const Point cell : shape) {
-        bitmap.set(cell.x - box.low.x, cell.y - box.low.y);
+    if (rule.states() == 2) {
+        return encode_apgcode_body(shape, box, orientation);
     }
-    return encode_apgcode_body(bitmap);
+    const bool counts_down = rule.family() == Rule::Family::generations ||
+                             rule.family() == Rule::Family::larger_than_life;
+    std::vector<Shape> planes;
+    for_each_state(shape, [&](Point cell, int state) {
+        const unsigned bits =
+            counts_down && state > 1 ? (4 * (rule.states() - 1 - state)) + 2 : state;
+        planes.resize(std::max<std::size_t>(planes.size(), std::bit_width(bits)));
+        for (unsigned rest = bits; rest != 0; rest &= rest - 1) {
+            planes[std::countr_zero(rest)].push_back(cell);
+        }
+    });
+    std::string code;
+    for (const Shape& plane : planes) {
+        code += (code.empty() ? "" : "_") + encode_apgcode_body(plane, box, orientation);
+    }
+    return code;
 }
 
 } // namespace
 
 std::optional<Orbit> find_orbit(const ShapeRule& shape_rule, const Shape& shape,
-                                std::int64_t max_period, std::size_t max_cells) {
+                                std::int64_t max_period, std::size_t max_cells,
+                                std::int64_t widest) {
+    const std::int64_t stride = shape_rule.background_period();
     Shape present = shape;
-    for (std::int64_t period = shape_rule.background_period(); period <= max_period;
-         period += shape_rule.background_period()) {
-        Shape later = shape_rule.advanced(present, shape_rule.background_period());
-        if (later.empty() || later.size() > max_cells) {
+    // If a later phase recurs first, the shape has turned into something else (Brent's method).
+    Shape milestone;
+    for (std::int64_t period = stride; period <= max_period; period += stride) {
+        present = shape_rule.advanced(std::move(present), stride);
+        if (present.empty() || present.size() > max_cells) {
             break;
         }
-        if (const std::optional<Point> shift = shift_between(shape, later)) {
+        if (const std::optional<Point> shift = shift_between(shape, present)) {
             return Orbit{period, *shift};
         }
-        if (later == present) {
+        if (!milestone.empty() && shift_between(milestone, present)) {
             break;
         }
-        present = std::move(later);
+        if (std::has_single_bit(static_cast<std::uint64_t>(period))) {
+            if (const Box box = box_of(present); std::max(box.width(), box.height()) > widest) {
+                break;
+            }
+            milestone = present;
+        }
     }
     return std::nullopt;
 }
@@ -69,6 +93,7 @@ Shape envelope_of(const ShapeRule& shape_rule, Shape shape, std::int64_t period)
     for (std::int64_t generation = 0; generation + 1 < period; ++generation) {
         shape = shape_rule.next(shape, generation);
         envelope = united(envelope, shape);
+        shape_rule.check_room(envelope.size());
     }
     return envelope;
 }
@@ -137,11 +162,29 @@ bool Track::meets(const Track& other, std::int64_t reach, std::int64_t generatio
     return from <= until;
 }
 
+std::vector<Orientation> orientations_for(const ShapeRule& shape_rule, const Shape& shape,
+                                          std::int64_t period) {
+    if (shape_rule.rule().is_life_like()) {
+        return shape_rule.symmetries();
+    }
+    std::vector<Orientation> orientations(all_orientations.begin(), all_orientations.end());
+    Shape phase = shape;
+    for (std::int64_t generation = 0; generation < period; ++generation) {
+        Shape next = shape_rule.next(phase, generation);
+        std::erase_if(orientations, [&](Orientation turn) {
+            return shape_rule.next(oriented(phase, turn), generation) != oriented(next, turn);
+        });
+        phase = std::move(next);
+    }
+    return orientations;
+}
+
 std::string apgcode_of(const ShapeRule& shape_rule, Shape shape, const Orbit& orbit) {
     constexpr std::int64_t widest = 1 << 14;
     constexpr std::int64_t most_work = 1 << 23;
 
-    const std::size_t population = shape.size();
+    const std::int64_t population = population_of(shape);
+    std::vector<Orientation> orientations;
     std::string best;
     for (std::int64_t phase = 0; phase < orbit.period; phase += shape_rule.background_period()) {
         const Box box = box_of(shape);
@@ -150,8 +193,12 @@ std::string apgcode_of(const ShapeRule& shape_rule, Shape shape, const Orbit& or
                 most_work / orbit.period) {
             return oversized_label(population, orbit.period, orbit.moves());
         }
-        for (const Orientation orientation : shape_rule.symmetries()) {
-            std::string body = encode_oriented(shape, orientation);
+        if (phase == 0) {
+            orientations = orientations_for(shape_rule, shape, orbit.period);
+        }
+        for (const Orientation orientation : orientations) {
+            shape_rule.poll();
+            std::string body = encode_states(shape_rule.rule(), shape, orientation);
             if (best.empty() || body.size() < best.size() ||
                 (body.size() == best.size() && body < best)) {
                 best = std::move(body);

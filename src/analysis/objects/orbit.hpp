@@ -3,8 +3,10 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "analysis/objects/shape_rule.hpp"
 #include "pattern/shape.hpp"
@@ -19,10 +21,13 @@ struct Orbit {
     bool moves() const { return shift != Point{}; }
 };
 
+constexpr std::int64_t any_width = std::numeric_limits<std::int64_t>::max();
+
 /// Runs `shape`, which has cells, until it comes back. Gives up after `max_period` generations, or
-/// on passing `max_cells`.
+/// on passing `max_cells`, or `widest` in width or height.
 std::optional<Orbit> find_orbit(const ShapeRule& shape_rule, const Shape& shape,
-                                std::int64_t max_period, std::size_t max_cells);
+                                std::int64_t max_period, std::size_t max_cells,
+                                std::int64_t widest = any_width);
 
 /// A periodic shape at any generation, later or earlier.
 Shape shape_at(const ShapeRule& shape_rule, const Shape& shape, const Orbit& orbit,
@@ -54,6 +59,11 @@ struct Track {
     bool meets(const Track& other, std::int64_t reach = interaction_reach,
                std::int64_t generation = 0) const;
 };
+
+/// The orientations in which a periodic shape runs as it does unturned. For a Life-like rule they
+/// are the rule's own; for any other they are found by trying.
+std::vector<Orientation> orientations_for(const ShapeRule& shape_rule, const Shape& shape,
+                                          std::int64_t period);
 
 /// The canonical apgcode, or `oversized_label` where finding it would take more than a moment.
 std::string apgcode_of(const ShapeRule& shape_rule, Shape shape, const Orbit& orbit);

@@ -5,6 +5,8 @@
 
 #include "pattern/partition.hpp"
 
+#include "core/system/limits.hpp"
+
 namespace vivace::detail {
 namespace {
 
@@ -53,16 +55,19 @@ public:
         std::vector<std::size_t> starts = {0};
         for (std::int64_t generation = 0; generation < orbit.period; ++generation) {
             starts.push_back(starts.back() + phases.back().size());
+            shape_rule.check_room(starts.back());
             phases.push_back(shape_rule.next(phases.back(), generation));
         }
         Partition cells(starts.back());
         starts.back() = 0; // After a period, they are the first cells again.
         for (std::int64_t generation = 0; generation < orbit.period; ++generation) {
-            link(shape_rule.transition(generation), generation, phases[generation],
-                 starts[generation], starts[generation + 1], cells);
+            link(shape_rule, generation, phases[generation], starts[generation],
+                 starts[generation + 1], cells);
         }
         labels_ = cells.labels();
+        std::uint64_t steps = 0;
         for (Contact& contact : contacts_) {
+            check_limits_at(++steps);
             contact.shares =
                 pooled(contact.shares, [&](std::size_t cell) { return labels_.of[cell]; });
         }
@@ -73,8 +78,10 @@ public:
     const std::vector<Contact>& contacts() const { return contacts_; }
 
 private:
-    void link(const Transition& table, std::int64_t generation, const Shape& phase,
+    void link(const ShapeRule& shape_rule, std::int64_t generation, const Shape& phase,
               std::size_t start, std::size_t next_start, Partition& cells) {
+        const Transition& table = shape_rule.transition(generation);
+        std::uint64_t steps = 0;
         std::vector<Share> neighbours;
         std::array<std::size_t, 3> cursors{};
         for_each_neighbourhood(phase, [&](Point place, unsigned neighbourhood) {
@@ -82,6 +89,7 @@ private:
                 !part_gives_birth(table, neighbourhood)) {
                 return;
             }
+            check_limits_at(++steps);
             neighbours.clear();
             for (std::int64_t dy = -1; dy <= 1; ++dy) {
                 std::size_t& cursor = cursors[dy + 1];
@@ -108,6 +116,7 @@ private:
                            return cells.group_of(neighbour.owner) != cells.group_of(first);
                        })) {
                 contacts_.push_back({generation, neighbours});
+                shape_rule.check_room(start + (3 * contacts_.size()));
             }
         });
     }
@@ -134,7 +143,10 @@ private:
         for (;;) {
             const std::size_t joins_before = joins;
             std::vector<Share> smallest;
+            shape_rule_.poll();
+            std::uint64_t steps = 0;
             for (const Contact& contact : contacts_) {
+                check_limits_at(++steps);
                 const Transition& table = shape_rule_.transition(contact.generation);
                 std::vector<Share> shares = pooled(
                     contact.shares, [&](std::size_t island) { return groups.group_of(island); });
@@ -182,12 +194,47 @@ private:
     std::int64_t detours_left_ = 1000;
 };
 
+bool run_apart(const ShapeRule& shape_rule, const Shape& a, const Shape& b, const Orbit& orbit) {
+    Shape own = a;
+    Shape other = b;
+    for (std::int64_t generation = 0; generation < orbit.period; ++generation) {
+        const Shape both = shape_rule.next(united(own, other), generation);
+        own = shape_rule.next(own, generation);
+        other = shape_rule.next(other, generation);
+        if (united(own, other) != both) {
+            return false;
+        }
+    }
+    return own == shifted(a, orbit.shift) && other == shifted(b, orbit.shift);
+}
+
+std::vector<Shape> separate_by_trial(const ShapeRule& shape_rule, Shape rest, const Orbit& orbit) {
+    const std::vector<Shape> islands =
+        clusters(envelope_of(shape_rule, rest, orbit.period), shape_rule.rule().range());
+    if (std::ssize(rest) * orbit.period > most_cells_to_separate / std::ssize(islands)) {
+        return {rest};
+    }
+    std::vector<Shape> objects;
+    for (const Shape& island : islands) {
+        Shape part = intersected(rest, island);
+        Shape others = without(rest, part);
+        if (!part.empty() && !others.empty() && run_apart(shape_rule, part, others, orbit)) {
+            objects.push_back(std::move(part));
+            rest = std::move(others);
+        }
+    }
+    objects.push_back(std::move(rest));
+    return objects;
+}
+
 } // namespace
 
 std::vector<Shape> separate(const ShapeRule& shape_rule, const Shape& shape, const Orbit& orbit) {
-    constexpr std::size_t most_cells = 1 << 22;
-    if (shape.size() > most_cells / orbit.period) {
+    if (std::ssize(shape) > most_cells_to_separate / orbit.period) {
         return {shape};
+    }
+    if (!shape_rule.rule().is_life_like()) {
+        return separate_by_trial(shape_rule, shape, orbit);
     }
     const Islands islands(shape_rule, shape, orbit);
     const Partition::Labels groups =

@@ -5,6 +5,9 @@
 /// split. Only a dead cell next to several islands can tell a grouping of them from the whole: it
 /// objects if one group alone would give birth there. The search takes the objection that involves
 /// the fewest groups and tries each way of joining two of them. Most leave no choice.
+///
+/// Under a rule that is not Life-like, islands are simply tried: one is split off if both it and
+/// the rest run alone as they do together.
 #pragma once
 
 #include <vector>
@@ -13,7 +16,9 @@
 
 namespace vivace::detail {
 
-/// A shape of millions of cells over its period stays in one piece.
+/// A shape with more cells than this over its period stays in one piece.
+constexpr std::int64_t most_cells_to_separate = 1 << 22;
+
 std::vector<Shape> separate(const ShapeRule& shape_rule, const Shape& shape, const Orbit& orbit);
 
 } // namespace vivace::detail

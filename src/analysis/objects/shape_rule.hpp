@@ -1,5 +1,6 @@
 /// A rule as it acts on shapes. Throughout the analysis, a shape is at an even generation unless
-/// something says otherwise, which settles the parity of B0 rules.
+/// something says otherwise, which settles the parity of B0 rules. states.hpp says how a shape
+/// holds more than two states.
 #pragma once
 
 #include <algorithm>
@@ -8,6 +9,7 @@
 #include <cstdint>
 #include <functional>
 #include <limits>
+#include <memory>
 #include <vector>
 
 #include <vivace/rule.hpp>
@@ -17,10 +19,15 @@
 
 namespace vivace::detail {
 
+/// With the copies and indexes that an analysis makes.
+constexpr std::uint64_t bytes_per_analysed_cell = 200;
+
 /// The bit of a neighbourhood for the neighbour at (dx, dy).
 constexpr unsigned neighbour_bit(std::int64_t dx, std::int64_t dy) {
     return 1U << (4 - dx - (3 * dy));
 }
+
+unsigned oriented(unsigned neighbourhood, Orientation orientation);
 
 /// Calls `visit(cell, neighbourhood)`, in reading order, for each cell in or next to `shape`.
 template <class Visit>
@@ -61,13 +68,20 @@ void for_each_neighbourhood(const Shape& shape, const Visit& visit) {
     }
 }
 
+class CellKernel;
+
 class ShapeRule {
 public:
+    /// Throws `Error` on a rule under which one place in empty space is not like another.
     explicit ShapeRule(const Rule& rule);
 
     const Rule& rule() const { return rule_; }
     /// Every period is a multiple of this: 2 where the background flashes, else 1.
     std::int64_t background_period() const { return background_period_; }
+    /// Cells farther apart than this, in x or in y, share no neighbour.
+    std::int64_t reach() const { return reach_; }
+    // These two are for Life-like rules.
+
     /// The orientations that leave the rule as it is.
     const std::vector<Orientation>& symmetries() const { return symmetries_; }
     const Transition& transition(std::int64_t generation) const {
@@ -82,6 +96,12 @@ public:
         }
     }
 
+    /// The bytes that an analysis may take; 0 for the default.
+    void set_memory(std::uint64_t memory) { memory_ = memory; }
+    std::uint64_t memory() const { return memory_; }
+    /// Throws `MemoryError` unless there is room to hold so many cells for a while.
+    void check_room(std::size_t cells) const;
+
     /// The successor of a shape that is at `generation`.
     Shape next(const Shape& shape, std::int64_t generation) const;
     Shape advanced(Shape shape, std::int64_t generations) const;
@@ -89,9 +109,13 @@ public:
 private:
     Rule rule_;
     std::int64_t background_period_;
+    std::int64_t reach_;
+    /// Null for a Life-like rule.
+    std::shared_ptr<const CellKernel> kernel_;
     std::array<Transition, 2> transitions_;
     std::vector<Orientation> symmetries_;
     std::function<void()> poll_;
+    std::uint64_t memory_ = 0;
 };
 
 } // namespace vivace::detail

@@ -1,7 +1,8 @@
 #include "format/apgcode/apgcode.hpp"
 
-#include <bit>
+#include <algorithm>
 #include <utility>
+#include <vector>
 
 #include <fmt/core.h>
 
@@ -98,37 +99,42 @@ Cells decode_apgcode(std::string_view code, std::uint64_t memory) {
     return box ? cells.translated(-box->x, -box->y) : cells;
 }
 
-std::string encode_apgcode_body(const Bitmap& bitmap) {
-    std::int64_t left = bitmap.width();
-    std::int64_t top = bitmap.height();
-    std::int64_t bottom = 0;
-    for (std::int64_t y = 0; y < bitmap.height(); ++y) {
-        const std::span<const Word> row = bitmap.row(y);
-        const auto live = std::ranges::find_if(row, [](Word word) { return word != 0; });
-        if (live != row.end()) {
-            left = std::min(left, ((live - row.begin()) * word_bits) + std::countr_zero(*live));
-            top = std::min(top, y);
-            bottom = y + 1;
-        }
+std::string encode_apgcode_body(const Shape& shape, const Box& box, Orientation orientation) {
+    if (shape.empty()) {
+        return "0";
     }
+    const Point a = orientation(box.low);
+    const Point b = orientation(box.high);
+    const Point corner{std::min(a.x, b.x), std::min(a.y, b.y)};
+
+    // For each cell: its band, its column and its bit in that column.
+    constexpr unsigned band_shift = 32;
+    std::vector<std::uint64_t> keys(shape.size());
+    std::ranges::transform(shape, keys.begin(), [&](Point cell) {
+        const auto x = static_cast<std::uint64_t>(orientation(cell).x - corner.x);
+        const auto y = static_cast<std::uint64_t>(orientation(cell).y - corner.y);
+        return ((y / band_rows) << band_shift) | (x << band_rows) | (1U << (y % band_rows));
+    });
+    std::ranges::sort(keys);
+
     std::string code;
-    for (std::int64_t band = top; band < bottom; band += band_rows) {
-        code += band == top ? "" : "z";
-        std::int64_t gap = 0;
-        for (std::int64_t x = left; x < bitmap.width(); ++x) {
-            std::size_t column = 0;
-            for (std::int64_t y = std::min(band + band_rows, bottom); y-- > band;) {
-                column = (2 * column) + (bitmap.get(x, y) ? 1 : 0);
-            }
-            if (column == 0) {
-                ++gap;
-            } else {
-                append_gap(code, std::exchange(gap, 0));
-                code += apgcode_digits[column];
-            }
+    std::uint64_t band = 0;
+    std::int64_t next_x = 0;
+    for (auto key = keys.begin(); key != keys.end();) {
+        for (; band < *key >> band_shift; ++band) {
+            code += 'z';
+            next_x = 0;
         }
+        const std::int64_t x = static_cast<std::uint32_t>(*key) >> band_rows;
+        append_gap(code, x - std::exchange(next_x, x + 1));
+        const std::uint64_t column = *key >> band_rows;
+        std::size_t digit = 0;
+        for (; key != keys.end() && *key >> band_rows == column; ++key) {
+            digit |= *key & low_bits(band_rows);
+        }
+        code += apgcode_digits[digit];
     }
-    return code.empty() ? "0" : code;
+    return code;
 }
 
 void find_apgcodes(std::string_view text, const PassageVisitor& visit) {

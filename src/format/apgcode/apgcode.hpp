@@ -8,8 +8,8 @@
 #include <string>
 #include <string_view>
 
-#include "pattern/bitmap.hpp"
 #include "pattern/cells.hpp"
+#include "pattern/shape.hpp"
 
 namespace vivace::detail {
 
@@ -20,8 +20,8 @@ bool has_apgcode_prefix(std::string_view text);
 /// code, and `MemoryError` if they need more than `memory` bytes (0 for the default).
 Cells decode_apgcode(std::string_view code, std::uint64_t memory = 0);
 
-/// The part after the `_` for the live cells of `bitmap` as they lie, whatever margin they have:
-/// `33` for a block, `0` for no cells.
-std::string encode_apgcode_body(const Bitmap& bitmap);
+/// The part after the `_`: `33` for a block, `0` for no cells. It is measured from the corner
+/// of `box`, which holds the shape and has sides below 2^27.
+std::string encode_apgcode_body(const Shape& shape, const Box& box, Orientation orientation = {});
 
 } // namespace vivace::detail

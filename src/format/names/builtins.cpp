@@ -3,6 +3,7 @@
 #include <string>
 
 #include "core/text/phrases.hpp"
+#include "format/names/objects.hpp"
 #include "format/streams.hpp"
 
 namespace vivace::detail {
@@ -63,6 +64,11 @@ std::optional<std::string_view> builtin_rle(std::string_view name) {
     for (const Builtin& builtin : builtins) {
         if (letters == name_key(builtin.name) || letters == name_key(builtin.long_name)) {
             return builtin.rle;
+        }
+    }
+    for (const NamedObject& object : named_objects()) {
+        if (letters == name_key(object.name)) {
+            return object.apgcode;
         }
     }
     return std::nullopt;

@@ -85,13 +85,13 @@ TEST(Identify, FindsTheCycleOfAnyBoard) {
         Pattern board =
             test::pattern_of(test::random_matrix(random, 4, 3), test::random_rule(random), grid);
         board.set_generation(trial % 2);
-        const std::ptrdiff_t beat = board.rule().has_b0() && !board.rule().next(511) ? 2 : 1;
+        const std::ptrdiff_t stride = board.rule().has_b0() && !board.rule().next(511) ? 2 : 1;
 
         std::vector<Pattern> history = {board};
         std::ptrdiff_t start = -1;
         while (start < 0 && history.back().population() != 0) {
             history.push_back(test::advanced(history.back(), 1));
-            for (std::ptrdiff_t i = std::ssize(history) - 1 - beat; i >= 0; i -= beat) {
+            for (std::ptrdiff_t i = std::ssize(history) - 1 - stride; i >= 0; i -= stride) {
                 start = history[i] == history.back() ? i : start;
             }
         }
@@ -135,6 +135,34 @@ TEST(Identify, FollowsAShipAlongATube) {
     const Identity identity = identify(ship);
     EXPECT_EQ(std::tuple(identity.kind, identity.period, identity.dx, identity.dy),
               std::tuple(Kind::spaceship, 40, 10, 0));
+}
+
+TEST(Identify, ListsTheObjectsOfWhatIsSeveral) {
+    const Pattern fleet = southeast_glider() | southeast_glider().translated(50, 0);
+    EXPECT_EQ(identify(fleet).objects, (std::vector<ObjectCount>{{"xq4_153", "glider", 2}}));
+    EXPECT_EQ(identify(parse("xs8_rr")).objects,
+              (std::vector<ObjectCount>{{"xs4_33", "block", 2}}));
+    EXPECT_TRUE(identify(parse("pulsar")).objects.empty());
+}
+
+TEST(Identify, LeapsToAPeriodThatNoRunCouldStepThrough) {
+    // A glider shuttles between two pentadecathlons. By the Life Lexicon's entry "relay", pulling
+    // them apart gives the periods 60 + 120 n.
+    const Pattern pentadecathlon = parse("pentadecathlon");
+    const Pattern near = pentadecathlon.translated(0, 4) | parse("2o$b2o$o!").translated(16, 1);
+    const Pattern far = pentadecathlon.translated(25, 0);
+    constexpr std::int64_t n = 100'003;
+    const Pattern relay = near | far.translated(15 * n, -15 * n);
+    const Identity identity = identify(relay, {.limit = 1'000'000'000});
+    EXPECT_EQ(std::tuple(identity.kind, identity.period),
+              std::tuple(Kind::oscillator, 60 + (120 * n)));
+}
+
+TEST(Identify, HoldsItsMemoryLimit) {
+    test::Random random(6);
+    const Pattern board(test::random_matrix(random, 1024, 1024));
+    EXPECT_THROW(identify(board, {.limit = 5, .universe = {.memory = 200'000}}), MemoryError);
+    EXPECT_EQ(identify(board, {.limit = 5, .universe = {.memory = 8 << 20}}).kind, Kind::unknown);
 }
 
 TEST(Identify, CanBeCancelledAndRefusesANegativeLimit) {

@@ -1,9 +1,15 @@
+#include <set>
+
 #include <gmock/gmock.h>
 
 #include "analysis/identify/growth.hpp"
 #include "analysis/objects/ash.hpp"
 #include "analysis/objects/names.hpp"
 #include "analysis/objects/separation.hpp"
+#include "analysis/objects/track_index.hpp"
+#include "core/text/phrases.hpp"
+#include "format/apgcode/apgcode.hpp"
+#include "format/names/objects.hpp"
 #include "support/cells_of.hpp"
 #include "support/oracle.hpp"
 
@@ -101,6 +107,28 @@ TEST(Ash, WaitsForShipsThatWillCollide) {
     EXPECT_TRUE(settles(glider, {5, 0}));
 }
 
+TEST(TrackIndex, AgreesWithTryingEveryTrack) {
+    test::Random random(7);
+    const auto below = [&](int end) { return static_cast<double>(random() % end); };
+    std::vector<Track> tracks(600);
+    for (Track& track : tracks) {
+        for (Track::Axis* const axis : {&track.x, &track.y}) {
+            const double low = below(8000);
+            *axis = {low, low + below(20), (below(3) - 1) / (axis == &track.x ? 4 : 6)};
+        }
+    }
+    TrackIndex index(tracks);
+    std::size_t meetings = 0;
+    for (std::size_t i = 0; i < tracks.size(); ++i) {
+        const bool meets = std::ranges::any_of(tracks, [&](const Track& other) {
+            return &other != &tracks[i] && tracks[i].meets(other, 2);
+        });
+        ASSERT_EQ(index.any_meets(i, 2), meets) << i;
+        meetings += meets ? 1 : 0;
+    }
+    EXPECT_THAT(meetings, testing::AllOf(testing::Gt(60), testing::Lt(540)));
+}
+
 TEST(Trend, IsTheLongestPatternInTheChanges) {
     std::vector<std::int64_t> populations = {90, 3, 41};
     for (int generation = 0; generation < 100; ++generation) {
@@ -109,6 +137,17 @@ TEST(Trend, IsTheLongestPatternInTheChanges) {
     const Trend trend = find_trend(populations).value();
     EXPECT_EQ(std::tuple(trend.period, trend.rise, trend.length), std::tuple(25, 5, 99));
     EXPECT_FALSE(find_trend(std::span(populations).first(10)));
+}
+
+TEST(Names, AreDistinctAndGoWithCanonicalCodes) {
+    const ShapeRule life{Rule()};
+    std::set<std::string> keys;
+    for (const auto& [name, apgcode] : named_objects()) {
+        const Shape shape = list_cells(decode_apgcode(apgcode)).value();
+        EXPECT_EQ(apgcode_of(life, shape, find_orbit(life, shape, 200, 2000).value()), apgcode);
+        EXPECT_EQ(common_name(life, apgcode), name);
+        EXPECT_TRUE(keys.insert(name_key(name)).second) << name;
+    }
 }
 
 TEST(Names, HoldWhereAnObjectRunsAsInLife) {

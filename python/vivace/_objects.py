@@ -1,0 +1,34 @@
+"""The separate parts of a pattern."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal
+
+from . import _arguments
+
+if TYPE_CHECKING:
+    from ._pattern import Pattern
+
+
+@dataclass(frozen=True, kw_only=True)
+class Object:
+    """A part that `Pattern.objects` found, and what it does when it is left alone on the plane."""
+
+    kind: Literal["still life", "oscillator", "spaceship", "unknown"]
+    summary: str = field(repr=False)
+    """One line for people, which `str` gives too."""
+    apgcode: str | None
+    name: str | None
+    period: int | None
+    dx: int | None
+    """How far it moves rightward in a period."""
+    dy: int | None
+    """How far it moves downward in a period."""
+    bounds: _arguments.Rect
+    """(x, y, width, height)."""
+    pattern: Pattern = field(repr=False)
+    """Its cells, where they are, on the unbounded plane."""
+
+    def __str__(self) -> str:
+        return self.summary

@@ -1,0 +1,119 @@
+#include "analysis/identify/traits.hpp"
+
+#include <algorithm>
+
+#include "analysis/objects/states.hpp"
+#include "core/rule/notation.hpp"
+
+#include "core/system/limits.hpp"
+
+namespace vivace::detail {
+namespace {
+
+bool turns_into(const Shape& shape, Orientation orientation, const Shape& other) {
+    return shape.size() == other.size() && shift_between(oriented(shape, orientation), other);
+}
+
+/// The neighbourhoods that a shape shows over its period.
+class NeighbourhoodRecord {
+public:
+    explicit NeighbourhoodRecord(const ShapeRule& shape_rule) : shape_rule_(shape_rule) {}
+
+    void add(const Shape& shape, std::int64_t generation) {
+        // Shapes hold the cells that differ from the background.
+        const bool is_inverted = shape_rule_.rule().has_b0() &&
+                                 (shape_rule_.background_period() == 1 || generation % 2 == 1);
+        const unsigned background = is_inverted ? neighbourhood_count - 1 : 0;
+        shown_.set(background);
+        std::uint64_t steps = 0;
+        for_each_neighbourhood(shape, [&](Point, unsigned neighbourhood) {
+            check_limits_at(++steps);
+            shown_.set(neighbourhood ^ background);
+        });
+    }
+
+    /// The rule that gives `otherwise` for every neighbourhood not shown.
+    Rule completed(bool otherwise) const {
+        RuleTable table;
+        for (unsigned neighbourhood = 0; neighbourhood < neighbourhood_count; ++neighbourhood) {
+            // B0 decides what the background is, even where it is alive for ever.
+            const bool is_fixed =
+                neighbourhood == 0 ||
+                std::ranges::any_of(shape_rule_.symmetries(), [&](Orientation orientation) {
+                    return shown_[oriented(neighbourhood, orientation)];
+                });
+            table[neighbourhood] = is_fixed ? shape_rule_.rule().next(neighbourhood) : otherwise;
+        }
+        return write_map(table, compass::moore);
+    }
+
+private:
+    const ShapeRule& shape_rule_;
+    RuleTable shown_;
+};
+
+} // namespace
+
+std::string symmetry_of(std::span<const Orientation> turns, const Shape& shape) {
+    std::vector<Orientation> kept;
+    std::ranges::copy_if(turns, std::back_inserter(kept), [&](Orientation turn) {
+        return turn == Orientation() || turns_into(shape, turn, shape);
+    });
+    const auto has = [&](Orientation turn) { return std::ranges::count(kept, turn) != 0; };
+    const bool mirrors_x = has({.mirrors_x = true});
+    const bool mirrors_y = has({.mirrors_y = true});
+
+    // The centre is that of a cell, of an edge or of a corner, which 1, 2 or 4 cells share.
+    const Box box = box_of(shape);
+    const std::int64_t columns = 2 - (box.width() % 2);
+    const std::int64_t rows = 2 - (box.height() % 2);
+    const std::string centre = std::to_string(columns * rows);
+    switch (kept.size()) {
+    case 1:
+        return "C1";
+    case 2:
+        if (mirrors_x || mirrors_y) {
+            return "D2_+" + std::to_string(mirrors_x ? columns : rows);
+        }
+        return has({.mirrors_x = true, .mirrors_y = true}) ? "C2_" + centre : "D2_x";
+    case 4:
+        return (mirrors_x ? "D4_+" : has({.swaps = true}) ? "D4_x" : "C4_") + centre;
+    default:
+        return "D8_" + centre;
+    }
+}
+
+bool is_image_of(std::span<const Orientation> turns, const Shape& shape, const Shape& later) {
+    return std::ranges::any_of(
+        turns, [&](Orientation orientation) { return turns_into(shape, orientation, later); });
+}
+
+void trace_period(const ShapeRule& shape_rule, Shape shape, const Orbit& orbit,
+                  Identity& identity) {
+    // Where the background flashes, infinitely many cells change.
+    const bool has_volatility = !orbit.moves() && shape_rule.background_period() == 1;
+    const bool has_range = shape_rule.rule().is_life_like();
+    NeighbourhoodRecord record(shape_rule);
+    const Shape first = shape;
+    Shape rotor;
+    for (std::int64_t generation = 0; generation < orbit.period; ++generation) {
+        if (has_range) {
+            record.add(shape, generation);
+        }
+        shape = shape_rule.next(shape, generation);
+        if (has_volatility) {
+            rotor = united(rotor, united(without(shape, first), without(first, shape)));
+            shape_rule.check_room(rotor.size());
+        }
+    }
+    if (has_range) {
+        identity.min_rule = record.completed(false);
+        identity.max_rule = record.completed(true);
+    }
+    if (has_volatility) {
+        identity.volatility = static_cast<double>(population_of(rotor)) /
+                              static_cast<double>(population_of(united(rotor, first)));
+    }
+}
+
+} // namespace vivace::detail
