@@ -14,11 +14,13 @@ A `Pattern` is an immutable value, from `read`, `parse` or `soup`; a `Universe` 
 """
 
 from . import _core
-from ._analysis import Census, Identity, census
+from ._analysis import Census, Identity, Lifespan, census
 from ._errors import Error, FormatWarning, MemoryLimitError
+from ._objects import Object
 from ._pattern import Pattern
+from ._rows import step_rows
 from ._sources import parse, read, soup
-from ._step import step
+from ._step import step, trajectory
 from ._universe import Universe
 
 __version__: str = _core.version
@@ -28,7 +30,9 @@ __all__ = [
     "Error",
     "FormatWarning",
     "Identity",
+    "Lifespan",
     "MemoryLimitError",
+    "Object",
     "Pattern",
     "Universe",
     "census",
@@ -36,6 +40,8 @@ __all__ = [
     "read",
     "soup",
     "step",
+    "step_rows",
+    "trajectory",
 ]
 
 # Tracebacks and pickles name the public module, so the private ones are free to change.

@@ -44,7 +44,7 @@ def test_info_on_boards_of_many_shapes(cluster, ranks, edges):
 
 
 def test_a_small_pattern_is_scattered_and_gathered(cluster):
-    job = ["run", "gosper-gun", "--size", "70x40", "--edges", "wrap", "-n", 300]
+    job = ["run", "gosper-gun", "--size", "70x40", "--edges", "wrap", "-n", 300, "--every", 170]
     assert cluster(3, *job)[0] == cluster.alone(*job)
 
 
@@ -79,6 +79,8 @@ def test_soup(cluster, ranks, options):
 @pytest.mark.parametrize(("ranks", "transport", "soups"), [(3, "tcp", 500), (5, "vader", 3)])
 def test_census(cluster, ranks, transport, soups):
     job = ["census", "--soups", soups, "--seed", "k", "--json"]
+    job += ["--first", 5, "--size", 9, "--density", 0.4, "--symmetry", "D2_x"]
+    job += ["--samples", 3, "--longest", 3, "--rule", "B36/S23"]
     timing = {"seconds": 0}
     output, _ = cluster(ranks, *job, transport=transport)
     assert json.loads(output) | timing == json.loads(cluster.alone(*job)) | timing
