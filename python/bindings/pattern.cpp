@@ -1,4 +1,5 @@
 // Python never changes a pattern, so any number of threads may use one without the GIL.
+#include <algorithm>
 #include <bit>
 #include <cstring>
 
@@ -7,7 +8,7 @@
 #include "core/system/memory.hpp"
 #include "job/options/overrides.hpp"
 #include "long_call.hpp"
-#include "pattern/cells.hpp"
+#include "pattern/states.hpp"
 
 namespace vivace::python {
 namespace {
@@ -16,14 +17,17 @@ using detail::PatternAccess;
 using Place = std::pair<Integer, Integer>;
 using Setting = std::optional<std::string>;
 
-Pattern with_cells_set(Pattern pattern, const std::vector<Place>& places, bool alive) {
+Pattern with_cells_set(Pattern pattern, const std::vector<Place>& places, int state) {
     for (const auto& [x, y] : places) {
-        pattern.set(x, y, alive);
+        pattern.set_state(x, y, state);
     }
     return pattern;
 }
 
-std::vector<Place> live_cells(const Pattern& pattern) {
+std::vector<Place> live_cells(Pattern pattern, std::optional<int> state) {
+    if (state) {
+        PatternAccess::set_cells(pattern, detail::cells_in_state(PatternAccess::cells(pattern), *state));
+    }
     constexpr int bytes_per_cell = 200; // A tuple, its two ints and our own copy.
     const Integer count = pattern.population();
     detail::check_machine_holds("a list of " + detail::abbreviated(count) + " cells",
@@ -33,6 +37,22 @@ std::vector<Place> live_cells(const Pattern& pattern) {
         places.emplace_back(std::move(x), std::move(y));
     }
     return places;
+}
+
+/// Each bit of the states, from the lowest, as a two-state pattern on the plane.
+std::vector<Pattern> state_planes(const Pattern& pattern) {
+    std::vector<Pattern> planes;
+    for (const detail::Cells& plane : PatternAccess::cells(pattern).planes()) {
+        PatternAccess::set_cells(planes.emplace_back(), plane);
+    }
+    return planes;
+}
+
+Pattern with_state_planes(Pattern pattern, const std::vector<Pattern>& planes) {
+    std::vector<detail::Cells> cells(planes.size());
+    std::ranges::transform(planes, cells.begin(), &PatternAccess::cells);
+    PatternAccess::set_cells(pattern, detail::Cells::from_planes(std::move(cells)));
+    return pattern;
 }
 
 /// The rectangle and the rows of a pattern that is held as a bitmap; None for a quadtree.
@@ -76,6 +96,8 @@ auto changed_copy(Change change) {
 
 void bind_description(nb::class_<Pattern>& type) {
     type.def("rule", [](const Pattern& self) { return self.rule().to_string(); })
+        .def("rule_definition", [](const Pattern& self) { return self.rule().definition(); })
+        .def("states", &Pattern::states)
         .def("grid", [](const Pattern& self) { return self.grid().to_string(); })
         .def("size", &board_size)
         .def("generation", &Pattern::generation)
@@ -104,7 +126,10 @@ void bind_pattern(nb::module_& module) {
         .def("bounds", &Pattern::bounds, unlocked)
         .def("digest", &Pattern::digest, unlocked)
         .def("get", &Pattern::get)
-        .def("live_cells", &live_cells, unlocked)
+        .def("state", &Pattern::state)
+        .def("state_planes", &state_planes)
+        .def("with_state_planes", &with_state_planes, unlocked)
+        .def("live_cells", &live_cells, nb::arg().none(), unlocked)
         .def("with_cells_set", &with_cells_set, unlocked)
         .def("translated", &Pattern::translated, unlocked)
         .def("rotated", &Pattern::rotated, unlocked)

@@ -68,6 +68,11 @@ class Pattern:
         return self._value.rule()
 
     @property
+    def states(self) -> int:
+        """How many states the rule has. Every cell whose state is not 0 counts as live."""
+        return self._value.states()
+
+    @property
     def grid(self) -> str | None:
         """The grid as Golly spells it, such as "T30,20" for a torus; None for the plane."""
         return self._value.grid().removeprefix(":") or None
@@ -150,13 +155,36 @@ class Pattern:
             value = value.with_comments([line for group in lines for line in group])
         return wrap(value)
 
-    def with_cells(self, cells: Iterable[tuple[int, int]], alive: bool = True) -> Pattern:
-        """A copy in which these (x, y) cells are alive, or dead.
+    def with_cells(
+        self,
+        cells: Iterable[tuple[int, int]],
+        alive: bool = True,
+        *,
+        state: SupportsIndex | None = None,
+    ) -> Pattern:
+        """A copy in which these (x, y) cells are alive, or dead, or else in `state`.
 
         >>> Pattern().with_cells([(0, 0), (1, 0), (2, 0)]) == parse("blinker")
         True
         """
-        return wrap(self._value.with_cells_set(list(map(_arguments.place, cells)), bool(alive)))
+        number = int(bool(alive)) if state is None else self._state_from(0, state)
+        return wrap(self._value.with_cells_set(list(map(_arguments.place, cells)), number))
+
+    def state(self, x: SupportsIndex, y: SupportsIndex) -> int:
+        """The state of one cell.
+
+        >>> Pattern().replace(rule="WireWorld").with_cells([(5, 5)], state=3).state(5, 5)
+        3
+        """
+        return self._value.state(_arguments.whole("x", x), _arguments.whole("y", y))
+
+    def _state_from(self, lowest: int, state: SupportsIndex) -> int:
+        number = _arguments.whole("state", state)
+        if not lowest <= number < self.states:
+            raise _errors.Error(
+                f"state: under {self.rule} give one from {lowest} to {self.states - 1}"
+            )
+        return number
 
     def translated(self, dx: SupportsIndex, dy: SupportsIndex) -> Pattern:
         """Moved rightward and downward."""
@@ -178,9 +206,9 @@ class Pattern:
         """The live cells inside (x, y, width, height), where they are."""
         return wrap(self._value.cropped(_arguments.rect(area)))
 
-    def cells(self) -> list[tuple[int, int]]:
-        """The (x, y) of every live cell."""
-        return self._value.live_cells()
+    def cells(self, state: SupportsIndex | None = None) -> list[tuple[int, int]]:
+        """The (x, y) of every live cell, or of those in `state`."""
+        return self._value.live_cells(None if state is None else self._state_from(1, state))
 
     def to_numpy(self, area: _arguments.Rect | None = None) -> NDArray[np.uint8]:
         """A new array of 0 and 1, indexed [y, x].
