@@ -21,7 +21,7 @@ std::string random_hex(Random& random, int digits) {
 }
 
 std::string random_range_neighbourhood(Random& random, int range, int states) {
-    std::string code(1, one_among(random, std::string_view("MNC2BD3+X*#HALG@W")));
+    std::string code(1, one_among(random, std::string_view("MMMNC2BD3+X*#HALG@W")));
     if (code == "@") {
         code += random_hex(random, range * (range + 1)) + (random() % 3 == 0 ? "L" : "");
     } else if (code == "W") {

@@ -44,8 +44,6 @@ void choose_directions(RangePlan& plan, const RangeRule& rule) {
         {right, down},          {falling, rising},          {down},
         {right, down, falling}, {right, falling, rising},   {right, down, falling, rising},
         {{2, 0}, {0, 2}},       {right, right, down, down}, {}};
-    // Trying a choice takes a while at range 500, and none beats a square with its centre left out.
-    constexpr std::size_t unbeatable_terms = 8;
     std::size_t least_cost = SIZE_MAX;
     for (const std::vector<CellOffset>& directions : choices) {
         RangeTerms terms = weight_differences(rule, directions, false);
@@ -58,24 +56,30 @@ void choose_directions(RangePlan& plan, const RangeRule& rule) {
             plan.directions = directions;
             plan.terms = std::move(terms);
         }
-        if (plan.terms.size() <= unbeatable_terms && rule.reach_x > 2) {
-            break;
-        }
     }
     if (rule.triangular) {
         plan.mirrored_terms = weight_differences(rule, plan.directions, true);
     }
 }
 
-std::vector<SumSpan> spans_within(const std::vector<SumSpan>& spans, SumSpan possible) {
-    std::vector<SumSpan> cut;
+bool is_plain_square(const RangeRule& rule) {
+    const auto ones = std::ranges::count(rule.weights, 1);
+    return ones == std::ssize(rule.weights) - (rule.weight(0, 0) == 1 ? 0 : 1) && rule.state_weights[1] == 1 &&
+           std::ranges::count(rule.state_weights, 0) == rule.states - 1;
+}
+
+/// Sums come out `surplus` too high, and lie within `possible`.
+void add_tests(std::vector<RangePlan::Test>& tests, int state, const std::vector<SumSpan>& spans, int surplus,
+               SumSpan possible, bool is_wide) {
+    const std::int64_t lowest = is_wide ? INT32_MIN : INT16_MIN;
     for (const SumSpan span : spans) {
-        const SumSpan part{std::max(span.low, possible.low), std::min(span.high, possible.high)};
-        if (part.low <= part.high) {
-            cut.push_back(part);
+        const int low = std::max(span.low, possible.low);
+        const int high = std::min(span.high, possible.high);
+        if (low <= high) {
+            tests.push_back({state, static_cast<std::int32_t>(lowest - low - surplus),
+                             static_cast<std::int32_t>(lowest + high - low)});
         }
     }
-    return cut;
 }
 
 } // namespace
@@ -87,7 +91,7 @@ std::ptrdiff_t RangePlan::stride(int width) const {
 }
 
 std::size_t RangePlan::scratch_bytes(int width, int height) const {
-    const std::size_t rows = rows_above + height + (2 * reach.dy) + 1;
+    const std::size_t rows = rows_above + rows_of_totals(height) + 1;
     return rows * stride(width) * (is_wide ? 4 : 2);
 }
 
@@ -100,7 +104,12 @@ RangePlan plan_range_sums(const RangeRule& rule) {
             plan.counted.push_back({state, rule.state_weights[state]});
         }
     }
-    choose_directions(plan, rule);
+    plan.is_square = is_plain_square(rule);
+    if (plan.is_square) {
+        plan.terms = {{{rule.reach_x, 0}, 1}, {{-rule.reach_x - 1, 0}, -1}};
+    } else {
+        choose_directions(plan, rule);
+    }
 
     const int heaviest = std::ranges::max(rule.state_weights);
     SumSpan possible;
@@ -110,8 +119,8 @@ RangePlan plan_range_sums(const RangeRule& rule) {
     plan.is_wide = possible.high - possible.low > 0xffff;
     for (const int odd : {0, 1}) {
         const SumOutcomes& sums = odd != 0 ? rule.from_odd : rule.from_even;
-        plan.outcomes.at(odd) = {spans_within(sums.births, possible),
-                                 spans_within(sums.survivals, possible)};
+        add_tests(plan.tests.at(odd), 0, sums.births, 0, possible, plan.is_wide);
+        add_tests(plan.tests.at(odd), 1, sums.survivals, plan.is_square ? 1 - rule.weight(0, 0) : 0, possible, plan.is_wide);
     }
     return plan;
 }

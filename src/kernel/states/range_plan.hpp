@@ -9,6 +9,9 @@
 ///
 /// The totals may overflow, since only their differences count. Nor do the ends of rows matter, so
 /// each direction is one pass over one long array.
+///
+/// The square, which most rules use, has a shorter way. One row of counts, each for a column as tall
+/// as the square, slides down the patch; only that row is totalled, and it stays in the nearest cache.
 #pragma once
 
 #include <array>
@@ -30,6 +33,13 @@ struct RangePlan {
         int weight = 0;
     };
 
+    /// A cell in `state` lives if its sum plus `shift`, in the sums' own type, is at most `highest`.
+    struct Test {
+        std::int32_t state = 0;
+        std::int32_t shift = 0;
+        std::int32_t highest = 0;
+    };
+
     /// Rows of zeros above the totals, which is further than any direction or term leads.
     static constexpr int rows_above = 6;
 
@@ -43,13 +53,16 @@ struct RangePlan {
     /// odd.
     std::vector<Term> terms;
     std::vector<Term> mirrored_terms;
-    /// By the generation's parity, and cut to the sums that can occur.
-    std::array<SumOutcomes, 2> outcomes;
+    /// By the generation's parity.
+    std::array<std::vector<Test>, 2> tests;
+    /// Whether a sum is the number of cells in state 1 in the square, the centre included.
+    bool is_square = false;
     /// Whether the sums need 32 bits rather than 16.
     bool is_wide = false;
 
     /// The distance between rows of totals, for a patch of that width.
     std::ptrdiff_t stride(int width) const;
+    int rows_of_totals(int height) const { return is_square ? 2 : height + (2 * reach.dy); }
     std::size_t scratch_bytes(int width, int height) const;
 };
 

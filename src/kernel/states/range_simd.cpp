@@ -1,7 +1,7 @@
 /// The kernel for a `RangeRule`; range_plan.hpp gives the method.
 #include <algorithm>
 #include <array>
-#include <limits>
+#include <span>
 
 #include "kernel/states/cell_kernel.hpp"
 
@@ -21,20 +21,22 @@ public:
     RangeSums(const RangePlan& plan, const CellPatch& patch, void* scratch)
         : plan_(plan), patch_(patch), stride_(plan.stride(patch.width)),
           totals_(static_cast<Sum*>(scratch) + (RangePlan::rows_above * stride_)),
-          end_(totals_ + ((patch.height + (2 * plan.reach.dy)) * stride_)) {
+          end_(totals_ + (plan.rows_of_totals(patch.height) * stride_)) {
         std::fill(static_cast<Sum*>(scratch), totals_, 0);
     }
 
     void step() const {
+        if (plan_.is_square) {
+            step_square();
+            return;
+        }
         weigh_cells();
         for (const CellOffset direction : plan_.directions) {
-            if (direction.dy == 0 && lanes > 1) {
-                total_within_vectors(direction.dx);
-            } else {
-                total_across_vectors((direction.dy * stride_) + direction.dx);
-            }
+            total_along(direction);
         }
-        decide_cells();
+        for (int y = 0; y < patch_.height; y += 2) {
+            decide_two_rows(y, totals_ + ((y + plan_.reach.dy) * stride_));
+        }
     }
 
 private:
@@ -51,15 +53,48 @@ private:
         return hn::PromoteTo(tag, hn::LoadU(cell_tag, at));
     }
 
+    /// The row of input `y` rows below the first that any cell looks at.
+    const std::uint8_t* input_row(int y) const {
+        return patch_.in + ((y - plan_.reach.dy) * patch_.in_stride) - plan_.reach.dx;
+    }
+
+    void step_square() const {
+        const std::ptrdiff_t stride = stride_;
+        const int tall = 2 * plan_.reach.dy;
+        Sum* const columns = end_;
+        const auto alive = [](const std::uint8_t* at) HWY_ATTR {
+            return hn::IfThenElseZero(hn::Eq(load_cells(at), all(1)), all(1));
+        };
+        std::fill_n(columns, stride, 0);
+        for (int y = 0; y < tall; ++y) {
+            const std::uint8_t* const entering = input_row(y);
+            for (std::ptrdiff_t x = 0; x < stride; x += lanes) {
+                hn::Store(hn::Add(hn::Load(tag, columns + x), alive(entering + x)), tag, columns + x);
+            }
+        }
+        for (int y = 0; y < patch_.height; ++y) {
+            const std::uint8_t* const entering = input_row(y + tall);
+            const std::uint8_t* const leaving = input_row(y);
+            Sum* const row = totals_ + (y % 2 * stride);
+            for (std::ptrdiff_t x = 0; x < stride; x += lanes) {
+                const Vector counts = hn::Add(hn::Load(tag, columns + x), alive(entering + x));
+                hn::Store(counts, tag, row + x);
+                hn::Store(hn::Sub(counts, alive(leaving + x)), tag, columns + x);
+            }
+            if (y % 2 == 1 || y + 1 == patch_.height) {
+                total_along({1, 0});
+                decide_two_rows(y - (y % 2), totals_);
+            }
+        }
+    }
+
     void weigh_cells() const {
         const std::ptrdiff_t stride = stride_;
         const std::ptrdiff_t in_stride = patch_.in_stride;
-        const std::uint8_t* const corner =
-            patch_.in - (plan_.reach.dy * in_stride) - plan_.reach.dx;
         for (const auto [state, weight] : plan_.counted) {
             const Vector wanted = all(state);
             const Vector worth = all(weight);
-            const std::uint8_t* in = corner;
+            const std::uint8_t* in = input_row(0);
             for (Sum *row = totals_, *end = end_; row != end; row += stride, in += in_stride) {
                 for (std::ptrdiff_t x = 0; x < stride; x += lanes) {
                     const Vector others = state == 1 ? all(0) : hn::Load(tag, row + x);
@@ -70,7 +105,12 @@ private:
         }
     }
 
-    void total_across_vectors(std::ptrdiff_t back) const {
+    void total_along(CellOffset direction) const {
+        if (direction.dy == 0 && lanes > 1) {
+            total_within_vectors(direction.dx);
+            return;
+        }
+        const std::ptrdiff_t back = (direction.dy * stride_) + direction.dx;
         for (Sum *at = totals_, *end = end_; at != end; at += lanes) {
             hn::Store(hn::Add(hn::Load(tag, at), hn::LoadU(tag, at - back)), tag, at);
         }
@@ -120,7 +160,7 @@ private:
 #endif
     }
 
-    /// Two rows at a time, which halves the cost of going through the terms and the spans.
+    /// Two rows at a time, which halves the cost of going through the terms.
     struct Pair {
         Vector upper;
         Vector lower;
@@ -138,53 +178,35 @@ private:
         return sums;
     }
 
-    /// 1 where a sum is in one of the spans, and `otherwise` elsewhere.
-    static HWY_INLINE Pair one_if_within(Pair sums, const std::vector<SumSpan>& spans,
-                                         Vector otherwise) {
-        constexpr std::int64_t lowest = std::numeric_limits<Sum>::min();
-        Pair result{otherwise, otherwise};
-        for (const SumSpan span : spans) {
-            const Vector shift = all(lowest - span.low);
-            const Vector highest = all(lowest + span.high - span.low);
-            result = {
-                hn::IfThenElse(hn::Gt(hn::Add(sums.upper, shift), highest), result.upper, all(1)),
-                hn::IfThenElse(hn::Gt(hn::Add(sums.lower, shift), highest), result.lower, all(1))};
-        }
-        return result;
-    }
-
-    void decide_cells() const {
+    /// `totals` is the row of them that lies level with row `y` of the patch.
+    void decide_two_rows(int y, const Sum* totals) const {
         const CellPatch patch = patch_;
-        const SumOutcomes& outcomes = plan_.outcomes[patch.odd_generation ? 1 : 0];
+        const int step = y + 1 < patch.height ? 1 : 0;
+        const Sum* const row = totals + plan_.reach.dx;
+        const std::span<const RangePlan::Test> tests = plan_.tests[patch.odd_generation ? 1 : 0];
         const Vector last_state = all(plan_.states - 1);
-        const Vector dying = all(plan_.states > 2 ? 2 : 0);
-        const auto decide = [&](int x, int y, Vector if_empty, Vector if_alive) HWY_ATTR {
-            const Vector cells = load_cells(patch.in + (y * patch.in_stride) + x);
-            const Vector older =
-                hn::IfThenZeroElse(hn::Eq(cells, last_state), hn::Add(cells, all(1)));
-            const Vector next =
-                hn::IfThenElse(hn::Eq(cells, all(0)), if_empty,
-                               hn::IfThenElse(hn::Eq(cells, all(1)), if_alive, older));
-            hn::StoreU(hn::DemoteTo(cell_tag, next), cell_tag,
-                       patch.out + (y * patch.out_stride) + x);
-        };
-        for (int y = 0; y < patch.height; y += 2) {
-            const int step = y + 1 < patch.height ? 1 : 0;
-            const Sum* const row = totals_ + ((y + plan_.reach.dy) * stride_) + plan_.reach.dx;
-            for (int x = 0; x < patch.width; x += lanes) {
-                Pair sums = sums_at(row + x, step * stride_, plan_.terms);
-                if (!plan_.mirrored_terms.empty()) {
-                    const Pair mirrored = sums_at(row + x, step * stride_, plan_.mirrored_terms);
-                    const auto odd =
-                        hn::TestBit(hn::Iota(tag, (x % 2) + (patch.odd_corner ? 1 : 0)), all(1));
-                    sums = {hn::IfThenElse(odd, mirrored.upper, sums.upper),
-                            hn::IfThenElse(odd, sums.lower, mirrored.lower)};
-                }
-                const Pair born = one_if_within(sums, outcomes.births, all(0));
-                const Pair stays = one_if_within(sums, outcomes.survivals, dying);
-                decide(x, y + step, born.lower, stays.lower);
-                decide(x, y, born.upper, stays.upper);
+        const bool is_triangular = !plan_.mirrored_terms.empty();
+        for (int x = 0; x < patch.width; x += lanes) {
+            Pair sums = sums_at(row + x, step * stride_, plan_.terms);
+            if (is_triangular) {
+                const Pair mirrored = sums_at(row + x, step * stride_, plan_.mirrored_terms);
+                const auto odd = hn::TestBit(hn::Iota(tag, (x % 2) + (patch.odd_corner ? 1 : 0)), all(1));
+                sums = {hn::IfThenElse(odd, mirrored.upper, sums.upper),
+                        hn::IfThenElse(odd, sums.lower, mirrored.lower)};
             }
+            const auto decide = [&](int at_y, Vector sum) HWY_ATTR {
+                const Vector cells = load_cells(patch.in + (at_y * patch.in_stride) + x);
+                const auto empty = hn::Eq(cells, all(0));
+                Vector next = hn::IfThenZeroElse(hn::Or(empty, hn::Eq(cells, last_state)), hn::Add(cells, all(1)));
+                for (const RangePlan::Test& test : tests) {
+                    // Moving a span to the lowest numbers leaves one end of it to compare with.
+                    const auto outside = hn::Gt(hn::Add(sum, all(test.shift)), all(test.highest));
+                    next = hn::IfThenElse(hn::AndNot(outside, hn::Eq(cells, all(test.state))), all(1), next);
+                }
+                hn::StoreU(hn::DemoteTo(cell_tag, next), cell_tag, patch.out + (at_y * patch.out_stride) + x);
+            };
+            decide(y + step, sums.lower);
+            decide(y, sums.upper);
         }
     }
 

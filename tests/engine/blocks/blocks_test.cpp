@@ -74,6 +74,15 @@ TEST(Blocks, SumsThatPassSixteenBitsAreExact) {
         pattern_of_states(random_states(random, 35, 12, 2), rule, Grid(35, 12, Edges::wrap)), 2);
 }
 
+TEST(Blocks, ASquareReachesExactlyItsRange) {
+    const Pattern pair = pattern_of_states({{1, 1}}, "R130,C0,S,B2");
+    for_each_simd([&] {
+        const Pattern later = advanced(pair, 1, on_blocks);
+        EXPECT_EQ(later.bounds(), (Rect{-129, -130, 260, 261}));
+        EXPECT_EQ(later.population(), (260 * 261) - 2);
+    });
+}
+
 TEST(Blocks, WakesWhatHasFallenAsleep) {
     Random random(4);
     for (int round = 0; round < 16; ++round) {
