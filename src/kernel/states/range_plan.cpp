@@ -105,9 +105,7 @@ RangePlan plan_range_sums(const RangeRule& rule) {
         }
     }
     plan.is_square = is_plain_square(rule);
-    if (plan.is_square) {
-        plan.terms = {{{rule.reach_x, 0}, 1}, {{-rule.reach_x - 1, 0}, -1}};
-    } else {
+    if (!plan.is_square) {
         choose_directions(plan, rule);
     }
 
@@ -121,6 +119,7 @@ RangePlan plan_range_sums(const RangeRule& rule) {
         const SumOutcomes& sums = odd != 0 ? rule.from_odd : rule.from_even;
         add_tests(plan.tests.at(odd), 0, sums.births, 0, possible, plan.is_wide);
         add_tests(plan.tests.at(odd), 1, sums.survivals, plan.is_square ? 1 - rule.weight(0, 0) : 0, possible, plan.is_wide);
+        plan.tests.at(odd).resize(std::max<std::size_t>(plan.tests.at(odd).size(), 2), {.state = -1});
     }
     return plan;
 }

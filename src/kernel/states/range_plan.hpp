@@ -33,7 +33,8 @@ struct RangePlan {
         int weight = 0;
     };
 
-    /// A cell in `state` lives if its sum plus `shift`, in the sums' own type, is at most `highest`.
+    /// A cell in `state` lives if its sum plus `shift`, in the sums' own type, is at most `highest`:
+    /// moving a span to the lowest numbers leaves one end of it to compare with.
     struct Test {
         std::int32_t state = 0;
         std::int32_t shift = 0;
@@ -53,7 +54,7 @@ struct RangePlan {
     /// odd.
     std::vector<Term> terms;
     std::vector<Term> mirrored_terms;
-    /// By the generation's parity.
+    /// By the generation's parity. There are at least two, even if no cell can pass them.
     std::array<std::vector<Test>, 2> tests;
     /// Whether a sum is the number of cells in state 1 in the square, the centre included.
     bool is_square = false;

@@ -1,6 +1,7 @@
 /// The kernel for a `RangeRule`; range_plan.hpp gives the method.
 #include <algorithm>
 #include <array>
+#include <concepts>
 #include <span>
 
 #include "kernel/states/cell_kernel.hpp"
@@ -180,33 +181,55 @@ private:
 
     /// `totals` is the row of them that lies level with row `y` of the patch.
     void decide_two_rows(int y, const Sum* totals) const {
-        const CellPatch patch = patch_;
-        const int step = y + 1 < patch.height ? 1 : 0;
         const Sum* const row = totals + plan_.reach.dx;
-        const std::span<const RangePlan::Test> tests = plan_.tests[patch.odd_generation ? 1 : 0];
-        const Vector last_state = all(plan_.states - 1);
-        const bool is_triangular = !plan_.mirrored_terms.empty();
-        for (int x = 0; x < patch.width; x += lanes) {
-            Pair sums = sums_at(row + x, step * stride_, plan_.terms);
-            if (is_triangular) {
-                const Pair mirrored = sums_at(row + x, step * stride_, plan_.mirrored_terms);
-                const auto odd = hn::TestBit(hn::Iota(tag, (x % 2) + (patch.odd_corner ? 1 : 0)), all(1));
-                sums = {hn::IfThenElse(odd, mirrored.upper, sums.upper),
-                        hn::IfThenElse(odd, sums.lower, mirrored.lower)};
+        const std::ptrdiff_t down = y + 1 < patch_.height ? stride_ : 0;
+        if (plan_.is_square) {
+            decide_two_rows(y, [row, down, reach = plan_.reach.dx](int x) HWY_ATTR {
+                const auto across = [&](const Sum* at) HWY_ATTR {
+                    return hn::Sub(hn::LoadU(tag, at + reach), hn::LoadU(tag, at - reach - 1));
+                };
+                return Pair{across(row + x), across(row + x + down)};
+            });
+            return;
+        }
+        decide_two_rows(y, [&](int x) HWY_ATTR {
+            const Pair sums = sums_at(row + x, down, plan_.terms);
+            if (plan_.mirrored_terms.empty()) {
+                return sums;
             }
-            const auto decide = [&](int at_y, Vector sum) HWY_ATTR {
-                const Vector cells = load_cells(patch.in + (at_y * patch.in_stride) + x);
-                const auto empty = hn::Eq(cells, all(0));
-                Vector next = hn::IfThenZeroElse(hn::Or(empty, hn::Eq(cells, last_state)), hn::Add(cells, all(1)));
-                for (const RangePlan::Test& test : tests) {
-                    // Moving a span to the lowest numbers leaves one end of it to compare with.
-                    const auto outside = hn::Gt(hn::Add(sum, all(test.shift)), all(test.highest));
-                    next = hn::IfThenElse(hn::AndNot(outside, hn::Eq(cells, all(test.state))), all(1), next);
-                }
-                hn::StoreU(hn::DemoteTo(cell_tag, next), cell_tag, patch.out + (at_y * patch.out_stride) + x);
+            const Pair mirrored = sums_at(row + x, down, plan_.mirrored_terms);
+            const auto odd = hn::TestBit(hn::Iota(tag, (x % 2) + (patch_.odd_corner ? 1 : 0)), all(1));
+            return Pair{hn::IfThenElse(odd, mirrored.upper, sums.upper),
+                        hn::IfThenElse(odd, sums.lower, mirrored.lower)};
+        });
+    }
+
+    template <std::invocable<int> SumsFrom>
+    HWY_INLINE void decide_two_rows(int y, const SumsFrom& sums_from) const {
+        // Copies stay in registers, which stores of bytes would otherwise rule out.
+        const CellPatch patch = patch_;
+        const std::span<const RangePlan::Test> tests = plan_.tests[patch.odd_generation ? 1 : 0];
+        const std::array first_tests = {tests[0], tests[1]};
+        const Vector last_state = all(plan_.states - 1);
+        const auto decide = [&](int x, int row, Vector sum) HWY_ATTR {
+            const Vector cells = load_cells(patch.in + (row * patch.in_stride) + x);
+            const auto ends_empty = hn::Or(hn::Eq(cells, all(0)), hn::Eq(cells, last_state));
+            Vector next = hn::IfThenZeroElse(ends_empty, hn::Add(cells, all(1)));
+            const auto apply = [&](const RangePlan::Test& test) HWY_ATTR {
+                const auto outside = hn::Gt(hn::Add(sum, all(test.shift)), all(test.highest));
+                next = hn::IfThenElse(hn::AndNot(outside, hn::Eq(cells, all(test.state))), all(1), next);
             };
-            decide(y + step, sums.lower);
-            decide(y, sums.upper);
+            apply(first_tests[0]);
+            apply(first_tests[1]);
+            for (const RangePlan::Test& test : tests.subspan(2)) {
+                apply(test);
+            }
+            hn::StoreU(hn::DemoteTo(cell_tag, next), cell_tag, patch.out + (row * patch.out_stride) + x);
+        };
+        for (int x = 0; x < patch.width; x += lanes) {
+            const Pair sums = sums_from(x);
+            decide(x, std::min(y + 1, patch.height - 1), sums.lower);
+            decide(x, y, sums.upper);
         }
     }
 
