@@ -5,6 +5,8 @@
 
 #include <nanobind/stl/pair.h>
 
+#include <vivace/io.hpp>
+
 #include "core/system/memory.hpp"
 #include "job/options/overrides.hpp"
 #include "long_call.hpp"
@@ -26,7 +28,8 @@ Pattern with_cells_set(Pattern pattern, const std::vector<Place>& places, int st
 
 std::vector<Place> live_cells(Pattern pattern, std::optional<int> state) {
     if (state) {
-        PatternAccess::set_cells(pattern, detail::cells_in_state(PatternAccess::cells(pattern), *state));
+        PatternAccess::set_cells(pattern,
+                                 detail::cells_in_state(PatternAccess::cells(pattern), *state));
     }
     constexpr int bytes_per_cell = 200; // A tuple, its two ints and our own copy.
     const Integer count = pattern.population();
@@ -155,6 +158,8 @@ void bind_pattern(nb::module_& module) {
         .def("packed_rows", &packed_rows);
     module.def("union_of", &union_of, unlocked);
     module.def("from_packed_rows", &from_packed_rows);
+    module.def("from_macrocell",
+               [](const nb::bytes& text) { return parse(view_of(text), {.format = Format::mc}); });
 }
 
 } // namespace vivace::python

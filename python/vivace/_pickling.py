@@ -19,7 +19,7 @@ def _state_of_plane(plane: _core.Pattern) -> dict[str, Any]:
 def _plane_of(state: dict[str, Any]) -> _core.Pattern:
     if "rows" in state:
         return _core.from_packed_rows(state["area"], state["rows"])
-    return _core.load(state["macrocell"], b"pickle", "mc", 0, 0)[0]
+    return _core.from_macrocell(state["macrocell"])
 
 
 def state_of(pattern: _core.Pattern) -> dict[str, Any]:

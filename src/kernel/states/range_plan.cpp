@@ -64,13 +64,14 @@ void choose_directions(RangePlan& plan, const RangeRule& rule) {
 
 bool is_plain_square(const RangeRule& rule) {
     const auto ones = std::ranges::count(rule.weights, 1);
-    return ones == std::ssize(rule.weights) - (rule.weight(0, 0) == 1 ? 0 : 1) && rule.state_weights[1] == 1 &&
+    return ones == std::ssize(rule.weights) - (rule.weight(0, 0) == 1 ? 0 : 1) &&
+           rule.state_weights[1] == 1 &&
            std::ranges::count(rule.state_weights, 0) == rule.states - 1;
 }
 
 /// Sums come out `surplus` too high, and lie within `possible`.
-void add_tests(std::vector<RangePlan::Test>& tests, int state, const std::vector<SumSpan>& spans, int surplus,
-               SumSpan possible, bool is_wide) {
+void add_tests(std::vector<RangePlan::Test>& tests, int state, const std::vector<SumSpan>& spans,
+               int surplus, SumSpan possible, bool is_wide) {
     const std::int64_t lowest = is_wide ? INT32_MIN : INT16_MIN;
     for (const SumSpan span : spans) {
         const int low = std::max(span.low, possible.low);
@@ -118,8 +119,10 @@ RangePlan plan_range_sums(const RangeRule& rule) {
     for (const int odd : {0, 1}) {
         const SumOutcomes& sums = odd != 0 ? rule.from_odd : rule.from_even;
         add_tests(plan.tests.at(odd), 0, sums.births, 0, possible, plan.is_wide);
-        add_tests(plan.tests.at(odd), 1, sums.survivals, plan.is_square ? 1 - rule.weight(0, 0) : 0, possible, plan.is_wide);
-        plan.tests.at(odd).resize(std::max<std::size_t>(plan.tests.at(odd).size(), 2), {.state = -1});
+        add_tests(plan.tests.at(odd), 1, sums.survivals, plan.is_square ? 1 - rule.weight(0, 0) : 0,
+                  possible, plan.is_wide);
+        plan.tests.at(odd).resize(std::max<std::size_t>(plan.tests.at(odd).size(), 2),
+                                  {.state = -1});
     }
     return plan;
 }

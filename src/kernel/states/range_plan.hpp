@@ -10,8 +10,9 @@
 /// The totals may overflow, since only their differences count. Nor do the ends of rows matter, so
 /// each direction is one pass over one long array.
 ///
-/// The square, which most rules use, has a shorter way. One row of counts, each for a column as tall
-/// as the square, slides down the patch; only that row is totalled, and it stays in the nearest cache.
+/// The square, which most rules use, has a shorter way. One row of counts, each for a column as
+/// tall as the square, slides down the patch; only that row is totalled, and it stays in the
+/// nearest cache.
 #pragma once
 
 #include <array>
@@ -33,8 +34,8 @@ struct RangePlan {
         int weight = 0;
     };
 
-    /// A cell in `state` lives if its sum plus `shift`, in the sums' own type, is at most `highest`:
-    /// moving a span to the lowest numbers leaves one end of it to compare with.
+    /// A cell in `state` lives if its sum plus `shift`, in the sums' own type, is at most
+    /// `highest`: moving a span to the lowest numbers leaves one end of it to compare with.
     struct Test {
         std::int32_t state = 0;
         std::int32_t shift = 0;

@@ -70,7 +70,8 @@ private:
         for (int y = 0; y < tall; ++y) {
             const std::uint8_t* const entering = input_row(y);
             for (std::ptrdiff_t x = 0; x < stride; x += lanes) {
-                hn::Store(hn::Add(hn::Load(tag, columns + x), alive(entering + x)), tag, columns + x);
+                hn::Store(hn::Add(hn::Load(tag, columns + x), alive(entering + x)), tag,
+                          columns + x);
             }
         }
         for (int y = 0; y < patch_.height; ++y) {
@@ -198,7 +199,8 @@ private:
                 return sums;
             }
             const Pair mirrored = sums_at(row + x, down, plan_.mirrored_terms);
-            const auto odd = hn::TestBit(hn::Iota(tag, (x % 2) + (patch_.odd_corner ? 1 : 0)), all(1));
+            const auto odd =
+                hn::TestBit(hn::Iota(tag, (x % 2) + (patch_.odd_corner ? 1 : 0)), all(1));
             return Pair{hn::IfThenElse(odd, mirrored.upper, sums.upper),
                         hn::IfThenElse(odd, sums.lower, mirrored.lower)};
         });
@@ -217,14 +219,16 @@ private:
             Vector next = hn::IfThenZeroElse(ends_empty, hn::Add(cells, all(1)));
             const auto apply = [&](const RangePlan::Test& test) HWY_ATTR {
                 const auto outside = hn::Gt(hn::Add(sum, all(test.shift)), all(test.highest));
-                next = hn::IfThenElse(hn::AndNot(outside, hn::Eq(cells, all(test.state))), all(1), next);
+                next = hn::IfThenElse(hn::AndNot(outside, hn::Eq(cells, all(test.state))), all(1),
+                                      next);
             };
             apply(first_tests[0]);
             apply(first_tests[1]);
             for (const RangePlan::Test& test : tests.subspan(2)) {
                 apply(test);
             }
-            hn::StoreU(hn::DemoteTo(cell_tag, next), cell_tag, patch.out + (row * patch.out_stride) + x);
+            hn::StoreU(hn::DemoteTo(cell_tag, next), cell_tag,
+                       patch.out + (row * patch.out_stride) + x);
         };
         for (int x = 0; x < patch.width; x += lanes) {
             const Pair sums = sums_from(x);
