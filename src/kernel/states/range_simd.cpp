@@ -118,46 +118,48 @@ private:
         }
     }
 
-    /// For a step of 1 or 2: totals within each block of 16 bytes, and then adds the blocks before.
+    /// For a step of 1 or 2. A first pass totals within each block of 16 bytes, and notes the
+    /// blocks' sums; a second adds all the blocks before. Loading those is cheaper than shuffling.
     void total_within_vectors([[maybe_unused]] int back) const {
 #if HWY_TARGET != HWY_SCALAR
+        constexpr int block = 16 / sizeof(Sum);
+        constexpr std::ptrdiff_t stretch = 2048;
         const hn::Repartition<std::uint8_t, Tag> byte_tag;
-        const hn::Repartition<std::int32_t, Tag> quad_tag;
-        constexpr int blocks = lanes * sizeof(Sum) / 16;
         const auto tail_bytes = static_cast<std::uint8_t>(back * sizeof(Sum));
         const auto tail_of_block =
             hn::Or(hn::And(hn::Iota(byte_tag, 0), hn::Set(byte_tag, tail_bytes - 1)),
                    hn::Set(byte_tag, 16 - tail_bytes));
-        const auto place = hn::Iota(quad_tag, 0);
-        const auto from = [&](Vector v, auto places) HWY_ATTR {
-            const auto inside = hn::And(places, hn::Set(quad_tag, (4 * blocks) - 1));
-            return hn::TableLookupLanes(hn::BitCast(quad_tag, v),
-                                        hn::IndicesFromVec(quad_tag, inside));
-        };
-        const auto blocks_back = [&](Vector v, int count) HWY_ATTR {
-            const auto places = hn::Sub(place, hn::Set(quad_tag, 4 * count));
-            return hn::BitCast(
-                tag, hn::IfThenZeroElse(hn::Lt(places, hn::Zero(quad_tag)), from(v, places)));
-        };
-        const auto last_block = hn::Or(place, hn::Set(quad_tag, 4 * (blocks - 1)));
+        HWY_ALIGN Sum noted[lanes + stretch];
+        Sum* const block_sums = noted + lanes;
+        hn::Store(all(0), tag, noted);
         Vector before = all(0);
-        for (Sum *at = totals_, *end = end_; at != end; at += lanes) {
-            Vector v = hn::Load(tag, at);
-            if (back == 1) {
-                v = hn::Add(v, hn::ShiftLeftLanes<1>(tag, v));
+        for (Sum *at = totals_, *end = end_; at != end;) {
+            const std::ptrdiff_t count = std::min(end - at, stretch);
+            for (std::ptrdiff_t x = 0; x < count; x += lanes) {
+                Vector v = hn::Load(tag, at + x);
+                if (back == 1) {
+                    v = hn::Add(v, hn::ShiftLeftLanes<1>(tag, v));
+                }
+                v = hn::Add(v, hn::ShiftLeftLanes<2>(tag, v));
+                if constexpr (block == 8) {
+                    v = hn::Add(v, hn::ShiftLeftLanes<4>(tag, v));
+                }
+                hn::Store(v, tag, at + x);
+                hn::Store(
+                    hn::BitCast(tag, hn::TableLookupBytes(hn::BitCast(byte_tag, v), tail_of_block)),
+                    tag, block_sums + x);
             }
-            v = hn::Add(v, hn::ShiftLeftLanes<2>(tag, v));
-            if constexpr (sizeof(Sum) == 2) {
-                v = hn::Add(v, hn::ShiftLeftLanes<4>(tag, v));
+            for (std::ptrdiff_t x = 0; x < count; x += lanes) {
+                Vector passed = hn::Load(tag, block_sums + x - lanes);
+#pragma GCC unroll 4
+                for (int behind = block; behind < lanes; behind += block) {
+                    passed = hn::Add(passed, hn::LoadU(tag, block_sums + x - behind));
+                }
+                before = hn::Add(before, passed);
+                hn::Store(hn::Add(hn::Load(tag, at + x), before), tag, at + x);
             }
-            const Vector own =
-                hn::BitCast(tag, hn::TableLookupBytes(hn::BitCast(byte_tag, v), tail_of_block));
-            Vector so_far = own;
-            for (int count = 1; count < blocks; count *= 2) {
-                so_far = hn::Add(so_far, blocks_back(so_far, count));
-            }
-            hn::Store(hn::Add(hn::Add(v, before), hn::Sub(so_far, own)), tag, at);
-            before = hn::Add(before, hn::BitCast(tag, from(so_far, last_block)));
+            hn::Store(hn::Load(tag, block_sums + count - lanes), tag, noted);
+            at += count;
         }
 #endif
     }
@@ -213,23 +215,24 @@ private:
         const std::span<const RangePlan::Test> tests = plan_.tests[patch.odd_generation ? 1 : 0];
         const std::array first_tests = {tests[0], tests[1]};
         const Vector last_state = all(plan_.states - 1);
-        const auto decide = [&](int x, int row, Vector sum) HWY_ATTR {
-            const Vector cells = load_cells(patch.in + (row * patch.in_stride) + x);
-            const auto ends_empty = hn::Or(hn::Eq(cells, all(0)), hn::Eq(cells, last_state));
-            Vector next = hn::IfThenZeroElse(ends_empty, hn::Add(cells, all(1)));
-            const auto apply = [&](const RangePlan::Test& test) HWY_ATTR {
-                const auto outside = hn::Gt(hn::Add(sum, all(test.shift)), all(test.highest));
-                next = hn::IfThenElse(hn::AndNot(outside, hn::Eq(cells, all(test.state))), all(1),
-                                      next);
+        const auto decide = [&](int x, int row, Vector sum) HWY_ATTR
+            __attribute__((always_inline)) {
+                const Vector cells = load_cells(patch.in + (row * patch.in_stride) + x);
+                const auto ends_empty = hn::Or(hn::Eq(cells, all(0)), hn::Eq(cells, last_state));
+                Vector next = hn::IfThenZeroElse(ends_empty, hn::Add(cells, all(1)));
+                const auto apply = [&](const RangePlan::Test& test) HWY_ATTR {
+                    const auto outside = hn::Gt(hn::Add(sum, all(test.shift)), all(test.highest));
+                    next = hn::IfThenElse(hn::AndNot(outside, hn::Eq(cells, all(test.state))),
+                                          all(1), next);
+                };
+                apply(first_tests[0]);
+                apply(first_tests[1]);
+                for (const RangePlan::Test& test : tests.subspan(2)) {
+                    apply(test);
+                }
+                hn::StoreU(hn::DemoteTo(cell_tag, next), cell_tag,
+                           patch.out + (row * patch.out_stride) + x);
             };
-            apply(first_tests[0]);
-            apply(first_tests[1]);
-            for (const RangePlan::Test& test : tests.subspan(2)) {
-                apply(test);
-            }
-            hn::StoreU(hn::DemoteTo(cell_tag, next), cell_tag,
-                       patch.out + (row * patch.out_stride) + x);
-        };
         for (int x = 0; x < patch.width; x += lanes) {
             const Pair sums = sums_from(x);
             decide(x, std::min(y + 1, patch.height - 1), sums.lower);
