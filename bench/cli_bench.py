@@ -1,5 +1,6 @@
-"""The whole program: its start-up, and its memory on a board that could fill the machine."""
+"""The whole program: its start-up, and boards that fill its memory or overflow it."""
 
+import filecmp
 import json
 import tempfile
 from pathlib import Path
@@ -23,6 +24,35 @@ def report_start_up() -> None:
         f"{nothing.wall_seconds * 1e3:.1f} (target under 10 ms: "
         f"{verdict(example.wall_seconds < 0.01)})"
     )
+
+
+def report_start_up_beside_bgolly(folder: Path) -> None:
+    glider = folder / "glider.rle"
+    glider.write_text("x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n")
+    sides: list[Command] = [[VIVACE, "info", glider], ["bgolly", "-m", 0, glider]]
+    ours, theirs = race(sides, rounds=200)
+    require("population  5" in ours.stdout and "0: 5" in theirs.stdout, "the glider")
+    ratio = ours.wall_seconds / theirs.wall_seconds
+    print(
+        f"info on a glider: {ours.wall_seconds * 1e3:.2f} ms, {ratio:.2f}x as long as bgolly "
+        f"(target at most 1.2x: {verdict(ratio <= 1.2)})"
+    )
+
+
+def report_larger_than_memory(folder: Path) -> None:
+    side, mib = 32768, 32
+    board, streamed, held = folder / "large.pbm", folder / "streamed.pbm", folder / "held.pbm"
+    run([VIVACE, "soup", side, "--seed", "cli", "-o", board])
+    for edges in ("dead", "wrap"):
+        job: Command = [VIVACE, "run", board, "-n", 100, "--edges", edges, "-o"]
+        on_disk, in_memory = race([[*job, streamed, "--memory", f"{mib}M"], [*job, held]], rounds=2)
+        require(filecmp.cmp(streamed, held, shallow=False), f"the streamed board, {edges}")
+        ratio = on_disk.wall_seconds / in_memory.wall_seconds
+        print(
+            f"{side}^2 in a quarter of its size ({mib} MiB, peak {on_disk.peak_mib:.0f}), {edges} "
+            f"edges, 100 generations: {ratio:.2f}x as long as in memory "
+            f"(target at most 2x: {verdict(ratio <= 2)})"
+        )
 
 
 def report_memory(folder: Path) -> None:
@@ -50,4 +80,6 @@ def report_memory(folder: Path) -> None:
 if __name__ == "__main__":
     report_start_up()
     with tempfile.TemporaryDirectory() as temporary:
+        report_start_up_beside_bgolly(Path(temporary))
+        report_larger_than_memory(Path(temporary))
         report_memory(Path(temporary))

@@ -4,6 +4,7 @@
 
 #include "core/system/memory.hpp"
 #include "frame/console.hpp"
+#include "job/raw_board.hpp"
 #include "options/options.hpp"
 #include "pbm_file.hpp"
 #include "world.hpp"
@@ -15,41 +16,17 @@ using detail::PatternAccess;
 using detail::PbmHeader;
 
 /// What the root finds out before any cells move.
-struct Survey {
-    PbmHeader header{};
+struct Survey : detail::RawBoard {
     Format format = Format::pbm;
-    /// The rule and grid before any overrides, which a mark must match.
-    std::string stated_rule{};
-    /// Either the root has the cells, or this says where they start in the file.
+    /// Either the root has the cells, or `raster_offset` says where they start in the file.
     detail::Cells cells{};
-    std::int64_t raster_offset = 0;
 };
-
-std::optional<Survey> survey_pbm(const std::string& name, const ReadOptions& options,
-                                 const detail::Overrides& overrides) {
-    if (name == "-" || options.format.value_or(Format::pbm) != Format::pbm || options.pick > 1) {
-        return std::nullopt;
-    }
-    const auto parsed = peek_pbm(name);
-    if (!parsed) {
-        return std::nullopt;
-    }
-    PbmHeader header = parsed->header;
-    header.rule = overrides.rule_for(header.rule);
-    header.grid = splittable(overrides.grid_for(header.grid));
-    const Grid& original = parsed->header.grid;
-    if (header.grid.width() != original.width() || header.grid.height() != original.height()) {
-        return std::nullopt;
-    }
-    return Survey{.header = header,
-                  .stated_rule = detail::rule_for_fingerprint(parsed->header.rule, original),
-                  .raster_offset = static_cast<std::int64_t>(parsed->raster_offset)};
-}
 
 Survey survey(const std::string& name, const ReadOptions& options,
               const detail::Overrides& overrides) {
-    if (std::optional<Survey> found = survey_pbm(name, options, overrides)) {
-        return std::move(*found);
+    if (std::optional<detail::RawBoard> board = detail::peek_raw_board(name, options, overrides)) {
+        splittable(board->header.grid);
+        return {std::move(*board)};
     }
     const detail::Source source = cli::load_named_source(name, options, overrides);
     const Pattern& pattern = source.pattern;
@@ -58,7 +35,7 @@ Survey survey(const std::string& name, const ReadOptions& options,
     if (source.mark) {
         header.comments.push_back(to_comment(*source.mark));
     }
-    return {header, source.format, {}, PatternAccess::cells(pattern)};
+    return {{header}, source.format, PatternAccess::cells(pattern)};
 }
 
 /// The root expands one band at a time, so a small pattern can go on a board of any size.

@@ -1,7 +1,6 @@
 #include "pbm_file.hpp"
 
 #include <cerrno>
-#include <fstream>
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -12,6 +11,7 @@
 #include "format/bytes/posix.hpp"
 #include "format/streams.hpp"
 #include "frame/interrupt.hpp"
+#include "job/raw_board.hpp"
 #include "world.hpp"
 
 namespace vivace::mpi {
@@ -29,23 +29,18 @@ public:
         check(descriptor_.is_open(), "open it; all ranks must see the same file system");
     }
 
-    /// `call` is `pread` or `pwrite`, either of which may do only a part.
-    template <class Call>
-    void transfer(Call call, std::int64_t offset, std::span<char> bytes, std::string_view what) {
-        while (!bytes.empty()) {
-            errno = ENODATA;
-            const ssize_t done = call(descriptor_.number(), bytes.data(), bytes.size(), offset);
-            check(done > 0, what);
-            bytes = bytes.subspan(done);
-            offset += done;
-        }
+    void read(std::int64_t offset, std::span<char> bytes) {
+        check(detail::transfer_at(pread, descriptor_.number(), offset, bytes),
+              "read all of its rows");
     }
-
+    void write(std::int64_t offset, std::span<char> bytes) {
+        check(detail::transfer_at(pwrite, descriptor_.number(), offset, bytes), cannot_write);
+    }
     void sync() { check(fsync(descriptor_.number()) == 0, cannot_write); }
 
+private:
     static constexpr std::string_view cannot_write = "write to it; check that the disk has room";
 
-private:
     void check(bool succeeded, std::string_view what) const {
         if (!succeeded) {
             const std::string cause = detail::describe_errno(errno);
@@ -84,38 +79,11 @@ void write_own_rows(File& file, const Band& band, std::int64_t raster_offset) {
             detail::pack_pbm_row(bitmap->row(rows.first + y),
                                  bytes.subspan(y * row_bytes, row_bytes));
         }
-        file.transfer(pwrite, raster_offset + offset, bytes, File::cannot_write);
+        file.write(raster_offset + offset, bytes);
     });
 }
 
 } // namespace
-
-std::optional<detail::ParsedPbmHeader> peek_pbm(const fs::path& file) {
-    std::error_code error;
-    if (!is_regular_file(file, error)) {
-        return std::nullopt;
-    }
-    constexpr std::size_t longest_header = std::size_t{1} << 20U;
-    std::string start(longest_header, '\0');
-    start.resize(
-        std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start)).gcount());
-    auto parsed =
-        start.starts_with("P4") ? detail::parse_pbm_header(start, file.string()) : std::nullopt;
-    if (!parsed) {
-        return std::nullopt;
-    }
-    const Grid& grid = parsed->header.grid;
-    const std::uintmax_t needed =
-        parsed->raster_offset + (detail::pbm_row_bytes(grid.width()) * grid.height());
-    const std::uintmax_t size = file_size(file);
-    if (size < needed) {
-        throw Error(fmt::format("{}: the file has {} bytes, but a {}x{} board needs {}; it was "
-                                "probably cut short, so copy it again",
-                                file.string(), size, grid.width(), grid.height(), needed));
-    }
-    // The ordinary reader knows what more bytes can mean: a second image, or a mangled header.
-    return size == needed ? parsed : std::nullopt;
-}
 
 bool is_compressed(const fs::path& file) {
     return detail::scan::is(file.extension().native(), ".gz");
@@ -127,7 +95,7 @@ void read_pbm_rows(const fs::path& file, std::int64_t raster_offset, Band& band)
         Bitmap bitmap(band.header.grid.width(), band.rows().count);
         const std::size_t row_bytes = detail::pbm_row_bytes(bitmap.width());
         for_each_batch(band, [&](RowRange rows, std::int64_t offset, std::span<char> bytes) {
-            input.transfer(pread, raster_offset + offset, bytes, "read all of its rows");
+            input.read(raster_offset + offset, bytes);
             for (std::int64_t y = 0; y < rows.count; ++y) {
                 detail::unpack_pbm_row(bytes.subspan(y * row_bytes, row_bytes), bitmap.width(),
                                        bitmap.row(rows.first + y));
@@ -148,10 +116,8 @@ void write_pbm(const fs::path& file, const Band& band) {
         sink->write(header);
         // An NFS client that extends a file may pad its first page with zeros, over another rank's
         // rows. If there is no room, the writes will say so.
-        const Grid& grid = band.header.grid;
         std::error_code ignored;
-        fs::resize_file(
-            draft, header.size() + (detail::pbm_row_bytes(grid.width()) * grid.height()), ignored);
+        fs::resize_file(draft, header.size() + detail::raster_bytes(band.header.grid), ignored);
     });
     draft = broadcast(draft.string());
     const std::int64_t raster_offset = broadcast(std::ssize(header));

@@ -4,15 +4,10 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <optional>
 
 #include "band.hpp"
 
 namespace vivace::mpi {
-
-/// The header, if `file` is a regular file that holds one raw PBM image and nothing else.
-/// For one rank alone. Throws `Error` if the header is bad or rows are missing.
-std::optional<detail::ParsedPbmHeader> peek_pbm(const std::filesystem::path& file);
 
 /// Whether the name asks for gzip, whose rows lie at no known offsets. For one rank alone.
 bool is_compressed(const std::filesystem::path& file);

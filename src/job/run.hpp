@@ -1,6 +1,6 @@
-/// A pattern on its way to a later generation, wherever its cells are: in this process, or spread
-/// over the ranks of `vivace-mpi`. Checkpoints, progress and reports are written once, against
-/// this.
+/// A pattern on its way to a later generation, wherever its cells are: in memory, on disk, or
+/// spread over the ranks of `vivace-mpi`. Checkpoints, progress and reports are written once,
+/// against this.
 #pragma once
 
 #include <filesystem>
@@ -26,10 +26,12 @@ public:
     /// Drops the cells, and then takes those of `file`, whose mark it returns. Not after `start`.
     virtual std::optional<CheckpointMark> restore(const std::filesystem::path& file) = 0;
 
-    /// Hands the cells to an engine. The next five calls come after it.
+    /// Hands the cells to an engine. The calls from here to `save` come after it.
     virtual void start() = 0;
     /// As in `Universe`.
     virtual bool advance(const Integer& generations, const ProgressCallback& progress) = 0;
+    /// For `progress` to ask: the work, in generations, that stopping now would throw away.
+    virtual double work_in_hand() const { return 0; }
     virtual Integer population() = 0;
     virtual std::optional<Rect> bounds() = 0;
     virtual Engine engine() const = 0;

@@ -88,8 +88,10 @@ def test_a_closed_pipe(vivace, line):
 
 def test_a_board_too_large_for_memory(vivace):
     board = write_random_pbm("board.pbm", 8192, 2048)
-    assert "memory" in vivace.error("run", board, "--memory", "1M", "-o", board)
+    job = ["run", board, "--memory", "1M"]
+    assert "memory" in vivace.error(*job, "--rule", "B3/S23:K8192*,2048", "-o", board)
     assert vivace.info(board)["generation"] == 0
+    assert "or write PBM" in vivace.error(*job, "-o", "out.rle")
 
 
 @pytest.mark.parametrize("picture", ["out.png", "out.gif"])

@@ -22,6 +22,14 @@ def test_a_file_holds_each_in_turn(vivace, format_):
     assert Path("series").read_bytes() == (b"\n" if format_ in {"cells", "csv"} else b"").join(each)
 
 
+def test_npy_is_one_array(vivace):
+    board = random_matrix(9, 7)
+    vivace("run", json.dumps(board), "-n", 2, "--every", 1, "-o", "series.npy")
+    header, _, cells = Path("series.npy").read_bytes()[10:].partition(b"\n")
+    assert b"(3, 7, 9)" in header
+    assert list(cells) == [cell for n in range(3) for row in stepped(board, n) for cell in row]
+
+
 def test_a_reader_gets_each_generation_at_once(vivace):
     process = vivace.start(
         "run", "[[1,1],[1,0]]", "-n", "1e15", "--every", "1e14", "--engine", "dense"

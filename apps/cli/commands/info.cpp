@@ -1,4 +1,5 @@
 #include "commands/commands.hpp"
+#include "job/streamed_run.hpp"
 #include "options/description.hpp"
 #include "options/options.hpp"
 
@@ -8,7 +9,19 @@ namespace {
 void describe_sources(const Arguments& arguments) {
     const UniverseOptions options = universe_options(arguments);
     Reporter reporter(arguments);
-    for_each_source(arguments, [&](Source source) {
+    const ReadOptions reading = read_options(arguments);
+    const detail::Overrides changes = overrides(arguments);
+    for_each_source_name(arguments, [&](const std::string& name) {
+        if (auto board = detail::board_to_stream(name, reading, changes, options)) {
+            detail::StreamedRun run(name, std::move(*board), options);
+            run.prepare(
+                {.last = run.generation() + goal(arguments, 0).generations_from(run.generation()),
+                 .stops_on_the_way =
+                     arguments.has("--time-limit") || Stages(arguments).is_series()},
+                0);
+            return reporter.report(run, {name, Format::pbm, run.header().rule, run.header().grid});
+        }
+        Source source = load_named_source(name, reading, changes);
         const Description description{source.name, source.format, source.pattern.rule(),
                                       source.pattern.grid()};
         detail::PatternRun run(std::move(source.pattern), options);

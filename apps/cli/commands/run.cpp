@@ -2,17 +2,64 @@
 
 #include <chrono>
 
+#include <fmt/core.h>
+
 #include "commands/commands.hpp"
+#include "core/system/machine.hpp"
+#include "core/system/memory.hpp"
 #include "frame/console.hpp"
+#include "job/streamed_run.hpp"
 #include "options/meter.hpp"
 #include "options/options.hpp"
 
 namespace vivace::cli {
 namespace {
 
+void run_on_disk(detail::StreamedRun& run, RunPlan& plan, const Arguments& arguments) {
+    Output output(arguments, Format::pbm);
+    const auto checkpoint = arguments.text("--checkpoint");
+    if (const Grid& grid = run.header().grid;
+        output.format() != Format::pbm || checkpoint.value_or("").ends_with(".gz")) {
+        detail::refuse_over_limit(fmt::format("a {}x{} board", grid.width(), grid.height()),
+                                  detail::Bitmap::bytes_needed(grid.width(), grid.height()),
+                                  detail::resolve_memory(universe_options(arguments).memory),
+                                  output.format() != Format::pbm
+                                      ? "write PBM, which needs only a few rows at a time"
+                                      : "keep the checkpoint uncompressed");
+    }
+    const Integer generations = goal(arguments, 1).generations_from(run.generation());
+    const bool may_stop = checkpoint || arguments.has("--time-limit");
+    const auto every = arguments.count("--every");
+    const bool is_direct = !may_stop && !every && !output.is_stream();
+    // How large a compressed output will be is not known, and a checkpoint is replaced by another.
+    const double written = output.is_stream() || output.file()->extension() == ".gz" ? 0
+                           : every ? ((generations + *every - 1) / *every + 1).to_double()
+                                   : 1;
+    run.prepare({.last = run.generation() + generations,
+                 .stops_on_the_way = may_stop || every,
+                 .output = is_direct ? &output.sink() : nullptr,
+                 .folder = output.is_stream() ? "" : absolute(*output.file()).parent_path()},
+                std::max(written, checkpoint ? 2.0 : 0.0));
+    const auto append = [&] {
+        run.write(output.sink());
+        output.sink().flush();
+    };
+    const auto write = [&](Effort) {
+        append();
+        output.commit();
+    };
+    plan.carry_out(run, run.source_mark(), {write, append, [&] { output.commit(); }});
+}
+
 void run_pattern(const Arguments& arguments) {
     RunPlan plan(arguments);
     const UniverseOptions options = universe_options(arguments);
+    const std::string name = source_names(arguments).front();
+    if (auto board =
+            detail::board_to_stream(name, read_options(arguments), overrides(arguments), options)) {
+        detail::StreamedRun run(name, std::move(*board), options);
+        return run_on_disk(run, plan, arguments);
+    }
     Source source = load_source(arguments);
     Output output(arguments, source.format);
     output.check_holds(source.pattern.rule(), source.pattern.grid());
@@ -68,7 +115,9 @@ void RunPlan::advance_and_write(detail::Run& run, const Integer& last, Effort le
     } else if (run.generation() != last) {
         run.start();
         Meter meter(arguments_, "generation");
-        checkpoint_->advance_to(run, last, meter.callback());
+        checkpoint_->advance_to(run, last, [&](const Progress& progress) {
+            return meter.update(progress, run.work_in_hand());
+        });
         if (run.on_any(interrupted())) {
             throw Interrupted("interrupted " + reached(run));
         }

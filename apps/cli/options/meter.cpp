@@ -56,11 +56,11 @@ Meter::~Meter() {
     show_status("");
 }
 
-bool Meter::update(const Progress& progress) {
+bool Meter::update(const Progress& progress, double in_hand) {
     const Clock::time_point now = Clock::now();
     if (visible_ && now >= next_look_) {
         next_look_ = now + 200ms;
-        recent_.push_back({now, progress.done});
+        recent_.push_back({now, progress.done, in_hand});
         while (now - recent_.front().time > 20s && recent_.size() > 2) {
             recent_.pop_front();
         }
@@ -76,15 +76,20 @@ ProgressCallback Meter::callback() {
 }
 
 std::string Meter::describe(const Progress& progress) const {
-    std::string line = fmt::format("{} of {} {}s", detail::abbreviated(progress.done),
+    constexpr int parts = 1 << 16; // Of a unit.
+    const auto in_parts = [](const Sample& sample) {
+        return (sample.done * parts) + static_cast<std::int64_t>(sample.in_hand * parts);
+    };
+    const Integer done = in_parts(recent_.back());
+    const Integer total = progress.total * parts;
+    std::string line = fmt::format("{} of {} {}s", detail::abbreviated(done / parts),
                                    detail::abbreviated(progress.total), unit_);
-    if (progress.total > 0) {
-        line +=
-            fmt::format(" ({:.0f}%)", std::floor(100 * quotient(progress.done, progress.total)));
+    if (total > 0) {
+        line += fmt::format(" ({:.0f}%)", std::floor(100 * quotient(done, total)));
     }
-    if (const Integer gained = progress.done - recent_.front().done; gained > 0) {
+    if (const Integer gained = done - in_parts(recent_.front()); gained > 0) {
         const std::chrono::duration<double> taken = recent_.back().time - recent_.front().time;
-        const double left = taken.count() * quotient(progress.total - progress.done, gained);
+        const double left = taken.count() * quotient(total - done, gained);
         line += fmt::format(", {} left", describe_duration(left));
     }
     return line;

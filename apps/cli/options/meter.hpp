@@ -31,7 +31,8 @@ public:
 
     /// Cheap enough to call often. Returns false once the user has interrupted or the time is up;
     /// then save or print what there is, and throw `Interrupted` or `OutOfTime`.
-    bool update(const Progress& progress);
+    /// `in_hand` is work beyond `progress.done` that is under way, in the same unit.
+    bool update(const Progress& progress, double in_hand = 0);
     /// `update`, for the library's long calls.
     ProgressCallback callback();
 
@@ -41,6 +42,7 @@ private:
     struct Sample {
         Clock::time_point time;
         Integer done;
+        double in_hand;
     };
 
     std::string describe(const Progress& progress) const;

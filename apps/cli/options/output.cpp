@@ -5,8 +5,12 @@
 
 #include <fmt/core.h>
 
+#include "core/system/machine.hpp"
+#include "core/system/memory.hpp"
 #include "frame/console.hpp"
 #include "job/output.hpp"
+#include "options/options.hpp"
+#include "pattern/cells.hpp"
 
 namespace vivace::cli {
 namespace {
@@ -50,7 +54,8 @@ bool is_terminal(const std::optional<std::filesystem::path>& file) {
 Output::Output(const Arguments& arguments, Format input)
     : file_(output_file(arguments)),
       format_(detail::choose_output_format(
-          detail::format_named(arguments.text("--to").value_or("")), file_, input)) {
+          detail::format_named(arguments.text("--to").value_or("")), file_, input)),
+      memory_(detail::resolve_memory(read_options(arguments).memory)) {
     if (format_ == Format::pbm && is_terminal(file_)) {
         throw UsageError("stdout: PBM is binary, and this is a terminal; give -o FILE, or a text "
                          "format such as --to cells");
@@ -102,7 +107,7 @@ std::string Output::rescue(const Pattern& pattern, Format format, Effort effort)
 void Output::write(const Pattern& pattern, Effort effort) {
     refuse_if_unwritable(pattern, effort);
     try {
-        append(pattern);
+        put(pattern);
     } catch (const MemoryError& error) {
         // Both are written row by row.
         const Format lean = pattern.grid().is_board() ? Format::pbm : Format::rle;
@@ -113,6 +118,19 @@ void Output::write(const Pattern& pattern, Effort effort) {
 
 void Output::append(const Pattern& pattern) {
     refuse_if_unwritable(pattern, Effort::none);
+    if (format_ != Format::npy) {
+        return put(pattern);
+    }
+    constexpr double bookkeeping = 1024;
+    stack_bytes_ +=
+        static_cast<double>(detail::PatternAccess::cells(pattern).bytes()) + bookkeeping;
+    // The other half is the engine's.
+    detail::check_memory(fmt::format("an array of {} generations", stack_.size() + 1),
+                         2 * stack_bytes_, memory_, "write PBM, which takes them one at a time");
+    stack_.push_back(pattern);
+}
+
+void Output::put(const Pattern& pattern) {
     // A half-written file may need removing; a stream may block for ever.
     std::optional<InterruptGuard> guard;
     if (!is_stream()) {
@@ -135,6 +153,9 @@ void Output::append(const Pattern& pattern) {
 }
 
 void Output::commit() {
+    if (!stack_.empty()) {
+        detail::write_npy_stack(stack_, *sink_);
+    }
     // From here on a signal would only throw away a finished result.
     std::optional<InterruptGuard> guard;
     if (!is_stream()) {

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <vector>
 
 #include "format/streams.hpp"
 #include "frame/command.hpp"
@@ -32,13 +33,15 @@ public:
     /// Writes and commits, once. If the format cannot hold the pattern, at all or within the
     /// memory, it throws `Error`, having saved a pattern that took effort in another.
     void write(const Pattern& pattern, Effort effort = Effort::none);
-    /// In place of `write`, for a series of patterns. The reader of a stream gets each at once.
+    /// In place of `write`, for a series of patterns. The reader of a stream gets each at once,
+    /// except in NumPy's format, where they make one array.
     void append(const Pattern& pattern);
     void commit();
     /// In place of `write`, for a command that writes the format and commits by itself.
     detail::Sink& sink() { return *sink_; }
 
 private:
+    void put(const Pattern& pattern);
     void refuse_if_unwritable(const Pattern& pattern, Effort effort) const;
     /// Saves what took effort as `format`, and says where, as the end of an error message.
     std::string rescue(const Pattern& pattern, Format format, Effort effort) const;
@@ -49,6 +52,10 @@ private:
     bool is_stream_ = false;
     bool is_empty_ = true;
     std::unique_ptr<detail::Sink> sink_;
+    std::uint64_t memory_;
+    /// A series that waits to be written as one array.
+    std::vector<Pattern> stack_;
+    double stack_bytes_ = 0;
 };
 
 } // namespace vivace::cli

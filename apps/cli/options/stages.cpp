@@ -45,7 +45,7 @@ void Stages::follow(detail::Run& run, const Integer& last,
     std::chrono::duration<double> taken{};
     Integer done;
     const ProgressCallback report = [&](const Progress& stage) {
-        return meter.update({done + stage.done, total});
+        return meter.update({done + stage.done, total}, run.work_in_hand());
     };
     if (is_series()) {
         visit(0);

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cerrno>
+#include <cstdint>
+#include <span>
 #include <string>
 #include <system_error>
 #include <utility>
@@ -52,6 +54,22 @@ inline bool wait_to_retry(int descriptor, short event) {
     }
     pollfd request{.fd = descriptor, .events = event, .revents = 0};
     return ::poll(&request, 1, -1) >= 0 || errno == EINTR;
+}
+
+/// Calls `pread` or `pwrite` until all of `bytes` is done. False, with `errno` set, if it cannot
+/// be.
+template <class Call>
+bool transfer_at(Call call, int descriptor, std::int64_t offset, std::span<char> bytes) {
+    while (!bytes.empty()) {
+        errno = ENODATA; // The end of the file sets none.
+        const ssize_t done = call(descriptor, bytes.data(), bytes.size(), offset);
+        if (done <= 0) {
+            return false;
+        }
+        bytes = bytes.subspan(done);
+        offset += done;
+    }
+    return true;
 }
 
 } // namespace vivace::detail

@@ -94,7 +94,8 @@ void Checkpoint::advance_to(Run& run, const Integer& target, const ProgressCallb
             cancelled =
                 cancelled || (progress && !progress({from - first + stage.done, target - first}));
             // One HashLife step can outlast the interval. Pausing it would save nothing new.
-            return !cancelled && (stage.done == 0 || Clock::now() - begun < interval_);
+            return !cancelled &&
+                   (stage.done == 0 || run.work_in_hand() > 0 || Clock::now() - begun < interval_);
         };
         try {
             run.advance(target - from, until_due);

@@ -1,0 +1,272 @@
+#include "job/streamed_run.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include <fcntl.h>
+#include <fmt/core.h>
+
+#include "core/system/limits.hpp"
+#include "core/system/machine.hpp"
+#include "core/system/memory.hpp"
+#include "core/text/printable.hpp"
+#include "engine/dense/dense.hpp"
+#include "engine/dense/plain_board.hpp"
+#include "pattern/digest.hpp"
+
+namespace vivace::detail {
+namespace {
+
+/// Beyond this the disk's share of the time is small, and a stopped pass would lose too much.
+constexpr std::int64_t most_generations_per_pass = 1024;
+
+/// How many rows to read or write at once: few enough to stay in the cache.
+std::int64_t rows_per_batch(std::int64_t width) {
+    return std::max<std::int64_t>(1, (std::int64_t{1} << 15) / words_for(width));
+}
+
+/// Packs rows, and hands them to a sink in batches.
+class RowWriter {
+public:
+    RowWriter(Sink& sink, std::int64_t width)
+        : sink_(sink), row_bytes_(pbm_row_bytes(width)),
+          batch_(row_bytes_ * rows_per_batch(width), '\0') {}
+
+    void add(std::span<const Word> row) {
+        pack_pbm_row(row, std::span(batch_).subspan(used_, row_bytes_));
+        if (used_ += row_bytes_; used_ == batch_.size()) {
+            flush();
+        }
+    }
+    void flush() { sink_.write(std::string_view(batch_).substr(0, std::exchange(used_, 0))); }
+
+private:
+    Sink& sink_;
+    std::size_t row_bytes_;
+    std::string batch_;
+    std::size_t used_ = 0;
+};
+
+Descriptor open_unnamed_file(const std::filesystem::path& folder) {
+    std::string name = folder / ".vivace-XXXXXX";
+    Descriptor file(::mkstemp(name.data()));
+    if (!file.is_open()) {
+        const std::string cause = describe_errno(errno);
+        throw Error(fmt::format("{}: cannot keep the board here between passes: {}; set TMPDIR to "
+                                "a folder with room for it",
+                                printable(folder.native()), cause));
+    }
+    ::unlink(name.c_str());
+    return file;
+}
+
+} // namespace
+
+std::optional<RawBoard> board_to_stream(const std::string& name, const ReadOptions& read_options,
+                                        const Overrides& overrides,
+                                        const UniverseOptions& options) {
+    std::error_code error;
+    const std::uintmax_t size = std::filesystem::file_size(name, error);
+    // Most sources are told by their size alone: padding rows to whole words at most doubles it.
+    if (error || 2 * size <= resolve_memory(options.memory) ||
+        (options.engine != Engine::automatic && options.engine != Engine::dense)) {
+        return std::nullopt;
+    }
+    std::optional<RawBoard> board = peek_raw_board(name, read_options, overrides);
+    if (!board || !board->header.rule.is_life_like() || !has_straight_edges(board->header.grid)) {
+        return std::nullopt;
+    }
+    const bool fits =
+        dense_bytes(board->header.grid) <= static_cast<double>(resolve_memory(options.memory));
+    return fits ? std::nullopt : board;
+}
+
+StreamedRun::StreamedRun(const std::string& name, RawBoard board, const UniverseOptions& options)
+    : options_(options) {
+    mark_ = open(name, std::move(board));
+}
+
+std::optional<CheckpointMark> StreamedRun::open(const std::string& name, RawBoard board) {
+    name_ = printable(name);
+    file_ = Descriptor(::open(name.c_str(), O_RDONLY | O_CLOEXEC));
+    if (!file_.is_open()) {
+        const std::string cause = describe_errno(errno);
+        throw Error(fmt::format("{}: cannot open: {}", name_, cause));
+    }
+    header_ = std::move(board.header);
+    raster_offset_ = board.raster_offset;
+    summary_.reset();
+    generations_per_pass(setup(), 1); // Refuses a board of which not even a few rows fit.
+    std::optional<CheckpointMark> mark = remove_marks(header_.comments);
+    if (mark) {
+        check_mark(*mark, {summary().digest, generation(), board.stated_rule}, name_);
+    }
+    return mark;
+}
+
+Setup StreamedRun::setup() const {
+    return {.rule = header_.rule,
+            .grid = header_.grid,
+            .generation = header_.generation,
+            .threads = resolve_threads(options_.threads),
+            .memory = resolve_memory(options_.memory)};
+}
+
+void StreamedRun::prepare(Plan plan, double more_boards) {
+    plan_ = std::move(plan);
+    if (const char* chosen = std::getenv("TMPDIR"); plan_.folder.empty()) {
+        plan_.folder = chosen != nullptr && *chosen != 0 ? chosen : "/var/tmp";
+    }
+    longest_pass_ = plan_.stops_on_the_way ? 16 : most_generations_per_pass;
+
+    const Integer left = plan_.last - generation();
+    const bool is_one_pass =
+        !plan_.stops_on_the_way &&
+        generations_per_pass(setup(), std::min<Integer>(left, longest_pass_)) == left;
+    // A pass reads one file and writes another; the last may write the output, which is counted.
+    const int between = left == 0 ? 0 : (is_one_pass ? 1 : 2) - (plan_.output != nullptr ? 1 : 0);
+    const double needed = static_cast<double>(raster_bytes(header_.grid)) * (between + more_boards);
+    std::error_code unknown; // Then the room is the largest number.
+    const auto room = static_cast<double>(std::filesystem::space(plan_.folder, unknown).available);
+    if (needed > room) {
+        throw Error(fmt::format("{}: this run needs {} of disk, but only {} is free there; make "
+                                "room, or write elsewhere",
+                                printable(plan_.folder.native()), describe_bytes(needed),
+                                describe_bytes(room)));
+    }
+}
+
+ReadRow StreamedRun::reader() const {
+    const std::int64_t width = header_.grid.width();
+    const auto row_bytes = static_cast<std::int64_t>(pbm_row_bytes(width));
+    return [this, width, row_bytes, batch = std::string(),
+            first = std::int64_t{0}](std::int64_t y, std::span<Word> row) mutable {
+        if (y < first || (y - first) * row_bytes >= std::ssize(batch)) {
+            check_limits();
+            first = y;
+            batch.resize(std::min(rows_per_batch(width), header_.grid.height() - y) * row_bytes);
+            if (!transfer_at(::pread, file_.number(), raster_offset_ + (y * row_bytes), batch)) {
+                const std::string cause = describe_errno(errno);
+                throw Error(fmt::format("{}: cannot read row {}: {}; the file must stay as it is "
+                                        "during the run",
+                                        name_, y + 1, cause));
+            }
+        }
+        unpack_pbm_row(std::span(batch).subspan((y - first) * row_bytes, row_bytes), width, row);
+    };
+}
+
+const StreamedRun::Summary& StreamedRun::summary() {
+    if (summary_) {
+        return *summary_;
+    }
+    const std::int64_t width = header_.grid.width();
+    const std::int64_t height = header_.grid.height();
+    const ReadRow read = reader();
+    Summary sum;
+    for (std::int64_t top = 0; top < height; top += rows_per_batch(width)) {
+        Bitmap rows(width, std::min(rows_per_batch(width), height - top));
+        for (std::int64_t y = 0; y < rows.height(); ++y) {
+            read(top + y, rows.row(y));
+        }
+        const Cells band(std::move(rows), 0, top);
+        if (const std::optional<Rect> box = band.bounds()) {
+            sum = {sum.population + band.population(), hull_of(*box, sum.bounds.value_or(*box)),
+                   add_digests(sum.digest, band.digest())};
+        }
+    }
+    return summary_.emplace(std::move(sum));
+}
+
+Fingerprint StreamedRun::fingerprint() {
+    return {summary().digest, generation(), rule_for_fingerprint(header_.rule, header_.grid)};
+}
+
+std::optional<CheckpointMark> StreamedRun::restore(const std::filesystem::path& file) {
+    std::optional<RawBoard> board = peek_raw_board(file, {}, {});
+    if (!board) {
+        throw Error("a board that is larger than the memory resumes only from a raw PBM file");
+    }
+    std::vector<std::string> comments = std::move(header_.comments);
+    std::optional<CheckpointMark> mark = open(file, std::move(*board));
+    header_.comments = std::move(comments);
+    return mark;
+}
+
+bool StreamedRun::advance(const Integer& generations, const ProgressCallback& progress) {
+    const Integer first = generation();
+    const auto goes_on = [&] { return !progress || progress({generation() - first, generations}); };
+    while (generation() - first < generations) {
+        const Integer left = first + generations - generation();
+        if (!goes_on() ||
+            !pass(generations_per_pass(setup(), std::min<Integer>(left, longest_pass_)), goes_on)) {
+            return false;
+        }
+        longest_pass_ = std::min(2 * longest_pass_, most_generations_per_pass);
+    }
+    return true;
+}
+
+bool StreamedRun::pass(std::int64_t generations, const std::function<bool()>& goes_on) {
+    PbmHeader later = header_;
+    later.generation += generations;
+    Descriptor next;
+    std::unique_ptr<Sink> between;
+    if (plan_.output != nullptr && later.generation == plan_.last) {
+        plan_.output->write(format_pbm_header(later));
+    } else {
+        next = open_unnamed_file(plan_.folder);
+        between = open_descriptor_sink(next.number(), printable(plan_.folder.native()));
+    }
+    RowWriter writer(between ? *between : *plan_.output, header_.grid.width());
+    const bool finished = stream_board(
+        setup(), generations, reader(), [&](std::span<const Word> row) { writer.add(row); },
+        [&](std::int64_t rows_written) {
+            // A pass that has begun has work in hand, even before it has written a row.
+            work_in_hand_ = static_cast<double>(generations) *
+                            static_cast<double>(rows_written + 1) /
+                            static_cast<double>(header_.grid.height() + 1);
+            return goes_on();
+        });
+    work_in_hand_ = 0;
+    if (!finished) {
+        return false;
+    }
+    writer.flush();
+    if (between) {
+        between->commit();
+    }
+    header_ = std::move(later);
+    file_ = std::move(next);
+    raster_offset_ = 0;
+    summary_.reset();
+    return true;
+}
+
+void StreamedRun::copy_to(Sink& sink, const PbmHeader& header) const {
+    sink.write(format_pbm_header(header));
+    const ReadRow read = reader();
+    RowWriter writer(sink, header.grid.width());
+    std::vector<Word> row(words_for(header.grid.width()));
+    for (std::int64_t y = 0; y < header.grid.height(); ++y) {
+        read(y, row);
+        writer.add(row);
+    }
+    writer.flush();
+}
+
+void StreamedRun::write(Sink& sink) {
+    if (file_.is_open()) {
+        copy_to(sink, header_);
+    }
+}
+
+void StreamedRun::save(const std::filesystem::path& file, const Fingerprint& origin) {
+    PbmHeader header = header_;
+    header.comments.insert(header.comments.begin(), to_comment({origin, fingerprint()}));
+    const auto sink = open_file_sink(file);
+    copy_to(*sink, header);
+    sink->commit();
+}
+
+} // namespace vivace::detail
