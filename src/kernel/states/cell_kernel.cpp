@@ -1,5 +1,7 @@
 #include "kernel/states/cell_kernel.hpp"
 
+#include <utility>
+
 #include <vivace/error.hpp>
 
 namespace vivace::detail {
@@ -19,23 +21,34 @@ LiveTable make_live_table(const Transition& live, int states) {
 StagedTree make_staged_tree(const TreeRule& tree) {
     // A pattern visits few entries, so the limit is the time to fill them and not the cache.
     constexpr std::size_t most_entries = std::size_t{1} << 18U;
+    constexpr std::size_t most_per_node = std::size_t{1} << 16U;
     const auto states = static_cast<std::size_t>(tree.states);
-    StagedTree staged{tree.states, {}};
-    for (std::size_t input = 0; input < tree.inputs.size(); ++input) {
-        const std::vector<std::uint32_t>& level = tree.levels[input];
-        if (input == 0 || staged.stages.back().next.size() * states > most_entries) {
-            staged.stages.push_back({{tree.inputs[input]}, {level.begin(), level.end()}});
-            continue;
+    StagedTree staged{tree.states, {}, {}};
+    for (std::size_t input = 0; input < tree.inputs.size();) {
+        TreeStage stage{{tree.inputs[input]}, tree.levels[input]};
+        std::size_t per_node = states;
+        for (++input; input < tree.inputs.size() && stage.next.size() * states <= most_entries &&
+                      per_node * states <= most_per_node;
+             ++input) {
+            const std::vector<std::uint32_t>& level = tree.levels[input];
+            std::vector<std::uint32_t> longer;
+            longer.reserve(stage.next.size() * states);
+            for (const std::size_t node : stage.next) {
+                longer.insert(longer.end(), &level[node * states], &level[node * states] + states);
+            }
+            stage.inputs.push_back(tree.inputs[input]);
+            stage.next = std::move(longer);
+            per_node *= states;
         }
-        TreeStage& stage = staged.stages.back();
-        std::vector<std::int32_t> longer;
-        longer.reserve(stage.next.size() * states);
-        for (const std::size_t node : stage.next) {
-            longer.insert(longer.end(), &level[node * states], &level[node * states] + states);
+        if (!staged.stages.empty()) {
+            for (std::uint32_t& node : staged.stages.back().next) {
+                node *= per_node;
+            }
         }
-        stage.inputs.push_back(tree.inputs[input]);
-        stage.next = std::move(longer);
+        staged.stages.push_back(std::move(stage));
     }
+    const std::vector<std::uint32_t> last = std::exchange(staged.stages.back().next, {});
+    staged.results.assign(last.begin(), last.end());
     return staged;
 }
 
@@ -63,7 +76,7 @@ int CellKernel::cost_per_cell() const {
     if (const auto* plan = std::get_if<RangePlan>(&form_)) {
         return 2 + static_cast<int>(plan->terms.size() / 4);
     }
-    return std::holds_alternative<StagedTree>(form_) ? 8 : 1;
+    return std::holds_alternative<StagedTree>(form_) ? 6 : 1;
 }
 
 std::size_t CellKernel::scratch_bytes(int width, int height) const {

@@ -42,13 +42,16 @@ struct LiveTable {
 /// Several levels of a decision tree as one table, so that a cell takes few look-ups.
 struct TreeStage {
     std::vector<CellOffset> inputs;
-    /// Indexed by the node and then by each input's state, as digits in base `states`.
-    std::vector<std::int32_t> next;
+    /// A node's entries are indexed by the inputs' states, as digits in base `states`. Each is
+    /// where a node starts in the next stage's table. Empty in the last stage, whose table is
+    /// `results`.
+    std::vector<std::uint32_t> next;
 };
 
 struct StagedTree {
     int states = 0;
     std::vector<TreeStage> stages;
+    std::vector<std::uint8_t> results;
 };
 
 class CellKernel {

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <span>
 
 #include "kernel/states/cell_kernel.hpp"
 
@@ -117,40 +118,94 @@ void step_by_live_table(const LiveTable& table, const CellPatch& given) {
     }
 }
 
+/// Cells go through a tree in pieces of this size, a stage at a time.
+constexpr int piece_width = 128;
+constexpr int piece_height = 16;
+/// The width of a piece is a multiple of this.
+constexpr int look_ups_together = 4;
+
+template <class Entry>
+using PieceOf = std::array<Entry, std::size_t{piece_height} * piece_width>;
+
+/// For each cell, the number that the states of a stage's inputs spell. Two rows go together.
+void spell_inputs(const TreeStage& stage, int states, const CellPatch piece,
+                  PieceOf<std::uint16_t>& numbers) {
+    const hn::ScalableTag<std::uint16_t> tag;
+    const hn::Rebind<std::uint8_t, decltype(tag)> cell_tag;
+    const auto base = hn::Set(tag, states);
+    std::array<std::ptrdiff_t, 9> room{};
+    const std::span offsets = std::span(room).first(stage.inputs.size());
+    std::ranges::transform(stage.inputs, offsets.begin(), [&](CellOffset input) {
+        return (input.dy * piece.in_stride) + input.dx;
+    });
+    for (int y = 0; y < piece.height; y += 2) {
+        const std::uint8_t* const in = piece.in + (y * piece.in_stride);
+        const std::uint8_t* const below = y + 1 < piece.height ? in + piece.in_stride : in;
+        for (int x = 0; x < piece.width; x += hn::MaxLanes(tag)) {
+            auto upper = hn::Zero(tag);
+            auto lower = hn::Zero(tag);
+            for (const std::ptrdiff_t offset : offsets) {
+                upper = hn::Add(hn::Mul(upper, base),
+                                hn::PromoteTo(tag, hn::LoadU(cell_tag, in + x + offset)));
+                lower = hn::Add(hn::Mul(lower, base),
+                                hn::PromoteTo(tag, hn::LoadU(cell_tag, below + x + offset)));
+            }
+            hn::Store(upper, tag, &numbers[(y * piece_width) + x]);
+            hn::Store(lower, tag, &numbers[((y + 1) * piece_width) + x]);
+        }
+    }
+}
+
+/// One look-up for each cell, which plain loads do faster than a gather instruction.
+template <bool AtRoot, class Entry>
+void look_up(const Entry* table, const PieceOf<std::uint32_t>& starts,
+             const PieceOf<std::uint16_t>& numbers, int width, int height, Entry* out,
+             std::ptrdiff_t out_stride) {
+    for (int y = 0; y < height; ++y, out += out_stride) {
+        for (std::ptrdiff_t first = 0; first < width; first += look_ups_together) {
+#pragma GCC unroll 4
+            for (std::ptrdiff_t x = first; x < first + look_ups_together; ++x) {
+                out[x] = table[(AtRoot ? 0 : starts[(y * piece_width) + x]) +
+                               numbers[(y * piece_width) + x]];
+            }
+        }
+    }
+}
+
+void step_piece(const StagedTree& tree, const CellPatch& piece) {
+    HWY_ALIGN PieceOf<std::uint16_t> numbers;
+    PieceOf<std::uint32_t> starts;
+    for (const TreeStage& stage : tree.stages) {
+        spell_inputs(stage, tree.states, piece, numbers);
+        const bool at_root = &stage == tree.stages.data();
+        if (stage.next.empty()) {
+            (at_root ? look_up<true, std::uint8_t>
+                     : look_up<false, std::uint8_t>)(tree.results.data(), starts, numbers,
+                                                     piece.width, piece.height, piece.out,
+                                                     piece.out_stride);
+        } else {
+            (at_root ? look_up<true, std::uint32_t>
+                     : look_up<false, std::uint32_t>)(stage.next.data(), starts, numbers,
+                                                      piece.width, piece.height, starts.data(),
+                                                      piece_width);
+        }
+    }
+}
+
 } // namespace
 
 void step_live_table(const LiveTable& table, const CellPatch& patch) {
     (table.is_history ? step_by_live_table<true> : step_by_live_table<false>)(table, patch);
 }
 
-void step_staged_tree(const StagedTree& tree, const CellPatch& given) {
-    const CellPatch patch = given;
-    const hn::ScalableTag<std::int32_t> node_tag;
-    const hn::Rebind<std::uint8_t, decltype(node_tag)> cell_tag;
-    const auto states = hn::Set(node_tag, tree.states);
-    std::array<std::ptrdiff_t, 9> offsets{};
-    std::array<const std::int32_t*, 9> tables{}; // Set for the last input of each stage.
-    std::size_t inputs = 0;
-    for (const TreeStage& stage : tree.stages) {
-        for (const CellOffset input : stage.inputs) {
-            offsets[inputs++] = (input.dy * patch.in_stride) + input.dx;
-        }
-        tables[inputs - 1] = stage.next.data();
-    }
-    for (int y = 0; y < patch.height; ++y) {
-        const std::uint8_t* const in = patch.in + (y * patch.in_stride);
-        for (int x = 0; x < patch.width; x += hn::MaxLanes(node_tag)) {
-            auto node = hn::Zero(node_tag);
-            for (std::size_t input = 0; input < inputs; ++input) {
-                node =
-                    hn::Add(hn::Mul(node, states),
-                            hn::PromoteTo(node_tag, hn::LoadU(cell_tag, in + x + offsets[input])));
-                if (tables[input] != nullptr) {
-                    node = hn::GatherIndex(node_tag, tables[input], node);
-                }
-            }
-            hn::StoreU(hn::DemoteTo(cell_tag, node), cell_tag,
-                       patch.out + (y * patch.out_stride) + x);
+void step_staged_tree(const StagedTree& tree, const CellPatch& patch) {
+    const int width = (patch.width + look_ups_together - 1) / look_ups_together * look_ups_together;
+    for (int y = 0; y < patch.height; y += piece_height) {
+        for (int x = 0; x < width; x += piece_width) {
+            step_piece(tree, {patch.in + (y * patch.in_stride) + x, patch.in_stride,
+                              patch.out + (y * patch.out_stride) + x, patch.out_stride,
+                              std::min(width - x, piece_width),
+                              std::min(patch.height - y, piece_height)});
         }
     }
 }
