@@ -161,3 +161,9 @@ def test_says_so_on_a_terminal_that_cannot_draw(terminal, kind):
 
 def test_says_so_without_a_terminal(vivace):
     assert "needs a terminal" in vivace.error("play", "glider")
+
+
+def test_shows_states_in_their_rules_colours(terminal):
+    terminal.play("--paused", piped="x = 3, y = 1, rule = /2/3\nA.B!")
+    terminal.wait_until(lambda: "38;5;226m" in terminal.screen("-e"))
+    assert "38;5;196m" in terminal.screen("-e")

@@ -58,7 +58,9 @@ void make_soup(const Arguments& arguments) {
         stream_pbm({size.width, size.height, options}, {.grid = grid, .rule = rule}, output,
                    arguments);
     } else {
-        output.write(changes.apply(soup(size.width, size.height, options)));
+        SoupOptions under_rule = options;
+        under_rule.rule = rule;
+        output.write(changes.apply(soup(size.width, size.height, under_rule)));
     }
 }
 

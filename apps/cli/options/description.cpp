@@ -25,8 +25,8 @@ std::string grid_json(const Grid& grid) {
 }
 
 std::string as_json(const Description& description) {
-    return JsonObject()
-        .text("format", detail::format_name(description.format))
+    JsonObject json;
+    json.text("format", detail::format_name(description.format))
         .text("rule", detail::to_string(description.rule, description.grid))
         .integer("generation", description.generation)
         .integer("population", description.population)
@@ -35,8 +35,11 @@ std::string as_json(const Description& description) {
         .text("source", description.source)
         .text("digest", detail::format_digest(description.digest))
         .text("engine", to_string(description.engine))
-        .real("seconds", description.seconds)
-        .to_string();
+        .real("seconds", description.seconds);
+    if (description.rule.states() > 2) {
+        json.integer("states", description.rule.states());
+    }
+    return json.to_string();
 }
 
 std::string as_csv(const Description& description) {
@@ -78,9 +81,11 @@ std::string as_table(const Description& description) {
     const auto row = [](std::string_view name, std::string_view value) {
         return fmt::format("{:<12}{}\n", name, value);
     };
+    const int states = description.rule.states();
     return row("source", printable(description.source)) +
            row("format", detail::format_name(description.format)) +
            row("rule", detail::to_string(description.rule, description.grid)) +
+           (states > 2 ? row("states", std::to_string(states)) : "") +
            row("grid", grid_in_words(description.grid)) +
            row("generation", description.generation.to_string()) +
            row("population", description.population.to_string()) +

@@ -9,9 +9,11 @@
 #include <vivace/error.hpp>
 
 #include "analysis/soup/hashes.hpp"
+#include "analysis/soup/soup_states.hpp"
 #include "core/system/machine.hpp"
 #include "core/system/memory.hpp"
 #include "pattern/shape.hpp"
+#include "pattern/states.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -223,8 +225,12 @@ Pattern soup(std::int64_t width, std::int64_t height, const SoupOptions& options
     pattern.set_rule(options.rule);
     pattern.set_grid(Grid(width, height, options.edges));
     detail::check_soup(width, height, options);
+    // A table has no one live state. Other soups are of state 1, as on Catagolue.
+    const bool has_random_states =
+        options.rule.family() == Rule::Family::table && pattern.states() > 2;
+    const int copies = has_random_states ? detail::planes_for(pattern.states()) + 5 : 1;
     const auto check_memory = [&](double bytes) {
-        detail::check_memory(fmt::format("a {}x{} soup", width, height), bytes,
+        detail::check_memory(fmt::format("a {}x{} soup", width, height), copies * bytes,
                              detail::resolve_memory(options.memory));
     };
     const detail::SoupSymmetry symmetry{options.symmetry, options.inflations};
@@ -239,6 +245,18 @@ Pattern soup(std::int64_t width, std::int64_t height, const SoupOptions& options
         pattern.set_grid({});
         detail::PatternAccess::set_cells(
             pattern, detail::to_cells(detail::list_soup(width, height, options)));
+    }
+    if (has_random_states) {
+        const auto coin_flips = [&](int plane) {
+            SoupOptions coins = options;
+            coins.seed = fmt::format("{}/{}", options.seed, plane);
+            coins.density = 0.5;
+            coins.rule = {};
+            return detail::PatternAccess::cells(soup(width, height, coins));
+        };
+        detail::PatternAccess::set_cells(
+            pattern, detail::with_random_states(detail::PatternAccess::cells(pattern),
+                                                pattern.states(), coin_flips));
     }
     return pattern;
 }
