@@ -4,18 +4,30 @@ import tempfile
 from pathlib import Path
 from statistics import geometric_mean
 
-from harness import against_target, race, require
-from plane_workloads import chaos_workloads, golly_population, info, population
+from harness import against_target, golly_pattern, race, require
+from plane_workloads import Workload, chaos_workloads, golly_population, info, population, write_soup
 
-LEAST_RATIO = 3
-MEAN_RATIO = 8
+LEAST_RATIO = 6
+MEAN_RATIO = 12
+
+# Each runs for about as long as it lives; the arks never settle.
+METHUSELAHS = [
+    ("iwona.rle", 30_000),
+    ("justyna.rle", 30_000),
+    ("blom.rle", 24_000),
+    ("rabbits-relation-17465.rle", 18_000),
+    ("ark1.rle", 20_000),
+    ("ark2.rle", 20_000),
+]
 
 
 def main() -> None:
     """Times whole commands, reading included."""
     ratios = []
     with tempfile.TemporaryDirectory() as folder:
-        for work in chaos_workloads(Path(folder)):
+        methuselahs = [Workload(golly_pattern(name), steps) for name, steps in METHUSELAHS]
+        soups = [Workload(write_soup(Path(folder), side), 20_000) for side in (256, 512)]
+        for work in methuselahs + soups + chaos_workloads(Path(folder)):
             steps = work.generations
             golly, ours = race(
                 [["bgolly", "-M", 4096, "-m", steps, "-i", steps, work.path], info(work, "sparse")]

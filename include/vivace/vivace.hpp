@@ -2,6 +2,7 @@
 #pragma once
 
 #include <vivace/census.hpp>
+#include <vivace/envelope.hpp>
 #include <vivace/error.hpp>
 #include <vivace/find.hpp>
 #include <vivace/geometry.hpp>

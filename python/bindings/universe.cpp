@@ -1,6 +1,8 @@
 #include <array>
 #include <stdexcept>
 
+#include <nanobind/ndarray.h>
+
 #include "engine/engines.hpp"
 #include "job/options/values.hpp"
 #include "long_call.hpp"
@@ -59,11 +61,29 @@ void advance(GuardedUniverse& self, const Integer& generations, nb::handle progr
     });
 }
 
-nb::bytearray view(GuardedUniverse& self, const Rect& pixels, std::uint32_t level) {
+Pattern envelope_of(const Pattern& pattern, const Integer& generations,
+                    const UniverseOptions& options, nb::handle progress) {
+    return interruptibly(progress, [&](const ProgressCallback& callback) {
+        return envelope(pattern, generations, options, callback);
+    });
+}
+
+/// The array takes the pixels over, without a copy.
+nb::ndarray<nb::numpy, std::uint8_t> as_array(std::vector<std::uint8_t> pixels,
+                                              const Viewport& viewport) {
+    using Pixels = std::vector<std::uint8_t>;
+    auto* const kept = new Pixels(std::move(pixels));
+    const nb::capsule owner(kept, [](void* held) noexcept { delete static_cast<Pixels*>(held); });
+    return {kept->data(),
+            {static_cast<std::size_t>(viewport.height), static_cast<std::size_t>(viewport.width)},
+            owner};
+}
+
+auto view(GuardedUniverse& self, const Rect& pixels, std::uint32_t level) {
     const Viewport viewport{pixels.x, pixels.y, static_cast<std::int32_t>(pixels.width.to_int64()),
                             static_cast<std::int32_t>(pixels.height.to_int64()), level};
-    const auto shades = self.ask([&](const Universe& universe) { return universe.view(viewport); });
-    return nb::bytearray(shades.data(), shades.size());
+    return as_array(self.ask([&](const Universe& universe) { return universe.view(viewport); }),
+                    viewport);
 }
 
 } // namespace
@@ -72,6 +92,7 @@ void bind_universe(nb::module_& module) {
     const nb::class_<UniverseOptions> options(module, "UniverseOptions");
     module.def("universe_options", &universe_options, nb::arg(), nb::arg(), nb::arg(),
                nb::arg().none());
+    module.def("envelope", &envelope_of, nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
     nb::class_<GuardedUniverse>(module, "Universe")
         .def(nb::init<const Pattern&, const UniverseOptions&>(), WithoutGil())
         .def("advance", &advance, nb::arg(), nb::arg().none())

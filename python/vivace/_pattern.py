@@ -109,6 +109,23 @@ class Pattern:
         universe.advance(count, _arguments.progress(progress))
         return wrap(universe.snapshot())
 
+    def envelope(
+        self,
+        generations: SupportsIndex,
+        *,
+        threads: int = 0,
+        memory: _arguments.Memory = 0,
+        progress: _arguments.Progress | None = None,
+    ) -> Pattern:
+        """Every cell that is alive now or in any of the next `generations`.
+
+        >>> parse("blinker").envelope(1).population
+        5
+        """
+        count = _arguments.whole("generations", generations)
+        options = _arguments.universe("auto", threads, memory)
+        return wrap(_core.envelope(self._value, count, options, _arguments.progress(progress)))
+
     def identify(
         self,
         limit: SupportsIndex = 100_000,

@@ -92,13 +92,10 @@ class Universe:
         scaled to 255 and rounded up, so that a lone cell shows at any level.
         """
         _boards.require_numpy("view()")
-        import numpy as np
-
         x, y, width, height = _arguments.rect(area)
         for name, value in ("width", width), ("height", height), ("level", level):
             _arguments.count(name, value, _arguments.INT32_MAX)
-        pixels = self._universe.view((x, y, width, height), int(level))
-        return np.frombuffer(pixels, np.uint8).reshape(height, width)
+        return self._universe.view((x, y, width, height), int(level))
 
     def __getstate__(self) -> dict[str, Any]:
         return {"pattern": self.snapshot(), "options": self._options}

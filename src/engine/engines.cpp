@@ -5,6 +5,7 @@
 #include <vivace/error.hpp>
 
 #include "core/rule/forms.hpp"
+#include "core/system/machine.hpp"
 #include "core/text/phrases.hpp"
 #include "core/text/printable.hpp"
 #include "engine/auto/auto.hpp"
@@ -129,6 +130,15 @@ bool can_hold(Engine engine, const std::optional<Rect>& bounds) {
 
 bool holds_whole_board(Engine engine) {
     return row_of(engine).holds_whole_board;
+}
+
+Setup setup_for(const Pattern& pattern, const UniverseOptions& options) {
+    return {.rule = pattern.rule(),
+            .grid = pattern.grid(),
+            .generation = pattern.generation(),
+            .threads = resolve_threads(options.threads),
+            .memory = resolve_memory(options.memory),
+            .device = options.device};
 }
 
 std::unique_ptr<Stepper> make_stepper(Engine engine, Cells cells, const Setup& setup) {

@@ -18,6 +18,8 @@ bool can_hold(Engine engine, const std::optional<Rect>& bounds);
 /// Whether it works on every cell of a board, in the memory of the bitmap that it is given.
 bool holds_whole_board(Engine engine);
 
+Setup setup_for(const Pattern& pattern, const UniverseOptions& options);
+
 /// Throws `Error` with `why_not` and the engines that can, or `MemoryError`.
 std::unique_ptr<Stepper> make_stepper(Engine engine, Cells cells, const Setup& setup);
 inline StepperFactory factory_of(Engine engine) {

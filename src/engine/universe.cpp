@@ -4,7 +4,6 @@
 
 #include <vivace/error.hpp>
 
-#include "core/system/machine.hpp"
 #include "engine/engines.hpp"
 #include "engine/reporter.hpp"
 
@@ -33,12 +32,7 @@ struct Universe::State {
 
 Universe::Universe(Pattern pattern, const UniverseOptions& options)
     : state_(std::make_unique<State>()) {
-    const detail::Setup setup{.rule = pattern.rule(),
-                              .grid = pattern.grid(),
-                              .generation = pattern.generation(),
-                              .threads = detail::resolve_threads(options.threads),
-                              .memory = detail::resolve_memory(options.memory),
-                              .device = options.device};
+    const detail::Setup setup = detail::setup_for(pattern, options);
     state_->stepper =
         make_stepper(options.engine, detail::PatternAccess::take_cells(pattern), setup);
     state_->description = std::move(pattern);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/system/limits.hpp"
+#include "pattern/pixels.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -64,6 +65,19 @@ std::uint64_t count_between(std::span<const Word> row, std::int64_t from, std::i
         count -= count_set_bits(outside);
     }
     return count;
+}
+
+void draw_cell_pixels(const Patch& patch, const Viewport& viewport,
+                      std::span<std::uint8_t> pixels) {
+    const Rect area = cells_under(viewport);
+    const PatchView view(patch, area);
+    const FramedPart part(patch, area);
+    for (std::int64_t y = part.top; y < part.bottom; ++y) {
+        for (std::int64_t x = part.left; x < part.right; x += word_bits) {
+            draw_cells(view.word(x, y) & low_bits(part.right - x),
+                       pixels.subspan((y * viewport.width) + x));
+        }
+    }
 }
 
 /// For pixels of at most a word: counts in the fields of words that are aligned to the pixels.
@@ -202,7 +216,7 @@ bool Patch::get(const Integer& cell_x, const Integer& cell_y) const {
 
 void Patch::draw(const Viewport& viewport, std::span<std::uint8_t> pixels) const {
     static constexpr std::array fine = {
-        draw_fine_pixels<0>, draw_fine_pixels<1>, draw_fine_pixels<2>, draw_fine_pixels<3>,
+        draw_cell_pixels,    draw_fine_pixels<1>, draw_fine_pixels<2>, draw_fine_pixels<3>,
         draw_fine_pixels<4>, draw_fine_pixels<5>, draw_fine_pixels<6>};
     (viewport.level < fine.size() ? fine[viewport.level] : draw_coarse_pixels)(*this, viewport,
                                                                                pixels);

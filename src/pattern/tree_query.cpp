@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "pattern/fold.hpp"
+#include "pattern/pixels.hpp"
 #include "pattern/tree.hpp"
 
 namespace vivace::detail {
@@ -140,6 +141,11 @@ void draw_leaf(const Leaf& leaf, const PlacedSquare& place, const Viewport& view
     const std::int64_t left = place.column * count;
     const std::int64_t top = place.row * count;
     for (std::int64_t y = 0; y < count && top + y < viewport.height; ++y) {
+        if (viewport.level == 0) {
+            draw_cells(leaf[y] & low_bits(viewport.width - left),
+                       pixels.subspan(((top + y) * viewport.width) + left));
+            continue;
+        }
         std::array<unsigned, leaf_side> alive{};
         for (std::int64_t row = y * side; row < (y + 1) * side; ++row) {
             Word fields = count_in_fields(leaf[row], viewport.level);

@@ -69,3 +69,14 @@ def test_a_census_counts_what_its_soups_settle_into():
             expected[apgcode] = expected.get(apgcode, 0) + count
     assert (result.soups, result.unsettled, result.objects) == (3, 0, expected)
     assert result.first_soups.keys() == expected.keys()
+
+
+def test_an_envelope_is_the_union_of_the_generations():
+    acorn = vivace.parse("acorn")
+    expected = acorn
+    for generation in range(1, 201):
+        expected |= acorn.advanced(generation)
+    assert acorn.envelope(200) == expected
+    assert acorn.envelope(0) == acorn
+    with pytest.raises(vivace.Error, match="backwards"):
+        acorn.envelope(-1)

@@ -7,6 +7,7 @@
 #include "engine/auto/cycle_skipper.hpp"
 #include "engine/auto/leaper.hpp"
 #include "engine/dense/dense.hpp"
+#include "engine/auto/margin_board.hpp"
 #include "engine/engines.hpp"
 
 namespace vivace::detail {
@@ -48,9 +49,22 @@ bool is_highly_regular(const Cells& cells) {
                negligible_seconds + (seconds_per_byte_of_tree * static_cast<double>(cells.bytes()));
 }
 
-std::vector<Candidate> plane_candidates() {
+/// Whether cells on the plane fill so much of their bounds that a board might beat tiles.
+bool fills_board(const Integer& population, const std::optional<Rect>& bounds,
+                 std::uint64_t memory) {
+    constexpr double area_per_cell_when_full = 30;
+    const double area = bounds ? margin_board_area(*bounds) : 0;
+    return area > small_board_area && area <= population.to_double() * area_per_cell_when_full &&
+           area / 4 <= static_cast<double>(memory);
+}
+
+std::vector<Candidate> plane_candidates(const Setup& setup) {
+    const auto suits_board = [memory = setup.memory](Stepper& holder) {
+        return fills_board(holder.population(), holder.bounds(), memory);
+    };
     return {{Engine::sparse, factory_of(Engine::sparse), 0.25},
-            {Engine::hash, factory_of(Engine::hash), 0.7, {.learns = true}}};
+            {Engine::hash, factory_of(Engine::hash), 0.7, {.learns = true}},
+            {Engine::dense, make_margin_board, 0.25, {}, suits_board}};
 }
 
 std::vector<Candidate> grid_candidates(const Setup& setup) {
@@ -95,6 +109,10 @@ std::unique_ptr<Stepper> make_auto_stepper(Cells cells, const Setup& setup, Cloc
         is_highly_regular(cells) || (cells.is_tree() && !can_hold(Engine::sparse, cells.bounds()))
             ? Engine::hash
             : Engine::sparse;
+    if (grid.is_unbounded() && first == Engine::sparse &&
+        fills_board(cells.population(), cells.bounds(), setup.memory)) {
+        first = Engine::dense;
+    }
     if (grid.is_board() && board_share(setup) <= 1) {
         const double area = board_area(grid);
         if (area <= small_board_area ||
@@ -107,7 +125,7 @@ std::unique_ptr<Stepper> make_auto_stepper(Cells cells, const Setup& setup, Cloc
         }
     }
     std::vector<Candidate> candidates =
-        grid.is_unbounded() ? plane_candidates() : grid_candidates(setup);
+        grid.is_unbounded() ? plane_candidates(setup) : grid_candidates(setup);
     if (const auto found = std::ranges::find(candidates, first, &Candidate::engine);
         found != candidates.end()) {
         std::iter_swap(candidates.begin(), found);

@@ -2,7 +2,7 @@
 ///
 /// | Grid             | Candidates                                                        |
 /// |------------------|-------------------------------------------------------------------|
-/// | the plane        | sparse, hash                                                      |
+/// | the plane        | sparse, hash; dense while the cells fill their bounds             |
 /// | a small board    | dense                                                             |
 /// | any other grid   | sparse; dense if it fits; HashLife by leaps if there is room      |
 ///

@@ -15,6 +15,8 @@ struct Candidate {
     /// Any two candidates' shares leave room for the cells that pass between them.
     double memory_share;
     EngineTraits traits{};
+    /// Whether it is worth trying on the cells of another; always, if null.
+    std::function<bool(Stepper&)> suits{};
 };
 
 /// A rough price for moving these cells into tiles or a bitmap, without expanding them to find out.

@@ -35,7 +35,9 @@ public:
         return parked_ ? std::nullopt : std::optional<std::size_t>(found - steppers_.begin());
     }
     bool can_take_over(std::size_t engine) const {
-        return can_hold(candidates_[engine].engine, current_->bounds());
+        const Candidate& candidate = candidates_[engine];
+        return can_hold(candidate.engine, current_->bounds()) &&
+               (!candidate.suits || candidate.suits(*current_));
     }
 
     /// Starts `engine` afresh on the current cells.

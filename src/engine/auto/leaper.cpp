@@ -14,17 +14,6 @@ std::int64_t leap_within(std::int64_t room) {
     return static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(room)));
 }
 
-std::int64_t distance_to_edge(const Rect& bounds, const Grid& grid) {
-    Integer distance = shortest_side(grid);
-    if (grid.has_width()) {
-        distance = std::min({distance, bounds.x, grid.width() - bounds.x - bounds.width});
-    }
-    if (grid.has_height()) {
-        distance = std::min({distance, bounds.y, grid.height() - bounds.y - bounds.height});
-    }
-    return distance.to_int64();
-}
-
 class Leaper final : public Stepper {
 public:
     Leaper(Cells cells, const Setup& setup) : setup_(setup), valid_until_(setup.generation) {
@@ -123,6 +112,17 @@ private:
 std::int64_t shortest_side(const Grid& grid) {
     return grid.is_board() ? std::min(grid.width(), grid.height())
                            : std::max(grid.width(), grid.height());
+}
+
+std::int64_t distance_to_edge(const Rect& bounds, const Grid& grid) {
+    Integer distance = shortest_side(grid);
+    if (grid.has_width()) {
+        distance = std::min({distance, bounds.x, grid.width() - bounds.x - bounds.width});
+    }
+    if (grid.has_height()) {
+        distance = std::min({distance, bounds.y, grid.height() - bounds.y - bounds.height});
+    }
+    return distance.to_int64();
 }
 
 std::unique_ptr<Stepper> make_leaper(Cells cells, const Setup& setup) {

@@ -15,6 +15,8 @@ namespace vivace::detail {
 
 /// The bounded side that limits leaps.
 std::int64_t shortest_side(const Grid& grid);
+/// The fewest cells between `bounds` and an edge.
+std::int64_t distance_to_edge(const Rect& bounds, const Grid& grid);
 
 /// `setup.grid` is bounded in at least one direction.
 std::unique_ptr<Stepper> make_leaper(Cells cells, const Setup& setup);

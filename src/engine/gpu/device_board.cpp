@@ -1,6 +1,7 @@
 #include "engine/gpu/device_board.hpp"
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 
 #include "engine/gpu/strips.hpp"
@@ -91,6 +92,20 @@ void DeviceBoard::convert(const char* kernel, std::int64_t items,
         programs_.device->launch(programs_.convert, kernel, std::min(groups - first, most_groups),
                                  arguments);
     }
+}
+
+DeviceBoard::Survey DeviceBoard::survey() {
+    std::array<std::uint32_t, 6> totals = {0, 0, ~0U, ~0U, ~0U, ~0U};
+    programs_.device->write(spare_, std::as_bytes(std::span(totals)));
+    convert("survey", strips_ * parts_of(height_, survey_rows),
+            {current_, spare_, width_, height_, strips_});
+    programs_.device->read(spare_, std::as_writable_bytes(std::span(totals)));
+    const auto [low, high, left, top, right, bottom] = totals;
+    const std::uint64_t population = (std::uint64_t{high} << 32U) | low;
+    if (population == 0) {
+        return {};
+    }
+    return {population, Rect{left, top, ~right - left + 1, ~bottom - top + 1}};
 }
 
 Bitmap DeviceBoard::download() {

@@ -7,7 +7,9 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 
+#include <vivace/geometry.hpp>
 #include <vivace/grid.hpp>
 
 #include "engine/gpu/programs.hpp"
@@ -25,6 +27,13 @@ public:
     void advance(std::int64_t generations, const std::function<bool(std::int64_t)>& go_on);
 
     Bitmap download();
+
+    struct Survey {
+        std::uint64_t population = 0;
+        std::optional<Rect> bounds;
+    };
+    /// Counts the cells on the device.
+    Survey survey();
 
 private:
     /// What is left of a call to `advance`.
@@ -47,7 +56,7 @@ private:
     bool wraps_;
     bool odd_generation_;
     Buffer current_;
-    /// The next generation during a pass, and the bitmap during a transfer.
+    /// The next generation during a pass, the bitmap during a transfer, and a survey's totals.
     Buffer spare_;
     /// The work of a batch, in units of one tile for one generation.
     std::int64_t budget_;

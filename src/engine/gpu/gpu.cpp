@@ -36,6 +36,7 @@ public:
         const Integer most_at_once = std::numeric_limits<std::int64_t>::max();
         for (bool go_on = true; go_on && generation_ < target;) {
             on_host_.reset();
+            survey_.reset();
             board_->advance(std::min(target - generation_, most_at_once).to_int64(),
                             [&](std::int64_t done) {
                                 generation_ += done;
@@ -52,10 +53,25 @@ public:
         return *on_host_;
     }
 
+    Integer population() override {
+        return on_host_ ? on_host_->population() : survey().population;
+    }
+    std::optional<Rect> bounds() override {
+        return on_host_ ? on_host_->bounds() : survey().bounds;
+    }
+
 private:
+    const gpu::DeviceBoard::Survey& survey() {
+        if (!survey_) {
+            survey_ = board_->survey();
+        }
+        return *survey_;
+    }
+
     Integer generation_;
     /// The present cells, if they have come back since the board last advanced.
     std::optional<Cells> on_host_;
+    std::optional<gpu::DeviceBoard::Survey> survey_;
     /// None for a board with no cells.
     std::optional<gpu::DeviceBoard> board_;
 };

@@ -1,7 +1,7 @@
 /// The gpu engine: every cell of a bounded board, every generation, on an OpenCL device.
 ///
 /// strips.hpp explains the kernel. The board stays on the device between calls, and comes back only
-/// when someone asks about its cells.
+/// when someone asks for its cells; population and bounds are found there.
 #pragma once
 
 #include "engine/gpu/device.hpp"

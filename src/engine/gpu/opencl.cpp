@@ -129,10 +129,15 @@ public:
         Buffer buffer{{memory, cl_.clReleaseMemObject}};
         // Drivers find the memory only when it is first used.
         const cl_uint zero = 0;
-        check(cl_.clEnqueueFillBuffer(queue_, memory, &zero, sizeof zero, 0, bytes, 0, nullptr,
-                                      nullptr),
-              "hold the board");
-        check(cl_.clFinish(queue_), "hold the board");
+        // NVIDIA's driver has hung on fills of 2 GiB or more.
+        constexpr std::size_t largest_fill = std::size_t{1} << 28U;
+        for (std::size_t done = 0; done < bytes; done += largest_fill) {
+            check(cl_.clEnqueueFillBuffer(queue_, memory, &zero, sizeof zero, done,
+                                          std::min(bytes - done, largest_fill), 0, nullptr,
+                                          nullptr),
+                  "hold the board");
+            check(cl_.clFinish(queue_), "hold the board");
+        }
         return buffer;
     }
 

@@ -18,7 +18,7 @@ std::string layout_source() {
 } // namespace
 
 std::string convert_source() {
-    return layout_source() + convert_cl;
+    return fmt::format("#define SURVEY_ROWS {}\n", survey_rows) + layout_source() + convert_cl;
 }
 
 std::string advance_source(const TwoStateRule& rule, const DeviceInfo& device) {

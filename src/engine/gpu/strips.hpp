@@ -24,6 +24,8 @@ constexpr int halo = 16;
 constexpr int strip_width = 256 - (2 * halo);
 /// A strip's rows are dealt into this many piles; see kernels/layout.cl.
 constexpr int deal = 8;
+/// The rows that a work-item counts: a multiple of `deal`.
+constexpr int survey_rows = 32;
 /// So that coordinates fit the kernels' 32-bit arithmetic.
 constexpr std::int64_t longest_side = 1'000'000'000;
 

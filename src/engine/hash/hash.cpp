@@ -9,6 +9,7 @@
 #include "core/system/team.hpp"
 #include "core/text/commas.hpp"
 #include "engine/hash/pace.hpp"
+#include "engine/hash/population_cache.hpp"
 #include "engine/hash/worker.hpp"
 
 namespace vivace::detail {
@@ -78,7 +79,7 @@ public:
         return Cells(heap_.store().use_count() > 1 ? tree() : tree().compacted());
     }
 
-    Integer population() override { return tree().population(); }
+    Integer population() override { return populations_.population(tree(), heap_.numbering()); }
     std::optional<Rect> bounds() override { return tree().bounds(); }
     void draw(const Viewport& viewport, std::span<std::uint8_t> pixels) override {
         Cells(tree()).draw(viewport, pixels);
@@ -307,6 +308,7 @@ private:
     Integer centre_x_;
     Integer centre_y_;
     Pace pace_;
+    PopulationCache populations_{std::max(memory_ / 32, unbudgeted_bytes / 8)};
     bool stop_wanted_ = false;
     Clock::time_point next_poll_;
     std::optional<Team> team_;

@@ -169,6 +169,7 @@ void SquareHeap::adopt(std::shared_ptr<NodeStore> store) {
     nodes_ = store_->nodes();
     leaves_ = store_->empty_leaf();
     indexed_ = {};
+    ++numbering_;
 }
 
 bool SquareHeap::affords(Sizes counts, Sizes slots) const {
@@ -343,6 +344,7 @@ void SquareHeap::keep_only(const Marks& marks, const Roots& roots, const KeepGoi
         }
     }
     release_pages(nodes_ + store.node_count_, leaves_ + 1 - store.leaf_count_);
+    ++numbering_;
     indexed_ = {1, 1};
     store.node_index_ = SquareIndex(2);
     store.leaf_index_ = SquareIndex(2);

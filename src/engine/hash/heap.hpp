@@ -56,6 +56,8 @@ public:
 
     /// For reading only, and only while no thread runs.
     const std::shared_ptr<NodeStore>& store() const { return store_; }
+    /// Changes whenever ids come to mean other squares.
+    std::uint64_t numbering() const { return numbering_; }
     const Node* nodes() const { return nodes_; }
     /// Leaf `id` is `leaves()[id]`.
     const Leaf* leaves() const { return leaves_; }
@@ -106,6 +108,7 @@ private:
     Node* nodes_ = nullptr;
     Leaf* leaves_ = nullptr;
     std::uint64_t budget_;
+    std::uint64_t numbering_ = 0;
     Team* team_ = nullptr;
 
     alignas(Pages::alignment) std::mutex refill_mutex_;

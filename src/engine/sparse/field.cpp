@@ -1,7 +1,6 @@
 #include "engine/sparse/field.hpp"
 
 #include <algorithm>
-#include <bit>
 
 #include <vivace/error.hpp>
 
@@ -21,20 +20,28 @@ TileIndex sweep_threshold(TileIndex tiles) {
 
 } // namespace
 
-Field::Field(const Cells& cells, const Rect& frame, const Setup& setup)
-    : rule_(TwoStateRule(setup.rule)), bounded_(!setup.grid.is_unbounded()), rim_(setup.grid),
-      map_(setup.memory), threads_(setup.threads), missing_(1) {
+Field::Field(const Cells& cells, const Rect& frame, const Setup& setup, bool keeps_trail)
+    : rule_(TwoStateRule(setup.rule)), rim_(setup.grid), map_(setup.memory / (keeps_trail ? 2 : 1)),
+      escapees_(TwoStateRule(setup.rule)), threads_(setup.threads), missing_(1) {
     if (!cells.empty()) {
         map_.require_room(cells.population().to_double() / (tile_side * tile_side));
         cells.for_each_tile(frame, [&](std::int64_t x, std::int64_t y, const Tile& block) {
             map_.flip({x, y}, block, word_bits, phase_);
         });
     }
-    for (TileIndex tile = 1; bounded_ && tile < map_.end(); ++tile) {
+    for (TileIndex tile = 1; rim_.exists() && tile < map_.end(); ++tile) {
         if (rim_.touches(map_.place(tile))) {
-            rim_.flip_ghosts(map_, phase_, corner(tile), live_rows(tile));
+            rim_.flip_ghosts(map_, phase_, corner_of(map_.place(tile), phase_),
+                             rim_.without_ghosts(map_, tile, phase_));
         }
     }
+    if (keeps_trail) {
+        trail_.emplace(setup.memory / 2);
+        for (TileIndex tile = 1; tile < map_.end(); ++tile) {
+            add_to_trail(tile, phase_);
+        }
+    }
+    usually_awake_ = map_.end();
     next_sweep_ = sweep_threshold(map_.end());
 }
 
@@ -55,6 +62,10 @@ Field::Pass Field::advance(int stride, bool from_odd_generation) {
 }
 
 Field::Pass Field::try_advance(int stride, bool from_odd_generation) {
+    if (escapees_.review_is_due() && !rim_.exists() && !trail_) {
+        tally_.forget_counts();
+        escapees_.review(map_, phase_);
+    }
     const Stride pass{&rule_, prepare(stride), from_odd_generation};
     const std::span<TileIndex> awake = map_.take_awake();
     std::size_t interior = awake.size();
@@ -71,9 +82,33 @@ Field::Pass Field::try_advance(int stride, bool from_odd_generation) {
     }
     advance_interior(awake.first(interior), pass);
     rim_.advance(map_, phase_, pass, awake_on_rim_);
-    swap_phase();
+    note_computed(awake_on_rim_, true);
+    phase_ = 1 - phase_;
+    usually_awake_ = restless_passes_ == 0 ? awake.size() : usually_awake_;
     restless_passes_ = std::max(restless_passes_ - 1, 0);
+    escapees_.advance(pass.generations, awake.size() + tiles_per_pass_overhead);
     return {pass.generations, awake.size()};
+}
+
+void Field::skip(const Integer& passes) {
+    phase_ = passes.bit(0) ? 1 - phase_ : phase_;
+    escapees_.skip(passes * stride_);
+}
+
+void Field::note_computed(std::span<const TileIndex> tiles, bool on_rim) {
+    if (!tiles.empty()) {
+        tally_.note_computed(tiles, 1 - phase_, on_rim);
+    }
+    for (std::size_t i = 0; trail_ && i < tiles.size(); ++i) {
+        add_to_trail(tiles[i], 1 - phase_);
+    }
+}
+
+void Field::add_to_trail(TileIndex tile, Phase phase) {
+    if (const TileCells cells = rim_.without_ghosts(map_, tile, phase); cells.merged() != 0) {
+        TileCells& trail = trail_->rows(trail_->find_or_make(map_.place(tile)), phase);
+        std::ranges::transform(trail, cells, trail.begin(), std::bit_or());
+    }
 }
 
 /// Settles the stride, and wakes what a new one needs. That may make tiles on the rim.
@@ -121,6 +156,8 @@ void Field::advance_interior(std::span<const TileIndex> tiles, const Stride& str
             }
         });
     }
+    // Making a tile may move `tiles`.
+    note_computed(tiles, false);
     for (const std::vector<MissingTile>& list : std::span(missing_).first(shares)) {
         for (const auto [tile, link] : list) {
             map_.wake_linked(tile, phase_, link);
@@ -136,13 +173,14 @@ void Field::forget_older_phase() {
 }
 
 void Field::sweep() {
+    tally_.forget();
     map_.sweep();
     next_sweep_ = sweep_threshold(map_.end());
     first_rim_tile_ = 1;
 }
 
 bool Field::any_tile_on_rim() {
-    if (!bounded_) {
+    if (!rim_.exists()) {
         return false;
     }
     while (first_rim_tile_ < map_.end() && !rim_.touches(map_.place(first_rim_tile_))) {
@@ -151,62 +189,63 @@ bool Field::any_tile_on_rim() {
     return first_rim_tile_ < map_.end();
 }
 
-TileCells Field::live_rows(TileIndex tile) const {
-    const TileCells& rows = map_.rows(tile, phase_);
-    return bounded_ ? clipped(rows, corner(tile), rim_.inside()) : rows;
+std::optional<Rect> Field::bounds() {
+    const std::optional<Region> of_tiles = tally_.bounds(phase_);
+    const std::optional<Rect> of_escapees = escapees_.bounds();
+    if (!of_tiles) {
+        return of_escapees;
+    }
+    return of_escapees ? hull_of(*of_escapees, of_tiles->to_rect()) : of_tiles->to_rect();
 }
 
-std::uint64_t Field::population() const {
-    std::uint64_t count = count_cells({&map_.rows(0, phase_), map_.end()});
-    for (TileIndex tile = 1; bounded_ && tile < map_.end(); ++tile) {
-        if (rim_.touches(map_.place(tile))) {
-            TileCells ghosts = live_rows(tile);
-            ghosts ^= map_.rows(tile, phase_);
-            count -= count_cells({&ghosts, 1});
-        }
-    }
-    return count;
+Pieces Field::pieces(std::size_t tiles, std::size_t first_glider, std::size_t gliders) const {
+    return {tiles + gliders, [=, this](std::size_t index, const Region& area, Piece& piece) {
+                if (index >= tiles) {
+                    const SmallBlock block = escapees_.block(first_glider + index - tiles);
+                    piece = {block.corner, {{block.row(0), block.row(1), block.row(2)}}};
+                    return area.meets(Region::square(piece.corner, glider_side));
+                }
+                const auto tile = static_cast<TileIndex>(index);
+                piece.corner = corner_of(map_.place(tile), phase_);
+                if (!area.meets(Region::square(piece.corner, tile_side))) {
+                    return false;
+                }
+                piece.cells = rim_.without_ghosts(map_, tile, phase_);
+                return true;
+            }};
 }
 
-std::optional<Region> Field::bounds() const {
-    std::optional<Region> bounds;
-    // The newest tiles tend to be the outermost, and rule out the most.
-    for (TileIndex tile = map_.end() - 1; tile > 0; --tile) {
-        const Point start = corner(tile);
-        if (bounds && bounds->contains(Region::square(start, tile_side))) {
-            continue;
-        }
-        const TileCells rows = live_rows(tile);
-        const Row columns = rows.merged();
-        if (columns == 0) {
-            continue;
-        }
-        Row live_lines = 0;
-        for (int y = 0; y < tile_side; ++y) {
-            live_lines |= rows[y] != 0 ? Row{1} << y : 0;
-        }
-        const Region box{start.x + std::countr_zero(columns),
-                         start.y + std::countr_zero(live_lines),
-                         start.x + window_side - std::countl_zero(columns),
-                         start.y + window_side - std::countl_zero(live_lines)};
-        bounds = box.joined(bounds.value_or(box));
+Cells Field::cells() const {
+    if (!escapees_.are_far()) {
+        return gather_pieces(pieces(map_.end(), 0, escapees_.size()));
     }
-    return bounds;
+    Cells all = gather_pieces(pieces(map_.end(), 0, 0));
+    for (const auto& [first, count, dx, dy] : escapees_.streams()) {
+        all = all | gather_pieces(pieces(0, first, count)).translated(dx, dy);
+    }
+    return all;
 }
 
-void Field::copy_to(CellsBuilder& builder, const Region& area) const {
-    for (TileIndex tile = 1; tile < map_.end(); ++tile) {
-        const Point start = corner(tile);
-        if (!area.meets(Region::square(start, tile_side))) {
-            continue;
-        }
-        const TileCells rows = live_rows(tile);
-        for (int y = 0; y < tile_side; ++y) {
-            if (rows[y] != 0) {
-                builder.add_word(start.x, start.y + y, rows[y]);
-            }
-        }
+bool Field::draw(const Integer& x, const Integer& y, const Viewport& viewport,
+                 std::span<std::uint8_t> pixels) const {
+    if (viewport.level > highest_level_of_pieces || escapees_.are_far() ||
+        std::max({x, -x, y, -y}) > Region::far) {
+        return false;
     }
+    draw_pieces(pieces(map_.end(), 0, escapees_.size()), {x.to_int64(), y.to_int64()}, viewport,
+                pixels);
+    return true;
+}
+
+Cells Field::trail() const {
+    return gather_pieces({2 * std::size_t{trail_->end()},
+                          [&](std::size_t index, const Region& /*area*/, Piece& piece) {
+                              const auto tile = static_cast<TileIndex>(index / 2);
+                              const auto phase = static_cast<Phase>(index % 2);
+                              piece = {corner_of(trail_->place(tile), phase),
+                                       trail_->rows(tile, phase)};
+                              return true;
+                          }});
 }
 
 } // namespace vivace::detail::sparse

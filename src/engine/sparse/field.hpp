@@ -6,18 +6,24 @@
 #include <vector>
 
 #include "core/system/team.hpp"
+#include "engine/sparse/escapees.hpp"
+#include "engine/sparse/pieces.hpp"
 #include "engine/sparse/rim.hpp"
+#include "engine/sparse/tally.hpp"
 #include "engine/sparse/tile_map.hpp"
 #include "engine/stepper.hpp"
 
 namespace vivace::detail::sparse {
 
+/// What a pass costs beside the tiles that it computes, in such tiles.
+constexpr std::size_t tiles_per_pass_overhead = 16;
+
 /// Cells on tiles, in 64-bit coordinates, advanced one pass at a time.
 class Field {
 public:
     /// Coordinates count from the corner of `frame`, which holds the cells and, where the grid is
-    /// bounded, starts at its edge.
-    Field(const Cells& cells, const Rect& frame, const Setup& setup);
+    /// bounded, starts at its edge. A trail takes half of the memory.
+    Field(const Cells& cells, const Rect& frame, const Setup& setup, bool keeps_trail);
 
     struct Pass {
         int generations = 0;
@@ -27,13 +33,22 @@ public:
     /// Advances by `stride` generations, or by one if the grid's edge demands it.
     /// After a `MemoryError` the cells are as they were.
     Pass advance(int stride, bool from_odd_generation);
-    /// Stands for an odd number of idle passes.
-    void swap_phase() { phase_ = 1 - phase_; }
+    /// Stands for so many passes that are idle, as the last one was.
+    void skip(const Integer& passes);
 
-    std::uint64_t population() const;
-    std::optional<Region> bounds() const;
-    /// Adds the cells in `area` to `builder`, and maybe others.
-    void copy_to(CellsBuilder& builder, const Region& area) const;
+    std::size_t tiles() const { return map_.end(); }
+    /// What the last pass computed that was not one of those in which nothing sleeps.
+    std::size_t usually_awake() const { return usually_awake_; }
+
+    std::uint64_t population() { return tally_.population(phase_) + escapees_.population(); }
+    std::optional<Rect> bounds();
+    Cells cells() const;
+    /// As `Cells::draw`, with the first pixel's top-left cell at (x, y). False, with nothing drawn,
+    /// if that takes larger numbers than tiles have.
+    bool draw(const Integer& x, const Integer& y, const Viewport& viewport,
+              std::span<std::uint8_t> pixels) const;
+    /// Every cell that was alive at first or after any pass.
+    Cells trail() const;
 
 private:
     Pass try_advance(int stride, bool from_odd_generation);
@@ -42,18 +57,23 @@ private:
     void forget_older_phase();
     void sweep();
     bool any_tile_on_rim();
-    Point corner(TileIndex tile) const { return corner_of(map_.place(tile), phase_); }
-    /// The present cells of `tile`, without ghosts.
-    TileCells live_rows(TileIndex tile) const;
+    void note_computed(std::span<const TileIndex> tiles, bool on_rim);
+    void add_to_trail(TileIndex tile, Phase phase);
+    /// The first `tiles` tiles, and then some of the escapees.
+    Pieces pieces(std::size_t tiles, std::size_t first_glider, std::size_t gliders) const;
 
     CompiledRule rule_;
-    bool bounded_;
     Rim rim_;
     TileMap map_;
+    Tally tally_{map_, rim_};
+    Escapees escapees_;
+    /// Each phase holds all that has been in that phase of `map_`.
+    std::optional<TileMap> trail_;
     Phase phase_ = 0;
     int stride_ = 0;
     /// Passes to go until both phases were computed at the present stride.
     int restless_passes_ = 2;
+    std::size_t usually_awake_ = 0;
     TileIndex next_sweep_ = 0;
     /// No tile below this touches the rim.
     TileIndex first_rim_tile_ = 1;

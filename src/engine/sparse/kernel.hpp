@@ -80,6 +80,14 @@ void preview_tiles(const PassArrays& arrays, const Stride& stride, std::span<con
 /// room for whole blocks.
 std::size_t list_awake(const WakeFlags& flags, TileIndex end, TileIndex* list);
 
-std::uint64_t count_cells(std::span<const TileCells> tiles);
+/// Brings the `counts` of `tiles` up to date, and says by how much their sum has risen.
+std::int64_t recount_tiles(const TileCells* cells, std::span<const TileIndex> tiles,
+                           std::uint16_t* counts);
+
+inline std::uint16_t count_cells(const TileCells& cells) {
+    std::uint16_t count = 0;
+    recount_tiles(&cells, std::array<TileIndex, 1>{}, &count);
+    return count;
+}
 
 } // namespace vivace::detail::sparse

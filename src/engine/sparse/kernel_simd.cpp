@@ -329,17 +329,22 @@ std::size_t list_awake(const WakeFlags& flags, TileIndex end, TileIndex* list) {
     return count;
 }
 
-std::uint64_t count_cells(std::span<const TileCells> tiles) {
-    std::uint64_t count = 0;
-    for (const TileCells& rows : tiles) {
+std::int64_t recount_tiles(const TileCells* cells, std::span<const TileIndex> tiles,
+                           std::uint16_t* counts) {
+    std::int64_t rise = 0;
+    for (const TileIndex tile : tiles) {
+        std::size_t count = 0;
 #pragma GCC unroll 12
         for (int y = 0; y < tile_side; y += 2) {
             std::uint64_t pair = 0;
-            std::memcpy(&pair, &rows[y], sizeof(pair));
+            std::memcpy(&pair, &cells[tile][y], sizeof(pair));
             count += hwy::PopCount(pair);
         }
+        rise -= counts[tile];
+        counts[tile] = static_cast<std::uint16_t>(count);
+        rise += counts[tile];
     }
-    return count;
+    return rise;
 }
 
 } // namespace vivace::detail::HWY_NAMESPACE::lanes
@@ -362,8 +367,9 @@ std::size_t list_awake(const WakeFlags& flags, TileIndex end, TileIndex* list) {
     return VIVACE_DISPATCH(lanes::list_awake)(flags, end, list);
 }
 
-std::uint64_t count_cells(std::span<const TileCells> tiles) {
-    return VIVACE_DISPATCH(lanes::count_cells)(tiles);
+std::int64_t recount_tiles(const TileCells* cells, std::span<const TileIndex> tiles,
+                           std::uint16_t* counts) {
+    return VIVACE_DISPATCH(lanes::recount_tiles)(cells, tiles, counts);
 }
 
 } // namespace vivace::detail::sparse

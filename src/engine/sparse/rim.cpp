@@ -31,7 +31,7 @@ void for_each_outside_neighbour(Point cell, const Region& inside, const Visit& v
 
 } // namespace
 
-Rim::Rim(const Grid& grid) : grid_(grid) {
+Rim::Rim(const Grid& grid) : grid_(grid), exists_(!grid.is_unbounded()) {
     if (grid.has_width()) {
         inside_.left = 0;
         inside_.right = grid.width();

@@ -22,8 +22,11 @@ class Rim {
 public:
     explicit Rim(const Grid& grid);
 
-    /// The cells that are not ghosts.
-    const Region& inside() const { return inside_; }
+    bool exists() const { return exists_; }
+    TileCells without_ghosts(const TileMap& map, TileIndex tile, Phase phase) const {
+        const TileCells& cells = map.rows(tile, phase);
+        return exists_ ? clipped(cells, corner_of(map.place(tile), phase), inside_) : cells;
+    }
     /// Whether either window of the tile at `place` reaches outside the grid.
     bool touches(Point place) const {
         return !inside_.contains(
@@ -46,6 +49,7 @@ private:
     void flip_mirrored_ghosts(TileMap& map, Phase phase, Point cell) const;
 
     Grid grid_;
+    bool exists_;
     Region inside_;
 };
 

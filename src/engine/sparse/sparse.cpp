@@ -1,17 +1,16 @@
 #include "engine/sparse/sparse.hpp"
 
 #include <algorithm>
-#include <limits>
 
 #include "engine/sparse/field.hpp"
+#include "engine/sparse/stride_picker.hpp"
 
 namespace vivace::detail {
 namespace sparse {
 namespace {
 
-/// About a millisecond of Life, counting a pass as a few tiles more than it computes.
+/// About a millisecond of Life.
 constexpr std::size_t tiles_between_polls = 32768;
-constexpr std::size_t tiles_per_pass_overhead = 16;
 
 /// The rectangle that the field's coordinates count from.
 Rect frame_around(const Cells& cells, const Grid& grid) {
@@ -25,36 +24,33 @@ Rect frame_around(const Cells& cells, const Grid& grid) {
     return frame;
 }
 
-/// A short run takes a stride that divides it, so that a series of such runs never changes stride.
-int stride_for(const Integer& generations) {
-    constexpr int short_run = 32;
-    int stride = full_stride;
-    while (generations <= short_run && generations.to_int64() % stride != 0) {
-        --stride;
-    }
-    return stride;
-}
-
-class SparseStepper final : public Stepper {
+class SparseStepper final : public TrailStepper {
 public:
-    SparseStepper(const Cells& cells, const Setup& setup)
-        : generation_(setup.generation), frame_(frame_around(cells, setup.grid)),
-          field_(cells, frame_, setup) {}
+    SparseStepper(const Cells& cells, const Setup& setup, bool keeps_trail)
+        : generation_(setup.generation), keeps_trail_(keeps_trail),
+          frame_(frame_around(cells, setup.grid)), field_(cells, frame_, setup, keeps_trail) {}
 
     Engine engine() const override { return Engine::sparse; }
     Integer generation() const override { return generation_; }
 
     void advance_to(const Integer& target, const Poll& poll) override {
-        const int usual_stride = stride_for(target - generation_);
-        std::size_t work = 0;
-        while (generation_ < target) {
-            const Integer left = target - generation_;
+        Integer left = target - generation_;
+        if (left <= 0) {
+            return;
+        }
+        const int usual_stride =
+            keeps_trail_ ? 1
+                         : strides_.pick(left, field_.usually_awake() + tiles_per_pass_overhead,
+                                         field_.tiles() + tiles_per_pass_overhead);
+        for (std::size_t work = 0; left > 0; left = target - generation_) {
             const int stride =
                 left < usual_stride ? static_cast<int>(left.to_int64()) : usual_stride;
             const Field::Pass pass = field_.advance(stride, generation_.bit(0));
             generation_ += pass.generations;
             if (pass.tiles_computed == 0) {
-                skip_idle_passes((target - generation_) / pass.generations, pass.generations);
+                const Integer passes = (target - generation_) / pass.generations;
+                field_.skip(passes);
+                generation_ += passes * pass.generations;
             }
             work += pass.tiles_computed + tiles_per_pass_overhead;
             if (work >= tiles_between_polls) {
@@ -66,56 +62,43 @@ public:
         }
     }
 
-    Cells cells() override { return cells_around(Region{}); }
+    Cells cells() override { return field_.cells().translated(frame_.x, frame_.y); }
+    Cells trail() override { return field_.trail().translated(frame_.x, frame_.y); }
     Integer population() override { return field_.population(); }
 
     std::optional<Rect> bounds() override {
-        const std::optional<Region> box = field_.bounds();
-        if (!box) {
-            return std::nullopt;
+        std::optional<Rect> bounds = field_.bounds();
+        if (bounds) {
+            bounds->x += frame_.x;
+            bounds->y += frame_.y;
         }
-        return Rect{frame_.x + box->left, frame_.y + box->top, box->right - box->left,
-                    box->bottom - box->top};
+        return bounds;
     }
 
     void draw(const Viewport& viewport, std::span<std::uint8_t> pixels) override {
-        const auto local = [&](const Integer& pixel, const Integer& origin) {
-            return std::clamp<Integer>((pixel << viewport.level) - origin, -Region::far,
-                                       Region::far)
-                .to_int64();
-        };
-        const Region area{local(viewport.x, frame_.x), local(viewport.y, frame_.y),
-                          local(viewport.x + viewport.width, frame_.x),
-                          local(viewport.y + viewport.height, frame_.y)};
-        cells_around(area).draw(viewport, pixels);
-    }
-
-private:
-    void skip_idle_passes(const Integer& passes, int stride) {
-        generation_ += passes * stride;
-        if (passes.bit(0)) {
-            field_.swap_phase();
+        const Rect area = cells_under(viewport);
+        if (!field_.draw(area.x - frame_.x, area.y - frame_.y, viewport, pixels)) {
+            cells().draw(viewport, pixels);
         }
     }
 
-    Cells cells_around(const Region& area) const {
-        // The tiles' own limit bounds this copy, and an engine that is full must still give it.
-        CellsBuilder builder(std::numeric_limits<std::uint64_t>::max());
-        field_.copy_to(builder, area);
-        return std::move(builder).build().translated(frame_.x, frame_.y);
-    }
-
+private:
     Integer generation_;
-
+    bool keeps_trail_;
     Rect frame_;
     Field field_;
+    StridePicker strides_;
 };
 
 } // namespace
 } // namespace sparse
 
 std::unique_ptr<Stepper> make_sparse_stepper(const Cells& cells, const Setup& setup) {
-    return std::make_unique<sparse::SparseStepper>(cells, setup);
+    return std::make_unique<sparse::SparseStepper>(cells, setup, false);
+}
+
+std::unique_ptr<TrailStepper> make_sparse_trail_stepper(const Cells& cells, const Setup& setup) {
+    return std::make_unique<sparse::SparseStepper>(cells, setup, true);
 }
 
 } // namespace vivace::detail

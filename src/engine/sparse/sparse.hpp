@@ -15,7 +15,8 @@
 /// comparison, so everything is woken for two passes.
 ///
 /// Tiles exist only where they are needed (tile_map.hpp), on grids too, whose edges are joined by
-/// copying cells to just outside the edge they are joined to (rim.hpp).
+/// copying cells to just outside the edge they are joined to (rim.hpp). On the plane, gliders
+/// that have left the rest behind need no tiles at all (escapees.hpp).
 #pragma once
 
 #include "engine/stepper.hpp"
@@ -24,5 +25,14 @@ namespace vivace::detail {
 
 /// The cells lie at most 2^60 apart. Throws `MemoryError` if they do not fit as tiles.
 std::unique_ptr<Stepper> make_sparse_stepper(const Cells& cells, const Setup& setup);
+
+class TrailStepper : public Stepper {
+public:
+    /// Every cell that has been alive in any generation so far.
+    virtual Cells trail() = 0;
+};
+
+/// The same engine, taking one generation at a time.
+std::unique_ptr<TrailStepper> make_sparse_trail_stepper(const Cells& cells, const Setup& setup);
 
 } // namespace vivace::detail

@@ -3,7 +3,10 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
+
+#include <vivace/geometry.hpp>
 
 #include "core/topology.hpp"
 
@@ -90,6 +93,7 @@ struct Region {
     static constexpr Region square(Point corner, std::int64_t side) {
         return {corner.x, corner.y, corner.x + side, corner.y + side};
     }
+    Rect to_rect() const { return {left, top, right - left, bottom - top}; }
     constexpr Region grown(std::int64_t margin) const {
         return {left - margin, top - margin, right + margin, bottom + margin};
     }
@@ -127,6 +131,21 @@ inline TileCells clipped(const TileCells& rows, Point corner, const Region& box)
         result[y] = rows[y] & (y >= top ? columns : 0) & (y < bottom ? columns : 0);
     }
     return result;
+}
+
+/// Around the live cells of `cells`, which has some, and whose top-left is at `corner`.
+inline Region bounds_of(const TileCells& cells, Point corner) {
+    const Row columns = cells.merged();
+    int top = 0;
+    int bottom = tile_side;
+    while (cells[top] == 0) {
+        ++top;
+    }
+    while (cells[bottom - 1] == 0) {
+        --bottom;
+    }
+    return {corner.x + std::countr_zero(columns), corner.y + top,
+            corner.x + std::bit_width(columns), corner.y + bottom};
 }
 
 } // namespace vivace::detail::sparse

@@ -40,12 +40,18 @@ void TileMap::require_room(double tiles) const {
     }
 }
 
+void TileMap::reserve(std::size_t more_tiles) {
+    while (end_ + more_tiles > capacity_) {
+        grow();
+    }
+}
+
 PassArrays TileMap::arrays(Phase from) const {
     return {from, rows_[from].as<TileCells>(), rows_[1 - from].as<TileCells>(),
             links_[from].as<Links>(), flags()};
 }
 
-TileIndex& TileMap::slot(Point place) {
+TileIndex& TileMap::slot(Point place) const {
     const std::uint64_t hash = (static_cast<std::uint64_t>(place.x) * 0x9E3779B97F4A7C15U) +
                                (static_cast<std::uint64_t>(place.y) * 0xC2B2AE3D27D4EB4FU);
     const std::size_t mask = (std::size_t{1} << index_bits_) - 1;

@@ -23,7 +23,14 @@ public:
     TileIndex end() const { return end_; }
     /// Throws `MemoryError` if so many tiles can never fit.
     void require_room(double tiles) const;
+    bool has_room(std::size_t more_tiles) const { return end_ + more_tiles <= most_tiles_; }
+    /// After this, making so many more tiles cannot fail.
+    void reserve(std::size_t more_tiles);
 
+    /// Tile 0 if there is none.
+    TileIndex find(Point place) const { return slot(place); }
+    TileIndex find_or_make(Point place);
+    bool is_awake(TileIndex tile) const { return flags().awake[tile] != 0; }
     Point place(TileIndex tile) const { return places_.as<Point>()[tile]; }
     TileCells& rows(TileIndex tile, Phase phase) { return rows_[phase].as<TileCells>()[tile]; }
     const TileCells& rows(TileIndex tile, Phase phase) const {
@@ -53,8 +60,7 @@ private:
     Links& links(TileIndex tile, Phase from) { return links_[from].as<Links>()[tile]; }
     WakeFlags flags() const { return {awake_.as<std::uint8_t>(), stirred_.as<std::uint8_t>()}; }
     /// Where the index has `place`, or else the free slot where it belongs.
-    TileIndex& slot(Point place);
-    TileIndex find_or_make(Point place);
+    TileIndex& slot(Point place) const;
     void grow();
     void rebuild_index();
 

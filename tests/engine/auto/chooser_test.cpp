@@ -7,6 +7,7 @@
 
 #include "engine/auto/auto.hpp"
 #include "engine/auto/leaper.hpp"
+#include "engine/auto/margin_board.hpp"
 #include "support/cell_list.hpp"
 
 namespace vivace::test {
@@ -94,6 +95,19 @@ TEST(Auto, LeapsAsTheSparseEngineSteps) {
         }
     }
     EXPECT_THAT(engines, testing::ElementsAre(Engine::sparse, Engine::hash));
+}
+
+TEST(Auto, ABoardWithAMarginRunsAsThePlane) {
+    Random random(6);
+    for (int round = 0; round < 20; ++round) {
+        const Pattern start = random_patches(random, random_rule(random), {});
+        const auto board =
+            detail::make_margin_board(PatternAccess::cells(start), setup_of(start, 1, 64 << 20));
+        expect_to_follow(random, *board, start, 4, 90);
+    }
+    const Pattern soup = placed(random_matrix(random, 400, 300));
+    EXPECT_EQ(Universe(soup).engine(), Engine::dense);
+    EXPECT_EQ(advanced(soup, 500, {}), on_sparse_engine(soup, 500));
 }
 
 TEST(Auto, AgreesWithEveryOtherEngineInLittleMemory) {

@@ -8,7 +8,7 @@
 
 #include "engine/gpu/gpu.hpp"
 #include "engine/gpu/strips.hpp"
-#include "support/oracle.hpp"
+#include "support/cell_list.hpp"
 
 // PoCL and its compiler never free some of what they allocate.
 // NOLINTNEXTLINE(bugprone-reserved-identifier): LeakSanitizer asks for it by this name.
@@ -114,8 +114,21 @@ TEST_F(Gpu, QueriesBetweenStepsChangeNothing) {
     for (const int generations : {0, 1, 3, 16, 0, 17}) {
         universe.advance(generations);
         reference.advance(generations);
-        EXPECT_EQ(universe.snapshot(), reference.snapshot());
         EXPECT_EQ(universe.population(), reference.population());
+        EXPECT_EQ(universe.snapshot(), reference.snapshot());
+    }
+}
+
+TEST_F(Gpu, CountsAndBoundsOnTheDevice) {
+    for (int round = 0; round < 30; ++round) {
+        const Grid grid(between(random, 1, 700), between(random, 1, 300),
+                        round % 2 == 0 ? Edges::wrap : Edges::dead);
+        const Pattern board = test::random_patches(random, {}, grid);
+        Universe universe(board, on_gpu);
+        universe.advance(5);
+        const Pattern expected = test::advanced_cell_by_cell(board, 5);
+        EXPECT_EQ(universe.population(), expected.population());
+        EXPECT_EQ(universe.bounds(), expected.bounds());
     }
 }
 

@@ -171,6 +171,14 @@ TEST(HashEngine, ASnapshotOutlivesTheRunEvenWhenTooLargeToCopy) {
     EXPECT_EQ(after, HashRun(pattern).to(1).snapshot());
 }
 
+TEST(HashEngine, CountsRightAcrossCollections) {
+    HashRun run(soup(100, 11), 1, 400 << 10);
+    for (int generation = 0; generation < 600; generation += 3) {
+        run.to(generation);
+        ASSERT_EQ(run->population(), run->cells().population());
+    }
+}
+
 TEST(HashEngine, RefusesAGridAndNamesAnotherEngine) {
     EXPECT_THAT([] { Universe(Pattern(Matrix{{1}}), {.engine = Engine::hash}); },
                 testing::ThrowsMessage<Error>(testing::HasSubstr("dense")));

@@ -48,6 +48,18 @@ TEST(Sparse, WakesWhatHasFallenAsleep) {
     }
 }
 
+TEST(Sparse, KeepsCountWhileItIsWatched) {
+    Random random(7);
+    for (int round = 0; round < 12; ++round) {
+        Universe universe(random_patches(random, {}, random_space(random, 200)), on_sparse);
+        for (int call = 0; call < 300; ++call) {
+            universe.advance(between(random, 0, 40) == 0 ? 30 : 1 + (round % 4));
+            ASSERT_EQ(universe.population(), universe.snapshot().population());
+            ASSERT_EQ(universe.bounds(), universe.snapshot().bounds());
+        }
+    }
+}
+
 TEST(Sparse, AgreesWithTheReferenceOnBusyBoards) {
     Random random(3);
     for (int round = 0; round < 30; ++round) {

@@ -1,4 +1,5 @@
-// What does not depend on the rule: moving between a bitmap and strips, and joining the sides.
+// What does not depend on the rule: moving between a bitmap and strips, joining the sides, and
+// counting.
 
 #define STRIP_WORDS (STRIP_WIDTH / 32)
 
@@ -79,5 +80,64 @@ kernel void join_sides(global uint* board, int width, int height, int first_grou
         const int x = outer_column(i, width);
         global uint* word = board + word_of(x, y, height);
         *word = bitselect(*word, (cells >> i) << bit_of(x), 1u << bit_of(x));
+    }
+}
+
+uint least_of(Row words) {
+    const uint4 four = min(words.lo, words.hi);
+    return min(min(four.x, four.y), min(four.z, four.w));
+}
+
+// Adds up the live cells, and finds their bounds. `totals` has the low and high words of the count,
+// then the least x and y, and then the complements of the greatest, so that all four are minima.
+// A work-item for every SURVEY_ROWS rows of each strip.
+kernel void survey(global const Row* board, global uint* totals, int width, int height, int strips,
+                   int first_group) {
+    local uint shared[5];
+    const int item = get_local_id(0);
+    if (item < 5) {
+        shared[item] = item == 0 ? 0 : ~0u;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    // Adjacent work-items take rows that are adjacent in memory.
+    const int piles = ((height + DEAL - 1) / DEAL + SURVEY_ROWS / DEAL - 1) / (SURVEY_ROWS / DEAL);
+    const size_t strip = item_number(first_group) / piles;
+    const int first = item_number(first_group) % piles;
+    const int cells = strip < strips ? min(width - (int)strip * STRIP_WIDTH, STRIP_WIDTH) : 0;
+    const Row inside = (((Row)1 << ((cells + 7 - WORD_NUMBERS) / 8)) - 1) << HALO_BITS;
+    Row counts = 0;
+    Row columns = 0;
+    uint top = ~0u;
+    uint bottom = 0;
+    for (int i = 0; cells > 0 && i < SURVEY_ROWS; ++i) {
+        const uint y = (first + i / DEAL * piles) * DEAL + i % DEAL;
+        const Row row = y < height ? board[row_index(strip, y, height)] & inside : (Row)0;
+        counts += popcount(row);
+        columns |= row;
+        if (any(row != 0)) {
+            top = min(top, y);
+            bottom = y;
+        }
+    }
+    if (top != ~0u) {
+        const Row start = (uint)strip * STRIP_WIDTH - HALO + WORD_NUMBERS;
+        const Row empty = as_uint8(columns == 0);
+        const uint4 four = counts.lo + counts.hi;
+        atomic_add(shared, four.x + four.y + four.z + four.w);
+        atomic_min(shared + 1, least_of((start + 8 * (31 - clz(columns & -columns))) | empty));
+        atomic_min(shared + 2, top);
+        atomic_min(shared + 3, least_of(~(start + 8 * (31 - clz(columns))) | empty));
+        atomic_min(shared + 4, ~bottom);
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    if (item == 0 && shared[0] != 0) {
+        if (atomic_add(totals, shared[0]) > ~shared[0]) {
+            atomic_inc(totals + 1);
+        }
+        for (int i = 1; i < 5; ++i) {
+            atomic_min(totals + 1 + i, shared[i]);
+        }
     }
 }

@@ -1,0 +1,108 @@
+#include <vivace/envelope.hpp>
+
+#include <bit>
+
+#include <vivace/error.hpp>
+
+#include "core/system/memory.hpp"
+#include "engine/engines.hpp"
+#include "engine/reporter.hpp"
+#include "engine/sparse/sparse.hpp"
+
+namespace vivace {
+namespace detail {
+namespace {
+
+/// Gives any engine a trail, by uniting its cells after each generation.
+class UnitingStepper final : public TrailStepper {
+public:
+    UnitingStepper(Engine engine, const Cells& cells, Setup setup)
+        : memory_(setup.memory), trail_(cells.occupied()) {
+        setup.memory /= 2;
+        inner_ = make_stepper(engine, cells, setup);
+    }
+
+    Engine engine() const override { return inner_->engine(); }
+    Integer generation() const override { return inner_->generation(); }
+    Cells cells() override { return inner_->cells(); }
+    Cells trail() override { return trail_; }
+
+    void advance_to(const Integer& target, const Poll& poll) override {
+        while (generation() < target && poll(generation())) {
+            inner_->advance_to(generation() + 1, [&](const Integer& now) { return poll(now); });
+            // The old trail, the new one and a generation exist at once.
+            check_memory("this envelope", 6 * static_cast<double>(trail_.bytes()), memory_);
+            trail_ = trail_ | inner_->cells().occupied();
+        }
+    }
+
+private:
+    std::uint64_t memory_;
+    Cells trail_;
+    std::unique_ptr<Stepper> inner_;
+};
+
+/// Tiles suit all but a board that is busy all over, and a quadtree too large to expand.
+std::unique_ptr<TrailStepper> make_trail_stepper(Engine engine, const Cells& cells,
+                                                 const Setup& setup) {
+    const double population = cells.population().to_double();
+    const double area =
+        static_cast<double>(setup.grid.width()) * static_cast<double>(setup.grid.height());
+    const bool suits_tiles =
+        !(setup.grid.is_board() && area < 100 * population) &&
+        !(cells.is_tree() && population > 100 * static_cast<double>(cells.bytes()));
+    if ((engine == Engine::sparse || (engine == Engine::automatic && suits_tiles)) &&
+        why_not(Engine::sparse, setup.rule, setup.grid).empty() &&
+        can_hold(Engine::sparse, cells.bounds())) {
+        return make_sparse_trail_stepper(cells, setup);
+    }
+    return std::make_unique<UnitingStepper>(engine, cells, setup);
+}
+
+/// Advances to `target`, or until the cells have come back, after which the trail cannot grow.
+void lay_trail(Stepper& stepper, const Integer& target, const Poll& poll) {
+    // Even, for B0 rules, and a multiple of most periods.
+    constexpr int interval = 120;
+    struct Sample {
+        Integer population;
+        std::optional<Rect> bounds;
+        Cells cells;
+    };
+    // Brent's method: each sample is compared with the last one whose number is a power of two.
+    std::optional<Sample> earlier;
+    for (std::uint64_t number = 1; stepper.generation() < target; ++number) {
+        const Integer goal = std::min(target, stepper.generation() + interval);
+        stepper.advance_to(goal, poll);
+        if (stepper.generation() < goal || !poll(goal)) {
+            throw Cancelled("the envelope was cancelled");
+        }
+        if (goal == target ||
+            (earlier && stepper.population() == earlier->population &&
+             stepper.bounds() == earlier->bounds && stepper.cells() == earlier->cells)) {
+            return;
+        }
+        if (std::has_single_bit(number)) {
+            earlier = {stepper.population(), stepper.bounds(), stepper.cells()};
+        }
+    }
+}
+
+} // namespace
+} // namespace detail
+
+Pattern envelope(const Pattern& pattern, const Integer& generations, const UniverseOptions& options,
+                 const ProgressCallback& progress) {
+    using namespace detail;
+    check_generations(generations);
+    const auto stepper = make_trail_stepper(options.engine, PatternAccess::cells(pattern),
+                                            setup_for(pattern, options));
+    const Integer start = pattern.generation();
+    Reporter reporter(progress, generations);
+    lay_trail(*stepper, start + generations,
+              [&](const Integer& reached) { return reporter.report(reached - start); });
+    Pattern result = pattern;
+    PatternAccess::set_cells(result, stepper->trail());
+    return result;
+}
+
+} // namespace vivace

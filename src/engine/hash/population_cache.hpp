@@ -1,0 +1,38 @@
+/// The populations of squares, kept from one query to the next, so that a run that is watched
+/// counts only the squares that are new.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "pattern/tree.hpp"
+
+namespace vivace::detail {
+
+class PopulationCache {
+public:
+    explicit PopulationCache(std::uint64_t memory) : most_entries_(memory / (2 * sizeof(Entry))) {}
+
+    /// `numbering` changes whenever the ids of the tree's store come to mean other squares.
+    Integer population(const Tree& tree, std::uint64_t numbering);
+
+private:
+    struct Entry {
+        NodeId id = 0;
+        std::uint64_t count = 0;
+    };
+
+    /// Nothing if the count passes 64 bits, or the cache is full.
+    std::optional<std::uint64_t> count(const NodeStore& store, NodeId id, Level level);
+    Entry& find(NodeId id);
+    bool make_room();
+
+    std::uint64_t most_entries_;
+    std::uint64_t numbering_ = 0;
+    /// Open-addressed, and at most half full.
+    std::vector<Entry> entries_;
+    std::size_t used_ = 0;
+};
+
+} // namespace vivace::detail

@@ -1,0 +1,110 @@
+#include "engine/sparse/glider.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <limits>
+
+namespace vivace::detail::sparse {
+namespace {
+
+/// The next generation, unless that is empty or outgrows a block.
+std::optional<SmallBlock> next_block(const Rule& rule, const SmallBlock& block) {
+    // Row y + 1 and bit x + 1 are cell (x, y). `Rule::next` has the leftmost cell in the high bit.
+    constexpr std::array<unsigned, 8> mirrored = {0, 4, 2, 6, 1, 5, 3, 7};
+    std::array<Row, glider_side + 2 + glider_side> rows{};
+    Row columns = 0;
+    for (int y = 0; y < glider_side + 2; ++y) {
+        for (int x = 0; x < glider_side + 2; ++x) {
+            unsigned neighbourhood = 0;
+            for (int from = y - 2; from <= y; ++from) {
+                const Row row = from >= 0 && from < glider_side ? block.row(from) << 2U : 0;
+                neighbourhood = (neighbourhood << 3U) | mirrored[(row >> x) & 7U];
+            }
+            rows[y] |= rule.next(neighbourhood) ? Row{1} << x : 0;
+        }
+        columns |= rows[y];
+    }
+    if (columns == 0) {
+        return std::nullopt;
+    }
+    const int left = std::countr_zero(columns);
+    const auto top = std::ranges::find_if(rows, std::identity()) - rows.begin();
+    if (columns >> left > 7U ||
+        std::any_of(rows.begin() + top + glider_side, rows.end(), std::identity())) {
+        return std::nullopt;
+    }
+    return SmallBlock{{block.corner.x + left - 1, block.corner.y + top - 1},
+                      (rows[top] | (rows[top + 1] << 3U) | (rows[top + 2] << 6U)) >> left};
+}
+
+std::optional<GliderForm> fly(const Rule& rule, unsigned cells) {
+    GliderForm form;
+    SmallBlock block{{}, cells};
+    std::int64_t moves = 0;
+    for (SmallBlock& phase : form.phases) {
+        phase = block;
+        const std::optional<SmallBlock> next = next_block(rule, block);
+        if (!next) {
+            return std::nullopt;
+        }
+        block = *next;
+        moves += std::abs(block.corner.x - phase.corner.x);
+        moves += std::abs(block.corner.y - phase.corner.y);
+    }
+    form.heading = block.corner;
+    // With one move along each side, it is never more than a cell from where its laps put it.
+    const bool flies = block.cells == cells && moves == 2 && std::abs(form.heading.x) == 1;
+    return flies && std::abs(form.heading.y) == 1 ? std::optional(form) : std::nullopt;
+}
+
+} // namespace
+
+bool may_meet(const Glider& a, const Glider& b, std::int64_t time) {
+    // Blocks share a neighbour if their corners are within 4, and each strays by 1 in a lap.
+    constexpr std::int64_t reach = 6;
+    // In half laps, in each of which opposite headings close in by a cell.
+    std::int64_t first = time / lap_length * 2;
+    std::int64_t last = std::numeric_limits<std::int64_t>::max();
+    for (const auto side : {&Point::x, &Point::y}) {
+        const std::int64_t ahead = (b.start.*side - a.start.*side) * a.form->heading.*side;
+        if (a.form->heading.*side != b.form->heading.*side) {
+            first = std::max(first, ahead - reach);
+            last = std::min(last, ahead + reach);
+        } else if (std::abs(ahead) > reach) {
+            return false;
+        }
+    }
+    return first <= last;
+}
+
+GliderForms::GliderForms(const TwoStateRule& rule) {
+    constexpr unsigned top_row = 0b000'000'111;
+    constexpr unsigned left_column = 0b001'001'001;
+    for (unsigned cells = 1; cells < neighbourhood_count && !rule.rule().has_b0(); ++cells) {
+        if ((cells & top_row) != 0 && (cells & left_column) != 0) {
+            if (const std::optional<GliderForm> form = fly(rule.rule(), cells)) {
+                forms_.push_back(*form);
+            }
+        }
+    }
+}
+
+const GliderForm* GliderForms::form_of(unsigned cells) const {
+    const auto found = std::ranges::find(
+        forms_, cells, [](const GliderForm& form) { return form.phases[0].cells; });
+    return found == forms_.end() ? nullptr : &*found;
+}
+
+std::optional<Glider> GliderForms::recognise(const SmallBlock& block, std::int64_t time) const {
+    const GliderForm* const form = form_of(block.cells);
+    if (form == nullptr) {
+        return std::nullopt;
+    }
+    const std::int64_t laps = (time + lap_length - 1) / lap_length;
+    const SmallBlock& then = form->phases[(laps * lap_length) - time];
+    return Glider{{block.corner.x + then.corner.x - (laps * form->heading.x),
+                   block.corner.y + then.corner.y - (laps * form->heading.y)},
+                  form_of(then.cells)};
+}
+
+} // namespace vivace::detail::sparse
