@@ -17,6 +17,12 @@ ROWS = [
     ("line-puffer-unstable.rle", 13, 16_114),
     ("demonoid-c512-hashlife-friendly.mc.gz", 19, 105_650),
     ("linear-propagator-p237228340.mc.gz", 23, 290_209),
+    ("broken-lines.mc", 18, 112_079),
+    ("catacryst.mc", 22, 13_211_135),
+    ("hexadecimal.mc.gz", 14, 3_071_310),
+    ("metapixel-p216-gun.mc.gz", 14, 121_774_094),
+    ("nick-gotts-1.mc", 16, 288_233),
+    ("puzzle.mc", 14, 34_703),
 ]
 
 
@@ -45,8 +51,8 @@ def main() -> None:
             f"{two.wall_seconds:9.3f} s {thread_gains[-1]:4.2f}x",
             flush=True,
         )
-    print("over bgolly, geometric mean:", against_target(geometric_mean(speedups), 5))
-    print("over bgolly, worst row:", against_target(min(speedups), 2))
+    print("over bgolly, geometric mean:", against_target(geometric_mean(speedups), 7))
+    print("over bgolly, worst row:", against_target(min(speedups), 3.5))
     print("bgolly's memory over ours, worst row:", against_target(min(memory_ratios), 1))
     print("two threads over one:", against_target(geometric_mean(thread_gains), 1.4))
 

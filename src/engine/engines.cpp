@@ -52,7 +52,7 @@ std::string why_not_dense(const Rule& rule, const Grid& grid) {
 }
 
 std::string why_not_hash(const Rule& rule, const Grid& grid) {
-    if (!rule.is_life_like()) {
+    if (form_of<RangeRule>(rule) != nullptr || fills_empty_space(rule)) {
         return why_not_this_rule(rule);
     }
     return grid.is_unbounded() ? "" : "runs only on the unbounded plane, not on " + name_of(grid);

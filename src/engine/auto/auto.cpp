@@ -9,6 +9,8 @@
 #include "engine/dense/dense.hpp"
 #include "engine/auto/margin_board.hpp"
 #include "engine/engines.hpp"
+#include "engine/hash/hash.hpp"
+#include "engine/hash/motion.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -49,6 +51,11 @@ bool is_highly_regular(const Cells& cells) {
                negligible_seconds + (seconds_per_byte_of_tree * static_cast<double>(cells.bytes()));
 }
 
+bool starts_on_hash(const Cells& cells) {
+    return is_highly_regular(cells) ||
+           (cells.is_tree() && !can_hold(Engine::sparse, cells.bounds()));
+}
+
 /// Whether cells on the plane fill so much of their bounds that a board might beat tiles.
 bool fills_board(const Integer& population, const std::optional<Rect>& bounds,
                  std::uint64_t memory) {
@@ -62,9 +69,18 @@ std::vector<Candidate> plane_candidates(const Setup& setup) {
     const auto suits_board = [memory = setup.memory](Stepper& holder) {
         return fills_board(holder.population(), holder.bounds(), memory);
     };
+    const auto suits_streams = [rule = setup.rule](Stepper& holder) {
+        return holder.engine() == Engine::hash && !rule.has_b0() &&
+               has_opposed_streams(holder.cells(), rule);
+    };
     return {{Engine::sparse, factory_of(Engine::sparse), 0.25},
             {Engine::hash, factory_of(Engine::hash), 0.7, {.learns = true}},
-            {Engine::dense, make_margin_board, 0.25, {}, suits_board}};
+            {Engine::dense, make_margin_board, 0.25, {}, suits_board},
+            {Engine::hash,
+             make_stream_stepper,
+             0.25,
+             {.learns = true, .first_trial = 0.1},
+             suits_streams}};
 }
 
 std::vector<Candidate> grid_candidates(const Setup& setup) {
@@ -89,7 +105,16 @@ std::vector<Candidate> grid_candidates(const Setup& setup) {
     return candidates;
 }
 
-std::unique_ptr<Stepper> make_auto_for_more_states(Cells cells, const Setup& setup) {
+std::unique_ptr<Stepper> make_auto_for_more_states(Cells cells, const Setup& setup, Clock clock) {
+    if (why_not(Engine::hash, setup.rule, setup.grid).empty()) {
+        std::vector<Candidate> candidates = {
+            {Engine::blocks, factory_of(Engine::blocks), 0.25},
+            {Engine::hash, factory_of(Engine::hash), 0.7, {.learns = true}}};
+        if (starts_on_hash(cells)) {
+            std::swap(candidates[0], candidates[1]);
+        }
+        return make_chooser(std::move(cells), setup, std::move(candidates), std::move(clock));
+    }
     // Triangles that come back displaced by an odd number of cells are upside down.
     const auto* range = form_of<RangeRule>(setup.rule);
     if (setup.grid.is_unbounded() || (range != nullptr && range->triangular)) {
@@ -102,13 +127,10 @@ std::unique_ptr<Stepper> make_auto_for_more_states(Cells cells, const Setup& set
 
 std::unique_ptr<Stepper> make_auto_stepper(Cells cells, const Setup& setup, Clock clock) {
     if (!setup.rule.is_life_like()) {
-        return make_auto_for_more_states(std::move(cells), setup);
+        return make_auto_for_more_states(std::move(cells), setup, std::move(clock));
     }
     const Grid& grid = setup.grid;
-    Engine first =
-        is_highly_regular(cells) || (cells.is_tree() && !can_hold(Engine::sparse, cells.bounds()))
-            ? Engine::hash
-            : Engine::sparse;
+    Engine first = starts_on_hash(cells) ? Engine::hash : Engine::sparse;
     if (grid.is_unbounded() && first == Engine::sparse &&
         fills_board(cells.population(), cells.bounds(), setup.memory)) {
         first = Engine::dense;

@@ -1,6 +1,7 @@
 #include "engine/auto/schedule.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace vivace::detail {
 namespace {
@@ -26,7 +27,7 @@ constexpr double warm_up_patience = 4;
 
 Schedule::Schedule(const std::vector<EngineTraits>& engines) {
     for (const EngineTraits& traits : engines) {
-        records_.push_back({traits});
+        records_.push_back({.traits = traits, .next_trial = traits.first_trial});
     }
 }
 
@@ -74,7 +75,10 @@ Turn Schedule::next(std::size_t holder, double generations_left,
         const double handover = std::max(handover_seconds(engine), challenger.handover_seconds);
         const bool affordable = allowance >= 4 * handover;
         const bool learns = challenger.traits.learns;
-        challenger.next_trial = leader_seconds_ * (affordable && !learns ? 2 : 1.25);
+        const double pause = std::isinf(handover)    ? hopeless_pause
+                             : affordable && !learns ? 2
+                                                     : 1.25;
+        challenger.next_trial = leader_seconds_ * pause;
         if (affordable) {
             challenger.last_trial = leader_seconds_;
             challenger.warming_up = allowance > trial_share * leader_seconds_;

@@ -32,6 +32,8 @@ struct EngineTraits {
     bool implies_chaos = false;
     /// Generations per second that it cannot exceed.
     double top_rate = std::numeric_limits<double>::infinity();
+    /// The seconds that a run lasts before it is first considered.
+    double first_trial = 0;
 };
 
 struct Turn {

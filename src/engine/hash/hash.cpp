@@ -8,17 +8,24 @@
 #include "core/system/memory.hpp"
 #include "core/system/team.hpp"
 #include "core/text/commas.hpp"
+#include "engine/hash/byte_leaves.hpp"
 #include "engine/hash/pace.hpp"
 #include "engine/hash/population_cache.hpp"
+#include "engine/hash/streams.hpp"
 #include "engine/hash/worker.hpp"
 
 namespace vivace::detail {
 namespace {
 
+std::optional<ByteLeaves> byte_leaves_for(const Rule& rule) {
+    return rule.is_life_like() ? std::nullopt : std::optional(ByteLeaves(rule));
+}
+
 /// The cells in a store of their own. The root is high enough to have nodes as quarters.
-Tree private_tree(const Cells& cells, std::uint64_t memory) {
-    const Tree tree = cells.tree(memory);
-    Tree copy = cells.is_tree() ? tree.compacted(memory) : tree;
+Tree private_tree(const Cells& cells, const std::optional<ByteLeaves>& bytes,
+                  std::uint64_t memory) {
+    const Tree tree = bytes ? bytes->pack(cells, memory) : cells.tree(memory);
+    Tree copy = cells.is_tree() && !bytes ? tree.compacted(memory) : tree;
     for (; copy.level <= tile_level; ++copy.level) {
         copy.root = copy.store->add(Quad{copy.root, 0, 0, 0});
     }
@@ -27,13 +34,21 @@ Tree private_tree(const Cells& cells, std::uint64_t memory) {
 
 class HashStepper final : public Stepper {
 public:
-    HashStepper(const Tree& tree, const Setup& setup)
-        : memory_(setup.memory), threads_(setup.threads), alternates_(alternates(setup.rule)),
-          generation_(setup.generation), root_(tree.root), level_(tree.level),
-          centre_x_(tree.x + Integer::power_of_two(level_ - 1)),
-          centre_y_(tree.y + Integer::power_of_two(level_ - 1)), heap_(tree.store, heap_budget()),
-          crew_{heap_, CompiledRule(TwoStateRule(setup.rule))} {
+    HashStepper(const Tree& tree, std::optional<ByteLeaves> bytes, const Setup& setup,
+                bool parts_streams)
+        : bytes_(std::move(bytes)), scale_(bytes_ ? bytes_->scale() : 0), memory_(setup.memory),
+          threads_(setup.threads), alternates_(!bytes_ && alternates(setup.rule)),
+          generation_(setup.generation), root_{tree.root, 0}, level_(tree.level),
+          centre_x_(tree.x + half_side()), centre_y_(tree.y + half_side()),
+          // The rest is for marks, stacks and queries, and for how the squares move.
+          heap_(tree.store, memory_ - (memory_ / (parts_streams ? 4 : 16))),
+          crew_{heap_, bytes_
+                           ? [this](bool /*odd*/, auto... rest) { bytes_->advance_tiles(rest...); }
+                           : two_state_advancer(setup.rule)} {
         crew_.workers.push_back(std::make_unique<Worker>(crew_));
+        if (parts_streams) {
+            streams_ = std::make_unique<StreamWorker>(crew_);
+        }
     }
 
     Engine engine() const override { return Engine::hash; }
@@ -51,10 +66,11 @@ public:
             leave_store_to_snapshot();
         }
         while (generation_ < target && !stop_wanted_) {
-            if (root_ == 0) {
+            if (root_ == Layers{}) {
                 generation_ = target;
                 return;
             }
+            assembled_.reset();
             // Full steps are even, so after this their results all start on an even generation.
             const bool odd = alternates_ && generation_.bit(0);
             take_step(odd ? 1 : pace_.next_step(target - generation_), odd, keep_going);
@@ -70,19 +86,28 @@ public:
             return heap_.store()->bytes() + (5 * bytes) <= memory_ + unbudgeted_bytes;
         };
         if (heap_.store().use_count() == 1 && !can_copy(heap_.store()->bytes()) &&
-            !can_copy(heap_.bytes_under(root_))) {
+            !can_copy(heap_.bytes_under(root_[0]) + heap_.bytes_under(root_[1]))) {
             heap_.shrink(stop_for_chores());
-            if (!can_copy(heap_.store()->bytes())) {
+            if (is_plain() && !can_copy(heap_.store()->bytes())) {
                 return Cells(tree());
             }
+        }
+        if (!is_plain()) {
+            return assembled();
         }
         return Cells(heap_.store().use_count() > 1 ? tree() : tree().compacted());
     }
 
-    Integer population() override { return populations_.population(tree(), heap_.numbering()); }
-    std::optional<Rect> bounds() override { return tree().bounds(); }
+    Integer population() override {
+        return bytes_ ? assembled().population()
+                      : populations_.population(tree(0), heap_.numbering()) +
+                            populations_.population(tree(1), heap_.numbering());
+    }
+    std::optional<Rect> bounds() override {
+        return is_plain() ? tree().bounds() : assembled().bounds();
+    }
     void draw(const Viewport& viewport, std::span<std::uint8_t> pixels) override {
-        Cells(tree()).draw(viewport, pixels);
+        (is_plain() ? Cells(tree()) : assembled()).draw(viewport, pixels);
     }
 
 private:
@@ -97,18 +122,28 @@ private:
     static constexpr std::uint64_t work_before_threads = 1U << 13U;
     static constexpr std::uint64_t work_before_sharing = 1U << 8U;
 
-    /// The rest is for marks, stacks and queries.
-    std::uint64_t heap_budget() const { return memory_ - (memory_ / 16); }
+    Integer half_side() const { return Integer::power_of_two(level_ - 1 - scale_); }
 
-    Tree tree() const {
-        const Integer half = Integer::power_of_two(level_ - 1);
-        return {heap_.store(), root_, level_, centre_x_ - half, centre_y_ - half};
+    Tree tree(std::size_t layer = 0) const {
+        return {heap_.store(), root_[layer], level_, centre_x_ - half_side(),
+                centre_y_ - half_side()};
+    }
+
+    /// Whether `tree()` is the cells as they are. If not, they have to be `assembled`.
+    bool is_plain() const { return !bytes_ && root_[1] == 0; }
+
+    const Cells& assembled() {
+        if (!assembled_) {
+            assembled_ = bytes_ ? bytes_->unpack(tree())
+                                : Cells(combine(SetOperation::either, tree(0), tree(1)));
+        }
+        return *assembled_;
     }
 
     Worker& leader() { return *crew_.workers.front(); }
 
     std::uint64_t work() const {
-        std::uint64_t total = 0;
+        std::uint64_t total = streams_ ? streams_->work() : 0;
         for (const auto& worker : crew_.workers) {
             total += worker->work();
         }
@@ -118,12 +153,12 @@ private:
     void leave_store_to_snapshot() {
         const Tree copy = tree().compacted();
         heap_.adopt(copy.store);
-        root_ = copy.root;
+        root_[0] = copy.root;
     }
 
     /// Takes back the workers' allowances, and lists every id that is held.
     SquareHeap::Roots stop_for_chores() {
-        SquareHeap::Roots roots = {std::span(&root_, 1)};
+        SquareHeap::Roots roots = {root_, streams_ ? streams_->ids() : std::span<NodeId>()};
         for (const auto& worker : crew_.workers) {
             heap_.give_back(worker->allowance());
             roots.push_back(worker->ids());
@@ -132,7 +167,7 @@ private:
     }
 
     void take_step(const Integer& generations, bool odd, const SquareHeap::KeepGoing& keep_going) {
-        name_step(generations, odd);
+        name_step(generations << scale_, odd);
         const std::uint64_t work_before = work();
         Outcome outcome = Outcome::interrupted;
         try {
@@ -143,6 +178,9 @@ private:
         }
         abandon_step();
         const std::uint64_t cost = work() - work_before;
+        if (outcome != Outcome::interrupted) {
+            numbering_before_step_ = heap_.numbering();
+        }
         if (outcome == Outcome::done) {
             generation_ += generations;
             pace_.finished(generations, cost);
@@ -178,6 +216,9 @@ private:
     }
 
     void abandon_step() {
+        if (streams_) {
+            streams_->abandon();
+        }
         for (const auto& worker : crew_.workers) {
             worker->abandon();
         }
@@ -185,7 +226,7 @@ private:
 
     Outcome compute_step(const SquareHeap::KeepGoing& keep_going) {
         const std::uint64_t work_before = work();
-        const std::uint64_t allowed_work = pace_.allowed_work(crew_.step.generations);
+        const std::uint64_t allowed_work = pace_.allowed_work(crew_.step.generations >> scale_);
         bool too_dear = false;
         const auto worth_going_on = [&] {
             // Finding its place again takes a resumed step some time. If it could be stopped before
@@ -209,20 +250,25 @@ private:
         while (room == SquareHeap::Room::made && !fit_root()) {
             room = heap_.make_room(stop_for_chores(), keep_going);
         }
-        leader().begin(root_, level_);
+        if (streams_ && level_ > StreamWorker::highest_level) {
+            return Outcome::too_large;
+        }
+        if (!streams_) {
+            leader().begin(std::span(root_).first(1), level_, Worker::Span::partial);
+        }
+        // A collection loses most results of pairs, so a step that needs many may never end.
+        constexpr std::uint64_t most_collections_of_pairs = 2;
         while (room == SquareHeap::Room::made) {
             crew_.stop = false;
             crew_.out_of_room = false;
-            if (wants_help()) {
-                work_together(worth_going_on);
-            } else {
-                heap_.set_team(nullptr);
-                leader().lead([&] { return worth_going_on() && !wants_help(); });
-            }
-            if (leader().finished()) {
-                root_ = leader().result();
+            if (streams_ ? streams_->advance(root_, level_, worth_going_on)
+                         : work_on(worth_going_on, wants_help)) {
                 --level_;
                 return Outcome::done;
+            }
+            if (streams_ &&
+                heap_.numbering() - numbering_before_step_ >= most_collections_of_pairs) {
+                return Outcome::too_large;
             }
             if (too_dear || stop_wanted_) {
                 return too_dear ? Outcome::too_dear : Outcome::interrupted;
@@ -232,6 +278,20 @@ private:
             }
         }
         return room == SquareHeap::Room::exhausted ? Outcome::too_large : Outcome::interrupted;
+    }
+
+    /// Whether the step is done.
+    bool work_on(const std::function<bool()>& keep_going, const std::function<bool()>& wants_help) {
+        if (wants_help()) {
+            work_together(keep_going);
+        } else {
+            heap_.set_team(nullptr);
+            leader().lead([&] { return keep_going() && !wants_help(); });
+        }
+        if (leader().finished()) {
+            root_[0] = *leader().results();
+        }
+        return leader().finished();
     }
 
     void work_together(const std::function<bool()>& keep_going) {
@@ -255,8 +315,9 @@ private:
     /// Whether the live cells lie in the central square that is `depth` levels below the root.
     bool is_central(Level depth) const {
         const NodeStore& store = *heap_.store();
-        for (std::size_t q = 0; q < 4; ++q) {
-            NodeId id = store.quarters(root_)[q];
+        for (std::size_t corner = 0; corner < 4 * root_.size(); ++corner) {
+            const std::size_t q = corner % 4;
+            NodeId id = store.quarters(root_[corner / 4])[q];
             for (Level i = 0; i < depth; ++i) {
                 Quad quarters = store.quarters(id);
                 id = std::exchange(quarters[3 - q], 0);
@@ -271,8 +332,8 @@ private:
     /// Pads or trims the root about its fixed centre, to the lowest level at which its result holds
     /// all that the step can reach. Returns false if the heap needs room first.
     bool fit_root() {
-        const auto least_level = static_cast<Level>(
-            std::max<std::uint64_t>((crew_.step.generations - 1).bit_width() + 3, leaf_level + 3));
+        const auto least_level = static_cast<Level>(std::max<std::uint64_t>(
+            (crew_.step.generations - 1).bit_width() + 3, leaf_level + 3 + scale_));
         const NodeStore& store = *heap_.store();
         Allowance& allowance = leader().allowance();
         while (true) {
@@ -280,29 +341,34 @@ private:
             if (!pad && (level_ == least_level || !is_central(3))) {
                 return true;
             }
-            if (!heap_.reserve(allowance, 5, 0)) {
+            if (!heap_.reserve(allowance, 5 * root_.size(), 0)) {
                 return false;
             }
-            Quad quarters = store.quarters(root_);
-            for (std::size_t q = 0; q < 4; ++q) {
-                if (pad) {
-                    Quad larger{};
-                    larger[3 - q] = quarters[q];
-                    heap_.add(std::span(&larger, 1), &quarters[q], allowance);
-                } else {
-                    quarters[q] = store.quarters(quarters[q])[3 - q];
+            for (NodeId& layer : root_) {
+                Quad quarters = store.quarters(layer);
+                for (std::size_t q = 0; q < 4; ++q) {
+                    if (pad) {
+                        Quad larger{};
+                        larger[3 - q] = quarters[q];
+                        heap_.add(std::span(&larger, 1), &quarters[q], allowance);
+                    } else {
+                        quarters[q] = store.quarters(quarters[q])[3 - q];
+                    }
                 }
+                heap_.add(std::span(&quarters, 1), &layer, allowance);
             }
-            heap_.add(std::span(&quarters, 1), &root_, allowance);
             level_ = pad ? level_ + 1 : level_ - 1;
         }
     }
 
+    std::optional<ByteLeaves> bytes_;
+    Level scale_;
     std::uint64_t memory_;
     int threads_;
     bool alternates_;
     Integer generation_;
-    NodeId root_;
+    /// The second is empty unless streams are kept apart.
+    Layers root_;
     Level level_;
     /// The root's centre never moves, so the plane is always cut along the same lines.
     Integer centre_x_;
@@ -314,13 +380,22 @@ private:
     std::optional<Team> team_;
     SquareHeap heap_;
     Crew crew_;
+    std::uint64_t numbering_before_step_ = heap_.numbering();
+    std::unique_ptr<StreamWorker> streams_;
+    std::optional<Cells> assembled_;
 };
 
 } // namespace
 
 std::unique_ptr<Stepper> make_hash_stepper(Cells cells, const Setup& setup) {
-    const Tree tree = private_tree(std::exchange(cells, {}), setup.memory);
-    return std::make_unique<HashStepper>(tree, setup);
+    std::optional<ByteLeaves> bytes = byte_leaves_for(setup.rule);
+    const Tree tree = private_tree(std::exchange(cells, {}), bytes, setup.memory);
+    return std::make_unique<HashStepper>(tree, std::move(bytes), setup, false);
+}
+
+std::unique_ptr<Stepper> make_stream_stepper(Cells cells, const Setup& setup) {
+    const Tree tree = private_tree(std::exchange(cells, {}), std::nullopt, setup.memory);
+    return std::make_unique<HashStepper>(tree, std::nullopt, setup, true);
 }
 
 } // namespace vivace::detail

@@ -142,7 +142,7 @@ public:
 
 private:
     static std::size_t real_quarters(const Node& node) {
-        return node.quarters.back() == memo_mark ? 1 : 4;
+        return node.quarters.back() == memo_mark ? 1 : node.quarters.back() == pair_mark ? 2 : 4;
     }
 
     void reach(NodeId id) {
@@ -198,8 +198,9 @@ bool SquareHeap::refill(Allowance& allowance, std::size_t nodes, std::size_t lea
         counts.leaves > store.leaf_index_.capacity() ||
         (counts.nodes * sizeof(Node)) + (counts.leaves * sizeof(Leaf)) > store.arena_.size() ||
         !affords(counts, {slot_count_of(store.node_index_), slot_count_of(store.leaf_index_)})) {
-        wanted_ = {wanted_.nodes + std::max(nodes, more.nodes),
-                   wanted_.leaves + std::max(leaves, more.leaves)};
+        // A worker that starts again may hold as much as it does now by the time that it is here.
+        wanted_ = {wanted_.nodes + std::max(nodes, more.nodes) + allowance.nodes.left(),
+                   wanted_.leaves + std::max(leaves, more.leaves) + allowance.leaves.left()};
         return false;
     }
     Allowance spent = {more.nodes != 0 ? allowance.nodes : NumberBlock{},

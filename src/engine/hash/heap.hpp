@@ -25,6 +25,13 @@ constexpr NodeId result_claimed = no_result - 1;
 /// its first quarter, advanced by the odd step that its second quarter names.
 constexpr NodeId memo_mark = no_result;
 
+inline Quad memo_of(NodeId square, NodeId step_name) {
+    return square == 0 ? Quad{} : Quad{square, step_name, 0, memo_mark};
+}
+
+/// A node with this as its last quarter is a pair of its first two (streams.hpp).
+constexpr NodeId pair_mark = result_claimed;
+
 /// Serial numbers that one thread may give to new squares.
 struct NumberBlock {
     std::uint32_t next = 0;

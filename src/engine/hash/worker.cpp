@@ -4,9 +4,9 @@
 
 namespace vivace::detail {
 
-void Worker::begin(NodeId root, Level level) {
-    call(level, Span::partial, 0, 1);
-    stack_.front() = root;
+void Worker::begin(std::span<const NodeId> squares, Level level, Span span) {
+    call(level, span, 0, squares.size());
+    std::ranges::copy(squares, stack_.begin());
 }
 
 void Worker::abandon() {
@@ -69,7 +69,7 @@ bool Worker::open(Frame& frame) {
             return false;
         }
         for (std::size_t i = 0; i < count; ++i) {
-            quads_[i] = list[i] == 0 ? Quad{} : Quad{list[i], crew_.step.name, 0, memo_mark};
+            quads_[i] = memo_of(list[i], crew_.step.name);
         }
         heap_.add(std::span(quads_).first(count), list, allowance_);
     }
@@ -105,8 +105,8 @@ bool Worker::take_centres(const Frame& frame) {
     if (tiles) {
         for (std::size_t first = 0; first < count; first += leaves_.size()) {
             const std::size_t size = std::min(leaves_.size(), count - first);
-            crew_.tile_kernel(crew_.rule, false, 0, heap_.leaves(),
-                              std::span(quads_).subspan(first, size), leaves_.data());
+            crew_.advance_tiles(false, 0, heap_.leaves(), std::span(quads_).subspan(first, size),
+                                leaves_.data());
             heap_.add(std::span(leaves_).first(size), list + first, allowance_);
         }
     } else {
@@ -196,11 +196,9 @@ void Worker::gather_quads(const Frame& frame) {
 void Worker::advance_tiles(const Frame& frame) {
     const std::size_t count = frame.parts - frame.batch;
     const HashStep& step = crew_.step;
-    const unsigned generations = frame.span == Span::full
-                                     ? tile_generations
-                                     : (step.generations % tile_generations).to_int64();
-    crew_.tile_kernel(crew_.rule, step.from_odd_generation, generations, heap_.leaves(),
-                      std::span(batch_quads_).first(count), leaves_.data());
+    const unsigned generations = step.of_tile(frame.span == Span::full);
+    crew_.advance_tiles(step.from_odd_generation, generations, heap_.leaves(),
+                        std::span(batch_quads_).first(count), leaves_.data());
     heap_.add(std::span(leaves_).first(count), ids_.data(), allowance_);
     publish(frame, ids_.data());
 }
@@ -210,28 +208,14 @@ void Worker::split(Frame& frame) {
     const std::size_t count = frame.parts - frame.batch;
     const Node* const nodes = heap_.nodes();
     for (std::size_t i = 0; i < count; ++i) {
-        const Quad nw = nodes[batch_quads_[i][0]].quarters;
-        const Quad ne = nodes[batch_quads_[i][1]].quarters;
-        const Quad sw = nodes[batch_quads_[i][2]].quarters;
-        const Quad se = nodes[batch_quads_[i][3]].quarters;
-        Quad* const straddling = &quads_[5 * i];
-        straddling[0] = {nw[1], ne[0], nw[3], ne[2]};
-        straddling[1] = {nw[2], nw[3], sw[0], sw[1]};
-        straddling[2] = {nw[3], ne[2], sw[1], se[0]};
-        straddling[3] = {ne[2], ne[3], se[0], se[1]};
-        straddling[4] = {sw[1], se[0], sw[3], se[2]};
+        list_straddling(nodes, batch_quads_[i], &quads_[5 * i]);
     }
     heap_.add(std::span(quads_).first(5 * count), ids_.data(), allowance_);
     for (std::size_t i = 0; i < count; ++i) {
-        const Quad& corner = batch_quads_[i];
-        const NodeId* const middle = &ids_[5 * i];
-        const std::array nine = {corner[0], middle[0], corner[1], middle[1], middle[2],
-                                 middle[3], corner[2], middle[4], corner[3]};
-        std::ranges::copy(nine, &stack_[frame.parts + (9 * i)]);
+        list_nine(batch_quads_[i], &ids_[5 * i], &stack_[frame.parts + (9 * i)]);
     }
     frame.move = Move::regroup;
-    const bool whole_half = frame.span == Span::full || crew_.step.generations.bit(frame.level - 3);
-    call(frame.level - 1, whole_half ? Span::full : Span::none, frame.parts, 9 * count);
+    call(frame.level - 1, first_half(frame.level, frame.span), frame.parts, 9 * count);
 }
 
 /// Groups each nine results into four overlapping squares.
@@ -249,8 +233,7 @@ bool Worker::regroup(Frame& frame) {
     }
     heap_.add(std::span(quads_).first(4 * count), parts, allowance_);
     frame.move = Move::join;
-    const Span rest = crew_.step.lowest_bit < frame.level - 3 ? Span::partial : Span::none;
-    call(frame.level - 1, frame.span == Span::full ? Span::full : rest, frame.parts, 4 * count);
+    call(frame.level - 1, second_half(frame.level, frame.span), frame.parts, 4 * count);
     return true;
 }
 

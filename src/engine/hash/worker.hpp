@@ -41,7 +41,41 @@ struct HashStep {
     NodeId name = 0;
     /// The position of the lowest set bit of `generations`.
     Level lowest_bit = 0;
+
+    /// What falls to a tile: its full time, or else the rest of the step.
+    unsigned of_tile(bool full) const {
+        return full ? tile_generations : (generations % tile_generations).to_int64();
+    }
 };
+
+/// As `TileKernel`, for one rule.
+using TileAdvancer =
+    std::function<void(bool from_odd_generation, unsigned generations, const Leaf* leaves,
+                       std::span<const Quad> tiles, Leaf* centres)>;
+
+inline TileAdvancer two_state_advancer(const Rule& rule) {
+    return std::bind_front(pick_tile_kernel(), CompiledRule(TwoStateRule(rule)));
+}
+
+/// Of the nine overlapping parts of a square, the five that straddle its `quarters`.
+inline void list_straddling(const Node* nodes, const Quad& quarters, Quad* five) {
+    const Quad nw = nodes[quarters[0]].quarters;
+    const Quad ne = nodes[quarters[1]].quarters;
+    const Quad sw = nodes[quarters[2]].quarters;
+    const Quad se = nodes[quarters[3]].quarters;
+    five[0] = {nw[1], ne[0], nw[3], ne[2]};
+    five[1] = {nw[2], nw[3], sw[0], sw[1]};
+    five[2] = {nw[3], ne[2], sw[1], se[0]};
+    five[3] = {ne[2], ne[3], se[0], se[1]};
+    five[4] = {sw[1], se[0], sw[3], se[2]};
+}
+
+/// All nine, in reading order.
+inline void list_nine(const Quad& quarters, const NodeId* five, NodeId* nine) {
+    const std::array all = {quarters[0], five[0],     quarters[1], five[1],    five[2],
+                            five[3],     quarters[2], five[4],     quarters[3]};
+    std::memcpy(nine, all.data(), sizeof all);
+}
 
 /// The most squares that a worker computes together.
 constexpr std::size_t largest_batch = most_added_at_once / 9;
@@ -49,8 +83,7 @@ constexpr std::size_t largest_batch = most_added_at_once / 9;
 /// What the workers share. It changes only while they are stopped, but for the atomics.
 struct Crew {
     SquareHeap& heap;
-    CompiledRule rule;
-    TileKernel tile_kernel = pick_tile_kernel();
+    TileAdvancer advance_tiles;
     HashStep step{};
     std::size_t batch_size = largest_batch;
     std::vector<std::unique_ptr<Worker>> workers{};
@@ -65,10 +98,22 @@ class Worker {
 public:
     explicit Worker(Crew& crew) : crew_(crew), heap_(crew.heap) {}
 
-    /// Sets out to advance `root` by the crew's step, which is less than its full one.
-    void begin(NodeId root, Level level);
+    /// How far to advance a square: not at all, by the rest of the step, or by its full time.
+    enum class Span : std::uint8_t { none, partial, full };
+
+    /// Sets out to advance at most `most_added_at_once` squares.
+    void begin(std::span<const NodeId> squares, Level level, Span span);
     bool finished() const { return frames_.empty(); }
-    NodeId result() const { return stack_.front(); }
+    const NodeId* results() const { return stack_.data(); }
+
+    /// How far the nine parts of a square go, and then the four.
+    Span first_half(Level level, Span span) const {
+        return span == Span::full || crew_.step.generations.bit(level - 3) ? Span::full
+                                                                           : Span::none;
+    }
+    Span second_half(Level level, Span span) const {
+        return span == Span::full || crew_.step.lowest_bit < level - 3 ? span : Span::none;
+    }
 
     /// Works until the crew stops. It stops the crew when it has finished, or when `keep_going`,
     /// which it asks every few microseconds, says so.
@@ -85,8 +130,6 @@ public:
     std::uint64_t work() const { return work_.load(std::memory_order_relaxed); }
 
 private:
-    /// How far to advance a square: not at all, by the rest of the step, or by its full time.
-    enum class Span : std::uint8_t { none, partial, full };
     enum class Move : std::uint8_t { open, pick, regroup, join };
 
     /// A list of squares to be replaced by their results. On the stack it is followed by those that
