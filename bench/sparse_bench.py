@@ -5,7 +5,14 @@ from pathlib import Path
 from statistics import geometric_mean
 
 from harness import against_target, golly_pattern, race, require
-from plane_workloads import Workload, chaos_workloads, golly_population, info, population, write_soup
+from plane_workloads import (
+    Workload,
+    chaos_workloads,
+    golly_population,
+    info,
+    population,
+    write_soup,
+)
 
 LEAST_RATIO = 6
 MEAN_RATIO = 12

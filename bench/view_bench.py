@@ -4,8 +4,9 @@ import time
 from collections.abc import Callable
 
 import numpy as np
-import vivace
 from harness import require
+
+import vivace
 
 SIDE = 2048
 MOST = 2

@@ -38,7 +38,8 @@ def test_lists_devices_by_number(vivace, monkeypatch):
 def test_steps_a_matrix(vivace):
     done = vivace(*ON_GPU)
     assert json.loads(done.stdout) == [[0, 0, 0], [1, 0, 1], [0, 1, 1], [0, 1, 0]]
-    assert not done.stderr
+    assert done.stderr.startswith("note: the gpu engine is running on a CPU, device 0")
+    assert not vivace(*ON_GPU, "--quiet").stderr
 
 
 @pytest.mark.parametrize("edges", ["dead", "wrap"])

@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <chrono>
 
+#include "engine/gpu/device.hpp"
+#include "frame/console.hpp"
 #include "options/meter.hpp"
+#include "options/options.hpp"
 
 namespace vivace::cli {
 namespace {
@@ -40,6 +43,11 @@ void Stages::follow(detail::Run& run, const Integer& last,
     const Integer first = run.generation();
     const Integer total = last - first;
     run.start();
+    if (arguments_.text("--engine") == to_string(Engine::gpu) && !arguments_.has("--quiet")) {
+        if (const auto text = detail::gpu::note_on_device(universe_options(arguments_).device)) {
+            note(*text);
+        }
+    }
     Meter meter(arguments_, "generation");
     meter.drop_guard();
     std::chrono::duration<double> taken{};

@@ -45,8 +45,7 @@ public:
         bool cancelled = false;
         while (!cancelled && generation() < target) {
             try {
-                if (!turn_ || outcome_.seconds >= turn_->seconds ||
-                    pool_.find(turn_->engine) == nullptr) {
+                if (!turn_ || outcome_.seconds >= turn_->seconds) {
                     begin_turn(target);
                 }
                 cancelled = !play(target, poll);

@@ -40,13 +40,13 @@ std::shared_ptr<Device> choose_device(const Devices& devices, std::optional<int>
     return device;
 }
 
-std::string note_on_device(std::optional<int> number) {
+std::optional<std::string> note_on_device(std::optional<int> number) {
     const DeviceInfo& info = choose_device(find_devices(), number)->info();
-    return info.kind == DeviceInfo::Kind::cpu
-               ? fmt::format(
-                     "the gpu engine is running on a CPU, {}, where the dense engine is faster",
-                     title_of(info))
-               : "";
+    if (info.kind != DeviceInfo::Kind::cpu) {
+        return std::nullopt;
+    }
+    return fmt::format("the gpu engine is running on a CPU, {}; the dense engine is faster there",
+                       title_of(info));
 }
 
 std::string title_of(const DeviceInfo& device) {

@@ -79,8 +79,8 @@ std::optional<int> default_device(const Devices& devices);
 /// Device `number`, or the default. Throws `Error` unless it exists and is usable.
 std::shared_ptr<Device> choose_device(const Devices& devices, std::optional<int> number);
 
-/// For a front end to pass on: that the device which `choose_device` gives is no GPU. Else empty.
-std::string note_on_device(std::optional<int> number);
+/// For a front end to pass on, if the device that `choose_device` gives is a CPU.
+std::optional<std::string> note_on_device(std::optional<int> number);
 
 /// For messages: `device 0 (NVIDIA H100)`.
 std::string title_of(const DeviceInfo& device);

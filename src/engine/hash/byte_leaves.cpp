@@ -113,7 +113,8 @@ void advance_side_by_side(const CellKernel& kernel, std::size_t generations, con
 
 // Where cells are dear to compute, smaller leaves leave more of them to be remembered.
 ByteLeaves::ByteLeaves(const Rule& rule)
-    : kernel_(rule), planes_(planes_for(rule.states())), scale_(kernel_.cost_per_cell() > 1 ? 3 : 2) {}
+    : kernel_(rule), planes_(planes_for(rule.states())),
+      scale_(kernel_.cost_per_cell() > 1 ? 3 : 2) {}
 
 Tree ByteLeaves::pack(const Cells& cells, std::uint64_t memory) const {
     const Rect area = cells.extent();
