@@ -25,6 +25,13 @@ constexpr NodeId result_claimed = no_result - 1;
 /// its first quarter, advanced by the odd step that its second quarter names.
 constexpr NodeId memo_mark = no_result;
 
+inline Quad memo_of(NodeId square, NodeId step_name) {
+    return square == 0 ? Quad{} : Quad{square, step_name, 0, memo_mark};
+}
+
+/// A node with this as its last quarter is a pair of its first two (streams.hpp).
+constexpr NodeId pair_mark = result_claimed;
+
 /// Serial numbers that one thread may give to new squares.
 struct NumberBlock {
     std::uint32_t next = 0;
@@ -56,6 +63,8 @@ public:
 
     /// For reading only, and only while no thread runs.
     const std::shared_ptr<NodeStore>& store() const { return store_; }
+    /// Changes whenever ids come to mean other squares.
+    std::uint64_t numbering() const { return numbering_; }
     const Node* nodes() const { return nodes_; }
     /// Leaf `id` is `leaves()[id]`.
     const Leaf* leaves() const { return leaves_; }
@@ -106,6 +115,7 @@ private:
     Node* nodes_ = nullptr;
     Leaf* leaves_ = nullptr;
     std::uint64_t budget_;
+    std::uint64_t numbering_ = 0;
     Team* team_ = nullptr;
 
     alignas(Pages::alignment) std::mutex refill_mutex_;
