@@ -22,7 +22,6 @@ dependencies:
   - cli11
   - nlohmann_json
   - ncurses
-  - cpp-httplib
   # The Python package
   - python>=3.10
   - pip

@@ -6,7 +6,7 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: 'error', 'no-var': 'error', 'prefer-const': 'error' } },
   {
-    files: ['apps/viewer/page/*.js'],
+    files: ['apps/viewer/**/*.js'],
     languageOptions: { globals: globals.browser },
     rules: {
       // Names and comments come from files, and must stay text.

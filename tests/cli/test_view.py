@@ -4,7 +4,9 @@ import contextlib
 import http.client
 import json
 import os
+import re
 import signal
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
@@ -32,6 +34,13 @@ class Viewer:
         actual, body = self.request("POST", f"/api/{route}", f"{line}\n{content}".encode())
         assert actual == status, body
         return body
+
+    def fields(self, route, content="", **fields):
+        return json.loads(self.call(route, content, **fields).split(b"\n", 1)[0])
+
+    def peak_mib(self):
+        status = Path(f"/proc/{self.process.pid}/status").read_text()
+        return int(re.search(r"VmHWM:\s*(\d+)", status)[1]) / 1024
 
     def state(self, **fields):
         """The generation, and the live cells near the origin, once any step is over."""
@@ -101,6 +110,10 @@ def test_bad_requests_get_a_message_and_change_nothing(viewer):
     viewer.call("goto", generation=-1, status=400)
     viewer.call("draw", "1 1\n2 two", status=400)
     viewer.call("export", format="mcell", status=400)
+    viewer.call("move", x=0, y=0, width=0, height=1, dx=1, dy=1, status=400)
+    viewer.call("fill", x=0, y=0, width="1e30", height=9, density=50, seed="", status=400)
+    viewer.call("place", x=0, y=0, held=0, status=400)
+    viewer.call("restore", version=2, name="later", status=400)
     viewer.call("nothing", status=400)
     assert viewer.state(advance=7) == (7, evolve(R_PENTOMINO, 7))
 
@@ -119,6 +132,80 @@ def test_going_back_replays_from_the_last_edit_or_else_the_start(viewer):
     viewer.call("undo")
     assert viewer.state() == (13, evolve(edited, 3))
     viewer.call("reset")
+    assert viewer.state() == (0, R_PENTOMINO)
+
+
+def test_stepping_back_keeps_each_edit_until_its_generation_is_passed(viewer):
+    blocks = [{(x + dx, 20 + dy) for dx in (0, 1) for dy in (0, 1)} for x in (10, 20)]
+    for block in blocks:
+        viewer.state(advance=2)
+        viewer.call("draw", "\n".join(f"{x} {y}" for x, y in block))
+    viewer.state(advance=1)
+    for generation, drawn in [(4, blocks), (3, blocks[:1]), (2, blocks[:1]), (1, []), (0, [])]:
+        viewer.call("back", generations=1)
+        assert viewer.state() == (generation, evolve(R_PENTOMINO, generation).union(*drawn))
+
+
+def test_no_edit_loses_cells_over_the_edge_of_a_board(viewer):
+    viewer.call("open", "[[1,1,1],[0,0,0]]", name="board")
+    row = {"x": 0, "y": 0, "width": 3, "height": 1}
+    assert b"do not fit" in viewer.call("turn", turn="clockwise", status=400, **row)
+    assert viewer.fields("move", dx=5, dy=5, **row)["area"]["y"] == "1"
+    held = viewer.fields("hold", "pulsar", name="pulsar")["held"]
+    assert b"do not fit" in viewer.call("place", held=held, x=0, y=0, status=400)
+    assert viewer.state() == (0, {(0, 1), (1, 1), (2, 1)})
+
+
+def test_a_pattern_with_no_rule_takes_the_command_lines(vivace):
+    viewer = Viewer(vivace.start("view", "block", "--no-open", "--rule", "HighLife:T9,9"))
+    viewer.call("open", "glider", name="glider")
+    assert b"B36/S23:T9,9" in viewer.call("export", format="rle")
+    assert "does not fit" in viewer.fields("open", "pulsar", name="pulsar")["notes"][0]
+    assert b"B36/S23\n" in viewer.call("export", format="rle")
+
+
+def test_identify_says_when_its_time_ran_out(viewer):
+    assert "after 0 seconds" in viewer.fields("identify", seconds=0)["text"]
+
+
+def test_a_pattern_that_a_browser_has_stored_opens(viewer):
+    stored = (Path(__file__).parent / "stored/viewer-1.txt").read_bytes()
+    assert viewer.request("POST", "/api/restore", stored)[0] == 200
+    edited = evolve(R_PENTOMINO, 10) | {(20, 20), (21, 20), (22, 20)}
+    for state in [(15, evolve(edited, 5)), (10, edited), (0, R_PENTOMINO)]:
+        assert viewer.state() == state
+        viewer.call("rewind")
+
+
+def test_exports_and_uploads_keep_within_the_memory_limit(vivace):
+    vivace("soup", 6000, "-o", "board.pbm")
+    viewer = Viewer(vivace.start("view", "board.pbm", "--no-open", "--memory", "32M"))
+    at_rest = viewer.peak_mib()
+    assert len(viewer.call("export", format="csv").split(b"\n", 1)[1]) == 2 * 6000**2
+
+    def upload(rows):
+        return viewer.request(
+            "POST", "/api/open", b'{"name": "a"}\n' + (b"0,1," * 499 + b"0,1\n") * rows
+        )
+
+    with ThreadPoolExecutor(8) as pool:
+        replies = list(pool.map(upload, [500, 15_000] * 4))
+    assert [status for status, _ in replies] == [200, 400] * 4
+    assert b"--memory" in replies[1][1]
+    assert viewer.peak_mib() < at_rest + 32
+
+
+def test_cancel_is_answered_while_other_requests_are_stuck(viewer):
+    with contextlib.ExitStack() as stack:
+        for route in ["draw"] + ["open"] * 20:
+            link = http.client.HTTPConnection("127.0.0.1", viewer.port, 30)
+            stack.callback(link.close)
+            headers = {"X-Vivace-Token": viewer.token, "Content-Length": "100000"}
+            link.request("POST", f"/api/{route}", '{"name": "a"}\n' + " " * 9000, headers)
+        viewer.call("cancel")
+        link.sock.setblocking(False)
+        with pytest.raises(BlockingIOError):  # It has not been timed out to make way.
+            link.sock.recv(1)
     assert viewer.state() == (0, R_PENTOMINO)
 
 

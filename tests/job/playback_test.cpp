@@ -79,6 +79,40 @@ TEST(Playback, ShowsTrueGenerationsDuringAnEndlessStepAndAfterCancelling) {
     EXPECT_EQ(playback.status().generation, after.status.generation + 3);
 }
 
+TEST(Playback, RunsOnlyWhileTheCallerWaitsIfTheCallerDrives) {
+    Playback playback(glider_on_torus(), plodding, Playback::Driver::caller);
+    playback.start(Integer::power_of_two(100));
+    EXPECT_EQ(playback.status().generation, 0);
+    while (playback.generation() == 0) {
+        ASSERT_FALSE(playback.wait(1ms));
+    }
+    const auto during = playback.frame(whole_board);
+    EXPECT_EQ(during.status.target, Integer::power_of_two(100));
+    EXPECT_EQ(during.pixels, pixels_at(during.status.generation));
+    playback.cancel();
+    EXPECT_FALSE(playback.status().step);
+    EXPECT_EQ(playback.generation(), during.status.generation);
+}
+
+TEST(Playback, TrailHoldsEveryGenerationOfAStep) {
+    constexpr int generations = 21;
+    Playback playback(glider_on_torus(), {});
+    playback.start_trail(1U << 20U);
+    playback.start(generations);
+    ASSERT_TRUE(playback.wait(60s));
+    std::vector<std::uint8_t> expected = pixels_at(0);
+    for (int generation = 1; generation <= generations; ++generation) {
+        std::ranges::transform(expected, pixels_at(generation), expected.begin(), std::bit_or());
+    }
+    EXPECT_EQ(playback.frame(whole_board).trail, expected);
+
+    playback.start_trail(1);
+    playback.start(1);
+    ASSERT_TRUE(playback.wait(60s));
+    EXPECT_TRUE(playback.take_failure());
+    EXPECT_FALSE(playback.has_trail());
+}
+
 TEST(Playback, LoadingEndsARunningStep) {
     Playback playback(glider_on_torus(), plodding);
     playback.start(Integer::power_of_two(100));

@@ -1,19 +1,25 @@
-// Starts `vivace view` and Chromium, for the page's tests and its benchmark.
+// Starts the viewer and a browser, for the page's tests and its benchmark.
+// VIVACE_TRANSPORT is `server` or `web`, and VIVACE_BROWSER is `chromium` or `firefox`.
 
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { createServer } from 'node:http';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 
-import { chromium } from 'playwright-core';
+import { chromium, firefox } from 'playwright-core';
 
-const folder =
-  process.env.VIVACE_BIN ?? fileURLToPath(new URL('../../build/release/bin', import.meta.url));
-export const vivace = path.join(folder, 'vivace');
+const root = fileURLToPath(new URL('../..', import.meta.url));
+export const vivace = path.join(process.env.VIVACE_BIN ?? `${root}/build/release/bin`, 'vivace');
+export const transport = process.env.VIVACE_TRANSPORT ?? 'server';
+export const browserName = process.env.VIVACE_BROWSER ?? 'chromium';
 
-export async function startViewer(...args) {
+const usedPorts = new Set();
+
+async function startViewer(...args) {
   const child = spawn(vivace, ['view', '--no-open', '--quiet', ...args], {
     stdio: ['ignore', 'pipe', 'inherit'],
   });
@@ -29,10 +35,62 @@ export async function startViewer(...args) {
   return { url, stop };
 }
 
-/** Takes $CHROMIUM, else the `chromium` on PATH. */
+/** Serves dist/web from a subfolder, as the plainest of file servers would. */
+async function startFileServer() {
+  const types = {
+    '.html': 'text/html',
+    '.js': 'text/javascript',
+    '.css': 'text/css',
+    '.svg': 'image/svg+xml',
+  };
+  const server = createServer(async (request, response) => {
+    const { pathname } = new URL(request.url, 'http://127.0.0.1');
+    const file = path.join(root, 'dist', pathname.replace(/\/$/, '/index.html'));
+    const content = await readFile(file).catch(() => null);
+    const type = types[path.extname(file)] ?? 'application/octet-stream';
+    response.writeHead(content ? 200 : 404, { 'Content-Type': type }).end(content);
+  });
+  // A browser stores things by port, so none may come round again.
+  do {
+    server.close();
+    await once(server.listen(0, '127.0.0.1'), 'listening');
+  } while (usedPorts.has(server.address().port));
+  usedPorts.add(server.address().port);
+  const stop = () => {
+    server.close();
+    server.closeAllConnections();
+  };
+  return { url: `http://127.0.0.1:${server.address().port}/web/`, stop };
+}
+
+/** The viewer on the chosen transport, with a memory limit such as `8M` if one is given. */
+export async function startHost(memory) {
+  if (transport === 'server') return startViewer(...(memory ? ['--memory', memory] : []));
+  const { url, stop } = await startFileServer();
+  return { url: memory ? `${url}?memory=${memory}` : url, stop };
+}
+
+/** Takes the environment's `variable`, else the first of `names` on PATH. */
+function findProgram(variable, ...names) {
+  const folders = process.env.PATH.split(path.delimiter);
+  const candidates = names.flatMap((name) => folders.map((folder) => path.join(folder, name)));
+  const program = process.env[variable] ?? candidates.find(existsSync);
+  if (!program) throw new Error(`install ${names[0]}, or set ${variable} to its path`);
+  return program;
+}
+
 export function launchBrowser() {
-  const candidates = process.env.PATH.split(path.delimiter).map((at) => path.join(at, 'chromium'));
-  const executablePath = process.env.CHROMIUM ?? candidates.find(existsSync);
-  if (!executablePath) throw new Error('install chromium, or set CHROMIUM to its path');
-  return chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
+  if (browserName === 'chromium') {
+    const executablePath = findProgram('CHROMIUM', 'chromium');
+    return chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
+  }
+  return firefox.launch({
+    channel: 'moz-firefox', // An ordinary Firefox, through WebDriver BiDi.
+    executablePath: findProgram('FIREFOX', 'firefox-esr', 'firefox'),
+    firefoxUserPrefs: {
+      'dom.events.testing.asyncClipboard': true,
+      'layout.css.prefers-color-scheme.content-override': 0, // Dark.
+      'ui.prefersReducedMotion': 1,
+    },
+  });
 }

@@ -6,8 +6,8 @@
 #include "commands/opening.hpp"
 #include "frame/console.hpp"
 #include "options/options.hpp"
-#include "viewer/browser.hpp"
-#include "viewer/server.hpp"
+#include "viewer/server/browser.hpp"
+#include "viewer/server/server.hpp"
 
 namespace vivace::cli {
 namespace {
@@ -30,8 +30,17 @@ void run_view(const Arguments& arguments) {
         source.name == "-" ? "standard input" : std::filesystem::path(source.name).filename();
 
     const InterruptGuard guard;
-    viewer::Api api({advanced(std::move(source.pattern), start, options, arguments), name},
-                    options);
+    const ReadOptions reading = read_options(arguments);
+    std::optional<viewer::Settings> chosen;
+    if (arguments.has("--rule") || arguments.has("--edges") || arguments.has("--size")) {
+        chosen = {source.pattern.rule(), source.pattern.grid()};
+    }
+    viewer::Api api(
+        viewer::Moment::starting_with(
+            advanced(std::move(source.pattern), start, options, arguments), name, chosen),
+        {.universe = options,
+         .rule_folders = reading.rule_folders,
+         .keep_states = reading.keep_states});
     const viewer::Server server(api, port);
     print_line(server.url());
     flush();

@@ -120,7 +120,7 @@ private:
 
     /// Returns whether a step is still running, so that there will be more to show.
     bool draw() {
-        auto [status, densities] = playback_.frame(stage_.viewport());
+        auto [status, densities, trail] = playback_.frame(stage_.viewport());
         if (const auto failure = playback_.take_failure()) {
             failure_ = detail::printable(detail::with_flags(*failure));
             playing_ = false;

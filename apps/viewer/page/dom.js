@@ -57,24 +57,13 @@ export function sharpContext(canvas, settings) {
   return /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d', settings));
 }
 
-/** @param {unknown} error */
-export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
-
-let toastTimer = 0;
-
 /**
- * Shows a passing message; an empty one hides the last.
- * @param {string} message
- * @param {{isError?: boolean}} [options]
+ * @param {string} label
+ * @param {() => unknown} onClick
  */
-export function toast(message, { isError = false } = {}) {
-  const element = byId('toast');
-  element.textContent = message;
-  element.classList.toggle('error', isError);
-  element.hidden = message === '';
-  clearTimeout(toastTimer);
-  toastTimer = setTimeout(
-    () => (element.hidden = true),
-    isError ? 12_000 : 2000 + 40 * message.length,
-  );
+export function makeChip(label, onClick) {
+  const button = document.createElement('button');
+  Object.assign(button, { type: 'button', className: 'chip', textContent: label });
+  button.addEventListener('click', onClick);
+  return button;
 }

@@ -13,6 +13,17 @@ export function readable(number) {
 }
 
 /**
+ * Every digit; or, past `most` of them, those at each end.
+ * @param {bigint} number
+ * @param {number} most
+ */
+export function exactly(number, most) {
+  const digits = number.toString();
+  if (digits.length <= most) return number.toLocaleString('en-US');
+  return `${digits.slice(0, 9)}…${digits.slice(-15)} (${readable(BigInt(digits.length))} digits)`;
+}
+
+/**
  * `part / whole`, which plain division would lose once either is past a double's range.
  * @param {bigint} part
  * @param {bigint} whole

@@ -1,0 +1,230 @@
+// Where the camera goes: where the user steers it, and after the pattern when that would be lost.
+
+import { buttonFor, byId } from '../dom.js';
+import { bigints, call } from '../session/api.js';
+
+/** @import { Camera, Cell, Point } from './camera.js' */
+/** @import { Rect } from '../session/api.js' */
+/** @import { Frame } from '../session/player.js' */
+
+// In CSS pixels.
+const reachOfZoom = 80;
+const smallestScene = 40;
+const usualBar = 56;
+/** A cell is 2^this pixels wide after a jump from far out. */
+const zoomAfterJump = 3;
+
+/** After these, the whole of the pattern is shown afresh. */
+const openings = ['open', 'soup', 'clear'];
+/** After these, the camera moves unless it shows the whole pattern. */
+const leaps = ['goto', 'rewind'];
+/** After these, it moves only if it shows none of it. */
+const returns = ['undo', 'redo', 'back', 'elsewhere'];
+
+/**
+ * Whether the frame was fetched with all of its scene in view.
+ * @param {Frame} frame
+ */
+function holdsScene({ viewport, scene }) {
+  const level = BigInt(viewport.level);
+  return (
+    scene.x >> level >= viewport.x &&
+    scene.y >> level >= viewport.y &&
+    (scene.x + scene.width - 1n) >> level < viewport.x + BigInt(viewport.width) &&
+    (scene.y + scene.height - 1n) >> level < viewport.y + BigInt(viewport.height)
+  );
+}
+
+export class Navigator {
+  /** @type {Frame | null} */
+  #frame = null;
+  #isFollowing = false;
+  /** Whether the user has steered during the leap that is under way. */
+  #hasSteered = false;
+  /**
+   * From far out, a pattern may be thinner than a pixel, and a zoom about any point that is not
+   * exactly on it would lose it. So a zoom holds on to a live cell, and keeps that at one point.
+   * @type {{cell: Cell, point: Point, anchor: Point | null} | null}
+   */
+  #grip = null;
+  #camera;
+  #onError;
+
+  /**
+   * @param {Camera} camera
+   * @param {(error: unknown) => void} onError
+   */
+  constructor(camera, onError) {
+    this.#camera = camera;
+    this.#onError = onError;
+  }
+
+  /** The part of the board that no panel covers. */
+  get #wholeRoom() {
+    const [whole, free] = ['board', 'room'].map((id) => byId(id).getBoundingClientRect());
+    return new DOMRect(free.x - whole.x, free.y - whole.y, free.width, free.height);
+  }
+
+  /** The same, less what a tool's bar covers, or soon may where there is room to spare. */
+  get room() {
+    const { x, y, width, height } = this.#wholeRoom;
+    const bars = [...document.querySelectorAll('.bar')].map((bar) => bar.clientHeight + 8);
+    const covered = Math.max(...bars, height > 8 * usualBar ? usualBar : 0);
+    return new DOMRect(x, y + covered, width, height - covered);
+  }
+
+  get middle() {
+    const { x, y, width, height } = this.#wholeRoom;
+    return { x: x + width / 2, y: y + height / 2 };
+  }
+
+  /** @param {Frame} frame The one on show. */
+  see(frame) {
+    if (frame.generation !== this.#frame?.generation || frame.cause) this.#grip = null;
+    if (!frame.step) this.#hasSteered = false;
+    this.#frame = frame;
+  }
+
+  /**
+   * Moves the camera if `frame` would not show what it should, and says whether it has jumped.
+   * @param {Frame} frame
+   * @param {Frame | null} last
+   */
+  aim(frame, last) {
+    const { about, cause, scene } = frame;
+    const isNew = about.opening !== last?.about.opening || about.suffix !== last.about.suffix;
+    if (isNew || openings.includes(cause)) return this.#jumpTo(scene);
+    if (frame.generation === last.generation || !frame.bounds) return false;
+
+    const { left, top, right, bottom } = this.#camera.sidesOf(scene);
+    const isSpeck = Math.max(right - left, bottom - top) < smallestScene && this.#camera.zoom < 0;
+    const isShown = this.#camera.shows(scene) && holdsScene(frame);
+    if (leaps.includes(cause) && !this.#hasSteered && (!isShown || isSpeck)) {
+      return this.#jumpTo(scene);
+    }
+    if (returns.includes(cause) && (isSpeck || !frame.densities.some(Boolean))) {
+      return this.#jumpTo(scene);
+    }
+    if (this.#isFollowing && !isShown) return this.#jumpTo(scene);
+    if (this.#isFollowing && !this.#camera.shows(scene, this.room)) {
+      this.#camera.fit(scene, this.room, { glide: true });
+    }
+    return false;
+  }
+
+  /** @param {Rect} [rect] By default, the pattern. */
+  fit(rect = this.#frame?.scene) {
+    this.#grip = null;
+    if (rect) this.#camera.fit(rect, this.room, { glide: true });
+  }
+
+  toggleFollowing() {
+    this.#follow(!this.#isFollowing);
+    if (this.#isFollowing) this.fit();
+  }
+
+  /** @param {Cell} cell */
+  centreOn(cell) {
+    this.#steer();
+    this.#grip = null;
+    const zoomBy = this.#camera.zoom < 0 ? zoomAfterJump - this.#camera.zoom : 0;
+    this.#camera.pin(cell, this.middle, { zoomBy, glide: true });
+  }
+
+  /**
+   * @param {Point} pan
+   * @param {boolean} glide
+   */
+  pan(pan, glide) {
+    this.#steer();
+    if (this.#grip) {
+      const { point } = this.#grip;
+      this.#grip.point = { x: point.x + pan.x, y: point.y + pan.y };
+      if (!this.#grip.anchor) this.#grip = null;
+    }
+    this.#camera.move({ pan, glide });
+  }
+
+  /**
+   * @param {number} zoomBy
+   * @param {Point | null} anchor With none, the middle, and the nearest live cell is brought there.
+   * @param {boolean} glide
+   */
+  zoom(zoomBy, anchor, glide) {
+    this.#steer();
+    const near = (/** @type {Point} */ point) =>
+      anchor && Math.hypot(anchor.x - point.x, anchor.y - point.y) < reachOfZoom * 1.5;
+    const grip = this.#grip;
+    if (grip && (grip.anchor ? !near(grip.point) : anchor)) this.#grip = null;
+    if (!this.#grip && zoomBy > 0 && this.#camera.zoom < 0) this.#takeGrip(anchor);
+    if (this.#grip) {
+      this.#camera.pin(this.#grip.cell, this.#grip.point, { zoomBy, glide });
+    } else {
+      this.#camera.move({ zoomBy, anchor: anchor ?? this.middle, glide });
+    }
+  }
+
+  /**
+   * Grips the corner of the nearest lit pixel, until the session names a live cell in it.
+   * @param {Point | null} anchor
+   */
+  #takeGrip(anchor) {
+    const area = this.nearestLitPixel(anchor ?? this.middle, anchor ? reachOfZoom : Infinity);
+    if (!area) return;
+    const grip = { cell: area, point: anchor ? this.#camera.toScreen(area) : this.middle, anchor };
+    this.#grip = grip;
+    call('cell', area).then(({ fields }) => {
+      if (this.#grip !== grip || !fields.x) return;
+      grip.cell = bigints(fields);
+      this.#camera.pin(grip.cell, grip.point, { zoomBy: 0, glide: this.#camera.isGliding });
+    }, this.#onError);
+  }
+
+  /**
+   * The cells under the nearest lit pixel, within `reach` CSS pixels.
+   * @param {Point} point
+   * @param {number} reach
+   * @returns {Rect | null}
+   */
+  nearestLitPixel(point, reach) {
+    if (!this.#frame) return null;
+    const { viewport, densities } = this.#frame;
+    const level = BigInt(viewport.level);
+    const cell = this.#camera.cellAt(point);
+    const x = Number((cell.x >> level) - viewport.x);
+    const y = Number((cell.y >> level) - viewport.y);
+    let nearest = -1;
+    let least = (reach / 2 ** (this.#camera.zoom + viewport.level)) ** 2;
+    for (let index = 0; index < densities.length; index++) {
+      if (densities[index] === 0) continue;
+      const row = Math.floor(index / viewport.width);
+      const distance = (index - row * viewport.width - x) ** 2 + (row - y) ** 2;
+      if (distance < least) [nearest, least] = [index, distance];
+    }
+    if (nearest < 0) return null;
+    return {
+      x: (viewport.x + BigInt(nearest % viewport.width)) << level,
+      y: (viewport.y + BigInt(Math.floor(nearest / viewport.width))) << level,
+      width: 1n << level,
+      height: 1n << level,
+    };
+  }
+
+  /** @param {Rect} scene */
+  #jumpTo(scene) {
+    this.#grip = null;
+    this.#camera.fit(scene, this.room, { glide: false });
+    return true;
+  }
+
+  #steer() {
+    this.#hasSteered = Boolean(this.#frame?.step);
+    this.#follow(false);
+  }
+
+  /** @param {boolean} isFollowing */
+  #follow(isFollowing) {
+    this.#isFollowing = isFollowing;
+    buttonFor('follow').ariaPressed = String(isFollowing);
+  }
+}

@@ -1,0 +1,102 @@
+// Says what the pattern, the selection or one object is.
+
+import { buttonFor, setText } from '../dom.js';
+import { bigints } from '../session/api.js';
+import { withProgress } from './messages.js';
+
+/** @import { Board } from '../board/board.js' */
+/** @import { Point } from '../board/camera.js' */
+/** @import { Colours } from '../board/theme.js' */
+/** @import { Context } from '../editor/context.js' */
+/** @import { Fields, Rect } from '../session/api.js' */
+/** @import { Frame } from '../session/player.js' */
+
+/** In CSS pixels. */
+const reachOfClick = 12;
+/** These leave the pattern what it was, if at another generation. */
+const harmless = ['', 'goto', 'back', 'trail', 'hold', 'turnheld'];
+
+export class Identifier {
+  /** @type {Rect | null} What is being pointed out, until the pattern moves on. */
+  #marked = null;
+  /** @type {AbortController | null} */
+  #question = null;
+  #context;
+
+  /** @param {Context} context */
+  constructor(context) {
+    this.#context = context;
+    context.board.overlays.push(this);
+  }
+
+  /** @param {Rect | null} rect */
+  mark(rect) {
+    this.#marked = rect;
+    this.#context.repaint();
+  }
+
+  /**
+   * @param {Frame} frame
+   * @param {Frame | null} last
+   */
+  see(frame, last) {
+    const hasChanged = frame.about !== last?.about && !harmless.includes(frame.cause);
+    if (hasChanged) {
+      this.#question?.abort();
+      setText('identity', '');
+    }
+    if (hasChanged || frame.generation !== last?.generation) this.#marked = null;
+  }
+
+  /** @param {Rect | null} area */
+  async identify(area) {
+    const button = buttonFor('identify');
+    if (button.disabled) return;
+    button.disabled = true;
+    try {
+      const { text } = await this.#ask('identify', area ?? {});
+      setText('identity', area ? `The selection: ${text}` : text);
+    } finally {
+      button.disabled = false;
+    }
+  }
+
+  /**
+   * Names the object at a point, or near it.
+   * @param {Point} point
+   */
+  async nameObject(point) {
+    const { camera, navigator, player } = this.#context;
+    const area = navigator.nearestLitPixel(point, Math.max(reachOfClick, 1.5 * 2 ** camera.zoom));
+    if (!area) return this.mark(null);
+    player.pause();
+    const fields = await this.#ask('object', area);
+    setText('identity', fields.text);
+    this.mark(fields.area ? bigints(fields.area) : null);
+  }
+
+  /**
+   * @param {Board} board
+   * @param {Colours} colours
+   */
+  paint(board, colours) {
+    if (this.#marked) board.paintBox(this.#marked, colours.muted, { opacity: 0.12 });
+  }
+
+  /**
+   * @param {string} route
+   * @param {Fields} fields
+   */
+  async #ask(route, fields) {
+    this.#question?.abort();
+    this.#question = new AbortController();
+    this.mark(null);
+    setText('identity', '');
+    const reply = await withProgress(
+      'Identifying',
+      ({ signal }) => this.#context.player.ask(route, fields, { signal }),
+      this.#question,
+    );
+    return reply.fields;
+  }
+}

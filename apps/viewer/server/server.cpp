@@ -1,0 +1,275 @@
+#include "viewer/server/server.hpp"
+
+#include <algorithm>
+#include <cerrno>
+#include <chrono>
+#include <condition_variable>
+#include <cstring>
+#include <mutex>
+#include <optional>
+#include <random>
+#include <set>
+#include <thread>
+
+#include <malloc.h>
+#include <netinet/in.h>
+#include <sys/socket.h>
+
+#include <fmt/core.h>
+
+#include <vivace/error.hpp>
+
+#include "core/text/printable.hpp"
+#include "format/bytes/posix.hpp"
+#include "viewer/server/connection.hpp"
+#include "viewer/server/page_files.hpp"
+
+namespace vivace::viewer {
+namespace {
+
+constexpr const char* loopback = "127.0.0.1";
+constexpr std::string_view api_prefix = "/api/";
+constexpr std::string_view plain_text = "text/plain; charset=utf-8";
+constexpr std::size_t most_connections = 128;
+
+struct Refusal {
+    int status;
+    std::string message;
+};
+
+std::string random_token() {
+    std::random_device source("/dev/urandom");
+    return fmt::format("{:08x}{:08x}{:08x}{:08x}", source(), source(), source(), source());
+}
+
+/// Takes the same time wherever the two differ.
+bool is_same_secret(std::string_view given, std::string_view secret) {
+    unsigned difference = given.size() == secret.size() ? 0 : 1;
+    for (std::size_t index = 0; index < std::min(given.size(), secret.size()); ++index) {
+        difference |= static_cast<unsigned>(given[index] ^ secret[index]);
+    }
+    return difference == 0;
+}
+
+/// Any port will do, since a tunnel may forward another one.
+bool names_loopback(std::string_view host) {
+    const std::size_t colon = std::min(host.find(':'), host.size());
+    const std::string_view name = host.substr(0, colon);
+    return (name == loopback || name == "localhost") &&
+           host.find_first_not_of("0123456789", colon + 1) == std::string_view::npos;
+}
+
+/// Judges a request by its head, before any of its body is read.
+std::optional<Refusal> screen(const std::optional<Head>& head, std::string_view token) {
+    if (!head) {
+        return Refusal{400, "that is not an HTTP request"};
+    }
+    if (!names_loopback(head->host) || (head->origin && head->origin != "http://" + head->host)) {
+        return Refusal{403, "the viewer answers only its own page, at 127.0.0.1"};
+    }
+    const bool is_api = head->path.starts_with(api_prefix);
+    if (is_api && !is_same_secret(head->token, token)) {
+        return Refusal{403, "the token is missing or stale; open the address that vivace printed"};
+    }
+    if (head->method != (is_api ? "POST" : "GET")) {
+        return Refusal{405, "that method is not allowed here"};
+    }
+    if (head->is_encoded || (is_api && !head->length)) {
+        return Refusal{411, "a request must state its length, and not be compressed"};
+    }
+    if (head->length > largest_file) {
+        return Refusal{413, "the limit here is 256 MiB; name the file on the command line instead"};
+    }
+    return std::nullopt;
+}
+
+void refuse(Connection& connection, const Refusal& refusal, bool keeps_alive) {
+    const std::string text = detail::printable(refusal.message) + '\n';
+    connection.write_head(refusal.status, plain_text, text.size(), keeps_alive);
+    connection.write(text);
+}
+
+std::string_view media_type(std::string_view name) {
+    if (name.ends_with(".js")) {
+        return "text/javascript; charset=utf-8";
+    }
+    if (name.ends_with(".css")) {
+        return "text/css; charset=utf-8";
+    }
+    return name.ends_with(".svg") ? "image/svg+xml" : "text/html; charset=utf-8";
+}
+
+void serve_page(Connection& connection, const Head& head) {
+    connection.skip_body();
+    const std::string name = head.path == "/" ? "/index.html" : head.path;
+    const auto files = page_files();
+    const auto file = std::ranges::find(files, name, &PageFile::path);
+    if (file == files.end()) {
+        return refuse(connection, {404, "there is no such page"}, head.keeps_alive);
+    }
+    connection.write_head(200, media_type(name), file->content.size(), head.keeps_alive);
+    connection.write(file->content);
+}
+
+class Response final : public Outlet {
+public:
+    Response(Connection& connection, bool keeps_alive)
+        : connection_(connection), keeps_alive_(keeps_alive) {}
+
+    void begin(std::uint64_t size) override {
+        has_begun_ = true;
+        connection_.skip_body();
+        connection_.write_head(200, "application/octet-stream", size, keeps_alive_);
+    }
+    void write(std::string_view bytes) override { connection_.write(bytes); }
+
+    /// Not for a quick request, whose client may merely have closed its own half.
+    bool is_abandoned() override {
+        if (const auto now = Clock::now(); now > next_look_ && !is_abandoned_) {
+            next_look_ = now + look_interval;
+            is_abandoned_ = connection_.has_client_left();
+        }
+        return is_abandoned_;
+    }
+
+    bool has_begun() const { return has_begun_; }
+
+private:
+    using Clock = std::chrono::steady_clock;
+    static constexpr std::chrono::milliseconds look_interval{100};
+
+    Connection& connection_;
+    bool keeps_alive_;
+    bool has_begun_ = false;
+    bool is_abandoned_ = false;
+    Clock::time_point next_look_ = Clock::now() + look_interval;
+};
+
+void serve_api(Api& api, Connection& connection, const Head& head) {
+    Response response(connection, head.keeps_alive);
+    const auto body = [&](std::span<char> buffer) { return connection.read_body(buffer); };
+    const auto refusal = api.answer(head.path.substr(api_prefix.size()),
+                                    detail::ByteReader(body, head.length), response);
+    if (refusal && response.has_begun()) {
+        throw ConnectionLost(); // The client can tell by the length.
+    }
+    if (refusal) {
+        connection.skip_body();
+        refuse(connection, {400, *refusal}, head.keeps_alive);
+    }
+}
+
+void converse(Api& api, std::string_view token, Connection connection) {
+    for (bool keeps_alive = true; keeps_alive;) {
+        const std::optional<Head> head = connection.read_head();
+        if (const auto refusal = screen(head, token)) {
+            refuse(connection, *refusal, false);
+            return connection.hang_up();
+        }
+        if (head->path.starts_with(api_prefix)) {
+            serve_api(api, connection, *head);
+        } else {
+            serve_page(connection, *head);
+        }
+        keeps_alive = head->keeps_alive;
+    }
+}
+
+/// Returns the port.
+int listen_on_loopback(int socket, int port) {
+    sockaddr_in address{};
+    address.sin_family = AF_INET;
+    address.sin_port = htons(static_cast<std::uint16_t>(port));
+    address.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
+    auto* const generic = reinterpret_cast<sockaddr*>(&address);
+    socklen_t size = sizeof address;
+    const int yes = 1;
+    if (setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes) != 0 ||
+        bind(socket, generic, size) != 0 || listen(socket, SOMAXCONN) != 0 ||
+        getsockname(socket, generic, &size) != 0) {
+        throw Error(fmt::format("cannot listen on port {}: {}; give another --port, or none", port,
+                                std::strerror(errno)));
+    }
+    return ntohs(address.sin_port);
+}
+
+} // namespace
+
+/// Each connection has a thread, so that Cancel never waits behind other requests.
+struct Server::State {
+    Api& api;
+    std::string token = random_token();
+    std::string url{};
+    // Close-on-exec, or the browser that we start would keep the port.
+    detail::Descriptor listener{socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)};
+    std::thread acceptor{};
+
+    std::mutex mutex{};
+    std::condition_variable client_left{};
+    std::set<int> clients{};
+
+    void accept_clients() {
+        while (true) {
+            const int client = accept4(listener.number(), nullptr, nullptr, SOCK_CLOEXEC);
+            if (client >= 0) {
+                admit(client);
+            } else if (errno == EINVAL) {
+                return; // The listener has been shut down.
+            } else {
+                std::this_thread::sleep_for(std::chrono::milliseconds(10));
+            }
+        }
+    }
+
+    void admit(int client) {
+        const std::scoped_lock lock(mutex);
+        try {
+            if (clients.size() < most_connections) {
+                clients.insert(client);
+                return std::thread(&State::serve, this, client).detach();
+            }
+        } catch (const std::exception&) {
+            clients.erase(client);
+        }
+        close(client);
+    }
+
+    void serve(int client) {
+        try {
+            converse(api, token, Connection(client));
+        } catch (const std::exception&) {
+            shutdown(client, SHUT_RDWR); // There is nobody left to tell.
+        }
+        const std::scoped_lock lock(mutex);
+        close(client);
+        clients.erase(client);
+        client_left.notify_all();
+    }
+};
+
+Server::Server(Api& api, int port) : state_(new State{api}) {
+#ifdef M_ARENA_MAX
+    // With a heap for each thread, each would hold on to as much as its largest request took.
+    mallopt(M_ARENA_MAX, 1);
+#endif
+    state_->url = fmt::format("http://{}:{}/?token={}", loopback,
+                              listen_on_loopback(state_->listener.number(), port), state_->token);
+    state_->acceptor = std::thread(&State::accept_clients, state_.get());
+}
+
+Server::~Server() {
+    shutdown(state_->listener.number(), SHUT_RDWR);
+    state_->acceptor.join();
+    std::unique_lock lock(state_->mutex);
+    for (const int client : state_->clients) {
+        shutdown(client, SHUT_RDWR);
+    }
+    state_->api.cancel();
+    state_->client_left.wait(lock, [&] { return state_->clients.empty(); });
+}
+
+const std::string& Server::url() const {
+    return state_->url;
+}
+
+} // namespace vivace::viewer

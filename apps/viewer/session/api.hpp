@@ -1,0 +1,68 @@
+/// What the page can ask of the session. It is private to the two of them, and knows neither HTTP
+/// nor WebAssembly: a transport hands it a route, the bytes of a request and a place for the reply.
+///
+/// A message, either way, is one line of JSON and then any bytes: a file, or pixels. Numbers that
+/// may be large travel as strings. No route takes the name of a file on this machine.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "format/bytes/byte_reader.hpp"
+#include "format/streams.hpp"
+#include "viewer/session/session.hpp"
+
+namespace vivace::viewer {
+
+/// The largest file that goes in or out.
+constexpr std::uint64_t largest_file = std::uint64_t{256} << 20U;
+
+/// Where a reply goes.
+class Outlet : public detail::Sink {
+public:
+    /// Comes before the first `write`.
+    virtual void begin(std::uint64_t size) = 0;
+    /// Whether nobody waits for the reply any more.
+    virtual bool is_abandoned() { return false; }
+    void commit() final {}
+};
+
+struct ApiOptions {
+    UniverseOptions universe{};
+    /// Where to look for rule files, and whether to keep the states of History rules.
+    std::vector<std::string> rule_folders{};
+    bool keep_states = false;
+    detail::Playback::Driver driver = detail::Playback::Driver::own_thread;
+    /// What messages call the means of raising the memory limit.
+    std::string memory_option = "--memory";
+};
+
+struct Workspace;
+
+/// Safe to use from several threads.
+class Api {
+public:
+    Api(Moment first, const ApiOptions& options);
+    Api(const Api&) = delete;
+    Api& operator=(const Api&) = delete;
+    ~Api();
+
+    /// Returns the reason, for the user, if it refuses; then nothing has changed. A long reply can
+    /// also fail after it has begun.
+    std::optional<std::string> answer(std::string_view route, detail::ByteReader request,
+                                      Outlet& reply);
+    /// As `Playback::wait`.
+    bool wait(std::chrono::milliseconds patience);
+    /// Makes the step and all long requests end soon.
+    void cancel();
+
+private:
+    std::unique_ptr<Workspace> workspace_;
+};
+
+} // namespace vivace::viewer

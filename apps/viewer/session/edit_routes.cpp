@@ -1,0 +1,192 @@
+/// Routes that change cells. Those that take a rectangle reply with the `area` that it becomes.
+
+#include <array>
+#include <sstream>
+
+#include <fmt/core.h>
+
+#include <vivace/soup.hpp>
+
+#include "core/system/memory.hpp"
+#include "job/options/overrides.hpp"
+#include "render/picture.hpp"
+#include "viewer/session/routes.hpp"
+
+namespace vivace::viewer {
+namespace {
+
+constexpr std::size_t most_cells_in_stroke = 100'000;
+/// The session is locked meanwhile, and without threads nothing could cancel it.
+constexpr std::chrono::milliseconds longest_partial_step{900};
+
+/// The cells of `x y` pairs, but for those outside the grid.
+Pattern read_stroke(const Session& session, Request& request) {
+    const auto within = [](const Integer& place, bool is_bounded, std::int64_t size) {
+        return !is_bounded || (place >= 0 && place < size);
+    };
+    detail::check_memory("this stroke", 2 * static_cast<double>(request.bytes_left()),
+                         session.spare_memory());
+    const Grid& grid = session.last_edit().grid();
+    const auto state = static_cast<int>(detail::parse_whole(
+        "state", request.optional("state").value_or("1"), 1, session.last_edit().states() - 1));
+    Pattern stroke;
+    stroke.set_rule(session.last_edit().rule());
+    std::istringstream pairs(request.take_text());
+    std::size_t count = 0;
+    for (std::string x_text, y_text; pairs >> x_text >> y_text;) {
+        if (++count > most_cells_in_stroke) {
+            throw Error("one stroke can change at most 100,000 cells");
+        }
+        const Integer x = Integer::parse(x_text);
+        const Integer y = Integer::parse(y_text);
+        if (within(x, grid.has_width(), grid.width()) &&
+            within(y, grid.has_height(), grid.height())) {
+            stroke.set_state(x, y, state);
+        }
+    }
+    return stroke;
+}
+
+Turn turn_of(const Request& request) {
+    constexpr std::array<std::string_view, 4> names{"clockwise", "anticlockwise", "flipX", "flipY"};
+    return static_cast<Turn>(detail::parse_choice("turn", request.text("turn"), names));
+}
+
+SoupOptions soup_options(const Request& request, std::uint64_t memory) {
+    return {.seed = request.text("seed"),
+            .density = detail::parse_real("density", request.text("density"), 0, 100) / 100,
+            .memory = memory};
+}
+
+Reply reply_with(const Rect& area) {
+    return {{{"area", json_of(area)}}};
+}
+
+const Piece& held_piece(const Workspace& workspace, const Request& request) {
+    if (!workspace.held || request.text("held") != std::to_string(workspace.held_number)) {
+        throw Error("something else has been picked up since; pick this pattern again");
+    }
+    return *workspace.held;
+}
+
+Reply draw(Workspace& workspace, Request& request) {
+    const Pattern stroke = read_stroke(workspace.session, request);
+    workspace.session.edit([&](const Pattern& present) { return overlaid(present, stroke); });
+    return {};
+}
+
+Reply erase(Workspace& workspace, Request& request) {
+    const Pattern stroke = read_stroke(workspace.session, request);
+    workspace.session.edit([&](const Pattern& present) { return present - stroke; });
+    return {};
+}
+
+Reply clear(Workspace& workspace, Request& /*request*/) {
+    Session& session = workspace.session;
+    Pattern blank;
+    blank.set_rule(session.last_edit().rule());
+    blank.set_grid(session.last_edit().grid());
+    session.open(Moment::starting_with(blank, "Untitled", session.moment().chosen));
+    return {};
+}
+
+Reply set_rule(Workspace& workspace, Request& request) {
+    // A rule that came inside a file may not be found again by its name.
+    std::optional<std::string> rule = request.optional("rule");
+    if (rule == workspace.session.last_edit().rule().to_string()) {
+        rule.reset();
+    }
+    const detail::Overrides overrides(
+        rule, request.optional("edges"), request.optional("size"),
+        {workspace.options.rule_folders, workspace.session.spare_memory()});
+    workspace.session.choose([&](const Pattern& present) { return overrides.apply(present); });
+    return {};
+}
+
+Reply open_soup(Workspace& workspace, Request& request) {
+    Session& session = workspace.session;
+    const auto [width, height] = detail::parse_size("Size", request.text("size"));
+    const SoupOptions options = soup_options(request, session.spare_memory());
+    Pattern pattern = soup(width, height, options);
+    pattern.set_comments(
+        {fmt::format("Seed {}, {}% alive", options.seed, request.text("density"))});
+    pattern.set_rule(session.last_edit().rule());
+    const detail::Overrides overrides(request.optional("rule"), request.text("edges"), {});
+    session.open(Moment::starting_with(overrides.apply(std::move(pattern)),
+                                       fmt::format("Soup {} × {}", width, height),
+                                       session.moment().chosen));
+    return {};
+}
+
+Reply delete_area(Workspace& workspace, Request& request) {
+    return reply_with(workspace.editor.replace({{}, request.area()}));
+}
+
+Reply fill_area(Workspace& workspace, Request& request) {
+    const Rect area = request.area();
+    const std::uint64_t memory = workspace.session.spare_memory();
+    detail::check_memory("filling this selection", (area.width * area.height).to_double() / 8,
+                         memory, "select less");
+    const Pattern cells =
+        soup(area.width.to_int64(), area.height.to_int64(), soup_options(request, memory));
+    const Piece piece = Piece::of(cells, {0, 0, area.width, area.height});
+    return reply_with(workspace.editor.replace(piece.moved_to(area.x, area.y)));
+}
+
+Reply move_area(Workspace& workspace, Request& request) {
+    return reply_with(
+        workspace.editor.move(request.area(), request.integer("dx"), request.integer("dy")));
+}
+
+Reply turn_area(Workspace& workspace, Request& request) {
+    return reply_with(workspace.editor.turn(request.area(), turn_of(request)));
+}
+
+Reply advance_area(Workspace& workspace, Request& request) {
+    const auto deadline = std::chrono::steady_clock::now() + longest_partial_step;
+    return reply_with(workspace.editor.advance(
+        request.area(), detail::parse_count("generations", request.text("generations")),
+        workspace.spare_options(),
+        [&](const Progress&) { return std::chrono::steady_clock::now() < deadline; }));
+}
+
+/// Holds what a move of the area would take along, so that a drag can show it.
+Reply lift_area(Workspace& workspace, Request& request) {
+    Reply reply;
+    workspace.hold(workspace.editor.lift(request.area()), reply);
+    return reply;
+}
+
+Reply turn_held(Workspace& workspace, Request& request) {
+    Reply reply;
+    workspace.hold(held_piece(workspace, request).turned(turn_of(request)), reply);
+    return reply;
+}
+
+Reply show_held(Workspace& workspace, Request& request) {
+    Reply reply;
+    reply.attach(detail::view_of(held_piece(workspace, request).cells, request.viewport()));
+    return reply;
+}
+
+Reply place_held(Workspace& workspace, Request& request) {
+    return reply_with(workspace.editor.place(
+        held_piece(workspace, request).moved_to(request.integer("x"), request.integer("y"))));
+}
+
+} // namespace
+
+std::span<const Route> edit_routes() {
+    static constexpr Route routes[] = {
+        {"draw", Holds::session, draw},          {"erase", Holds::session, erase},
+        {"clear", Holds::session, clear},        {"rule", Holds::session, set_rule},
+        {"soup", Holds::session, open_soup},     {"delete", Holds::session, delete_area},
+        {"fill", Holds::session, fill_area},     {"move", Holds::session, move_area},
+        {"turn", Holds::session, turn_area},     {"evolve", Holds::session, advance_area},
+        {"lift", Holds::session, lift_area},     {"turnheld", Holds::session, turn_held},
+        {"showheld", Holds::session, show_held}, {"place", Holds::session, place_held},
+    };
+    return routes;
+}
+
+} // namespace vivace::viewer

@@ -1,0 +1,242 @@
+/// Routes by which patterns come and go. A file passes through in pieces, and is never held whole.
+
+#include <algorithm>
+#include <sstream>
+
+#include <fmt/core.h>
+
+#include "core/topology.hpp"
+#include "job/options/overrides.hpp"
+#include "viewer/session/routes.hpp"
+
+namespace vivace::viewer {
+namespace {
+
+/// Beyond this, RLE is too much for a clipboard.
+constexpr std::int64_t most_cells_copied_as_rle = 10'000'000;
+
+/// Counts what is written, and keeps it for as long as it is small.
+class TrialSink final : public detail::Sink {
+public:
+    explicit TrialSink(const Request& request) : request_(request) {}
+
+    void write(std::string_view bytes) override {
+        constexpr std::size_t most_kept = 2 << 20;
+        request_.check_wanted();
+        size += bytes.size();
+        if (size > largest_file) {
+            throw Error("the pattern is over 256 MiB in this format; download it as macrocell");
+        }
+        if (size <= most_kept) {
+            kept += bytes;
+        }
+    }
+    void commit() override {}
+
+    std::uint64_t size = 0;
+    std::string kept;
+
+private:
+    const Request& request_;
+};
+
+/// Adds a file to `reply`, and returns its size. A large one is written twice: now for its size,
+/// its notes and any error, and again as it is sent.
+std::uint64_t attach_file(const Kept& pattern, Format format, const Request& request, Reply& reply,
+                          const NoteCallback& on_note) {
+    TrialSink trial(request);
+    detail::save(*pattern, format, trial, on_note);
+    if (trial.kept.size() == trial.size) {
+        reply.attach(std::move(trial.kept));
+    } else {
+        reply.size += trial.size;
+        reply.write = [earlier = std::move(reply.write), pattern, format](detail::Sink& sink) {
+            if (earlier) {
+                earlier(sink);
+            }
+            detail::save(*pattern, format, sink, {});
+        };
+    }
+    return trial.size;
+}
+
+/// The selection if the request has one, else everything.
+Kept pattern_to_write(Workspace& workspace, const Request& request) {
+    const std::scoped_lock lock(workspace.session_mutex);
+    Kept present = workspace.session.present();
+    if (!request.has("width")) {
+        return present;
+    }
+    Pattern part = Piece::of(*present, request.area()).moved_to(0, 0).cells;
+    if (!part.rule().has_b0()) {
+        part.set_generation(0);
+    }
+    return std::make_shared<const Pattern>(std::move(part));
+}
+
+Reply export_file(Workspace& workspace, Request& request) {
+    const auto format = detail::format_named(request.text("format"));
+    if (!format || !detail::is_writable(*format)) {
+        throw Error("that format cannot be written");
+    }
+    Reply reply;
+    attach_file(pattern_to_write(workspace, request), *format, request, reply,
+                workspace.notes_into(reply));
+    return reply;
+}
+
+/// As RLE, unless only macrocell can hold it.
+Reply copy(Workspace& workspace, Request& request) {
+    const Kept pattern = pattern_to_write(workspace, request);
+    const bool is_huge = detail::why_unwritable(*pattern, Format::rle) ||
+                         pattern->population() > most_cells_copied_as_rle;
+    Reply reply{{{"format", is_huge ? "macrocell" : "RLE"}}};
+    attach_file(pattern, is_huge ? Format::mc : Format::rle, request, reply,
+                workspace.notes_into(reply));
+    return reply;
+}
+
+ReadOptions options_to_read(Workspace& workspace) {
+    const std::scoped_lock lock(workspace.session_mutex);
+    // What is copied from a board with states must come back with them.
+    return {.memory = workspace.session.spare_memory(),
+            .keep_states =
+                workspace.options.keep_states || workspace.session.last_edit().states() > 2,
+            .rule_folders = workspace.options.rule_folders};
+}
+
+/// Tells the page how many patterns there were to `pick` from.
+detail::Loaded read_upload(Workspace& workspace, Request& request, Reply& reply) {
+    constexpr std::uint64_t longest_name = 256;
+    ReadOptions options = options_to_read(workspace);
+    options.pick = static_cast<std::size_t>(
+        detail::parse_whole("pick", request.optional("pick").value_or("1"), 1, 1'000'000'000));
+    options.on_note = workspace.notes_into(reply);
+    const std::string name = request.text("name");
+    detail::Loaded loaded = request.bytes_left() <= longest_name
+                                ? detail::load_text(request.take_text(), name, options)
+                                : detail::load_bytes(request.bytes(), name, options);
+    request.check_wanted();
+    reply.fields["count"] = loaded.count;
+    return loaded;
+}
+
+/// Gives a pattern that names no rule the user's, and the user's grid unless it has its own.
+/// Returns what is chosen from now on.
+std::optional<Settings> carry_over(const Settings& chosen, detail::Loaded& loaded,
+                                   const NoteCallback& note) {
+    Pattern& pattern = loaded.pattern;
+    const std::string own = detail::to_string(pattern.rule(), pattern.grid());
+    const std::string wanted = detail::to_string(chosen.rule, chosen.grid);
+    if (own == wanted) {
+        return chosen;
+    }
+    if (loaded.names_rule) {
+        note(fmt::format("This pattern names its own rule, so {} replaces {}.", own, wanted));
+        return std::nullopt;
+    }
+    if (pattern.grid().is_unbounded()) {
+        try {
+            pattern = detail::Overrides(detail::to_string({}, chosen.grid), {}, {}).apply(pattern);
+        } catch (const Error&) {
+            note(fmt::format("It does not fit the grid {}, so it is on the endless plane.",
+                             chosen.grid.to_string()));
+        }
+    }
+    pattern.set_rule(chosen.rule);
+    if (const std::string now = detail::to_string(pattern.rule(), pattern.grid()); now != own) {
+        note(fmt::format("It names no rule, so it runs under yours, {}.", now));
+    }
+    return chosen;
+}
+
+Reply open_file(Workspace& workspace, Request& request) {
+    Reply reply;
+    detail::Loaded loaded = read_upload(workspace, request, reply);
+    const std::scoped_lock lock(workspace.session_mutex);
+    std::optional<Settings> chosen = workspace.session.moment().chosen;
+    if (chosen) {
+        chosen = carry_over(*chosen, loaded, workspace.notes_into(reply));
+    }
+    workspace.session.open(
+        Moment::starting_with(std::move(loaded.pattern), request.text("name"), chosen));
+    return reply;
+}
+
+/// Reads a pattern to be placed.
+Reply hold_file(Workspace& workspace, Request& request) {
+    Reply reply;
+    detail::Loaded loaded = read_upload(workspace, request, reply);
+    const std::scoped_lock lock(workspace.session_mutex);
+    const Rule& rule = workspace.session.last_edit().rule();
+    if (loaded.names_rule && loaded.pattern.rule() != rule) {
+        workspace.notes_into(reply)(fmt::format("It was made for {}, and this board runs {}.",
+                                                loaded.pattern.rule().to_string(),
+                                                rule.to_string()));
+    }
+    loaded.pattern.set_rule(rule);
+    workspace.hold(Piece::of(std::move(loaded.pattern)), reply);
+    return reply;
+}
+
+/// The start, the last edit and the present, as a request to `restore` them. Browsers store this,
+/// so every version of it must stay readable.
+Reply pack(Workspace& workspace, Request& request) {
+    std::unique_lock lock(workspace.session_mutex);
+    Moment moment = workspace.session.moment();
+    moment.present = workspace.session.present();
+    lock.unlock();
+
+    std::vector<Kept> parts{moment.edits.front(), moment.edits.back(), moment.present};
+    const auto generation_of = [](const Kept& pattern) { return pattern->generation(); };
+    parts.erase(std::ranges::unique(parts, {}, generation_of).begin(), parts.end());
+    Reply reply;
+    std::string sizes;
+    for (const Kept& part : parts) {
+        // Only PBM holds both a board with no cells and its rule.
+        const Format format = detail::why_unwritable(*part, Format::mc) ? Format::pbm : Format::mc;
+        sizes += fmt::format("{} ", attach_file(part, format, request, reply, {}));
+    }
+    reply.fields = {{"version", "1"},
+                    {"name", moment.name},
+                    {"sizes", sizes},
+                    {"lastEdit", moment.edits.back()->generation().to_string()},
+                    {"keepsSettings", moment.chosen ? "true" : "false"}};
+    return reply;
+}
+
+Reply restore(Workspace& workspace, Request& request) {
+    Moment moment{request.text("name"), {}, {}};
+    ReadOptions options = options_to_read(workspace);
+    options.keep_states = true;
+    std::istringstream sizes(request.text("version") == "1" ? request.text("sizes") : "");
+    for (std::uint64_t size = 0; sizes >> size;) {
+        moment.present = std::make_shared<const Pattern>(
+            detail::load_bytes(request.bytes(size), moment.name, options).pattern);
+        if (moment.edits.empty() || moment.present->generation() == request.integer("lastEdit")) {
+            moment.edits.push_back(moment.present);
+        }
+    }
+    if (!moment.present) {
+        throw Error("the saved pattern is from a later version of Vivace");
+    }
+    if (request.text("keepsSettings") == "true") {
+        moment.chosen = {moment.present->rule(), moment.present->grid()};
+    }
+    const std::scoped_lock lock(workspace.session_mutex);
+    workspace.session.restore(std::move(moment));
+    return {};
+}
+
+} // namespace
+
+std::span<const Route> file_routes() {
+    static constexpr Route routes[] = {
+        {"open", Holds::files, open_file},     {"hold", Holds::files, hold_file},
+        {"export", Holds::files, export_file}, {"copy", Holds::files, copy},
+        {"pack", Holds::files, pack},          {"restore", Holds::files, restore},
+    };
+    return routes;
+}
+
+} // namespace vivace::viewer

@@ -1,0 +1,323 @@
+#include "viewer/session/session.hpp"
+
+#include <algorithm>
+#include <unordered_set>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include <vivace/error.hpp>
+
+#include "core/system/machine.hpp"
+#include "core/system/memory.hpp"
+#include "core/text/commas.hpp"
+
+namespace vivace::viewer {
+namespace {
+
+constexpr std::size_t longest_history = 200;
+constexpr std::size_t most_waypoints = 8;
+constexpr std::chrono::seconds time_between_waypoints{1};
+
+/// Adds up memory, counting each pattern once however many moments share it.
+class Tally {
+public:
+    Tally& add(const Kept& pattern) {
+        if (seen_.insert(pattern.get()).second) {
+            bytes_ += detail::PatternAccess::cells(*pattern).bytes();
+            for (const std::string& comment : pattern->comments()) {
+                bytes_ += sizeof(std::string) + comment.size();
+            }
+        }
+        return *this;
+    }
+
+    Tally& add(const Moment& moment) { return add_all(moment.edits).add(moment.present); }
+
+    template <class Range>
+    Tally& add_all(const Range& range) {
+        for (const auto& each : range) {
+            add(each);
+        }
+        return *this;
+    }
+
+    std::uint64_t bytes() const { return bytes_; }
+
+private:
+    std::unordered_set<const Pattern*> seen_;
+    std::uint64_t bytes_ = 0;
+};
+
+/// What to set aside for kept patterns, given those that must stay.
+std::uint64_t memory_to_keep(const Moment& moment, std::uint64_t memory) {
+    const std::uint64_t needed = Tally().add(moment).bytes();
+    // The engine and a still each hold the present again.
+    detail::check_memory("viewing this pattern",
+                         static_cast<double>(needed + (2 * Tally().add(moment.present).bytes())),
+                         memory);
+    return std::max(needed, memory / 8);
+}
+
+std::uint64_t engine_share(std::uint64_t memory, std::uint64_t kept) {
+    return std::max<std::uint64_t>((memory - kept) / 3 * 2, 1);
+}
+
+UniverseOptions with_memory(UniverseOptions options, std::uint64_t memory) {
+    options.memory = memory;
+    return options;
+}
+
+bool is_same(const Pattern& a, const Pattern& b) {
+    return &a == &b || (a.generation() == b.generation() && a.comments() == b.comments() &&
+                        a.population() == b.population() && a == b);
+}
+
+bool is_same(const Moment& a, const Moment& b) {
+    const auto same_edit = [](const Kept& one, const Kept& other) { return is_same(*one, *other); };
+    return a.name == b.name && is_same(*a.present, *b.present) &&
+           std::ranges::equal(a.edits, b.edits, same_edit);
+}
+
+} // namespace
+
+Moment Moment::starting_with(Pattern pattern, std::string name, std::optional<Settings> chosen) {
+    const Kept start = std::make_shared<const Pattern>(std::move(pattern));
+    return {std::move(name), {start}, start, std::move(chosen)};
+}
+
+Session::Session(Moment first, const UniverseOptions& options, detail::Playback::Driver driver)
+    : memory_(detail::resolve_memory(options.memory)), kept_memory_(memory_to_keep(first, memory_)),
+      moment_(std::move(first)),
+      playback_(*moment_.present, with_memory(options, engine_share(memory_, kept_memory_)),
+                driver) {}
+
+Kept Session::present() {
+    return is_running_ ? std::make_shared<const Pattern>(playback_.snapshot()) : moment_.present;
+}
+
+void Session::open(Moment next) {
+    next.opening = revision_ + 1;
+    leave_for(std::move(next));
+}
+
+void Session::restore(Moment next) {
+    open(std::move(next));
+    undo_.clear();
+}
+
+void Session::edit(const std::function<Pattern(const Pattern&)>& change) {
+    Moment previous = now();
+    if (auto next = edited(previous, change)) {
+        change_to(std::move(*next), std::move(previous));
+    }
+}
+
+void Session::choose(const std::function<Pattern(const Pattern&)>& change) {
+    Moment previous = now();
+    if (auto next = edited(previous, change)) {
+        next->chosen = {next->present->rule(), next->present->grid()};
+        change_to(std::move(*next), std::move(previous));
+        show_trail(playback_.has_trail());
+    }
+}
+
+void Session::advance(const Integer& generations) {
+    if (generations > 0 && playback_.wait({})) {
+        leave_waypoint();
+        begin_run();
+        playback_.start(generations);
+    }
+}
+
+void Session::go_to(const Integer& generation) {
+    if (const Integer& first = moment_.edits.front()->generation(); generation < first) {
+        throw Error(fmt::format("this pattern starts at generation {}; there is nothing before it",
+                                detail::abbreviated(first)));
+    }
+    playback_.cancel();
+    if (const Integer reached = playback_.generation(); generation < reached) {
+        go_back(generation, false);
+    } else {
+        advance(generation - reached);
+    }
+}
+
+void Session::step_back(const Integer& generations) {
+    // A step back that is still being run again counts as done.
+    const detail::Playback::Status status = playback_.status();
+    const Integer from = status.step ? status.target : status.generation;
+    const Integer to = std::max(from - generations, moment_.edits.front()->generation());
+    if (to < from) {
+        go_back(to, is_running_ && to >= last_edit().generation());
+    }
+}
+
+void Session::rewind() {
+    playback_.cancel();
+    if (playback_.generation() == last_edit().generation()) {
+        return reset();
+    }
+    Moment next = moment_;
+    next.present = next.edits.back();
+    leave_for(std::move(next));
+}
+
+void Session::reset() {
+    Moment next = moment_;
+    next.edits.resize(1);
+    next.present = next.edits.front();
+    leave_for(std::move(next));
+}
+
+void Session::show_trail(bool is_shown) {
+    if (is_shown) {
+        playback_.start_trail(spare_memory() / 2);
+    } else {
+        playback_.end_trail();
+    }
+}
+
+Moment Session::now() {
+    playback_.cancel();
+    Moment moment = moment_;
+    moment.present = present();
+    if (is_running_ && Tally().add(moment.present).bytes() > memory_ / 16) {
+        // A fresh engine shares these cells, which makes room for their edited copy.
+        playback_.load(*moment.present, engine_share(memory_, kept_memory_));
+    }
+    return moment;
+}
+
+Moment Session::now_if_it_fits() {
+    try {
+        return now();
+    } catch (const MemoryError&) {
+        return moment_;
+    }
+}
+
+std::optional<Moment> Session::edited(const Moment& from,
+                                      const std::function<Pattern(const Pattern&)>& change) const {
+    Moment next = from;
+    next.present = std::make_shared<const Pattern>(change(*from.present));
+    if (is_same(*next.present, *from.present)) {
+        return std::nullopt;
+    }
+    if (next.edits.back()->generation() == next.present->generation()) {
+        next.edits.pop_back();
+    }
+    next.edits.push_back(next.present);
+    while (next.edits.size() > 2 &&
+           (next.edits.size() > longest_history || Tally().add(next).bytes() > memory_ / 8)) {
+        next.edits.erase(next.edits.begin() + 1);
+    }
+    return next;
+}
+
+void Session::become(Moment next, std::optional<Moment> previous, std::deque<Moment>& history) {
+    std::uint64_t kept = memory_to_keep(next, memory_);
+    if (previous) {
+        const std::uint64_t both = Tally().add(next).add(*previous).bytes();
+        if (both + (2 * Tally().add(next.present).bytes()) <= memory_) {
+            kept = std::max(kept, both);
+        }
+    }
+    playback_.load(*next.present, engine_share(memory_, kept));
+    kept_memory_ = kept;
+    moment_ = std::move(next);
+    is_running_ = false;
+    waypoints_.clear();
+    ++revision_;
+    if (previous) {
+        history.push_back(std::move(*previous));
+    }
+}
+
+void Session::change_to(Moment next, Moment previous) {
+    become(std::move(next), std::move(previous), undo_);
+    redo_.clear();
+    trim_history();
+}
+
+void Session::leave_for(Moment next) {
+    if (Moment previous = now_if_it_fits(); !is_same(next, previous)) {
+        change_to(std::move(next), std::move(previous));
+        show_trail(playback_.has_trail());
+    }
+}
+
+void Session::travel(std::deque<Moment>& from, std::deque<Moment>& to) {
+    if (!from.empty()) {
+        become(from.back(), now_if_it_fits(), to);
+        from.pop_back();
+        trim_history();
+        show_trail(playback_.has_trail());
+    }
+}
+
+void Session::go_back(const Integer& generation, bool within_run) {
+    const auto is_later = [&](const Kept& pattern) { return pattern->generation() > generation; };
+    Moment next = moment_;
+    std::erase_if(next.edits, is_later);
+    std::deque<Kept> waypoints = waypoints_;
+    std::erase_if(waypoints, is_later);
+    // A trail is drawn again from the edit.
+    next.present =
+        waypoints.empty() || playback_.has_trail() ? next.edits.back() : waypoints.back();
+
+    become(std::move(next), within_run ? std::nullopt : std::optional(now_if_it_fits()), undo_);
+    redo_.clear();
+    waypoints_ = std::move(waypoints);
+    trim_history();
+    show_trail(playback_.has_trail());
+    if (generation > moment_.present->generation()) {
+        is_running_ = true;
+        playback_.start(generation - moment_.present->generation());
+    } else if (within_run && can_undo() && undo_.back().present == moment_.present) {
+        undo_.pop_back(); // The whole run has been stepped back.
+    }
+}
+
+void Session::begin_run() {
+    if (!std::exchange(is_running_, true)) {
+        undo_.push_back(moment_);
+        redo_.clear();
+        trim_history();
+        ++revision_;
+        next_waypoint_ = Clock::now() + time_between_waypoints;
+    }
+}
+
+void Session::leave_waypoint() {
+    const Clock::time_point start = Clock::now();
+    if (!is_running_ || start < next_waypoint_ ||
+        Tally().add(moment_.present).bytes() > kept_memory_ / most_waypoints) {
+        return;
+    }
+    if (waypoints_.size() == most_waypoints) {
+        waypoints_.pop_front();
+    }
+    waypoints_.push_back(now_if_it_fits().present);
+    trim_history();
+    // However large the pattern, these take a small part of the time.
+    next_waypoint_ = start + time_between_waypoints + 50 * (Clock::now() - start);
+}
+
+void Session::trim_history() {
+    const auto is_over = [&] {
+        return Tally().add(moment_).add_all(undo_).add_all(redo_).add_all(waypoints_).bytes() >
+               kept_memory_;
+    };
+    if (undo_.size() > longest_history) {
+        undo_.pop_front();
+    }
+    while (!waypoints_.empty() && is_over()) {
+        waypoints_.pop_front();
+    }
+    while (!(undo_.empty() && redo_.empty()) && is_over()) {
+        (undo_.size() > redo_.size() ? undo_ : redo_).pop_front();
+    }
+}
+
+} // namespace vivace::viewer

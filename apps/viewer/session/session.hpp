@@ -1,0 +1,122 @@
+/// What the user is working on: the running pattern, the way back to earlier generations, and the
+/// undo history.
+///
+/// Life cannot run backwards, so the session keeps the pattern as it stood after each edit, and
+/// reaches an earlier generation by running again from the last edit before it. All the steps
+/// between two changes are one run, which is undone as a whole.
+///
+/// The memory is shared out at each change. The patterns kept get an eighth, or what the present
+/// and one step of undo need. Of the rest, the engine gets two thirds, and a third is spare for
+/// whatever passes: a still, a file, an analysis.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "job/playback.hpp"
+
+namespace vivace::viewer {
+
+using Kept = std::shared_ptr<const Pattern>;
+
+/// A rule and a grid that the user has set, for patterns that name none.
+struct Settings {
+    Rule rule;
+    Grid grid;
+};
+
+/// All that undo brings back.
+struct Moment {
+    std::string name;
+    /// The start, then the pattern after each later edit, by rising generation.
+    std::vector<Kept> edits;
+    Kept present;
+    std::optional<Settings> chosen{};
+    /// Tells one opened pattern from another of the same name.
+    std::uint64_t opening = 0;
+
+    static Moment starting_with(Pattern pattern, std::string name,
+                                std::optional<Settings> chosen = {});
+};
+
+/// Whatever throws leaves it as it was, and so does a change that changes nothing. Use it from one
+/// thread at a time.
+class Session {
+public:
+    Session(Moment first, const UniverseOptions& options, detail::Playback::Driver driver);
+
+    detail::Playback& playback() { return playback_; }
+    /// As it was at the last change: its `present` does not follow a run.
+    const Moment& moment() const { return moment_; }
+    /// Has the present rule, grid and comments, if not the present cells.
+    const Pattern& last_edit() const { return *moment_.edits.back(); }
+    /// Leaves a step running.
+    Kept present();
+    /// Changes with the pattern and the history, but not in the course of a run.
+    std::uint64_t revision() const { return revision_; }
+    bool can_undo() const { return !undo_.empty(); }
+    bool can_redo() const { return !redo_.empty(); }
+    std::uint64_t spare_memory() const { return (memory_ - kept_memory_) / 3; }
+
+    void open(Moment next);
+    /// As `open`, but leaves nothing to undo.
+    void restore(Moment next);
+    void edit(const std::function<Pattern(const Pattern&)>& change);
+    /// An edit of the rule or the grid, which then count as chosen.
+    void choose(const std::function<Pattern(const Pattern&)>& change);
+
+    /// The next three start a step, and do not wait for it.
+    void advance(const Integer& generations);
+    void go_to(const Integer& generation);
+    /// Stops at the start.
+    void step_back(const Integer& generations);
+
+    /// Returns to the last edit, or from there to the start.
+    void rewind();
+    void reset();
+    void undo() { travel(undo_, redo_); }
+    void redo() { travel(redo_, undo_); }
+
+    void show_trail(bool is_shown);
+
+private:
+    using Clock = std::chrono::steady_clock;
+
+    /// Stops any step.
+    Moment now();
+    /// Likewise, but settles for the start of the run if there is no room for its end.
+    Moment now_if_it_fits();
+    std::optional<Moment> edited(const Moment& from,
+                                 const std::function<Pattern(const Pattern&)>& change) const;
+    /// Makes `next` the present, and files `previous` in `history`.
+    void become(Moment next, std::optional<Moment> previous, std::deque<Moment>& history);
+    void change_to(Moment next, Moment previous);
+    /// Like `change_to`, for a pattern that does not follow from the present one.
+    void leave_for(Moment next);
+    void travel(std::deque<Moment>& from, std::deque<Moment>& to);
+    void go_back(const Integer& generation, bool within_run);
+    void begin_run();
+    void leave_waypoint();
+    void trim_history();
+
+    std::uint64_t memory_;
+    std::uint64_t kept_memory_;
+    Moment moment_;
+    detail::Playback playback_;
+    /// Whether the playback may have left `moment_.present` behind.
+    bool is_running_ = false;
+    std::deque<Moment> undo_;
+    std::deque<Moment> redo_;
+    /// Recent generations of the run, so that a step back has little to run again.
+    std::deque<Kept> waypoints_;
+    Clock::time_point next_waypoint_;
+    std::uint64_t revision_ = 0;
+};
+
+} // namespace vivace::viewer

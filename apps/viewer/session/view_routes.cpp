@@ -1,0 +1,168 @@
+/// Routes that show things.
+
+#include <algorithm>
+
+#include "core/text/printable.hpp"
+#include "job/options/values.hpp"
+#include "render/picture.hpp"
+#include "viewer/session/routes.hpp"
+
+namespace vivace::viewer {
+namespace {
+
+constexpr std::size_t most_comments_shown = 500;
+
+/// As 0xRRGGBB.
+int number_of(detail::Colour colour) {
+    return (colour.red << 16) | (colour.green << 8) | colour.blue;
+}
+
+/// The colour of each density, then of grid lines.
+json json_of(const detail::Palette& palette) {
+    json densities;
+    for (int density = 0; density <= 255; ++density) {
+        densities.push_back(number_of(palette[detail::ink_of_density(density)]));
+    }
+    return {{"densities", densities}, {"gridLine", number_of(palette[detail::ink::grid_line])}};
+}
+
+/// Each state but 0, under a rule with more than two. Frames then hold states, not densities.
+json states_of(const Rule& rule) {
+    json states = json::array();
+    for (int state = 1; state < rule.states() && rule.states() > 2; ++state) {
+        states.push_back({{"name", detail::printable(rule.state_name(state))},
+                          {"dark", number_of(detail::state_colour(rule, state, Theme::dark))},
+                          {"light", number_of(detail::state_colour(rule, state, Theme::light))}});
+    }
+    return states;
+}
+
+/// `none`, `dead` or `wrap`; `other` for a grid that only a rule's suffix can name.
+std::string_view edges_of(const Grid& grid) {
+    if (grid.is_unbounded()) {
+        return "none";
+    }
+    if (grid == Grid(grid.width(), grid.height(), Edges::dead)) {
+        return "dead";
+    }
+    return grid == Grid(grid.width(), grid.height(), Edges::wrap) ? "wrap" : "other";
+}
+
+/// What changes only with the revision.
+json about(const Session& session) {
+    const Pattern& pattern = session.last_edit();
+    const Grid& grid = pattern.grid();
+    json comments = json::array();
+    for (std::size_t line = 0; line < std::min(pattern.comments().size(), most_comments_shown);
+         ++line) {
+        comments.push_back(detail::printable(pattern.comments()[line].substr(0, 2000)));
+    }
+    return {{"revision", std::to_string(session.revision())},
+            {"opening", std::to_string(session.moment().opening)},
+            {"name", detail::printable(session.moment().name)},
+            {"comments", comments},
+            {"rule", pattern.rule().to_string()},
+            {"states", states_of(pattern.rule())},
+            {"suffix", grid.to_string()},
+            {"edges", edges_of(grid)},
+            {"width", grid.has_width() ? json(std::to_string(grid.width())) : json()},
+            {"height", grid.has_height() ? json(std::to_string(grid.height())) : json()},
+            {"start", session.moment().edits.front()->generation().to_string()},
+            {"lastEdit", pattern.generation().to_string()},
+            {"canUndo", session.can_undo()},
+            {"canRedo", session.can_redo()}};
+}
+
+Reply setup(Workspace& /*workspace*/, Request& /*request*/) {
+    return {{{"builtins", detail::builtin_names()},
+             {"palettes",
+              {{"dark", json_of(detail::palette_of(Theme::dark))},
+               {"light", json_of(detail::palette_of(Theme::light))}}}}};
+}
+
+/// A small picture of a built-in pattern.
+Reply preview(Workspace& workspace, Request& request) {
+    const Pattern pattern =
+        parse(request.text("name"), {.memory = workspace.options.universe.memory});
+    const Rect scene = detail::scene_of(pattern.grid(), pattern.bounds());
+    const Viewport viewport =
+        detail::shot_of(scene, detail::zoom_to_fit(scene, 120, 80, 1)).viewport();
+    Reply reply{{{"width", viewport.width}, {"height", viewport.height}}};
+    reply.attach(detail::view_of(pattern, viewport));
+    return reply;
+}
+
+/// Starts a step if asked to, then shows its result or, if it is a long one, its progress.
+Reply frame(Workspace& workspace, Request& request) {
+    const Viewport viewport = request.viewport();
+    Session& session = workspace.session;
+    if (const auto generations = request.optional("advance")) {
+        session.advance(detail::parse_count("advance", *generations));
+        session.playback().wait(detail::Playback::first_stretch);
+    }
+    auto [status, pixels, trail] = session.playback().frame(viewport);
+    Reply reply{
+        {{"generation", status.generation.to_string()},
+         {"population", status.population.to_string()},
+         {"scene", viewer::json_of(detail::scene_of(session.last_edit().grid(), status.bounds))},
+         {"engine", to_string(status.engine)},
+         {"hasTrail", session.playback().has_trail()}}};
+    if (status.bounds) {
+        reply.fields["bounds"] = viewer::json_of(*status.bounds);
+    }
+    if (status.step) {
+        reply.fields["step"] = {{"done", status.step->done.to_string()},
+                                {"total", status.step->total.to_string()},
+                                {"target", status.target.to_string()}};
+    } else if (const auto failure = session.playback().take_failure()) {
+        reply.fields["failure"] = workspace.worded(*failure);
+    }
+    if (request.optional("revision") != std::to_string(session.revision())) {
+        reply.fields["about"] = about(session);
+    }
+    reply.attach(std::move(pixels));
+    reply.attach(std::move(trail));
+    return reply;
+}
+
+/// Enough for a tab to tell whether it is behind.
+Reply ping(Workspace& workspace, Request& /*request*/) {
+    const std::unique_lock lock(workspace.session_mutex, std::try_to_lock);
+    if (!lock) {
+        return {};
+    }
+    Session& session = workspace.session;
+    return {{{"revision", std::to_string(session.revision())},
+             {"generation", session.playback().generation().to_string()},
+             {"hasTrail", session.playback().has_trail()}}};
+}
+
+Reply trail(Workspace& workspace, Request& request) {
+    workspace.session.show_trail(request.text("shown") == "true");
+    return {};
+}
+
+/// Some live cell of an area, for the camera to hold on to.
+Reply live_cell(Workspace& workspace, Request& request) {
+    const std::optional<Rect> cell = first_live_cell(*workspace.session.present(), request.area());
+    return cell ? Reply{{{"x", cell->x.to_string()}, {"y", cell->y.to_string()}}} : Reply{};
+}
+
+/// Reads coordinates as people type them.
+Reply point(Workspace& /*workspace*/, Request& request) {
+    return {{{"x", request.integer("x").to_string()}, {"y", request.integer("y").to_string()}}};
+}
+
+} // namespace
+
+std::span<const Route> view_routes() {
+    static constexpr Route routes[] = {
+        {"setup", Holds::nothing, setup}, {"preview", Holds::files, preview},
+        {"frame", Holds::session, frame}, {"ping", Holds::nothing, ping},
+        {"trail", Holds::session, trail}, {"cell", Holds::session, live_cell},
+        {"point", Holds::nothing, point},
+    };
+    return routes;
+}
+
+} // namespace vivace::viewer

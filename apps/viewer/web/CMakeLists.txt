@@ -1,0 +1,61 @@
+# The viewer with no server: the page, and the session compiled to WebAssembly. This is a project
+# of its own, which `./dev web` configures with Emscripten's compiler and installs into dist/web.
+cmake_minimum_required(VERSION 3.25)
+project(vivace-web LANGUAGES CXX)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_UNITY_BUILD ON)
+file(REAL_PATH ${CMAKE_CURRENT_SOURCE_DIR}/../../.. root)
+include(${root}/cmake/Sources.cmake)
+
+# Header-only libraries serve any target, but the folder that they are in holds the host's C
+# library too. So each is reached through a link.
+set(headers ${CMAKE_CURRENT_BINARY_DIR}/headers)
+file(MAKE_DIRECTORY ${headers})
+foreach(header boost/hash2/sha2.hpp fmt/core.h hwy/highway.h nlohmann/json.hpp)
+  string(REGEX MATCH "^[a-z]+" library ${header})
+  find_path(VIVACE_${library}_INCLUDE ${header} REQUIRED NO_CMAKE_FIND_ROOT_PATH NO_DEFAULT_PATH
+            PATHS ${VIVACE_WEB_TOOLS}/include $ENV{CONDA_PREFIX}/include /usr/include)
+  file(CREATE_LINK ${VIVACE_${library}_INCLUDE}/${library} ${headers}/${library} SYMBOLIC)
+endforeach()
+
+add_executable(vivace)
+foreach(folder core pattern kernel engine format analysis render job)
+  vivace_add_sources(vivace ${root}/src/${folder})
+endforeach()
+vivace_add_sources(vivace ${root}/apps/viewer/session)
+vivace_add_sources(vivace ${CMAKE_CURRENT_SOURCE_DIR})
+set(VIVACE_WITH_OPENCL OFF)
+include(${root}/src/engine/gpu/dependencies.cmake)
+
+# Left out: the census, and whatever needs a compiled library. The browser does gzip and PNG.
+get_target_property(sources vivace SOURCES)
+list(FILTER sources EXCLUDE REGEX "/(census|arena)/|/census_file\\.cpp$")
+foreach(source IN LISTS sources)
+  file(STRINGS ${source} libraries REGEX "^#include <(zlib|png|gif_lib)\\.h>")
+  if(libraries)
+    list(REMOVE_ITEM sources ${source})
+  endif()
+endforeach()
+set_target_properties(vivace PROPERTIES OUTPUT_NAME session SOURCES "${sources}")
+
+target_compile_features(vivace PRIVATE cxx_std_20)
+target_include_directories(vivace PRIVATE ${root}/include ${root}/src ${root}/apps)
+target_include_directories(vivace SYSTEM PRIVATE include ${headers})
+target_compile_definitions(vivace PRIVATE NDEBUG FMT_DEPRECATED_HEAVY_CORE)
+target_compile_options(vivace PRIVATE -O2 -msimd128 -fwasm-exceptions -Wno-c++11-narrowing)
+set_source_files_properties(fmt.cpp PROPERTIES COMPILE_OPTIONS "-Os;-fno-inline"
+                            SKIP_PRECOMPILE_HEADERS ON)
+target_precompile_headers(vivace PRIVATE <algorithm> <atomic> <bitset> <chrono> <cmath> <filesystem>
+                          <functional> <map> <memory> <mutex> <optional> <span> <sstream> <string>
+                          <thread> <unordered_map> <variant> <vector>)
+# Above -O1, the link runs an optimiser that takes minutes and gains little. Assertions pick the
+# C library that comes ready built.
+target_link_options(vivace PRIVATE -O1 -fwasm-exceptions --no-entry -sEXPORT_ES6
+                    -sENVIRONMENT=worker -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=8MB
+                    -sASSERTIONS=1 -sDYNAMIC_EXECUTION=0)
+
+# The files in this folder's page/ are added to the shared page, and replace its transport.
+install(DIRECTORY ../page/ DESTINATION . PATTERN transport.js EXCLUDE)
+install(DIRECTORY page/ DESTINATION . PATTERN *.d.ts EXCLUDE)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/session.js ${CMAKE_CURRENT_BINARY_DIR}/session.wasm
+        DESTINATION session)

@@ -1,0 +1,47 @@
+// What only the page of `vivace view` has: other tabs, and a connection to lose.
+
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+
+import { gone, host, openTab, page, paste, press, shows } from '../user.js';
+
+/** Makes the page's next `count` requests fail. */
+const failRequests = (count) =>
+  page.evaluate((failures) => {
+    window.realFetch ??= window.fetch;
+    window.failures = failures;
+    window.fetch = (...request) =>
+      window.failures-- > 0 ? Promise.reject(new TypeError('lost')) : window.realFetch(...request);
+  }, count);
+
+test('a second tab keeps up with the first', async () => {
+  const other = await openTab();
+  await page.bringToFront();
+  await paste('pulsar');
+  await press('n');
+  await other.bringToFront();
+  await shows('#population', '56', other);
+  await other.keyboard.press('i');
+  await shows('#identity', /pulsar/, other);
+});
+
+test('one failed request is not a stopped program, and a lost connection comes back', async () => {
+  await page.keyboard.press('Space');
+  await failRequests(1);
+  await page.waitForFunction(() => window.failures < -3);
+  assert.ok(await page.isHidden('#stopped'));
+  assert.equal(await page.getAttribute('#play', 'aria-label'), 'Pause');
+
+  await failRequests(1e9);
+  await shows('#stopped', /your pattern is safe/);
+  await failRequests(0);
+  await gone('#stopped');
+  await press('r');
+  await shows('#generation', '0');
+});
+
+test('a stopped program greys the page out', async () => {
+  await host.stop();
+  await shows('#stopped', /has stopped/);
+  assert.equal(await page.locator('header[inert], main[inert]').count(), 2);
+});
