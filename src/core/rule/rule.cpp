@@ -91,6 +91,8 @@ AnyRule read_rule_or_file_text(std::string_view text, const RuleOptions& options
     };
     try {
         return is_file ? read_rule_file(text, options.memory) : read_any_rule(text, options);
+    } catch (const Cancelled&) {
+        throw;
     } catch (const MemoryError& cause) {
         throw MemoryError(with_rule(cause));
     } catch (const Error& cause) {

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <bit>
 
+#include "core/system/limits.hpp"
 #include "core/system/memory.hpp"
 #include "core/system/pages.hpp"
 #include "core/system/team.hpp"
@@ -131,6 +132,7 @@ private:
                          live.y + live.height - origin_y_};
         for_each_state_tile(
             cells, frame, [&](std::int64_t x, std::int64_t y, const StateTile& tile) {
+                check_limits();
                 const CellBlock& block = map_.block_at(x, y);
                 for (std::int64_t row = 0; row < word_bits; ++row) {
                     std::ranges::copy(tile[row], map_.cell_in(block, 0, x, y + row));
@@ -141,6 +143,7 @@ private:
                 }
             });
         if (fills_ && grid.width() > 0) {
+            check_memory("a board that this rule fills", 2 * static_cast<double>(grid.width()) * static_cast<double>(grid.height()), setup_.memory);
             map_.wake({0, 0, grid.width(), grid.height()}, nullptr, awake_);
         }
     }

@@ -6,14 +6,15 @@
 #include <vivace/error.hpp>
 
 #include "core/rule/tree/builder.hpp"
+#include "core/system/limits.hpp"
 #include "core/system/memory.hpp"
 
 namespace vivace::detail {
 namespace {
 
-/// In steps of a few nanoseconds. The largest table that comes with Golly takes a hundredth of it.
+/// In steps of a few nanoseconds.
 constexpr std::uint64_t most_table_work = 400'000'000;
-constexpr std::uint64_t work_per_lookup = 40;
+constexpr std::uint64_t work_per_lookup = 100;
 /// What a hash table and its vector take for an entry, besides the ids.
 constexpr std::uint64_t bytes_per_lookup_entry = 128;
 
@@ -32,6 +33,10 @@ TableMatcher::TableMatcher(int states, std::uint64_t memory) : states_(states), 
 }
 
 void TableMatcher::spend(std::uint64_t work, std::uint64_t bytes) {
+    constexpr std::uint64_t work_between_checks = 1'000'000;
+    if ((work_ % work_between_checks) + work >= work_between_checks) {
+        check_limits();
+    }
     work_ += work;
     bytes_ += bytes;
     if (bytes_ > memory_ / 2) {

@@ -18,7 +18,7 @@ namespace vivace::detail {
 
 using StateSet = std::bitset<most_states>;
 
-/// Throws `Error` or `MemoryError`, within a second or two, on a table that expands too far.
+/// Throws `Error` or `MemoryError`, within a few seconds, on a table that expands too far.
 class TableMatcher {
 public:
     using SetId = std::uint32_t;

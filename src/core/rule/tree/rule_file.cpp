@@ -199,6 +199,8 @@ std::optional<RuleDefinition> load_rule_file(std::string_view name,
             add_shared_sections(text, folder, stem, memory);
             try {
                 return define_from_rule_text(std::move(text), lines_before, memory);
+            } catch (const Cancelled&) {
+                throw;
             } catch (const MemoryError&) {
                 throw;
             } catch (const Error& cause) {
