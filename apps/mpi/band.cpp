@@ -9,6 +9,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include "core/rule/two_state.hpp"
 #include "core/system/machine.hpp"
 #include "core/system/memory.hpp"
 #include "engine/dense/plain_board.hpp"
@@ -20,7 +21,8 @@
 
 namespace vivace::mpi {
 
-Grid splittable(const Grid& grid) {
+Grid splittable(const Rule& rule, const Grid& grid) {
+    detail::require_life_like(rule, "vivace-mpi", "use vivace");
     if (grid.is_unbounded()) {
         throw Error("vivace-mpi cannot split the unbounded plane; give the pattern a board with "
                     "--size WxH, or use vivace");

@@ -18,8 +18,9 @@ struct RowRange {
     std::int64_t count = 0;
 };
 
-/// `grid`, if it is a board whose edges are dead or wrapped. Else throws `Error`.
-Grid splittable(const Grid& grid);
+/// `grid`, if it is a board whose edges are dead or wrapped and the rule is Life-like. Else throws
+/// `Error`.
+Grid splittable(const Rule& rule, const Grid& grid);
 
 /// Which rank has which rows. A band needs two rows, so a low board leaves the last ranks idle.
 class Banding {

@@ -25,13 +25,13 @@ struct Survey : detail::RawBoard {
 Survey survey(const std::string& name, const ReadOptions& options,
               const detail::Overrides& overrides) {
     if (std::optional<detail::RawBoard> board = detail::peek_raw_board(name, options, overrides)) {
-        splittable(board->header.grid);
+        splittable(board->header.rule, board->header.grid);
         return {std::move(*board)};
     }
     const detail::Source source = cli::load_named_source(name, options, overrides);
     const Pattern& pattern = source.pattern;
-    PbmHeader header{splittable(pattern.grid()), pattern.rule(), pattern.generation(),
-                     pattern.comments()};
+    PbmHeader header{splittable(pattern.rule(), pattern.grid()), pattern.rule(),
+                     pattern.generation(), pattern.comments()};
     if (source.mark) {
         header.comments.push_back(to_comment(*source.mark));
     }

@@ -21,7 +21,8 @@ void make_soup(const cli::Arguments& arguments) {
             throw cli::UsageError("--symmetry: Catagolue's symmetric soups lie on the unbounded "
                                   "plane; make them with 'vivace soup'");
         }
-        const Grid grid = splittable(changes.grid_for(Grid(size.width, size.height)));
+        const Grid grid =
+            splittable(changes.rule_for({}), changes.grid_for(Grid(size.width, size.height)));
         if (grid.width() != size.width || grid.height() != size.height) {
             throw cli::UsageError("--rule: under vivace-mpi a soup must fill its grid; give both "
                                   "the same size");

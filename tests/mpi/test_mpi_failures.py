@@ -40,6 +40,7 @@ def wait_until(mpirun, condition):
         ("run absent.pbm", 1, "absent.pbm: no such file"),
         ("run short.pbm -o out.pbm", 1, "cut short"),
         ("run glider", 1, "cannot split the unbounded plane"),
+        ("info board.pbm --rule 345/2/4", 1, "is a Generations rule with 4 states; use vivace"),
         ("info board.pbm --rule B3/S23:K64*,64", 1, ":K64*,64 (64 x 64, Klein bottle)"),
         ("run board.pbm -n 1e12 -o absent/out.pbm", 1, "absent/out.pbm: "),
         ("run glider --size 9999x9999 --memory 1M -o out.pbm", 1, "memory limit is 1"),

@@ -143,7 +143,9 @@ private:
                 }
             });
         if (fills_ && grid.width() > 0) {
-            check_memory("a board that this rule fills", 2 * static_cast<double>(grid.width()) * static_cast<double>(grid.height()), setup_.memory);
+            check_memory("a board that this rule fills",
+                         2 * static_cast<double>(grid.width()) * static_cast<double>(grid.height()),
+                         setup_.memory);
             map_.wake({0, 0, grid.width(), grid.height()}, nullptr, awake_);
         }
     }
