@@ -64,8 +64,9 @@ Identity follow(Inquiry& inquiry) {
             return *verdict;
         }
         if (elapsed == inquiry.limit()) {
-            return undecided(fmt::format("nothing is certain by generation {}",
-                                         with_commas(universe.generation())));
+            return undecided(fmt::format(
+                "nothing is certain by generation {}{}", with_commas(universe.generation()),
+                inquiry.lacked_memory() ? ", and looking at its parts needs more memory" : ""));
         }
         inquiry.advance(universe, 1);
     }

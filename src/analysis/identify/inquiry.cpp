@@ -144,8 +144,10 @@ Pattern Inquiry::advanced(const Pattern& pattern, const Integer& generations) {
     return universe.snapshot();
 }
 
-std::optional<Shape> Inquiry::shape_of(const Pattern& pattern) const {
-    if (listed_size(PatternAccess::cells(pattern)) > list_memory() / bytes_per_analysed_cell) {
+std::optional<Shape> Inquiry::shape_of(const Pattern& pattern) {
+    const Integer size = listed_size(PatternAccess::cells(pattern));
+    if (size > list_memory() / bytes_per_analysed_cell) {
+        lacked_memory_ = lacked_memory_ || size <= most_listed_cells;
         return std::nullopt;
     }
     return list_states(PatternAccess::cells(pattern), origin_);

@@ -45,7 +45,9 @@ public:
                        const std::function<bool()>& condition);
     Pattern advanced(const Pattern& pattern, const Integer& generations);
     /// The cells, measured from the corner of the original pattern, unless they are too many.
-    std::optional<Shape> shape_of(const Pattern& pattern) const;
+    std::optional<Shape> shape_of(const Pattern& pattern);
+    /// Whether `shape_of` has ever failed for want of memory alone.
+    bool lacked_memory() const { return lacked_memory_; }
 
     /// The first generation, counted from the start, at which `holds(pattern, elapsed)`. It fails
     /// before `low`, holds at `high`, and holds for good once it does.
@@ -92,6 +94,7 @@ private:
     std::uint64_t main_memory_ = 0;
     std::uint64_t spare_memory_ = 0;
     std::int64_t elapsed_ = 0;
+    bool lacked_memory_ = false;
     Reporter reporter_;
     StopHook hook_{[this] { shape_rule().poll(); }};
 };

@@ -163,6 +163,12 @@ TEST(Identify, HoldsItsMemoryLimit) {
     const Pattern board(test::random_matrix(random, 1024, 1024));
     EXPECT_THROW(identify(board, {.limit = 5, .universe = {.memory = 200'000}}), MemoryError);
     EXPECT_EQ(identify(board, {.limit = 5, .universe = {.memory = 8 << 20}}).kind, Kind::unknown);
+
+    const Pattern parting =
+        southeast_glider() | parse("block").tiled(50, 50, 4, 4).translated(-300, 0);
+    EXPECT_EQ(identify(parting, {.limit = 40}).kind, Kind::settles);
+    EXPECT_TRUE(identify(parting, {.limit = 40, .universe = {.memory = 4 << 20}})
+                    .evidence.ends_with("more memory"));
 }
 
 TEST(Identify, CanBeCancelledAndRefusesANegativeLimit) {
