@@ -31,6 +31,9 @@ struct RenderOptions {
     /// What advances the frames.
     UniverseOptions universe{};
     ProgressCallback progress{};
+    /// Cells to shade where nothing lives, such as an `envelope`. In a GIF the trail grows by every
+    /// generation that passes, so an empty one will do, and no loop is looked for.
+    std::optional<Pattern> trail{};
 };
 
 /// Replaces `file` atomically with a picture (`.png`) or a looping animation (`.gif`).

@@ -101,10 +101,11 @@ nb::bytes spell(const Pattern& pattern, const std::string& format) {
 
 RenderOptions render_options(double scale, const std::string& theme, bool grid_lines,
                              const std::optional<Rect>& area, std::int64_t frames,
-                             const Integer& every, double fps, const UniverseOptions& universe) {
+                             const Integer& every, double fps, const UniverseOptions& universe,
+                             const std::optional<Pattern>& trail) {
     constexpr std::array<std::string_view, 2> themes{"dark", "light"};
     const auto chosen = static_cast<Theme>(detail::parse_choice("theme", theme, themes));
-    return {scale, chosen, grid_lines, area, frames, every, fps, universe};
+    return {scale, chosen, grid_lines, area, frames, every, fps, universe, {}, trail};
 }
 
 void render_file(const Pattern& pattern, const nb::bytes& name, RenderOptions options,
@@ -134,7 +135,7 @@ void bind_files(nb::module_& module) {
     module.def("save", &save, value, value, value_or_none);
     module.def("spell", &spell);
     module.def("render_options", &render_options, value, value, value, value_or_none, value, value,
-               value, value);
+               value, value, value_or_none);
     module.def("render", &render_file, value, value, value, value_or_none);
     module.def("to_png", &png_of);
 }

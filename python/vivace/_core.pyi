@@ -118,6 +118,7 @@ def render_options(
     every: int,
     fps: float,
     universe: UniverseOptions,
+    trail: Pattern | None,
     /,
 ) -> RenderOptions: ...
 def render(

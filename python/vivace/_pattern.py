@@ -290,9 +290,10 @@ class Pattern:
         theme: _arguments.Theme = "dark",
         grid_lines: bool = True,
         area: _arguments.Rect | None = None,
+        trail: Pattern | None = None,
     ) -> bytes:
         """What `render` would put in a ".png" file."""
-        return _core.to_png(self._value, _render_options(scale, theme, grid_lines, area))
+        return _core.to_png(self._value, _render_options(scale, theme, grid_lines, area, trail))
 
     def render(
         self,
@@ -305,6 +306,7 @@ class Pattern:
         frames: int = 0,
         every: SupportsIndex = 1,
         fps: float = 0,
+        trail: Pattern | None = None,
         progress: _arguments.Progress | None = None,
     ) -> None:
         """Replaces `file` atomically with a picture (".png") or a looping animation (".gif").
@@ -315,8 +317,9 @@ class Pattern:
             frames: 0 means a seamless loop if the pattern repeats, else 100.
             every: Generations from one frame to the next.
             fps: Frames a second, up to 50; 0 picks a pace.
+            trail: Cells to shade, such as an `envelope`. In a GIF it grows, so `Pattern()` will do.
         """
-        options = _render_options(scale, theme, grid_lines, area, frames, every, fps)
+        options = _render_options(scale, theme, grid_lines, area, trail, frames, every, fps)
         _core.render(self._value, _arguments.output(file), options, _arguments.progress(progress))
 
     def __or__(self, other: Pattern) -> Pattern:
@@ -378,10 +381,13 @@ def _render_options(
     theme: _arguments.Theme,
     grid_lines: bool,
     area: _arguments.Rect | None,
+    trail: Pattern | None,
     frames: int = 0,
     every: SupportsIndex = 1,
     fps: float = 0,
 ) -> _core.RenderOptions:
+    if trail is not None and not isinstance(trail, Pattern):
+        raise TypeError("trail: give a Pattern, such as an envelope")
     return _core.render_options(
         _arguments.real("scale", scale),
         _arguments.text("theme", theme),
@@ -391,4 +397,5 @@ def _render_options(
         _arguments.whole("every", every),
         _arguments.real("fps", fps),
         _arguments.universe(),
+        None if trail is None else trail._value,
     )

@@ -12,7 +12,7 @@ constexpr int first_blend = 3;
 constexpr int blend_count = 13;
 constexpr int first_shade = first_blend + blend_count;
 constexpr int shade_count = 64 - first_shade;
-constexpr int first_state = first_blend;
+constexpr int first_state = ink::trail + 1;
 
 struct Scheme {
     Colour background;
@@ -66,6 +66,7 @@ Palette palette_of(Theme theme, const Rule& rule) {
     palette[ink::grid_line] = scheme.grid_line;
     palette[ink::unchanged] = scheme.background;
     if (states > 2) {
+        palette[ink::trail] = mix(scheme.background, scheme.live, 0.15);
         for (int state = states - 1; state > 0; --state) {
             palette[ink_of_state(state, states)] = state_colour(rule, state, theme);
         }

@@ -23,18 +23,20 @@ constexpr Ink background = 0;
 constexpr Ink grid_line = 1;
 /// No picture uses it; in a GIF it means "as in the frame before".
 constexpr Ink unchanged = 2;
+/// Where a cell has been: one of the faint blends.
+constexpr Ink trail = 5;
 } // namespace ink
 
 /// Its size is a power of two.
 using Palette = std::vector<Colour>;
 
-/// For a rule with more than two states, the inks are those of `ink_of_state` alone.
+/// For a rule with more than two states, those of `ink_of_state` follow the named inks.
 Palette palette_of(Theme theme, const Rule& rule = {});
 
 /// The rule's colour for a state other than 0, changed if it would not show against the theme's.
 Colour state_colour(const Rule& rule, int state, Theme theme);
 
-/// Beyond 254 states, two pairs of neighbouring states share an ink.
+/// Beyond 251 states, a few pairs of neighbouring states share an ink.
 Ink ink_of_state(int state, int states);
 
 /// The ink for a byte of `Universe::view`: 255 is a live cell. The scale is logarithmic, since

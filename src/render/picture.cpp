@@ -51,20 +51,28 @@ Picture::Picture(const Shot& shot, std::vector<std::uint8_t> view, bool grid_lin
 std::span<const Ink> Picture::row(std::int32_t y) {
     const std::int32_t scale = shot_.zoom.magnification;
     const std::size_t columns = viewport_.width;
-    const auto bytes = std::span(view_).subspan((y + hidden_y_) / scale * columns, columns);
+    const std::size_t first = (y + hidden_y_) / scale * columns;
+    const auto bytes = std::span(view_).subspan(first, columns);
+    const auto is_trail = [&](std::size_t x) {
+        return !trail_.empty() && bytes[x] == 0 && trail_[first + x] != 0;
+    };
     if (scale == 1) {
         std::ranges::transform(bytes, row_.begin(),
                                [&](std::uint8_t byte) { return shades_[byte]; });
+        for (std::size_t x = 0; x < columns && !trail_.empty(); ++x) {
+            row_[x] = is_trail(x) ? ink::trail : row_[x];
+        }
         return row_;
     }
     slice_cells((y + hidden_y_) % scale);
     auto out = row_.begin();
-    for (const std::uint8_t byte : bytes) {
-        if (shows_states_) { // A palette has no room for blends of every state, so cells are
-                             // square.
-            out = std::ranges::replace_copy(dead_slice_, out, ink::background, shades_[byte]).out;
+    for (std::size_t x = 0; x < columns; ++x) {
+        // A palette has no room for blends of every state, so such cells are square.
+        if (shows_states_ || is_trail(x)) {
+            const Ink fill = is_trail(x) ? ink::trail : shades_[bytes[x]];
+            out = std::ranges::replace_copy(dead_slice_, out, ink::background, fill).out;
         } else {
-            out = std::ranges::copy(byte != 0 ? live_slice_ : dead_slice_, out).out;
+            out = std::ranges::copy(bytes[x] != 0 ? live_slice_ : dead_slice_, out).out;
         }
     }
     return std::span(row_).subspan(hidden_x_, shot_.width);

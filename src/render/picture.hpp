@@ -26,6 +26,9 @@ public:
     /// `view` is what `view_of` gives for `shot.viewport()`, under a rule with so many `states`.
     Picture(const Shot& shot, std::vector<std::uint8_t> view, bool grid_lines, int states = 2);
 
+    /// Shades the empty cells at which `trail`, a view of the same place, is not 0.
+    void add_trail(std::vector<std::uint8_t> trail) { trail_ = std::move(trail); }
+
     std::int32_t width() const { return shot_.width; }
     std::int32_t height() const { return shot_.height; }
 
@@ -39,6 +42,7 @@ private:
     Shot shot_;
     Viewport viewport_;
     std::vector<std::uint8_t> view_;
+    std::vector<std::uint8_t> trail_;
     bool shows_states_;
     bool grid_lines_;
     // How many pixels of the first cell lie outside the picture.

@@ -4,11 +4,13 @@
 
 #include <fmt/core.h>
 
+#include <vivace/envelope.hpp>
 #include <vivace/error.hpp>
 
 #include "core/system/machine.hpp"
 #include "core/system/memory.hpp"
 #include "core/text/scan.hpp"
+#include "pattern/cells.hpp"
 #include "render/gif.hpp"
 #include "render/png.hpp"
 #include "render/render.hpp"
@@ -34,7 +36,8 @@ Shot first_shot(const Rect& area, const RenderOptions& options, std::int32_t lon
 void require_memory(const Shot& shot, double bytes_per_pixel, const Pattern& pattern,
                     const RenderOptions& options) {
     const Viewport view = shot.viewport();
-    const double views = pattern.states() > 2 ? 3 : 1; // States are put together from their planes.
+    // States are put together from their planes.
+    const double views = (pattern.states() > 2 ? 3 : 1) + (options.trail ? 1 : 0);
     const double bytes =
         (views * view.width * view.height) + (bytes_per_pixel * shot.width * shot.height);
     check_memory(fmt::format("a picture of {}x{} pixels", shot.width, shot.height), bytes,
@@ -44,6 +47,37 @@ void require_memory(const Shot& shot, double bytes_per_pixel, const Pattern& pat
 /// Short loops go slowly enough to follow.
 double pace_of(std::int64_t frames) {
     return std::clamp(1.5 * static_cast<double>(frames), 3.0, 20.0);
+}
+
+/// What `options.trail` holds, all in state 1.
+std::optional<Cells> first_trail(const RenderOptions& options) {
+    return options.trail ? std::optional(PatternAccess::cells(*options.trail).occupied())
+                         : std::nullopt;
+}
+
+Picture paint_shot(const Shot& shot, std::vector<std::uint8_t> view,
+                   const std::optional<Cells>& trail, int states, const RenderOptions& options) {
+    std::vector<std::uint8_t> trail_view(trail ? view.size() : 0);
+    if (trail) {
+        trail->draw(shot.viewport(), trail_view);
+    }
+    Picture picture(shot, std::move(view), options.grid_lines, states);
+    picture.add_trail(std::move(trail_view));
+    return picture;
+}
+
+/// Adds the cells from now until just before the next frame. False if it was cancelled.
+bool extend_trail(Cells& trail, const Universe& universe, const RenderOptions& options,
+                  const Progress& frames) {
+    try {
+        const Pattern visited = envelope(
+            universe.snapshot(), options.every - 1, options.universe,
+            [&](const Progress&) { return !options.progress || options.progress(frames); });
+        trail = trail | PatternAccess::cells(visited).occupied();
+        return true;
+    } catch (const Cancelled&) {
+        return false;
+    }
 }
 
 bool write_gif(const Pattern& pattern, Sink& sink, const RenderOptions& options) {
@@ -61,13 +95,17 @@ bool write_gif(const Pattern& pattern, Sink& sink, const RenderOptions& options)
     Universe universe(pattern, options.universe);
     GifWriter gif(sink, first.width, first.height, palette_of(options.theme, pattern.rule()),
                   options.fps != 0 ? options.fps : pace_of(plan->frames));
+    std::optional<Cells> trail = first_trail(options);
     for (std::int64_t index = 0; index < plan->frames; ++index) {
+        if (index > 0 && trail && !extend_trail(*trail, universe, options, {index, plan->frames})) {
+            return false;
+        }
         if (index > 0 && !advance_frame(universe, options.every, index, plan->frames, progress)) {
             return false;
         }
         const Shot shot = plan->shot(first, index);
-        Picture picture(shot, view_of(universe, shot.viewport()), options.grid_lines,
-                        pattern.states());
+        Picture picture =
+            paint_shot(shot, view_of(universe, shot.viewport()), trail, pattern.states(), options);
         if (!gif.add_frame(picture, [&] { return !progress || progress({index, plan->frames}); })) {
             return false;
         }
@@ -79,10 +117,13 @@ bool write_gif(const Pattern& pattern, Sink& sink, const RenderOptions& options)
 /// Nothing if it was cancelled.
 std::optional<std::string> draw_png(const Pattern& pattern, const RenderOptions& options) {
     constexpr std::int32_t longest_side = 2048;
-    const Rect area = options.area.value_or(scene_of(pattern.grid(), pattern.bounds()));
+    const std::optional<Cells> trail = first_trail(options);
+    const Rect area = options.area.value_or(scene_of(
+        pattern.grid(), enclosing(pattern.bounds(), trail ? trail->bounds() : std::nullopt)));
     const Shot shot = first_shot(area, options, longest_side);
     require_memory(shot, 0.5 / shot.zoom.magnification, pattern, options);
-    Picture picture(shot, view_of(pattern, shot.viewport()), options.grid_lines, pattern.states());
+    Picture picture =
+        paint_shot(shot, view_of(pattern, shot.viewport()), trail, pattern.states(), options);
     return encode_png(picture, palette_of(options.theme, pattern.rule()),
                       [&] { return !options.progress || options.progress({0, 1}); });
 }

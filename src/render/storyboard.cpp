@@ -96,21 +96,22 @@ Shot Storyboard::shot(const Shot& first, std::int64_t index) const {
 
 std::optional<Storyboard> rehearse(const Pattern& pattern, const RenderOptions& options,
                                    const ProgressCallback& progress) {
-    if (options.frames == 0) {
+    if (options.frames == 0 && !options.trail) {
         return search_for_loop(pattern, options, progress);
     }
-    std::optional<Rect> all;
+    const std::int64_t frames = options.frames != 0 ? options.frames : frames_without_loop;
+    std::optional<Rect> all = options.trail ? options.trail->bounds() : std::nullopt;
     if (!options.area && !pattern.grid().is_board()) {
         Universe universe(pattern, options.universe);
-        all = universe.bounds();
-        for (std::int64_t index = 0; index + 1 < options.frames; ++index) {
-            if (!advance_frame(universe, options.every, index, options.frames, progress)) {
+        all = enclosing(all, universe.bounds());
+        for (std::int64_t index = 0; index + 1 < frames; ++index) {
+            if (!advance_frame(universe, options.every, index, frames, progress)) {
                 return std::nullopt;
             }
             all = enclosing(all, universe.bounds());
         }
     }
-    return Storyboard{options.frames, options.area.value_or(scene_of(pattern.grid(), all))};
+    return Storyboard{frames, options.area.value_or(scene_of(pattern.grid(), all))};
 }
 
 bool advance_frame(Universe& universe, const Integer& generations, std::int64_t index,

@@ -164,3 +164,29 @@ def test_a_refusal_says_why_and_keeps_the_old_file(
     assert message in vivace.error("render", "glider", "-o", file, *options, status=status)
     assert list(tmp_path.iterdir()) == [file]
     assert file.read_text() == "old"
+
+
+def colours_at(picture):
+    return {(x, y): picture.getpixel((x, y)) for x, y in lit_pixels(picture)}
+
+
+def test_states_have_their_rules_colours(render):
+    source = "x = 3, y = 1, rule = 345/2/4\nABC!"
+    options = ["--scale", 1, "--area", "0,0,3,1"]
+    [still] = render(source, "a.png", *options)
+    first, second = render(source, "a.gif", "--frames", 2, *options)
+
+    red, orange, yellow = (255, 0, 0), (255, 127, 0), (255, 255, 0)
+    assert colours_at(still) == colours_at(first) == {(0, 0): red, (1, 0): orange, (2, 0): yellow}
+    assert colours_at(second) == {(0, 0): orange, (1, 0): yellow}
+
+
+def test_a_trail_shades_every_generation_so_far(render):
+    options = ["--trail", "--scale", 1, "--area", "0,0,12,12", "-n", 5]
+    [still] = render(as_rle(GLIDER), "a.png", *options)
+    frames = render(as_rle(GLIDER), "a.gif", "--frames", 3, "--every", 7, *options)
+
+    for picture, generation in zip([still, *frames], [5, 5, 12, 19], strict=True):
+        colours = colours_at(picture)
+        assert {at for at in colours if colours[at] == LIVE["dark"]} == evolve(GLIDER, generation)
+        assert set(colours) == set().union(*(evolve(GLIDER, n) for n in range(generation + 1)))

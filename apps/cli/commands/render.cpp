@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include <vivace/envelope.hpp>
+
 #include "commands/commands.hpp"
 #include "commands/opening.hpp"
 #include "core/text/printable.hpp"
@@ -65,6 +67,17 @@ RenderOptions render_options(const Arguments& arguments) {
     return options;
 }
 
+Pattern trail_until(const Pattern& pattern, const detail::Goal& end, const UniverseOptions& options,
+                    const Arguments& arguments) {
+    Meter meter(arguments, "generation");
+    try {
+        return envelope(pattern, end.generations_from(pattern.generation()), options,
+                        meter.callback());
+    } catch (const Cancelled&) {
+        throw Interrupted();
+    }
+}
+
 void run_render(const Arguments& arguments) {
     const std::filesystem::path file = *arguments.text("--output");
     RenderOptions options = render_options(arguments);
@@ -79,6 +92,9 @@ void run_render(const Arguments& arguments) {
     Pattern pattern = load_source(arguments).pattern;
 
     const auto sink = detail::open_file_sink(file);
+    if (arguments.has("--trail")) {
+        options.trail = trail_until(pattern, start, options.universe, arguments);
+    }
     pattern = advanced(std::move(pattern), start, options.universe, arguments);
     Meter meter(arguments, "frame");
     if (std::error_code ignored; is_other(file, ignored)) {
@@ -126,6 +142,7 @@ Command render_command() {
                       .fallback = "dark",
                       .choices = {"dark", "light"}},
                      {.name = "--no-grid", .help = "draw no lines between cells"},
+                     {.name = "--trail", .help = "also shade the cells that have been alive"},
                      quiet_option(),
                  }},
                 {"Animation",
