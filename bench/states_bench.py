@@ -72,12 +72,16 @@ def speedup(runs: tuple[Run, Run]) -> float:
 
 
 def cost_by_range(folder: Path) -> None:
-    """Under these rules no cell of a soup rests: each is born, and dies two generations later."""
-    side, generations, costs = 2048, 200, []
+    """Under these rules no cell of a soup rests: each goes round the three states."""
+    side, generations, costs = 2048, 90, []
+    chance, file = random.Random(7), folder / "busy.rle"
+    rows = "$\n".join("".join(chance.choices(".AB", k=side)) for _ in range(side))
     for reach in (5, 20, 100, 500):
-        cells = (2 * reach + 1) ** 2
-        file = file_of((side, 7, f"R{reach},C3,M1,S0..0,B1..{cells},NM:T{side},{side}"), folder)
-        loaded, done = race([info(file, 1), info(file, 1 + generations)], rounds=2)
+        rule = f"R{reach},C3,M1,S0..0,B1..{(2 * reach + 1) ** 2},NM:T{side},{side}"
+        file.write_text(f"x = {side}, y = {side}, rule = {rule}\n{rows}!\n")
+        sides = [[*info(file, count), "--engine", "blocks"] for count in (3, 3 + generations)]
+        loaded, done = race(sides, rounds=2)
+        require(json.loads(done.stdout)["population"] == rows.count("A") + rows.count("B"), rule)
         costs.append((done.cpu_seconds - loaded.cpu_seconds) / generations / side**2)
         print(f"range {reach:3}: {costs[-1] * 1e9:.3f} ns a cell")
     print(f"range 500 over range 5, with 8,281 times the neighbours: {costs[-1] / costs[0]:.2f}x")
