@@ -123,12 +123,11 @@ void Inquiry::trim_catalogue() {
     }
 }
 
-bool Inquiry::advance_while(Universe& universe, const Integer& generations,
+void Inquiry::advance_while(Universe& universe, const Integer& generations,
                             const std::function<bool()>& condition) {
-    const bool is_done = universe.advance(
-        generations, [&](const Progress&) { return reporter_.report(elapsed_) && condition(); });
+    universe.advance(generations,
+                     [&](const Progress&) { return reporter_.report(elapsed_) && condition(); });
     shape_rule().poll();
-    return is_done;
 }
 
 void Inquiry::advance(Universe& universe, const Integer& generations) {
@@ -219,7 +218,8 @@ Integer Inquiry::find_mod(const Pattern& even, const Shape& shape, const Integer
     for (const std::int64_t fraction : {4, 2}) {
         if (period % (fraction * shape_rule().background_period()) == 0) {
             if (!later) {
-                later = start(even);
+                later =
+                    period > IdentifyOptions().limit && may_leap() ? start_leaping() : start(even);
             }
             advance(*later, even.generation() + (period / fraction) - later->generation());
             const std::optional<Shape> image = later->population() == even.population()

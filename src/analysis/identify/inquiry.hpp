@@ -40,8 +40,8 @@ public:
     void trim_catalogue();
 
     void advance(Universe& universe, const Integer& generations);
-    /// Returns false if `condition` stopped it early.
-    bool advance_while(Universe& universe, const Integer& generations,
+    /// Stops early once `condition` fails.
+    void advance_while(Universe& universe, const Integer& generations,
                        const std::function<bool()>& condition);
     Pattern advanced(const Pattern& pattern, const Integer& generations);
     /// The cells, measured from the corner of the original pattern, unless they are too many.

@@ -75,9 +75,9 @@ std::optional<Identity> LeapSearch::leap_until(Clock::time_point deadline) {
     has_given_up_ = ahead_->population() > most_cells_;
     const auto stride = static_cast<std::int64_t>(std::bit_floor(notes_.size()));
     const auto has_time = [&] { return Clock::now() < deadline; };
+    const auto reached = [&] { return ahead_->generation() - inquiry_.pattern().generation(); };
     while (!has_given_up_ && !notes_.empty() && has_time()) {
-        const Integer reached = ahead_->generation() - inquiry_.pattern().generation();
-        if (reached == landing_) {
+        if (reached() == landing_) {
             if (landing_ - elapsed_ >= inquiry_.limit()) {
                 has_given_up_ = true;
                 break;
@@ -85,7 +85,8 @@ std::optional<Identity> LeapSearch::leap_until(Clock::time_point deadline) {
             // HashLife does best when leaps end on multiples of their length.
             landing_ += stride - (landing_ % stride);
         }
-        if (inquiry_.advance_while(*ahead_, landing_ - reached, has_time)) {
+        inquiry_.advance_while(*ahead_, landing_ - reached(), has_time);
+        if (reached() == landing_) {
             if (std::optional<Identity> verdict = examine_landing()) {
                 return verdict;
             }
