@@ -66,4 +66,5 @@ NB_MODULE(_core, module) { // NOLINT(performance-unnecessary-value-param): the m
     bind_files(module);
     bind_analysis(module);
     bind_objects(module);
+    bind_search(module);
 }

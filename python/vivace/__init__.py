@@ -15,10 +15,11 @@ A `Pattern` is an immutable value, from `read`, `parse` or `soup`; a `Universe` 
 
 from . import _core
 from ._analysis import Census, Identity, Lifespan, census
-from ._errors import Error, FormatWarning, MemoryLimitError
-from ._objects import Object
+from ._errors import Error, FormatWarning, MemoryLimitError, TimeLimitError
+from ._objects import Match, Object
 from ._pattern import Pattern
 from ._rows import step_rows
+from ._search import search, union
 from ._sources import parse, read, soup
 from ._step import step, trajectory
 from ._universe import Universe
@@ -31,17 +32,21 @@ __all__ = [
     "FormatWarning",
     "Identity",
     "Lifespan",
+    "Match",
     "MemoryLimitError",
     "Object",
     "Pattern",
+    "TimeLimitError",
     "Universe",
     "census",
     "parse",
     "read",
+    "search",
     "soup",
     "step",
     "step_rows",
     "trajectory",
+    "union",
 ]
 
 # Tracebacks and pickles name the public module, so the private ones are free to change.

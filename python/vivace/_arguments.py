@@ -80,6 +80,13 @@ def memory(value: Memory) -> int:
     return _core.parse_bytes(value) if isinstance(value, str) else count("memory", value)
 
 
+def time_limit(value: float | None) -> float:
+    """The library takes 0 for none."""
+    if value is not None and not real("time_limit", value) > 0:
+        raise Error("time_limit must be a number of seconds above 0, or None")
+    return float(value or 0)
+
+
 def progress(value: Progress | None) -> Progress | None:
     if value is not None and not callable(value):
         raise TypeError(f"progress must be a function of (done, total), not {type(value).__name__}")

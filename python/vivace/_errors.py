@@ -3,6 +3,10 @@
 import re
 import warnings
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from ._pattern import Pattern
 
 
 class Error(ValueError):
@@ -11,6 +15,15 @@ class Error(ValueError):
 
 class MemoryLimitError(Error, MemoryError):
     """The job needs more memory than it was allowed. A `Universe` that raises this stays whole."""
+
+
+class TimeLimitError(TimeoutError):
+    """A search reached its `time_limit`, which proves nothing about whether there is an answer."""
+
+    nearest: "Pattern | None" = None
+    """From `parent` on a board, the nearest miss."""
+    wrong_cells: int | None = None
+    """In how many cells that ends up wrong."""
 
 
 class FormatWarning(UserWarning):

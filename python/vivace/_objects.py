@@ -32,3 +32,14 @@ class Object:
 
     def __str__(self) -> str:
         return self.summary
+
+
+@dataclass(frozen=True)
+class Match:
+    """A place where `Pattern.find` met what it sought: advanced by `phase`, and then turned."""
+
+    bounds: _arguments.Rect
+    """(x, y, width, height)."""
+    orientation: str
+    """identity, rotate_90, rotate_180, rotate_270, flip_x, flip_y, transpose or antitranspose."""
+    phase: int

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, SupportsIndex
 
 from . import _arguments, _boards, _core, _errors, _pickling
 from ._analysis import Identity
-from ._objects import Object
+from ._objects import Match, Object
 
 if TYPE_CHECKING:
     import numpy as np
@@ -22,9 +22,9 @@ class Pattern:
     `rule`, `edges` and `size` are those of `replace`.
     x grows rightward and y downward; a board's top-left cell is (0, 0).
 
-    `a | b`, `a & b` and `a - b` combine cells, and take the rest from `a`. `(x, y) in a` says
-    whether a cell is alive. Equal patterns have the same cells, rule and grid; generation and
-    comments do not count.
+    `a | b`, `a & b`, `a - b` and `a ^ b` combine cells, and take the rest from `a`. `a <= b` says
+    whether `b` has all its cells, and `(x, y) in a` whether a cell is alive. Equal patterns have
+    the same cells, rule and grid; generation and comments do not count.
 
     >>> glider = parse("glider")
     >>> glider.advanced(4) == glider.translated(1, 1)
@@ -161,6 +161,67 @@ class Pattern:
         )
         return [Object(**fields, pattern=wrap(cells)) for fields, cells in found]
 
+    def find(self, what: Pattern | str, *, memory: _arguments.Memory = 0) -> list[Match]:
+        """Each place where `what` occurs with dead cells around it, in any orientation and phase.
+
+        `what` is a pattern, or a text for `parse`.
+
+        >>> len(parse("r-pentomino").advanced(1103).find("glider"))
+        6
+        """
+        found = _core.find(self._value, _sought("what", what), _arguments.memory(memory))
+        return [Match(*fields) for fields in found]
+
+    def count(self, what: Pattern | str, *, memory: _arguments.Memory = 0) -> int:
+        """How many matches `find` has, even where they are too many to list."""
+        return _core.count_matches(self._value, _sought("what", what), _arguments.memory(memory))
+
+    def replaced(
+        self, what: Pattern | str, with_: Pattern | str, *, memory: _arguments.Memory = 0
+    ) -> Pattern:
+        """Each match of `what` swapped for `with_`, advanced, turned and moved as `what` was."""
+        old, new = _sought("what", what), _sought("with_", with_)
+        return wrap(_core.replaced(self._value, old, new, _arguments.memory(memory)))
+
+    def parent(
+        self,
+        generations: SupportsIndex = 1,
+        margin: SupportsIndex | None = None,
+        time_limit: float | None = None,
+        *,
+        orphan: bool = False,
+        threads: int = 0,
+        memory: _arguments.Memory = 0,
+        progress: _arguments.Progress | None = None,
+    ) -> Pattern | None:
+        """A pattern that becomes this one in so many generations, or None if there is none.
+
+        Args:
+            margin: On the plane, how far beyond the bounds it may reach. By default that widens
+                by itself. None is then returned if there is no parent within the margin.
+            time_limit: Seconds, after which `TimeLimitError` is raised, with the nearest miss.
+            orphan: Leave all around the bounds free, so that None proves a Garden of Eden.
+
+        >>> glider = parse("glider")
+        >>> glider.parent(2).advanced(2) == glider
+        True
+        """
+        is_out_of_time, found, wrong_cells = _core.parent(
+            self._value,
+            _arguments.count("generations", generations),
+            None if margin is None else _arguments.count("margin", margin),
+            bool(orphan),
+            _arguments.time_limit(time_limit),
+            _arguments.universe("auto", threads, memory),
+            _arguments.progress(progress),
+        )
+        if not is_out_of_time:
+            return None if found is None else wrap(found)
+        error = _errors.TimeLimitError("the time limit came first; there may still be a parent")
+        if found is not None:
+            error.nearest, error.wrong_cells = wrap(found), wrong_cells
+        raise error
+
     def replace(
         self,
         *,
@@ -237,6 +298,21 @@ class Pattern:
     def cropped(self, area: _arguments.Rect) -> Pattern:
         """The live cells inside (x, y, width, height), where they are."""
         return wrap(self._value.cropped(_arguments.rect(area)))
+
+    def tiled(
+        self, columns: SupportsIndex, rows: SupportsIndex, dx: SupportsIndex, dy: SupportsIndex
+    ) -> Pattern:
+        """A lattice of copies, `dx` apart in each row and `dy` apart in each column."""
+        names = ("columns", "rows", "dx", "dy")
+        return wrap(self._value.tiled(*map(_arguments.whole, names, (columns, rows, dx, dy))))
+
+    def canonical(self) -> Pattern:
+        """The same pattern for all its places and orientations: one of them, on the plane."""
+        return wrap(self._value.canonical())
+
+    def isdisjoint(self, other: Pattern) -> bool:
+        """Whether no cell is alive in both."""
+        return self._value.is_disjoint(unwrap("other", other))
 
     def cells(self, state: SupportsIndex | None = None) -> list[tuple[int, int]]:
         """The (x, y) of every live cell, or of those in `state`."""
@@ -337,6 +413,16 @@ class Pattern:
             return NotImplemented
         return wrap(self._value.difference(other._value))
 
+    def __xor__(self, other: Pattern) -> Pattern:
+        if not isinstance(other, Pattern):
+            return NotImplemented
+        return wrap(self._value.symmetric_difference(other._value))
+
+    def __le__(self, other: Pattern) -> bool:
+        if not isinstance(other, Pattern):
+            return NotImplemented
+        return self._value.is_subset(other._value)
+
     def __contains__(self, cell: tuple[int, int]) -> bool:
         return self._value.get(*_arguments.place(cell))
 
@@ -374,6 +460,18 @@ def wrap(value: _core.Pattern) -> Pattern:
     pattern = Pattern.__new__(Pattern)
     pattern._value = value
     return pattern
+
+
+def unwrap(name: str, pattern: Pattern) -> _core.Pattern:
+    if not isinstance(pattern, Pattern):
+        raise TypeError(f"{name} must be a Pattern, not {type(pattern).__name__}")
+    return pattern._value
+
+
+def _sought(name: str, pattern: Pattern | str) -> _core.Pattern:
+    from ._sources import parse  # That module needs this one.
+
+    return unwrap(name, parse(pattern) if isinstance(pattern, str) else pattern)
 
 
 def _render_options(

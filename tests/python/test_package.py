@@ -90,9 +90,10 @@ def test_the_examples_in_the_docstrings():
     assert runner.failures == 0 < runner.tries
 
 
-def test_the_examples_in_the_manual():
-    blocks = re.findall(r"```pycon\n(.*?)```", (DOCS / "python.md").read_text(), re.DOTALL)
-    examples = doctest.DocTestParser().get_doctest("\n".join(blocks), {}, "python.md", None, 0)
+@pytest.mark.parametrize("page", ["python.md", "patterns.md", "search.md"])
+def test_the_examples_in_the_manual(page):
+    blocks = re.findall(r"```pycon\n(.*?)```", (DOCS / page).read_text(), re.DOTALL)
+    examples = doctest.DocTestParser().get_doctest("\n".join(blocks), {}, page, None, 0)
     result = doctest.DocTestRunner().run(examples)
     assert result.failed == 0 < result.attempted
 

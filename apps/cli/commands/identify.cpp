@@ -1,4 +1,4 @@
-#include <vivace/identify.hpp>
+#include "commands/identify.hpp"
 
 #include <fmt/core.h>
 
@@ -11,9 +11,8 @@
 #include "options/options.hpp"
 
 namespace vivace::cli {
-namespace {
 
-std::string identity_json(const std::string& source, const Identity& identity) {
+JsonObject identity_json(const std::string& source, const Identity& identity) {
     JsonObject json;
     const auto integer = [&](std::string_view key, const std::optional<Integer>& value) {
         if (value) {
@@ -56,8 +55,10 @@ std::string identity_json(const std::string& source, const Identity& identity) {
         json.real("volatility", *identity.volatility);
     }
     text("symmetry", identity.symmetry);
-    return json.to_string();
+    return json;
 }
+
+namespace {
 
 bool is_several_objects(const Identity& identity) {
     return identity.kind != Identity::Kind::settles && !identity.objects.empty();
@@ -88,7 +89,7 @@ void print_details(const Identity& identity) {
 void print_identity(const Arguments& arguments, const std::string& source,
                     const Identity& identity) {
     if (arguments.has("--json")) {
-        print_line(identity_json(source, identity));
+        print_line(identity_json(source, identity).to_string());
         return;
     }
     const std::string label = arguments.operands().size() > 1 ? printable(source) + ": " : "";

@@ -65,7 +65,7 @@ struct OptionGroup {
 
 /// What a command takes besides options.
 struct Operand {
-    enum class Count : std::uint8_t { none, optional, one, any };
+    enum class Count : std::uint8_t { none, optional, one, one_or_two, any };
 
     std::string_view name{};
     Count count = Count::none;

@@ -22,7 +22,7 @@ bool takes_file(const Option& option) {
 }
 
 bool takes_source(const Command& command) {
-    return command.operand.name == "SOURCE";
+    return command.operand.name.find("SOURCE") != std::string_view::npos;
 }
 
 std::string bash_case(const Command& command) {

@@ -81,6 +81,7 @@ std::string synopsis(const Command& command) {
         text = fmt::format(" [{}]", command.operand.name);
         break;
     case Operand::Count::one:
+    case Operand::Count::one_or_two:
         text = fmt::format(" {}", command.operand.name);
         break;
     case Operand::Count::any:

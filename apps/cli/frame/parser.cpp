@@ -93,15 +93,16 @@ std::vector<std::string> operands_among(const std::vector<std::string>& words,
 void check_count(const std::vector<std::string>& operands, const Operand& operand,
                  const std::string& title) {
     using enum Operand::Count;
-    if (operand.count == one && operands.empty()) {
+    if ((operand.count == one || operand.count == one_or_two) && operands.empty()) {
         throw UsageError(
             fmt::format("{0}: {1} is missing; '{0} --help' has examples", title, operand.name));
     }
-    if (operand.count == none && !operands.empty()) {
+    if (const std::size_t most = operand.count == none ? 0 : 2;
+        (operand.count == none || operand.count == one_or_two) && operands.size() > most) {
         throw UsageError(fmt::format("{0}: unexpected {1}; '{0} --help' lists the options", title,
-                                     detail::quoted_excerpt(operands[0])));
+                                     detail::quoted_excerpt(operands[most])));
     }
-    if (operand.count != any && operands.size() > 1) {
+    if (operand.count != any && operand.count != one_or_two && operands.size() > 1) {
         const std::string fix =
             operands[0].starts_with('[') ? "put the whole matrix in quotes"
             : operands[1].find_first_not_of("0123456789") == std::string::npos &&

@@ -76,6 +76,9 @@ ProgressCallback Meter::callback() {
 }
 
 std::string Meter::describe(const Progress& progress) const {
+    if (progress.total == 0) { // No end is known.
+        return fmt::format("{} {}s so far", detail::abbreviated(progress.done), unit_);
+    }
     constexpr int parts = 1 << 16; // Of a unit.
     const auto in_parts = [](const Sample& sample) {
         return (sample.done * parts) + static_cast<std::int64_t>(sample.in_hand * parts);
@@ -84,9 +87,7 @@ std::string Meter::describe(const Progress& progress) const {
     const Integer total = progress.total * parts;
     std::string line = fmt::format("{} of {} {}s", detail::abbreviated(done / parts),
                                    detail::abbreviated(progress.total), unit_);
-    if (total > 0) {
-        line += fmt::format(" ({:.0f}%)", std::floor(100 * quotient(done, total)));
-    }
+    line += fmt::format(" ({:.0f}%)", std::floor(100 * quotient(done, total)));
     if (const Integer gained = done - in_parts(recent_.front()); gained > 0) {
         const std::chrono::duration<double> taken = recent_.back().time - recent_.front().time;
         const double left = taken.count() * quotient(total - done, gained);

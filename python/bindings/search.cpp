@@ -1,0 +1,79 @@
+// Matching, going backward, and the search for objects.
+#include "long_call.hpp"
+
+namespace vivace::python {
+namespace {
+
+nb::list list_matches(const Pattern& pattern, const Pattern& what, std::uint64_t memory) {
+    const std::vector<Match> matches = interruptibly(Py_None, [&](const ProgressCallback& poll) {
+        return find_matches(pattern, what, {memory, poll});
+    });
+    nb::list all;
+    for (const Match& match : matches) {
+        if (PyErr_CheckSignals() != 0) {
+            throw nb::python_error();
+        }
+        all.append(
+            nb::make_tuple(match.bounds, std::string(to_string(match.orientation)), match.phase));
+    }
+    return all;
+}
+
+Integer number_of_matches(const Pattern& pattern, const Pattern& what, std::uint64_t memory) {
+    return interruptibly(Py_None, [&](const ProgressCallback& poll) {
+        return count_matches(pattern, what, {memory, poll});
+    });
+}
+
+Pattern with_matches_replaced(const Pattern& pattern, const Pattern& what, const Pattern& with,
+                              std::uint64_t memory) {
+    return interruptibly(Py_None, [&](const ProgressCallback& poll) {
+        return replace_matches(pattern, what, with, {memory, poll});
+    });
+}
+
+/// Whether time ran out, the parent or nearest miss, and its wrong cells.
+nb::tuple seek_parent(const Pattern& pattern, std::int64_t generations,
+                      std::optional<std::int64_t> margin, bool orphan, double time_limit,
+                      const UniverseOptions& resources, nb::handle progress) {
+    const Parent parent = interruptibly(progress, [&](const ProgressCallback& poll) {
+        return find_parent(pattern, {generations, margin, orphan, time_limit, resources.threads,
+                                     resources.memory, poll});
+    });
+    return nb::make_tuple(parent.outcome == Parent::Outcome::out_of_time, parent.pattern,
+                          parent.wrong_cells);
+}
+
+Search start_search(std::int64_t width, std::int64_t height, std::int64_t period, std::int64_t dx,
+                    std::int64_t dy, const std::string& symmetry,
+                    std::optional<std::int64_t> max_population, const std::string& rule,
+                    double time_limit, const UniverseOptions& resources) {
+    return {width,
+            height,
+            {period, dx, dy, symmetry, max_population, rule, time_limit, resources.threads,
+             resources.memory}};
+}
+
+} // namespace
+
+void bind_search(nb::module_& module) {
+    const nb::arg given;
+    module.def("find", &list_matches);
+    module.def("count_matches", &number_of_matches);
+    module.def("replaced", &with_matches_replaced);
+    module.def("parent", &seek_parent, given, given, nb::arg().none(), given, given, given,
+               nb::arg().none());
+    nb::class_<Search>(module, "Search")
+        .def(
+            "next",
+            [](Search& self, nb::handle progress) {
+                return interruptibly(progress,
+                                     [&](const ProgressCallback& poll) { return self.next(poll); });
+            },
+            nb::arg().none())
+        .def("is_out_of_time", &Search::is_out_of_time);
+    module.def("search", &start_search, given, given, given, given, given, given, nb::arg().none(),
+               given, given, given);
+}
+
+} // namespace vivace::python
