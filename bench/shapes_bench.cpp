@@ -11,7 +11,7 @@ namespace {
 
 using namespace vivace;
 
-/// Parts the time to run a board from the time to check it.
+/// A side for `race`, which keeps its result to be checked off the clock.
 struct Job {
     Pattern board;
     int generations;
@@ -59,10 +59,11 @@ void report_thin(int generations) {
 } // namespace
 
 int main() {
-    report_rate({1'000'000, 256, Edges::wrap}, 240, 0.7);
-    report_rate({131'072, 2048}, 240, 0.7);
+    report_rate({1'000'000, 256, Edges::wrap}, 1000, 0.7);
+    report_rate({131'072, 2048}, 240, 1.0 / 3);
     report_rate({64, 100'000}, 1000, 1.0 / 3);
     report_rate({16, 1'000'000, Edges::wrap}, 240, 1.0 / 3);
+    report_rate(Grid::parse("K4096*,4096"), 480, 1.0 / 3);
     report_thin(1);
     report_thin(100);
 }

@@ -56,16 +56,31 @@ private:
     Py_buffer view_{};
 };
 
+/// Reading a rule takes longer than stepping a small board, and loops give the same one each time.
+Rule read_rule(const std::string& text) {
+    static std::pair<std::string, Rule> last{"B3/S23", {}};  // Guarded by the GIL.
+    if (text != last.first || !last.second.is_life_like()) { // Any other may be from a file.
+        last = {text, Rule(text)};
+    }
+    return last.second;
+}
+
 /// `choices` is None for the first of `rules` on every board, or has an index for each board.
 StepOptions step_options(const Integer& generations, const std::vector<std::string>& rules,
                          const std::optional<std::vector<std::size_t>>& choices,
                          const std::string& edges, int threads) {
-    const std::vector<Rule> parsed(rules.begin(), rules.end());
+    std::vector<Rule> parsed(rules.size());
+    std::ranges::transform(rules, parsed.begin(), read_rule);
     StepOptions options{generations, choices ? Rule() : parsed.at(0), edges_named(edges), threads};
     for (const std::size_t choice : choices.value_or(std::vector<std::size_t>())) {
         options.rules.push_back(parsed.at(choice));
     }
     return options;
+}
+
+int most_states(const StepOptions& options) {
+    return options.rules.empty() ? options.rule.states()
+                                 : std::ranges::max(options.rules, {}, &Rule::states).states();
 }
 
 void step_array(nb::handle array, nb::handle out_array, StepOptions options, nb::handle progress,
@@ -123,16 +138,18 @@ nb::list advance_rows(detail::RowStepper& stepper) {
     return list;
 }
 
-Pattern pattern_of_array(nb::handle array) {
+/// Under the rule of `model`.
+Pattern pattern_of_array(nb::handle array, const Pattern& model) {
     const Buffer board(array, PyBUF_RECORDS_RO);
     const LongCall call;
     const detail::Matrix matrix(board.matrix());
     Pattern pattern;
+    pattern.set_rule(model.rule());
     pattern.set_grid({matrix.width(), matrix.height()});
     if (!matrix.empty()) {
         const detail::Stack given{matrix};
-        given.in_memory_order(given).check_cells(given);
-        detail::PatternAccess::set_cells(pattern, matrix.cells());
+        given.in_memory_order(given).check_cells(pattern.rule().states(), given);
+        detail::PatternAccess::set_cells(pattern, matrix.cells(pattern.rule().states()));
     }
     return pattern;
 }
@@ -156,7 +173,7 @@ void paint(const Pattern& pattern, const Integer& x, const Integer& y, nb::handl
 } // namespace
 
 void bind_arrays(nb::module_& module) {
-    const nb::class_<StepOptions> options(module, "StepOptions");
+    nb::class_<StepOptions>(module, "StepOptions").def("states", &most_states);
     module.def("step_options", &step_options, nb::arg(), nb::arg(), nb::arg().none(), nb::arg(),
                nb::arg());
     module.def("step", &step_array, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(),

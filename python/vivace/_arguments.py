@@ -109,16 +109,16 @@ def step_options(
     rule: str | Iterable[str],
     edges: str,
     threads: int,
-    shape: tuple[int, ...] = (),
+    boards: int | None = None,
 ) -> _core.StepOptions:
-    """Only a `shape` of three dimensions, a stack's, may have a rule for each board."""
+    """Only a stack, which has a number of `boards`, may have a rule for each."""
     rules: dict[str, int] = {}  # Each is read only once.
     choices = None
-    if len(shape) == 3 and isinstance(rule, Iterable) and not isinstance(rule, str | bytes):
+    if boards is not None and isinstance(rule, Iterable) and not isinstance(rule, str | bytes):
         choices = [rules.setdefault(text("each rule", one), len(rules)) for one in rule]
-        if len(choices) != shape[0]:
+        if len(choices) != boards:
             raise Error(
-                f"there are {len(choices)} rules for {shape[0]} boards; "
+                f"there are {len(choices)} rules for {boards} boards; "
                 "give one rule, or one for each"
             )
     elif isinstance(rule, list | tuple):

@@ -72,10 +72,18 @@ class Nested:
     """The cells of nested sequences, checked and copied into one buffer."""
 
     def __init__(
-        self, board: Any, dimensions: int, name: str, *, in_place: bool, is_read: bool = True
+        self,
+        board: Any,
+        dimensions: int,
+        name: str,
+        states: int,
+        *,
+        in_place: bool,
+        is_read: bool = True,
     ) -> None:
         self.cells = bytearray()
         self._name = name
+        self._states = bytes(range(states))
         self._is_read = is_read
         self._in_place = in_place
         self._rows: dict[int, tuple[list[Any], str]] = {}
@@ -97,11 +105,11 @@ class Nested:
         return memoryview(array())
 
     def write_back(self) -> None:
-        """Keeps the rows, which the caller may hold too, and keeps bools as bools."""
+        """Keeps the rows, which the caller may hold too, and keeps two states as bools."""
         width = self.shape[-1]
         for index, (row, _) in enumerate(self._rows.values()):
             cells = self.cells[index * width : (index + 1) * width]
-            row[:] = map(bool, cells) if _is_bool(row[0]) else cells
+            row[:] = map(bool, cells) if len(self._states) == 2 and _is_bool(row[0]) else cells
 
     def _add(self, part: Any, name: str, depth: int) -> None:
         self._check_sequence(part, name, depth)
@@ -110,7 +118,7 @@ class Nested:
                 self._add(item, f"{name}[{index}]", depth + 1)
             return
         if self._is_read:
-            self.cells += _cells_of_row(part, name, takes_floats=not self._in_place)
+            self.cells += _cells_of_row(part, name, self._states, takes_floats=not self._in_place)
         else:
             self.cells += bytes(len(part))
         if self._in_place and part:
@@ -140,27 +148,34 @@ class Nested:
             )
 
 
-def _cells_of_row(row: Any, name: str, *, takes_floats: bool) -> bytes:
+def _cells_of_row(row: Any, name: str, states: bytes, *, takes_floats: bool) -> bytes:
     try:
         # Through an iterator, because bytes() would copy the raw memory of an array.
         cells = bytes(row if isinstance(row, list) else iter(row))
-        if not cells.translate(None, b"\0\1"):
+        if not cells.translate(None, states):
             return cells
     except (TypeError, ValueError):
         if takes_floats:
-            row = [int(x) if isinstance(x, float) and x in (0, 1) else x for x in row]
-    return bytes(_cell(value, f"{name}[{index}]") for index, value in enumerate(row))
+            row = [int(x) if isinstance(x, float) and x in range(len(states)) else x for x in row]
+    return bytes(_cell(value, f"{name}[{index}]", len(states)) for index, value in enumerate(row))
 
 
 def _is_bool(value: object) -> bool:
     return isinstance(value, bool | getattr(sys.modules.get("numpy"), "bool_", bool))
 
 
-def _cell(value: Any, name: str) -> int:
+def _state_names(states: int) -> str:
+    return "0 or 1" if states == 2 else f"from 0 to {states - 1}"
+
+
+def _cell(value: Any, name: str, states: int) -> int:
     if not _is_bool(value) and (not hasattr(value, "__index__") or is_numpy(value)):
-        raise TypeError(f"{name} is {value!r:.40}, but a cell must be the int 0 or 1, or a bool")
-    if int(value) not in (0, 1):
-        raise Error(f"{name} holds {_core.abbreviated(int(value))}, but a cell must be 0 or 1")
+        raise TypeError(
+            f"{name} is {value!r:.40}, but a cell must be an int, {_state_names(states)}, or a bool"
+        )
+    if not 0 <= int(value) < states:
+        shown = _core.abbreviated(int(value))
+        raise Error(f"{name} holds {shown}, but a cell must be {_state_names(states)}")
     return int(value)
 
 
@@ -169,12 +184,14 @@ class Memory:
 
     __slots__ = ("_copy", "_given", "shape", "view")
 
-    def __init__(self, given: Any, name: str, *, writable: bool, is_read: bool = True) -> None:
+    def __init__(
+        self, given: Any, name: str, states: int, *, writable: bool, is_read: bool = True
+    ) -> None:
         self._given = given
         self._copy: Any = None
         if isinstance(given, list) or (isinstance(given, tuple) and not writable):
             dimensions = 3 if _is_stack(given) else 2
-            self._copy = Nested(given, dimensions, name, in_place=writable, is_read=is_read)
+            self._copy = Nested(given, dimensions, name, states, in_place=writable, is_read=is_read)
             self.shape: tuple[int, ...] = self._copy.shape
             self.view: memoryview = self._copy.view()
             return
@@ -201,6 +218,13 @@ class Memory:
             self._given[...] = self._copy
 
 
+def count_boards(board: Any) -> int | None:
+    """None unless it is a stack."""
+    if isinstance(board, list | tuple):
+        return len(board) if _is_stack(board) else None
+    return len(board) if getattr(board, "ndim", 0) == 3 else None
+
+
 def _is_stack(board: Any) -> bool:
     first = board[0] if board else None
     return isinstance(first, list | tuple) and bool(first) and isinstance(first[0], list | tuple)
@@ -211,7 +235,7 @@ def view_of_row(row: Any, name: str) -> memoryview:
         if needs_native_copy(row):
             row = row.astype(row.dtype.newbyteorder("="))
         return view_of(row[None], 2)
-    return Nested(row, 1, name, in_place=False).view()
+    return Nested(row, 1, name, 2, in_place=False).view()
 
 
 def converter_to(row: Any) -> Callable[[bytearray], Any]:
@@ -226,27 +250,26 @@ def converter_to(row: Any) -> Callable[[bytearray], Any]:
     return list
 
 
-def pattern_of(board: Any) -> _core.Pattern:
-    """Since nothing is written back, this takes more than `step` does."""
+def pattern_of(board: Any, model: _core.Pattern) -> _core.Pattern:
+    """Under the rule of `model`. Nothing is written back, so it takes more than `step` does."""
     if isinstance(board, str | bytes) or hasattr(board, "__fspath__"):
         raise TypeError("Pattern() takes a matrix; use vivace.read(file) or vivace.parse(text)")
+    states = model.states()
     if isinstance(board, list | tuple):
-        nested = Nested(board, 2, "board", in_place=False)
-        if nested.cells:
-            return _core.from_array(nested.view())
-        height, width = nested.shape
-        return _core.Pattern().overridden(None, None, f"{width}x{height}")
+        return _core.from_array(Nested(board, 2, "board", states, in_place=False).view(), model)
     if hasattr(board, "__array__"):
-        board = _plain_array(board if is_numpy(board) else board.__array__())
-    return _core.from_array(view_of(board, 2))
+        board = _plain_array(board if is_numpy(board) else board.__array__(), states)
+    return _core.from_array(view_of(board, 2), model)
 
 
-def _plain_array(array: Any) -> Any:
+def _plain_array(array: Any, states: int) -> Any:
     if array.dtype.kind == "f" and array.ndim == 2:
         # numpy.zeros and numpy.loadtxt give floats unless told otherwise.
-        for y, x in zip(*((array != 0) & (array != 1)).nonzero(), strict=True):
-            raise Error(f"board[{y}][{x}] holds {array[y, x]}, but a cell must be 0 or 1")
-        return array == 1
+        for y, x in zip(*(array != array.clip(0, states - 1).round()).nonzero(), strict=True):
+            raise Error(
+                f"board[{y}][{x}] holds {array[y, x]}, but a cell must be {_state_names(states)}"
+            )
+        return array.astype("u1")
     is_broadcast = 0 in array.strides or not array.flags.writeable
     if needs_native_copy(array) or is_broadcast:
         return array.astype(array.dtype.newbyteorder("="), order="C")

@@ -43,8 +43,11 @@ class Pattern:
     ) -> None:
         if isinstance(matrix, Pattern):
             self._value: _core.Pattern = matrix._value
+        elif matrix is None:
+            self._value = _core.Pattern()
         else:
-            self._value = _core.Pattern() if matrix is None else _boards.pattern_of(matrix)
+            model = _core.Pattern().overridden(*_arguments.overrides(rule, None, None))
+            self._value = _boards.pattern_of(matrix, model)
         if (rule, edges, size) != (None, None, None):
             self._value = self._value.overridden(*_arguments.overrides(rule, edges, size))
 

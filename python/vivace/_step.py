@@ -59,16 +59,17 @@ def step(
     """Replaces `board`, in place, by its next generation or a later one.
 
     Args:
-        board: A list of lists, or an array of bools or integers in any layout, holding 0 and 1.
-            A third dimension in front makes it a stack of separate boards.
+        board: A list of lists, or an array of bools or integers in any layout, holding 0 and 1,
+            or the states of a rule that has more. A third dimension in front makes it a stack
+            of separate boards.
         generations: How many, of any size.
-        rule: Such as "B36/S23" or "HighLife". B0 rules need a `Pattern`.
+        rule: Such as "B36/S23", "HighLife" or "345/2/4". B0 rules need a `Pattern`.
             A stack may have a list, with a rule for each board.
         edges: "dead" for dead cells beyond the board, or "wrap" for a torus.
         threads: At most this many; 0 means one for each core.
         populations: Whether to count the live cells in every generation.
         progress: Called with (done, total) about ten times a second. Raise to cancel.
-        out: Lists or an array of the same shape, which get the result; `board` is then only read.
+        out: Lists or an array of the same shape, to get the result. `board` is then only read.
 
     Returns:
         None. With `populations`, an int64 array of the counts from the start to the end: of shape
@@ -81,15 +82,16 @@ def step(
     >>> board
     [[0, 0, 0], [1, 0, 1], [0, 1, 1], [0, 1, 0]]
     """
+    count = _arguments.whole("generations", generations)
+    options = _arguments.step_options(count, rule, edges, threads, _boards.count_boards(board))
+    states = options.states()
     if out is None:
-        source = target = _boards.Memory(board, "board", writable=True)
+        source = target = _boards.Memory(board, "board", states, writable=True)
     else:
-        source = _boards.Memory(board, "board", writable=False)
-        target = _boards.Memory(out, "out", writable=True, is_read=False)
+        source = _boards.Memory(board, "board", states, writable=False)
+        target = _boards.Memory(out, "out", states, writable=True, is_read=False)
         if target.shape != source.shape:
             raise Error(f"the shape of out is {target.shape}, but the board's is {source.shape}")
-    count = _arguments.whole("generations", generations)
-    options = _arguments.step_options(count, rule, edges, threads, source.shape)
     series = _new_series(source.shape, count) if populations else None
     _core.step(source.view, target.view, options, _arguments.progress(progress), series)
     target.write_back()
@@ -112,7 +114,8 @@ def trajectory(
 
     Returns:
         An array of shape (frames, height, width), or (boards, frames, height, width) for a stack,
-        where frames is generations // every + 1. Its dtype is that of `boards`; for lists, uint8.
+        where frames is generations // every + 1. Its dtype is that of `boards`; it is uint8 for
+        lists, and for bools under a rule with more states.
 
     >>> trajectory([[0, 0, 0], [1, 1, 1], [0, 0, 0]], 2)[:, 1].tolist()
     [[1, 1, 1], [0, 1, 0], [1, 1, 1]]
@@ -120,12 +123,16 @@ def trajectory(
     _boards.require_numpy("trajectory()")
     import numpy as np
 
-    source = _boards.Memory(boards, "board", writable=False)
-    options = _arguments.step_options(generations, rule, edges, threads, source.shape)
+    options = _arguments.step_options(
+        generations, rule, edges, threads, _boards.count_boards(boards)
+    )
+    source = _boards.Memory(boards, "board", options.states(), writable=False)
     interval = _arguments.whole("every", every)
     count = _core.count_frames(options, interval)
     *stack, height, width = source.shape
     dtype = np.asarray(source.view).dtype
+    if options.states() > 2 and dtype.kind == "b":
+        dtype = np.dtype(np.uint8)
     _core.check_trajectory_fits(
         count * math.prod(max(side, 1) for side in source.shape) * dtype.itemsize
     )

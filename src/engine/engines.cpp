@@ -11,6 +11,7 @@
 #include "engine/auto/auto.hpp"
 #include "engine/blocks/blocks.hpp"
 #include "engine/dense/dense.hpp"
+#include "engine/dense/generations.hpp"
 #include "engine/dense/plain_board.hpp"
 #include "engine/gpu/gpu.hpp"
 #include "engine/gpu/strips.hpp"
@@ -45,7 +46,7 @@ std::string why_not_blocks(const Rule& rule, const Grid& /*grid*/) {
 }
 
 std::string why_not_dense(const Rule& rule, const Grid& grid) {
-    if (!rule.is_life_like()) {
+    if (!rule.is_life_like() && form_of<GenerationsRule>(rule) == nullptr) {
         return why_not_this_rule(rule);
     }
     return grid.is_board() ? "" : "needs a bounded board (a size), not " + name_of(grid);
@@ -88,6 +89,13 @@ void check_rule_suits_grid(const Rule& rule, const Grid& grid) {
     }
 }
 
+std::unique_ptr<Stepper> make_dense_for_any_rule(Cells cells, const Setup& setup) {
+    if (setup.rule.is_life_like()) {
+        return make_dense_stepper(std::move(cells), setup);
+    }
+    return make_generations_stepper(cells, setup);
+}
+
 struct EngineRow {
     std::string_view name;
     /// Null if it runs everything.
@@ -103,7 +111,7 @@ const EngineRow& row_of(Engine engine) {
              return make_auto_stepper(std::move(cells), setup);
          }},
         {"reference", nullptr, make_reference_stepper},
-        {"dense", why_not_dense, make_dense_stepper, true},
+        {"dense", why_not_dense, make_dense_for_any_rule, true},
         {"sparse", why_not_sparse, make_sparse_stepper},
         {"hash", why_not_hash, make_hash_stepper},
         {"gpu", why_not_gpu,

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "pattern/fold.hpp"
+#include "pattern/thin_patch.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -46,13 +47,13 @@ std::uint64_t moved_digest(std::uint64_t digest, const Integer& x, const Integer
                  times(power(digest_base_x, exponent(x)), power(digest_base_y, exponent(y))));
 }
 
-/// The digest of each value of each byte of a word.
+/// The digest of each value of each byte of a word, whose cells lie along the axis of `base`.
+template <std::uint64_t base>
 constexpr auto byte_digests = [] {
     std::array<std::array<std::uint64_t, 256>, sizeof(Word)> tables{};
     std::uint64_t weight = 1;
     for (auto& table : tables) {
-        for (unsigned bit = 1; bit < table.size();
-             bit *= 2, weight = times(weight, digest_base_x)) {
+        for (unsigned bit = 1; bit < table.size(); bit *= 2, weight = times(weight, base)) {
             for (unsigned lower = 0; lower < bit; ++lower) {
                 table[bit + lower] = add_digests(table[lower], weight);
             }
@@ -72,40 +73,53 @@ constexpr auto powers_of(std::uint64_t base) {
     return powers;
 }
 
-constexpr auto word_weights = powers_of(power(digest_base_x, word_bits));
 constexpr auto row_weights = powers_of(digest_base_y);
 
 /// The sum of each word's digest times its weight, for at most `terms_per_sum` words.
-template <class Row>
+template <class Row, std::uint64_t base = digest_base_x>
 DoubleWord weighted_sum(std::span<const Row> words, const std::uint64_t* weights) {
     DoubleWord sum = 0;
     for (std::size_t i = 0; i < words.size(); ++i) {
         std::uint64_t digest = 0;
         for (unsigned byte = 0; byte < sizeof(Row); ++byte) {
-            digest += byte_digests[byte][(words[i] >> (8 * byte)) & 0xffU];
+            digest += byte_digests<base>[byte][(words[i] >> (8 * byte)) & 0xffU];
         }
         sum += DoubleWord{shrink_residue(digest)} * weights[i];
     }
     return sum;
 }
 
-} // namespace
-
-std::uint64_t digest_of(const Patch& patch) {
+/// Where a step along a row multiplies by `along`, and a step to the next row by `down`.
+template <std::uint64_t along, std::uint64_t down>
+std::uint64_t digest_of_rows(const Bitmap& bitmap) {
+    static constexpr auto word_weights = powers_of(power(along, word_bits));
     std::uint64_t total = 0;
     std::uint64_t row_weight = 1;
-    for (std::int64_t y = 0; y < patch.bitmap->height() && patch.bitmap->width() > 0; ++y) {
+    for (std::int64_t y = 0; y < bitmap.height() && bitmap.width() > 0; ++y) {
         std::uint64_t weight = row_weight;
-        for (std::span<const Word> rest = patch.bitmap->row(y); !rest.empty();) {
+        for (std::span<const Word> rest = bitmap.row(y); !rest.empty();) {
             const std::size_t size = std::min(rest.size(), terms_per_sum);
-            const std::uint64_t part = residue(weighted_sum(rest.first(size), word_weights.data()));
+            const std::uint64_t part =
+                residue(weighted_sum<Word, along>(rest.first(size), word_weights.data()));
             total = residue((DoubleWord{part} * weight) + total);
             weight = times(weight, word_weights.back());
             rest = rest.subspan(size);
         }
-        row_weight = times(row_weight, digest_base_y);
+        row_weight = times(row_weight, down);
     }
-    return moved_digest(total, patch.x, patch.y);
+    return total;
+}
+
+} // namespace
+
+std::uint64_t digest_of(const Patch& patch) {
+    return moved_digest(digest_of_rows<digest_base_x, digest_base_y>(*patch.bitmap), patch.x,
+                        patch.y);
+}
+
+std::uint64_t digest_of(const ThinPatch& thin) {
+    return moved_digest(digest_of_rows<digest_base_y, digest_base_x>(*thin.columns), thin.x,
+                        thin.y);
 }
 
 std::uint64_t digest_of(const Tree& tree) {

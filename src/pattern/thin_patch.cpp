@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <vector>
 
-#include "pattern/digest.hpp"
-
 namespace vivace::detail {
 namespace {
 
@@ -12,14 +10,41 @@ ThinPatch transposed_in_place(const Patch& patch) {
     return {patch.bitmap, patch.y, patch.x};
 }
 
+/// Where one side is only a few cells, whole tiles would be nearly all padding.
+Patch transposed_band(const Patch& band) {
+    constexpr std::int64_t few = 4;
+    const Bitmap& from = *band.bitmap;
+    if (std::min(from.width(), from.height()) > few) {
+        return band.transposed();
+    }
+    Patch turned = Patch::blank(transposed(band.extent()));
+    const std::span<const Word> old_words = from.words();
+    const std::span<Word> new_words = turned.bitmap->words();
+    const bool has_short_rows = from.width() <= few;
+    const std::size_t length = has_short_rows ? from.height() : from.width();
+    const std::size_t breadth = has_short_rows ? from.width() : from.height();
+    const std::size_t stride = words_for(static_cast<std::int64_t>(length));
+    for (std::size_t across = 0; across < breadth; ++across) {
+        for (std::size_t along = 0; along < length && has_short_rows; ++along) {
+            new_words[(across * stride) + (along / word_bits)] |=
+                ((old_words[along] >> across) & 1U) << (along % word_bits);
+        }
+        for (std::size_t along = 0; along < length && !has_short_rows; ++along) {
+            new_words[along] |=
+                ((old_words[(across * stride) + (along / word_bits)] >> (along % word_bits)) & 1U)
+                << across;
+        }
+    }
+    return turned;
+}
+
 } // namespace
 
 ThinPatch ThinPatch::of_rows(std::int64_t width, std::int64_t height, const BandSource& rows) {
     const Patch columns = Patch::blank({0, 0, height, width});
     for (std::int64_t first = 0; first < height; first += rows_per_band) {
-        const Patch band =
-            Patch{std::make_shared<Bitmap>(rows(first, std::min(rows_per_band, height - first)))}
-                .transposed();
+        const Patch band = transposed_band(
+            {std::make_shared<Bitmap>(rows(first, std::min(rows_per_band, height - first)))});
         for (std::int64_t column = 0; column < width; ++column) {
             std::ranges::copy(band.bitmap->row(column),
                               &columns.bitmap->row(column)[first / word_bits]);
@@ -60,7 +85,7 @@ void ThinPatch::for_each_band(const Rect& frame,
         const Integer bottom = std::min(end, top + rows_per_band - ((top - frame.y) % word_bits));
         const Patch band = Patch::blank({top, x, bottom - top, columns->height()});
         transposed().paint_onto(band);
-        visit(band.transposed());
+        visit(transposed_band(band));
         top = bottom;
     }
 }
@@ -83,13 +108,6 @@ ThinPatch ThinPatch::flipped_x() const {
 
 ThinPatch ThinPatch::flipped_y() const {
     return transposed_in_place(transposed().flipped_x());
-}
-
-std::uint64_t digest_of(const ThinPatch& thin) {
-    std::uint64_t total = 0;
-    thin.for_each_band(thin.extent(),
-                       [&](const Patch& band) { total = add_digests(total, digest_of(band)); });
-    return total;
 }
 
 } // namespace vivace::detail

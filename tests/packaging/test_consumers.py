@@ -1,4 +1,4 @@
-"""Other projects use the library. Their programs are the examples of docs/cpp.md."""
+"""Other projects use the library. Their programs are the C++ examples of the docs."""
 
 import os
 import re
@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 CHECKOUT = Path(__file__).parents[2]
-PAGE = (CHECKOUT / "docs/cpp.md").read_text()
+PAGE = "".join((CHECKOUT / "docs" / name).read_text() for name in ("cpp.md", "students.md"))
 EXAMPLES = re.findall(r"```cpp\n(.*?)```\s*```text\n(.*?)```", PAGE, re.DOTALL)
 
 

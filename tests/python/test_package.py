@@ -126,6 +126,7 @@ vivace.Pattern().advanced(1e6)  # type: ignore[arg-type]
 def test_the_stub_lists_what_the_extension_has():
     stub = pkgutil.get_data("vivace", "_core.pyi").decode()
     core = vivace._core
-    names = {*vars(core), *vars(core.Pattern), *vars(core.Universe)}
+    classes = core.Pattern, core.Universe, core.StepOptions, core.RowStepper
+    names = {name for holder in (core, *classes) for name in vars(holder)}
     declared = set(re.findall(r"(?:def|class) (\w+)", stub)) - {"__init__"}
     assert declared | {"version"} == {name for name in names if not name.startswith("_")}

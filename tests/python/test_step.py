@@ -1,5 +1,6 @@
 import array
 import copy
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -214,3 +215,53 @@ def test_bad_options_are_refused(options, error, words):
     with pytest.raises(error, match=words):
         vivace.step(board, **options)
     assert board == [[1, 1], [1, 0]]
+
+
+def brians_brain(cells):
+    born = later(cells == 1, born=(2,), survives=()) & (cells == 0)
+    return np.where(cells == 1, 2, born)
+
+
+@pytest.mark.parametrize("dtype", ["u1", "i1", "i8", ">i2"])
+@pytest.mark.parametrize("shape", [(20, 70), (3, 9, 11)])
+def test_integer_states(dtype, shape):
+    start = (random_cells(*shape) + random_cells(*shape, seed=1)).astype(dtype)
+    frames = [start, brians_brain(start), brians_brain(brians_brain(start))]
+    assert np.array_equal(vivace.trajectory(start, 2, rule="/2/3"), np.stack(frames, -3))
+    lists = start.tolist()
+    vivace.step(lists, rule="/2/3")
+    assert lists == frames[1].tolist()
+    board = np.asfortranarray(start)
+    series = vivace.step(board, 2, rule="/2/3", populations=True)
+    assert np.array_equal(board, frames[2])
+    assert np.array_equal(series[..., 2], (board != 0).sum((-1, -2)))
+
+
+def test_states_must_suit_the_rule_and_the_array():
+    with pytest.raises(vivace.Error, match="holds 3, but a cell must be from 0 to 2"):
+        vivace.step([[0, 3]], rule="/2/3")
+    with pytest.raises(vivace.Error, match=r"board 2 .* holds 2, but a cell must be 0 or 1"):
+        vivace.step(np.full((2, 3, 3), 2), rule=["/2/3", "Life"])
+    with pytest.raises(vivace.Error, match="holds -100"):
+        vivace.step(np.full((3, 3), -100, np.int8), rule="/2/200", out=np.ones((3, 3), int))
+    with pytest.raises(vivace.Error, match="bools hold only 2"):
+        vivace.step(np.ones((3, 3), bool), rule="/2/3")
+    assert vivace.trajectory(np.ones((1, 1), bool), 2, rule="/2/3").ravel().tolist() == [1, 2, 0]
+
+
+def test_a_pattern_takes_and_gives_states():
+    cells = [[0, 1, 2], [3, 0, 1]]
+    for matrix in cells, np.array(cells, "i2"), np.array(cells, float):
+        pattern = vivace.Pattern(matrix, rule="345/2/4")
+        assert pattern.to_list() == pattern.to_numpy().tolist() == cells
+        with pytest.raises(vivace.Error, match="must be from 0 to 2"):
+            vivace.Pattern(matrix, rule="/2/3")
+
+
+@pytest.mark.parametrize("width", [1, 4, 13, 32])
+def test_a_tall_thin_board_through_a_file(width):
+    start = random_cells(5000, width)
+    vivace.Pattern(start).advanced(2).save("thin.pbm")
+    raster = np.packbits(later(start, 2), axis=1).tobytes()
+    assert Path("thin.pbm").read_bytes().endswith(f"{width} 5000\n".encode() + raster)
+    assert np.array_equal(vivace.read("thin.pbm").to_numpy(), later(start, 2))

@@ -77,6 +77,14 @@ def test_a_trajectory_has_every_kth_generation(shape, generations, every):
     assert np.array_equal(board, expected[0])
 
 
+@pytest.mark.parametrize("side", [30, 32])
+def test_a_long_trajectory_of_a_stack(side):
+    boards = random_cells(200, side, side)
+    frames = vivace.trajectory(boards, 80)
+    assert np.array_equal(frames[:, 0], boards)
+    assert np.array_equal(frames[::33, 1:], later(frames[::33, :-1]))
+
+
 def test_trajectories_at_the_limits():
     blinker = [[0, 0, 0], [1, 1, 1], [0, 0, 0]]
     frames = vivace.trajectory(blinker, 2 * 10**30 + 2, every=10**30 + 1)

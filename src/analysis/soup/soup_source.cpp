@@ -235,9 +235,12 @@ Pattern soup(std::int64_t width, std::int64_t height, const SoupOptions& options
     };
     const detail::SoupSymmetry symmetry{options.symmetry, options.inflations};
     if (symmetry.fills_board()) {
-        check_memory(detail::Bitmap::bytes_needed(width, height));
+        check_memory(has_random_states ? detail::Bitmap::bytes_needed(width, height)
+                                       : detail::board_bytes(width, height));
         const detail::SoupSource source(width, height, options);
-        detail::PatternAccess::set_cells(pattern, detail::Cells(source.rows(0, height)));
+        detail::PatternAccess::set_cells(
+            pattern, detail::Cells::of_rows(width, height,
+                                            std::bind_front(&detail::SoupSource::rows, &source)));
     } else {
         constexpr double bytes_per_cell = 4 * sizeof(detail::Point); // While the lists grow.
         check_memory(bytes_per_cell * options.density *

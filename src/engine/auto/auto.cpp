@@ -8,6 +8,7 @@
 #include "engine/auto/leaper.hpp"
 #include "engine/auto/margin_board.hpp"
 #include "engine/dense/dense.hpp"
+#include "engine/dense/generations.hpp"
 #include "engine/engines.hpp"
 #include "engine/hash/hash.hpp"
 #include "engine/hash/motion.hpp"
@@ -123,9 +124,33 @@ std::unique_ptr<Stepper> make_auto_for_more_states(Cells cells, const Setup& set
     return skipping_cycles(factory_of(Engine::blocks))(std::move(cells), setup);
 }
 
+/// The dense engine gets half of the memory.
+bool suits_dense_generations(const Setup& setup) {
+    return !setup.rule.is_life_like() && why_not(Engine::dense, setup.rule, setup.grid).empty() &&
+           2 * generations_bytes(setup.rule, setup.grid) <= static_cast<double>(setup.memory);
+}
+
+std::unique_ptr<Stepper> make_auto_for_generations(Cells cells, const Setup& setup, Clock clock) {
+    const StepperFactory dense = skipping_cycles(factory_of(Engine::dense));
+    const double area = board_area(setup.grid);
+    if (area <= small_board_area) {
+        return dense(std::move(cells), setup);
+    }
+    std::vector<Candidate> candidates = {
+        {Engine::dense, dense, 0.5, {.top_rate = dense_cells_per_second * setup.threads / area}},
+        {Engine::blocks, skipping_cycles(factory_of(Engine::blocks)), 0.25}};
+    if (area > cells.population().to_double() * area_per_cell_when_busy) {
+        std::swap(candidates[0], candidates[1]);
+    }
+    return make_chooser(std::move(cells), setup, std::move(candidates), std::move(clock));
+}
+
 } // namespace
 
 std::unique_ptr<Stepper> make_auto_stepper(Cells cells, const Setup& setup, Clock clock) {
+    if (suits_dense_generations(setup)) {
+        return make_auto_for_generations(std::move(cells), setup, std::move(clock));
+    }
     if (!setup.rule.is_life_like()) {
         return make_auto_for_more_states(std::move(cells), setup, std::move(clock));
     }

@@ -11,6 +11,7 @@
 #include "engine/dense/plain_board.hpp"
 #include "engine/dense/sliced_board.hpp"
 #include "engine/dense/strip_stepper.hpp"
+#include "engine/dense/twisted_stepper.hpp"
 #include "pattern/thin_patch.hpp"
 
 namespace vivace::detail {
@@ -85,7 +86,7 @@ public:
 
     void prepare_for(const Integer& generations) override {
         make_plans();
-        strip_plan_.reset();
+        pass_plan_.reset();
         choose_layout(generations, false);
     }
 
@@ -107,8 +108,6 @@ public:
     }
 
 private:
-    static constexpr int generations_that_repay_slicing = 6;
-
     void advance(const Integer& target, const Poll& poll, std::int64_t* populations) {
         if (shape_.width == 0 || shape_.height == 0) {
             generation_ = target;
@@ -132,8 +131,8 @@ private:
         const bool odd = generation_.bit(0);
         if (sliced_) {
             sliced_->advance(by_columns_, odd, count, populations);
-        } else if (strips_) {
-            strips_->run_pass(*rows_, by_columns_, odd, count);
+        } else if (passes_) {
+            passes_->run_pass(*rows_, by_columns_, odd, count);
         } else {
             for (std::int64_t i = 0; i < count; ++i) {
                 plain_->step(*rows_, by_rows_.from(odd != (i % 2 != 0)), *team_);
@@ -170,40 +169,44 @@ private:
         team_.emplace(useful_threads(shape_, by_rows_.kind(), setup_.threads));
         if (has_straight_edges(setup_.grid)) {
             plan_ = plan_slicing(shape_, by_rows_.kind(), team_->size());
-            strip_plan_ = plan_strips(shape_, by_rows_.kind(), team_->size());
+            pass_plan_ = plan_strips(shape_, by_rows_.kind(), team_->size());
+        } else {
+            pass_plan_ = plan_twisted(shape_, by_rows_.kind(), team_->size());
         }
         const double spare =
             static_cast<double>(setup_.memory) - Bitmap::bytes_needed(shape_.width, shape_.height);
         if (plan_ && plan_->extra_bytes > spare) {
             plan_.reset();
         }
-        if (strip_plan_ && strip_plan_->extra_bytes > spare) {
-            strip_plan_.reset();
+        if (pass_plan_ && pass_plan_->extra_bytes > spare) {
+            pass_plan_.reset();
         }
     }
 
     /// Brings the board into the best layout for a run of this length. Where the system refuses
     /// the memory for one, the next will do; the plain layout needs next to nothing.
-    void choose_layout(const Integer& generations, bool may_use_strips) {
-        if (may_use_strips && strip_plan_ && generations >= strip_plan_->fewest_generations) {
+    void choose_layout(const Integer& generations, bool may_use_passes) {
+        if (may_use_passes && pass_plan_ && generations >= pass_plan_->fewest_generations) {
             own_rows();
             try {
-                if (!strips_) {
-                    strips_.emplace(shape_, *strip_plan_, *team_);
+                if (!passes_ && has_straight_edges(setup_.grid)) {
+                    passes_ = std::make_unique<StripStepper>(shape_, *pass_plan_, *team_);
+                } else if (!passes_) {
+                    passes_ = std::make_unique<TwistedStepper>(setup_.grid, *pass_plan_);
                 }
                 return;
             } catch (const MemoryError&) {
-                strip_plan_.reset();
+                pass_plan_.reset();
             }
         }
-        strips_.reset();
+        passes_.reset();
         if (sliced_) {
             return;
         }
         Bitmap& rows = own_rows();
         // Short runs add up, for a caller that does not want the cells in between.
         const bool is_repaid =
-            generations + (strip_plan_ ? 0 : generations_unseen_) >= generations_that_repay_slicing;
+            generations + (pass_plan_ ? 0 : generations_unseen_) >= generations_that_repay_slicing;
         if (plan_ && is_repaid) {
             try {
                 sliced_.emplace(std::move(rows), *plan_, *team_);
@@ -219,8 +222,8 @@ private:
     }
 
     std::int64_t generations_per_poll() const {
-        if (strips_) {
-            return strip_plan_->most_generations;
+        if (passes_) {
+            return pass_plan_->most_generations;
         }
         constexpr double sliced_work = 2e8; // About a millisecond.
         constexpr double plain_work = 1e7;
@@ -241,9 +244,9 @@ private:
     std::int64_t generations_unseen_ = 0;
     std::optional<Team> team_;
     std::optional<SlicingPlan> plan_;
-    std::optional<StripPlan> strip_plan_;
+    std::optional<PassPlan> pass_plan_;
     std::optional<PlainStepper> plain_;
-    std::optional<StripStepper> strips_;
+    std::unique_ptr<PassStepper> passes_;
 
     // The cells are in exactly one of these.
     Cells resting_;

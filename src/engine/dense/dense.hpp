@@ -3,7 +3,8 @@
 /// The board lies either in ordinary rows (plain_board.hpp) or bit-sliced (sliced_board.hpp). It is
 /// sliced for a run long enough to repay that, and stays so until someone asks for its cells; its
 /// population and bounds are found where it lies. A very wide board goes by strips
-/// (strip_stepper.hpp), and a tall, thin one runs transposed.
+/// (strip_stepper.hpp), a tall, thin one runs transposed, and one with mirrored or shifted edges
+/// gets a ring of cells (twisted_stepper.hpp).
 #pragma once
 
 #include <memory>

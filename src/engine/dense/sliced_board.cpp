@@ -110,6 +110,16 @@ void SlicedBoard::advance(const CompiledRule& rule, bool from_odd_generation,
     }
 }
 
+void SlicedBoard::rewrite_slabs(const std::function<void(std::size_t slab)>& rewrite) {
+    const auto job = [&](std::size_t member) {
+        for (std::size_t slab = member; slab < slabs_.size(); slab += team_->size()) {
+            rewrite(slab);
+            give_halos(slab, turn_);
+        }
+    };
+    team_->run(std::cref(job));
+}
+
 template <class Survey>
 auto SlicedBoard::survey_slabs(Survey survey) const {
     std::vector<decltype(survey(slabs_[0]))> answers(slabs_.size());

@@ -7,6 +7,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -33,6 +34,12 @@ public:
     std::optional<Rect> bounds() const;
     /// Equal for equal cells under the same plan.
     std::uint64_t fingerprint() const;
+
+    /// Boards under the same plan have the same cells in the same places of these.
+    std::span<Word* const> lines_of(std::size_t slab) const { return slabs_[slab].lines(); }
+    /// Calls `rewrite(slab)`, which may change that slab's lines, on each slab, sharing them among
+    /// the threads.
+    void rewrite_slabs(const std::function<void(std::size_t slab)>& rewrite);
 
     /// Copy a few whole rows out and in, such as the halo that another machine holds.
     Bitmap read_rows(std::int64_t first, std::int64_t count);

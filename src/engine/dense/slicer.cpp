@@ -5,17 +5,18 @@
 namespace vivace::detail {
 
 Slicer::Slicer(const LineLayout& layout)
-    : layout_(layout), batch_(std::max<std::int64_t>(1, word_bits / layout.length)),
+    : layout_(layout), columns_(layout.width, layout.across),
+      batch_(std::max<std::int64_t>(1, word_bits / layout.length)),
       interleaved_(batch_ * interleaved_words() * sizeof(Word)) {}
 
 void Slicer::interleave(std::span<const Word> row, std::int64_t band, Word* interleaved) const {
-    const Split columns(layout_.width, layout_.across);
     const std::int64_t lanes = layout_.lanes;
     const std::int64_t length = layout_.length;
     for (std::int64_t column = 0; column < layout_.across; ++column) {
         Word* const lane = interleaved + (band * layout_.across) + column;
-        const std::int64_t start = columns.start(column);
+        const std::int64_t start = columns_.start(column);
         if (start % word_bits == 0 && (start / word_bits) + length <= std::ssize(row)) {
+#pragma GCC unroll 4
             for (std::int64_t i = 0; i < length; ++i) {
                 lane[i * lanes] = row[(start / word_bits) + i];
             }
@@ -28,7 +29,6 @@ void Slicer::interleave(std::span<const Word> row, std::int64_t band, Word* inte
 }
 
 void Slicer::deinterleave(const Word* interleaved, std::int64_t band, std::span<Word> row) const {
-    const Split columns(layout_.width, layout_.across);
     const std::int64_t lanes = layout_.lanes;
     const std::int64_t length = layout_.length;
     if (layout_.across > 1) {
@@ -38,8 +38,9 @@ void Slicer::deinterleave(const Word* interleaved, std::int64_t band, std::span<
     // harmless.
     for (std::int64_t column = 0; column < layout_.across; ++column) {
         const Word* const lane = interleaved + (band * layout_.across) + column;
-        const std::int64_t start = columns.start(column);
+        const std::int64_t start = columns_.start(column);
         if (start % word_bits == 0 && (start / word_bits) + length <= std::ssize(row)) {
+#pragma GCC unroll 4
             for (std::int64_t i = 0; i < length; ++i) {
                 row[(start / word_bits) + i] = lane[i * lanes];
             }

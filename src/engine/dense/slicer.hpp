@@ -38,6 +38,7 @@ private:
     void deinterleave(const Word* interleaved, std::int64_t band, std::span<Word> row) const;
 
     LineLayout layout_;
+    Split columns_;
     std::size_t batch_;
     Pages interleaved_;
 };

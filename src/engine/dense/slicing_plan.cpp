@@ -54,6 +54,12 @@ std::int64_t choose_depth(std::int64_t band_rows, double line_bytes, double work
     return std::max<std::int64_t>(1, static_cast<std::int64_t>(depth));
 }
 
+/// At least `words` wide, with no short chunks.
+LineLayout window_layout(std::int64_t words, std::int64_t lanes, std::int64_t across) {
+    return LineLayout::of_board((words + across - 1) / across * across * word_bits, false, lanes,
+                                across);
+}
+
 } // namespace
 
 double work_per_generation(const BoardShape& shape, Circuit::Kind kind) {
@@ -103,7 +109,7 @@ std::optional<SlicingPlan> plan_slicing(const BoardShape& shape, Circuit::Kind k
     return plan;
 }
 
-std::optional<StripPlan> plan_strips(const BoardShape& shape, Circuit::Kind kind, int threads) {
+std::optional<PassPlan> plan_strips(const BoardShape& shape, Circuit::Kind kind, int threads) {
     // Each pass slices the whole board anew. The alternative is slower the longer its lines are,
     // and on a low board its spare lines take more memory than the cells.
     constexpr std::int64_t low_board = 32;
@@ -112,31 +118,30 @@ std::optional<StripPlan> plan_strips(const BoardShape& shape, Circuit::Kind kind
                                             : shape.width >= width_beyond_first_cache ? 8
                                                                                       : 64;
     const double work = work_per_generation(shape, kind);
-    const double generations = std::min<double>(StripPlan::margin, longest_pass * threads / work);
+    const double generations = std::min<double>(strip_margin, longest_pass * threads / work);
     if (!is_very_wide(shape) || generations < static_cast<double>(fewest_generations)) {
         return std::nullopt;
     }
-    // Lanes lie side by side until the bands are so high that their halos cost little.
+    // Two lanes side by side halve the margins' share; more, while the bands would be so low that
+    // their halos cost much.
     constexpr std::int64_t lowest_band = 32;
     const std::int64_t lanes = words_per_vector(active_simd());
-    std::int64_t across = 1;
+    std::int64_t across = std::min<std::int64_t>(2, lanes);
     while (across < lanes && shape.height * across / lanes < lowest_band) {
         across *= 2;
     }
     constexpr std::int64_t words_per_lane = 64;
-    constexpr std::int64_t margin_words = 2 * StripPlan::margin / word_bits;
+    constexpr std::int64_t margin_words = 2 * strip_margin / word_bits;
     const auto words = static_cast<std::int64_t>(words_for(shape.width));
     const std::int64_t most_own = (across * words_per_lane) - margin_words;
     const std::int64_t strips = (words + most_own - 1) / most_own;
     if (strips < threads) {
         return std::nullopt;
     }
-    StripPlan plan{.strips = (strips + threads - 1) / threads * threads,
-                   .fewest_generations = fewest_generations,
-                   .most_generations = static_cast<std::int64_t>(generations)};
-    const std::int64_t window_words = Split(words, plan.strips).longest() + margin_words;
-    plan.layout = LineLayout::of_board((window_words + across - 1) / across * across * word_bits,
-                                       false, lanes, across);
+    PassPlan plan{.strips = (strips + threads - 1) / threads * threads,
+                  .fewest_generations = fewest_generations,
+                  .most_generations = static_cast<std::int64_t>(generations)};
+    plan.layout = window_layout(Split(words, plan.strips).longest() + margin_words, lanes, across);
     const std::int64_t band_rows = shape.height / plan.layout.bands();
     const auto line_bytes = static_cast<double>(plan.layout.words() * sizeof(Word));
     plan.depth = choose_depth(band_rows, line_bytes, work / static_cast<double>(plan.strips), 1);
@@ -147,6 +152,29 @@ std::optional<StripPlan> plan_strips(const BoardShape& shape, Circuit::Kind kind
         Bitmap::bytes_needed(shape.width, shape.height) +
         (threads * ((2 * window_bytes) + (static_cast<double>(2 * plan.depth + 3) * line_bytes)));
     return plan;
+}
+
+std::optional<PassPlan> plan_twisted(const BoardShape& shape, Circuit::Kind kind, int threads) {
+    constexpr int most_threads = 3; // It uses one, and is about four times as fast as rows.
+    constexpr std::int64_t fewest_generations = 8;
+    constexpr double cells_per_ring_cell = 500; // That cost as much.
+    const auto ring = static_cast<double>(2 * (shape.width + shape.height + 2));
+    const double work = work_per_generation(shape, kind) + (ring * cells_per_ring_cell);
+    const auto generations = static_cast<std::int64_t>(std::min(longest_pass / 2 / work, 500.0));
+    const std::int64_t lanes = words_per_vector(active_simd());
+    const std::int64_t rows = shape.height + 2;
+    const std::int64_t across = count_lanes_across(shape.width + 2, rows, lanes);
+    if (threads > most_threads || generations < fewest_generations || rows < lanes / across) {
+        return std::nullopt;
+    }
+    const LineLayout layout =
+        window_layout(static_cast<std::int64_t>(words_for(shape.width + 2)), lanes, across);
+    constexpr double bytes_per_ring_cell = 24; // Its link, and a share of the slab's pointers.
+    return PassPlan{.layout = layout,
+                    .fewest_generations = fewest_generations,
+                    .most_generations = generations,
+                    .extra_bytes = (2 * Bitmap::bytes_needed(layout.width, rows + (2 * lanes))) +
+                                   (ring * bytes_per_ring_cell)};
 }
 
 } // namespace vivace::detail

@@ -24,6 +24,8 @@ inline BoardShape board_shape_of(const Grid& grid) {
     return {grid.width(), grid.height(), wraps, wraps};
 }
 
+constexpr int generations_that_repay_slicing = 4;
+
 struct SlicingPlan {
     LineLayout layout{};
     bool wraps_y = false;
@@ -36,19 +38,19 @@ struct SlicingPlan {
     double extra_bytes = 0;
 };
 
-/// For a board that goes by strips (strip_stepper.hpp).
-struct StripPlan {
-    /// Columns on each side of a strip.
-    static constexpr std::int64_t margin = 2 * word_bits;
+/// Columns on each side of a strip (strip_stepper.hpp).
+constexpr std::int64_t strip_margin = 2 * word_bits;
 
-    /// Of a window: the widest strip with its margins, in whole words.
+/// For a `PassStepper`.
+struct PassPlan {
+    /// Of a window, which holds the widest strip with its margins, in whole words for each lane.
     LineLayout layout{};
     std::int64_t strips = 1;
     /// Generations per pass over a window.
     std::int64_t depth = 1;
     /// What repays a pass over the board, and what one may make.
     std::int64_t fewest_generations = 1;
-    std::int64_t most_generations = margin;
+    std::int64_t most_generations = 1;
     /// The memory needed beside the bitmap's own.
     double extra_bytes = 0;
 };
@@ -63,6 +65,9 @@ int useful_threads(const BoardShape& shape, Circuit::Kind kind, int threads);
 std::optional<SlicingPlan> plan_slicing(const BoardShape& shape, Circuit::Kind kind, int threads);
 
 /// Nothing if the board is narrow enough as it is, or so large that a pass would take too long.
-std::optional<StripPlan> plan_strips(const BoardShape& shape, Circuit::Kind kind, int threads);
+std::optional<PassPlan> plan_strips(const BoardShape& shape, Circuit::Kind kind, int threads);
+
+/// For mirrored or shifted edges. Nothing if ordinary rows would do as well, as with many threads.
+std::optional<PassPlan> plan_twisted(const BoardShape& shape, Circuit::Kind kind, int threads);
 
 } // namespace vivace::detail

@@ -4,23 +4,8 @@
 #include <atomic>
 
 namespace vivace::detail {
-namespace {
 
-/// Fills `to` from `from`, starting at its bit `first`.
-void copy_bits(std::span<const Word> from, std::int64_t first, std::span<Word> to) {
-    if (first % word_bits == 0) {
-        std::copy_n(&from[first / word_bits], to.size(), to.begin());
-        return;
-    }
-    for (Word& word : to) {
-        word = word_at(from, first);
-        first += word_bits;
-    }
-}
-
-} // namespace
-
-StripStepper::StripStepper(const BoardShape& shape, const StripPlan& plan, Team& team)
+StripStepper::StripStepper(const BoardShape& shape, const PassPlan& plan, Team& team)
     : shape_(shape), window_words_(plan.layout.width / word_bits), team_(&team) {
     const Split words(static_cast<std::int64_t>(words_for(shape.width)), plan.strips);
     for (std::int64_t index = 0; index < plan.strips; ++index) {
@@ -28,8 +13,8 @@ StripStepper::StripStepper(const BoardShape& shape, const StripPlan& plan, Team&
         const std::int64_t own_right = std::min(words.start(index + 1) * word_bits, shape.width);
         // At a dead edge the window must end where the board does.
         const std::int64_t left = shape.wraps_x
-                                      ? own_left - StripPlan::margin
-                                      : std::clamp<std::int64_t>(own_left - StripPlan::margin, 0,
+                                      ? own_left - strip_margin
+                                      : std::clamp<std::int64_t>(own_left - strip_margin, 0,
                                                                  shape.width - plan.layout.width);
         Strip& strip = strips_.emplace_back(Strip{
             words.start(index), words.start(index + 1), left,

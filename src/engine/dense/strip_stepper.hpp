@@ -15,19 +15,19 @@
 #include <vector>
 
 #include "core/system/team.hpp"
+#include "engine/dense/pass_stepper.hpp"
 #include "engine/dense/slicer.hpp"
 #include "engine/dense/slicing_plan.hpp"
 
 namespace vivace::detail {
 
-class StripStepper {
+class StripStepper final : public PassStepper {
 public:
-    /// Takes all the memory that it will need. `team` must outlive this.
-    StripStepper(const BoardShape& shape, const StripPlan& plan, Team& team);
+    /// `team` must outlive this.
+    StripStepper(const BoardShape& shape, const PassPlan& plan, Team& team);
 
-    /// `rule` is compiled for `Triples::columns`, and `generations` is at most `StripPlan::margin`.
     void run_pass(Bitmap& board, const CompiledRule& rule, bool from_odd_generation,
-                  std::int64_t generations);
+                  std::int64_t generations) override;
 
 private:
     struct Strip {

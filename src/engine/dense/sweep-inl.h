@@ -54,6 +54,18 @@ public:
         }
     }
 
+    /// Reads the last front's cells again, from `front`, so that no register need keep them.
+    template <class Front>
+    HWY_INLINE void reload(const Front& front) {
+        if constexpr (place > 0) { // The first is from the rim, and would cost a shift.
+            own_.first = front(place);
+        }
+        own_.middle = front(place + 1);
+        if constexpr (place + 1 < count) {
+            rest_.reload(front);
+        }
+    }
+
 private:
     struct End {
         template <class Front, class NextFront>
@@ -162,6 +174,9 @@ void step_down(const Circuit& circuit, const LineLayout& layout, Word* const* sl
     Sweep<Gates, length> sweep(line_in(0), line_in(1));
     in_threes(count, [&](std::int64_t slot) VIVACE_INLINE_LAMBDA {
         Word* const line = slots[slot];
+        if constexpr (length == 4) { // Which would otherwise need more registers than there are.
+            sweep.reload(line_in(slot + 1));
+        }
         sweep.advance(gates, line_in(slot + 2),
                       [line](std::size_t i, Vector next)
                           VIVACE_INLINE_LAMBDA { store_at(line, i, next); });

@@ -1,6 +1,7 @@
 #include "engine/matrix/batch.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "engine/dense/slicer.hpp"
 #include "kernel/simd.hpp"
@@ -61,6 +62,41 @@ void Batch::count(std::int64_t* populations, std::size_t stride) {
 void Batch::read(std::vector<Word>& cells) const {
     cells.assign(words(), 0);
     unslice_boards(slab_, cells.data());
+}
+
+FrameWriter::FrameWriter(const Stack& first_frames, std::ptrdiff_t frame_stride,
+                         std::int64_t frames)
+    : next_frames_(first_frames), frame_stride_(frame_stride), frames_left_(frames) {
+    constexpr std::int64_t cells_at_once = 1 << 15; // Of each board; 2 MiB for a whole batch.
+    packed_.resize(1 +
+                   (cells_at_once / (first_frames.first.width() * first_frames.first.height())));
+}
+
+void FrameWriter::add(const Batch& batch) {
+    batch.read(packed_[gathered_++]);
+    if (--frames_left_ > 0 && gathered_ < packed_.size()) {
+        return;
+    }
+    const std::int64_t area = next_frames_.first.width() * next_frames_.first.height();
+    std::vector<Word> cells(words_for(area * static_cast<std::int64_t>(gathered_)));
+    for (std::int64_t board = 0; std::cmp_less(board, next_frames_.count); ++board) {
+        std::ranges::fill(cells, 0);
+        for (std::int64_t frame = 0; std::cmp_less(frame, gathered_); ++frame) {
+            if (area % word_bits == 0) {
+                std::copy_n(&packed_[frame][board * area / word_bits], area / word_bits,
+                            &cells[frame * area / word_bits]);
+                continue;
+            }
+            for (std::int64_t done = 0; done < area; done += word_bits) {
+                merge_word_at(cells, (frame * area) + done,
+                              word_at(packed_[frame], (board * area) + done) &
+                                  low_bits(area - done));
+            }
+        }
+        Stack{next_frames_.board(board), gathered_, frame_stride_}.unpack(cells);
+    }
+    next_frames_ = next_frames_.moved(frame_stride_ * static_cast<std::ptrdiff_t>(gathered_));
+    gathered_ = 0;
 }
 
 } // namespace vivace::detail

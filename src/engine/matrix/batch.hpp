@@ -37,4 +37,22 @@ private:
     std::vector<Word> counts_;
 };
 
+/// Writes the trajectories of a batch. It gathers many frames, still packed, and then writes them
+/// board by board, since memory is slow to take short pieces that lie far apart.
+class FrameWriter {
+public:
+    /// Each of the `frames` goes `frame_stride` bytes after the one before.
+    FrameWriter(const Stack& first_frames, std::ptrdiff_t frame_stride, std::int64_t frames);
+
+    /// After the last frame, all are written.
+    void add(const Batch& batch);
+
+private:
+    Stack next_frames_;
+    std::ptrdiff_t frame_stride_;
+    std::int64_t frames_left_;
+    std::vector<std::vector<Word>> packed_;
+    std::size_t gathered_ = 0;
+};
+
 } // namespace vivace::detail

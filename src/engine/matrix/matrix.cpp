@@ -10,6 +10,7 @@
 
 #include <vivace/error.hpp>
 
+#include "pattern/states.hpp"
 #include "pattern/thin_patch.hpp"
 
 namespace vivace::detail {
@@ -21,6 +22,41 @@ Integer value_of_cell(const std::byte* cell, const RawMatrix& raw) {
     const Integer value = bits;
     const std::uint64_t width = 8 * raw.cell_size;
     return raw.is_signed && value.bit(width - 1) ? value - Integer::power_of_two(width) : value;
+}
+
+/// Calls `visit(x, cell)` on a copy of each cell of a row, as an unsigned number of the same size.
+/// If `is_changed`, the copies are written back.
+template <bool is_changed, class Visit>
+void for_each_cell(std::byte* row, const RawMatrix& raw, const Visit& visit) {
+    const auto visit_as = [&]<class Cell>(Cell cell) {
+        const std::ptrdiff_t stride = raw.column_stride;
+        for (std::size_t x = 0, end = raw.columns; x < end; ++x) {
+            std::byte* const place = row + (stride * static_cast<std::ptrdiff_t>(x));
+            std::memcpy(&cell, place, sizeof cell);
+            visit(x, cell);
+            if constexpr (is_changed) {
+                std::memcpy(place, &cell, sizeof cell);
+            }
+        }
+    };
+    switch (raw.cell_size) {
+    case 1:
+        return visit_as(std::uint8_t{});
+    case 2:
+        return visit_as(std::uint16_t{});
+    case 4:
+        return visit_as(std::uint32_t{});
+    default:
+        return visit_as(std::uint64_t{});
+    }
+}
+
+bool is_row_of_bytes(const RawMatrix& raw) {
+    return raw.cell_size == 1 && raw.column_stride == 1;
+}
+
+int most_states_in(const RawMatrix& raw) {
+    return raw.is_bool ? 2 : raw.is_signed && raw.cell_size == 1 ? 128 : 256;
 }
 
 /// Calls `visit(matrix, y)` on rows that hold the stack's cells in reading order. They are as long
@@ -130,21 +166,52 @@ Matrix Matrix::as_one_row(std::size_t matrices) const {
     return flat;
 }
 
-void Matrix::check_cells(std::string_view prefix, std::int64_t first_row) const {
+bool Matrix::has_only_low_numbers(int states, std::int64_t y) const {
+    std::uint64_t highest = 0;
+    for_each_cell<false>(row(y), raw_, [&](std::size_t /*x*/, std::uint64_t cell) {
+        highest = std::max(highest, cell);
+    });
+    return std::cmp_less(highest, std::min(states, most_states_in(raw_)));
+}
+
+void Matrix::check_cells(int states, std::string_view prefix, std::int64_t first_row) const {
     for (std::int64_t y = 0; y < height(); ++y) {
-        for (std::int64_t x = is_binary(y) ? width() : 0; x < width(); ++x) {
+        for (std::int64_t x = has_only(states, y) ? width() : 0; x < width(); ++x) {
             const Integer value = value_of_cell(row(y) + (x * raw_.column_stride), raw_);
-            if (value != 0 && value != 1) {
-                throw Error(fmt::format("{}row {}, column {} (board[{}][{}]) holds {}, but a cell "
-                                        "must be 0 or 1",
-                                        prefix, first_row + y + 1, x + 1, first_row + y, x,
-                                        value.to_string()));
+            if (value < 0 || value >= states) {
+                throw Error(fmt::format(
+                    "{}row {}, column {} (board[{}][{}]) holds {}, but a cell must be {}", prefix,
+                    first_row + y + 1, x + 1, first_row + y, x, value.to_string(),
+                    states == 2 ? "0 or 1" : fmt::format("from 0 to {}", states - 1)));
             }
         }
     }
 }
 
-Cells Matrix::cells() const {
+void Matrix::check_holds(int states) const {
+    if (states > most_states_in(raw_)) {
+        throw Error(fmt::format("the rule has {} states, but {} hold only {}; use unsigned bytes, "
+                                "or wider integers",
+                                states, raw_.is_bool ? "bools" : "signed bytes",
+                                most_states_in(raw_)));
+    }
+}
+
+Cells Matrix::cells(int states) const {
+    if (states > 2 && !raw_.is_bool) {
+        StateBitmaps planes(width(), height(), states);
+        std::vector<std::uint8_t> copy(raw_.columns);
+        for (std::int64_t y = 0; y < height(); ++y) {
+            if (is_row_of_bytes(raw_)) {
+                std::memcpy(copy.data(), row(y), copy.size());
+            } else {
+                for_each_cell<false>(
+                    row(y), raw_, [to = copy.data()](std::size_t x, auto cell) { to[x] = cell; });
+            }
+            planes.set_row(y, copy);
+        }
+        return std::move(planes).build();
+    }
     return Cells::of_rows(width(), height(), [this](std::int64_t first, std::int64_t count) {
         Bitmap bits(width(), count);
         for (std::int64_t y = 0; y < count; ++y) {
@@ -155,6 +222,21 @@ Cells Matrix::cells() const {
 }
 
 void Matrix::assign(const Cells& cells, const Integer& x, const Integer& y) const {
+    if (cells.has_states()) {
+        const StateRows planes(cells, {x, y, width(), height()});
+        std::vector<std::uint8_t> states(raw_.columns);
+        for (std::int64_t i = 0; i < height(); ++i) {
+            planes.get_row(i, states);
+            if (is_row_of_bytes(raw_)) {
+                std::memcpy(row(i), states.data(), states.size());
+            } else {
+                for_each_cell<true>(
+                    row(i), raw_,
+                    [from = states.data()](std::size_t at, auto& cell) { cell = from[at]; });
+            }
+        }
+        return;
+    }
     const std::int64_t band = is_thin(width(), height()) ? ThinPatch::rows_per_band : height();
     for (std::int64_t top = 0; top < height(); top += band) {
         const auto bits = cells.share_bitmap({x, y + top, width(), std::min(band, height() - top)});
@@ -170,14 +252,14 @@ Stack Stack::of(const RawStack& raw) {
     return {Matrix(first), raw.count, raw.board_stride};
 }
 
-void Stack::check_cells(const Stack& given) const {
-    bool all_binary = true;
+void Stack::check_cells(int states, const Stack& given, std::size_t first_board) const {
+    bool are_valid = true;
     for_each_long_row(*this, [&](const Matrix& matrix, std::int64_t y) {
-        all_binary = all_binary && matrix.is_binary(y);
+        are_valid = are_valid && matrix.has_only(states, y);
     });
-    for (std::size_t index = 0; index < count && !all_binary; ++index) {
+    for (std::size_t index = first_board; index < first_board + count && !are_valid; ++index) {
         given.board(index).check_cells(
-            count == 1 ? "" : fmt::format("board {} of the stack: ", index + 1));
+            states, given.count == 1 ? "" : fmt::format("board {} of the stack: ", index + 1));
     }
 }
 

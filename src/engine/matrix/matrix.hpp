@@ -45,15 +45,22 @@ public:
         packing_.unpack(bits, row(y), raw_.column_stride, raw_.columns);
     }
 
-    /// Throws `Error` at the first cell that is neither 0 nor 1. The message starts with `prefix`,
-    /// and numbers the rows from `first_row`.
-    void check_cells(std::string_view prefix = {}, std::int64_t first_row = 0) const;
-    /// With the top-left one at (0, 0). They must be 0 or 1.
-    Cells cells() const;
+    /// Whether every cell of the row is below `states`, and not negative.
+    bool has_only(int states, std::int64_t y) const {
+        return states == 2 || raw_.is_bool ? is_binary(y) : has_only_low_numbers(states, y);
+    }
+    /// Throws `Error` at the first cell that is not. The message starts with `prefix`, and numbers
+    /// the rows from `first_row`.
+    void check_cells(int states, std::string_view prefix = {}, std::int64_t first_row = 0) const;
+    /// Throws `Error` unless the cells' type can hold that many states.
+    void check_holds(int states) const;
+    /// With the top-left one at (0, 0). They have been checked.
+    Cells cells(int states) const;
     /// Takes the part of `cells` whose top-left cell is (x, y).
     void assign(const Cells& cells, const Integer& x = 0, const Integer& y = 0) const;
 
 private:
+    bool has_only_low_numbers(int states, std::int64_t y) const;
     std::byte* row(std::int64_t y) const {
         return vectors_ != nullptr ? reinterpret_cast<std::byte*>(vectors_[y].data())
                                    : static_cast<std::byte*>(raw_.data) + (y * raw_.row_stride);
@@ -77,9 +84,9 @@ struct Stack {
         return {first.in_memory_order(model.first), count, stride};
     }
 
-    /// As `Matrix::check_cells`, naming the board too. `given` is the same cells as the caller sees
-    /// them, who may have given them in an order that is slow to read.
-    void check_cells(const Stack& given) const;
+    /// As `Matrix::check_cells`, naming the board too. These are the boards of `given` from
+    /// `first_board` on, perhaps in an order that is quicker to read.
+    void check_cells(int states, const Stack& given, std::size_t first_board = 0) const;
     /// All the cells in reading order, with no gaps. `bits` starts out zeroed for `pack`.
     void pack(std::span<Word> bits) const;
     void unpack(std::span<const Word> bits) const;

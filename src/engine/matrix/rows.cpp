@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "core/rule/two_state.hpp"
 #include "core/system/machine.hpp"
 #include "engine/matrix/stack.hpp"
 #include "engine/reporter.hpp"
@@ -17,6 +18,7 @@ RowStepper::RowStepper(const StepOptions& options, std::optional<std::int64_t> h
         throw Error("rows are stepped under one rule, and without populations");
     }
     check_options(options, 1);
+    require_life_like(options.rule, "stepping by rows", "step the whole board");
     if (height && *height < 0) {
         throw Error(fmt::format("the height is {}, but must be 0 or more", *height));
     }
@@ -49,7 +51,7 @@ void RowStepper::add_row(const Matrix& row) {
                                 "be equally long",
                                 y + 1, y, row.width(), *first_row_ + 1, width()));
     }
-    row.check_cells({}, y);
+    row.check_cells(2, {}, y);
     row.pack(0, window_->add_row().data());
 }
 

@@ -32,11 +32,16 @@ struct Stops {
 /// The rules of a stack, compiled for batches.
 class StackRules {
 public:
-    explicit StackRules(const StepOptions& options)
-        : options_(&options), first_(TwoStateRule(of(0)), Triples::columns),
-          count_neighbours_(first_.kind() != Circuit::Kind::table) {
+    explicit StackRules(const StepOptions& options) : options_(&options) {
         const std::vector<Rule>& rules = options.rules;
+        are_two_state_ = of(0).is_life_like() && std::ranges::all_of(rules, &Rule::is_life_like);
+        if (!are_two_state_) {
+            return;
+        }
+        first_.emplace(TwoStateRule(of(0)), Triples::columns);
+        count_neighbours_ = first_->kind() != Circuit::Kind::table;
         if (std::ranges::adjacent_find(rules, std::not_equal_to()) == rules.end()) {
+            suit_batches_ = true;
             return;
         }
         for (std::size_t i = 0; i < rules.size() && count_neighbours_; ++i) {
@@ -51,10 +56,22 @@ public:
         suit_batches_ = count_neighbours_;
     }
 
+    /// Throws `Error` on a cell that is no state of its board's rule.
+    void check_cells(const Stack& boards, const Stack& given, const Stack& out) const {
+        if (are_two_state_) {
+            boards.check_cells(2, given);
+            return;
+        }
+        for (std::size_t index = 0; index < boards.count; ++index) {
+            out.first.check_holds(of(index).states());
+            boards.part(index, 1).check_cells(of(index).states(), given, index);
+        }
+    }
+
     const Rule& of(std::size_t board) const {
         return options_->rules.empty() ? options_->rule : options_->rules[board];
     }
-    const CompiledRule& first() const { return first_; }
+    const CompiledRule& first() const { return *first_; }
     /// Empty if all boards have the first rule.
     std::span<const std::uint32_t> circuits() const { return circuits_; }
     /// Whether they depend only on the number of neighbours.
@@ -63,10 +80,11 @@ public:
 
 private:
     const StepOptions* options_;
-    CompiledRule first_;
+    std::optional<CompiledRule> first_;
     std::vector<std::uint32_t> circuits_;
-    bool count_neighbours_;
-    bool suit_batches_ = true;
+    bool are_two_state_;
+    bool count_neighbours_ = false;
+    bool suit_batches_ = false;
 };
 
 class StackRun {
@@ -80,7 +98,7 @@ public:
           batch_size_(suits_batches() ? Batch::capacity() : 1),
           results_((boards.count + batch_size_ - 1) / batch_size_),
           reporter_(options.progress, boards.count == 1 ? generations_ : boards.count) {
-        boards_.check_cells(boards);
+        rules_.check_cells(boards_, boards, out);
     }
 
     void run() {
@@ -188,7 +206,7 @@ private:
         Pattern pattern;
         pattern.set_rule(rules_.of(index));
         pattern.set_grid({board.width(), board.height(), options_->edges});
-        PatternAccess::set_cells(pattern, board.cells());
+        PatternAccess::set_cells(pattern, board.cells(pattern.rule().states()));
         if (!options_->populations.empty()) {
             results_[index].cells = count_board(std::move(pattern), populations_of(index), member);
             return;
@@ -212,15 +230,16 @@ private:
         }
     }
 
-    /// The dense engine counts as it goes. Only a large board that is nearly empty does better on
-    /// `auto`, which is asked after every generation.
+    /// The dense engine counts two states as it goes. A large board that is nearly empty does
+    /// better on `auto`, which is asked after every generation.
     Cells count_board(Pattern pattern, std::span<std::int64_t> populations, int member) {
         constexpr std::int64_t small_board = 1 << 20;
         constexpr std::int64_t area_per_cell_when_busy = 2000;
         const auto poll = [&](const Integer& generation) { return keep_going(member, generation); };
         std::ranges::fill(populations, 0);
         populations[0] = pattern.population().to_int64();
-        if (area_ <= small_board || area_ <= populations[0] * area_per_cell_when_busy) {
+        if (pattern.rule().is_life_like() &&
+            (area_ <= small_board || area_ <= populations[0] * area_per_cell_when_busy)) {
             const auto stepper = make_dense_stepper(PatternAccess::take_cells(pattern),
                                                     {.rule = pattern.rule(),
                                                      .grid = pattern.grid(),
@@ -250,11 +269,13 @@ private:
         }
         const std::int64_t every = stops_.every.to_int64();
         const std::int64_t per_poll = populations.empty() ? 64 : 1;
-        std::vector<Word> cells;
+        std::optional<FrameWriter> frames;
+        if (stops_.frame_stride) {
+            frames.emplace(part_of(out_, index), *stops_.frame_stride, stops_.count + 1);
+        }
         for (std::int64_t stop = 0; keep_going(member, 0); ++stop) {
-            if (stops_.frame_stride) {
-                batch.read(cells);
-                part_of(out_, index).moved(stop * *stops_.frame_stride).unpack(cells);
+            if (frames) {
+                frames->add(batch);
             }
             if (stop == stops_.count) {
                 break;
@@ -266,7 +287,7 @@ private:
                 }
             }
         }
-        if (!stops_.frame_stride) {
+        if (!frames) {
             batch.read(results_[index].packed);
         }
     }

@@ -87,11 +87,16 @@ int threads_for_one_generation(const Matrix& matrix, int requested) {
 }
 
 /// Returns false, having changed nothing, if a cell is neither 0 nor 1.
-bool step_once(const Matrix& matrix, const Circuit& circuit, const StepOptions& options) {
+bool step_once(const Matrix& given, const Circuit& circuit, const StepOptions& options) {
+    const Matrix matrix =
+        circuit.kind == Circuit::Kind::table ? given : given.in_memory_order(given);
     const bool wraps = options.edges == Edges::wrap;
     const int threads = threads_for_one_generation(matrix, options.threads);
     if (threads == 1) {
-        if (!rows_are_binary(matrix, 0, matrix.height())) {
+        // Short rows would cost more to check one by one than to step.
+        const bool is_one_row = given.width() <= word_bits && given.contiguous_bytes();
+        if (!(is_one_row ? given.as_one_row(1).is_binary(0)
+                         : rows_are_binary(matrix, 0, matrix.height()))) {
             return false;
         }
         MatrixBand(matrix, 0, matrix.height(), wraps).step(circuit);
@@ -118,15 +123,12 @@ bool step_once(const Matrix& matrix, const Circuit& circuit, const StepOptions& 
 
 void step_in_place(const Stack& boards, const StepOptions& options) {
     if (boards.count != 1 || boards.first.empty() || options.generations != 1 ||
-        !options.rules.empty() || !options.populations.empty()) {
+        !options.rule.is_life_like() || !options.rules.empty() || !options.populations.empty()) {
         step_stack(boards, boards, options);
         return;
     }
-    const Matrix& given = boards.first;
-    const CompiledRule rule{TwoStateRule(options.rule)};
-    if (!step_once(rule.kind() == Circuit::Kind::table ? given : given.in_memory_order(given),
-                   rule.from(false), options)) {
-        given.check_cells();
+    if (!step_once(boards.first, CompiledRule(TwoStateRule(options.rule)).from(false), options)) {
+        boards.first.check_cells(2);
     }
 }
 

@@ -2,6 +2,8 @@
 
 #include <bit>
 #include <cstring>
+#include <utility>
+#include <vector>
 
 #include <fmt/core.h>
 
@@ -16,6 +18,7 @@
 #include "format/text/decode.hpp"
 #include "format/text/golly.hpp"
 #include "format/text/writing.hpp"
+#include "pattern/cells.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -186,6 +189,27 @@ void pack_pbm_row(std::span<const Word> row, std::span<char> bytes) {
     copy_mirrored(reinterpret_cast<const char*>(row.data()), bytes.data(), bytes.size());
 }
 
+void unpack_short_pbm_rows(std::span<const char> bytes, Bitmap& rows) {
+    const auto stride = static_cast<std::int64_t>(8 * pbm_row_bytes(rows.width()));
+    std::vector<Word> joined(words_for(stride * rows.height()));
+    unpack_pbm_row(bytes, stride * rows.height(), joined);
+    const Word cells = low_bits(rows.width());
+    for (std::int64_t at = 0; Word & row : rows.words()) {
+        row = word_at(joined, std::exchange(at, at + stride)) & cells;
+    }
+}
+
+std::string pack_short_pbm_rows(const Bitmap& rows) {
+    const auto stride = static_cast<std::int64_t>(8 * pbm_row_bytes(rows.width()));
+    std::vector<Word> joined(words_for(stride * rows.height()));
+    for (std::int64_t at = 0; const Word row : rows.words()) {
+        merge_word_at(joined, std::exchange(at, at + stride), row);
+    }
+    std::string bytes(stride * rows.height() / 8, '\0');
+    pack_pbm_row(joined, bytes);
+    return bytes;
+}
+
 void write_pbm(const Pattern& pattern, Sink& sink) {
     const Rect frame = frame_of(pattern);
     const Grid grid = pattern.grid().is_board()
@@ -193,6 +217,14 @@ void write_pbm(const Pattern& pattern, Sink& sink) {
                           : Grid(frame.width.to_int64(), frame.height.to_int64());
     sink.write(format_pbm_header({grid, pattern.rule(), pattern.generation(), pattern.comments()}));
     if (has_no_cells(grid)) {
+        return;
+    }
+    if (is_thin(grid.width(), grid.height())) {
+        for (std::int64_t top = 0; top < grid.height(); top += ThinPatch::rows_per_band) {
+            const Rect band{frame.x, frame.y + top, grid.width(),
+                            std::min(ThinPatch::rows_per_band, grid.height() - top)};
+            sink.write(pack_short_pbm_rows(*PatternAccess::cells(pattern).share_bitmap(band)));
+        }
         return;
     }
     std::string bytes(pbm_row_bytes(grid.width()), '\0');

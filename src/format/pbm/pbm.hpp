@@ -62,4 +62,8 @@ constexpr std::size_t pbm_row_bytes(std::int64_t width) {
 void unpack_pbm_row(std::span<const char> bytes, std::int64_t width, std::span<Word> row);
 void pack_pbm_row(std::span<const Word> row, std::span<char> bytes);
 
+/// Likewise for all the rows of a bitmap that is at most a word wide, which is quicker at once.
+void unpack_short_pbm_rows(std::span<const char> bytes, Bitmap& rows);
+std::string pack_short_pbm_rows(const Bitmap& rows);
+
 } // namespace vivace::detail

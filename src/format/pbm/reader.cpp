@@ -1,5 +1,6 @@
 /// Streams the raster straight into the board's bitmap.
 
+#include <functional>
 #include <utility>
 
 #include <fmt/core.h>
@@ -27,21 +28,14 @@ public:
     Pattern read_image() {
         header_ = take_header();
         check_size();
-        // Its pages are committed only as the rows arrive.
-        Bitmap bitmap(width(), height());
-        for (row_ = 0; row_ < height() && width() > 0; ++row_) {
-            if (header_.raw) {
-                read_raw_row(bitmap.row(row_));
-            } else {
-                read_plain_row(bitmap);
-            }
-        }
+        Cells cells =
+            Cells::of_rows(width(), height(), std::bind_front(&PbmReader::read_rows, this));
         Pattern board;
         board.set_rule(header_.rule);
         board.set_grid(header_.grid);
         board.set_generation(header_.generation);
         board.set_comments(std::move(header_.comments));
-        PatternAccess::set_cells(board, Cells(std::move(bitmap)));
+        PatternAccess::set_cells(board, std::move(cells));
         return board;
     }
 
@@ -101,7 +95,28 @@ private:
             }
         }
         check_memory(fmt::format("a {}x{} board", width(), height()),
-                     Bitmap::bytes_needed(width(), height()), options_.memory);
+                     board_bytes(width(), height()), options_.memory);
+    }
+
+    Bitmap read_rows(std::int64_t first, std::int64_t count) {
+        Bitmap band(width(), count); // Its pages are committed only as the rows arrive.
+        row_ = first;
+        if (header_.raw && is_thin(width(), height())) {
+            const std::size_t size = count * pbm_row_bytes(width());
+            if (const std::string_view rows = buffered(size); rows.size() >= size) {
+                unpack_short_pbm_rows(rows.substr(0, size), band);
+                bytes_.skip(size);
+                return band;
+            }
+        }
+        for (; row_ < first + count && width() > 0; ++row_) {
+            if (header_.raw) {
+                read_raw_row(band.row(row_ - first));
+            } else {
+                read_plain_row(band.row(row_ - first));
+            }
+        }
+        return band;
     }
 
     /// In pieces, so that no buffer grows on the header's word.
@@ -119,7 +134,7 @@ private:
         }
     }
 
-    void read_plain_row(Bitmap& bitmap) {
+    void read_plain_row(std::span<Word> row) {
         for (std::int64_t x = 0; x < width(); ++x) {
             skip_filler();
             const std::string_view cell = buffered(1).substr(0, 1);
@@ -130,7 +145,7 @@ private:
                 fail(fmt::format("row {}, column {} is {}, but a cell must be 0 or 1", row_ + 1,
                                  x + 1, quoted_excerpt(cell)));
             }
-            bitmap.set(x, row_, cell == "1");
+            row[x / word_bits] |= Word{cell == "1"} << (x % word_bits);
             bytes_.skip(1);
         }
     }

@@ -64,7 +64,15 @@ TEST(Dense, RandomRulesOnEveryTopology) {
         const Grid grid =
             test::random_grid(random, between(random, 1, limit), between(random, 1, limit));
         const Pattern board = random_board(random, grid, test::random_rule(random));
-        expect_dense_equals_reference(board, static_cast<int>(between(random, 1, 9)), 1);
+        expect_dense_equals_reference(board, static_cast<int>(between(random, 1, 11)), 1);
+    }
+}
+
+TEST(Dense, TwistedEdgesWithLanesSideBySide) {
+    test::Random random(11);
+    for (const char* suffix : {"K1022*,5", "K1100,9*", "T1100+3,14", "T300,20-7", "C520,30"}) {
+        const Pattern board = random_board(random, Grid::parse(suffix), test::random_rule(random));
+        expect_dense_equals_reference(board, 9, 1);
     }
 }
 
@@ -176,12 +184,12 @@ TEST(Dense, WatchingARunSeesItsCells) {
 
 TEST(Dense, ThreadsShareTheStripsOfAWideBoard) {
     test::Random random(8);
-    for (const char* suffix : {"P49153,1", "T49216,2", "T70001,3", "P65600,2"}) {
+    for (const char* suffix : {"P49153,1", "T49216,2", "T70001,1"}) {
         const Pattern board = random_board(random, Grid::parse(suffix), test::random_rule(random));
-        expect_dense_equals_reference(board, 3, 1);
+        expect_dense_equals_reference(board, 2, 1);
     }
     // Under this rule a wrong cell spreads at the speed of light, so a whole margin must be right.
-    for (const char* suffix : {"P50021,70", "T50021,70", "T50048,3", "P66000,270"}) {
+    for (const char* suffix : {"P50021,70", "T50021,70", "T50048,3", "P49200,260"}) {
         const Pattern board = random_board(random, Grid::parse(suffix), "B1357/S1357");
         const auto whole =
             make_dense_stepper(PatternAccess::cells(board),

@@ -5,7 +5,7 @@
 
 #include <vivace/vivace.hpp>
 
-#include "support/oracle.hpp"
+#include "support/state_rules.hpp"
 
 namespace vivace {
 namespace {
@@ -209,6 +209,29 @@ TEST(Step, LeavesTheBoardWhenGivenAnother) {
     EXPECT_THROW(step(view, MatrixView<int>{by_columns.data(), 3, 4}), Error);
     EXPECT_THROW(trajectory(view, {}, 0), Error);
     EXPECT_THROW(trajectory(view, {.generations = Integer::parse("10^30")}), MemoryError);
+}
+
+TEST(Step, TakesIntegerStatesUnderAnyRule) {
+    test::Random random(7);
+    for (const Rule rule : {"345/2/4", "/2/200", "WireWorld", "R2,C0,M1,S5..9,B6..8,NM"}) {
+        const Matrix board = test::random_states(random, 70, 9, rule.states());
+        const Pattern later =
+            test::advanced(test::pattern_of_states(board, rule, {70, 9, Edges::wrap}), 3);
+        Matrix expected = board;
+        for (int cell = 0; cell < 70 * 9; ++cell) {
+            expected[cell / 70][cell % 70] = later.state(cell % 70, cell / 70);
+        }
+        const StepOptions options{.generations = 3, .rule = rule, .edges = Edges::wrap};
+        EXPECT_EQ(stepped(board, options), expected) << rule.to_string();
+        Bytes cells = bytes_of(board);
+        step(MatrixView<std::uint8_t>{cells.data(), 9, 70}, options);
+        EXPECT_EQ(cells, bytes_of(expected)) << rule.to_string();
+    }
+    EXPECT_THAT([] { stepped({{0, 4}}, {.rule = "345/2/4"}); },
+                ThrowsMessage<Error>(HasSubstr("holds 4, but a cell must be from 0 to 3")));
+    bool cell = true;
+    EXPECT_THAT([&] { step(MatrixView<bool>{&cell, 1, 1}, {.rule = "345/2/4"}); },
+                ThrowsMessage<Error>(HasSubstr("bools hold only 2")));
 }
 
 TEST(Stack, EachBoardRunsOnItsOwnAmongThreads) {
