@@ -79,7 +79,7 @@ std::vector<Candidate> plane_candidates(const Setup& setup) {
             {Engine::hash,
              make_stream_stepper,
              0.25,
-             {.learns = true, .first_trial = 0.1},
+             {.learns = true, .first_trial = 0.25},
              suits_streams}};
 }
 

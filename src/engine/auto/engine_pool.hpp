@@ -37,7 +37,7 @@ public:
     bool can_take_over(std::size_t engine) const {
         const Candidate& candidate = candidates_[engine];
         return can_hold(candidate.engine, current_->bounds()) &&
-               (!candidate.suits || candidate.suits(*current_));
+               (find(engine) != nullptr || !candidate.suits || candidate.suits(*current_));
     }
 
     /// Starts `engine` afresh on the current cells.

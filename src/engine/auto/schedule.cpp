@@ -36,7 +36,7 @@ double Schedule::trial_allowance(const Record& challenger, double generations_le
     const double seconds_left = generations_left / std::max(leader.rate, 1e-9);
     if (leader_seconds_ < challenger.next_trial || challenger.traits.top_rate < leader.rate ||
         leader_seconds_ + seconds_left < shortest_contested_job ||
-        (challenger.traits.learns && leader.traits.implies_chaos)) {
+        (challenger.traits.learns && (leader.traits.implies_chaos || leader.is_learning))) {
         return 0;
     }
     const double warm_up = challenger.traits.learns ? std::min(warm_up_share * seconds_left,
@@ -65,7 +65,8 @@ void Schedule::choose_leader(std::size_t holder, const HandoverGuess& handover_s
 Turn Schedule::next(std::size_t holder, double generations_left,
                     const HandoverGuess& handover_seconds) {
     choose_leader(holder, handover_seconds);
-    for (std::size_t engine = 0; engine < records_.size(); ++engine) {
+    // Only one engine may wait, so a second trial in a row would cost the leader its memory.
+    for (std::size_t engine = 0; holder == leader_ && engine < records_.size(); ++engine) {
         Record& challenger = records_[engine];
         const double allowance = trial_allowance(challenger, generations_left);
         if (engine == leader_ || allowance < shortest_turn) {
@@ -101,6 +102,8 @@ void Schedule::record(const Turn& turn, const Outcome& outcome) {
     record.seconds_since_progress += outcome.seconds;
     const double seconds = std::max(record.seconds_since_progress, 1e-9);
     if (outcome.generations > 0) {
+        record.is_learning =
+            record.traits.learns && outcome.generations / seconds > winning_margin * record.rate;
         record.rate = outcome.generations / seconds;
         record.seconds_since_progress = 0;
         record.last_progress = outcome.generations;

@@ -6,7 +6,8 @@
 ///
 /// An engine that *learns* (HashLife) starts slowly and may end up millions of times faster, so a
 /// short trial says little. While the leader's finish is far off, a learner may therefore take most
-/// of the time, up to a small share of what the leader would still need.
+/// of the time, up to a small share of what the leader would still need. It does not
+/// interrupt another learner that is still speeding up.
 #pragma once
 
 #include <chrono>
@@ -82,6 +83,8 @@ private:
         double trial_seconds = 0;
         /// Whether its latest trial drew on a learner's extra.
         bool warming_up = false;
+        /// Whether it is a learner that was still speeding up when it last made progress.
+        bool is_learning = false;
         /// These three are moments, in leaders' seconds.
         double started = 0;
         double last_trial = 0;

@@ -94,37 +94,36 @@ std::uint32_t line_at(unsigned axis, std::uint32_t x, std::uint32_t y, std::uint
 } // namespace
 
 Leaf rising_cells(std::span<const Leaf, 4> quarters, const Leaf& centre, unsigned generations) {
-    Leaf rising{};
     if (generations % lap != 0 || is_empty(centre)) {
-        return rising;
+        return {};
     }
     const std::int64_t laps = generations / lap;
+    // Loops of a fixed length over whole columns compile to vectors.
+    std::array<std::array<std::uint32_t, word_bits>, 2> halves;
+    for (std::size_t q = 0; q < 4; ++q) {
+        std::memcpy(&halves[q % 2][q / 2 * leaf_side], quarters[q].data(), sizeof(Leaf));
+    }
+    const Leaf cells = centre;
+    // Where a cell within two columns is not as a move would have it, with two spare rows at either
+    // end.
+    std::array<std::uint32_t, leaf_side + 4> wrong{};
+    Leaf found{};
     for (const auto [dx, dy] : std::span(moves).first(axes)) {
-        // Where a cell within two columns is not as that move would have it, with two spare rows
-        // at either end.
-        std::array<std::uint32_t, leaf_side + 4> wrong{};
-        const std::int64_t left = (leaf_side / 2) - (dx * laps);
+        const auto left = static_cast<unsigned>((leaf_side / 2) - (dx * laps));
         const std::int64_t top = (leaf_side / 2) - (dy * laps);
-        std::uint32_t any_right = 0;
-        const auto compare = [&](const Leaf& west, const Leaf& east, std::int64_t from,
-                                 std::int64_t to, std::int64_t count) {
-            for (std::int64_t i = 0; i < count; ++i) {
-                const std::uint32_t moved =
-                    (west[from + i] >> left) | (east[from + i] << (leaf_side - left));
-                const std::uint32_t off = moved ^ centre[to + i];
-                const std::uint32_t near = off | (off << 1U) | (off >> 1U);
-                wrong[to + i + 2] = near | (near << 1U) | (near >> 1U);
-                any_right |= centre[to + i] & ~wrong[to + i + 2];
-            }
-        };
-        compare(quarters[0], quarters[1], top, 0, leaf_side - top);
-        compare(quarters[2], quarters[3], 0, leaf_side - top, top);
-        for (std::size_t y = 0; any_right != 0 && y < leaf_side; ++y) {
-            rising[y] |=
-                centre[y] & ~(wrong[y] | wrong[y + 1] | wrong[y + 2] | wrong[y + 3] | wrong[y + 4]);
+        for (std::int64_t y = 0; y < leaf_side; ++y) {
+            const std::uint32_t moved =
+                (halves[0][top + y] >> left) | (halves[1][top + y] << (leaf_side - left));
+            const std::uint32_t off = moved ^ cells[y];
+            const std::uint32_t near = off | (off << 1U) | (off >> 1U);
+            wrong[y + 2] = near | (near << 1U) | (near >> 1U);
+        }
+        for (std::size_t y = 0; y < leaf_side; ++y) {
+            found[y] |=
+                cells[y] & ~(wrong[y] | wrong[y + 1] | wrong[y + 2] | wrong[y + 3] | wrong[y + 4]);
         }
     }
-    return rising;
+    return found;
 }
 
 bool has_opposed_streams(const Cells& cells, const Rule& rule) {

@@ -1,8 +1,22 @@
 #include "engine/hash/streams.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace vivace::detail {
+namespace {
+
+/// The layers share no cell, so this both merges them and takes one from the whole.
+Leaf differing_cells(const Leaf& a, const Leaf& b) {
+    Leaf cells = a;
+    const Leaf other = b; // With copies, the loop compiles to vectors.
+    for (std::size_t y = 0; y < leaf_side; ++y) {
+        cells[y] ^= other[y];
+    }
+    return cells;
+}
+
+} // namespace
 
 bool StreamWorker::advance(Layers& root, Level level, const std::function<bool()>& keep_going) {
     keep_going_ = &keep_going;
@@ -145,15 +159,19 @@ bool StreamWorker::advance_tiles(Span span, std::size_t first) {
     if (!reserve(count, 2 * count)) {
         return false;
     }
-    for (std::size_t i = 0; i < count; ++i) {
-        const NodeId pair = pair_in(stack_[first + i], span);
-        const Quad& others = heap_.nodes()[layer_of(pair, 0)].quarters;
-        const Quad& rising = heap_.nodes()[layer_of(pair, 1)].quarters;
-        for (std::size_t q = 0; q < 4; ++q) {
-            std::ranges::transform(heap_.leaves()[others[q]], heap_.leaves()[rising[q]],
-                                   merged_[(4 * i) + q].begin(), std::bit_or());
-            quads_[i][q] = static_cast<NodeId>((4 * i) + q);
+    for (std::size_t i = 0; i < 2 * count; ++i) {
+        quads_[i] = heap_.nodes()[layer_of(pair_in(stack_[first + (i / 2)], span), i % 2)].quarters;
+        for (const NodeId leaf : quads_[i]) {
+            __builtin_prefetch(&heap_.leaves()[leaf].front());
+            __builtin_prefetch(&heap_.leaves()[leaf].back());
         }
+    }
+    for (std::size_t i = 0; i < count; ++i) {
+        for (std::size_t q = 0; q < 4; ++q) {
+            merged_[(4 * i) + q] = differing_cells(heap_.leaves()[quads_[2 * i][q]],
+                                                   heap_.leaves()[quads_[(2 * i) + 1][q]]);
+        }
+        std::iota(quads_[i].begin(), quads_[i].end(), 4 * i);
     }
     const unsigned generations = crew_.step.of_tile(span == Span::full);
     crew_.advance_tiles(false, generations, merged_.data(), std::span(quads_).first(count),
@@ -162,7 +180,7 @@ bool StreamWorker::advance_tiles(Span span, std::size_t first) {
         Leaf& centre = centres_[0][i];
         centres_[1][i] =
             rising_cells(std::span(merged_).subspan(4 * i).first<4>(), centre, generations);
-        std::ranges::transform(centre, centres_[1][i], centre.begin(), std::bit_xor());
+        centre = differing_cells(centre, centres_[1][i]);
     }
     for (std::size_t layer = 0; layer < layers_.size(); ++layer) {
         heap_.add(std::span(centres_[layer]).first(count), layers_[layer].data(),
