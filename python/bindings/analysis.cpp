@@ -5,6 +5,7 @@
 #include "analysis/census/haul.hpp"
 #include "analysis/census/tally.hpp"
 #include "analysis/soup/symmetry.hpp"
+#include "job/options/overrides.hpp"
 #include "long_call.hpp"
 
 namespace vivace::python {
@@ -46,12 +47,13 @@ nb::dict identify_pattern(const Pattern& pattern, const Integer& limit,
 }
 
 Pattern make_soup(std::int64_t width, std::int64_t height, const std::string& seed, double density,
-                  const std::string& symmetry, std::uint64_t memory) {
+                  const std::string& symmetry, const std::string& rule, std::uint64_t memory) {
     const auto [chosen, inflations] = detail::parse_symmetry(symmetry);
     return soup(width, height,
                 {.seed = seed,
                  .density = density,
                  .symmetry = chosen,
+                 .rule = detail::Overrides(rule, {}, {}).rule_for({}),
                  .memory = memory,
                  .inflations = inflations});
 }

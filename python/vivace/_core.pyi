@@ -120,7 +120,7 @@ def objects(
     pattern: Pattern, limit: int, memory: int, /
 ) -> list[tuple[dict[str, Any], Pattern]]: ...
 def soup(
-    width: int, height: int, seed: str, density: float, symmetry: str, memory: int, /
+    width: int, height: int, seed: str, density: float, symmetry: str, rule: str, memory: int, /
 ) -> Pattern: ...
 def census(
     soups: int, options: dict[str, Any], haul: bytes | None, progress: Progress | None, /

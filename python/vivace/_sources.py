@@ -101,6 +101,7 @@ def soup(
         os.urandom(12).hex() if seed is None else _arguments.seed(seed),
         _arguments.real("density", density),
         _arguments.text("symmetry", symmetry),
+        _arguments.text("rule", rule),
         _arguments.memory(memory),
     )
     return wrap(board).replace(rule=rule, edges=edges)

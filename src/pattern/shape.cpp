@@ -21,8 +21,13 @@ std::size_t ShapeHash::operator()(const Shape& shape) const {
 }
 
 Box box_of(const Shape& shape) {
-    const auto [left, right] = std::ranges::minmax(shape, {}, &Point::x);
-    return {{left.x, shape.front().y}, {right.x, shape.back().y}};
+    // Unlike `std::ranges::minmax`, this has no branches to mispredict.
+    Box box{shape.front(), shape.back()};
+    for (const Point cell : shape) {
+        box.low.x = std::min(box.low.x, cell.x);
+        box.high.x = std::max(box.high.x, cell.x);
+    }
+    return box;
 }
 
 Shape shifted(Shape shape, Point offset) {

@@ -71,6 +71,23 @@ def test_a_haul_is_apgsearchs(vivace):
     }
 
 
+def test_generations_are_counted_and_other_families_refused(vivace):
+    job = ["census", "--seed", "g", "--rule", "12/34/3", "--json", "--soups"]
+    vivace(*job, 3, "--checkpoint", "saved")
+    job.append(6)
+    resumed = vivace.json(*job, "--checkpoint", "saved", "--haul", "log.txt")
+    assert resumed == vivace.json(*job)
+    head, counts, _ = read_haul("log.txt")
+    assert (head["@RULE"], counts) == ("g3b34s12", resumed["objects"])
+    explosive = vivace.json("census", "--soups", 1, "--seed", "g", "--rule", "/2/3", "--json")
+    assert [label[:3] for label in explosive["growth"]] == ["zz_"]
+    for rule, family in [
+        ("R5,C0,M1,S34..58,B34..45,NM", "Larger than"),
+        ("WireWorld", "WireWorld"),
+    ]:
+        assert family in vivace.error("census", "--soups", 1, "--rule", rule, status=2)
+
+
 def test_a_haul_does_not_pass_other_soups_for_catagolues(vivace):
     vivace("census", "--seed", "s", "--soups", 1, "--size", 8, "--haul", "log.txt")
     assert read_haul("log.txt")[0]["@SYMMETRY"] == "Vivace_C1_8x8_0.5_Test"

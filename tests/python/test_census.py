@@ -29,6 +29,11 @@ def test_growth_and_haul(tmp_path):
     assert {"@RULE b36s23", "zz_REPLICATOR 1", "zz_REPLICATOR 103"} <= set(lines)
 
 
+def test_a_soup_under_a_table_has_all_its_states():
+    board = vivace.soup(30, seed="s", rule="WireWorld")
+    assert {board.state(x, y) for x in range(30) for y in range(30)} == {0, 1, 2, 3}
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [({"symmetry": "D3"}, "D8_1"), ({"samples": 0}, "samples"), ({"size": 5000}, "1024x1024")],

@@ -161,7 +161,11 @@ void check_census(std::uint64_t soups, const CensusOptions& options) {
         throw Error(
             fmt::format("the `longest` option: {} is not from 0 to 10,000", options.longest));
     }
-    require_life_like(options.rule, "the census");
+    if (!options.rule.is_life_like() && options.rule.family() != Rule::Family::generations) {
+        throw Error(fmt::format("{}, but the census takes only Life-like and Generations rules; "
+                                "identify takes such soups one by one",
+                                describe_rule_family(options.rule)));
+    }
     SoupSeries::check(options);
 }
 

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include <fmt/core.h>
-
 #include "analysis/census/settling.hpp"
 
 namespace vivace::detail {
@@ -77,7 +75,10 @@ void Counter::count_settled(SoupRun& run, std::uint64_t number, Tally& tally) {
         }
     }
     if (labels_whole_soups_) {
-        label_whole_soup(run, number, tally);
+        for (const std::string& label :
+             whole_soup_labels(run, [&] { return soups_.cells(number); })) {
+            count_in(tally.haul_only[label], number, most_samples_);
+        }
     }
 }
 
@@ -92,35 +93,6 @@ void Counter::count_unsettled(const SoupRun& run, std::uint64_t number, Tally& t
     for (const Specimen* const specimen : growth.ash) {
         for (const std::size_t index : specimen->objects) {
             count_in(tally.haul_only[catalogue_.apgcodes()[index]], number, most_samples_);
-        }
-    }
-}
-
-/// This uses `run` up.
-void Counter::label_whole_soup(SoupRun& run, std::uint64_t number, Tally& tally) {
-    constexpr std::int64_t megasized_from = 3000;
-    constexpr std::int64_t messless_from = 500;
-    constexpr std::int64_t methuselah_from = 25'000;
-    const auto label = [&](const std::string& text) {
-        count_in(tally.haul_only[text], number, most_samples_);
-    };
-
-    std::int64_t population = 0;
-    for (const Sighting& part : run.ash()) {
-        population += std::ssize(part.specimen->shape);
-    }
-    if (population >= megasized_from) {
-        label(fmt::format("megasized_{}h", population / 100));
-    }
-    if (run.generation() >= (population == 0 ? messless_from : methuselah_from)) {
-        const Ash ash = run.ash();
-        const std::int64_t age =
-            find_settling(run, soups_.cells(number), ash, run.generation()).population_from;
-        if (population == 0 && age >= messless_from) {
-            label(fmt::format("messless_{}h", age / 100));
-        }
-        if (age >= methuselah_from) {
-            label(fmt::format("methuselah_{}k", age / 1000));
         }
     }
 }

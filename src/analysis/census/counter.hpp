@@ -35,7 +35,6 @@ private:
 
     void count_settled(SoupRun& run, std::uint64_t number, Tally& tally);
     void count_unsettled(const SoupRun& run, std::uint64_t number, Tally& tally);
-    void label_whole_soup(SoupRun& run, std::uint64_t number, Tally& tally);
     void time_candidates(std::int64_t longest_from, Tally& tally);
 
     SoupSeries soups_;

@@ -1,6 +1,7 @@
 #include "analysis/census/growth_labels.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 
@@ -16,6 +17,8 @@ using Populations = std::span<const std::int64_t>;
 
 /// Cells this close together count as the work of one part.
 constexpr std::int64_t group_reach = 24;
+/// How many parts of a soup are run alone. Eightfold symmetry makes eight of everything.
+constexpr std::size_t most_groups = 24;
 
 /// The log-log slope of the summed population, less `baseline`. It is taken over two whole octaves,
 /// which evens out the swings of a replicator.
@@ -38,24 +41,32 @@ std::string slope_label(double slope) {
 std::optional<std::string> growth_label(const ShapeRule& shape_rule, const Shape& group) {
     // The second length leaves room for Catagolue's longest period, 4,800, three times.
     constexpr std::array<std::size_t, 2> lengths = {4096, 19'200};
-    const std::int64_t most_cells = 20'000 + (2 * std::ssize(group));
+    // Other rules run on a slower engine.
+    const int thrift = shape_rule.rule().is_life_like() ? 1 : 4;
+    const std::int64_t most_work = (std::int64_t{1} << 26) / thrift / thrift / thrift;
+    constexpr std::size_t shortest = 64;
 
     PlaneRun plane(shape_rule, group);
     std::vector<std::int64_t> populations;
     double slope = 0;
-    for (const std::size_t length : lengths) {
-        for (bool fits = true; populations.size() < length && fits; plane.advance(1)) {
+    std::int64_t work = 0;
+    for (const std::size_t full_length : lengths) {
+        const std::size_t length = full_length / thrift;
+        while (populations.size() < (work < most_work ? length : shortest)) {
             populations.push_back(plane.population());
-            fits = populations.back() <= most_cells;
+            work += populations.back();
+            plane.advance(1);
         }
         if (auto label = linear_label(Populations(populations).subspan(populations.size() / 4))) {
             return label;
         }
-        if (slope_of(populations, 0) < 1.05) {
+        slope = slope_of(populations, 0);
+        if (slope < 1.05) {
             return std::nullopt;
         }
-        slope = slope_of(populations, std::ranges::min(populations));
-        if (slope < 1.65 || populations.size() < length) {
+        // So early, the cells that it began with still flatten the slope.
+        if (populations.size() < length ||
+            slope_of(populations, std::ranges::min(populations)) < 1.65) {
             break;
         }
     }
@@ -133,6 +144,7 @@ Growth GrowthLabeller::examine(const Shape& cells) {
     }
     // Irregular growth falls apart into many groups, so the smallest speaks for them all.
     std::ranges::stable_sort(groups, {}, &Shape::size);
+    groups.resize(std::min(groups.size(), most_groups));
     for (const Shape& group : groups) {
         const Growth& found = examine_group(anchored(group));
         growth.labels.insert(growth.labels.end(), found.labels.begin(), found.labels.end());

@@ -15,14 +15,28 @@
 namespace vivace::detail {
 namespace {
 
-/// `b3s23`, `b2-as12`. A MAP rule has no such name, and its capitals count.
+/// `b3s23`, `b2-as12`, `g4b2s345`. A MAP rule has no such name, and its capitals count.
 std::string catagolue_rule(const Rule& rule) {
     std::string name = rule.to_string();
-    if (name.starts_with('B')) {
-        std::erase(name, '/');
-        return scan::lower_case(name);
+    if (name.starts_with("MAP")) {
+        return name;
     }
-    return name;
+    name = scan::lower_case(name);
+    if (rule.is_life_like()) {
+        std::erase(name, '/');
+        return name;
+    }
+    // Survivals, births, and the number of states, perhaps with a letter for the neighbourhood.
+    std::string_view rest = name;
+    const auto take_part = [&] {
+        const std::string_view part = scan::take(rest, rest.find('/'));
+        scan::take(rest, 1);
+        return part;
+    };
+    const std::string_view survivals = take_part();
+    const std::string_view births = take_part();
+    scan::take_while(rest, scan::digit);
+    return fmt::format("g{}b{}s{}{}", rule.states(), births, survivals, rest);
 }
 
 /// Other soups than Catagolue's must not pass for them.

@@ -1,12 +1,14 @@
 #include "analysis/census/plane_run.hpp"
 
+#include "analysis/objects/states.hpp"
+
 namespace vivace::detail {
 namespace {
 
 Pattern pattern_on_plane(const Rule& rule, const Shape& cells) {
     Pattern pattern;
     pattern.set_rule(rule);
-    PatternAccess::set_cells(pattern, to_cells(cells));
+    PatternAccess::set_cells(pattern, to_states(cells));
     return pattern;
 }
 
@@ -29,7 +31,7 @@ void PlaneRun::advance(std::int64_t generations) {
 }
 
 Shape PlaneRun::cells() const {
-    return list_cells(PatternAccess::cells(universe_.snapshot())).value();
+    return list_states(PatternAccess::cells(universe_.snapshot())).value();
 }
 
 } // namespace vivace::detail

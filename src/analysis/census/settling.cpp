@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <map>
 
+#include <fmt/core.h>
+
 #include "analysis/census/plane_run.hpp"
+#include "analysis/objects/states.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -22,7 +25,7 @@ public:
             Shape shape = specimen->shape;
             for (std::int64_t phase = 0; phase < specimen->orbit.period; ++phase) {
                 shape = phase == 0 ? shape : shape_rule.next(shape, phase - 1);
-                phases[phase] += count * std::ssize(shape);
+                phases[phase] += count * population_of(shape);
             }
         }
     }
@@ -71,6 +74,32 @@ Settling find_settling(SoupRun& run, const Shape& soup, const Ash& ash, std::int
         ++settling.cells_from;
     }
     return settling;
+}
+
+std::vector<std::string> whole_soup_labels(SoupRun& run, const std::function<Shape()>& soup) {
+    constexpr std::int64_t megasized_from = 3000;
+    constexpr std::int64_t messless_from = 500;
+    constexpr std::int64_t methuselah_from = 25'000;
+
+    std::vector<std::string> labels;
+    std::int64_t population = 0;
+    for (const Sighting& part : run.ash()) {
+        population += std::ssize(part.specimen->shape);
+    }
+    if (population >= megasized_from) {
+        labels.push_back(fmt::format("megasized_{}h", population / 100));
+    }
+    if (run.generation() >= (population == 0 ? messless_from : methuselah_from)) {
+        const std::int64_t age =
+            find_settling(run, soup(), Ash(run.ash()), run.generation()).population_from;
+        if (population == 0 && age >= messless_from) {
+            labels.push_back(fmt::format("messless_{}h", age / 100));
+        }
+        if (age >= methuselah_from) {
+            labels.push_back(fmt::format("methuselah_{}k", age / 1000));
+        }
+    }
+    return labels;
 }
 
 } // namespace vivace::detail

@@ -6,6 +6,9 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
 
 #include "analysis/census/soup_run.hpp"
 
@@ -19,5 +22,9 @@ struct Settling {
 
 /// `soup` is `ash` at generation `proved_at`. What `run` held is lost.
 Settling find_settling(SoupRun& run, const Shape& soup, const Ash& ash, std::int64_t proved_at);
+
+/// Catagolue's labels, such as `methuselah_25k`, for the soup that has just settled in `run`. What
+/// `run` held may be lost.
+std::vector<std::string> whole_soup_labels(SoupRun& run, const std::function<Shape()>& soup);
 
 } // namespace vivace::detail

@@ -40,7 +40,8 @@ SoupRun::Limits SoupRun::Limits::for_area(std::int64_t area) {
 
 SoupRun::SoupRun(Catalogue& catalogue, SmallAsh& small_ash, Limits limits)
     : catalogue_(catalogue), small_ash_(small_ash), limits_(limits),
-      arena_(TwoStateRule(catalogue.shape_rule().rule())) {}
+      arena_(shape_rule().rule().is_life_like() ? TwoStateRule(shape_rule().rule())
+                                                : TwoStateRule()) {}
 
 void SoupRun::start(const Shape& soup) {
     state_ = State::running;
@@ -51,7 +52,7 @@ void SoupRun::start(const Shape& soup) {
     ash_.clear();
     finder_.reset();
     arena_.reset();
-    if (!arena_.flip(soup, offset)) {
+    if (!shape_rule().rule().is_life_like() || !arena_.flip(soup, offset)) {
         outside_ = shifted(soup, offset);
         is_busy_ = true;
     }
@@ -209,7 +210,7 @@ void SoupRun::finish_outside() {
         // An attempt that fails is dear, so it waits for a population that is nearly steady.
         const auto [least, most] = std::ranges::minmax(recent);
         const bool is_last = generation_ >= limits_.generations;
-        const bool is_due = generation_ >= next_attempt && most - least <= most / 16;
+        const bool is_due = generation_ >= next_attempt && most - least <= 32 + (most / 16);
         if (recent.front() > limits_.cells) {
             outside_ = plane.cells();
             return;

@@ -2,7 +2,7 @@
 ///
 /// Nearly all end with the arena asleep and the fleet gone. Those with longer periods, such as a
 /// pulsar's, are noticed by the cycle finder and proved by `find_ash`. The very few that outgrow
-/// the arena go on in a `Universe`.
+/// the arena go on in a `Universe`, where soups of Generations rules run from the start.
 #pragma once
 
 #include <array>

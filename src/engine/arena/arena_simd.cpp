@@ -184,6 +184,13 @@ HWY_INLINE void wake_around(Point tile, const Changes& changes, TileSet& awake) 
     band.used |= used << (tile.x - 1);
 }
 
+/// Each generation waits for the one before, so Life is quicker with the fewest gates on AMD's CPUs
+/// too.
+template <class Gates>
+using QuickestGates =
+    std::conditional_t<Gates::kind == Circuit::Kind::life && HWY_TARGET == HWY_AVX3,
+                       LifeGates<Wiring::ternary>, Gates>;
+
 /// The gates from an even generation, and from an odd one.
 template <class Gates>
 using GatePair = std::array<Gates, 2>;
@@ -293,7 +300,8 @@ HWY_INLINE void run_list(const GatePair<Gates>& gates, ArenaState* const* states
 
 void advance(const CompiledRule& rule, std::span<ArenaState* const> states, int rounds) {
     constexpr std::size_t most_windows = ArenaState::most_together * TileSet::strips * 3 * 22;
-    with_gates(rule.kind(), [&]<class Gates>() HWY_ATTR {
+    with_gates(rule.kind(), [&]<class UsualGates>() HWY_ATTR {
+        using Gates = QuickestGates<UsualGates>;
         const GatePair<Gates> gates = {Gates(rule.from(false)), Gates(rule.from(true))};
         std::array<WindowName, most_windows> names;
         for (int round = 0; round < rounds; ++round) {

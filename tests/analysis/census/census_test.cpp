@@ -98,8 +98,8 @@ void expect_as_identified(std::uint64_t soups, const CensusOptions& options) {
 }
 
 TEST(Census, AgreesWithIdentifyInEverySortOfRule) {
-    for (const char* const rule :
-         {"B3/S23", "B36/S125", "B2-a/S12", "B013468/S02", "B0123478/S01234678", "B2/S34H"}) {
+    for (const char* const rule : {"B3/S23", "B36/S125", "B2-a/S12", "B013468/S02",
+                                   "B0123478/S01234678", "B2/S34H", "23/3/4", "12/34/3"}) {
         SCOPED_TRACE(rule);
         expect_as_identified(8, {.seed = "x", .rule = rule, .samples = 8, .longest = 8});
     }
