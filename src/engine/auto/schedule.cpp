@@ -39,9 +39,12 @@ double Schedule::trial_allowance(const Record& challenger, double generations_le
         (challenger.traits.learns && (leader.traits.implies_chaos || leader.is_learning))) {
         return 0;
     }
-    const double warm_up = challenger.traits.learns ? std::min(warm_up_share * seconds_left,
-                                                               warm_up_multiple * leader_seconds_)
-                                                    : 0;
+    // Another learner's finish may be much nearer than its rate says, so against one it is equal
+    // time.
+    const double multiple = leader.traits.learns ? 1 : warm_up_multiple;
+    const double warm_up = challenger.traits.learns
+                               ? std::min(warm_up_share * seconds_left, multiple * leader_seconds_)
+                               : 0;
     return (trial_share * (leader_seconds_ - challenger.last_trial)) +
            std::max(warm_up - challenger.trial_seconds, 0.0);
 }
