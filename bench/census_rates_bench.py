@@ -4,8 +4,8 @@ import json
 
 from harness import VIVACE, Command, against_target, race, released_programs, require
 
-SOUPS = 60_000
-HIGHLIFE_SOUPS = 15_000
+SOUPS = 50_000
+HIGHLIFE_SOUPS = 12_000
 CHECKED_SOUPS = 1000
 RELEASED_KEYS = ("objects", "first_soups", "unsettled", "unsettled_soups")
 

@@ -5,6 +5,7 @@ import json
 import re
 import signal
 import time
+import zlib
 from pathlib import Path
 
 import pytest
@@ -113,6 +114,18 @@ def test_a_time_limit_gives_what_was_reached(vivace):
     partial = vivace.json(*job, "--time-limit", 0.05, status=4)
     assert partial == vivace.json(*job, "--soups", partial["soups"])
     assert vivace.json(*job, "--soups", 2, "--time-limit", 1000)["soups"] == 2
+
+
+def test_the_released_checkpoint_gains_labels_of_growth(vivace):
+    job = ["census", "--seed", "bench", "--rule", "B36/S23", "--json", "--soups"]
+    old = vivace.json(*job, 110)
+    text = f"vivace census 1\nrule B36/S23\nseed {b'bench'.hex()}\nsoups 110\nunsettled 1 103\n"
+    text += "".join(f"{c} {n} {old['first_soups'][c]}\n" for c, n in old["objects"].items())
+    Path("saved").write_text(f"{text}crc32 {zlib.crc32(text.encode()):08x}\n")
+    assert "haul needs 10" in vivace.error(*job, 120, "--checkpoint", "saved", "--haul", "log")
+    resumed = vivace.json(*job, 120, "--checkpoint", "saved")
+    assert resumed == vivace.json(*job, 120)
+    assert resumed["growth"] == {"zz_REPLICATOR": 1}
 
 
 def test_an_interrupted_census_prints_what_it_has_counted(vivace):

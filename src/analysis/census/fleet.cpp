@@ -13,7 +13,8 @@ Shape Fleet::cells_of(const Ship& ship, std::int64_t generation) const {
 
 Sighting Fleet::sighting(const Ship& ship, std::int64_t generation) const {
     const auto [period, shift] = ship.specimen->orbit;
-    if (const auto [laps, phase] = std::div(generation - ship.launched, period); phase == 0) {
+    if (const std::int64_t age = generation - ship.launched; age % period == 0) {
+        const std::int64_t laps = age / period;
         return {ship.specimen, {ship.place.x + (laps * shift.x), ship.place.y + (laps * shift.y)}};
     }
     const Shape cells = cells_of(ship, generation);
