@@ -54,6 +54,8 @@ std::string losses(const Pattern& pattern, const Capacity& holds) {
     std::string lost;
     if (!holds.rule && pattern.rule() != Rule()) {
         lost = "the rule " + pattern.rule().to_string();
+    } else if (!holds.states && !rule_text_to_carry(pattern.rule()).empty()) {
+        lost = "the file of the rule " + pattern.rule().to_string();
     }
     if (holds.grids == unbounded ? !grid.is_unbounded()
         : holds.grids == boards  ? !grid.is_board()
@@ -90,10 +92,7 @@ std::optional<std::string> why_unwritable(const Pattern& pattern, Format format)
         return fmt::format("{} cannot hold a board of size {}x{}; use json or pbm", name,
                            pattern.grid().width(), pattern.grid().height());
     }
-    const Rect far =
-        holds.grids == Capacity::Grids::all && holds.listed != Capacity::Listed::distinct_squares
-            ? pattern.bounds().value_or(Rect())
-            : Rect();
+    const Rect far = PatternAccess::cells(pattern).extent();
     if (holds.rule && std::max({pattern.generation().bit_width(), far.x.bit_width(),
                                 far.y.bit_width()}) > most_stored_bits) {
         return fmt::format("{} cannot hold a generation or a position of over {} digits", name,

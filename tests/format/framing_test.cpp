@@ -30,6 +30,8 @@ TEST(Framing, IsTheSameAroundAnyRows) {
 TEST(Framing, NeverTakesARowCutShortForANumber) {
     expect_refusals({{"0 1 0\n1 1 1\n1\n", "text:3: row has 1 cell"},
                      {"010\n111\n10\n", "text:3: row has 2 cells"},
+                     {"0,1\n1,1\n10\n", "text:3:"},
+                     {"10\n.OOO\n", "text:1: '10' looks like"},
                      {"1,1\n1,0,1\n", "text:2: row has 3 cells"},
                      {".O.\n..O\n0\n", "text:3: unexpected '0'"}});
 }
@@ -59,7 +61,8 @@ TEST(Framing, LeavesOneBoardWhole) {
 }
 
 TEST(Framing, NamesAFlattenedBoard) {
-    expect_refusals({{"id,delta,start_0,start_1\n0,1,0,1\n", "flattened"}});
+    expect_refusals({{"id,delta,start_0,start_1\n0,1,0,1\n", "flattened"},
+                     {",id,steps,start.1\n0,0,1,1\n", "flattened"}});
 }
 
 TEST(Tags, InACommentAreText) {

@@ -62,6 +62,15 @@ TEST(States, InAMatrixNeedARule) {
     }
 }
 
+TEST(States, InAnApgcodeFollowCatagolue) {
+    // Under Generations, the last state is spelled 2 and the one before it 6.
+    EXPECT_EQ(parse("xq1_1_011_01", {.rule = "/2/4"}).to_matrix(), (Matrix{{1, 2, 3}}));
+    EXPECT_EQ(parse("xs3_101_011", {.rule = "WireWorld"}).to_matrix(), (Matrix{{1, 2, 3}}));
+    EXPECT_THAT(refusal_of("xq1_1_011_01"), HasSubstr("more states than the rule"));
+    EXPECT_THAT(refusal_of("xq1_1_011_01", {.rule = "/2/3"}),
+                HasSubstr("state that the rule lacks"));
+}
+
 TEST(History, IsFlattenedUnlessItsStatesAreWanted) {
     for (const char* text : {"rule = LifeHistory\nAB$CD!", "[M2]\n#R LifeHistory\n1 1 2 3 4"}) {
         EXPECT_EQ(parse(text).rule(), Rule());

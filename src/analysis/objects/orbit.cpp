@@ -33,12 +33,9 @@ std::string encode_states(const Rule& rule, const Shape& shape, Orientation orie
     if (rule.states() == 2) {
         return encode_apgcode_body(shape, box, orientation);
     }
-    const bool counts_down = rule.family() == Rule::Family::generations ||
-                             rule.family() == Rule::Family::larger_than_life;
     std::vector<Shape> planes;
     for_each_state(shape, [&](Point cell, int state) {
-        const unsigned bits =
-            counts_down && state > 1 ? (4 * (rule.states() - 1 - state)) + 2 : state;
+        const auto bits = static_cast<unsigned>(apgcode_value(rule, state));
         planes.resize(std::max<std::size_t>(planes.size(), std::bit_width(bits)));
         for (unsigned rest = bits; rest != 0; rest &= rest - 1) {
             planes[std::countr_zero(rest)].push_back(cell);

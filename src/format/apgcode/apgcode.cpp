@@ -12,6 +12,7 @@
 #include "core/text/printable.hpp"
 #include "core/text/scan.hpp"
 #include "format/formats.hpp"
+#include "pattern/states.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -48,7 +49,13 @@ bool has_apgcode_prefix(std::string_view text) {
            !scan::take_while(text, scan::digit).empty() && text.starts_with('_');
 }
 
-Cells decode_apgcode(std::string_view code, std::uint64_t memory) {
+int apgcode_value(const Rule& rule, int state) {
+    const bool counts_down = rule.family() == Rule::Family::generations ||
+                             rule.family() == Rule::Family::larger_than_life;
+    return counts_down && state > 1 ? (4 * (rule.states() - 1 - state)) + 2 : state;
+}
+
+Cells decode_apgcode(std::string_view code, std::uint64_t memory, const Rule& rule) {
     const auto refuse = [&](std::string_view why) {
         return Error(fmt::format("{} is no apgcode: {}", quoted_excerpt(code), why));
     };
@@ -66,10 +73,19 @@ Cells decode_apgcode(std::string_view code, std::uint64_t memory) {
         rest.remove_prefix(1);
         return static_cast<std::int64_t>(value);
     };
+    std::vector<Cells> planes;
     CellsBuilder builder(resolve_memory(memory));
     std::int64_t x = 0;
     std::int64_t top = 0;
     do {
+        if (constexpr std::size_t most_planes = 10; scan::take_char(rest, '_')) {
+            if (rule.states() == 2 || planes.size() + 1 == most_planes) {
+                throw refuse(
+                    "it has more states than the rule; give its own with the `rule` option");
+            }
+            planes.push_back(std::exchange(builder, CellsBuilder(resolve_memory(memory))).build());
+            x = top = 0;
+        }
         const char symbol = scan::folded(scan::first(rest));
         const std::int64_t column = take_digit();
         if (symbol == 'z') {
@@ -89,7 +105,15 @@ Cells decode_apgcode(std::string_view code, std::uint64_t memory) {
         }
     } while (!rest.empty());
 
-    const Cells cells = std::move(builder).build();
+    planes.push_back(std::move(builder).build());
+    const Cells spelled = Cells::from_planes(std::move(planes));
+    Cells cells = spelled.has_states() ? Cells() : spelled;
+    for (int state = 1; spelled.has_states() && state < rule.states(); ++state) {
+        cells = cells | with_state(cells_in_state(spelled, apgcode_value(rule, state)), state);
+    }
+    if (cells.population() != spelled.population()) {
+        throw refuse("it has a state that the rule lacks; give its own with the `rule` option");
+    }
     const std::string_view number = code.substr(2, underscore - 2);
     if (scan::begins(code, "xs") && cells.population() != scan::to_int64(number).value_or(-1)) {
         throw refuse(fmt::format("it has {} live cells, not the number after xs",
@@ -152,8 +176,9 @@ void find_apgcodes(std::string_view text, int /*states*/, const PassageVisitor& 
 Loaded read_apgcode(const Document& document, const Passage& passage) {
     const std::string_view code = scan::trim(passage.text);
     Pattern pattern;
+    pattern.set_rule(document.options().rule.value_or(Rule()));
     PatternAccess::set_cells(pattern, document.at(code, [&] {
-        return decode_apgcode(code, document.options().memory);
+        return decode_apgcode(code, document.options().memory, pattern.rule());
     }));
     return {std::move(pattern)};
 }

@@ -142,7 +142,11 @@ LineKind kind_in_table(std::string_view line, const TableLayout& layout, bool be
     if (one_slip_from_row || (below_row ? numbers_on(line).empty() : !could_be_size(line))) {
         return LineKind::row;
     }
-    const bool is_count = tally.cells < tally.fields && scan::all_digits(scan::trim(line));
+    // Under rows such as `1,0`, the line `10` may have lost its comma.
+    const std::string_view digits = scan::trim(line);
+    const bool is_count =
+        tally.cells < tally.fields && scan::all_digits(digits) &&
+        (digits.size() != layout.width || digits.find_first_not_of("01") != scan::npos);
     return is_count ? LineKind::numbers : LineKind::numbers_or_row;
 }
 
@@ -155,10 +159,12 @@ LineClassifier table_classifier(const TableLayout& layout) {
 /// Kaggle's Life contests have a line for each board, under `id,delta,start_0,start_1,...`.
 void refuse_flattened_boards(const Document& document, std::string_view header, char separator) {
     Fields fields(header, separator == no_separator ? ',' : separator);
-    const std::string_view first = unquoted(fields.take());
-    const std::string_view second = unquoted(fields.take());
-    if (!fields.empty() &&
-        (scan::is(first, "id") || scan::is(first, "delta") || scan::is(second, "delta"))) {
+    bool has_id = false;
+    for (int column = 0; column < 2; ++column) { // pandas may put its index first.
+        const std::string_view name = unquoted(fields.take());
+        has_id = has_id || scan::is(name, "id") || scan::is(name, "delta");
+    }
+    if (has_id && !fields.empty()) {
         document.fail(header,
                       "each line here is an id or a delta and then a flattened board, as in "
                       "Kaggle's files; drop those columns, and reshape one line into rows");

@@ -173,8 +173,9 @@ bool looks_like_picture(std::string_view text, const PictureMarks& marks) {
         }
     }
     if (prose > 0 || numbers > 0 || !marks.is_usual()) {
-        return (has_live || (only_dots && prose == 0)) && rows > mistyped && rows >= 2 &&
-               cells > rows && prose <= most_prose_lines;
+        return (has_live || (only_dots && prose == 0)) && rows > mistyped &&
+               (rows >= 2 || (prose == 0 && marks.is_usual())) && cells > rows &&
+               prose <= most_prose_lines;
     }
     return rows > 0 && rows >= mistyped && (has_live || only_dots);
 }

@@ -109,6 +109,10 @@ public:
             document_.note(first_row,
                            "took the first pair for a cell; if it is the board's size, remove it");
         }
+        if (scan::trim(first_row) == "0,1") {
+            document_.note(first_row,
+                           "took the first pair for a cell; if it is a pandas header, remove it");
+        }
         if (!end_mark_.empty() && negatives_ == 1) {
             document_.note(end_mark_,
                            "took the last pair for a cell; if it is an end mark, remove it");

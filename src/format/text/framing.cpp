@@ -45,7 +45,7 @@ bool take_quoted_rows(std::string_view& text) {
     }
     while (take_quoted(text)) {
     }
-    return scan::one_of(scan::first(scan::take(text, 1)), "]})");
+    return scan::one_of(scan::first(text), "]})") && !scan::take(text, 1).empty();
 }
 
 /// Whether a comment has the word `rule` first, or anywhere a rule such as `B36/S23` that is not
@@ -139,15 +139,13 @@ void for_each_text_of_rows(std::string_view text,
     const bool may_have_lists =
         (scan::has(text, '"') || scan::has(text, '\'')) && !scan::trim_left(text).starts_with('!');
     for (std::string_view rest = text; may_have_lists && !rest.empty();) {
-        std::string_view list = rest;
+        const std::string_view list = rest;
         if (!scan::one_of(rest[0], "[{(")) {
             const bool is_comment = rest[0] == '#';
             scan::take(rest, is_comment ? rest.find('\n') : 1);
         } else if (take_quoted_rows(rest)) {
             found = true;
             visit(scan::between(list, rest));
-        } else if (rest.data() > list.data() + 1 && scan::one_of(*(rest.data() - 1), "[{(")) {
-            rest = list.substr(scan::between(list, rest).size() - 1);
         }
     }
     if (!found) {
