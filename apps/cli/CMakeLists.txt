@@ -29,3 +29,12 @@ vivace_add_sources(vivace-cli player)
 vivace_configure_target(vivace-cli)
 set_target_properties(vivace-cli PROPERTIES OUTPUT_NAME vivace)
 target_link_libraries(vivace-cli PRIVATE vivace-commands vivace-viewer PkgConfig::ncursesw)
+
+# Loading the shared C++ library takes a quarter of a small job's time, so it is linked in where
+# that can be done. Sanitizers need the shared one.
+include(CheckLinkerFlag)
+check_linker_flag(CXX "-static-libstdc++;-static-libgcc;LINKER:--as-needed" VIVACE_STATIC_RUNTIME)
+if(VIVACE_STATIC_RUNTIME AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  target_sources(vivace-cli PRIVATE fmt_code.cpp)
+  target_link_options(vivace-cli PRIVATE -static-libstdc++ -static-libgcc LINKER:--as-needed)
+endif()

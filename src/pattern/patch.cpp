@@ -257,11 +257,12 @@ void Patch::for_each_span(const Rect& frame, const SpanVisitor& visit) const {
     const FramedPart part(*this, frame);
     const bool aligned = x == frame.x;
     const std::int64_t first_row = part.top < part.bottom ? (frame.y - y).to_int64() : 0;
-    std::vector<Word> shifted(words_for(part.right - part.left));
+    const std::size_t row_words = words_for(part.right - part.left);
+    std::vector<Word> shifted(aligned ? 0 : row_words);
     for (std::int64_t row = part.top; row < part.bottom; ++row) {
         std::span<const Word> words = shifted;
         if (aligned) {
-            words = bitmap->row(first_row + row).first(shifted.size());
+            words = bitmap->row(first_row + row).first(row_words);
         } else {
             for (std::int64_t i = 0; i < std::ssize(shifted); ++i) {
                 shifted[i] = view.word(part.left + (i * word_bits), row);

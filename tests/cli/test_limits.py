@@ -74,6 +74,7 @@ def test_an_ignored_signal_stays_ignored(vivace, board, number):
         "identify board.pbm --limit 5",
         "render board.pbm --frames 3 -o out.gif",
         "info board.pbm -n 1 --edges none",
+        "run wide.pbm -n 0 -o /dev/null",
         "run board.pbm -n 0 --edges none --engine hash --every 1 -o /dev/null",
     ],
 )
@@ -82,8 +83,9 @@ def test_copies_of_a_board_do_not_add_up_to_more_than_the_memory(vivace, line):
         pytest.xfail("a sanitizer's own memory is most of the process's")
     side, limit = 25_600, 80
     row = bytes(range(1, 201)) * (side // 1600)
-    Path("board.pbm").write_bytes(f"P4\n{side} {side}\n".encode())
-    with Path("board.pbm").open("ab") as file:
+    name = line.split()[1]
+    with Path(name).open("wb") as file:
+        file.write((f"P4 {side**2} 1\n" if name == "wide.pbm" else f"P4 {side} {side}\n").encode())
         file.writelines(row[y % 199 :] + row[: y % 199] for y in range(side))
     process = vivace.start(*line.split(), "--memory", f"{limit}M")
     peak = 0

@@ -11,17 +11,11 @@ import pytest
 
 BIN = Path(os.environ.get("VIVACE_BIN", Path(__file__).parents[2] / "build/release/bin")).resolve()
 
-# Shared memory or loopback TCP, and nothing else, whatever networks the machine has.
+# Ranks talk over shared memory or loopback TCP, whatever networks the machine has.
 MPIRUN = """mpirun --allow-run-as-root --oversubscribe --bind-to none
     --mca pml ob1 --mca osc sm --mca mpi_yield_when_idle 1 --mca btl_tcp_if_include lo"""
-
-
-@functools.cache
-def mpirun():
-    """The launcher's words. Open MPI 5 has none of those that hush and hurry version 4."""
-    is_old = "(Open MPI) 4." in subprocess.check_output(["mpirun", "--version"], text=True)
-    old = "--quiet --mca odls_base_sigkill_timeout 0 --mca oob_tcp_if_include lo"
-    return [*MPIRUN.split(), *(old if is_old else "--prtemca prte_if_include lo").split()]
+# These hush and hurry Open MPI 4. Version 5 has none of them.
+OLD_OPTIONS = "--quiet --mca odls_base_sigkill_timeout 0 --mca oob_tcp_if_include lo"
 
 
 def without_remarks(errors):
@@ -33,9 +27,15 @@ class Cluster:
     def __init__(self):
         self.started = []
 
+    @staticmethod
+    @functools.cache
+    def is_open_mpi_4():
+        return "(Open MPI) 4." in subprocess.check_output(["mpirun", "--version"], text=True)
+
     def start(self, ranks, *arguments, transport="vader", **options):
         words = [
-            *mpirun(),
+            *MPIRUN.split(),
+            *(OLD_OPTIONS.split() if self.is_open_mpi_4() else []),
             "--mca",
             "btl",
             f"self,{transport}",

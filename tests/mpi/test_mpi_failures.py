@@ -102,11 +102,12 @@ def test_a_run_survives_killed_ranks_and_resumes_on_any_number(cluster):
     cluster.alone(*job, *saving, "-n", generation + 34)
 
 
-def test_sigusr1_to_the_launcher_saves_and_stops(cluster):
+def test_sigusr1_saves_and_stops(cluster):
     saving = ["--checkpoint", "saved.pbm", "--checkpoint-every", 0.05, "-o", "out.pbm"]
     mpirun = cluster.start(2, "run", cluster.board(200, 100), *saving, "-n", "1e12")
     wait_until(mpirun, Path("saved.pbm").exists)
-    mpirun.send_signal(signal.SIGUSR1)
+    # Debian 12's launcher passes the signal on to no program.
+    os.kill(rank_pids(mpirun)[1] if cluster.is_open_mpi_4() else mpirun.pid, signal.SIGUSR1)
     _, errors = mpirun.communicate(timeout=60)
     assert f"interrupted at generation {saved_generation(cluster)}, which is saved" in errors
 

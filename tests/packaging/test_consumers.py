@@ -4,6 +4,7 @@ import os
 import re
 import shlex
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -56,3 +57,13 @@ def test_as_a_subproject_it_brings_the_library_alone(run, project, how):
 
     run("cmake", "--install", build, "--prefix", project / "installed")
     assert not (project / "installed").exists()
+
+
+def test_an_older_standard_stops_at_one_error_that_names_the_flag(prefix):
+    for header in ("vivace", "step", "rule", "census"):
+        command = ["c++", "-std=c++17", "-fsyntax-only", "-xc++", "-", f"-I{prefix}/include"]
+        source = f"#include <vivace/{header}.hpp>\nvivace::Rule rule;\n"
+        done = subprocess.run(command, input=source, capture_output=True, text=True, check=False)
+        assert re.findall(r": error: .*", done.stderr) == [
+            ': error: #error "Vivace needs C++20: compile with -std=c++20"'
+        ]

@@ -227,10 +227,14 @@ void write_pbm(const Pattern& pattern, Sink& sink) {
         }
         return;
     }
-    std::string bytes(pbm_row_bytes(grid.width()), '\0');
+    std::string bytes;
     for_each_row(pattern, frame, [&](std::span<const Word> row) {
-        pack_pbm_row(row, bytes);
-        sink.write(bytes);
+        constexpr std::int64_t piece_cells = 1 << 22;
+        for (std::int64_t x = 0; x < grid.width(); x += piece_cells) {
+            bytes.resize(pbm_row_bytes(std::min(piece_cells, grid.width() - x)));
+            pack_pbm_row(row.subspan(x / word_bits), bytes);
+            sink.write(bytes);
+        }
     });
 }
 

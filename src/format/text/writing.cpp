@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "core/system/limits.hpp"
 #include "core/text/printable.hpp"
 #include "core/text/scan.hpp"
 #include "core/topology.hpp"
@@ -45,10 +46,18 @@ void write_state_rows(const Pattern& pattern, const Rect& frame, const TextStyle
 } // namespace
 
 void for_each_row(const Pattern& pattern, const Rect& frame, const RowVisitor& visit) {
-    std::vector<Word> row(words_for(frame.width.to_int64()));
+    const std::size_t row_words = words_for(frame.width.to_int64());
+    std::vector<Word> row; // Made only if needed, for one row can be the whole of a large board.
+    const auto make_row = [&] {
+        if (row.size() != row_words) {
+            check_process_memory("this job, with a row to write,", row_words * sizeof(Word));
+            row.resize(row_words);
+        }
+    };
     std::int64_t current = 0;
     const auto finish_rows_above = [&](std::int64_t y) {
         for (; current < y; ++current) {
+            make_row();
             visit(row);
             std::ranges::fill(row, 0);
         }
@@ -56,6 +65,12 @@ void for_each_row(const Pattern& pattern, const Rect& frame, const RowVisitor& v
     PatternAccess::cells(pattern).for_each_span(
         frame, [&](std::int64_t x, std::int64_t y, std::span<const Word> words) {
             finish_rows_above(y);
+            if (x == 0 && words.size() >= row_words) {
+                visit(words.first(row_words));
+                ++current;
+                return;
+            }
+            make_row();
             // A span may reach past the frame, though only with dead cells.
             const std::size_t start = std::min(words_for(x), row.size());
             std::ranges::copy(words.first(std::min(words.size(), row.size() - start)),
