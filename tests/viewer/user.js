@@ -134,11 +134,19 @@ export async function boil() {
 }
 
 export async function downloaded(format) {
-  const [download] = await Promise.all([
-    page.waitForEvent('download'),
-    submit('export', { format }),
-  ]);
-  return readFile(await download.path(), 'latin1');
+  if (browserName === 'chromium') {
+    const download = page.waitForEvent('download');
+    await submit('export', { format });
+    return readFile(await (await download).path(), 'utf8');
+  }
+  // Firefox tells a test nothing of a download from memory, so this takes what it is handed.
+  await page.evaluate(() => {
+    URL.createObjectURL = (blob) => void (window.download = blob.text());
+    HTMLAnchorElement.prototype.click = () => {};
+  });
+  await submit('export', { format });
+  assert.equal(await page.textContent('#export-dialog .error'), '');
+  return page.evaluate(() => window.download);
 }
 
 export const generation = async () => BigInt(await page.getAttribute('#generation', 'title'));

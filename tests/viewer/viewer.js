@@ -84,6 +84,7 @@ export function launchBrowser() {
     const executablePath = findProgram('CHROMIUM', 'chromium');
     return chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
   }
+  // From 1.65, Playwright sends a command that Firefox ESR 153 lacks, so package.json holds it back.
   return firefox.launch({
     channel: 'moz-firefox', // An ordinary Firefox, through WebDriver BiDi.
     executablePath: findProgram('FIREFOX', 'firefox-esr', 'firefox'),

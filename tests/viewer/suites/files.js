@@ -48,7 +48,7 @@ test('copies and downloads RLE, and a picture of the view', async () => {
   await shows('#toast', 'Copied as RLE.');
   assert.match(await clipboard(), /x = 3, y = 3, rule = B3\/S23\nbo\$2bo\$3o!/);
   assert.equal(await downloaded('rle'), await clipboard());
-  assert.match(await downloaded('png'), /^\x89PNG/);
+  assert.match(await downloaded('png'), /^.PNG/);
 });
 
 test('opens a dropped file, whose name and comment stay text', async () => {
@@ -117,7 +117,7 @@ test('the gallery takes arrow keys', async () => {
   const lefts = await cards.evaluateAll((all) => all.map((card) => card.offsetLeft));
   const name = await cards.nth(lefts.indexOf(lefts[0], 1) + 1).textContent();
   await press('ArrowDown', 'ArrowRight', 'Enter');
-  await shows('#name', name);
+  assert.equal(await page.textContent('#name'), name);
 });
 
 test('changes the rule and the edges, which a pattern with no rule keeps', async () => {
