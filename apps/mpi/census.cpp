@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
-#include <csignal>
 #include <exception>
 
 #include "analysis/census/tally.hpp"
@@ -47,8 +46,8 @@ Census count_batch(std::uint64_t soups, const CensusOptions& asked, int threads)
     }
     // Only the root can save, so a signal to any rank becomes one to the root.
     const auto signalled = gather_words(std::array<std::int64_t, 1>{cli::interrupted() ? 1 : 0});
-    if (is_root() && !cli::interrupted() && std::ranges::max(signalled) != 0) {
-        std::raise(SIGTERM);
+    if (is_root() && std::ranges::max(signalled) != 0) {
+        cli::interrupt();
     }
     return result;
 }

@@ -35,13 +35,12 @@ TEST(StopHook, LeavesAUniverseWholeInMidConversion) {
     expected.advance(20);
 
     Universe universe(pattern);
-    try {
+    {
         const StopHook hook([] { throw Stop(); });
         wait_for_next_check();
-        universe.advance(20);
-    } catch (const Stop&) {
-        universe.advance(20 - universe.generation());
+        EXPECT_THROW(universe.advance(20), Stop);
     }
+    universe.advance(20 - universe.generation());
     EXPECT_EQ(universe.snapshot().digest(), expected.snapshot().digest());
 }
 

@@ -65,6 +65,11 @@ void throw_if_interrupted() {
     }
 }
 
+void interrupt() {
+    std::int64_t none = 0;
+    first_signal_time.compare_exchange_strong(none, milliseconds_now());
+}
+
 void throw_if_signal_unanswered() {
     // Long enough for the work's own callback to come first, and to say more.
     constexpr std::int64_t wait = 300;
