@@ -128,6 +128,7 @@ void count_batches(Batches& batches, const CensusOptions& options, bool is_calle
         }
     };
 
+    const StopHook in_long_loops(poll);
     std::optional<Counter> counter;
     std::uint64_t wanted = 1;
     for (auto batch = batches.take(wanted); batch.size > 0; batch = batches.take(wanted)) {
