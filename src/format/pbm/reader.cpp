@@ -74,8 +74,7 @@ private:
     }
 
     PbmHeader take_header() {
-        const std::uint64_t longest =
-            options_.memory / 16; // Its comments are copied several times.
+        const std::uint64_t longest = options_.memory / 8; // Its comments are copied several times.
         for (std::size_t wanted = 4096;; wanted *= 2) {
             const std::string_view start = bytes_.peek(wanted);
             if (auto parsed = parse_pbm_header(start, name_, options_)) {

@@ -39,9 +39,9 @@ bool needs_its_marks(const Document& document, std::string_view where, const Cel
 
 StatedRule read_stated_rule(const Document& document, std::string_view text,
                             std::string_view definition) {
-    const std::optional<Rule>& override = document.options().rule;
+    const std::optional<Rule>& replacement = document.options().rule;
     if (text.empty()) {
-        return {.rule = override.value_or(Rule()), .states = document.states()};
+        return {.rule = replacement.value_or(Rule()), .states = document.states()};
     }
     StatedRule stated{.is_named = true};
     const std::string_view name = scan::trim(text.substr(0, text.find(':')));
@@ -56,10 +56,10 @@ StatedRule read_stated_rule(const Document& document, std::string_view text,
                                                     : definition,
                                rule_options_of(document));
         } catch (const Error&) {
-            if (!override) {
+            if (!replacement) {
                 throw;
             }
-            stated.rule = *override;
+            stated.rule = *replacement;
         }
         if (scan::has(text, ':')) {
             stated.grid = Grid::parse(text.substr(text.find(':')));
