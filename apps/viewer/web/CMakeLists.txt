@@ -18,36 +18,46 @@ foreach(header boost/hash2/sha2.hpp fmt/core.h hwy/highway.h nlohmann/json.hpp)
   file(CREATE_LINK ${VIVACE_${library}_INCLUDE}/${library} ${headers}/${library} SYMBOLIC)
 endforeach()
 
+# What steps and draws cells is compiled for speed, and the rest for size.
 add_executable(vivace)
-foreach(folder core pattern kernel engine format analysis render job)
+add_library(small OBJECT)
+foreach(folder pattern kernel engine)
   vivace_add_sources(vivace ${root}/src/${folder})
 endforeach()
-vivace_add_sources(vivace ${root}/apps/viewer/session)
-vivace_add_sources(vivace ${CMAKE_CURRENT_SOURCE_DIR})
+foreach(folder src/core src/format src/analysis src/render src/job apps/viewer/session apps/viewer/web)
+  vivace_add_sources(small ${root}/${folder})
+endforeach()
+target_compile_options(vivace PRIVATE -O2)
+target_compile_options(small PRIVATE -Os)
+target_link_libraries(vivace PRIVATE small)
+set_target_properties(vivace PROPERTIES OUTPUT_NAME session)
 set(VIVACE_WITH_OPENCL OFF)
 include(${root}/src/engine/gpu/dependencies.cmake)
 
-# Left out: the census, and whatever needs a compiled library. The browser does gzip and PNG.
-get_target_property(sources vivace SOURCES)
-list(FILTER sources EXCLUDE REGEX "/(census|arena)/|/census_file\\.cpp$")
-foreach(source IN LISTS sources)
-  file(STRINGS ${source} libraries REGEX "^#include <(zlib|png|gif_lib)\\.h>")
-  if(libraries)
-    list(REMOVE_ITEM sources ${source})
-  endif()
-endforeach()
-set_target_properties(vivace PROPERTIES OUTPUT_NAME session SOURCES "${sources}")
+foreach(target vivace small)
+  # Left out: the census, and whatever needs a compiled library. The browser does gzip and PNG.
+  get_target_property(sources ${target} SOURCES)
+  list(FILTER sources EXCLUDE REGEX "/src/(.*/)?(census|arena)/")
+  foreach(source IN LISTS sources)
+    file(STRINGS ${source} libraries REGEX "^#include <(zlib|png|gif_lib)\\.h>")
+    if(libraries)
+      list(REMOVE_ITEM sources ${source})
+    endif()
+  endforeach()
+  set_target_properties(${target} PROPERTIES SOURCES "${sources}")
 
-target_compile_features(vivace PRIVATE cxx_std_20)
-target_include_directories(vivace PRIVATE ${root}/include ${root}/src ${root}/apps)
-target_include_directories(vivace SYSTEM PRIVATE include ${headers})
-target_compile_definitions(vivace PRIVATE NDEBUG FMT_DEPRECATED_HEAVY_CORE)
-target_compile_options(vivace PRIVATE -O2 -msimd128 -fwasm-exceptions -Wno-c++11-narrowing)
-set_source_files_properties(fmt.cpp PROPERTIES COMPILE_OPTIONS "-Os;-fno-inline"
+  target_compile_features(${target} PRIVATE cxx_std_20)
+  target_include_directories(${target} PRIVATE ${root}/include ${root}/src ${root}/apps)
+  target_include_directories(${target} SYSTEM PRIVATE include ${headers})
+  target_compile_definitions(${target} PRIVATE NDEBUG FMT_DEPRECATED_HEAVY_CORE)
+  target_compile_options(${target} PRIVATE -msimd128 -fwasm-exceptions -Wno-c++11-narrowing)
+  target_precompile_headers(
+    ${target} PRIVATE <algorithm> <atomic> <bitset> <chrono> <cmath> <filesystem> <functional> <map>
+    <memory> <mutex> <optional> <span> <sstream> <string> <thread> <unordered_map> <variant> <vector>)
+endforeach()
+set_source_files_properties(fmt.cpp PROPERTIES COMPILE_OPTIONS -fno-inline
                             SKIP_PRECOMPILE_HEADERS ON)
-target_precompile_headers(vivace PRIVATE <algorithm> <atomic> <bitset> <chrono> <cmath> <filesystem>
-                          <functional> <map> <memory> <mutex> <optional> <span> <sstream> <string>
-                          <thread> <unordered_map> <variant> <vector>)
+
 # Above -O1, the link runs an optimiser that takes minutes and gains little. Assertions pick the
 # C library that comes ready built.
 target_link_options(vivace PRIVATE -O1 -fwasm-exceptions --no-entry -sEXPORT_ES6

@@ -96,10 +96,20 @@ public:
           cells_(broadcast(low_bits(layout.width))) {}
 
     HWY_INLINE Vector from_left(Vector row) const {
-        return and_xor(hn::Shr(row, last_), wraps_, hn::ShiftLeft<1>(row));
+#if HWY_TARGET == HWY_WASM // It has no shift of each word by a count of its own.
+        const Vector wrapped = hn::ShiftRightSame(row, static_cast<int>(hn::GetLane(last_)));
+#else
+        const Vector wrapped = hn::Shr(row, last_);
+#endif
+        return and_xor(wrapped, wraps_, hn::ShiftLeft<1>(row));
     }
     HWY_INLINE Vector from_right(Vector row) const {
-        return and_xor(hn::Shl(row, last_), wraps_, hn::ShiftRight<1>(row));
+#if HWY_TARGET == HWY_WASM
+        const Vector wrapped = hn::ShiftLeftSame(row, static_cast<int>(hn::GetLane(last_)));
+#else
+        const Vector wrapped = hn::Shl(row, last_);
+#endif
+        return and_xor(wrapped, wraps_, hn::ShiftRight<1>(row));
     }
     HWY_INLINE Vector within(Vector row) const { return hn::And(row, cells_); }
 

@@ -142,7 +142,7 @@ HWY_INLINE void for_each_square(const Slab& slab, const Use& use) {
 
 void slice_boards(const Word* cells, const Slab& slab) {
     const std::size_t area = slab.layout.length * slab.bands.longest();
-    alignas(Vector) BoardWords words;
+    alignas(sizeof(Vector)) BoardWords words;
     Square square{};
     for_each_square(
         slab, [&](std::size_t at, std::int64_t count, const auto& next_vector) HWY_ATTR {
@@ -168,7 +168,7 @@ void slice_boards(const Word* cells, const Slab& slab) {
 
 void unslice_boards(const Slab& slab, Word* cells) {
     const std::size_t area = slab.layout.length * slab.bands.longest();
-    alignas(Vector) BoardWords words;
+    alignas(sizeof(Vector)) BoardWords words;
     Square square{};
     for_each_square(
         slab, [&](std::size_t at, std::int64_t count, const auto& next_vector) HWY_ATTR {
