@@ -265,3 +265,11 @@ def test_a_tall_thin_board_through_a_file(width):
     raster = np.packbits(later(start, 2), axis=1).tobytes()
     assert Path("thin.pbm").read_bytes().endswith(f"{width} 5000\n".encode() + raster)
     assert np.array_equal(vivace.read("thin.pbm").to_numpy(), later(start, 2))
+
+
+@pytest.mark.parametrize("shape", [(2**20, 1), (2, 2**20 + 1)])
+def test_one_generation_of_a_few_long_lines(shape):
+    board = random_cells(*shape)
+    expected = later(board, wrap=True)
+    vivace.step(board, edges="wrap")
+    assert np.array_equal(board, expected)

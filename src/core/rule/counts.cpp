@@ -92,9 +92,17 @@ struct CountTerm {
 
     /// The entries that it covers, for a dead (0) or live `centre`.
     RuleTable entries(unsigned centre, unsigned neighbours) const {
+        // Baseline x86-64 counts bits by a call, which would be most of reading a rule.
+        static constexpr auto live_counts = [] {
+            std::array<std::uint8_t, table_entries> counts{};
+            for (unsigned index = 0; index < table_entries; ++index) {
+                counts[index] = std::popcount(index);
+            }
+            return counts;
+        }();
         RuleTable table;
         for (unsigned index = 0; index < table_entries; ++index) {
-            if ((index & compass::centre) == centre && std::popcount(index & neighbours) == count) {
+            if ((index & compass::centre) == centre && live_counts[index & neighbours] == count) {
                 const char letter = hensel_letters[index & compass::moore];
                 const bool listed = letters.find(letter) != std::string_view::npos;
                 table[index] = letters.empty() || listed != excludes;

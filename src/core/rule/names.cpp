@@ -1,6 +1,7 @@
 #include "core/rule/names.hpp"
 
 #include <algorithm>
+#include <map>
 #include <vector>
 
 #include <fmt/core.h>
@@ -68,13 +69,15 @@ constexpr NamedRule named_rules[] = {
 } // namespace
 
 std::optional<std::string_view> find_named_rule(std::string_view name) {
-    const std::string key = name_key(name);
-    for (const NamedRule& rule : named_rules) {
-        if (name_key(rule.name) == key) {
-            return rule.notation;
+    static const auto notations = [] {
+        std::map<std::string, std::string_view> by_key;
+        for (const NamedRule& rule : named_rules) {
+            by_key.emplace(name_key(rule.name), rule.notation);
         }
-    }
-    return std::nullopt;
+        return by_key;
+    }();
+    const auto found = notations.find(name_key(name));
+    return found == notations.end() ? std::nullopt : std::optional(found->second);
 }
 
 std::string explain_unknown_rule(std::string_view name, const RuleFolders& folders) {

@@ -70,14 +70,44 @@ void keep_lanes(Word* line, std::int64_t length, const LaneWords& lanes) {
     }
 }
 
+/// Asks for the lines ahead of the wavefront, a share at each generation, so that they arrive while
+/// the gates are busy. The processor would fetch a whole tile only when it is wanted.
+class Prefetcher {
+public:
+    Prefetcher(std::span<Word* const> lines, std::int64_t length, std::int64_t share)
+        : lines_(lines), length_(length), share_(share) {}
+
+    HWY_INLINE void fetch_share() {
+        for (std::int64_t i = 0; i < share_ && !lines_.empty(); ++i) {
+            __builtin_prefetch(lines_.front() + (vector_ * lane_count), 0, 2);
+            if (++vector_ == length_) {
+                vector_ = 0;
+                lines_ = lines_.subspan(1);
+            }
+        }
+    }
+
+private:
+    std::span<Word* const> lines_;
+    std::int64_t length_;
+    std::int64_t share_;
+    std::int64_t vector_ = 0;
+};
+
 void run_wavefront(const Slab& slab, SlotStepper step, const Pass& pass, std::int64_t tile) {
     const std::int64_t depth = pass.generations;
     const LineLayout& layout = slab.layout;
     Word* const* const slots = slab.lines().data() - depth;
     const std::int64_t total = slab.bands.longest() + (2 * depth);
     const std::int64_t last_band_rows = slab.bands.size(layout.bands() - 1);
+    constexpr std::size_t cached_words = 3 << 17; // 3 MiB, below which asking only costs time.
+    const bool is_far = depth > 1 && total * layout.words() > cached_words;
+    const std::int64_t share = is_far ? ((tile * layout.length) + depth - 1) / depth : 0;
     for (std::int64_t front = 0; front < total - 2; front += tile) {
+        Prefetcher ahead({slots + std::min(front + tile + 2, total), slots + total}, layout.length,
+                         share);
         for (std::int64_t done = 0; done < depth; ++done) {
+            ahead.fetch_share();
             const std::int64_t first = std::max<std::int64_t>(0, front - (2 * done));
             const std::int64_t end = std::min(front + tile, total - 2) - (2 * done);
             if (first >= end) {

@@ -92,7 +92,7 @@ void SlicedBoard::run_pass(const CompiledRule& rule, bool odd, std::int64_t dept
     team_->run(std::cref(job));
     turn_ = 1 - turn_;
     for (const std::vector<std::int64_t>& part : counts) {
-        std::transform(part.begin(), part.end(), populations, populations, std::plus());
+        std::ranges::transform(part, std::span(populations, depth), populations, std::plus());
     }
 }
 

@@ -146,7 +146,7 @@ private:
 };
 
 std::optional<Rect> slab_bounds(const Slab& slab) {
-    const Rect whole{0, 0, slab.layout.width, slab.bands.start(slab.layout.bands())};
+    Rect whole{0, 0, slab.layout.width, slab.bands.start(slab.layout.bands())};
     BoundsFinder finder(slab);
     std::int64_t next_look = 8;
     for (std::int64_t top = 0, bottom = slab.bands.longest() - 1; top <= bottom; ++top, --bottom) {

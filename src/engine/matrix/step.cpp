@@ -122,7 +122,10 @@ bool step_once(const Matrix& given, const Circuit& circuit, const StepOptions& o
 }
 
 void step_in_place(const Stack& boards, const StepOptions& options) {
-    if (boards.count != 1 || boards.first.empty() || options.generations != 1 ||
+    // The few rows that streaming holds would be more than the whole of such a board, packed.
+    const auto [breadth, length] = std::minmax({boards.first.width(), boards.first.height()});
+    const bool is_a_few_lines = breadth <= 4 && length >= 1 << 20;
+    if (boards.count != 1 || breadth == 0 || is_a_few_lines || options.generations != 1 ||
         !options.rule.is_life_like() || !options.rules.empty() || !options.populations.empty()) {
         step_stack(boards, boards, options);
         return;

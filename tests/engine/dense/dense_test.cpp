@@ -164,10 +164,9 @@ TEST(Dense, WatchingARunSeesItsCells) {
         }
         const Rect area = random_area(random, grid);
         const Viewport viewport{area.x - 3, area.y, 70, round % 2 == 0 ? 2 : 90, 0};
-        std::vector<std::uint8_t> pixels;
-        for (int i = 0; i < viewport.width * viewport.height; ++i) {
-            pixels.push_back(expected.back().get(viewport.x + (i % 70), viewport.y + (i / 70)) ? 255
-                                                                                               : 0);
+        std::vector<std::uint8_t> pixels(std::size_t{70} * viewport.height);
+        for (std::size_t i = 0; i < pixels.size(); ++i) {
+            pixels[i] = expected.back().get(viewport.x + (i % 70), viewport.y + (i / 70)) ? 255 : 0;
         }
         test::for_each_simd([&] {
             Universe universe(board, {.engine = Engine::dense});
