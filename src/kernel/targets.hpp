@@ -19,11 +19,7 @@
 /// timer when it loads, which takes longer than a whole small job.
 #pragma once
 
-#ifdef __wasm_simd128__
-#define HWY_COMPILE_ONLY_STATIC // A browser takes a module whole or not at all.
-#else
 #define HWY_COMPILE_ALL_ATTAINABLE
-#endif
 #define HWY_BROKEN_EMU128 1 // So the fallback is one plain word, whatever the compiler.
 // Highway's other targets are variants of these, or have vectors of no fixed size.
 #define HWY_DISABLED_TARGETS (~(HWY_AVX3 | HWY_AVX2 | HWY_SSE4 | HWY_NEON | HWY_WASM | HWY_SCALAR))
@@ -40,7 +36,7 @@
 #define VIVACE_DISPATCH(function)                                                                  \
     ::vivace::detail::pick_kernel(&N_SCALAR::function, &N_NEON::function, &N_NEON::function,       \
                                   &N_NEON::function)
-#elif HWY_TARGETS & HWY_WASM
+#elif HWY_TARGETS & HWY_WASM // A browser takes a module whole or not at all.
 #define VIVACE_DISPATCH(function) (&N_WASM::function)
 #else
 #define VIVACE_DISPATCH(function) (&N_SCALAR::function)

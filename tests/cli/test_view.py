@@ -168,6 +168,11 @@ def test_identify_says_when_its_time_ran_out(viewer):
     assert "after 0 seconds" in viewer.fields("identify", seconds=0)["text"]
 
 
+def test_identify_gives_no_date_that_it_cannot_know(vivace):
+    viewer = Viewer(vivace.start("view", "r-pentomino", "-n", 2000, "--no-open"))
+    assert viewer.fields("identify")["text"].startswith("has settled by generation 2,000")
+
+
 def test_a_pattern_that_a_browser_has_stored_opens(viewer):
     stored = (Path(__file__).parent / "stored/viewer-1.txt").read_bytes()
     assert viewer.request("POST", "/api/restore", stored)[0] == 200

@@ -42,8 +42,10 @@ Reply identify_pattern(Workspace& workspace, Request& request) {
     lock.unlock();
 
     Identity identity;
+    Integer from;
     for (const Kept& pattern : patterns) {
         identity = identify(*pattern, options);
+        from = pattern->generation();
         if (identity.kind != Identity::Kind::unknown || !go_on({})) {
             break;
         }
@@ -51,7 +53,12 @@ Reply identify_pattern(Workspace& workspace, Request& request) {
     if (identity.kind == Identity::Kind::unknown && Clock::now() >= deadline) {
         identity.evidence = fmt::format("nothing was certain after {} seconds", seconds);
     }
-    return {{{"text", to_string(identity)}}};
+    std::string text = to_string(identity);
+    constexpr std::string_view settles = "settles at";
+    if (from > 0 && identity.settles_at == from && text.starts_with(settles)) {
+        text.replace(0, settles.size(), "has settled by"); // Nothing is known of earlier ones.
+    }
+    return {{{"text", text}}};
 }
 
 /// The object that holds a live cell of the area.

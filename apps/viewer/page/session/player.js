@@ -117,7 +117,8 @@ export class Player {
     this.#owed = 0n;
     this.pause();
     // At once, and again for a step that was on its way.
-    return this.#interrupt().then(() => this.#enqueue(() => this.#interrupt()));
+    const atOnce = this.#interrupt();
+    return Promise.all([atOnce, this.#enqueue(() => atOnce.then(() => this.#interrupt()))]);
   }
 
   step() {
