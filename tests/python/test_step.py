@@ -223,7 +223,7 @@ def brians_brain(cells):
 
 
 @pytest.mark.parametrize("dtype", ["u1", "i1", "i8", ">i2"])
-@pytest.mark.parametrize("shape", [(20, 70), (3, 9, 11)])
+@pytest.mark.parametrize("shape", [(20, 70), (2, 9, 110), (600, 9, 11)])
 def test_integer_states(dtype, shape):
     start = (random_cells(*shape) + random_cells(*shape, seed=1)).astype(dtype)
     frames = [start, brians_brain(start), brians_brain(brians_brain(start))]

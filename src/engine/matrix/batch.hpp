@@ -16,7 +16,9 @@ public:
     /// The most boards in a batch, on the active instruction set.
     static std::size_t capacity();
 
-    Batch(const Stack& boards, Edges edges, const CompiledRule& rule);
+    /// With more than two `states`, `rule` is the live part of a Generations rule, and the batch
+    /// has the planes that dense/generations.hpp describes.
+    Batch(const Stack& boards, Edges edges, const CompiledRule& rule, int states);
 
     /// Gives each board a Life-like rule of its own, as `Circuit::coefficients`.
     void set_rules(std::span<const std::uint32_t> circuits);
@@ -26,19 +28,23 @@ public:
     void count(std::int64_t* populations, std::size_t stride);
     /// The cells, as `Stack::unpack` takes them.
     void read(std::vector<Word>& cells) const;
+    /// As `Stack::unpack_states` takes them.
+    Cells read_states() const;
+    bool has_states() const { return states_ > 2; }
 
 private:
     std::size_t words() const;
 
     std::size_t boards_;
     const CompiledRule* rule_;
-    Slab slab_;
+    int states_;
+    std::vector<Slab> planes_;
     std::vector<Word> coefficients_;
     std::vector<Word> counts_;
 };
 
-/// Writes the trajectories of a batch. It gathers many frames, still packed, and then writes them
-/// board by board, since memory is slow to take short pieces that lie far apart.
+/// Writes the trajectories of a batch. It gathers many two-state frames, still packed, and then
+/// writes them board by board, since memory is slow to take short pieces that lie far apart.
 class FrameWriter {
 public:
     /// Each of the `frames` goes `frame_stride` bytes after the one before.

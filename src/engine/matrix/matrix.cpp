@@ -166,6 +166,25 @@ Matrix Matrix::as_one_row(std::size_t matrices) const {
     return flat;
 }
 
+void Matrix::read_states(std::int64_t y, std::uint8_t* states) const {
+    if (raw_.is_bool) {
+        for_each_cell<false>(row(y), raw_,
+                             [=](std::size_t x, auto cell) { states[x] = cell != 0; });
+    } else if (is_row_of_bytes(raw_)) {
+        std::memcpy(states, row(y), raw_.columns);
+    } else {
+        for_each_cell<false>(row(y), raw_, [=](std::size_t x, auto cell) { states[x] = cell; });
+    }
+}
+
+void Matrix::write_states(std::int64_t y, const std::uint8_t* states) const {
+    if (is_row_of_bytes(raw_)) {
+        std::memcpy(row(y), states, raw_.columns);
+    } else {
+        for_each_cell<true>(row(y), raw_, [=](std::size_t x, auto& cell) { cell = states[x]; });
+    }
+}
+
 bool Matrix::has_only_low_numbers(int states, std::int64_t y) const {
     std::uint64_t highest = 0;
     for_each_cell<false>(row(y), raw_, [&](std::size_t /*x*/, std::uint64_t cell) {
@@ -202,12 +221,7 @@ Cells Matrix::cells(int states) const {
         StateBitmaps planes(width(), height(), states);
         std::vector<std::uint8_t> copy(raw_.columns);
         for (std::int64_t y = 0; y < height(); ++y) {
-            if (is_row_of_bytes(raw_)) {
-                std::memcpy(copy.data(), row(y), copy.size());
-            } else {
-                for_each_cell<false>(
-                    row(y), raw_, [to = copy.data()](std::size_t x, auto cell) { to[x] = cell; });
-            }
+            read_states(y, copy.data());
             planes.set_row(y, copy);
         }
         return std::move(planes).build();
@@ -227,13 +241,7 @@ void Matrix::assign(const Cells& cells, const Integer& x, const Integer& y) cons
         std::vector<std::uint8_t> states(raw_.columns);
         for (std::int64_t i = 0; i < height(); ++i) {
             planes.get_row(i, states);
-            if (is_row_of_bytes(raw_)) {
-                std::memcpy(row(i), states.data(), states.size());
-            } else {
-                for_each_cell<true>(
-                    row(i), raw_,
-                    [from = states.data()](std::size_t at, auto& cell) { cell = from[at]; });
-            }
+            write_states(i, states.data());
         }
         return;
     }
@@ -294,6 +302,26 @@ void Stack::unpack(std::span<const Word> bits) const {
             matrix.unpack(y, row.data());
         }
         at += matrix.width();
+    });
+}
+
+Cells Stack::pack_states(int states) const {
+    std::vector<std::uint8_t> bytes(count * first.width() * first.height());
+    std::uint8_t* next = bytes.data();
+    for_each_long_row(*this, [&](const Matrix& matrix, std::int64_t y) {
+        matrix.read_states(y, std::exchange(next, next + matrix.width()));
+    });
+    StateBitmaps planes(std::ssize(bytes), 1, states);
+    planes.set_row(0, bytes);
+    return std::move(planes).build();
+}
+
+void Stack::unpack_states(const Cells& cells) const {
+    std::vector<std::uint8_t> bytes(count * first.width() * first.height());
+    StateRows(cells, {0, 0, bytes.size(), 1}).get_row(0, bytes);
+    const std::uint8_t* next = bytes.data();
+    for_each_long_row(*this, [&](const Matrix& matrix, std::int64_t y) {
+        matrix.write_states(y, std::exchange(next, next + matrix.width()));
     });
 }
 

@@ -45,6 +45,10 @@ public:
         packing_.unpack(bits, row(y), raw_.column_stride, raw_.columns);
     }
 
+    /// A byte for each cell of a row.
+    void read_states(std::int64_t y, std::uint8_t* states) const;
+    void write_states(std::int64_t y, const std::uint8_t* states) const;
+
     /// Whether every cell of the row is below `states`, and not negative.
     bool has_only(int states, std::int64_t y) const {
         return states == 2 || raw_.is_bool ? is_binary(y) : has_only_low_numbers(states, y);
@@ -90,6 +94,9 @@ struct Stack {
     /// All the cells in reading order, with no gaps. `bits` starts out zeroed for `pack`.
     void pack(std::span<Word> bits) const;
     void unpack(std::span<const Word> bits) const;
+    /// Likewise with more states, as one row of cells from (0, 0).
+    Cells pack_states(int states) const;
+    void unpack_states(const Cells& cells) const;
 
     Matrix first;
     std::size_t count = 1;

@@ -66,7 +66,7 @@ public:
     }
 
 private:
-    /// That of a board, or that of a batch.
+    /// A batch of two states leaves `packed`, and everything else `cells`.
     struct Result {
         Cells cells;
         std::vector<Word> packed;
@@ -202,7 +202,7 @@ private:
     void run_batch(std::size_t index, int member) {
         const std::size_t first = index * batch_size_;
         const Stack boards = part_of(boards_, index);
-        Batch batch(boards, options_->edges, rules_.first());
+        Batch batch(boards, options_->edges, rules_.first(), rules_.of(0).states());
         if (!rules_.circuits().empty()) {
             batch.set_rules(rules_.circuits().subspan(first, boards.count));
         }
@@ -230,7 +230,9 @@ private:
                 }
             }
         }
-        if (!frames) {
+        if (!frames && batch.has_states()) {
+            results_[index].cells = batch.read_states();
+        } else if (!frames) {
             batch.read(results_[index].packed);
         }
     }
@@ -238,6 +240,8 @@ private:
     void store(std::size_t batch) const {
         if (batch_size_ == 1) {
             out_.board(batch).assign(results_[batch].cells);
+        } else if (results_[batch].packed.empty()) {
+            part_of(out_, batch).unpack_states(results_[batch].cells);
         } else {
             part_of(out_, batch).unpack(results_[batch].packed);
         }

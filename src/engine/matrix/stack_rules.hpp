@@ -9,6 +9,7 @@
 
 #include <vivace/step.hpp>
 
+#include "core/rule/forms.hpp"
 #include "engine/matrix/matrix.hpp"
 #include "kernel/circuit.hpp"
 
@@ -20,12 +21,18 @@ public:
     explicit StackRules(const StepOptions& options) : options_(&options) {
         const std::vector<Rule>& rules = options.rules;
         are_two_state_ = of(0).is_life_like() && std::ranges::all_of(rules, &Rule::is_life_like);
+        const bool are_alike =
+            std::ranges::adjacent_find(rules, std::not_equal_to()) == rules.end();
+        if (const auto* form = form_of<GenerationsRule>(of(0)); form != nullptr && are_alike) {
+            first_.emplace(form->live, Triples::columns);
+            suit_batches_ = true;
+        }
         if (!are_two_state_) {
             return;
         }
         first_.emplace(TwoStateRule(of(0)), Triples::columns);
         count_neighbours_ = first_->kind() != Circuit::Kind::table;
-        if (std::ranges::adjacent_find(rules, std::not_equal_to()) == rules.end()) {
+        if (are_alike) {
             suit_batches_ = true;
             return;
         }

@@ -285,6 +285,31 @@ TEST(Stack, EachBoardRunsOnItsOwnAmongThreads) {
     }
 }
 
+TEST(Stack, BoardsUnderAGenerationsRuleRunTogether) {
+    test::Random random(8);
+    for (int round = 0; round < 6; ++round) {
+        const Rule rule = round == 0 ? Rule("23/3/2") : test::random_generations_rule(random);
+        const Grid grid(7, 3, round % 2 == 0 ? Edges::wrap : Edges::dead);
+        Bytes start;
+        Bytes expected;
+        constexpr std::size_t count = 150;
+        for (std::size_t i = 0; i < count; ++i) {
+            const Matrix board = test::random_states(random, 7, 3, rule.states());
+            const Pattern later = test::advanced(test::pattern_of_states(board, rule, grid), 4);
+            std::ranges::copy(bytes_of(board), std::back_inserter(start));
+            std::ranges::copy(bytes_of(later.to_matrix()), std::back_inserter(expected));
+        }
+        test::for_each_simd([&] {
+            Bytes cells = start;
+            step(StackView<std::uint8_t>{{cells.data(), 3, 7}, count},
+                 {.generations = 4,
+                  .rule = rule,
+                  .edges = round % 2 == 0 ? Edges::wrap : Edges::dead});
+            EXPECT_TRUE(cells == expected) << rule.to_string();
+        });
+    }
+}
+
 TEST(Stack, AnErrorOrACancellationChangesNothing) {
     std::vector<int> cells(600 * std::size_t{9}, 1);
     const StackView<int> stack{{cells.data(), 3, 3}, 600};
