@@ -31,6 +31,21 @@ public:
         return row >= 0 && row < bitmap_.height() ? word_at(bitmap_.row(row), left_ + x) : 0;
     }
 
+    /// As many words as `spare` has, none past the patch, from a row that it covers. They are put
+    /// in `spare` unless the bitmap has them as they are.
+    std::span<const Word> words(std::int64_t x, std::int64_t y, std::span<Word> spare) const {
+        const std::span<const Word> row = bitmap_.row(top_ + y);
+        std::int64_t first = left_ + x;
+        if (first % word_bits == 0) {
+            return row.subspan(first / word_bits, spare.size());
+        }
+        for (Word& word : spare) {
+            word = word_at(row, first);
+            first += word_bits;
+        }
+        return spare;
+    }
+
 private:
     const Bitmap& bitmap_;
     std::int64_t left_ = 0;
@@ -72,11 +87,12 @@ void draw_cell_pixels(const Patch& patch, const Viewport& viewport,
     const Rect area = cells_under(viewport);
     const PatchView view(patch, area);
     const FramedPart part(patch, area);
+    std::vector<Word> words((part.right - part.left) / word_bits);
+    const std::int64_t rest = part.left + (std::ssize(words) * word_bits);
     for (std::int64_t y = part.top; y < part.bottom; ++y) {
-        for (std::int64_t x = part.left; x < part.right; x += word_bits) {
-            draw_cells(view.word(x, y) & low_bits(part.right - x),
-                       pixels.subspan((y * viewport.width) + x));
-        }
+        const std::span<std::uint8_t> line = pixels.subspan(y * viewport.width, viewport.width);
+        draw_words(view.words(part.left, y, words), line.data() + part.left);
+        draw_cells(view.word(rest, y) & low_bits(part.right - rest), line.subspan(rest));
     }
 }
 

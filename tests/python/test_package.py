@@ -126,7 +126,7 @@ vivace.Pattern().advanced(1e6)  # type: ignore[arg-type]
 def test_the_stub_lists_what_the_extension_has():
     stub = pkgutil.get_data("vivace", "_core.pyi").decode()
     core = vivace._core
-    classes = core.Pattern, core.Universe, core.StepOptions, core.RowStepper
+    classes = [value for value in vars(core).values() if isinstance(value, type)]
     names = {name for holder in (core, *classes) for name in vars(holder)}
     declared = set(re.findall(r"(?:def|class) (\w+)", stub)) - {"__init__"}
     assert declared | {"version"} == {name for name in names if not name.startswith("_")}
