@@ -94,7 +94,7 @@ struct CountTerm {
     RuleTable entries(unsigned centre, unsigned neighbours) const {
         // Baseline x86-64 counts bits by a call, which would be most of reading a rule.
         static constexpr auto live_counts = [] {
-            std::array<std::uint8_t, table_entries> counts{};
+            std::array<int, table_entries> counts{};
             for (unsigned index = 0; index < table_entries; ++index) {
                 counts[index] = std::popcount(index);
             }
