@@ -1,4 +1,5 @@
 // What it costs to look at a run on the plane: population, bounds, views and the envelope.
+#include <algorithm>
 #include <cstdio>
 #include <string>
 

@@ -65,7 +65,10 @@ def test_help_gives_defaults_and_built_in_names(vivace):
         ("run glider --to png", "one of json, csv, rle, cells, life106, mc, pbm or npy"),
         ("run glider -o glider.png", "vivace render"),
         ("run glider -o ''", "the name is empty"),
-        ("run glider --engine hashlife", "one of auto, reference, dense, sparse, hash or gpu"),
+        (
+            "run glider --engine hashlife",
+            "one of auto, reference, dense, sparse, hash, gpu or blocks",
+        ),
         ("run glider --threads -2", "from 0 to 1,024"),
         ("run glider --memory lots", "like 512M or 2G"),
         ("run glider --device 0", "add --engine gpu"),

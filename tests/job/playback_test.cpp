@@ -49,7 +49,7 @@ TEST(Playback, StepsExactly) {
         playback.start(generations);
         ASSERT_TRUE(playback.wait(60s));
     }
-    const auto [status, pixels] = playback.frame(whole_board);
+    const auto [status, pixels, trail] = playback.frame(whole_board);
     EXPECT_EQ(status.generation, 37);
     EXPECT_EQ(status.population, 5);
     EXPECT_FALSE(status.step);
