@@ -11,6 +11,8 @@
 namespace vivace::detail {
 namespace {
 
+constexpr std::size_t leaf_cells = leaf_side >> ByteLeaves::scale;
+
 /// The states of as many cells as a leaf of bits holds.
 using StateSquare = std::array<std::array<std::uint8_t, leaf_side>, leaf_side>;
 
@@ -24,7 +26,6 @@ std::uint8_t* bytes_of(Leaf& leaf) {
 
 /// Copies the part of `states` that is `side` wide from (x, y), to or from a square of the store.
 struct SquareCopier {
-    std::size_t leaf_cells;
     StateSquare& states;
 
     void read(const NodeStore& store, NodeId id, std::size_t side = leaf_side, std::size_t x = 0,
@@ -69,57 +70,14 @@ Leaf plane_of(const StateSquare& states, std::size_t plane) {
     return leaf;
 }
 
-/// The tiles lie side by side as one patch. What each sees of the next spoils only its margin.
-template <std::size_t side>
-void advance_side_by_side(const CellKernel& kernel, std::size_t generations, const Leaf* leaves,
-                          std::span<const Quad> tiles, Leaf* centres) {
-    constexpr std::size_t rows = 2 * side;
-    constexpr std::size_t padding = std::size_t{2} * cell_row_slack;
-    const std::size_t width = rows * tiles.size();
-    const std::size_t stride = width + padding;
-    alignas(64) std::array<std::uint8_t, 2 * rows*((rows * largest_batch) + padding)> buffer;
-    std::memset(buffer.data(), 0, 2 * rows * stride);
-    std::uint8_t* now = &buffer[cell_row_slack / 2];
-    std::uint8_t* next = now + (rows * stride);
-
-    for (std::size_t i = 0; i < tiles.size(); ++i) {
-        for (std::size_t q = 0; q < 4; ++q) {
-            const std::uint8_t* const from = bytes_of(leaves[tiles[i][q]]);
-            std::uint8_t* const to = now + (q / 2 * side * stride) + (i * rows) + (q % 2 * side);
-            for (std::size_t y = 0; y < side; ++y) {
-                std::memcpy(to + (y * stride), from + (y * side), side);
-            }
-        }
-    }
-    for (std::size_t top = (side / 2) + 1 - generations; top <= side / 2; ++top) {
-        kernel.step({.in = now + (top * stride),
-                     .in_stride = static_cast<std::ptrdiff_t>(stride),
-                     .out = next + (top * stride),
-                     .out_stride = static_cast<std::ptrdiff_t>(stride),
-                     .width = static_cast<int>(width),
-                     .height = static_cast<int>(rows - (2 * top))});
-        std::swap(now, next);
-    }
-    for (std::size_t i = 0; i < tiles.size(); ++i) {
-        centres[i] = {};
-        for (std::size_t y = 0; y < side; ++y) {
-            std::memcpy(bytes_of(centres[i]) + (y * side),
-                        now + ((y + (side / 2)) * stride) + (i * rows) + (side / 2), side);
-        }
-    }
-}
-
 } // namespace
 
-// Where cells are dear to compute, smaller leaves leave more of them to be remembered.
-ByteLeaves::ByteLeaves(const Rule& rule)
-    : kernel_(rule), planes_(planes_for(rule.states())),
-      scale_(kernel_.cost_per_cell() > 1 ? 3 : 2) {}
+ByteLeaves::ByteLeaves(const Rule& rule) : kernel_(rule), planes_(planes_for(rule.states())) {}
 
 Tree ByteLeaves::pack(const Cells& cells, std::uint64_t memory) const {
     const Rect area = cells.extent();
     const Level level = level_to_cover(area);
-    Tree packed{std::make_shared<NodeStore>(memory), 0, level + scale_, area.x, area.y};
+    Tree packed{std::make_shared<NodeStore>(memory), 0, level + scale, area.x, area.y};
     // A key has room for few ids, so the planes are added one at a time.
     for (std::size_t plane = 0; plane < cells.planes().size(); ++plane) {
         const Tree bits = cells.planes()[plane].tree(memory).window(
@@ -133,7 +91,7 @@ Tree ByteLeaves::pack(const Cells& cells, std::uint64_t memory) const {
         };
         const auto add_plane = [&](const Both& both) {
             StateSquare states{};
-            const SquareCopier copier{std::size_t{leaf_side} >> scale_, states};
+            const SquareCopier copier{states};
             copier.read(*old, both[0]);
             for (std::size_t y = 0; y < leaf_side; ++y) {
                 for (auto rest = bits.store->leaf(both[1])[y]; rest != 0; rest &= rest - 1) {
@@ -158,7 +116,7 @@ Cells ByteLeaves::unpack(const Tree& tree) const {
     });
     const auto of_leaf = [&](NodeId id) {
         StateSquare states{};
-        SquareCopier{std::size_t{leaf_side} >> scale_, states}.read(*tree.store, id);
+        SquareCopier{states}.read(*tree.store, id);
         Squares squares{};
         Leaf occupied{};
         for (int plane = 0; plane < planes_; ++plane) {
@@ -177,7 +135,7 @@ Cells ByteLeaves::unpack(const Tree& tree) const {
         }
         return squares;
     };
-    const Level level = tree.level - scale_;
+    const Level level = tree.level - scale;
     const Squares roots = fold(tree.root, level, quarters_in(*tree.store), of_leaf, join);
     std::vector<Cells> planes;
     planes.reserve(stores.size());
@@ -189,10 +147,44 @@ Cells ByteLeaves::unpack(const Tree& tree) const {
     return Cells::from_planes(std::move(planes), std::move(occupied));
 }
 
+/// The tiles lie side by side as one patch. What each sees of the next spoils only its margin.
 void ByteLeaves::advance_tiles(unsigned generations, const Leaf* leaves,
                                std::span<const Quad> tiles, Leaf* centres) const {
-    (scale_ == 3 ? advance_side_by_side<4>
-                 : advance_side_by_side<8>)(kernel_, generations >> scale_, leaves, tiles, centres);
+    constexpr std::size_t side = leaf_cells;
+    constexpr std::size_t rows = 2 * side;
+    constexpr std::size_t padding = std::size_t{2} * cell_row_slack;
+    const std::size_t width = rows * tiles.size();
+    const std::size_t stride = width + padding;
+    alignas(64) std::array<std::uint8_t, 2 * rows*((rows * largest_batch) + padding)> buffer;
+    std::memset(buffer.data(), 0, 2 * rows * stride);
+    std::uint8_t* now = &buffer[cell_row_slack / 2];
+    std::uint8_t* next = now + (rows * stride);
+
+    for (std::size_t i = 0; i < tiles.size(); ++i) {
+        for (std::size_t q = 0; q < 4; ++q) {
+            const std::uint8_t* const from = bytes_of(leaves[tiles[i][q]]);
+            std::uint8_t* const to = now + (q / 2 * side * stride) + (i * rows) + (q % 2 * side);
+            for (std::size_t y = 0; y < side; ++y) {
+                std::memcpy(to + (y * stride), from + (y * side), side);
+            }
+        }
+    }
+    for (std::size_t top = (side / 2) + 1 - (generations >> scale); top <= side / 2; ++top) {
+        kernel_.step({.in = now + (top * stride),
+                      .in_stride = static_cast<std::ptrdiff_t>(stride),
+                      .out = next + (top * stride),
+                      .out_stride = static_cast<std::ptrdiff_t>(stride),
+                      .width = static_cast<int>(width),
+                      .height = static_cast<int>(rows - (2 * top))});
+        std::swap(now, next);
+    }
+    for (std::size_t i = 0; i < tiles.size(); ++i) {
+        centres[i] = {};
+        for (std::size_t y = 0; y < side; ++y) {
+            std::memcpy(bytes_of(centres[i]) + (y * side),
+                        now + ((y + (side / 2)) * stride) + (i * rows) + (side / 2), side);
+        }
+    }
 }
 
 } // namespace vivace::detail

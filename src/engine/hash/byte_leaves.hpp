@@ -17,7 +17,8 @@ public:
     /// The rule sees 3 x 3 cells, and leaves empty space empty.
     explicit ByteLeaves(const Rule& rule);
 
-    Level scale() const { return scale_; }
+    /// A leaf holds 8 x 8 cells. With fewer, the time goes to looking squares up.
+    static constexpr Level scale = 2;
 
     /// A tree of such leaves in a store of its own, with its corner at the true place.
     Tree pack(const Cells& cells, std::uint64_t memory) const;
@@ -30,7 +31,6 @@ public:
 private:
     CellKernel kernel_;
     int planes_;
-    Level scale_;
 };
 
 } // namespace vivace::detail

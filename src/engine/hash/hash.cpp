@@ -36,7 +36,7 @@ class HashStepper final : public Stepper {
 public:
     HashStepper(const Tree& tree, std::optional<ByteLeaves> bytes, const Setup& setup,
                 bool parts_streams)
-        : bytes_(std::move(bytes)), scale_(bytes_ ? bytes_->scale() : 0), memory_(setup.memory),
+        : bytes_(std::move(bytes)), scale_(bytes_ ? ByteLeaves::scale : 0), memory_(setup.memory),
           threads_(setup.threads), alternates_(!bytes_ && alternates(setup.rule)),
           generation_(setup.generation), root_{tree.root, 0}, level_(tree.level),
           centre_x_(tree.x + half_side()), centre_y_(tree.y + half_side()),
