@@ -60,7 +60,7 @@ bool starts_on_hash(const Cells& cells) {
 /// Whether cells on the plane fill so much of their bounds that a board might beat tiles.
 bool fills_board(const Integer& population, const std::optional<Rect>& bounds,
                  std::uint64_t memory) {
-    constexpr double area_per_cell_when_full = 30;
+    constexpr double area_per_cell_when_full = 40;
     const double area = bounds ? margin_board_area(*bounds) : 0;
     return area > small_board_area && area <= population.to_double() * area_per_cell_when_full &&
            area / 4 <= static_cast<double>(memory);

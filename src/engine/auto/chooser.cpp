@@ -85,6 +85,9 @@ private:
             schedule_.record(*turn_, outcome_);
         }
         outcome_ = {};
+        if (const std::optional<std::size_t> successor = pool_.successor()) {
+            schedule_.depose(*pool_.holder(), *successor);
+        }
         turn_ = schedule_.next(pool_.holder().value_or(schedule_.leader()),
                                (target - generation()).to_double(),
                                [&](std::size_t engine) { return handover_seconds(engine); });

@@ -40,6 +40,21 @@ public:
                (find(engine) != nullptr || !candidate.suits || candidate.suits(*current_));
     }
 
+    /// If the cells have changed so that they no longer suit their steady holder, the steady engine
+    /// that should have them instead. A trial might come too late, as handovers grow with the
+    /// cells.
+    std::optional<std::size_t> successor() const {
+        const Candidate* const holding = holder() ? &candidates_[*holder()] : nullptr;
+        if (one_at_a_time_ || holding == nullptr || holding->traits.learns || !holding->suits ||
+            holding->suits(*current_)) {
+            return std::nullopt;
+        }
+        return std::ranges::find_if(
+                   candidates_,
+                   [](const Candidate& other) { return !other.traits.learns && !other.suits; }) -
+               candidates_.begin();
+    }
+
     /// Starts `engine` afresh on the current cells.
     void hand_over(std::size_t engine) {
         one_at_a_time_ ? park_current() : drop_all_but_current();

@@ -290,18 +290,30 @@ std::size_t Escapees::size() const {
            by_heading_[3].size();
 }
 
-std::optional<Rect> Escapees::bounds() {
-    std::optional<Rect> all;
-    const Integer laps = far_laps_ + (time_ / lap_length);
+std::optional<Rect> Escapees::bounds_with(std::optional<Region> near) {
+    std::optional<Rect> far;
+    const std::int64_t laps = time_ / lap_length;
     for (std::size_t i = 0; i < headings.size(); ++i) {
-        if (const std::optional<Region>& region = totals().bounds[i]) {
-            Rect rect = region->to_rect();
-            rect.x += laps * headings[i].x;
-            rect.y += laps * headings[i].y;
-            all = all ? hull_of(*all, rect) : rect;
+        const std::optional<Region>& start = totals().bounds[i];
+        if (!start) {
+            continue;
         }
+        const Point shift{laps * headings[i].x, laps * headings[i].y};
+        const Region region{start->left + shift.x, start->top + shift.y, start->right + shift.x,
+                            start->bottom + shift.y};
+        if (far_laps_ == 0) {
+            near = region.joined(near.value_or(region));
+            continue;
+        }
+        Rect rect = region.to_rect();
+        rect.x += far_laps_ * headings[i].x;
+        rect.y += far_laps_ * headings[i].y;
+        far = hull_of(far.value_or(rect), rect);
     }
-    return all;
+    if (!near) {
+        return far;
+    }
+    return far ? hull_of(*far, near->to_rect()) : near->to_rect();
 }
 
 SmallBlock Escapees::block(std::size_t index) const {

@@ -38,7 +38,8 @@ public:
 
     std::size_t size() const;
     std::uint64_t population() { return totals().population; }
-    std::optional<Rect> bounds();
+    /// Around the gliders and `near`.
+    std::optional<Rect> bounds_with(std::optional<Region> near);
     /// Whether they have flown too far for 64-bit coordinates.
     bool are_far() const { return size() != 0 && far_laps_ != 0; }
     /// Glider `index`, less its `far_shift`.

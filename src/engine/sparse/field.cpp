@@ -64,6 +64,10 @@ Field::Pass Field::advance(int stride, bool from_odd_generation) {
 Field::Pass Field::try_advance(int stride, bool from_odd_generation) {
     if (escapees_.review_is_due() && !rim_.exists() && !trail_) {
         tally_.forget_counts();
+        // The gliders that the last review took have left empty tiles outside the bounds.
+        if (std::exchange(escapees_at_sweep_, escapees_.size()) < escapees_.size()) {
+            sweep();
+        }
         escapees_.review(map_, phase_);
     }
     const Stride pass{&rule_, prepare(stride), from_odd_generation};
@@ -187,15 +191,6 @@ bool Field::any_tile_on_rim() {
         ++first_rim_tile_;
     }
     return first_rim_tile_ < map_.end();
-}
-
-std::optional<Rect> Field::bounds() {
-    const std::optional<Region> of_tiles = tally_.bounds(phase_);
-    const std::optional<Rect> of_escapees = escapees_.bounds();
-    if (!of_tiles) {
-        return of_escapees;
-    }
-    return of_escapees ? hull_of(*of_escapees, of_tiles->to_rect()) : of_tiles->to_rect();
 }
 
 Pieces Field::pieces(std::size_t tiles, std::size_t first_glider, std::size_t gliders) const {

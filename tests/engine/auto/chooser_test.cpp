@@ -107,7 +107,15 @@ TEST(Auto, ABoardWithAMarginRunsAsThePlane) {
     }
     const Pattern soup = placed(random_matrix(random, 400, 300));
     EXPECT_EQ(Universe(soup).engine(), Engine::dense);
-    EXPECT_EQ(advanced(soup, 500, {}), on_sparse_engine(soup, 500));
+    // With a clock that ticks at every look, turns are short and the choice repeats.
+    const auto chooser =
+        detail::make_auto_stepper(PatternAccess::cells(soup), setup_of(soup, 1, 64 << 20),
+                                  [now = 0.0]() mutable { return now += 1e-4; });
+    for (int generation = 10; generation <= 2000; generation += 10) {
+        chooser->advance_to(generation, [](const Integer&) { return true; });
+    }
+    EXPECT_NE(chooser->engine(), Engine::dense) << "its gliders have left the board nearly empty";
+    EXPECT_TRUE(chooser->cells() == PatternAccess::cells(on_sparse_engine(soup, 2000)));
 }
 
 TEST(Auto, AgreesWithEveryOtherEngineInLittleMemory) {
