@@ -112,7 +112,8 @@ void race_proofs(double cap) {
     race_proof(
         "a Garden of Eden of 11 x 9", [&] { return plain_parent(garden, 1, cap); },
         [&] { return find_parent(garden, {.orphan = true, .threads = 1}).pattern.has_value(); }, 3);
-    for (const auto& [side, dy] : {std::pair(6, 0), std::pair(9, 1)}) {
+    for (const int dy : {0, 1}) {
+        const int side = dy == 0 ? 6 : 9;
         const SearchOptions options{.period = 3, .dy = dy, .time_limit = cap, .threads = 1};
         race_proof(
             fmt::format("no {0} of period 3 in {1} x {1}", dy == 0 ? "oscillator" : "ship", side),
