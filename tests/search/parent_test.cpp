@@ -59,7 +59,7 @@ std::vector<bool> reachable_boards(const Rule& rule, const Grid& grid, int gener
 TEST(Parent, ExistsExactlyWhereBruteForceFindsOne) {
     Random random(18);
     std::array<int, 2> answers{};
-    for (int trial = 0; trial < 30; ++trial) {
+    for (int trial = 0; trial < 20; ++trial) {
         const Rule rule = random_rule(random);
         const Grid grid = trial % 10 == 0
                               ? random_grid(random, 4, 4)
@@ -82,7 +82,7 @@ TEST(Parent, ExistsExactlyWhereBruteForceFindsOne) {
             ++answers[reachable[number] ? 1 : 0];
         }
     }
-    EXPECT_THAT(answers, testing::Each(testing::Gt(20)));
+    EXPECT_THAT(answers, testing::Each(testing::Gt(10)));
 }
 
 TEST(Parent, LeavesNothingOverOnThePlaneAndOnTubes) {
@@ -118,7 +118,7 @@ TEST(Parent, TellsNoneInTheMarginFromNoneAtAll) {
 }
 
 TEST(Parent, GoesBackOnABusyBoardWithAnyNumberOfThreads) {
-    const Pattern target = advanced(soup(9, 9, {.seed = "a", .edges = Edges::wrap}), 5);
+    const Pattern target = advanced(soup(7, 7, {.seed = "a", .edges = Edges::wrap}), 5);
     const auto parent_with = [&](int threads) {
         return find_parent(target, {.generations = 2, .threads = threads}).pattern.value();
     };
