@@ -75,9 +75,13 @@ private:
     };
 
     double handover_seconds(std::size_t engine) const {
-        return pool_.can_take_over(engine)
-                   ? guess_handover_seconds(pool_.current().population(), pool_.current().bounds())
-                   : std::numeric_limits<double>::infinity();
+        if (!pool_.can_take_over(engine)) {
+            return std::numeric_limits<double>::infinity();
+        }
+        // With no quadtree to build or expand, it costs a small part of the usual.
+        constexpr double repacking_share = 0.05;
+        return (pool_.is_repacking(engine) ? repacking_share : 1) *
+               guess_handover_seconds(pool_.current().population(), pool_.current().bounds());
     }
 
     void begin_turn(const Integer& target) {
@@ -86,7 +90,7 @@ private:
         }
         outcome_ = {};
         if (const std::optional<std::size_t> successor = pool_.successor()) {
-            schedule_.depose(*pool_.holder(), *successor);
+            schedule_.retire(*pool_.holder(), *successor);
         }
         turn_ = schedule_.next(pool_.holder().value_or(schedule_.leader()),
                                (target - generation()).to_double(),

@@ -40,6 +40,12 @@ public:
                (find(engine) != nullptr || !candidate.suits || candidate.suits(*current_));
     }
 
+    /// Whether a handover would be between tiles and a board on the plane.
+    bool is_repacking(std::size_t to) const {
+        return setup_.grid.is_unbounded() && setup_.rule.is_life_like() &&
+               engine() != Engine::hash && !candidates_[to].traits.learns;
+    }
+
     /// If the cells have changed so that they no longer suit their steady holder, the steady engine
     /// that should have them instead. A trial might come too late, as handovers grow with the
     /// cells.

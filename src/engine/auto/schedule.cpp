@@ -140,6 +140,11 @@ void Schedule::note_fresh_start(std::size_t engine) {
     record.seconds_since_progress = 0;
 }
 
+void Schedule::retire(std::size_t engine, std::size_t successor) {
+    records_[successor].rate = std::ranges::max(records_, {}, &Record::rate).rate;
+    depose(engine, successor);
+}
+
 void Schedule::depose(std::size_t engine, std::size_t successor) {
     records_[engine].rate = 0;
     leader_ = successor;

@@ -66,8 +66,10 @@ public:
     /// Whether an engine that was left `generations` behind had better catch up than start afresh.
     bool should_catch_up(std::size_t engine, double generations) const;
     void note_fresh_start(std::size_t engine);
-    /// Passes the lead from an engine that has failed, or no longer suits the cells.
+    /// Passes the lead from an engine that has failed.
     void depose(std::size_t engine, std::size_t successor);
+    /// Passes it from one that no longer suits the cells, to one that then gets a turn.
+    void retire(std::size_t engine, std::size_t successor);
 
     std::size_t leader() const { return leader_; }
 
