@@ -92,6 +92,8 @@ export function launchBrowser() {
       'dom.events.testing.asyncClipboard': true,
       'layout.css.prefers-color-scheme.content-override': 0, // Dark.
       'ui.prefersReducedMotion': 1,
+      'remote.events.async.mouse.enabled': false, // Or a check could overtake the click before it.
+      'javascript.options.wasm_optimizingjit': false, // It would take longer than most tests.
     },
   });
 }

@@ -52,10 +52,11 @@ Turn turn_of(const Request& request) {
     return static_cast<Turn>(detail::parse_choice("turn", request.text("turn"), names));
 }
 
-SoupOptions soup_options(const Request& request, std::uint64_t memory) {
+SoupOptions soup_options(const Session& session, const Request& request) {
     return {.seed = request.text("seed"),
             .density = detail::parse_real("density", request.text("density"), 0, 100) / 100,
-            .memory = memory};
+            .rule = session.last_edit().rule(),
+            .memory = session.spare_memory()};
 }
 
 Reply reply_with(const Rect& area) {
@@ -106,12 +107,12 @@ Reply set_rule(Workspace& workspace, Request& request) {
 Reply open_soup(Workspace& workspace, Request& request) {
     Session& session = workspace.session;
     const auto [width, height] = detail::parse_size("Size", request.text("size"));
-    const SoupOptions options = soup_options(request, session.spare_memory());
+    const detail::Overrides overrides(request.optional("rule"), request.text("edges"), {});
+    SoupOptions options = soup_options(session, request);
+    options.rule = overrides.rule_for(options.rule);
     Pattern pattern = soup(width, height, options);
     pattern.set_comments(
         {fmt::format("Seed {}, {}% alive", options.seed, request.text("density"))});
-    pattern.set_rule(session.last_edit().rule());
-    const detail::Overrides overrides(request.optional("rule"), request.text("edges"), {});
     session.open(Moment::starting_with(overrides.apply(std::move(pattern)),
                                        fmt::format("Soup {} × {}", width, height),
                                        session.moment().chosen));
@@ -124,11 +125,10 @@ Reply delete_area(Workspace& workspace, Request& request) {
 
 Reply fill_area(Workspace& workspace, Request& request) {
     const Rect area = request.area();
-    const std::uint64_t memory = workspace.session.spare_memory();
+    const SoupOptions options = soup_options(workspace.session, request);
     detail::check_memory("filling this selection", (area.width * area.height).to_double() / 8,
-                         memory, "select less");
-    const Pattern cells =
-        soup(area.width.to_int64(), area.height.to_int64(), soup_options(request, memory));
+                         options.memory, "select less");
+    const Pattern cells = soup(area.width.to_int64(), area.height.to_int64(), options);
     const Piece piece = Piece::of(cells, {0, 0, area.width, area.height});
     return reply_with(workspace.editor.replace(piece.moved_to(area.x, area.y)));
 }
