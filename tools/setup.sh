@@ -108,14 +108,12 @@ build_web() {
     local tools=$root/build/web-tools log
     need build
     need_conda web-tools emscripten=4.0.9 libboost-headers=1.91
-    (
-        PATH=$tools/bin:$PATH
-        if [[ ! -f $root/build/web/build.ninja ]]; then
-            log=$(emcmake cmake -S "$root/apps/viewer/web" -B "$root/build/web" -G Ninja \
-                -DVIVACE_WEB_TOOLS="$tools" 2>&1) || fail "CMake failed: $log"
-        fi
-        build web
-    )
+    local -x PATH=$tools/bin:$PATH
+    if [[ ! -f $root/build/web/build.ninja ]]; then
+        log=$(emcmake cmake -S "$root/apps/viewer/web" -B "$root/build/web" -G Ninja \
+            -DVIVACE_WEB_TOOLS="$tools" 2>&1) || fail "CMake failed: $log"
+    fi
+    build web
     rm -rf "$root/dist/web"
     cmake --install "$root/build/web" --prefix "$root/dist/web" >/dev/null
 }

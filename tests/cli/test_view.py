@@ -187,6 +187,9 @@ def test_exports_and_uploads_keep_within_the_memory_limit(vivace):
     viewer = Viewer(vivace.start("view", "board.pbm", "--no-open", "--memory", "32M"))
     at_rest = viewer.peak_mib()
     assert len(viewer.call("export", format="csv").split(b"\n", 1)[1]) == 2 * 6000**2
+    for column in range(2):
+        viewer.state(advance=2)
+        viewer.call("draw", "\n".join(f"{column} {y}" for y in range(30)))
 
     def upload(rows):
         return viewer.request(

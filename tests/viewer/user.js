@@ -65,11 +65,12 @@ export const settled = (tab = page) =>
       !document.querySelector('[aria-busy="true"]'),
   );
 
+/** A passing message may be over by the time that a slow machine looks. */
 export const shows = (selector, text, tab = page) =>
   tab
     .locator(selector)
-    .filter({ hasText: text instanceof RegExp ? text : new RegExp(`^${text}$`), visible: true })
-    .waitFor();
+    .filter({ hasText: text instanceof RegExp ? text : new RegExp(`^${text}$`) })
+    .waitFor({ state: selector === '#toast' ? 'attached' : 'visible' });
 
 export const gone = (selector) => page.locator(selector).waitFor({ state: 'hidden' });
 
@@ -172,11 +173,13 @@ export async function drag(from, to) {
 export async function fingers() {
   const touch = await context.newCDPSession(page);
   let areDown = false;
+  let timestamp = Date.now() / 1000 - 20;
   return async (...points) => {
     const type = points.length === 0 ? 'touchEnd' : areDown ? 'touchMove' : 'touchStart';
     areDown = points.length > 0;
     const touchPoints = points.map(([x, y]) => ({ x, y }));
-    await touch.send('Input.dispatchTouchEvent', { type, touchPoints });
+    // Slowly, since the tap after a flick would be taken to stop it.
+    await touch.send('Input.dispatchTouchEvent', { type, touchPoints, timestamp: ++timestamp });
     await page.evaluate(() => new Promise(requestAnimationFrame));
   };
 }

@@ -91,7 +91,7 @@ void Connection::skip_body() {
 }
 
 void Connection::write_head(int status, std::string_view type, std::uint64_t length,
-                            bool keeps_alive) {
+                            bool keeps_alive) const {
     http::response<http::empty_body> response;
     response.result(static_cast<unsigned>(status));
     response.set(http::field::content_type, std::string(type));

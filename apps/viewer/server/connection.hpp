@@ -43,7 +43,8 @@ public:
     /// A client that is still sending would not hear a response.
     void skip_body();
 
-    void write_head(int status, std::string_view type, std::uint64_t length, bool keeps_alive);
+    void write_head(int status, std::string_view type, std::uint64_t length,
+                    bool keeps_alive) const;
     void write(std::string_view bytes) const;
     /// Ends the connection without reading a request, but lets the client read the response.
     void hang_up() const;

@@ -35,7 +35,9 @@ Piece kept_on(const Grid& grid, const Piece& piece) {
 } // namespace
 
 Pattern overlaid(const Pattern& under, const Pattern& over) {
-    return (under.states() > 2 ? under - over : under) | over;
+    // A bitmap's blank margin, if it stuck out of a large board, would make that a quadtree.
+    const Pattern cells = over.cropped(over.bounds().value_or(Rect{}));
+    return (under.states() > 2 ? under - cells : under) | cells;
 }
 
 std::optional<Rect> first_live_cell(const Pattern& pattern, const Rect& area) {
@@ -114,7 +116,7 @@ Rect Editor::advance(const Rect& area, const Integer& generations, const Univers
                         "number of generations; raise the speed to 2 a frame");
         }
         const Layers layers = split(present, area);
-        Universe alone((present - present) | layers.piece.cells, options);
+        Universe alone(present.cropped({}) | layers.piece.cells, options);
         if (!alone.advance(generations, progress)) {
             throw Error("the selection takes too long to advance that far; lower the speed");
         }

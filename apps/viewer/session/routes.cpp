@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "core/system/machine.hpp"
+#include "core/system/memory.hpp"
 #include "core/text/phrases.hpp"
 
 namespace vivace::viewer {
@@ -19,10 +21,14 @@ std::string Workspace::worded(std::string_view message) const {
         {"size", "Size"},
         {"memory", options.memory_option},
         {"format", "the command line's --from"}};
-    // The library knows only of the share that it was given.
+    // The library mostly knows only of the share that it was given.
     constexpr std::string_view limit = "the memory limit is";
     std::string text(message);
-    if (const std::size_t at = text.find(limit); at != std::string::npos) {
+    const std::string whole = fmt::format("{} {}", limit,
+                                          detail::describe_bytes(static_cast<double>(
+                                              detail::resolve_memory(options.universe.memory))));
+    if (const std::size_t at = text.find(limit);
+        at != std::string::npos && text.find(whole) == std::string::npos) {
         text.replace(at, limit.size(), "its share of the memory is");
     }
     return detail::with_options_spelled(text, [&](std::string_view option) {
