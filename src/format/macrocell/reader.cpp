@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <charconv>
 #include <deque>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -192,7 +193,7 @@ private:
         for (std::size_t q = 0; q < lines.size(); ++q) {
             if (level > 1) {
                 use_square(numbers[q + 1], level - 1);
-            } else if (numbers[q + 1] >= static_cast<std::uint64_t>(stated_.states)) {
+            } else if (std::cmp_greater_equal(numbers[q + 1], stated_.states)) {
                 throw Error(fmt::format("a cell has state {}, which the rule does not have",
                                         numbers[q + 1]));
             }

@@ -8,6 +8,7 @@
 #include <bit>
 #include <cmath>
 #include <cstring>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -33,7 +34,7 @@ public:
         read_header();
         const auto [boards, height, width] = shape_;
         const std::uint64_t pick = std::max<std::size_t>(options_.pick, 1);
-        if (pick > static_cast<std::uint64_t>(boards)) {
+        if (std::cmp_greater(pick, boards)) {
             fail(fmt::format("there is no board {} to pick; it holds {}", pick, boards));
         }
         Pattern board;
@@ -119,7 +120,8 @@ private:
         while (scan::take_while(shape, [](char c) { return scan::one_of(c, "(, L"); }),
                !shape.empty()) {
             const auto side = scan::to_int64(scan::take_while(shape, scan::digit));
-            if (!side || (items *= static_cast<double>(*side)) > 0x1p59) {
+            items *= static_cast<double>(side.value_or(0));
+            if (!side || items > 0x1p59) {
                 fail_damaged();
             }
             sides.push_back(*side);

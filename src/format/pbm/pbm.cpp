@@ -55,8 +55,8 @@ void copy_mirrored(const char* from, char* to, std::size_t size) {
 
 class PbmHeaderParser {
 public:
-    PbmHeaderParser(std::string_view start, std::string_view name, const ReadOptions& options)
-        : options_(options), document_(start, name, options_), rest_(start) {
+    PbmHeaderParser(std::string_view start, std::string_view name, ReadOptions options)
+        : options_(std::move(options)), document_(start, name, options_), rest_(start) {
         options_.memory = resolve_memory(options_.memory);
     }
 
