@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -107,7 +108,7 @@ void Cells::draw_states(const Viewport& viewport, std::span<std::uint8_t> pixels
     }
     const int highest = viewport.level == 0 ? 255 : highest_state(*this);
     for (std::size_t i = 0; i < pixels.size(); ++i) {
-        if (all[i] != 0 && (pixels[i] == 0 || pixels[i] > highest)) {
+        if (all[i] != 0 && (pixels[i] == 0 || std::cmp_greater(pixels[i], highest))) {
             pixels[i] = 1;
         }
     }

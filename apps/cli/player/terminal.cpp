@@ -66,7 +66,7 @@ int nearest_terminal_colour(detail::Colour colour) {
         const auto step = [](int value) { return value < 48 ? 0 : std::max((value - 35) / 40, 1); };
         return 16 + (36 * step(colour.red)) + (6 * step(colour.green)) + step(colour.blue);
     }
-    const int half = std::max({colour.red, colour.green, colour.blue}) / 2;
+    const unsigned half = std::max({colour.red, colour.green, colour.blue}) / 2U;
     return (colour.red > half ? COLOR_RED : 0) | (colour.green > half ? COLOR_GREEN : 0) |
            (colour.blue > half ? COLOR_BLUE : 0);
 }
@@ -168,7 +168,7 @@ void Terminal::put(int column, int row, char32_t glyph, Style style) {
 }
 
 void Terminal::put(int column, int row, char32_t glyph, detail::Colour colour,
-                   std::optional<detail::Colour> behind) {
+                   std::optional<detail::Colour> behind) const {
     const int pair = has_colours() ? alloc_pair(nearest_terminal_colour(colour),
                                                 behind ? nearest_terminal_colour(*behind) : -1)
                                    : 0;

@@ -42,7 +42,7 @@ public:
     /// In the nearest colours that the terminal has. `behind` is the user's own background by
     /// default.
     void put(int column, int row, char32_t glyph, detail::Colour colour,
-             std::optional<detail::Colour> behind = {});
+             std::optional<detail::Colour> behind = {}) const;
     /// Returns the column after the text, which is printable UTF-8.
     int put(int column, int row, std::string_view text, Style style);
     void show();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <span>
 
 #include "core/system/memory.hpp"
 
@@ -130,17 +131,22 @@ CellBlock& BlockMap::make(Point place) {
     if (blocks_.size() >= most_blocks_) {
         refuse_over_limit("the pattern, at two bytes a cell,", std::nullopt, stated_limit_);
     }
-    const std::size_t each = (side() * side()) + cell_row_slack;
-    std::vector<std::uint8_t> storage((2 * each) + cell_row_slack);
-    void* aligned = storage.data();
-    std::size_t room = storage.size();
-    auto* const first =
-        static_cast<std::uint8_t*>(std::align(cell_row_slack, 2 * each, aligned, room));
+    const std::size_t each = bytes_per_generation();
+    if (unused_.empty()) {
+        constexpr std::size_t largest_piece = std::size_t{1} << 22U;
+        const std::size_t count = std::min({blocks_.size(), largest_piece / (2 * each),
+                                            most_blocks_ - blocks_.size() - 1}) +
+                                  1;
+        auto* const piece = pieces_.emplace_back(count * 2 * each).as<std::uint8_t>();
+        for (std::size_t i = count; i-- > 0;) {
+            unused_.push_back(piece + (i * 2 * each));
+        }
+    }
 
     CellBlock& block = blocks_[place];
     block.place = place;
-    block.cells = {first, first + each};
-    block.storage = std::move(storage);
+    block.cells = {unused_.back(), unused_.back() + each};
+    unused_.pop_back();
     block.around[4] = &block;
     for (int i = 0; i < 9; ++i) {
         block.around[i] = find({place.x + (i % 3) - 1, place.y + (i / 3) - 1}, nullptr);
@@ -191,12 +197,13 @@ void BlockMap::wake(const CellBox& box, const CellBlock* near, std::vector<CellB
 void BlockMap::drop_empty() {
     for (auto entry = blocks_.begin(); entry != blocks_.end();) {
         const CellBlock& block = entry->second;
-        const std::vector<std::uint8_t>& bytes = block.storage;
+        const std::span bytes(block.cells[0], 2 * bytes_per_generation());
         if (!block.awake.empty() || !block.changed.empty() || bytes[0] != 0 ||
             std::memcmp(bytes.data(), bytes.data() + 1, bytes.size() - 1) != 0) {
             ++entry;
             continue;
         }
+        unused_.push_back(block.cells[0]);
         for (int i = 0; i < 9; ++i) {
             if (i != 4 && block.around[i] != nullptr) {
                 block.around[i]->around[8 - i] = nullptr;

@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "core/system/pages.hpp"
 #include "core/topology.hpp"
 #include "kernel/states/cell_kernel.hpp"
 #include "pattern/node_store.hpp"
@@ -23,7 +24,6 @@ struct CellBlock {
     CellBox changed;
     /// In reading order, with itself in the middle. Null where there is none.
     std::array<CellBlock*, 9> around{};
-    std::vector<std::uint8_t> storage;
 };
 
 /// Boxes are in the grid's coordinates. Cells outside the grid are always 0.
@@ -69,6 +69,7 @@ private:
 
     CellBlock* find(Point place, const CellBlock* near) const;
     CellBlock& make(Point place);
+    std::size_t bytes_per_generation() const { return (side() * side()) + cell_row_slack; }
     /// Calls `visit(part, corner)` for the parts of `box`, from the left, where `part` is what the
     /// part stands for and `corner` is where it lies in `box`.
     template <class Visit>
@@ -83,6 +84,10 @@ private:
     std::uint64_t stated_limit_;
     std::size_t tidy_at_ = 0;
     std::vector<std::uint8_t> empty_row_;
+    /// Cells come in large pieces, which go back to the system when another engine takes over.
+    std::vector<Pages> pieces_;
+    /// Places in them, all zero, for the cells of one block each.
+    std::vector<std::uint8_t*> unused_;
     std::unordered_map<Point, CellBlock, PlaceHash> blocks_;
 };
 

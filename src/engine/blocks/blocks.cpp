@@ -29,6 +29,13 @@ int block_level(const CellKernel& kernel, const Grid& grid) {
     return static_cast<int>(std::bit_width(side - 1));
 }
 
+/// A box around the cells of a tile at (x, y), which has some. Long machines are often a row thin.
+CellBox rows_in_use(const StateTile& tile, std::int64_t x, std::int64_t y) {
+    const auto in_use = [](const auto& row) { return std::ranges::max(row) != 0; };
+    return {x, y + (std::ranges::find_if(tile, in_use) - tile.begin()), x + word_bits,
+            y + (tile.rend() - std::find_if(tile.rbegin(), tile.rend(), in_use))};
+}
+
 /// What one thread needs to advance a block.
 struct BlockScratch {
     BlockScratch(const CellKernel& kernel, int side)
@@ -138,8 +145,7 @@ private:
                     std::ranges::copy(tile[row], map_.cell_in(block, 0, x, y + row));
                 }
                 if (!fills_) {
-                    map_.wake(within_reach(map_.on_grid({x, y, x + word_bits, y + word_bits})),
-                              &block, awake_);
+                    map_.wake(within_reach(map_.on_grid(rows_in_use(tile, x, y))), &block, awake_);
                 }
             });
         if (fills_ && grid.width() > 0) {

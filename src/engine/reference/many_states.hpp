@@ -51,16 +51,17 @@ inline int next_cell_state(const GenerationsRule& rule, const CellSurroundings& 
 }
 
 inline int next_cell_state(const HistoryRule& rule, const CellSurroundings& cells) {
+    constexpr int wall = HistoryRule::wall;
     const int state = cells.at(0, 0);
     const bool lives = rule.live[cells.where([](int other) { return other % 2 == 1; })];
-    const unsigned walls = cells.where([](int other) { return other == HistoryRule::wall; });
+    const unsigned walls = cells.where([](int other) { return other == wall; });
     if (state % 2 == 1) {
         if (lives && (walls & rule.neighbours) == 0) {
             return state;
         }
         return state == 1 ? 2 : 4;
     }
-    if (lives && state != HistoryRule::wall) {
+    if (lives && state != wall) {
         return state == 4 ? 3 : 1;
     }
     return state;

@@ -65,7 +65,7 @@ struct Surroundings {
             } else {
                 inputs |= bit;
                 ordinary_inputs |= is_special(other) ? 0 : bit;
-                if (is_excited(other) && !(in_front && is_special(cell) == is_special(other))) {
+                if (is_excited(other) && (!in_front || is_special(cell) != is_special(other))) {
                     (is_special(other) ? special_hits : ordinary_hits) |= bit;
                     source = source != 0 ? source : other;
                 }
