@@ -1,11 +1,14 @@
 #include <chrono>
 #include <thread>
+#include <utility>
 
 #include <gtest/gtest.h>
 
 #include <vivace/vivace.hpp>
 
 #include "core/system/limits.hpp"
+#include "engine/auto/chooser.hpp"
+#include "engine/engines.hpp"
 #include "pattern/cells.hpp"
 
 namespace vivace::detail {
@@ -28,20 +31,20 @@ TEST(StopHook, StopsTheBuildingOfATreeUnlessShielded) {
     EXPECT_EQ(PatternAccess::cells(board).tree().population(), board.population());
 }
 
-TEST(StopHook, LeavesAUniverseWholeInMidConversion) {
-    Pattern pattern = soup(2048, 2048, {.seed = "stop"});
-    pattern.set_grid({});
-    Universe expected(pattern, {.engine = Engine::sparse});
-    expected.advance(20);
-
-    Universe universe(pattern);
-    {
-        const StopHook hook([] { throw Stop(); });
-        wait_for_next_check();
-        EXPECT_THROW(universe.advance(20), Stop);
-    }
-    universe.advance(20 - universe.generation());
-    EXPECT_EQ(universe.snapshot().digest(), expected.snapshot().digest());
+TEST(StopHook, LeavesTheChooserWholeInMidConversion) {
+    bool stops = true;
+    const auto make = [&](Cells cells, const detail::Setup& setup) {
+        if (std::exchange(stops, false)) {
+            throw Stop();
+        }
+        return make_stepper(Engine::sparse, std::move(cells), setup);
+    };
+    const auto chooser = make_chooser(PatternAccess::cells(parse("acorn")), {.memory = 1 << 26},
+                                      {{Engine::sparse, make, 0.5}}, [] { return 0.0; });
+    const Poll go_on = [](const Integer&) { return true; };
+    EXPECT_THROW(chooser->advance_to(5206, go_on), Stop);
+    chooser->advance_to(5206, go_on);
+    EXPECT_EQ(chooser->population(), 633);
 }
 
 } // namespace
