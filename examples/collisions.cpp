@@ -13,7 +13,7 @@ using vivace::Pattern;
 /// The two together, just before one first disturbs the other; nothing if they miss.
 std::optional<Pattern> at_contact(Pattern a, Pattern b) {
     for (int generation = 0; generation < 48; ++generation) {
-        const Pattern both = a | b;
+        Pattern both = a | b;
         a = a.advanced(1);
         b = b.advanced(1);
         if (both.advanced(1) != (a | b)) {

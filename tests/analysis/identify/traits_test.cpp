@@ -50,7 +50,7 @@ int check_range_of_rules(const Pattern& pattern) {
     const std::vector<detail::Orientation> turns = detail::ShapeRule(pattern.rule()).symmetries();
     int outside = 0;
     // Changing B0, or S8 beside it, changes what the stored cells mean.
-    for (unsigned index = 1; index < (pattern.rule().has_b0() ? 511 : 512); ++index) {
+    for (unsigned index = 1; index < (pattern.rule().has_b0() ? 511U : 512U); ++index) {
         EXPECT_LE(least.next(index), pattern.rule().next(index));
         EXPECT_GE(most.next(index), pattern.rule().next(index));
         const bool is_first_image = std::ranges::all_of(turns, [&](detail::Orientation turn) {
