@@ -205,7 +205,7 @@ void SoupRun::finish_outside() {
     PlaneRun plane(shape_rule(), *outside_, is_busy_ ? Engine::automatic : Engine::hash);
     std::array<std::int64_t, 4> recent{};
     for (std::int64_t next_attempt = 0;;) {
-        std::shift_right(recent.begin(), recent.end(), 1);
+        std::ranges::rotate(recent, recent.end() - 1);
         recent.front() = plane.population();
         // An attempt that fails is dear, so it waits for a population that is nearly steady.
         const auto [least, most] = std::ranges::minmax(recent);

@@ -26,9 +26,10 @@ Tally::Tally(const Census& census)
     : most_samples(census.most_samples), most_longest(census.most_longest), soups(census.soups),
       unsettled{census.unsettled, census.unsettled_soups}, haul_only(census.haul_only),
       longest(census.longest) {
-    const auto samples_of = [&](const std::string& code, std::vector<std::uint64_t> otherwise) {
+    const auto samples_of = [&](const std::string& code,
+                                const std::vector<std::uint64_t>& otherwise) {
         const auto found = census.samples.find(code);
-        return found == census.samples.end() ? std::move(otherwise) : found->second;
+        return found == census.samples.end() ? otherwise : found->second;
     };
     for (const Census::Object& object : census.objects) {
         objects[object.apgcode] = {object.count, samples_of(object.apgcode, {object.first_soup})};
