@@ -39,7 +39,7 @@ TEST(Find, FindsAndReplacesExactlyWhatWasPlanted) {
         const Pattern with = parse("bo$obo$b2o!").translated(1, 2);
         Pattern others = parse("lwss").tiled(5, 5, 211, 209).translated(100, 100);
         std::vector<Pattern> planted;
-        for (int i = 0; i < 25; ++i) {
+        for (std::int64_t i = 0; i < 25; ++i) {
             const auto orientation = static_cast<Orientation>(between(random, 0, 7));
             planted.push_back(turned(advanced(what, between(random, 0, 14)), orientation)
                                   .translated((i % 5 * 211) + between(random, -9, 9),
