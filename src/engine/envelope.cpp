@@ -48,9 +48,10 @@ std::unique_ptr<TrailStepper> make_trail_stepper(Engine engine, const Cells& cel
     const double population = cells.population().to_double();
     const double area =
         static_cast<double>(setup.grid.width()) * static_cast<double>(setup.grid.height());
-    const bool suits_tiles =
-        !(setup.grid.is_board() && area < 100 * population) &&
-        !(cells.is_tree() && population > 100 * static_cast<double>(cells.bytes()));
+    const bool is_busy_board = setup.grid.is_board() && area < 100 * population;
+    const bool is_huge_tree =
+        cells.is_tree() && population > 100 * static_cast<double>(cells.bytes());
+    const bool suits_tiles = !is_busy_board && !is_huge_tree;
     if ((engine == Engine::sparse || (engine == Engine::automatic && suits_tiles)) &&
         why_not(Engine::sparse, setup.rule, setup.grid).empty() &&
         can_hold(Engine::sparse, cells.bounds())) {
@@ -96,7 +97,7 @@ Pattern envelope(const Pattern& pattern, const Integer& generations, const Unive
     check_generations(generations);
     const auto stepper = make_trail_stepper(options.engine, PatternAccess::cells(pattern),
                                             setup_for(pattern, options));
-    const Integer start = pattern.generation();
+    const Integer& start = pattern.generation();
     Reporter reporter(progress, generations);
     lay_trail(*stepper, start + generations,
               [&](const Integer& reached) { return reporter.report(reached - start); });

@@ -19,7 +19,7 @@ Rect board_around(const Rect& bounds) {
 
 class MarginBoard final : public Stepper {
 public:
-    MarginBoard(Cells cells, const Setup& setup) : setup_(setup), resting_(std::move(cells)) {}
+    MarginBoard(Cells cells, Setup setup) : setup_(std::move(setup)), resting_(std::move(cells)) {}
 
     Engine engine() const override { return Engine::dense; }
     Integer generation() const override {

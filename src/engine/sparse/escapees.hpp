@@ -10,6 +10,7 @@
 
 #include <array>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include <vivace/geometry.hpp>
@@ -21,7 +22,7 @@ namespace vivace::detail::sparse {
 
 class Escapees {
 public:
-    explicit Escapees(const TwoStateRule& rule) : rule_(rule) {}
+    explicit Escapees(TwoStateRule rule) : rule_(std::move(rule)) {}
 
     bool review_is_due() const { return time_ >= next_review_; }
     /// After a `MemoryError` every glider is either here or on the tiles, and a review is still
