@@ -299,7 +299,8 @@ HWY_INLINE void run_list(const GatePair<Gates>& gates, ArenaState* const* states
 }
 
 void advance(const CompiledRule& rule, std::span<ArenaState* const> states, int rounds) {
-    constexpr std::size_t most_windows = ArenaState::most_together * TileSet::strips * 3 * 22;
+    constexpr std::size_t most_windows =
+        std::size_t{ArenaState::most_together} * TileSet::strips * 3 * 22; // 3 bands of 22 windows.
     with_gates(rule.kind(), [&]<class UsualGates>() HWY_ATTR {
         using Gates = QuickestGates<UsualGates>;
         const GatePair<Gates> gates = {Gates(rule.from(false)), Gates(rule.from(true))};
