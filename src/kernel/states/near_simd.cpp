@@ -161,7 +161,7 @@ template <bool AtRoot, class Entry>
 void look_up(const Entry* table, const PieceOf<std::uint32_t>& starts,
              const PieceOf<std::uint16_t>& numbers, int width, int height, Entry* out,
              std::ptrdiff_t out_stride) {
-    for (int y = 0; y < height; ++y, out += out_stride) {
+    for (std::ptrdiff_t y = 0; y < height; ++y, out += out_stride) {
         for (std::ptrdiff_t first = 0; first < width; first += look_ups_together) {
 #pragma GCC unroll 4
             for (std::ptrdiff_t x = first; x < first + look_ups_together; ++x) {
