@@ -80,7 +80,7 @@ def test_an_ignored_signal_stays_ignored(vivace, board, number):
 )
 def test_copies_of_a_board_do_not_add_up_to_more_than_the_memory(vivace, line):
     if re.search(rb"__[at]san_init", vivace.path.read_bytes()):
-        pytest.xfail("a sanitizer's own memory is most of the process's")
+        pytest.skip("does not apply: a sanitizer takes most of the memory")
     side, limit = 25_600, 80
     row = bytes(range(1, 201)) * (side // 1600)
     name = line.split()[1]
@@ -108,7 +108,7 @@ def test_a_bare_number_of_bytes_gets_a_hint(vivace):
 def sticky_folder():
     """Where the user `nobody` may write to root's files, but not replace them."""
     if os.geteuid() != 0:
-        pytest.xfail("only root can make another user's file")
+        pytest.skip("does not apply: only root can make another user's file")
     with tempfile.TemporaryDirectory(dir="/tmp") as name:
         Path(name).chmod(0o1777)
         yield Path(name)
