@@ -111,6 +111,7 @@ export async function submit(dialog, values) {
   if (!(await page.isVisible(`#${dialog}-dialog`))) await click(dialog);
   for (const [name, value] of Object.entries(values)) {
     const field = page.locator(`#${dialog}-dialog [name=${name}]`);
+    await field.evaluate((input) => (input.value = '')); // Firefox would append to a number.
     await (['edges', 'format'].includes(name) ? field.selectOption(value) : field.fill(value));
   }
   await page.click(`#${dialog}-dialog .primary`);

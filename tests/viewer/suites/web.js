@@ -43,9 +43,9 @@ test('its kernels give the cells of the reference engine', async () => {
     ['B36/S23', '130x90', 'dead'],
     ['B2-a/S12', '200x50', 'wrap'],
     ['B3/S23', '50x90', 'wrap'],
-    ['345/2/4', '90x40', 'wrap'],
     ['B3/S23', '40x40', 'none'],
     ['B2i34c/S23-q', '40x40', 'none'],
+    ['345/2/4', '90x40', 'wrap'],
   ]) {
     await submit('rule', { rule });
     await submit('soup', { seed: 'kernels', size, edges });
