@@ -124,6 +124,7 @@ Pattern PatternAccess::with_cells(Pattern pattern, Cells cells) {
 
 Pattern::Pattern(const std::vector<std::vector<int>>& matrix) : Pattern(matrix, Rule()) {}
 
+// NOLINTNEXTLINE(modernize-pass-by-value): every public function takes a rule by reference.
 Pattern::Pattern(const std::vector<std::vector<int>>& matrix, const Rule& rule) : rule_(rule) {
     const std::int64_t height = std::ssize(matrix);
     const std::int64_t width = matrix.empty() ? 0 : std::ssize(matrix.front());
