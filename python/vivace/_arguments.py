@@ -155,3 +155,26 @@ def overrides(
         optional_text("edges", edges),
         None if sides is None else "x".join(str(count("size", side)) for side in sides),
     )
+
+
+def render_options(
+    scale: float,
+    theme: Theme,
+    grid_lines: bool,
+    area: Rect | None,
+    trail: _core.Pattern | None,
+    frames: int = 0,
+    every: SupportsIndex = 1,
+    fps: float = 0,
+) -> _core.RenderOptions:
+    return _core.render_options(
+        real("scale", scale),
+        text("theme", theme),
+        bool(grid_lines),
+        None if area is None else rect(area),
+        count("frames", frames),
+        whole("every", every),
+        real("fps", fps),
+        universe(),
+        trail,
+    )

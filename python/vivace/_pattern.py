@@ -372,7 +372,9 @@ class Pattern:
         trail: Pattern | None = None,
     ) -> bytes:
         """What `render` would put in a ".png" file."""
-        return _core.to_png(self._value, _render_options(scale, theme, grid_lines, area, trail))
+        return _core.to_png(
+            self._value, _arguments.render_options(scale, theme, grid_lines, area, _trail(trail))
+        )
 
     def render(
         self,
@@ -398,7 +400,9 @@ class Pattern:
             fps: Frames a second, up to 50; 0 picks a pace.
             trail: Cells to shade, such as an `envelope`. In a GIF it grows, so `Pattern()` will do.
         """
-        options = _render_options(scale, theme, grid_lines, area, trail, frames, every, fps)
+        options = _arguments.render_options(
+            scale, theme, grid_lines, area, _trail(trail), frames, every, fps
+        )
         _core.render(self._value, _arguments.output(file), options, _arguments.progress(progress))
 
     def __or__(self, other: Pattern) -> Pattern:
@@ -477,26 +481,5 @@ def _sought(name: str, pattern: Pattern | str) -> _core.Pattern:
     return unwrap(name, parse(pattern) if isinstance(pattern, str) else pattern)
 
 
-def _render_options(
-    scale: float,
-    theme: _arguments.Theme,
-    grid_lines: bool,
-    area: _arguments.Rect | None,
-    trail: Pattern | None,
-    frames: int = 0,
-    every: SupportsIndex = 1,
-    fps: float = 0,
-) -> _core.RenderOptions:
-    if trail is not None and not isinstance(trail, Pattern):
-        raise TypeError("trail: give a Pattern, such as an envelope")
-    return _core.render_options(
-        _arguments.real("scale", scale),
-        _arguments.text("theme", theme),
-        bool(grid_lines),
-        None if area is None else _arguments.rect(area),
-        _arguments.count("frames", frames),
-        _arguments.whole("every", every),
-        _arguments.real("fps", fps),
-        _arguments.universe(),
-        None if trail is None else trail._value,
-    )
+def _trail(pattern: Pattern | None) -> _core.Pattern | None:
+    return None if pattern is None else unwrap("trail", pattern)
