@@ -128,7 +128,7 @@ def test_replace():
     assert (torus.rule, torus.grid, torus.bounds) == ("B36/S23", "T8,6", (2, 1, 3, 3))
     assert torus.comments == ("one", "two")
     assert torus.replace(edges="none").size is None
-    with pytest.raises(vivace.Error, match=r"^edges: .* add size=\(width, height\)"):
+    with pytest.raises(vivace.Error, match=r"^edges: .* width and height with size="):
         GLIDER.replace(edges="wrap")
 
 
