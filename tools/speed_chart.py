@@ -15,12 +15,12 @@ def figure(page: str, row_start: str, column: int, occurrence: int = 0) -> float
 
 def speedups(page: str) -> dict[str, float]:
     return {
-        "Chaos, against Golly's QuickLife": figure(page, "**Geometric mean", 4),
+        "Chaos, against Golly's QuickLife": figure(page, "Geometric mean", 4),
         "Chaos, against lifelib's tiles": figure(page, "Sparse engine", 1),
-        "Structure, against Golly's HashLife": figure(page, "**Geometric mean", 4, occurrence=1),
+        "Structure, against Golly's HashLife": figure(page, "Geometric mean", 4, occurrence=1),
         "Structure, against lifelib's HashLife": figure(page, "Hash engine", 1),
-        "A 4096² board, against lifealg's AVX2": figure(page, "Vivace, AVX-512", 3)
-        / figure(page, "rokicki/lifealg", 3),
+        "A 4096² board, against lifealg's AVX2": figure(page, "Vivace, AVX-512", 3),
+        "More states, against Golly's best": figure(page, "Nine patterns", 1),
         "Reading RLE, against Golly": figure(page, "`rle`", 2),
     }
 
