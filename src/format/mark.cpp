@@ -20,6 +20,23 @@ std::string_view mark_field(std::string_view comment, std::string_view key) {
     return rest.substr(0, rest.find(' '));
 }
 
+/// FNV-1a. The mark does not hold the text, which replacing the rule throughout would change too.
+std::string checksum_of_rule(std::string_view rule) {
+    std::uint64_t sum = 0xcbf29ce484222325;
+    for (const char letter : rule) {
+        sum = (sum ^ static_cast<unsigned char>(letter)) * 0x100000001b3;
+    }
+    return fmt::format("{:016x}", sum);
+}
+
+std::string spell_mark(const CheckpointMark& mark, std::string_view checksum) {
+    const auto& [origin, own] = mark;
+    return fmt::format("{}source={:016x} start={} cells={:016x} at={}{}{}", mark_prefix,
+                       origin.digest, origin.generation.to_string(), own.digest,
+                       own.generation.to_string(), checksum.empty() ? "" : " rule=", checksum);
+}
+
+/// Its rules are still the checksum, until `check_mark` has seen the file's own.
 std::optional<CheckpointMark> parse_mark(std::string_view comment) {
     const auto digest = [&](std::string_view key) {
         const std::string_view digits = mark_field(comment, key);
@@ -36,7 +53,8 @@ std::optional<CheckpointMark> parse_mark(std::string_view comment) {
             {digest("source="), parse_stored_integer(mark_field(comment, "start=")), rule},
             {digest("cells="), parse_stored_integer(mark_field(comment, " at=")), rule}};
         // Fields after these are left for later releases.
-        const bool is_whole = (std::string(comment) + ' ').starts_with(to_comment(mark) + ' ');
+        const bool is_whole =
+            (std::string(comment) + ' ').starts_with(spell_mark(mark, rule) + ' ');
         return is_whole ? std::optional(std::move(mark)) : std::nullopt;
     } catch (const Error&) {
         return std::nullopt;
@@ -56,10 +74,7 @@ std::string rule_for_fingerprint(const Rule& rule, const Grid& grid) {
 }
 
 std::string to_comment(const CheckpointMark& mark) {
-    const auto& [origin, own] = mark;
-    return fmt::format("{}source={:016x} start={} cells={:016x} at={}{}{}", mark_prefix,
-                       origin.digest, origin.generation.to_string(), own.digest,
-                       own.generation.to_string(), own.rule.empty() ? "" : " rule=", own.rule);
+    return spell_mark(mark, checksum_of_rule(mark.own.rule));
 }
 
 std::optional<CheckpointMark> remove_marks(std::vector<std::string>& comments) {
@@ -73,7 +88,7 @@ std::optional<CheckpointMark> remove_marks(std::vector<std::string>& comments) {
 }
 
 void check_mark(CheckpointMark& mark, const Fingerprint& found, std::string_view name) {
-    if (mark.own.rule.empty()) {
+    if (mark.own.rule.empty() || mark.own.rule == checksum_of_rule(found.rule)) {
         mark.origin.rule = mark.own.rule = found.rule;
     }
     if (mark.own != found) {

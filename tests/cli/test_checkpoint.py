@@ -139,7 +139,7 @@ def test_a_truncated_checkpoint_is_refused(vivace):
 
 
 @pytest.mark.parametrize(
-    "edit", [("#G 100", "#G 96"), ("#R B3/S23", "#R B3/S27"), ("#R B3/S23", "#R B3/S23:T999,999")]
+    "edit", [("#G 100", "#G 96"), ("B3/S23", "B3/S27"), ("#R B3/S23", "#R B3/S23:T999,999")]
 )
 def test_a_checkpoint_with_another_generation_rule_or_grid_is_refused(vivace, edit):
     job = ["run", "glider", "-n", 100, "--checkpoint", "saved"]
