@@ -32,8 +32,11 @@ int block_level(const CellKernel& kernel, const Grid& grid) {
 /// A box around the cells of a tile at (x, y), which has some. Long machines are often a row thin.
 CellBox rows_in_use(const StateTile& tile, std::int64_t x, std::int64_t y) {
     const auto in_use = [](const auto& row) { return std::ranges::max(row) != 0; };
-    return {x, y + (std::ranges::find_if(tile, in_use) - tile.begin()), x + word_bits,
-            y + (tile.rend() - std::find_if(tile.rbegin(), tile.rend(), in_use))};
+    std::int64_t end = std::ssize(tile);
+    while (end > 0 && !in_use(tile[end - 1])) {
+        --end;
+    }
+    return {x, y + (std::ranges::find_if(tile, in_use) - tile.begin()), x + word_bits, y + end};
 }
 
 /// What one thread needs to advance a block.
