@@ -33,7 +33,7 @@ std::string spell_mark(const CheckpointMark& mark, std::string_view checksum) {
     const auto& [origin, own] = mark;
     return fmt::format("{}source={:016x} start={} cells={:016x} at={}{}{}", mark_prefix,
                        origin.digest, origin.generation.to_string(), own.digest,
-                       own.generation.to_string(), checksum.empty() ? "" : " rule=", checksum);
+                       own.generation.to_string(), checksum.empty() ? "" : " setup=", checksum);
 }
 
 /// Its rules are still the checksum, until `check_mark` has seen the file's own.
@@ -48,7 +48,7 @@ std::optional<CheckpointMark> parse_mark(std::string_view comment) {
         return std::nullopt;
     }
     try {
-        const std::string rule(mark_field(comment, " rule="));
+        const std::string rule(mark_field(comment, " setup="));
         CheckpointMark mark{
             {digest("source="), parse_stored_integer(mark_field(comment, "start=")), rule},
             {digest("cells="), parse_stored_integer(mark_field(comment, " at=")), rule}};

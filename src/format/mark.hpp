@@ -1,10 +1,10 @@
 /// What makes an ordinary pattern file a checkpoint: one comment, which says where the run began.
 ///
-///     vivace-checkpoint source=0b1d6e2f33a07c41 start=0 cells=1c9e0d4b7a5f2e68 at=5000 rule=...
+///     vivace-checkpoint source=0b1d6e2f33a07c41 start=0 cells=1c9e0d4b7a5f2e68 at=5000 setup=...
 ///
 /// `source` and `start` are the digest and the generation of the pattern that the run began with.
 /// The rest describe the file itself, and expose a damaged copy: a macrocell file that has lost its
-/// last lines is valid. `rule` is a checksum of rule and grid; release 0.1 did not write it.
+/// last lines is valid. `setup` is a checksum of rule and grid; release 0.1 did not write it.
 ///
 /// Every load takes the mark out of the comments and checks it, and every save writes a fresh one
 /// or none, so a mark never outlives the cells that it describes.

@@ -1,7 +1,7 @@
 [M2] (Vivace)
 #R B3/S23
 #G 100
-#C vivace-checkpoint source=09a4f1db73f27ebb start=0 cells=1415b43124dd819a at=100 rule=88da0ca4d5cb99cb
+#C vivace-checkpoint source=09a4f1db73f27ebb start=0 cells=1415b43124dd819a at=100 setup=88da0ca4d5cb99cb
 $$$$$$$.......*$
 4 0 0 0 1
 5 0 0 0 2
