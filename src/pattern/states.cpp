@@ -33,7 +33,7 @@ Cells Cells::from_planes(std::vector<Cells> planes, std::optional<Cells> occupie
         return planes.empty() ? Cells() : std::move(planes.front());
     }
     if (!occupied) {
-        occupied.emplace();
+        occupied = Cells();
         for (const Cells& plane : planes) {
             occupied = *occupied | plane;
         }
