@@ -34,7 +34,7 @@ std::int64_t choose_halo_depth(const Grid& grid) {
 }
 
 /// Messages under way.
-class Traffic {
+class PendingMessages {
 public:
     void send(const Bitmap& rows, int to, int tag) {
         for_each_piece(std::as_bytes(rows.words()), [&](std::span<const std::byte> piece) {
@@ -112,7 +112,7 @@ bool BandStepper::advance_round(const Integer& target, bool wishes_to_go_on) {
         seam_board_->prepare_for(target - generation());
     }
 
-    Traffic traffic;
+    PendingMessages traffic;
     int goes_on = wishes_to_go_on ? 1 : 0;
     traffic.combine(goes_on);
     for (Seam& seam : seams_) {

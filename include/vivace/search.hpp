@@ -1,4 +1,4 @@
-/// Running Life backward, and searching for objects. Both take two-state rules of range 1, run
+/// Running Life backward, and searching for objects. Both take Life-like rules, run
 /// every answer on the engine before giving it, and on one thread always give the same answer.
 #pragma once
 

@@ -9,6 +9,7 @@
 
 #include "core/text/printable.hpp"
 #include "core/text/scan.hpp"
+#include "core/topology.hpp"
 
 namespace vivace {
 namespace {
@@ -126,7 +127,33 @@ std::string write_grid_side(const GridSide& side) {
                        side.shift != 0 ? fmt::format("{:+}", side.shift) : "");
 }
 
+Grid grid_like(const Grid& grid, const GridSide& across, const GridSide& down) {
+    return Grid::parse(fmt::format("{}{},{}", grid.to_string().at(1), write_grid_side(across),
+                                   write_grid_side(down)));
+}
+
 } // namespace
+
+Grid detail::transposed_grid(const Grid& grid) {
+    if (grid.is_unbounded() || grid.topology() == Grid::Topology::sphere) {
+        return grid;
+    }
+    if (grid.is_board() && (grid.width() == 0 || grid.height() == 0)) {
+        return {grid.height(), grid.width(),
+                grid.topology() == Grid::Topology::torus ? Edges::wrap : Edges::dead};
+    }
+    const bool klein = grid.topology() == Grid::Topology::klein_bottle;
+    return grid_like(grid, {grid.height(), klein && grid.mirrors_y(), grid.shift_y()},
+                     {grid.width(), klein && grid.mirrors_x(), grid.shift_x()});
+}
+
+Grid detail::mirrored_grid(const Grid& grid) {
+    if (grid.topology() != Grid::Topology::torus || (grid.shift_x() == 0 && grid.shift_y() == 0)) {
+        return grid;
+    }
+    return grid_like(grid, {grid.width(), false, -grid.shift_x()},
+                     {grid.height(), false, -grid.shift_y()});
+}
 
 Grid::Grid(std::int64_t width, std::int64_t height, Edges edges)
     : topology_(edges == Edges::wrap ? Topology::torus : Topology::plane), has_width_(true),

@@ -22,6 +22,10 @@ struct Point {
 /// dead. `place` may be at most one cell outside, or any distance on a plane or an unshifted torus.
 std::optional<Point> resolve(const Grid& grid, Point place);
 
+Grid transposed_grid(const Grid& grid);
+/// A shifted torus spirals the other way in a mirror. No other grid has a second spelling.
+Grid mirrored_grid(const Grid& grid);
+
 struct RuleAndGrid {
     Rule rule;
     /// Nothing when the text has no suffix.

@@ -3,7 +3,7 @@
 /// A file named *_simd.cpp goes like this (tests/kernel/gates_simd.cpp is a small example):
 ///
 ///     #include "kernel/targets.hpp"            // before any Highway header
-///     #define HWY_TARGET_INCLUDE "engine/dense/lines_simd.cpp"
+///     #define HWY_TARGET_INCLUDE "engine/dense/row_stream_simd.cpp"
 ///     #include <hwy/foreach_target.h>
 ///     #include "kernel/gates-inl.h"
 ///     HWY_BEFORE_NAMESPACE();

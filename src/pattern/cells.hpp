@@ -23,11 +23,11 @@
 #include <vivace/geometry.hpp>
 #include <vivace/pattern.hpp>
 
-#include "pattern/bitmap.hpp"
-#include "pattern/bits.hpp"
-#include "pattern/patch.hpp"
-#include "pattern/thin_patch.hpp"
-#include "pattern/tree.hpp"
+#include "pattern/packed/bitmap.hpp"
+#include "pattern/packed/bits.hpp"
+#include "pattern/packed/patch.hpp"
+#include "pattern/packed/thin_patch.hpp"
+#include "pattern/tree/tree.hpp"
 
 namespace vivace::detail {
 

@@ -4,8 +4,8 @@
 #include <array>
 #include <vector>
 
-#include "pattern/fold.hpp"
-#include "pattern/thin_patch.hpp"
+#include "pattern/packed/thin_patch.hpp"
+#include "pattern/tree/fold.hpp"
 
 namespace vivace::detail {
 namespace {

@@ -7,8 +7,8 @@
 
 #include <cstdint>
 
-#include "pattern/patch.hpp"
-#include "pattern/tree.hpp"
+#include "pattern/packed/patch.hpp"
+#include "pattern/tree/tree.hpp"
 
 namespace vivace::detail {
 

@@ -6,6 +6,7 @@
 
 #include "core/rule/forms.hpp"
 #include "core/system/memory.hpp"
+#include "core/topology.hpp"
 #include "pattern/states.hpp"
 #include "pattern/unions.hpp"
 
@@ -41,42 +42,6 @@ void check_fit(const Cells& cells, const Grid& grid) {
                     box->width.to_string(), box->height.to_string(), box->x.to_string(),
                     box->y.to_string(), describe_size(grid),
                     fits_elsewhere ? "move them onto it" : "use a grid of at least their size"));
-}
-
-/// One side of a grid, as Golly spells it.
-struct GridSide {
-    std::int64_t size = 0;
-    std::int64_t shift = 0;
-    bool mirrored = false;
-};
-
-Grid grid_like(const Grid& grid, const GridSide& across, const GridSide& down) {
-    const auto spell = [](const GridSide& side) {
-        return fmt::format("{}{}{}", side.size, side.mirrored ? "*" : "",
-                           side.shift != 0 ? fmt::format("{:+}", side.shift) : "");
-    };
-    return Grid::parse(fmt::format("{}{},{}", grid.to_string().at(1), spell(across), spell(down)));
-}
-
-Grid transposed_grid(const Grid& grid) {
-    if (grid.is_unbounded() || grid.topology() == Grid::Topology::sphere) {
-        return grid;
-    }
-    if (grid.is_board() && (grid.width() == 0 || grid.height() == 0)) {
-        return {grid.height(), grid.width(),
-                grid.topology() == Grid::Topology::torus ? Edges::wrap : Edges::dead};
-    }
-    const bool klein = grid.topology() == Grid::Topology::klein_bottle;
-    return grid_like(grid, {grid.height(), grid.shift_y(), klein && grid.mirrors_y()},
-                     {grid.width(), grid.shift_x(), klein && grid.mirrors_x()});
-}
-
-/// A shifted torus spirals the other way in a mirror. No other grid has a second spelling.
-Grid mirrored_grid(const Grid& grid) {
-    if (grid.topology() != Grid::Topology::torus || (grid.shift_x() == 0 && grid.shift_y() == 0)) {
-        return grid;
-    }
-    return grid_like(grid, {grid.width(), -grid.shift_x()}, {grid.height(), -grid.shift_y()});
 }
 
 Pattern with_grid_and_cells(Pattern pattern, const Grid& grid, Cells cells) {
@@ -239,19 +204,19 @@ Pattern Pattern::rotated(int quarter_turns) const {
         return turns == 0 ? *this : flipped_x().flipped_y();
     }
     const Pattern transposed =
-        with_grid_and_cells(*this, transposed_grid(grid_), cells_of(*this).transposed());
+        with_grid_and_cells(*this, detail::transposed_grid(grid_), cells_of(*this).transposed());
     return turns == 1 ? transposed.flipped_x() : transposed.flipped_y();
 }
 
 Pattern Pattern::flipped_x() const {
     const Cells flipped = cells_of(*this).flipped_x();
-    return with_grid_and_cells(*this, mirrored_grid(grid_),
+    return with_grid_and_cells(*this, detail::mirrored_grid(grid_),
                                flipped.translated(grid_.has_width() ? grid_.width() - 1 : 0, 0));
 }
 
 Pattern Pattern::flipped_y() const {
     const Cells flipped = cells_of(*this).flipped_y();
-    return with_grid_and_cells(*this, mirrored_grid(grid_),
+    return with_grid_and_cells(*this, detail::mirrored_grid(grid_),
                                flipped.translated(0, grid_.has_height() ? grid_.height() - 1 : 0));
 }
 

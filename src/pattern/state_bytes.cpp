@@ -18,8 +18,7 @@ Word plane_of(const StateWord& states, std::size_t plane) {
     const auto eights = std::bit_cast<std::array<Word, 8>>(states);
     Word bits = 0;
     for (std::size_t i = 0; i < eights.size(); ++i) {
-        const Word spread = (eights[i] >> plane) & low_bit_of_each_byte;
-        bits |= ((spread * 0x0102040810204080U) >> 56U) << (8 * i);
+        bits |= gather_low_bits(eights[i] >> plane) << (8 * i);
     }
     return bits;
 }

@@ -8,7 +8,7 @@
 #include <vivace/error.hpp>
 
 #include "core/text/commas.hpp"
-#include "pattern/bits.hpp"
+#include "pattern/packed/bits.hpp"
 
 namespace vivace::detail {
 namespace {

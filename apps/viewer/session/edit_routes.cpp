@@ -72,7 +72,7 @@ const Piece& held_piece(const Workspace& workspace, const Request& request) {
 
 Reply draw(Workspace& workspace, Request& request) {
     const Pattern stroke = read_stroke(workspace.session, request);
-    workspace.session.edit([&](const Pattern& present) { return overlaid(present, stroke); });
+    workspace.session.edit([&](const Pattern& present) { return covered_with(present, stroke); });
     return {};
 }
 

@@ -34,7 +34,7 @@ Piece kept_on(const Grid& grid, const Piece& piece) {
 
 } // namespace
 
-Pattern overlaid(const Pattern& under, const Pattern& over) {
+Pattern covered_with(const Pattern& under, const Pattern& over) {
     // A bitmap's blank margin, if it stuck out of a large board, would make that a quadtree.
     const Pattern cells = over.cropped(over.bounds().value_or(Rect{}));
     return (under.states() > 2 ? under - cells : under) | cells;
@@ -146,7 +146,7 @@ Rect Editor::join(const std::function<Layers(const Pattern&)>& make) {
     session_.edit([&](const Pattern& present) {
         layers = make(present);
         layers->piece = kept_on(present.grid(), layers->piece);
-        return overlaid(layers->under, layers->piece.cells);
+        return covered_with(layers->under, layers->piece.cells);
     });
     const Rect box = layers->piece.box;
     const std::uint64_t bytes = detail::PatternAccess::cells(layers->under).bytes() +

@@ -14,7 +14,7 @@
 namespace vivace::viewer {
 
 /// The union, in which a cell that both have takes its state from `over`.
-Pattern overlaid(const Pattern& under, const Pattern& over);
+Pattern covered_with(const Pattern& under, const Pattern& over);
 
 /// The first in reading order, as a rectangle of one cell.
 std::optional<Rect> first_live_cell(const Pattern& pattern, const Rect& area);

@@ -20,9 +20,9 @@ constexpr std::size_t most_waypoints = 8;
 constexpr std::chrono::seconds time_between_waypoints{1};
 
 /// Adds up memory, counting each pattern once however many moments share it.
-class Tally {
+class MemorySum {
 public:
-    Tally& add(const Kept& pattern) {
+    MemorySum& add(const Kept& pattern) {
         if (seen_.insert(pattern.get()).second) {
             bytes_ += detail::PatternAccess::cells(*pattern).bytes();
             for (const std::string& comment : pattern->comments()) {
@@ -32,10 +32,10 @@ public:
         return *this;
     }
 
-    Tally& add(const Moment& moment) { return add_all(moment.edits).add(moment.present); }
+    MemorySum& add(const Moment& moment) { return add_all(moment.edits).add(moment.present); }
 
     template <class Range>
-    Tally& add_all(const Range& range) {
+    MemorySum& add_all(const Range& range) {
         for (const auto& each : range) {
             add(each);
         }
@@ -51,11 +51,11 @@ private:
 
 /// What to set aside for kept patterns, given those that must stay.
 std::uint64_t memory_to_keep(const Moment& moment, std::uint64_t memory) {
-    const std::uint64_t needed = Tally().add(moment).bytes();
+    const std::uint64_t needed = MemorySum().add(moment).bytes();
     // The engine and a still each hold the present again.
-    detail::check_memory("viewing this pattern",
-                         static_cast<double>(needed + (2 * Tally().add(moment.present).bytes())),
-                         memory);
+    detail::check_memory(
+        "viewing this pattern",
+        static_cast<double>(needed + (2 * MemorySum().add(moment.present).bytes())), memory);
     return std::max(needed, memory / 8);
 }
 
@@ -182,7 +182,7 @@ Moment Session::now() {
     playback_.cancel();
     Moment moment = moment_;
     moment.present = present();
-    if (is_running_ && Tally().add(moment.present).bytes() > memory_ / 16) {
+    if (is_running_ && MemorySum().add(moment.present).bytes() > memory_ / 16) {
         // A fresh engine shares these cells, which makes room for their edited copy.
         playback_.load(*moment.present, engine_share(memory_, kept_memory_));
     }
@@ -209,7 +209,7 @@ std::optional<Moment> Session::edited(const Moment& from,
     }
     next.edits.push_back(next.present);
     while (next.edits.size() > 2 &&
-           (next.edits.size() > longest_history || Tally().add(next).bytes() > memory_ / 8)) {
+           (next.edits.size() > longest_history || MemorySum().add(next).bytes() > memory_ / 8)) {
         next.edits.erase(next.edits.begin() + 1);
     }
     return next;
@@ -218,8 +218,8 @@ std::optional<Moment> Session::edited(const Moment& from,
 void Session::become(Moment next, std::optional<Moment> previous, std::deque<Moment>& history) {
     std::uint64_t kept = memory_to_keep(next, memory_);
     if (previous) {
-        const std::uint64_t both = Tally().add(next).add(*previous).bytes();
-        if (both + (2 * Tally().add(next.present).bytes()) <= memory_) {
+        const std::uint64_t both = MemorySum().add(next).add(*previous).bytes();
+        if (both + (2 * MemorySum().add(next.present).bytes()) <= memory_) {
             kept = std::max(kept, both);
         }
     }
@@ -292,7 +292,7 @@ void Session::begin_run() {
 void Session::leave_waypoint() {
     const Clock::time_point start = Clock::now();
     if (!is_running_ || start < next_waypoint_ ||
-        Tally().add(moment_.present).bytes() > kept_memory_ / most_waypoints) {
+        MemorySum().add(moment_.present).bytes() > kept_memory_ / most_waypoints) {
         return;
     }
     if (waypoints_.size() == most_waypoints) {
@@ -306,7 +306,7 @@ void Session::leave_waypoint() {
 
 void Session::trim_history() {
     const auto is_over = [&] {
-        return Tally().add(moment_).add_all(undo_).add_all(redo_).add_all(waypoints_).bytes() >
+        return MemorySum().add(moment_).add_all(undo_).add_all(redo_).add_all(waypoints_).bytes() >
                kept_memory_;
     };
     if (undo_.size() > longest_history) {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "pattern/fold.hpp"
+#include "pattern/tree/fold.hpp"
 #include "pattern/unions.hpp"
 
 namespace vivace::detail {

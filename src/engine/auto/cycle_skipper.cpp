@@ -58,7 +58,7 @@ private:
     /// Even, so that a skip keeps the parity that B0 rules need, and a multiple of most periods.
     static constexpr int usual_periods = 120;
 
-    struct Suspicion {
+    struct PossibleCycle {
         Cells cells;
         Integer since;
     };
@@ -70,16 +70,17 @@ private:
 
     void sample(const Integer& generations_left) {
         const Integer now = next_sample_;
-        if (suspicion_) {
-            if (const auto shift = shift_between(suspicion_->cells, inner_->cells(), setup_.grid)) {
-                cycle_ = {now - suspicion_->since, shift->x, shift->y};
+        if (possible_cycle_) {
+            if (const auto shift =
+                    shift_between(possible_cycle_->cells, inner_->cells(), setup_.grid)) {
+                cycle_ = {now - possible_cycle_->since, shift->x, shift->y};
             }
-            suspicion_.reset();
+            possible_cycle_.reset();
             finder_.reset();
         } else if (const auto samples = observe()) {
             const Integer period = *samples * interval_;
             if (generations_left >= 2 * period) {
-                suspicion_ = {inner_->cells(), now};
+                possible_cycle_ = {inner_->cells(), now};
                 next_sample_ = now + period;
                 return;
             }
@@ -136,7 +137,7 @@ private:
     /// Since the last sample.
     double running_seconds_ = 0;
     double sample_seconds_ = 0;
-    std::optional<Suspicion> suspicion_;
+    std::optional<PossibleCycle> possible_cycle_;
     std::optional<Cycle> cycle_;
     Integer skipped_;
 };

@@ -10,7 +10,7 @@
 #include "core/system/pages.hpp"
 #include "core/topology.hpp"
 #include "kernel/states/cell_kernel.hpp"
-#include "pattern/node_store.hpp"
+#include "pattern/tree/node_store.hpp"
 
 namespace vivace::detail {
 

@@ -4,7 +4,7 @@
 #include <array>
 #include <cstddef>
 
-#include "pattern/bitmap.hpp"
+#include "pattern/packed/bitmap.hpp"
 
 namespace vivace::detail {
 

@@ -11,7 +11,7 @@
 #include "engine/cycle_finder.hpp"
 #include "engine/dense/ageing.hpp"
 #include "engine/dense/plain_board.hpp"
-#include "engine/dense/sliced_board.hpp"
+#include "engine/dense/sliced/sliced_board.hpp"
 #include "pattern/states.hpp"
 
 namespace vivace::detail {

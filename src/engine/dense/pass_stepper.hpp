@@ -5,7 +5,7 @@
 #include <span>
 
 #include "kernel/circuit.hpp"
-#include "pattern/bitmap.hpp"
+#include "pattern/packed/bitmap.hpp"
 
 namespace vivace::detail {
 

@@ -16,7 +16,7 @@
 #include <vector>
 
 #include "kernel/circuit.hpp"
-#include "pattern/bitmap.hpp"
+#include "pattern/packed/bitmap.hpp"
 
 namespace vivace::detail {
 

@@ -13,7 +13,7 @@
 #include <span>
 #include <vector>
 
-#include "engine/dense/slicing_plan.hpp"
+#include "engine/dense/sliced/slicing_plan.hpp"
 #include "engine/stepper.hpp"
 
 namespace vivace::detail {

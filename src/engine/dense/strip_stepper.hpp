@@ -16,8 +16,8 @@
 
 #include "core/system/team.hpp"
 #include "engine/dense/pass_stepper.hpp"
-#include "engine/dense/slicer.hpp"
-#include "engine/dense/slicing_plan.hpp"
+#include "engine/dense/sliced/slicer.hpp"
+#include "engine/dense/sliced/slicing_plan.hpp"
 
 namespace vivace::detail {
 

@@ -13,7 +13,7 @@
 #include <vivace/grid.hpp>
 
 #include "engine/gpu/programs.hpp"
-#include "pattern/bitmap.hpp"
+#include "pattern/packed/bitmap.hpp"
 
 namespace vivace::detail::gpu {
 

@@ -5,8 +5,8 @@
 #include <limits>
 
 #include "engine/hash/worker.hpp"
-#include "pattern/fold.hpp"
 #include "pattern/states.hpp"
+#include "pattern/tree/fold.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -63,8 +63,7 @@ Leaf plane_of(const StateSquare& states, std::size_t plane) {
         for (std::size_t x = 0; x < leaf_side; x += 8) {
             Word eight = 0;
             std::memcpy(&eight, &states[y][x], sizeof eight);
-            // The product gathers the low bit of each byte in the top byte.
-            leaf[y] |= (((eight >> plane) & 0x0101010101010101U) * 0x0102040810204080U) >> 56U << x;
+            leaf[y] |= gather_low_bits(eight >> plane) << x;
         }
     }
     return leaf;

@@ -42,12 +42,12 @@ public:
           centre_x_(tree.x + half_side()), centre_y_(tree.y + half_side()),
           // The rest is for marks, stacks and queries, and for how the squares move.
           heap_(tree.store, memory_ - (memory_ / (parts_streams ? 4 : 16))),
-          crew_{heap_, bytes_
-                           ? [this](bool /*odd*/, auto... rest) { bytes_->advance_tiles(rest...); }
-                           : two_state_advancer(setup.rule)} {
-        crew_.workers.push_back(std::make_unique<Worker>(crew_));
+          shared_{heap_,
+                  bytes_ ? [this](bool /*odd*/, auto... rest) { bytes_->advance_tiles(rest...); }
+                         : two_state_advancer(setup.rule)} {
+        shared_.workers.push_back(std::make_unique<Worker>(shared_));
         if (parts_streams) {
-            streams_ = std::make_unique<StreamWorker>(crew_);
+            streams_ = std::make_unique<StreamWorker>(shared_);
         }
     }
 
@@ -140,11 +140,11 @@ private:
         return *assembled_;
     }
 
-    Worker& leader() { return *crew_.workers.front(); }
+    Worker& leader() { return *shared_.workers.front(); }
 
     std::uint64_t work() const {
         std::uint64_t total = streams_ ? streams_->work() : 0;
-        for (const auto& worker : crew_.workers) {
+        for (const auto& worker : shared_.workers) {
             total += worker->work();
         }
         return total;
@@ -159,7 +159,7 @@ private:
     /// Takes back the workers' allowances, and lists every id that is held.
     SquareHeap::Roots stop_for_chores() {
         SquareHeap::Roots roots = {root_, streams_ ? streams_->ids() : std::span<NodeId>()};
-        for (const auto& worker : crew_.workers) {
+        for (const auto& worker : shared_.workers) {
             heap_.give_back(worker->allowance());
             roots.push_back(worker->ids());
         }
@@ -184,11 +184,11 @@ private:
         if (outcome == Outcome::done) {
             generation_ += generations;
             pace_.finished(generations, cost);
-            crew_.batch_size = std::min(2 * crew_.batch_size, largest_batch);
+            shared_.batch_size = std::min(2 * shared_.batch_size, largest_batch);
         } else if (outcome == Outcome::interrupted) {
             pace_.interrupted(cost);
-        } else if (outcome == Outcome::too_large && crew_.batch_size > 1) {
-            crew_.batch_size = 1;
+        } else if (outcome == Outcome::too_large && shared_.batch_size > 1) {
+            shared_.batch_size = 1;
         } else if (generations > 1) {
             pace_.gave_up(generations, cost, outcome == Outcome::too_large);
         } else {
@@ -199,7 +199,7 @@ private:
 
     /// A step like the last keeps its name, and so finds its memos.
     void name_step(const Integer& generations, bool odd) {
-        HashStep& step = crew_.step;
+        HashStep& step = shared_.step;
         if (step.generations == generations && step.from_odd_generation == odd) {
             return;
         }
@@ -219,14 +219,14 @@ private:
         if (streams_) {
             streams_->abandon();
         }
-        for (const auto& worker : crew_.workers) {
+        for (const auto& worker : shared_.workers) {
             worker->abandon();
         }
     }
 
     Outcome compute_step(const SquareHeap::KeepGoing& keep_going) {
         const std::uint64_t work_before = work();
-        const std::uint64_t allowed_work = pace_.allowed_work(crew_.step.generations >> scale_);
+        const std::uint64_t allowed_work = pace_.allowed_work(shared_.step.generations >> scale_);
         bool too_dear = false;
         const auto worth_going_on = [&] {
             // Finding its place again takes a resumed step some time. If it could be stopped before
@@ -243,7 +243,7 @@ private:
         const auto wants_help = [&] {
             // More workers hold more squares, which a heap that is short of room cannot afford.
             return threads_ > 1 && leader().work() >= alone_until &&
-                   crew_.batch_size == largest_batch;
+                   shared_.batch_size == largest_batch;
         };
 
         SquareHeap::Room room = SquareHeap::Room::made;
@@ -259,8 +259,8 @@ private:
         // A collection loses most results of pairs, so a step that needs many may never end.
         constexpr std::uint64_t most_collections_of_pairs = 2;
         while (room == SquareHeap::Room::made) {
-            crew_.stop = false;
-            crew_.out_of_room = false;
+            shared_.stop = false;
+            shared_.out_of_room = false;
             if (streams_ ? streams_->advance(root_, level_, worth_going_on)
                          : work_on(worth_going_on, wants_help)) {
                 --level_;
@@ -273,7 +273,7 @@ private:
             if (too_dear || stop_wanted_) {
                 return too_dear ? Outcome::too_dear : Outcome::interrupted;
             }
-            if (crew_.out_of_room) {
+            if (shared_.out_of_room) {
                 room = heap_.make_room(stop_for_chores(), keep_going);
             }
         }
@@ -298,15 +298,15 @@ private:
         if (!team_) {
             team_.emplace(threads_);
         }
-        while (std::ssize(crew_.workers) < team_->size()) {
-            crew_.workers.push_back(std::make_unique<Worker>(crew_));
+        while (std::ssize(shared_.workers) < team_->size()) {
+            shared_.workers.push_back(std::make_unique<Worker>(shared_));
         }
         heap_.set_team(&*team_);
         team_->run([&](int member) {
             try {
-                member == 0 ? leader().lead(keep_going) : crew_.workers[member]->help();
+                member == 0 ? leader().lead(keep_going) : shared_.workers[member]->help();
             } catch (...) {
-                crew_.stop = true;
+                shared_.stop = true;
                 throw;
             }
         });
@@ -333,7 +333,7 @@ private:
     /// all that the step can reach. Returns false if the heap needs room first.
     bool fit_root() {
         const auto least_level = static_cast<Level>(std::max<std::uint64_t>(
-            (crew_.step.generations - 1).bit_width() + 3, leaf_level + 3 + scale_));
+            (shared_.step.generations - 1).bit_width() + 3, leaf_level + 3 + scale_));
         const NodeStore& store = *heap_.store();
         Allowance& allowance = leader().allowance();
         while (true) {
@@ -379,7 +379,7 @@ private:
     Clock::time_point next_poll_;
     std::optional<Team> team_;
     SquareHeap heap_;
-    Crew crew_;
+    SharedWork shared_;
     std::uint64_t numbering_before_step_ = heap_.numbering();
     std::unique_ptr<StreamWorker> streams_;
     std::optional<Cells> assembled_;

@@ -9,7 +9,7 @@
 
 #include <vivace/error.hpp>
 
-#include "pattern/bits.hpp"
+#include "pattern/packed/bits.hpp"
 
 namespace vivace::detail {
 namespace {

@@ -14,7 +14,7 @@
 #include <vector>
 
 #include "core/system/team.hpp"
-#include "pattern/node_store.hpp"
+#include "pattern/tree/node_store.hpp"
 
 namespace vivace::detail {
 
@@ -47,7 +47,7 @@ struct Allowance {
 };
 
 /// The most squares that one call may add.
-constexpr std::size_t most_added_at_once = 576;
+constexpr std::size_t most_added_at_once = 2304;
 
 class SquareHeap {
 public:

@@ -6,8 +6,9 @@
 namespace vivace::detail {
 namespace {
 
-/// Looks a batch up in three sweeps, each of which fetches what the next will read: the slots,
-/// then the squares that they name. `place(number)` is where a square lies, and
+/// Looks a batch up in sweeps that have no branches, each of which fetches what the next will read:
+/// the slots, then the squares that they name. What is left is nearly all new, so the branches of
+/// the last sweep are predictable. `place(number)` is where a square lies, and
 /// `create(number, square)` puts one there.
 template <class Square, class Place, class Create>
 void find_or_add(std::span<const Square> squares, const SquareIndex& index, NumberBlock& block,
@@ -29,19 +30,29 @@ void find_or_add(std::span<const Square> squares, const SquareIndex& index, Numb
         lookups[count] = {hash, i};
         count += is_empty(squares[i]) ? 0 : 1;
     }
-    for (const Lookup& lookup : std::span(lookups).first(count)) {
-        const std::uint32_t first =
-            slot(lookup.hash).load(std::memory_order_relaxed) ^ (lookup.hash & ~mask);
-        const std::uint32_t second =
-            slot(lookup.hash + 1).load(std::memory_order_relaxed) ^ (lookup.hash & ~mask);
-        const std::uint32_t likely = std::min(first, second);
-        const Square* const square = place(likely <= mask ? likely : 0);
+    for (const auto [hash, position] : std::span(lookups).first(count)) {
+        // Without the rest of the hash, an entry that had it is a number, and any other is larger.
+        std::uint32_t likely = mask + 1;
+#pragma GCC unroll 3
+        for (std::uint32_t i = 0; i < 3; ++i) {
+            likely =
+                std::min(likely, slot(hash + i).load(std::memory_order_acquire) ^ (hash & ~mask));
+        }
+        likely &= mask;
+        ids[position] = sign * static_cast<NodeId>(likely);
+        const Square* const square = place(likely);
         __builtin_prefetch(square);
         __builtin_prefetch(reinterpret_cast<const char*>(square + 1) -
                            (sizeof(Square) > sizeof(Node) ? 1 : 0));
     }
+    std::size_t unfound = 0;
+    for (const Lookup lookup : std::span(lookups).first(count)) {
+        const Square& likely = *place(sign * ids[lookup.position]);
+        lookups[unfound] = lookup;
+        unfound += same_square(likely, squares[lookup.position]) ? 0 : 1;
+    }
     std::uint32_t next = block.next;
-    for (const auto [hash, position] : std::span(lookups).first(count)) {
+    for (const auto [hash, position] : std::span(lookups).first(unfound)) {
         const Square& square = squares[position];
         std::uint32_t entry = 0;
         for (std::uint32_t at = hash;; ++at) {

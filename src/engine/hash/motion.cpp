@@ -4,7 +4,7 @@
 #include <bit>
 
 #include "core/topology.hpp"
-#include "pattern/fold.hpp"
+#include "pattern/tree/fold.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -164,7 +164,7 @@ std::optional<bool> MotionTable::pass_each_other(NodeId rising, NodeId other, Le
     if (level > highest_level) {
         return false;
     }
-    if (std::exchange(numbering_, crew_.heap.numbering()) != crew_.heap.numbering()) {
+    if (std::exchange(numbering_, shared_.heap.numbering()) != shared_.heap.numbering()) {
         blocks_.clear();
     }
     const std::optional<unsigned> back = directions(other, level, allowance);
@@ -206,7 +206,7 @@ std::optional<unsigned> MotionTable::directions(NodeId id, Level level, Allowanc
     if (known.has_directions != 0) {
         return static_cast<unsigned>(known.directions);
     }
-    SquareHeap& heap = crew_.heap;
+    SquareHeap& heap = shared_.heap;
     const Quad quarters = heap.nodes()[id].quarters;
     unsigned shared = all_directions;
     const auto narrow_by = [&](std::span<const NodeId> parts) {
@@ -220,7 +220,7 @@ std::optional<unsigned> MotionTable::directions(NodeId id, Level level, Allowanc
         return true;
     };
     if (level == tile_level) {
-        shared = directions_of_tile(crew_.advance_tiles, heap.leaves(), quarters);
+        shared = directions_of_tile(shared_.advance_tiles, heap.leaves(), quarters);
     } else if (!narrow_by(quarters) || !heap.reserve(allowance, 5, 0)) {
         return std::nullopt;
     } else if (shared != 0) {
@@ -243,9 +243,9 @@ MotionTable::Lanes MotionTable::lanes(NodeId id, Level level, unsigned axis) {
         return known.lanes;
     }
     Lanes all = 0;
-    const Quad quarters = crew_.heap.nodes()[id].quarters;
+    const Quad quarters = shared_.heap.nodes()[id].quarters;
     if (level == tile_level) {
-        const Tile rows = rows_of(crew_.heap.leaves(), quarters);
+        const Tile rows = rows_of(shared_.heap.leaves(), quarters);
         for (std::uint32_t y = 0; y < word_bits; ++y) {
             for (Word rest = rows[y]; rest != 0; rest &= rest - 1) {
                 all |= Lanes{1} << (line_at(axis, std::countr_zero(rest), y, word_bits - 1) /

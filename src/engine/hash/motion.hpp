@@ -25,7 +25,7 @@ bool has_opposed_streams(const Cells& cells, const Rule& rule);
 /// What is known of the squares of a heap.
 class MotionTable {
 public:
-    explicit MotionTable(Crew& crew) : crew_(crew) {}
+    explicit MotionTable(SharedWork& shared) : shared_(shared) {}
 
     /// Whether `rising` travels NW, N, NE or E, and `other` the opposite way in lanes that are
     /// clear of it. Nothing if the heap needs room first.
@@ -51,7 +51,7 @@ private:
     std::optional<unsigned> directions(NodeId id, Level level, Allowance& allowance);
     Lanes lanes(NodeId id, Level level, unsigned axis);
 
-    Crew& crew_;
+    SharedWork& shared_;
     std::uint64_t numbering_ = 0;
     /// By id.
     std::vector<std::unique_ptr<std::array<Entry, block_size>>> blocks_;

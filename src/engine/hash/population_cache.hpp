@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "pattern/tree.hpp"
+#include "pattern/tree/tree.hpp"
 
 namespace vivace::detail {
 

@@ -60,13 +60,13 @@ bool StreamWorker::solve(Level level, Span span, std::size_t first) {
             return false;
         }
         for (std::size_t i = first; i < end; ++i) {
-            quads_[i - first] = memo_of(stack_[i], crew_.step.name);
+            quads_[i - first] = memo_of(stack_[i], shared_.step.name);
         }
         heap_.add(std::span(quads_).first(end - first), &stack_[first], plain().allowance());
     }
     const std::size_t claims = claimed_.size();
     for (std::size_t next = first; next < end;) {
-        for (; next < end && stack_.size() - end < crew_.batch_size; ++next) {
+        for (; next < end && stack_.size() - end < shared_.batch_size; ++next) {
             const NodeId id = stack_[next];
             if (heap_.result(id).load(std::memory_order_relaxed) == no_result) {
                 claimed_.push_back(id);
@@ -111,7 +111,7 @@ bool StreamWorker::advance_apart(Level level, Span span, std::size_t first) {
         const std::optional<bool> passing = motion_.pass_each_other(
             layer_of(pair, 1), layer_of(pair, 0), level, plain().allowance());
         if (!passing) {
-            crew_.out_of_room = true;
+            shared_.out_of_room = true;
             return false;
         }
         if (*passing) {
@@ -138,7 +138,7 @@ bool StreamWorker::run_layers(Level level, Span span, std::size_t first) {
             squares[i] = layer_of(stack_[first + i], layer);
         }
         plain().begin(squares, level, span);
-        crew_.stop = false;
+        shared_.stop = false;
         plain().lead(*keep_going_);
         if (!plain().finished()) {
             return false;
@@ -173,9 +173,9 @@ bool StreamWorker::advance_tiles(Span span, std::size_t first) {
         }
         std::iota(quads_[i].begin(), quads_[i].end(), 4 * i);
     }
-    const unsigned generations = crew_.step.of_tile(span == Span::full);
-    crew_.advance_tiles(false, generations, merged_.data(), std::span(quads_).first(count),
-                        centres_[0].data());
+    const unsigned generations = shared_.step.of_tile(span == Span::full);
+    shared_.advance_tiles(false, generations, merged_.data(), std::span(quads_).first(count),
+                          centres_[0].data());
     for (std::size_t i = 0; i < count; ++i) {
         Leaf& centre = centres_[0][i];
         centres_[1][i] =
@@ -199,15 +199,13 @@ bool StreamWorker::advance_by_parts(Level level, Span span, std::size_t first) {
         return false;
     }
     for (std::size_t layer = 0; layer < layers_.size(); ++layer) {
-        std::array<Quad, largest_batch> corners;
-        std::array<NodeId, 5 * largest_batch> middles;
         for (std::size_t i = 0; i < count; ++i) {
-            corners[i] = heap_.nodes()[layer_of(pair_in(stack_[first + i], span), layer)].quarters;
-            list_straddling(heap_.nodes(), corners[i], &quads_[5 * i]);
+            corners_[i] = heap_.nodes()[layer_of(pair_in(stack_[first + i], span), layer)].quarters;
+            list_straddling(heap_.nodes(), corners_[i], &quads_[5 * i]);
         }
-        heap_.add(std::span(quads_).first(5 * count), middles.data(), plain().allowance());
+        heap_.add(std::span(quads_).first(5 * count), middles_.data(), plain().allowance());
         for (std::size_t i = 0; i < count; ++i) {
-            list_nine(corners[i], &middles[5 * i], &layers_[layer][9 * i]);
+            list_nine(corners_[i], &middles_[5 * i], &layers_[layer][9 * i]);
         }
     }
     push_pairs(9 * count);
@@ -245,7 +243,7 @@ bool StreamWorker::advance_by_parts(Level level, Span span, std::size_t first) {
 
 bool StreamWorker::reserve(std::size_t nodes, std::size_t leaves) {
     if (!heap_.reserve(plain().allowance(), nodes, leaves)) {
-        crew_.out_of_room = true;
+        shared_.out_of_room = true;
         return false;
     }
     return true;

@@ -24,10 +24,11 @@ public:
     /// Each level takes a little of the call stack.
     static constexpr Level highest_level = 200;
 
-    explicit StreamWorker(Crew& crew) : crew_(crew), heap_(crew.heap), motion_(crew) {}
+    explicit StreamWorker(SharedWork& shared)
+        : shared_(shared), heap_(shared.heap), motion_(shared) {}
 
-    /// Replaces `root` by its result for the crew's step. False if it was stopped first, by
-    /// `keep_going` or with the crew `out_of_room`.
+    /// Replaces `root` by its result for the shared step. False if it was stopped first, by
+    /// `keep_going` or by `out_of_room`.
     bool advance(Layers& root, Level level, const std::function<bool()>& keep_going);
 
     /// Drops what is unfinished. The results so far stay in the heap.
@@ -55,9 +56,9 @@ private:
     void push_pairs(std::size_t count);
     /// The top `count` of the stack are the results of the `count` below. Pops both.
     void publish(std::size_t count);
-    Worker& plain() { return *crew_.workers.front(); }
+    Worker& plain() { return *shared_.workers.front(); }
 
-    Crew& crew_;
+    SharedWork& shared_;
     SquareHeap& heap_;
     MotionTable motion_;
     const std::function<bool()>* keep_going_ = nullptr;
@@ -69,6 +70,8 @@ private:
 
     std::array<std::array<NodeId, most_added_at_once>, 2> layers_{};
     std::array<Quad, most_added_at_once> quads_{};
+    std::array<Quad, largest_batch> corners_{};
+    std::array<NodeId, 5 * largest_batch> middles_{};
     alignas(Pages::alignment) std::array<Leaf, 4 * largest_batch> merged_{};
     alignas(Pages::alignment) std::array<std::array<Leaf, largest_batch>, 2> centres_{};
 };

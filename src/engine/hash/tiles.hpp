@@ -6,7 +6,7 @@
 #include <span>
 
 #include "kernel/circuit.hpp"
-#include "pattern/node_store.hpp"
+#include "pattern/tree/node_store.hpp"
 
 namespace vivace::detail {
 

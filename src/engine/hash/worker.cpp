@@ -23,7 +23,7 @@ void Worker::abandon() {
 
 void Worker::lead(const std::function<bool()>& keep_going) {
     constexpr std::size_t effort_between_questions = 512;
-    while (!frames_.empty() && !crew_.stop.load(std::memory_order_relaxed)) {
+    while (!frames_.empty() && !shared_.stop.load(std::memory_order_relaxed)) {
         move();
         if (++effort_ >= effort_between_questions) {
             effort_ = 0;
@@ -32,7 +32,7 @@ void Worker::lead(const std::function<bool()>& keep_going) {
             }
         }
     }
-    crew_.stop = true;
+    shared_.stop = true;
 }
 
 void Worker::move() {
@@ -42,8 +42,8 @@ void Worker::move() {
                        : frame.move == Move::regroup ? regroup(frame)
                                                      : join(frame);
     if (!moved) {
-        crew_.out_of_room = true;
-        crew_.stop = true;
+        shared_.out_of_room = true;
+        shared_.stop = true;
     }
 }
 
@@ -69,7 +69,7 @@ bool Worker::open(Frame& frame) {
             return false;
         }
         for (std::size_t i = 0; i < count; ++i) {
-            quads_[i] = memo_of(list[i], crew_.step.name);
+            quads_[i] = memo_of(list[i], shared_.step.name);
         }
         heap_.add(std::span(quads_).first(count), list, allowance_);
     }
@@ -105,8 +105,8 @@ bool Worker::take_centres(const Frame& frame) {
     if (tiles) {
         for (std::size_t first = 0; first < count; first += leaves_.size()) {
             const std::size_t size = std::min(leaves_.size(), count - first);
-            crew_.advance_tiles(false, 0, heap_.leaves(), std::span(quads_).subspan(first, size),
-                                leaves_.data());
+            shared_.advance_tiles(false, 0, heap_.leaves(), std::span(quads_).subspan(first, size),
+                                  leaves_.data());
             heap_.add(std::span(leaves_).first(size), list + first, allowance_);
         }
     } else {
@@ -127,11 +127,11 @@ bool Worker::pick(Frame& frame) {
         }
         return true;
     }
-    if (heap_.shared() && crew_.hungry.load(std::memory_order_relaxed) > 0) {
+    if (heap_.shared() && shared_.idle_workers.load(std::memory_order_relaxed) > 0) {
         offer_work();
     }
     const std::size_t end = frame.next_missing < frame.offered ? frame.offered : frame.batch;
-    const std::size_t most = std::min(end - frame.next_missing, crew_.batch_size);
+    const std::size_t most = std::min(end - frame.next_missing, shared_.batch_size);
     const bool tiles = frame.level == tile_level;
     if (!heap_.reserve(allowance_, tiles ? 0 : 5 * most, tiles ? most : 0)) {
         return false;
@@ -195,10 +195,10 @@ void Worker::gather_quads(const Frame& frame) {
 
 void Worker::advance_tiles(const Frame& frame) {
     const std::size_t count = frame.parts - frame.batch;
-    const HashStep& step = crew_.step;
+    const HashStep& step = shared_.step;
     const unsigned generations = step.of_tile(frame.span == Span::full);
-    crew_.advance_tiles(step.from_odd_generation, generations, heap_.leaves(),
-                        std::span(batch_quads_).first(count), leaves_.data());
+    shared_.advance_tiles(step.from_odd_generation, generations, heap_.leaves(),
+                          std::span(batch_quads_).first(count), leaves_.data());
     heap_.add(std::span(leaves_).first(count), ids_.data(), allowance_);
     publish(frame, ids_.data());
 }

@@ -27,7 +27,7 @@
 
 #include "engine/hash/heap.hpp"
 #include "engine/hash/tiles.hpp"
-#include "pattern/tree.hpp"
+#include "pattern/tree/tree.hpp"
 
 namespace vivace::detail {
 
@@ -81,7 +81,7 @@ inline void list_nine(const Quad& quarters, const NodeId* five, NodeId* nine) {
 constexpr std::size_t largest_batch = most_added_at_once / 9;
 
 /// What the workers share. It changes only while they are stopped, but for the atomics.
-struct Crew {
+struct SharedWork {
     SquareHeap& heap;
     TileAdvancer advance_tiles;
     HashStep step{};
@@ -91,12 +91,12 @@ struct Crew {
     alignas(Pages::alignment) std::atomic<bool> stop = false;
     std::atomic<bool> out_of_room = false;
     /// How many workers are asking for work.
-    alignas(Pages::alignment) std::atomic<int> hungry = 0;
+    alignas(Pages::alignment) std::atomic<int> idle_workers = 0;
 };
 
 class Worker {
 public:
-    explicit Worker(Crew& crew) : crew_(crew), heap_(crew.heap) {}
+    explicit Worker(SharedWork& shared) : shared_(shared), heap_(shared.heap) {}
 
     /// How far to advance a square: not at all, by the rest of the step, or by its full time.
     enum class Span : std::uint8_t { none, partial, full };
@@ -108,17 +108,17 @@ public:
 
     /// How far the nine parts of a square go, and then the four.
     Span first_half(Level level, Span span) const {
-        return span == Span::full || crew_.step.generations.bit(level - 3) ? Span::full
-                                                                           : Span::none;
+        return span == Span::full || shared_.step.generations.bit(level - 3) ? Span::full
+                                                                             : Span::none;
     }
     Span second_half(Level level, Span span) const {
-        return span == Span::full || crew_.step.lowest_bit < level - 3 ? span : Span::none;
+        return span == Span::full || shared_.step.lowest_bit < level - 3 ? span : Span::none;
     }
 
-    /// Works until the crew stops. It stops the crew when it has finished, or when `keep_going`,
-    /// which it asks every few microseconds, says so.
+    /// Works until all are told to stop. It tells them so when it has finished, or when
+    /// `keep_going`, which it asks every few microseconds, says so.
     void lead(const std::function<bool()>& keep_going);
-    /// Does what is offered until the crew stops.
+    /// Does what is offered until all are told to stop.
     void help();
 
     /// Drops what is unfinished. The results so far stay in the heap.
@@ -184,7 +184,7 @@ private:
     bool offer(Frame& frame, std::size_t kept);
     void ask_for_work(const Frame* waiting);
 
-    Crew& crew_;
+    SharedWork& shared_;
     SquareHeap& heap_;
     Allowance allowance_;
     std::vector<Frame> frames_;

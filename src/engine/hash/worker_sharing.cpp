@@ -25,7 +25,7 @@ void Worker::help() {
     constexpr unsigned refusals_before_a_nap = 32;
     constexpr std::chrono::microseconds nap{200};
     unsigned refusals = 0;
-    while (!crew_.stop.load(std::memory_order_relaxed)) {
+    while (!shared_.stop.load(std::memory_order_relaxed)) {
         if (!frames_.empty()) {
             refusals = 0;
             move();
@@ -65,11 +65,11 @@ bool Worker::offer(Frame& frame, std::size_t kept) {
     if (!worth_offering(count, frame.level)) {
         return false;
     }
-    for (const auto& other : crew_.workers) {
+    for (const auto& other : shared_.workers) {
         Inbox& inbox = other->inbox_;
         Level limit = inbox.wanted_below.load(std::memory_order_relaxed);
         if (frame.level < limit && inbox.wanted_below.compare_exchange_strong(limit, 0)) {
-            --crew_.hungry;
+            --shared_.idle_workers;
             inbox.level = frame.level;
             inbox.span = frame.span;
             inbox.count = static_cast<std::uint32_t>(count);
@@ -89,10 +89,10 @@ void Worker::ask_for_work(const Frame* waiting) {
     constexpr unsigned patience = 256;
     inbox_.wanted_below =
         waiting != nullptr ? waiting->level + 1 : std::numeric_limits<Level>::max();
-    ++crew_.hungry;
+    ++shared_.idle_workers;
     unsigned spins = 0;
     while (!inbox_.full.load(std::memory_order_relaxed) &&
-           !crew_.stop.load(std::memory_order_relaxed) &&
+           !shared_.stop.load(std::memory_order_relaxed) &&
            (waiting == nullptr || !others_have_finished(*waiting))) {
         if (++spins == patience) {
             std::this_thread::yield();
@@ -102,7 +102,7 @@ void Worker::ask_for_work(const Frame* waiting) {
     }
     effort_ += spins;
     if (inbox_.wanted_below.exchange(0) != 0) {
-        --crew_.hungry;
+        --shared_.idle_workers;
         return;
     }
     for (spins = 1; !inbox_.full.load(std::memory_order_acquire); ++spins) {

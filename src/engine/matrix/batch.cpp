@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "engine/dense/ageing.hpp"
-#include "engine/dense/slicer.hpp"
+#include "engine/dense/sliced/slicer.hpp"
 #include "kernel/simd.hpp"
 #include "pattern/states.hpp"
 

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "engine/dense/slab.hpp"
+#include "engine/dense/sliced/slab.hpp"
 #include "engine/matrix/matrix.hpp"
 
 namespace vivace::detail {

@@ -10,8 +10,8 @@
 
 #include <vivace/error.hpp>
 
+#include "pattern/packed/thin_patch.hpp"
 #include "pattern/states.hpp"
-#include "pattern/thin_patch.hpp"
 
 namespace vivace::detail {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <cstddef>
 
-#include "pattern/bitmap.hpp"
+#include "pattern/packed/bitmap.hpp"
 
 namespace vivace::detail {
 

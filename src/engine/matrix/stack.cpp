@@ -57,7 +57,7 @@ public:
             boards_done_ += part_of(boards_, batch).count;
         });
         if (cancelled_) {
-            throw_cancelled();
+            throw Cancelled("the step was cancelled, and the board is as it was");
         }
         if (!stops_.frame_stride) {
             is_storing_ = true;
@@ -290,10 +290,6 @@ void check_options(const StepOptions& options, std::size_t boards) {
                                 options.populations.size(),
                                 ((options.generations + 1) * boards).to_string()));
     }
-}
-
-void throw_cancelled() {
-    throw Cancelled("the step was cancelled, and the board is as it was");
 }
 
 void step_stack(const Stack& boards, const Stack& out, const StepOptions& options) {

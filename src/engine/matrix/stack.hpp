@@ -18,8 +18,6 @@ namespace vivace::detail {
 /// and the populations suit this many boards.
 void check_options(const StepOptions& options, std::size_t boards);
 
-[[noreturn]] void throw_cancelled();
-
 /// Puts the boards' later generation in `out`, which has their shape and may share their memory.
 /// On an error or a cancellation, nothing has changed. The options have been checked.
 void step_stack(const Stack& boards, const Stack& out, const StepOptions& options);

@@ -12,8 +12,8 @@
 
 #include "core/system/machine.hpp"
 #include "core/system/team.hpp"
-#include "engine/dense/line_layout.hpp"
 #include "engine/dense/row_stream.hpp"
+#include "engine/dense/sliced/line_layout.hpp"
 #include "engine/matrix/matrix.hpp"
 #include "engine/matrix/stack.hpp"
 

@@ -4,7 +4,7 @@
 #include <bit>
 #include <limits>
 
-#include "pattern/bits.hpp"
+#include "pattern/packed/bits.hpp"
 
 namespace vivace::detail::sparse {
 namespace {

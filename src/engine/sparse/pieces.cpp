@@ -5,7 +5,7 @@
 #include <limits>
 #include <tuple>
 
-#include "pattern/pixels.hpp"
+#include "pattern/packed/pixels.hpp"
 
 namespace vivace::detail::sparse {
 namespace {

@@ -11,7 +11,7 @@
 #include "format/macrocell/macrocell.hpp"
 #include "format/text/writing.hpp"
 #include "pattern/cells.hpp"
-#include "pattern/fold.hpp"
+#include "pattern/tree/fold.hpp"
 
 namespace vivace::detail {
 namespace {

@@ -24,7 +24,7 @@
 #include <vivace/integer.hpp>
 #include <vivace/io.hpp>
 
-#include "pattern/bitmap.hpp"
+#include "pattern/packed/bitmap.hpp"
 
 namespace vivace::detail {
 

@@ -47,7 +47,7 @@ Word pack_cell_bytes(const char* bytes, std::size_t count) {
     for (std::size_t done = 0; done < count; done += sizeof(Word)) {
         Word eight = 0;
         std::memcpy(&eight, bytes + done, sizeof(Word));
-        word |= (eight * 0x0102040810204080) >> 56U << done; // Gathers the lowest bit of each byte.
+        word |= gather_low_bits(eight) << done;
     }
     return word & low_bits(static_cast<std::int64_t>(count));
 }

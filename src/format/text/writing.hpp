@@ -11,7 +11,7 @@
 
 #include "core/system/limits.hpp"
 #include "format/bytes/sink.hpp"
-#include "pattern/bitmap.hpp"
+#include "pattern/packed/bitmap.hpp"
 
 namespace vivace::detail {
 

@@ -134,12 +134,6 @@ TEST(RuleFile, IsFoundByNameAndNeverByPath) {
     std::filesystem::remove_all(folder);
 }
 
-TEST(RuleFile, IsFoundAfterAPattern) {
-    const std::string_view text = "\n@RULE A\none\n@RULE B\ntwo\n@RULE C\n";
-    EXPECT_EQ(detail::find_rule_file_text(text, "B"), "@RULE B\ntwo");
-    EXPECT_EQ(detail::find_rule_file_text(text, "D"), std::nullopt);
-}
-
 TEST(RuleFile, ABrokenOneGetsItsLineAndCause) {
     const std::string tree = "@RULE T\n@TREE\nnum_states=2\nnum_neighbors=4\nnum_nodes=2\n";
     const std::vector<std::pair<std::string, std::string>> causes = {

@@ -4,7 +4,7 @@
 
 #include "engine/dense/dense.hpp"
 #include "engine/dense/row_window.hpp"
-#include "engine/dense/sliced_board.hpp"
+#include "engine/dense/sliced/sliced_board.hpp"
 #include "support/oracle.hpp"
 
 namespace vivace::detail {
@@ -112,7 +112,7 @@ TEST(Dense, EveryPlanGivesTheSameCells) {
             SlicingPlan plan{.layout = LineLayout::of_board(grid.width(), wraps, lanes, across),
                              .wraps_y = wraps,
                              .slabs = between(random, 1, 3),
-                             .workbenches = 2};
+                             .scratches = 2};
             plan.depth = between(random, 1, grid.height() / plan.slabs / plan.layout.bands());
             SlicedBoard sliced(bitmap_of(board), plan, team);
             std::vector<std::int64_t> counted(generations);

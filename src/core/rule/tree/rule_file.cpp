@@ -220,16 +220,6 @@ std::string_view rule_file_name(std::string_view text) {
     return scan::trim(text.substr(0, text.find_first_of("\r\n")));
 }
 
-std::optional<std::string_view> find_rule_file_text(std::string_view text, std::string_view name) {
-    for (; !text.empty(); scan::take_line(text)) {
-        if (text.starts_with(rule_heading) && is_rule_file_text(text) &&
-            rule_file_name(text) == name) {
-            return text.substr(0, text.find("\n@RULE"));
-        }
-    }
-    return std::nullopt;
-}
-
 RuleDefinition read_rule_file(std::string_view text, std::uint64_t memory) {
     return define_from_rule_text(with_line_feeds(scan::trim(text)), 0, memory);
 }

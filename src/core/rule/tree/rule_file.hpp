@@ -37,8 +37,6 @@ std::optional<RuleDefinition> load_rule_file(std::string_view name,
 bool is_rule_file_text(std::string_view text);
 /// The name on its first line.
 std::string_view rule_file_name(std::string_view text);
-/// The rule file of that name within `text`, such as what follows a pattern. It starts a line.
-std::optional<std::string_view> find_rule_file_text(std::string_view text, std::string_view name);
 
 RuleDefinition read_rule_file(std::string_view text, std::uint64_t memory);
 

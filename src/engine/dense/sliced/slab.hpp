@@ -20,7 +20,7 @@
 #include <vector>
 
 #include "core/system/pages.hpp"
-#include "engine/dense/line_layout.hpp"
+#include "engine/dense/sliced/line_layout.hpp"
 #include "kernel/circuit.hpp"
 
 namespace vivace::detail {

@@ -2,7 +2,7 @@
 /// it is held transposed, and turned back a band at a time for those who need rows.
 #pragma once
 
-#include "pattern/patch.hpp"
+#include "pattern/packed/patch.hpp"
 
 namespace vivace::detail {
 

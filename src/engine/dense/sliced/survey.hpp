@@ -6,7 +6,7 @@
 
 #include <vivace/geometry.hpp>
 
-#include "engine/dense/slab.hpp"
+#include "engine/dense/sliced/slab.hpp"
 
 namespace vivace::detail {
 

@@ -1,4 +1,4 @@
-#include "pattern/thin_patch.hpp"
+#include "pattern/packed/thin_patch.hpp"
 
 #include <algorithm>
 #include <vector>

@@ -1,11 +1,11 @@
-#include "pattern/patch.hpp"
+#include "pattern/packed/patch.hpp"
 
 #include <algorithm>
 #include <bit>
 #include <vector>
 
 #include "core/system/limits.hpp"
-#include "pattern/pixels.hpp"
+#include "pattern/packed/pixels.hpp"
 
 namespace vivace::detail {
 namespace {

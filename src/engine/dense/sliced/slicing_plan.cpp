@@ -1,4 +1,4 @@
-#include "engine/dense/slicing_plan.hpp"
+#include "engine/dense/sliced/slicing_plan.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -98,14 +98,13 @@ std::optional<SlicingPlan> plan_slicing(const BoardShape& shape, Circuit::Kind k
     const auto slabs = static_cast<double>(plan.slabs);
     const double slab_bytes = Bitmap::bytes_needed(shape.width, slab_rows + 1);
     const double copy_allowance = std::max(16 * mebibyte, bytes / 16);
-    plan.workbenches =
-        static_cast<int>(std::clamp<double>(copy_allowance / slab_bytes, 1, threads));
+    plan.scratches = static_cast<int>(std::clamp<double>(copy_allowance / slab_bytes, 1, threads));
     const std::int64_t ring = (slab_rows / bands) + 2 + (2 * plan.depth);
     const double halos =
         4 * static_cast<double>(plan.depth) * line_bytes / static_cast<double>(bands);
     plan.extra_bytes =
         (slabs * ((static_cast<double>(ring) * (line_bytes + (2 * sizeof(Word*)))) + halos)) -
-        bytes + (plan.workbenches * (slab_bytes + line_bytes));
+        bytes + (plan.scratches * (slab_bytes + line_bytes));
     return plan;
 }
 

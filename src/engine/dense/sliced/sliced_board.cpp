@@ -1,12 +1,12 @@
-#include "engine/dense/sliced_board.hpp"
+#include "engine/dense/sliced/sliced_board.hpp"
 
 #include <algorithm>
 #include <atomic>
 #include <numeric>
 
 #include "engine/cycle_finder.hpp"
-#include "engine/dense/survey.hpp"
-#include "pattern/bits.hpp"
+#include "engine/dense/sliced/survey.hpp"
+#include "pattern/packed/bits.hpp"
 
 namespace vivace::detail {
 
@@ -26,23 +26,23 @@ SlicedBoard::SlicedBoard(Bitmap&& board, const SlicingPlan& plan, Team& team)
         const std::vector<Word> halo(slabs_[0].halo_words());
         halos_.assign(plan.slabs, {Halos{halo, halo}, Halos{halo, halo}});
     }
-    for (int i = 0; i < std::min(plan.workbenches, team.size()); ++i) {
-        workbenches_.push_back({Slicer(plan.layout), Bitmap(board.width(), slab_rows_.longest())});
+    for (int i = 0; i < std::min(plan.scratches, team.size()); ++i) {
+        scratches_.push_back({Slicer(plan.layout), Bitmap(board.width(), slab_rows_.longest())});
     }
 
     memory_ = std::move(board);
-    relay_slabs([this](std::size_t slab, Workbench& bench) {
-        std::ranges::copy(memory_of(slab), bench.rows.words().begin());
-        bench.slicer.slice(slabs_[slab], bench.rows);
+    relay_slabs([this](std::size_t slab, Scratch& scratch) {
+        std::ranges::copy(memory_of(slab), scratch.rows.words().begin());
+        scratch.slicer.slice(slabs_[slab], scratch.rows);
         give_halos(slab, turn_);
     });
 }
 
 Bitmap SlicedBoard::release() && {
-    relay_slabs([this](std::size_t slab, Workbench& bench) {
-        bench.slicer.unslice(slabs_[slab], bench.rows);
+    relay_slabs([this](std::size_t slab, Scratch& scratch) {
+        scratch.slicer.unslice(slabs_[slab], scratch.rows);
         const std::span<Word> memory = memory_of(slab);
-        std::copy_n(bench.rows.words().begin(), memory.size(), memory.begin());
+        std::copy_n(scratch.rows.words().begin(), memory.size(), memory.begin());
     });
     return std::move(memory_);
 }
@@ -56,9 +56,9 @@ std::span<Word> SlicedBoard::memory_of(std::size_t slab) {
 template <class Convert>
 void SlicedBoard::relay_slabs(Convert convert) {
     team_->run([&](std::size_t member) {
-        for (std::size_t slab = member; member < workbenches_.size() && slab < slabs_.size();
-             slab += workbenches_.size()) {
-            convert(slab, workbenches_[member]);
+        for (std::size_t slab = member; member < scratches_.size() && slab < slabs_.size();
+             slab += scratches_.size()) {
+            convert(slab, scratches_[member]);
         }
     });
 }
@@ -161,16 +161,16 @@ void SlicedBoard::visit_row(std::int64_t y, bool writing, Use use) {
     const std::int64_t row = y - slab_rows_.start(index);
     const std::int64_t band = slab.bands.part_of(row);
     const auto line = slab.lines().subspan(row - slab.bands.start(band), 1);
-    Workbench& bench = workbenches_[0];
-    const auto row_of = [&bench](std::int64_t /*line*/, std::int64_t which) {
-        return bench.rows.row(which);
+    Scratch& scratch = scratches_[0];
+    const auto row_of = [&scratch](std::int64_t /*line*/, std::int64_t which) {
+        return scratch.rows.row(which);
     };
     if (!writing || plan_.layout.bands() > 1) {
-        bench.slicer.unslice(line, row_of);
+        scratch.slicer.unslice(line, row_of);
     }
-    use(bench.rows.row(band));
+    use(scratch.rows.row(band));
     if (writing) {
-        bench.slicer.slice(line, row_of);
+        scratch.slicer.slice(line, row_of);
     }
 }
 

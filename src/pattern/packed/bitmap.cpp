@@ -1,4 +1,4 @@
-#include "pattern/bitmap.hpp"
+#include "pattern/packed/bitmap.hpp"
 
 #include <algorithm>
 #include <cmath>

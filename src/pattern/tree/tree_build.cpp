@@ -1,8 +1,8 @@
 // The operations that make trees.
 #include <algorithm>
 
-#include "pattern/fold.hpp"
-#include "pattern/tree.hpp"
+#include "pattern/tree/fold.hpp"
+#include "pattern/tree/tree.hpp"
 
 namespace vivace::detail {
 namespace {

@@ -1,15 +1,15 @@
-#include "engine/dense/slab.hpp"
+#include "engine/dense/sliced/slab.hpp"
 
 #include <algorithm>
 #include <utility>
 
-#include "engine/dense/survey.hpp"
+#include "engine/dense/sliced/survey.hpp"
 
 #include "kernel/targets.hpp"
-#define HWY_TARGET_INCLUDE "engine/dense/slab_simd.cpp"
+#define HWY_TARGET_INCLUDE "engine/dense/sliced/slab_simd.cpp"
 #include <hwy/foreach_target.h>
 
-#include "engine/dense/sweep-inl.h"
+#include "engine/dense/sliced/sweep-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace vivace::detail::HWY_NAMESPACE {

@@ -6,7 +6,7 @@
 
 #include <vivace/grid.hpp>
 
-#include "engine/dense/line_layout.hpp"
+#include "engine/dense/sliced/line_layout.hpp"
 #include "kernel/circuit.hpp"
 
 namespace vivace::detail {
@@ -33,7 +33,7 @@ struct SlicingPlan {
     /// Generations per pass.
     std::int64_t depth = 1;
     /// How many slabs may be re-laid at once, each through a copy.
-    int workbenches = 1;
+    int scratches = 1;
     /// The memory needed beside the bitmap's own.
     double extra_bytes = 0;
 };

@@ -14,9 +14,9 @@
 #include <vivace/geometry.hpp>
 
 #include "core/system/team.hpp"
-#include "engine/dense/slab.hpp"
-#include "engine/dense/slicer.hpp"
-#include "engine/dense/slicing_plan.hpp"
+#include "engine/dense/sliced/slab.hpp"
+#include "engine/dense/sliced/slicer.hpp"
+#include "engine/dense/sliced/slicing_plan.hpp"
 
 namespace vivace::detail {
 
@@ -50,7 +50,7 @@ public:
 
 private:
     /// What one thread needs to re-lay a slab.
-    struct Workbench {
+    struct Scratch {
         Slicer slicer;
         Bitmap rows;
     };
@@ -79,7 +79,7 @@ private:
     Bitmap memory_;
     Split slab_rows_;
     std::vector<Slab> slabs_;
-    std::vector<Workbench> workbenches_;
+    std::vector<Scratch> scratches_;
     std::vector<std::array<Halos, 2>> halos_;
     std::size_t turn_ = 0;
 };

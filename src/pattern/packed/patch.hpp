@@ -8,8 +8,8 @@
 
 #include <vivace/geometry.hpp>
 
-#include "pattern/bitmap.hpp"
-#include "pattern/bits.hpp"
+#include "pattern/packed/bitmap.hpp"
+#include "pattern/packed/bits.hpp"
 
 namespace vivace::detail {
 

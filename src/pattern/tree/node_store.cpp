@@ -1,4 +1,4 @@
-#include "pattern/node_store.hpp"
+#include "pattern/tree/node_store.hpp"
 
 #include <algorithm>
 #include <atomic>

@@ -9,7 +9,7 @@
 
 #include <vivace/geometry.hpp>
 
-#include "pattern/bitmap.hpp"
+#include "pattern/packed/bitmap.hpp"
 
 namespace vivace::detail {
 
@@ -112,6 +112,11 @@ constexpr Bits combine_bits(SetOperation operation, Bits a, Bits b) {
         return a | b;
     }
     return operation == SetOperation::both ? a & b : a & ~b;
+}
+
+/// The lowest bit of each of eight bytes, as one byte.
+constexpr Word gather_low_bits(Word eight) {
+    return ((eight & 0x0101010101010101U) * 0x0102040810204080U) >> 56U;
 }
 
 } // namespace vivace::detail

@@ -1,4 +1,4 @@
-#include "engine/dense/line_layout.hpp"
+#include "engine/dense/sliced/line_layout.hpp"
 
 #include <algorithm>
 

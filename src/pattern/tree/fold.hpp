@@ -16,7 +16,7 @@
 #include <vector>
 
 #include "core/system/limits.hpp"
-#include "pattern/node_store.hpp"
+#include "pattern/tree/node_store.hpp"
 
 namespace vivace::detail {
 

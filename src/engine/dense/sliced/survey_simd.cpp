@@ -1,4 +1,4 @@
-#include "engine/dense/survey.hpp"
+#include "engine/dense/sliced/survey.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -6,10 +6,10 @@
 #include "engine/cycle_finder.hpp"
 
 #include "kernel/targets.hpp"
-#define HWY_TARGET_INCLUDE "engine/dense/survey_simd.cpp"
+#define HWY_TARGET_INCLUDE "engine/dense/sliced/survey_simd.cpp"
 #include <hwy/foreach_target.h>
 
-#include "engine/dense/rim-inl.h"
+#include "engine/dense/sliced/rim-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace vivace::detail::HWY_NAMESPACE {

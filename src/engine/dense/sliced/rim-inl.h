@@ -7,7 +7,7 @@
 #define VIVACE_ENGINE_DENSE_RIM_INL_H
 #endif
 
-#include "engine/dense/line_layout.hpp"
+#include "engine/dense/sliced/line_layout.hpp"
 #include "kernel/logic-inl.h"
 
 HWY_BEFORE_NAMESPACE();

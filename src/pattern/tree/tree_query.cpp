@@ -2,9 +2,9 @@
 #include <algorithm>
 #include <bit>
 
-#include "pattern/fold.hpp"
-#include "pattern/pixels.hpp"
-#include "pattern/tree.hpp"
+#include "pattern/packed/pixels.hpp"
+#include "pattern/tree/fold.hpp"
+#include "pattern/tree/tree.hpp"
 
 namespace vivace::detail {
 namespace {

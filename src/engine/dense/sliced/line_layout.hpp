@@ -19,7 +19,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "pattern/bitmap.hpp"
+#include "pattern/packed/bitmap.hpp"
 
 namespace vivace::detail {
 

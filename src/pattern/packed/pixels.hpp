@@ -7,7 +7,7 @@
 #include <cstring>
 #include <span>
 
-#include "pattern/bitmap.hpp"
+#include "pattern/packed/bitmap.hpp"
 
 namespace vivace::detail {
 

@@ -1,13 +1,13 @@
-#include "engine/dense/slicer.hpp"
+#include "engine/dense/sliced/slicer.hpp"
 
 #include <algorithm>
 #include <array>
 
 #include "kernel/targets.hpp"
-#define HWY_TARGET_INCLUDE "engine/dense/slicer_simd.cpp"
+#define HWY_TARGET_INCLUDE "engine/dense/sliced/slicer_simd.cpp"
 #include <hwy/foreach_target.h>
 
-#include "engine/dense/rim-inl.h"
+#include "engine/dense/sliced/rim-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace vivace::detail::HWY_NAMESPACE {

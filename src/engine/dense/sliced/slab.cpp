@@ -1,4 +1,4 @@
-#include "engine/dense/slab.hpp"
+#include "engine/dense/sliced/slab.hpp"
 
 #include <algorithm>
 #include <memory>

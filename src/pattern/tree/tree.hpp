@@ -14,8 +14,8 @@
 
 #include <vivace/geometry.hpp>
 
-#include "pattern/node_store.hpp"
-#include "pattern/patch.hpp"
+#include "pattern/packed/patch.hpp"
+#include "pattern/tree/node_store.hpp"
 
 namespace vivace::detail {
 

@@ -1,4 +1,4 @@
-#include "engine/dense/slicer.hpp"
+#include "engine/dense/sliced/slicer.hpp"
 
 #include <algorithm>
 

@@ -9,7 +9,7 @@
 #include <span>
 
 #include "core/system/pages.hpp"
-#include "engine/dense/slab.hpp"
+#include "engine/dense/sliced/slab.hpp"
 
 namespace vivace::detail {
 

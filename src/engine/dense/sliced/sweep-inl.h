@@ -15,7 +15,7 @@
 #include <array>
 #include <type_traits>
 
-#include "engine/dense/rim-inl.h"
+#include "engine/dense/sliced/rim-inl.h"
 #include "kernel/gates-inl.h"
 
 // A lambda that was left as a call would put the sweep's registers in memory.
