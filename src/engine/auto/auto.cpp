@@ -175,7 +175,7 @@ std::unique_ptr<Stepper> make_auto_stepper(Cells cells, const Setup& setup, Cloc
         grid.is_unbounded() ? plane_candidates(setup) : grid_candidates(setup);
     if (const auto found = std::ranges::find(candidates, first, &Candidate::engine);
         found != candidates.end()) {
-        std::iter_swap(candidates.begin(), found);
+        std::rotate(candidates.begin(), found, found + 1);
     }
     return make_chooser(std::move(cells), setup, std::move(candidates), std::move(clock));
 }

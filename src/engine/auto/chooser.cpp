@@ -19,25 +19,11 @@ public:
 
     Engine engine() const override { return pool_.engine(); }
     Integer generation() const override { return pool_.current().generation(); }
-    Cells cells() override {
-        return Charged {
-            *this
-        } -> cells();
-    }
-    Integer population() override {
-        return Charged {
-            *this
-        } -> population();
-    }
-    std::optional<Rect> bounds() override {
-        return Charged {
-            *this
-        } -> bounds();
-    }
+    Cells cells() override { return timed()->cells(); }
+    Integer population() override { return timed()->population(); }
+    std::optional<Rect> bounds() override { return timed()->bounds(); }
     void draw(const Viewport& viewport, std::span<std::uint8_t> pixels) override {
-        Charged {
-            *this
-        } -> draw(viewport, pixels);
+        timed()->draw(viewport, pixels);
     }
 
     void advance_to(const Integer& target, const Poll& poll) override {
@@ -66,16 +52,17 @@ private:
     }
 
     /// Queries count against an engine: for a caller that asks after each step, they are the job.
-    struct Charged {
+    struct TimedQuery {
         Chooser& chooser;
         double start = chooser.clock_();
 
         Stepper* operator->() const { return &chooser.pool_.current(); }
-        ~Charged() { chooser.outcome_.seconds += chooser.clock_() - start; }
+        ~TimedQuery() { chooser.outcome_.seconds += chooser.clock_() - start; }
     };
+    TimedQuery timed() { return {*this}; }
 
     double handover_seconds(std::size_t engine) const {
-        if (!pool_.can_take_over(engine)) {
+        if (!pool_.can_take_over(engine, schedule_.leader())) {
             return std::numeric_limits<double>::infinity();
         }
         // With no quadtree to build or expand, it costs a small part of the usual.
@@ -95,6 +82,7 @@ private:
         turn_ = schedule_.next(pool_.holder().value_or(schedule_.leader()),
                                (target - generation()).to_double(),
                                [&](std::size_t engine) { return handover_seconds(engine); });
+        is_starting_ = schedule_.is_starting(turn_->engine);
         const Stepper* const waiting = pool_.find(turn_->engine);
         if (waiting == &pool_.current() ||
             (waiting != nullptr &&
@@ -103,11 +91,11 @@ private:
             return;
         }
         const double start = clock_();
-        pool_.hand_over(turn_->engine);
+        pool_.hand_over(turn_->engine, schedule_.leader());
         schedule_.note_fresh_start(turn_->engine);
         outcome_.handover_seconds = clock_() - start;
-        // An engine's first moments, with cold caches and untouched memory, would understate it.
         turn_->seconds = std::max(turn_->seconds, outcome_.handover_seconds);
+        is_starting_ = schedule_.is_starting(turn_->engine);
     }
 
     /// Runs the engine whose turn it is, to the target or the turn's end. False if cancelled.
@@ -116,16 +104,32 @@ private:
         const Integer furthest = generation();
         const Integer from = stepper.generation();
         const double start = clock_();
-        const double deadline = start + turn_->seconds - outcome_.seconds;
         bool cancelled = false;
         stepper.advance_to(target, [&](const Integer& reached) {
             cancelled = cancelled || !poll(std::max(reached, furthest));
-            return !cancelled && clock_() < deadline;
+            const double seconds = outcome_.seconds + clock_() - start;
+            note_progress(seconds, outcome_.generations + (reached - from).to_double());
+            return !cancelled && seconds < turn_->seconds;
         });
         pool_.follow(turn_->engine);
         outcome_.seconds += clock_() - start;
         outcome_.generations += (stepper.generation() - from).to_double();
         return !cancelled;
+    }
+
+    /// Finds the first part of the outcome, given the turn's totals so far.
+    void note_progress(double seconds, double generations) {
+        if (!is_starting_ || generations <= outcome_.first_generations) {
+            return;
+        }
+        if (!schedule_.learns(turn_->engine)) {
+            is_starting_ = false;
+            turn_->seconds += seconds;
+        } else if (seconds > turn_->seconds / 2) {
+            return;
+        }
+        outcome_.first_seconds = seconds;
+        outcome_.first_generations = generations;
     }
 
     /// The engine whose turn it was has run out of memory.
@@ -144,7 +148,8 @@ private:
 
     std::size_t untried_engine() const {
         for (std::size_t engine = 0; engine < failed_at_.size(); ++engine) {
-            if (failed_at_[engine] != generation() && pool_.can_take_over(engine)) {
+            if (failed_at_[engine] != generation() &&
+                pool_.can_take_over(engine, schedule_.leader())) {
                 return engine;
             }
         }
@@ -160,6 +165,8 @@ private:
     /// A turn may span many calls.
     std::optional<Turn> turn_;
     Outcome outcome_;
+    /// Whether the turn may still be in its first part.
+    bool is_starting_ = false;
 };
 
 } // namespace

@@ -34,10 +34,13 @@ public:
         const auto found = std::ranges::find(steppers_, current_, &std::unique_ptr<Stepper>::get);
         return parked_ ? std::nullopt : std::optional<std::size_t>(found - steppers_.begin());
     }
-    bool can_take_over(std::size_t engine) const {
+    /// The cells of a `leader` that is a little behind say as much as the current ones.
+    bool can_take_over(std::size_t engine, std::size_t leader) const {
         const Candidate& candidate = candidates_[engine];
+        Stepper& sample =
+            candidate.traits.learns && find(leader) != nullptr ? *find(leader) : *current_;
         return can_hold(candidate.engine, current_->bounds()) &&
-               (find(engine) != nullptr || !candidate.suits || candidate.suits(*current_));
+               (find(engine) != nullptr || !candidate.suits || candidate.suits(sample));
     }
 
     /// Whether a handover would be between tiles and a board on the plane.
@@ -61,9 +64,15 @@ public:
                candidates_.begin();
     }
 
-    /// Starts `engine` afresh on the current cells.
-    void hand_over(std::size_t engine) {
-        one_at_a_time_ ? park_current() : drop_all_but_current();
+    /// Starts `engine` afresh on the current cells. The one that waits is the `leader`, if alive.
+    void hand_over(std::size_t engine, std::size_t leader) {
+        if (one_at_a_time_) {
+            park_current();
+        } else if (engine != leader && find(leader) != nullptr && find(leader) != current_) {
+            park(current_->cells(), current_->generation(), this->engine(), leader);
+        } else {
+            drop_all_but_current();
+        }
         start(engine, current_->cells(), current_->generation());
     }
     /// Makes `engine` current, if it is alive and has caught up.
@@ -99,18 +108,21 @@ private:
         current_ = find(engine);
         parked_.reset();
     }
-    void park(Cells cells, const Integer& generation, Engine engine) {
+    void park(Cells cells, const Integer& generation, Engine engine,
+              std::optional<std::size_t> kept = {}) {
         // The reference engine holds cells as they are, so it can stand in for any other.
         parked_ = make_stepper(Engine::reference, std::move(cells),
                                {setup_.rule, setup_.grid, generation});
         parked_for_ = engine;
         current_ = parked_.get();
-        drop_all_but_current();
+        drop_all_but_current(kept);
     }
     void park_current() { park(current_->cells(), current_->generation(), engine()); }
-    void drop_all_but_current() {
+    void drop_all_but_current(std::optional<std::size_t> kept = {}) {
         for (std::size_t engine = 0; engine < steppers_.size(); ++engine) {
-            drop_unless_current(engine);
+            if (engine != kept) {
+                drop_unless_current(engine);
+            }
         }
     }
 

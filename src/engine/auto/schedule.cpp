@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace vivace::detail {
 namespace {
@@ -33,7 +34,9 @@ Schedule::Schedule(const std::vector<EngineTraits>& engines) {
 
 double Schedule::trial_allowance(const Record& challenger, double generations_left) const {
     const Record& leader = records_[leader_];
-    const double seconds_left = generations_left / std::max(leader.rate, 1e-9);
+    // One slow turn, such as one in which memory grew, does not put the finish far off.
+    const double seconds_left =
+        generations_left / std::max({leader.rate, leader.earlier_rate, 1e-9});
     if (leader_seconds_ < challenger.next_trial || challenger.traits.top_rate < leader.rate ||
         leader_seconds_ + seconds_left < shortest_contested_job ||
         (challenger.traits.learns && (leader.traits.implies_chaos || leader.is_learning))) {
@@ -68,20 +71,22 @@ void Schedule::choose_leader(std::size_t holder, const HandoverGuess& handover_s
 Turn Schedule::next(std::size_t holder, double generations_left,
                     const HandoverGuess& handover_seconds) {
     choose_leader(holder, handover_seconds);
-    // Only one engine may wait, so a second trial in a row would cost the leader its memory.
-    for (std::size_t engine = 0; holder == leader_ && engine < records_.size(); ++engine) {
+    // A learner may take long to pass an engine that got ahead in a trial, so others need not wait
+    // for that. The leader does get a turn between any two trials.
+    for (std::size_t engine = 0; !was_trial_ && engine < records_.size(); ++engine) {
         Record& challenger = records_[engine];
         const double allowance = trial_allowance(challenger, generations_left);
-        if (engine == leader_ || allowance < shortest_turn) {
+        if (engine == leader_ || engine == holder || allowance < shortest_turn) {
             continue;
         }
         // The cells may have to come back too.
         const double handover = std::max(handover_seconds(engine), challenger.handover_seconds);
-        const bool affordable = allowance >= 4 * handover;
         const bool learns = challenger.traits.learns;
-        const double pause = std::isinf(handover)    ? hopeless_pause
-                             : affordable && !learns ? 2
-                                                     : 1.25;
+        // Beside another learner, one that has lost would show nothing new in less time.
+        const double shortest =
+            learns && records_[leader_].traits.learns ? challenger.seconds_since_start : 0;
+        const bool affordable = allowance >= std::max(4 * handover, shortest);
+        const double pause = std::isinf(handover) || (affordable && !learns) ? 2 : 1.25;
         challenger.next_trial = leader_seconds_ * pause;
         if (affordable) {
             challenger.last_trial = leader_seconds_;
@@ -97,20 +102,30 @@ Turn Schedule::next(std::size_t holder, double generations_left,
 }
 
 void Schedule::record(const Turn& turn, const Outcome& outcome) {
+    // What the first part took beyond the later pace does not count towards the rate.
+    double delay = 0;
+    if (outcome.generations > outcome.first_generations) {
+        const double pace = (outcome.seconds - outcome.first_seconds) /
+                            (outcome.generations - outcome.first_generations);
+        delay = std::max(outcome.first_seconds - (pace * outcome.first_generations), 0.0);
+    }
+    was_trial_ = turn.is_trial;
     Record& record = records_[turn.engine];
     (turn.is_trial ? record.trial_seconds : leader_seconds_) +=
         outcome.handover_seconds + outcome.seconds;
-    record.handover_seconds = std::max(record.handover_seconds, outcome.handover_seconds);
+    record.handover_seconds = std::max(
+        record.handover_seconds, outcome.handover_seconds + (record.traits.learns ? 0 : delay));
     record.seconds_since_start += outcome.seconds;
-    record.seconds_since_progress += outcome.seconds;
+    record.seconds_since_progress += outcome.seconds - delay;
     const double seconds = std::max(record.seconds_since_progress, 1e-9);
     if (outcome.generations > 0) {
         record.is_learning =
             record.traits.learns && outcome.generations / seconds > winning_margin * record.rate;
-        record.rate = outcome.generations / seconds;
+        record.earlier_rate = std::exchange(record.rate, outcome.generations / seconds);
         record.seconds_since_progress = 0;
         record.last_progress = outcome.generations;
     } else {
+        record.earlier_rate = 0;
         // The step in hand may well be as long as the last turn's.
         record.rate = std::min(record.rate, record.last_progress / seconds);
     }

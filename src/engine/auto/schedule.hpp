@@ -49,6 +49,11 @@ struct Outcome {
     double handover_seconds = 0;
     double seconds = 0;
     double generations = 0;
+    /// The part of both that says little of an engine that has just got the cells. A steady one has
+    /// cold caches and untouched memory until its first progress, and may still be laying the cells
+    /// out. A learner's lasts until its last progress in the first half of the turn.
+    double first_seconds = 0;
+    double first_generations = 0;
 };
 
 /// The seconds that moving the cells to an engine would take: infinite if it cannot take them.
@@ -72,12 +77,16 @@ public:
     void retire(std::size_t engine, std::size_t successor);
 
     std::size_t leader() const { return leader_; }
+    bool learns(std::size_t engine) const { return records_[engine].traits.learns; }
+    /// Whether it has not run since it got the cells.
+    bool is_starting(std::size_t engine) const { return records_[engine].seconds_since_start == 0; }
 
 private:
     struct Record {
         EngineTraits traits;
-        /// Generations per second, as last measured.
+        /// Generations per second, as last measured and the time before.
         double rate = 0;
+        double earlier_rate = 0;
         double handover_seconds = 0;
         double seconds_since_start = 0;
         double seconds_since_progress = 0;
@@ -100,6 +109,7 @@ private:
     std::size_t leader_ = 0;
     /// The time of all turns that were not trials.
     double leader_seconds_ = 0;
+    bool was_trial_ = false;
 };
 
 } // namespace vivace::detail

@@ -128,7 +128,7 @@ Leaf rising_cells(std::span<const Leaf, 4> quarters, const Leaf& centre, unsigne
 
 bool has_opposed_streams(const Cells& cells, const Rule& rule) {
     constexpr double least_tiles = 100;
-    constexpr double least_share = 0.1;
+    constexpr double least_share = 0.02;
     const Tree tree = cells.tree();
     if (tree.empty() || tree.level <= tile_level) {
         return false;

@@ -84,6 +84,31 @@ TEST(Schedule, LeavesAPatternThatGrewHugeInATrialWhereItIs) {
     }
 }
 
+TEST(Schedule, JudgesAnEngineByWhatFollowsItsStart) {
+    const auto free = [](std::size_t) { return 0.0; };
+    for (const bool learns : {false, true}) {
+        Schedule schedule({{}, {.learns = learns}});
+        schedule.record({0, 1}, {.seconds = 1, .generations = 1000});
+        schedule.record(
+            {1, 1, true},
+            {.seconds = 1, .generations = 500, .first_seconds = 0.9, .first_generations = 10});
+        EXPECT_EQ(schedule.next(1, 1e9, free).engine, 1);
+        EXPECT_EQ(schedule.leader(), 1);
+    }
+}
+
+TEST(Schedule, TriesAThirdEngineWhileTheLeaderIsBehindTheSecond) {
+    const auto free = [](std::size_t) { return 0.0; };
+    Schedule schedule({{.learns = true}, {}, {.learns = true}});
+    schedule.record({0, 1}, {.seconds = 1, .generations = 1000});
+    schedule.record({0, 1}, {.seconds = 1, .generations = 1000});
+    schedule.record({1, 0.1, true}, {.seconds = 0.1, .generations = 1});
+    const Turn leaders = schedule.next(1, 1e9, free);
+    ASSERT_EQ(leaders.engine, 0);
+    schedule.record(leaders, {.seconds = leaders.seconds});
+    EXPECT_EQ(schedule.next(1, 1e9, free).engine, 2);
+}
+
 TEST(Schedule, NeverHandsOverCellsThatWouldTakeTooLongToMove) {
     Schedule schedule({{.learns = true}, {}});
     for (int turns = 0; turns < 50; ++turns) {
