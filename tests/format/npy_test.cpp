@@ -25,6 +25,29 @@ TEST(Npy, IsReadInAnyTypeAndOrder) {
     EXPECT_EQ(parse(npy_file("|u1", "2, 0", "")).grid(), Grid(0, 2));
 }
 
+TEST(Npy, IsReadInAnyShape) {
+    for (const auto& [width, height] : {std::pair{3, 2000}, {8, 3}, {9, 3}, {70'001, 2}}) {
+        std::string items;
+        Pattern expected;
+        expected.set_rule(Rule("/2/3"));
+        expected.set_grid(Grid(width, height));
+        for (int i = 0; i < width * height; ++i) {
+            const int state = i % 997 == 5 ? 2 : i % 53 == 1 || i % 199 == 0 ? 1 : 0;
+            items += static_cast<char>(state);
+            if (state != 0) {
+                expected.set_state(i % width, i / width, state);
+            }
+        }
+        const std::string shape = std::to_string(height) + ", " + std::to_string(width);
+        EXPECT_EQ(parse(npy_file("|u1", shape, items), {.rule = expected.rule()}), expected);
+    }
+}
+
+TEST(Npy, TakesABitForEachCellOfAThinBoard) {
+    const std::string file = npy_file("|u1", "400000, 1", std::string(400'000, '\1'));
+    EXPECT_EQ(parse(file, {.memory = 1 << 20}).population(), 400'000);
+}
+
 TEST(Npy, RefusesWhatIsNoBoard) {
     expect_refusals({{npy_file("|i1", "1, 2", "\0\xff"s), "row 1, column 2 is -1"},
                      {npy_file("|u1", "2,", "\0\1"s), "1 dimension"},

@@ -1,7 +1,7 @@
 /// Advances a board whose edges are mirrored or shifted, which the lanes of a slab cannot follow.
 ///
 /// The board is copied into a window with a ring of cells around it. Before each generation, every
-/// cell of the ring is set, one by one, to the cell of the board that it stands for. What happens
+/// cell of the ring is set to the cell of the board that it stands for. What happens
 /// beyond the ring never reaches the board.
 #pragma once
 
@@ -27,12 +27,18 @@ private:
     /// Where a cell lies in the slab.
     struct Place {
         std::uint32_t line;
-        std::uint32_t word : 26;
-        std::uint32_t bit : 6;
+        std::uint32_t word;
+        std::uint32_t bit;
     };
+    /// Some cells of the ring in one word, and how they follow from one word of the board.
     struct Link {
-        Place source;
-        Place ring;
+        Word ring_bits;
+        std::uint32_t source_line;
+        std::uint32_t source_word;
+        std::uint32_t ring_line;
+        std::uint32_t ring_word;
+        std::uint8_t turn;
+        bool reverses;
     };
 
     Place place_of(std::int64_t x, std::int64_t y) const;

@@ -228,9 +228,7 @@ Cells Matrix::cells(int states) const {
     }
     return Cells::of_rows(width(), height(), [this](std::int64_t first, std::int64_t count) {
         Bitmap bits(width(), count);
-        for (std::int64_t y = 0; y < count; ++y) {
-            pack(first + y, bits.row(y).data());
-        }
+        pack_rows(first, bits);
         return bits;
     });
 }
@@ -248,8 +246,44 @@ void Matrix::assign(const Cells& cells, const Integer& x, const Integer& y) cons
     const std::int64_t band = is_thin(width(), height()) ? ThinPatch::rows_per_band : height();
     for (std::int64_t top = 0; top < height(); top += band) {
         const auto bits = cells.share_bitmap({x, y + top, width(), std::min(band, height() - top)});
-        for (std::int64_t i = 0; i < bits->height(); ++i) {
-            unpack(top + i, bits->row(i).data());
+        unpack_rows(top, *bits);
+    }
+}
+
+Matrix Matrix::joined_rows(std::int64_t first, std::int64_t count) const {
+    Matrix part = moved(first * raw_.row_stride);
+    part.raw_.rows = count;
+    return part.as_one_row(1);
+}
+
+void Matrix::pack_rows(std::int64_t first, Bitmap& rows) const {
+    const bool joins = width() > 0 && width() <= word_bits && contiguous_bytes();
+    std::array<Word, rows_joined> flat{};
+    for (std::int64_t y = 0; y < rows.height(); ++y) {
+        if (!joins) {
+            pack(first + y, rows.row(y).data());
+            continue;
+        }
+        if (y % rows_joined == 0) {
+            joined_rows(first + y, std::min(rows_joined, rows.height() - y)).pack(0, flat.data());
+        }
+        rows.words()[y] = word_at(flat, y % rows_joined * width()) & low_bits(width());
+    }
+}
+
+void Matrix::unpack_rows(std::int64_t first, const Bitmap& rows) const {
+    const bool joins = width() > 0 && width() <= word_bits && contiguous_bytes();
+    std::array<Word, rows_joined> flat{};
+    for (std::int64_t y = 0; y < rows.height(); ++y) {
+        if (!joins) {
+            unpack(first + y, rows.row(y).data());
+            continue;
+        }
+        const std::int64_t before = y % rows_joined;
+        merge_word_at(flat, before * width(), rows.words()[y]);
+        if (before + 1 == rows_joined || y + 1 == rows.height()) {
+            joined_rows(first + y - before, before + 1).unpack(0, flat.data());
+            flat = {};
         }
     }
 }

@@ -64,6 +64,13 @@ public:
     void assign(const Cells& cells, const Integer& x = 0, const Integer& y = 0) const;
 
 private:
+    /// Short rows that adjoin are packed this many at once, since a call costs more than such a
+    /// row.
+    static constexpr std::int64_t rows_joined = 128;
+
+    Matrix joined_rows(std::int64_t first, std::int64_t count) const;
+    void pack_rows(std::int64_t first, Bitmap& rows) const;
+    void unpack_rows(std::int64_t first, const Bitmap& rows) const;
     bool has_only_low_numbers(int states, std::int64_t y) const;
     std::byte* row(std::int64_t y) const {
         return vectors_ != nullptr ? reinterpret_cast<std::byte*>(vectors_[y].data())

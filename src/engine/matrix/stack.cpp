@@ -15,6 +15,7 @@
 #include "core/system/team.hpp"
 #include "engine/dense/dense.hpp"
 #include "engine/matrix/batch.hpp"
+#include "engine/matrix/flat_board.hpp"
 #include "engine/matrix/stack_rules.hpp"
 #include "engine/reporter.hpp"
 
@@ -34,8 +35,10 @@ class StackRun {
 public:
     StackRun(const Stack& boards, const Stack& out, const StepOptions& options, Stops stops)
         : options_(&options), stops_(std::move(stops)), rules_(options),
-          boards_(rules_.count_neighbours() ? boards.in_memory_order(boards) : boards),
-          out_(rules_.count_neighbours() ? out.in_memory_order(boards) : out),
+          is_flat_(rules_.are_one_life_like() && options.populations.empty() &&
+                   FlatBoard::suits(boards.first, stops_.every)),
+          boards_(may_turn() ? boards.in_memory_order(boards) : boards),
+          out_(may_turn() ? out.in_memory_order(boards) : out),
           area_(boards.first.width() * boards.first.height()),
           generations_(stops_.every * stops_.count),
           batch_size_(suits_batches() ? Batch::capacity() : 1),
@@ -53,7 +56,9 @@ public:
                                                       std::min<double>(threads, results_.size()))));
         threads_per_board_ = threads / team.size();
         share_batches(team, [&](std::size_t batch, int member) {
-            batch_size_ == 1 ? run_board(batch, member) : run_batch(batch, member);
+            batch_size_ > 1 ? run_batch(batch, member)
+            : is_flat_      ? run_flat(batch, member)
+                            : run_board(batch, member);
             boards_done_ += part_of(boards_, batch).count;
         });
         if (cancelled_) {
@@ -66,11 +71,13 @@ public:
     }
 
 private:
-    /// A batch of two states leaves `packed`, and everything else `cells`.
+    /// A flat board or a batch of two states leaves `packed`, and everything else `cells`.
     struct Result {
         Cells cells;
         std::vector<Word> packed;
     };
+
+    bool may_turn() const { return rules_.count_neighbours() && !is_flat_; }
 
     /// Compares costs, in steps of one vector.
     bool suits_batches() const {
@@ -89,8 +96,12 @@ private:
         const std::int64_t lines = (boards_.first.height() / lanes) + 3;
         const auto step_alone =
             static_cast<double>(16 + (2 * lines * words_for(boards_.first.width())));
-        const double alone =
-            engine_start + (engine_stop * static_cast<double>(stops_.count)) + (steps * step_alone);
+        constexpr double flat_start = 200;
+        const auto flat_step = static_cast<double>(24 + (12 * area_ / (lanes * word_bits)));
+        const double alone = is_flat_ ? flat_start + (generations_.to_double() * flat_step)
+                                      : engine_start +
+                                            (engine_stop * static_cast<double>(stops_.count)) +
+                                            (steps * step_alone);
         const auto boards = static_cast<double>(std::min(boards_.count, Batch::capacity()));
         return boards_.count > 1 && static_cast<double>(area_) * steps < boards * alone;
     }
@@ -142,6 +153,33 @@ private:
     std::span<std::int64_t> populations_of(std::size_t board) const {
         const std::size_t each = options_->populations.size() / boards_.count;
         return options_->populations.subspan(board * each, each);
+    }
+
+    void run_flat(std::size_t index, int member) {
+        constexpr std::int64_t cells_between_polls = 1 << 20;
+        const std::int64_t stops_per_poll = 1 + (cells_between_polls / area_);
+        const std::int64_t every = stops_.every.to_int64();
+        FlatBoard board(boards_.board(index), options_->edges);
+        for (std::int64_t stop = 0, next_poll = 0;; ++stop) {
+            if (stops_.frame_stride) {
+                out_.part(index, 1).moved(stop * *stops_.frame_stride).unpack(board.cells());
+            }
+            if (stop == stops_.count) {
+                break;
+            }
+            if (stop == next_poll) {
+                next_poll += stops_per_poll;
+                if (!keep_going(member, every * stop)) {
+                    return;
+                }
+            }
+            for (std::int64_t done = 0; done < every; ++done) {
+                board.step(rules_.first().from(false));
+            }
+        }
+        if (!stops_.frame_stride) {
+            results_[index].packed = std::move(board).take_cells();
+        }
     }
 
     void run_board(std::size_t index, int member) {
@@ -238,18 +276,20 @@ private:
     }
 
     void store(std::size_t batch) const {
-        if (batch_size_ == 1) {
-            out_.board(batch).assign(results_[batch].cells);
-        } else if (results_[batch].packed.empty()) {
-            part_of(out_, batch).unpack_states(results_[batch].cells);
-        } else {
+        if (!results_[batch].packed.empty()) {
             part_of(out_, batch).unpack(results_[batch].packed);
+        } else if (batch_size_ == 1) {
+            out_.board(batch).assign(results_[batch].cells);
+        } else {
+            part_of(out_, batch).unpack_states(results_[batch].cells);
         }
     }
 
     const StepOptions* options_;
     Stops stops_;
     StackRules rules_;
+    /// Whether boards that run one by one are `FlatBoard`s.
+    bool is_flat_;
     Stack boards_;
     Stack out_;
     std::int64_t area_;

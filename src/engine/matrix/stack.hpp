@@ -1,7 +1,8 @@
 /// Any number of boards of one size, in one call.
 ///
 /// Small boards go in batches (batch.hpp). Large ones, a few, and runs so long that skipping cycles
-/// matters more, go one by one through an engine. Either way the boards are shared among the
+/// matters more, go one by one: through an engine, or if they are narrow and soon wanted
+/// back, as flat boards (flat_board.hpp). Either way the boards are shared among the
 /// threads.
 #pragma once
 

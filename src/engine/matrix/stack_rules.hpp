@@ -68,6 +68,7 @@ public:
     std::span<const std::uint32_t> circuits() const { return circuits_; }
     /// Whether they depend only on the number of neighbours.
     bool count_neighbours() const { return count_neighbours_; }
+    bool are_one_life_like() const { return are_two_state_ && suit_batches_ && circuits_.empty(); }
     bool suit_batches() const { return suit_batches_; }
 
 private:

@@ -14,6 +14,7 @@
 #include "core/system/team.hpp"
 #include "engine/dense/row_stream.hpp"
 #include "engine/dense/sliced/line_layout.hpp"
+#include "engine/matrix/flat_board.hpp"
 #include "engine/matrix/matrix.hpp"
 #include "engine/matrix/stack.hpp"
 
@@ -125,8 +126,12 @@ void step_in_place(const Stack& boards, const StepOptions& options) {
     // The few rows that streaming holds would be more than the whole of such a board, packed.
     const auto [breadth, length] = std::minmax({boards.first.width(), boards.first.height()});
     const bool is_a_few_lines = breadth <= 4 && length >= 1 << 20;
-    if (boards.count != 1 || breadth == 0 || is_a_few_lines || options.generations != 1 ||
-        !options.rule.is_life_like() || !options.rules.empty() || !options.populations.empty()) {
+    // So many short rows would cost far more to pack than to step.
+    const bool is_narrow = boards.first.height() >= 256 && boards.first.width() <= 4 * word_bits &&
+                           FlatBoard::suits(boards.first, 1);
+    if (boards.count != 1 || breadth == 0 || is_a_few_lines || is_narrow ||
+        options.generations != 1 || !options.rule.is_life_like() || !options.rules.empty() ||
+        !options.populations.empty()) {
         step_stack(boards, boards, options);
         return;
     }

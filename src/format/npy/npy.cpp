@@ -42,16 +42,17 @@ public:
         board.set_rule(options_.rule.value_or(Rule()));
         const int count = planes_for(board.states());
         check_memory(fmt::format("a {}x{} board", width, height),
-                     (count > 1 ? count + 1 : 1) * Bitmap::bytes_needed(width, height),
-                     options_.memory);
+                     (count > 1 ? count + 1 : 1) * board_bytes(width, height), options_.memory);
         std::vector<Bitmap> bitmaps;
         while (std::ssize(bitmaps) < count) {
-            bitmaps.emplace_back(width, height);
+            bitmaps.push_back(is_turned() ? Bitmap(height, width) : Bitmap(width, height));
         }
         read_items(static_cast<std::int64_t>(pick) - 1, board.states(), bitmaps);
         std::vector<Cells> planes(bitmaps.size());
-        std::ranges::transform(bitmaps, planes.begin(),
-                               [](Bitmap& bitmap) { return Cells(std::move(bitmap)); });
+        std::ranges::transform(bitmaps, planes.begin(), [&](Bitmap& bitmap) {
+            return is_turned() ? Cells(ThinPatch{std::make_shared<Bitmap>(std::move(bitmap))})
+                               : Cells(std::move(bitmap));
+        });
         PatternAccess::set_cells(board, Cells::from_planes(std::move(planes)));
         if (boards > 1 && options_.pick == 0 && options_.on_note) {
             options_.on_note(fmt::format(
@@ -61,6 +62,9 @@ public:
     }
 
 private:
+    /// Whether the planes are filled transposed.
+    bool is_turned() const { return is_thin(shape_[2], shape_[1]); }
+
     [[noreturn]] void fail(std::string_view message) const {
         throw Error(fmt::format("{}: {}", name_, message));
     }
@@ -173,6 +177,26 @@ private:
         return static_cast<unsigned>(value);
     }
 
+    /// The usual case: bytes of 0 and 1 along a row, eight at a time. Returns how many it took,
+    /// which is never the last of the row or of `items`.
+    std::size_t copy_plain_bytes(std::string_view items, std::int64_t x, std::int64_t y,
+                                 Bitmap& plane) const {
+        if (item_size_ != 1 || fortran_order_ || is_turned()) {
+            return 0;
+        }
+        const std::size_t end = std::min<std::size_t>(items.size(), shape_[2] - x);
+        std::size_t done = 0;
+        for (Word eight = 0; done + sizeof eight < end; done += sizeof eight) {
+            std::memcpy(&eight, &items[done], sizeof eight);
+            if ((eight & ~0x0101010101010101U) != 0) {
+                break;
+            }
+            merge_word_at(plane.row(y), x + static_cast<std::int64_t>(done),
+                          gather_low_bits(eight));
+        }
+        return done;
+    }
+
     /// Reads every item, so that a cut file or a bad checksum shows, and keeps those of one board.
     void read_items(std::int64_t board, int states, std::span<Bitmap> planes) {
         const std::array<std::size_t, 3> fastest_first = fortran_order_
@@ -186,8 +210,15 @@ private:
                 std::min<std::int64_t>(left, ByteReader::chunk_size / item_size_);
             const std::string items = take(static_cast<std::size_t>(count) * item_size_);
             for (std::size_t at = 0; at < items.size(); at += item_size_) {
-                if (const auto [which, y, x] = index; which == board) {
+                if (auto [which, y, x] = index; which == board) {
+                    const std::size_t done =
+                        copy_plain_bytes(std::string_view(items).substr(at), x, y, planes[0]);
+                    at += done;
+                    x = index[2] += static_cast<std::int64_t>(done);
                     unsigned bits = state_at(&items[at], states, x, y);
+                    if (is_turned()) {
+                        std::swap(x, y);
+                    }
                     for (Bitmap& plane : planes) {
                         plane.row(y)[x / word_bits] |= Word{bits & 1U} << (x % word_bits);
                         bits >>= 1U;

@@ -47,6 +47,7 @@ inline std::uint64_t count_set_bits(std::span<const Word> words) {
 }
 
 constexpr Word mirror_word(Word word) {
+#pragma GCC unroll 6
     for (unsigned k = 0; k < low_halves.size(); ++k) {
         word = ((word & low_halves[k]) << (1U << k)) | ((word >> (1U << k)) & low_halves[k]);
     }

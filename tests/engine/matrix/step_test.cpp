@@ -193,6 +193,34 @@ TEST(Step, TakesATallThinBoardUnderAnyRule) {
     }
 }
 
+TEST(Step, TakesANarrowArrayUnderAnyRule) {
+    test::Random random(6);
+    for (const std::size_t width : {2, 3, 7, 8, 9, 31, 63, 64, 65, 128, 129, 255, 512}) {
+        for (const std::size_t height : {1, 2, 9, width < 100 ? 300 : 20}) {
+            const Matrix board = test::random_matrix(random, width, height);
+            StepOptions options = random_options(random);
+            options.generations = width > 200 ? 2 : between(random, 1, 4);
+            const Bytes expected = bytes_of(naively(board, options));
+            test::for_each_simd([&] {
+                Bytes cells = bytes_of(board);
+                step(MatrixView<std::uint8_t>{cells.data(), height, width}, options);
+                EXPECT_TRUE(cells == expected) << width << "x" << height;
+            });
+        }
+    }
+}
+
+TEST(Step, TakesANarrowArrayThroughALongRun) {
+    test::Random random(7);
+    for (const std::size_t width : {11, 33, 64}) {
+        const Matrix board = test::random_matrix(random, width, 130);
+        const StepOptions options{.generations = 1100 / width, .edges = Edges::wrap};
+        Bytes cells = bytes_of(board);
+        step(MatrixView<std::uint8_t>{cells.data(), 130, width}, options);
+        EXPECT_TRUE(cells == bytes_of(naively(board, options))) << width;
+    }
+}
+
 TEST(Step, LeavesTheBoardWhenGivenAnother) {
     const Matrix board = {{0, 1, 0}, {0, 0, 1}, {1, 1, 1}, {0, 0, 0}};
     const Matrix expected = {{0, 0, 0}, {1, 0, 1}, {0, 1, 1}, {0, 1, 0}};
