@@ -60,7 +60,7 @@ private:
 Rule read_rule(const std::string& text) {
     static std::pair<std::string, Rule> last{"B3/S23", {}};  // Guarded by the GIL.
     if (text != last.first || !last.second.is_life_like()) { // Any other may be from a file.
-        last = {text, Rule(text)};
+        last = {text, interruptibly(Py_None, [&](const ProgressCallback&) { return Rule(text); })};
     }
     return last.second;
 }

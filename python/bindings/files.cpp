@@ -41,13 +41,13 @@ std::pair<Pattern, Notes> load(nb::handle source, const nb::bytes& name, const F
     for (const nb::handle folder : folders) {
         options.rule_folders.emplace_back(view_of(nb::borrow<nb::bytes>(folder)));
     }
-    const detail::Overrides overrides(rule, edges, size, {options.rule_folders, memory});
-    options = overrides.for_reading(options);
     const bool is_text = nb::isinstance<nb::bytes>(source);
     const std::string_view text = is_text ? view_of(nb::borrow<nb::bytes>(source)) : "";
     const int descriptor = is_text ? -1 : nb::cast<int>(source);
     const std::string_view shown_name = view_of(name);
     const LongCall call;
+    const detail::Overrides overrides(rule, edges, size, {options.rule_folders, memory});
+    options = overrides.for_reading(options);
     detail::Loaded loaded = is_text ? detail::load_text(text, shown_name, options)
                                     : detail::load_descriptor(descriptor, shown_name, options);
     overrides.apply_to(loaded);

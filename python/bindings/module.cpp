@@ -1,6 +1,7 @@
 #include <array>
 
 #include "bindings.hpp"
+#include "core/system/memory.hpp"
 #include "job/options/values.hpp"
 
 namespace vivace::python {
@@ -8,9 +9,13 @@ namespace {
 
 void raise_in_python(const Error& error) {
     const bool is_memory = dynamic_cast<const MemoryError*>(&error) != nullptr;
-    const nb::object raised = nb::module_::import_("vivace._errors")
-                                  .attr("from_library")(bytes_of(error.what()), is_memory);
-    PyErr_SetObject(raised.type().ptr(), raised.ptr());
+    try {
+        const nb::object raised = nb::module_::import_("vivace._errors")
+                                      .attr("from_library")(bytes_of(error.what()), is_memory);
+        PyErr_SetObject(raised.type().ptr(), raised.ptr());
+    } catch (nb::python_error& other) { // Such as a Ctrl-C that was waiting.
+        other.restore();
+    }
 }
 
 void translate(const std::exception_ptr& thrown, void* /*payload*/) {
@@ -18,6 +23,8 @@ void translate(const std::exception_ptr& thrown, void* /*payload*/) {
         std::rethrow_exception(thrown);
     } catch (const Error& error) {
         raise_in_python(error);
+    } catch (const std::bad_alloc&) {
+        raise_in_python(MemoryError(std::string(detail::allocation_failed)));
     }
 }
 

@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstring>
 
+#include "core/system/limits.hpp"
 #include "pattern/states.hpp"
 
 namespace vivace::detail {
@@ -164,6 +165,8 @@ void for_each_state_run(const Cells& cells, const Rect& frame,
             visit_band();
             top = y;
         }
+        check_limits_at(band.size() + 1);
+        check_room_in(band, "a row of this pattern");
         band.emplace_back(x, tile);
     });
     visit_band();

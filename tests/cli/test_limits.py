@@ -3,10 +3,12 @@
 import json
 import os
 import re
+import resource
 import signal
 import subprocess
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -79,14 +81,18 @@ def test_an_ignored_signal_stays_ignored(vivace, board, number):
     ],
 )
 def test_copies_of_a_board_do_not_add_up_to_more_than_the_memory(vivace, line):
-    if re.search(rb"__[at]san_init", vivace.path.read_bytes()):
-        pytest.skip("does not apply: a sanitizer takes most of the memory")
     side, limit = 25_600, 80
     row = bytes(range(1, 201)) * (side // 1600)
     name = line.split()[1]
     with Path(name).open("wb") as file:
         file.write((f"P4 {side**2} 1\n" if name == "wide.pbm" else f"P4 {side} {side}\n").encode())
         file.writelines(row[y % 199 :] + row[: y % 199] for y in range(side))
+    check_keeps_to(vivace, line, limit)
+
+
+def check_keeps_to(vivace, line, limit):
+    if re.search(rb"__[at]san_init", vivace.path.read_bytes()):
+        pytest.skip("does not apply: a sanitizer takes most of the memory")
     process = vivace.start(*line.split(), "--memory", f"{limit}M")
     peak = 0
     while found := re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text()):
@@ -95,6 +101,70 @@ def test_copies_of_a_board_do_not_add_up_to_more_than_the_memory(vivace, line):
     message = process.communicate(timeout=60)[1]
     assert process.returncode == 0 or "raise --memory" in message
     assert peak <= limit * 1.1 + 32
+
+
+def write_row_of_gliders(name, doublings):
+    """A macrocell file, with a glider in every 8 columns."""
+    nodes = [f"{4 + i} {i + 1} {i + 1} 0 0" for i in range(doublings)]
+    Path(name).write_text("\n".join(["[M2]", "#R B3/S23", ".*$..*$***$", *nodes, ""]))
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "run row.mc -n 0 -o out.lif",
+        "run row.mc -n 0 --rule 345/2/4 -o out.rle",
+        "info row.mc -n 1 --rule R5,C0,M1,S34..58,B34..45,NM",
+    ],
+)
+def test_a_long_row_of_a_quadtree_keeps_to_the_memory(vivace, line):
+    write_row_of_gliders("row.mc", 26)
+    check_keeps_to(vivace, line, 50)
+
+
+def test_find_answers_ctrl_c_while_it_lists(vivace):
+    write_row_of_gliders("row.mc", 21)
+    process = vivace.start("find", "glider", "row.mc", stdout=subprocess.DEVNULL)
+    wait_until_busy(process, 0.3)
+    process.send_signal(signal.SIGINT)
+    assert process.wait(60) == 130
+
+
+def test_an_interrupted_search_writes_its_finds(vivace):
+    job = ["search", "--size", "10x10", "--period", 1, "--count", "all", "-o", "found.rle"]
+    process = vivace.start(*job)
+    process.stdout.readline()
+    process.send_signal(signal.SIGINT)
+    process.communicate(timeout=60)
+    assert process.returncode == 130
+    assert vivace.info("found.rle")["population"] > 0
+
+
+@pytest.mark.parametrize("mebibytes", [100, 105, 110, 115])
+def test_a_search_that_the_system_refuses_memory_says_so(vivace, mebibytes):
+    if re.search(rb"__[at]san_init", vivace.path.read_bytes()):
+        pytest.skip("does not apply: a sanitizer needs far more addresses")
+    job = "search --size 40x40 --period 5 --threads 1 --memory 2G"
+    cap = partial(resource.setrlimit, resource.RLIMIT_AS, (mebibytes << 20,) * 2)
+    assert "out of memory" in vivace.error(*job.split(), preexec_fn=cap)
+
+
+def test_a_search_refuses_a_period_that_it_could_not_stop_in(vivace):
+    assert "up to 1,000" in vivace.error("search", "--size", "2x2", "--period", 12000)
+
+
+def test_a_series_rescues_the_generation_that_its_format_cannot_hold(vivace):
+    job = ["run", "gosper-gun", "-n", "1e12", "--every", "1e12", "-o", "series.rle"]
+    assert "saved in series.mc" in vivace.error(*job)
+    assert vivace.info("series.mc")["generation"] == 10**12
+
+
+def test_results_outlive_a_checkpoint_that_cannot_be_saved(vivace, board):
+    small_files = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (200, 200))
+    for job in (["run", board, "-n", 3, "--to", "json"], ["census", "--seed", "a", "--soups", 9]):
+        done = vivace(*job, "--checkpoint", "saved", status=1, preexec_fn=small_files)
+        assert "raise `ulimit -f`" in done.stderr
+        assert done.stdout.splitlines()[-1] == vivace(*job).stdout.splitlines()[-1]
 
 
 def test_a_bare_number_of_bytes_gets_a_hint(vivace):

@@ -193,8 +193,13 @@ void run_census(const Arguments& arguments,
         };
         result.census += count(soups - done, options);
         may_go_on = may_go_on && !interrupted();
-        if (checkpoint) {
-            detail::save_census(result, *checkpoint);
+        try {
+            if (checkpoint) {
+                detail::save_census(result, *checkpoint);
+            }
+        } catch (const Error&) {
+            give_results(arguments, request, result, haul_file.get());
+            throw;
         }
     }
     give_results(arguments, request, result, haul_file.get());

@@ -53,7 +53,9 @@ void find_in_source(const Arguments& arguments) {
     const auto metered = [&](const auto& work) {
         Meter meter(arguments, "form");
         try {
-            return work(FindOptions{reading.memory, meter.callback()});
+            auto result = work(FindOptions{reading.memory, meter.callback()});
+            throw_if_interrupted();
+            return result;
         } catch (const Cancelled&) {
             throw Interrupted();
         }

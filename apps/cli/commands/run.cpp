@@ -117,9 +117,16 @@ void RunPlan::advance_and_write(detail::Run& run, const Integer& last, Effort le
     } else if (run.generation() != last) {
         run.start();
         Meter meter(arguments_, "generation");
-        checkpoint_->advance_to(run, last, [&](const Progress& progress) {
-            return meter.update(progress, run.work_in_hand());
-        });
+        try {
+            checkpoint_->advance_to(run, last, [&](const Progress& progress) {
+                return meter.update(progress, run.work_in_hand());
+            });
+        } catch (const Error&) {
+            if (run.generation() == last) { // Only the last save has failed.
+                writer.write(Effort::long_run);
+            }
+            throw;
+        }
         if (run.on_any(interrupted())) {
             throw Interrupted("interrupted " + reached(run));
         }

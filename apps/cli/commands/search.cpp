@@ -80,6 +80,7 @@ void search_objects(const Arguments& arguments) {
     std::vector<Pattern> found;
     const auto write_found = [&] {
         if (output && !found.empty()) {
+            output->outlast_signal();
             output->write(side_by_side(found, options, std::max(width, height)), Effort::long_run);
         }
     };

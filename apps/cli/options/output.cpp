@@ -117,7 +117,7 @@ void Output::write(const Pattern& pattern, Effort effort) {
 }
 
 void Output::append(const Pattern& pattern) {
-    refuse_if_unwritable(pattern, Effort::none);
+    refuse_if_unwritable(pattern, is_empty_ && stack_.empty() ? Effort::none : Effort::a_moment);
     if (format_ != Format::npy) {
         return put(pattern);
     }
@@ -142,7 +142,8 @@ void Output::put(const Pattern& pattern) {
                          "--to picks another",
                          file_->string(), detail::format_name(format_)));
     }
-    InterruptibleSink sink(*sink_);
+    InterruptibleSink interruptible(*sink_);
+    detail::Sink& sink = outlasts_signal_ ? *sink_ : interruptible;
     if (!is_first && (format_ == Format::csv || format_ == Format::cells)) {
         sink.write("\n"); // The others show by themselves where a pattern ends.
     }

@@ -33,6 +33,8 @@ public:
     /// Writes and commits, once. If the format cannot hold the pattern, at all or within the
     /// memory, it throws `Error`, having saved a pattern that took effort in another.
     void write(const Pattern& pattern, Effort effort = Effort::none);
+    /// For a result that a signal has cut short: writing it is then not given up for that signal.
+    void outlast_signal() { outlasts_signal_ = true; }
     /// In place of `write`, for a series of patterns. The reader of a stream gets each at once,
     /// except in NumPy's format, where they make one array.
     void append(const Pattern& pattern);
@@ -51,6 +53,7 @@ private:
     bool is_misnamed_ = false;
     bool is_stream_ = false;
     bool is_empty_ = true;
+    bool outlasts_signal_ = false;
     std::unique_ptr<detail::Sink> sink_;
     std::uint64_t memory_;
     /// A series that waits to be written as one array.

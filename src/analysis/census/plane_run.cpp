@@ -1,5 +1,7 @@
 #include "analysis/census/plane_run.hpp"
 
+#include <vivace/error.hpp>
+
 #include "analysis/objects/states.hpp"
 
 namespace vivace::detail {
@@ -31,7 +33,15 @@ void PlaneRun::advance(std::int64_t generations) {
 }
 
 Shape PlaneRun::cells() const {
-    return list_states(PatternAccess::cells(universe_.snapshot())).value();
+    std::optional<Shape> shape = listed_cells();
+    if (!shape) {
+        throw Error("a soup grew too large to analyse; use a smaller `size` option");
+    }
+    return std::move(*shape);
+}
+
+std::optional<Shape> PlaneRun::listed_cells() const {
+    return list_states(PatternAccess::cells(universe_.snapshot()));
 }
 
 } // namespace vivace::detail

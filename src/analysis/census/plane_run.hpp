@@ -16,6 +16,8 @@ public:
 
     void advance(std::int64_t generations);
     std::int64_t population() const { return universe_.population().to_int64(); }
+    /// Nothing if they are too many to list, and then `cells` throws `Error`.
+    std::optional<Shape> listed_cells() const;
     Shape cells() const;
 
 private:

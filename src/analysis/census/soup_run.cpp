@@ -211,13 +211,17 @@ void SoupRun::finish_outside() {
         const auto [least, most] = std::ranges::minmax(recent);
         const bool is_last = generation_ >= limits_.generations;
         const bool is_due = generation_ >= next_attempt && most - least <= 32 + (most / 16);
-        if (recent.front() > limits_.cells) {
-            outside_ = plane.cells();
-            return;
-        }
-        if (is_last || is_due) {
+        const bool is_too_large = recent.front() > limits_.cells;
+        if (is_too_large || is_last || is_due) {
             next_attempt = generation_ + (generation_ / 2);
-            outside_ = plane.cells();
+            std::optional<Shape> listed = plane.listed_cells();
+            if (!listed) {
+                return;
+            }
+            outside_ = std::move(listed);
+            if (is_too_large) {
+                return;
+            }
             if (collect(*outside_, longest_period)) {
                 state_ = State::settled;
             }

@@ -11,6 +11,7 @@
 
 #include "analysis/matching/stencil.hpp"
 #include "core/rule/two_state.hpp"
+#include "core/system/limits.hpp"
 #include "core/system/machine.hpp"
 #include "core/system/memory.hpp"
 #include "core/text/commas.hpp"
@@ -274,11 +275,14 @@ std::vector<Match> find_matches(const Pattern& pattern, const Pattern& what,
         finder.report(matches.size(), count);
         const Rect box = *form.cells.bounds();
         for (const auto& [x, y] : PatternAccess::with_cells({}, form.places).cells()) {
+            detail::check_limits_at(matches.size() + 1);
             matches.push_back(
                 {{box.x + x, box.y + y, box.width, box.height}, form.orientation, form.phase});
         }
     }
-    std::ranges::sort(matches, {}, [](const Match& match) {
+    std::uint64_t comparisons = 0;
+    std::ranges::sort(matches, {}, [&](const Match& match) {
+        detail::check_limits_at(++comparisons);
         return std::tie(match.bounds.y, match.bounds.x, match.phase, match.orientation);
     });
     return matches;

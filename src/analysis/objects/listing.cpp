@@ -11,12 +11,11 @@
 #include "analysis/objects/names.hpp"
 #include "analysis/objects/states.hpp"
 #include "analysis/objects/survey.hpp"
+#include "core/system/limits.hpp"
 #include "core/system/machine.hpp"
 #include "core/system/memory.hpp"
 #include "core/text/commas.hpp"
 #include "engine/reporter.hpp"
-
-#include "core/system/limits.hpp"
 
 namespace vivace {
 namespace detail {
@@ -142,9 +141,11 @@ private:
     void check_size(const Cells& cells) const {
         const Integer size = listed_size(cells);
         if (size > most_listed_cells) {
-            throw Error(fmt::format("objects are listed for up to {} live cells, but there are {}; "
-                                    "crop the pattern",
-                                    with_commas(most_listed_cells), abbreviated(size)));
+            throw Error(
+                fmt::format("objects are listed for up to {} live cells, but there are {}{}; "
+                            "crop the pattern",
+                            with_commas(most_listed_cells), abbreviated(size),
+                            cells.has_states() ? " when each counts as its state" : ""));
         }
         check_memory(listing_objects,
                      static_cast<double>(PatternAccess::cells(pattern_).bytes()) +

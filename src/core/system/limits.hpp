@@ -9,6 +9,9 @@
 #include <cstdint>
 #include <functional>
 #include <string_view>
+#include <vector>
+
+#include "core/system/memory.hpp"
 
 namespace vivace::detail {
 
@@ -43,5 +46,18 @@ inline void check_limits_at(std::uint64_t item) {
 void limit_process_memory(std::uint64_t limit);
 /// Throws `MemoryError` if the process would pass that limit by touching `more` bytes for `what`.
 void check_process_memory(std::string_view what, double more);
+
+/// Call it before adding to a list that may outgrow the memory. It checks only when the list is
+/// about to move.
+template <class Item>
+void check_room_in(const std::vector<Item>& list, std::string_view what) {
+    constexpr std::size_t small = 1 << 16;
+    if (const std::size_t bytes = list.size() * sizeof(Item);
+        list.size() == list.capacity() && bytes > small) {
+        check_limits();
+        check_process_memory(what, 2.0 * bytes);
+        check_machine_holds(what, 8.0 * bytes, "crop the pattern");
+    }
+}
 
 } // namespace vivace::detail

@@ -21,10 +21,11 @@ std::string describe_bytes(double bytes) {
 
 void refuse_over_limit(std::string_view what, std::optional<double> needed, std::uint64_t limit,
                        std::string_view other_fix) {
+    const std::string allowed = describe_bytes(static_cast<double>(limit));
+    const std::string wanted = needed ? describe_bytes(*needed) : allowed;
     throw MemoryError(fmt::format(
         "{} needs {}, but the memory limit is {}; raise the `memory` option{}{}", what,
-        needed ? describe_bytes(*needed) : "more", describe_bytes(static_cast<double>(limit)),
-        other_fix.empty() ? "" : ", or ", other_fix));
+        wanted == allowed ? "more" : wanted, allowed, other_fix.empty() ? "" : ", or ", other_fix));
 }
 
 void check_memory(std::string_view what, double needed, std::uint64_t limit,

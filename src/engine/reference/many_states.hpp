@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/rule/forms.hpp"
+#include "core/system/limits.hpp"
 #include "engine/reference/two_bit.hpp"
 
 namespace vivace::detail {
@@ -98,6 +99,7 @@ inline ByteBoard next_states(const ByteBoard& board, const RuleForm& form, const
     ByteBoard next = board;
     for (std::int64_t y = 0; y < std::ssize(board); ++y) {
         for (std::int64_t x = 0; x < std::ssize(board[y]); ++x) {
+            check_limits(); // One cell may have a million neighbours.
             const CellSurroundings cells{
                 board, grid, {x, y}, odd_generation, odd_corner != ((x + y) % 2 == 1)};
             next[y][x] =

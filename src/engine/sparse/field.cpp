@@ -21,7 +21,7 @@ TileIndex sweep_threshold(TileIndex tiles) {
 } // namespace
 
 Field::Field(const Cells& cells, const Rect& frame, const Setup& setup, bool keeps_trail)
-    : rule_(TwoStateRule(setup.rule)), rim_(setup.grid), map_(setup.memory / (keeps_trail ? 2 : 1)),
+    : rule_(TwoStateRule(setup.rule)), rim_(setup.grid), map_(setup.memory, keeps_trail),
       escapees_(TwoStateRule(setup.rule)), threads_(setup.threads), missing_(1) {
     if (!cells.empty()) {
         map_.require_room(cells.population().to_double() / (tile_side * tile_side));
@@ -36,7 +36,7 @@ Field::Field(const Cells& cells, const Rect& frame, const Setup& setup, bool kee
         }
     }
     if (keeps_trail) {
-        trail_.emplace(setup.memory / 2);
+        trail_.emplace(setup.memory, true);
         for (TileIndex tile = 1; tile < map_.end(); ++tile) {
             add_to_trail(tile, phase_);
         }

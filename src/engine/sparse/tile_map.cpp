@@ -27,16 +27,18 @@ void enlarge(Pages& array, std::size_t used, std::size_t capacity) {
 
 } // namespace
 
-TileMap::TileMap(std::uint64_t memory)
-    : memory_(memory),
-      most_tiles_(std::clamp<std::uint64_t>(memory / budget_per_tile, 2, most_tiles_indexed)) {
+TileMap::TileMap(std::uint64_t memory, bool is_for_trail)
+    : memory_(memory), is_for_trail_(is_for_trail),
+      most_tiles_(std::clamp<std::uint64_t>(memory / (is_for_trail ? 2 : 1) / budget_per_tile, 2,
+                                            most_tiles_indexed)) {
     grow();
 }
 
 void TileMap::require_room(double tiles) const {
     if (tiles >= static_cast<double>(most_tiles_)) {
-        refuse_over_limit("this pattern on the sparse engine", std::nullopt, memory_,
-                          "use the auto engine");
+        refuse_over_limit(is_for_trail_ ? "this envelope" : "this pattern on the sparse engine",
+                          std::nullopt, memory_,
+                          is_for_trail_ ? "ask for fewer generations" : "use the auto engine");
     }
 }
 

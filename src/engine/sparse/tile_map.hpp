@@ -17,7 +17,8 @@ namespace vivace::detail::sparse {
 class TileMap {
 public:
     /// Whatever makes a tile throws `MemoryError` if the tiles would pass `memory` bytes.
-    explicit TileMap(std::uint64_t memory);
+    /// A run that keeps a trail has two maps, and each gets half.
+    TileMap(std::uint64_t memory, bool is_for_trail);
 
     /// Tiles run from 1 up to, but without, this.
     TileIndex end() const { return end_; }
@@ -65,6 +66,7 @@ private:
     void rebuild_index();
 
     std::uint64_t memory_;
+    bool is_for_trail_;
     std::size_t most_tiles_;
     std::size_t capacity_ = 0;
     TileIndex end_ = 1;

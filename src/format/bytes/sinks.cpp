@@ -33,6 +33,8 @@ namespace fs = std::filesystem;
         case ENOSPC:
         case EDQUOT:
             return describe_errno(code) + "; the disk is full, so make room or write elsewhere";
+        case EFBIG:
+            return describe_errno(code) + "; raise `ulimit -f`, or write to another file system";
         case EPIPE:
             return "broken pipe; its reader closed it before the output was complete";
         case ENOENT:

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "core/system/limits.hpp"
 #include "pattern/packed/pixels.hpp"
 #include "pattern/tree/fold.hpp"
 #include "pattern/tree/tree.hpp"
@@ -96,6 +97,7 @@ private:
                     const std::int64_t column = (2 * square.column) + east;
                     const NodeId id = store_.quarters(square.id)[(2 * south) + east];
                     if (id != 0 && column << (depth - 1) < columns_ && row << (depth - 1) < rows_) {
+                        check_room_in(half, "a row of this pattern");
                         half.push_back({column, row, id});
                     }
                 }

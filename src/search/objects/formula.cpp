@@ -60,15 +60,13 @@ void Formula::make_variables() {
     }
 }
 
-void Formula::require_rule(std::int64_t generation) {
-    for (std::int64_t y = -1; y <= box_.height; ++y) {
-        for (std::int64_t x = -1; x <= box_.width; ++x) {
-            sat::Neighbourhood around;
-            for (int i = 0; i < 9; ++i) {
-                around[i] = at(generation, {x + (i % 3) - 1, y + (i / 3) - 1});
-            }
-            clauses_.from(generation).require(solver_, around, at(generation + 1, {x, y}));
+void Formula::require_rule(std::int64_t generation, std::int64_t y) {
+    for (std::int64_t x = -1; x <= box_.width; ++x) {
+        sat::Neighbourhood around;
+        for (int i = 0; i < 9; ++i) {
+            around[i] = at(generation, {x + (i % 3) - 1, y + (i / 3) - 1});
         }
+        clauses_.from(generation).require(solver_, around, at(generation + 1, {x, y}));
     }
 }
 
@@ -138,11 +136,12 @@ void Formula::restrict_to(Share share) {
 }
 
 sat::Answer Formula::solve(std::int64_t conflicts) {
-    for (; generations_written_ < wanted_.period; ++generations_written_) {
+    const std::int64_t rows = box_.height + 2;
+    for (; rows_written_ < wanted_.period * rows; ++rows_written_) {
         if (should_stop_()) {
             return sat::Answer::undecided;
         }
-        require_rule(generations_written_);
+        require_rule(rows_written_ / rows, (rows_written_ % rows) - 1);
     }
     return solver_.solve(conflicts);
 }

@@ -42,7 +42,7 @@ public:
 private:
     sat::Literal at(std::int64_t generation, Point cell) const;
     void make_variables();
-    void require_rule(std::int64_t generation);
+    void require_rule(std::int64_t generation, std::int64_t y);
     void require_true_period();
     void require_contact();
     void limit_population(std::int64_t most);
@@ -56,7 +56,7 @@ private:
     std::vector<Point> cells_;
     std::vector<sat::Literal> literals_;
     /// The rule's clauses are written by `solve`, which can be stopped and called again.
-    std::int64_t generations_written_ = 0;
+    std::int64_t rows_written_ = 0;
 };
 
 } // namespace vivace::detail::object_search

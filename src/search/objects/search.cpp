@@ -36,6 +36,10 @@ Wanted checked_wishes(std::int64_t width, std::int64_t height, const SearchOptio
     if (width < 1 || height < 1 || options.period < 1 || options.max_population.value_or(1) < 1) {
         throw Error("a search needs a size, a period and a population of at least 1");
     }
+    // On longer chains of generations the solver takes seconds to notice that it should stop.
+    if (constexpr std::int64_t longest_period = 1000; options.period > longest_period) {
+        throw Error("a search takes periods up to 1,000; give a shorter one");
+    }
     if (flashes && options.period % 2 != 0) {
         throw Error("under " + options.rule.to_string() +
                     " the background flashes, so every period is even; give an even one");

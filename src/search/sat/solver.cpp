@@ -1,6 +1,7 @@
 #include "search/sat/solver.hpp"
 
 #include <algorithm>
+#include <new>
 #include <utility>
 
 #include <cadical.hpp>
@@ -41,8 +42,23 @@ struct Solver::Backend final : CaDiCaL::Terminator {
     explicit Backend(ShouldStop stop) : should_stop(std::move(stop)) {}
     bool terminate() override { return should_stop(); }
 
+    /// A failed allocation leaves CaDiCaL unfit to be used, or even destroyed.
+    template <class Call>
+    auto guarded(const Call& call) {
+        if (is_broken) {
+            throw std::bad_alloc();
+        }
+        try {
+            return call();
+        } catch (const std::bad_alloc&) {
+            is_broken = true;
+            throw;
+        }
+    }
+
     ShouldStop should_stop;
     CaDiCaL::Solver solver;
+    bool is_broken = false;
 };
 
 Solver::Solver(ShouldStop should_stop, std::uint64_t memory)
@@ -54,22 +70,28 @@ Solver::Solver(ShouldStop should_stop, std::uint64_t memory)
     solver.add(0);
 }
 
-Solver::~Solver() = default;
+Solver::~Solver() {
+    if (backend_->is_broken) {
+        [[maybe_unused]] const Backend* const leaked = backend_.release();
+    }
+}
 
 void Solver::add(std::span<const Literal> clause) {
     if (std::ranges::find(clause, always) != clause.end()) {
         return;
     }
-    for (const Literal literal : clause) {
-        if (literal != never) {
-            backend_->solver.add(literal);
+    backend_->guarded([&] {
+        for (const Literal literal : clause) {
+            if (literal != never) {
+                backend_->solver.add(literal);
+            }
         }
-    }
-    backend_->solver.add(0);
+        backend_->solver.add(0);
+    });
 }
 
 void Solver::prefer(Literal literal) {
-    backend_->solver.phase(literal);
+    backend_->guarded([&] { backend_->solver.phase(literal); });
 }
 
 Answer Solver::solve(std::int64_t conflicts) {
@@ -78,15 +100,19 @@ Answer Solver::solve(std::int64_t conflicts) {
     constexpr std::int64_t conflicts_between_checks = 1'000'000;
     CaDiCaL::Solver& solver = backend_->solver;
     if (solver.vars() < variables_) {
-        solver.reserve(variables_); // So that one in no clause has a value too.
+        // So that one in no clause has a value too.
+        backend_->guarded([&] { solver.reserve(variables_); });
     }
     for (; conflicts > 0 && !backend_->should_stop(); conflicts -= conflicts_between_checks) {
         check_memory("the search",
                      (static_cast<double>(solver.irredundant()) * bytes_per_clause) +
                          (static_cast<double>(solver.redundant()) * bytes_per_learnt_clause),
                      memory_);
-        solver.limit("conflicts", static_cast<int>(std::min(conflicts, conflicts_between_checks)));
-        const int status = solver.solve();
+        const int status = backend_->guarded([&] {
+            solver.limit("conflicts",
+                         static_cast<int>(std::min(conflicts, conflicts_between_checks)));
+            return solver.solve();
+        });
         if (status == satisfiable || status == unsatisfiable) {
             return status == satisfiable ? Answer::yes : Answer::no;
         }

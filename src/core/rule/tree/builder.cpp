@@ -3,6 +3,7 @@
 #include <string_view>
 #include <unordered_map>
 
+#include "core/system/limits.hpp"
 #include "core/system/memory.hpp"
 
 namespace vivace::detail {
@@ -45,7 +46,8 @@ TreeRule build_rule_tree(int states, std::vector<CellOffset> inputs, const Neigh
         std::vector<std::uint64_t> next_summaries;
         std::vector<std::uint32_t>& level = tree.levels.emplace_back();
         level.reserve(summaries.size() * states);
-        for (const std::uint64_t summary : summaries) {
+        for (std::uint64_t done = 0; const std::uint64_t summary : summaries) {
+            check_limits_at(++done);
             for (int state = 0; state < states; ++state) {
                 const std::uint64_t next = fold(input, summary, state);
                 if (input == depth - 1) {
