@@ -109,6 +109,24 @@ def small_stack(*shape: int) -> None:
     print(f"One generation of {shape}, over eight rolls: {harness.against_target(slow / fast, 5)}")
 
 
+def narrow_array(height: int, width: int) -> None:
+    tall = random_cells(height, width)
+    wide = np.ascontiguousarray(tall.T)
+    (slow, fast), (cells, turned) = race(lambda: stepped(tall, 1), lambda: stepped(wide, 1))
+    harness.require(np.array_equal(cells, turned.T), "the narrow array")
+    report_at_most(f"One generation of {tall.shape}, over its transpose", slow, fast, 3)
+
+
+def small_trajectory(*shape: int) -> None:
+    """Frames this small stay in the cache, so `numpy.ones` is no measure for them."""
+    small, large = random_cells(*shape), random_cells(1024, 1024)
+    generations = 20 * large.size // small.size
+    record = partial(vivace.trajectory, edges="wrap", threads=1)
+    (few, many), (frames, _) = race(lambda: record(small, generations), lambda: record(large, 20))
+    harness.require(np.array_equal(frames[..., 1, :, :], eight_rolls(small)), "the trajectory")
+    report_at_most(f"trajectory of {shape}, over as many cells of 1024x1024", few, many, 3)
+
+
 def trajectory(*shape: int) -> None:
     start = random_cells(*shape)
     (ones, recorded), (_, frames) = race(
@@ -148,4 +166,8 @@ if __name__ == "__main__":
     small_stack(30_000, 32, 32)
     trajectory(1000, 32, 32)
     trajectory(1024, 1024)
+    small_trajectory(30, 30)
+    small_trajectory(4, 32, 32)
+    narrow_array(10**6, 3)
+    narrow_array(200_000, 16)
     rule_for_each_board()

@@ -117,6 +117,7 @@ int main() {
     race_queries("Lidka", lidka(), Engine::hash, 3000);
     race_envelope();
     race_board_on_plane(4096, "B3/S23", 500, 2);
+    race_board_on_plane(2048, "B3/S23", 5000, 1 / 1.5);
     race_board_on_plane(1024, "B3678/S34678", 2000, 1);
     race_board_on_plane(64, "B2/S", 1000, 1);
 }
