@@ -70,6 +70,7 @@ void Schedule::choose_leader(std::size_t holder, const HandoverGuess& handover_s
 
 Turn Schedule::next(std::size_t holder, double generations_left,
                     const HandoverGuess& handover_seconds) {
+    const std::size_t old_leader = leader_;
     choose_leader(holder, handover_seconds);
     // A learner may take long to pass an engine that got ahead in a trial, so others need not wait
     // for that. The leader does get a turn between any two trials.
@@ -94,10 +95,12 @@ Turn Schedule::next(std::size_t holder, double generations_left,
             return {engine, learns ? allowance - (2 * handover) : shortest_turn + handover, true};
         }
     }
-    // A learner shows nothing until a step is done, and its steps grow.
+    // A learner shows nothing until a step is done, and its steps grow. One that has just
+    // taken the lead may have to start afresh, and learn it all again.
     const Record& leader = records_[leader_];
-    const double seconds =
-        leader.traits.learns ? leader.seconds_since_start / 2 : std::min(leader_seconds_ / 8, 1.0);
+    const double seconds = leader.traits.learns
+                               ? leader.seconds_since_start * (leader_ == old_leader ? 0.5 : 1.5)
+                               : std::min(leader_seconds_ / 8, 1.0);
     return {leader_, std::max(seconds, shortest_turn), false};
 }
 

@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <limits>
+#include <utility>
 
 #include <vivace/integer.hpp>
 
@@ -23,11 +24,13 @@ public:
 
     /// The results that `step` may compute before it is given up.
     std::uint64_t allowed_work(const Integer& step) const {
-        return step.bit_width() > tile_exponent + 1 ? 4 * cheap_work()
-                                                    : std::numeric_limits<std::uint64_t>::max();
+        return step.bit_width() > tile_exponent + 1
+                   ? std::max(4 * cheap_work(), unfinished_work_) - unfinished_work_
+                   : std::numeric_limits<std::uint64_t>::max();
     }
 
     void finished(const Integer& step, std::uint64_t work) {
+        work += std::exchange(unfinished_work_, 0);
         const bool whole = step.bit_width() > exponent_;
         elapsed_ = whole ? elapsed_ + step : 0;
         if (whole && (work <= cheap_work() || exponent_ < tile_exponent) &&
@@ -38,13 +41,15 @@ public:
         retreat_ = 1;
     }
 
-    void interrupted(std::uint64_t work) { total_work_ += work; }
+    /// The work still counts against the step, or frequent interruptions would let it grow
+    /// unchecked.
+    void interrupted(std::uint64_t work) { unfinished_work_ += work; }
 
     /// Each failure in a row falls back twice as far, but for want of memory, as far as 1.
     void gave_up(const Integer& step, std::uint64_t work, bool for_memory) {
         const std::uint64_t failed = std::min(exponent_, (step - 1).bit_width());
         exponent_ = std::max(failed - std::min(failed, retreat_), for_memory ? 0 : tile_exponent);
-        total_work_ += work;
+        total_work_ += work + std::exchange(unfinished_work_, 0);
         retreat_ *= 2;
     }
 
@@ -60,6 +65,7 @@ private:
     std::uint64_t exponent_ = tile_exponent;
     std::uint64_t retreat_ = 1;
     std::uint64_t total_work_ = 0;
+    std::uint64_t unfinished_work_ = 0;
     /// Generations since the last step that was no power of two.
     Integer elapsed_;
 };
