@@ -69,6 +69,10 @@ public:
     /// Leaf `id` is `leaves()[id]`.
     const Leaf* leaves() const { return leaves_; }
     std::atomic_ref<NodeId> result(NodeId id) const { return std::atomic_ref(nodes_[id].result); }
+    /// `result`, for a loop, which then need not read the nodes' address after each atomic.
+    auto results() const {
+        return [all = nodes_](NodeId id) { return std::atomic_ref(all[id].result); };
+    }
 
     /// The threads that are using the heap, or null for one. They share its chores too.
     void set_team(Team* team) { team_ = team; }

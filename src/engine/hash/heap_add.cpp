@@ -12,7 +12,7 @@ namespace {
 /// `create(number, square)` puts one there.
 template <class Square, class Place, class Create>
 void find_or_add(std::span<const Square> squares, const SquareIndex& index, NumberBlock& block,
-                 bool shared, NodeId* ids, int sign, const Place& place, const Create& create) {
+                 bool shared, NodeId* ids, int sign, const Place place, const Create create) {
     struct Lookup {
         std::uint32_t hash;
         std::uint32_t position;

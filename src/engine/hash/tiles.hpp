@@ -1,6 +1,8 @@
-/// Where HashLife's recursion ends: a tile of 64 x 64 cells, advanced in registers.
+/// Where HashLife's recursion ends: a tile of 64 x 64 cells, advanced by the gates.
 ///
-/// That takes less time than the two or three cache misses that looking its parts up would.
+/// That takes less time than the two or three cache misses that looking its parts up would. Tiles
+/// go side by side, one in each lane, and each generation computes only the rows that can still
+/// reach the centre: 47 of the 64, on average.
 #pragma once
 
 #include <span>

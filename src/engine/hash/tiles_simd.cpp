@@ -1,5 +1,8 @@
 #include "engine/hash/tiles.hpp"
 
+#include <algorithm>
+#include <utility>
+
 #include "kernel/targets.hpp"
 #define HWY_TARGET_INCLUDE "engine/hash/tiles_simd.cpp"
 #include <hwy/foreach_target.h>
@@ -11,11 +14,17 @@ namespace vivace::detail::HWY_NAMESPACE {
 namespace {
 
 constexpr std::size_t tile_side = std::size_t{2} * leaf_side;
+
+/// A tile in each lane, so that a vector is the same row of them all.
+using TileLanes = std::array<Vector, tile_side>;
+
+#if HWY_TARGET == HWY_AVX3
+
+/// Here one tile fits the registers, which beats leaving most of the lanes empty.
+constexpr std::size_t most_tiles_alone = 5;
 constexpr std::size_t vector_count = tile_side / lane_count;
 
 using TileWindow = std::array<Vector, vector_count>;
-
-#if HWY_TARGET == HWY_AVX3
 
 /// Transposes 8 x 8 words, by three rounds of perfect shuffles.
 HWY_INLINE TileWindow transposed(TileWindow rows) {
@@ -33,7 +42,14 @@ HWY_INLINE TileWindow transposed(TileWindow rows) {
     return rows;
 }
 
-HWY_INLINE TileWindow load_tile(const Leaf* leaves, const Quad& tile) {
+HWY_INLINE void transpose_at(Vector* eight) {
+    TileWindow rows;
+    std::copy_n(eight, rows.size(), rows.begin());
+    std::ranges::copy(transposed(rows), eight);
+}
+
+/// Vector i has rows 8i to 8i + 7.
+HWY_INLINE TileWindow load_in_order(const Leaf* leaves, const Quad& tile) {
     const __m512i low = _mm512_setr_epi32(0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
     const __m512i high = _mm512_add_epi32(low, _mm512_set1_epi32(8));
     TileWindow rows{};
@@ -44,11 +60,10 @@ HWY_INLINE TileWindow load_tile(const Leaf* leaves, const Quad& tile) {
         rows[2 * i].raw = _mm512_permutex2var_epi32(west, low, east);
         rows[(2 * i) + 1].raw = _mm512_permutex2var_epi32(west, high, east);
     }
-    return transposed(rows);
+    return rows;
 }
 
-HWY_INLINE void store_centre(const TileWindow& rows, Leaf& centre) {
-    const TileWindow in_order = transposed(rows);
+HWY_INLINE void store_in_order(const TileWindow& in_order, Leaf& centre) {
     const __m512i even =
         _mm512_setr_epi32(0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30);
 #pragma GCC unroll 2
@@ -60,39 +75,84 @@ HWY_INLINE void store_centre(const TileWindow& rows, Leaf& centre) {
     }
 }
 
+HWY_INLINE void load_lanes(const Leaf* leaves, std::span<const Quad> tiles, TileLanes& rows) {
+    for (std::size_t lane = 0; lane < lane_count; ++lane) {
+        const TileWindow own = load_in_order(leaves, tiles[std::min(lane, tiles.size() - 1)]);
+#pragma GCC unroll 8
+        for (std::size_t i = 0; i < vector_count; ++i) {
+            rows[(i * lane_count) + lane] = own[i];
+        }
+    }
+    for (std::size_t first = 0; first < tile_side; first += lane_count) {
+        transpose_at(&rows[first]);
+    }
+}
+
+HWY_INLINE void store_lanes(TileLanes& rows, std::span<Leaf> centres) {
+    for (std::size_t first = tile_generations; first < tile_side - tile_generations;
+         first += lane_count) {
+        transpose_at(&rows[first]);
+    }
+    for (std::size_t lane = 0; lane < centres.size(); ++lane) {
+        TileWindow own;
+#pragma GCC unroll 8
+        for (std::size_t i = 0; i < vector_count; ++i) {
+            own[i] = rows[(i * lane_count) + lane];
+        }
+        store_in_order(own, centres[lane]);
+    }
+}
+
 #else
 
-constexpr std::size_t place_of(std::size_t row) {
-    return ((row % vector_count) * lane_count) + (row / vector_count);
+constexpr std::size_t most_tiles_alone = 0;
+
+HWY_INLINE std::uint64_t row_of(const Leaf* leaves, const Quad& tile, std::size_t row) {
+    const std::size_t west = row < leaf_side ? 0 : 2;
+    return leaves[tile[west]][row % leaf_side] |
+           (std::uint64_t{leaves[tile[west + 1]][row % leaf_side]} << leaf_side);
 }
 
-HWY_INLINE TileWindow load_tile(const Leaf* leaves, const Quad& tile) {
-    HWY_ALIGN std::array<std::uint64_t, tile_side> words;
+HWY_INLINE void load_lanes(const Leaf* leaves, std::span<const Quad> tiles, TileLanes& rows) {
+    HWY_ALIGN std::array<std::uint64_t, tile_side * lane_count> words;
+    for (std::size_t lane = 0; lane < lane_count; ++lane) {
+        const Quad tile = tiles[std::min(lane, tiles.size() - 1)];
+        for (std::size_t row = 0; row < tile_side; ++row) {
+            words[(row * lane_count) + lane] = row_of(leaves, tile, row);
+        }
+    }
     for (std::size_t row = 0; row < tile_side; ++row) {
-        const std::size_t west = row < leaf_side ? 0 : 2;
-        words[place_of(row)] =
-            leaves[tile[west]][row % leaf_side] |
-            (std::uint64_t{leaves[tile[west + 1]][row % leaf_side]} << leaf_side);
+        rows[row] = hn::Load(WordTag(), &words[row * lane_count]);
     }
-    TileWindow rows{};
-    for (std::size_t i = 0; i < vector_count; ++i) {
-        rows[i] = hn::Load(WordTag(), &words[i * lane_count]);
-    }
-    return rows;
 }
 
-HWY_INLINE void store_centre(const TileWindow& rows, Leaf& centre) {
-    HWY_ALIGN std::array<std::uint64_t, tile_side> words;
-    for (std::size_t i = 0; i < vector_count; ++i) {
-        hn::Store(rows[i], WordTag(), &words[i * lane_count]);
-    }
+HWY_INLINE void store_lanes(TileLanes& rows, std::span<Leaf> centres) {
+    HWY_ALIGN std::array<std::uint64_t, lane_count> words;
     for (std::size_t row = 0; row < leaf_side; ++row) {
-        centre[row] =
-            static_cast<std::uint32_t>(words[place_of(row + tile_generations)] >> tile_generations);
+        hn::Store(rows[row + tile_generations], WordTag(), words.data());
+        for (std::size_t lane = 0; lane < centres.size(); ++lane) {
+            centres[lane][row] = static_cast<std::uint32_t>(words[lane] >> tile_generations);
+        }
     }
 }
 
 #endif
+
+/// Advances the rows that lie `margin` or more from either end.
+template <class Gates>
+HWY_INLINE void step_lanes(const Gates& gates, std::size_t margin, TileLanes& rows) {
+    const auto triple_of = [](Vector cells) HWY_ATTR {
+        return Gates::triple(hn::Add(cells, cells), cells, hn::ShiftRight<1>(cells));
+    };
+    Triple above = triple_of(rows[margin - 1]);
+    Triple own = triple_of(rows[margin]);
+#pragma GCC unroll 2
+    for (std::size_t y = margin; y < tile_side - margin; ++y) {
+        const Triple below = triple_of(rows[y + 1]);
+        rows[y] = gates.next(above, own, below);
+        above = std::exchange(own, below);
+    }
+}
 
 } // namespace
 
@@ -101,13 +161,25 @@ void advance_tiles(const CompiledRule& rule, bool from_odd_generation, unsigned 
     with_gates(rule.kind(), [&]<class Gates>() HWY_ATTR {
         const std::array gates = {Gates(rule.from(from_odd_generation)),
                                   Gates(rule.from(!from_odd_generation))};
+        while (tiles.size() > most_tiles_alone) {
+            const std::size_t count = std::min<std::size_t>(tiles.size(), lane_count);
+            TileLanes rows;
+            load_lanes(leaves, tiles.first(count), rows);
+            for (unsigned done = 0; done < generations; ++done) {
+                step_lanes(gates[done % 2], tile_generations - generations + done + 1, rows);
+            }
+            store_lanes(rows, {std::exchange(centres, centres + count), count});
+            tiles = tiles.subspan(count);
+        }
+#if HWY_TARGET == HWY_AVX3
         for (const Quad& tile : tiles) {
-            TileWindow rows = load_tile(leaves, tile);
+            TileWindow rows = transposed(load_in_order(leaves, tile));
             for (unsigned done = 0; done < generations; ++done) {
                 step_window<std::uint64_t>(gates[done % 2], rows);
             }
-            store_centre(rows, *centres++);
+            store_in_order(transposed(rows), *centres++);
         }
+#endif
     });
 }
 

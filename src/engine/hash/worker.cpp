@@ -75,9 +75,10 @@ bool Worker::open(Frame& frame) {
     }
     NodeId* const missing = list + count;
     std::size_t found = 0;
-    for (std::size_t i = 0; i < count; ++i) {
-        missing[found] = list[i];
-        found += heap_.result(list[i]).load(std::memory_order_acquire) >= result_claimed ? 1 : 0;
+    const auto result_of = heap_.results();
+    for (const NodeId id : std::span(list, count)) {
+        missing[found] = id;
+        found += result_of(id).load(std::memory_order_acquire) >= result_claimed ? 1 : 0;
     }
     frame.next_missing = frame.missing;
     frame.offered = frame.batch = top_ = frame.missing + found;
@@ -261,8 +262,9 @@ void Worker::publish(const Frame& frame, const NodeId* results) {
 
 void Worker::close(const Frame& frame) {
     top_ = frame.for_another ? frame.list : frame.missing;
+    const auto result_of = heap_.results();
     for (NodeId& id : std::span(stack_).subspan(frame.list, top_ - frame.list)) {
-        id = heap_.result(id).load(std::memory_order_acquire);
+        id = result_of(id).load(std::memory_order_acquire);
     }
     frames_.pop_back();
 }

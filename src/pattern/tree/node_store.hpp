@@ -10,6 +10,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -70,7 +71,9 @@ inline std::uint64_t mix_words(std::uint64_t a, std::uint64_t b) {
 inline std::uint32_t hash_of(const Quad& quad) {
     std::array<std::uint64_t, 2> words{};
     std::memcpy(words.data(), quad.data(), sizeof quad);
-    return static_cast<std::uint32_t>((mix_words(words[0], words[1]) * 0xd6e8feb86659fd93U) >> 32U);
+    const std::uint64_t sum =
+        (words[0] * 0x9e3779b97f4a7c15U) + std::rotl(words[1] * 0xc2b2ae3d27d4eb4fU, 32);
+    return static_cast<std::uint32_t>(((sum ^ (sum >> 32U)) * 0xd6e8feb86659fd93U) >> 32U);
 }
 
 inline std::uint32_t hash_of(const Leaf& leaf) {
