@@ -21,7 +21,9 @@ constexpr double handover_share = 0.5;
 /// A learner's extra: this share of the time still to come, up to a multiple of that gone by.
 constexpr double warm_up_share = 0.15;
 constexpr double warm_up_multiple = 8;
-/// Meanwhile it keeps what it has learnt until the run has grown so many times longer.
+/// Between steady engines, the same lets a trial come while there is still much to gain by it.
+constexpr double early_trial_multiple = 0.6;
+/// Meanwhile a learner keeps what it has learnt until the run has grown so many times longer.
 constexpr double warm_up_patience = 4;
 
 } // namespace
@@ -44,10 +46,10 @@ double Schedule::trial_allowance(const Record& challenger, double generations_le
     }
     // Another learner's finish may be much nearer than its rate says, so against one it is equal
     // time.
-    const double multiple = leader.traits.learns ? 1 : warm_up_multiple;
-    const double warm_up = challenger.traits.learns
-                               ? std::min(warm_up_share * seconds_left, multiple * leader_seconds_)
-                               : 0;
+    const bool learns = challenger.traits.learns;
+    const double multiple = learns ? (leader.traits.learns ? 1 : warm_up_multiple)
+                                   : (leader.traits.learns ? 0 : early_trial_multiple);
+    const double warm_up = std::min(warm_up_share * seconds_left, multiple * leader_seconds_);
     return (trial_share * (leader_seconds_ - challenger.last_trial)) +
            std::max(warm_up - challenger.trial_seconds, 0.0);
 }
@@ -91,7 +93,7 @@ Turn Schedule::next(std::size_t holder, double generations_left,
         challenger.next_trial = leader_seconds_ * pause;
         if (affordable) {
             challenger.last_trial = leader_seconds_;
-            challenger.warming_up = allowance > trial_share * leader_seconds_;
+            challenger.warming_up = learns && allowance > trial_share * leader_seconds_;
             return {engine, learns ? allowance - (2 * handover) : shortest_turn + handover, true};
         }
     }
