@@ -68,10 +68,19 @@ bool keep_apart(const ShapeRule& shape_rule, const Ash& ships) {
 
 std::optional<Orbit> find_recurrence(const ShapeRule& shape_rule, const Shape& shape,
                                      Periods periods, std::int64_t widest) {
-    constexpr std::size_t worth_an_engine = 1000;
-    const std::size_t most_cells = (16 * shape.size()) + worth_an_engine;
-    if (shape.size() < worth_an_engine) {
-        return find_orbit(shape_rule, shape, periods.longest, most_cells, widest);
+    constexpr std::size_t large = 1000;
+    const std::size_t most_cells = (16 * shape.size()) + large;
+    if (shape.size() < large) {
+        // Most that come back do so soon. For the rest, tiles are quicker than lists of cells.
+        constexpr std::size_t worth_tiles = 24;
+        constexpr std::int64_t short_period = 16;
+        const bool is_all = shape.size() < worth_tiles || !shape_rule.rule().is_life_like() ||
+                            periods.stride != 1 || periods.longest <= short_period;
+        const std::optional<Orbit> orbit = find_orbit(
+            shape_rule, shape, is_all ? periods.longest : short_period, most_cells, widest);
+        if (orbit || is_all) {
+            return orbit;
+        }
     }
     Pattern pattern;
     pattern.set_rule(shape_rule.rule());

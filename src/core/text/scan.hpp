@@ -7,6 +7,7 @@
 #include <charconv>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -67,8 +68,12 @@ inline std::string_view take(std::string_view& text, std::size_t count) {
     return taken;
 }
 template <class Test>
-std::string_view take_while(std::string_view& text, Test test) {
-    return take(text, std::find_if_not(text.begin(), text.end(), test) - text.begin());
+[[gnu::always_inline]] inline std::string_view take_while(std::string_view& text, Test test) {
+    std::size_t count = 0;
+    while (count < text.size() && test(text[count])) {
+        ++count;
+    }
+    return take(text, count);
 }
 inline bool take_char(std::string_view& text, char c) {
     return text.starts_with(c) && !take(text, 1).empty();
@@ -120,14 +125,19 @@ inline bool take_prefix(std::string_view& text, std::string_view lower) {
 }
 
 inline bool is_ascii(std::string_view text) {
-    unsigned char all = 0;
-    for (const char c : text) { // With no early exit, it is vectorised.
+    std::uint64_t all = 0;
+    for (; text.size() >= sizeof all; text.remove_prefix(sizeof all)) {
+        std::uint64_t eight = 0;
+        std::memcpy(&eight, text.data(), sizeof eight);
+        all |= eight;
+    }
+    for (const char c : text) {
         all |= static_cast<unsigned char>(c);
     }
-    return all < 0x80;
+    return (all & 0x8080808080808080U) == 0;
 }
 inline bool all_digits(std::string_view text) {
-    return !text.empty() && std::ranges::all_of(text, digit);
+    return !take_while(text, digit).empty() && text.empty();
 }
 /// Whether `text` is digits after an optional sign.
 inline bool whole_number(std::string_view text) {

@@ -12,6 +12,9 @@ namespace {
 
 /// Takes `4`, `4.0` and `4.000e+00`, and gives what `Integer::parse` reads; else nothing.
 std::string_view as_coordinate(std::string_view word) {
+    if (scan::whole_number(word)) {
+        return word;
+    }
     std::string_view rest = word;
     const std::string_view whole = scan::take(rest, rest.find_first_of(".eE"));
     const std::string_view fraction =

@@ -11,6 +11,9 @@ namespace vivace::detail {
 namespace {
 
 std::optional<Format> format_announced_by(std::string_view line) {
+    if (!scan::one_of(scan::first(line), "#[")) { // As every announcement starts.
+        return std::nullopt;
+    }
     for (const FormatEntry& entry : format_table()) {
         std::string_view version = entry.announcement;
         std::string_view rest = line;
