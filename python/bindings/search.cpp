@@ -1,4 +1,7 @@
 // Matching, going backward, and the search for objects.
+#include "core/system/machine.hpp"
+#include "core/system/memory.hpp"
+#include "core/text/commas.hpp"
 #include "long_call.hpp"
 
 namespace vivace::python {
@@ -8,6 +11,10 @@ nb::list list_matches(const Pattern& pattern, const Pattern& what, std::uint64_t
     const std::vector<Match> matches = interruptibly(Py_None, [&](const ProgressCallback& poll) {
         return find_matches(pattern, what, {memory, poll});
     });
+    constexpr double bytes_per_python_match = 450;
+    detail::check_memory("a list of " + detail::abbreviated(matches.size()) + " matches",
+                         static_cast<double>(matches.size()) * bytes_per_python_match,
+                         detail::resolve_memory(memory), "only count them");
     nb::list all;
     for (const Match& match : matches) {
         if (PyErr_CheckSignals() != 0) {

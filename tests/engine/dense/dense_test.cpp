@@ -70,7 +70,8 @@ TEST(Dense, RandomRulesOnEveryTopology) {
 
 TEST(Dense, TwistedEdgesWithLanesSideBySide) {
     test::Random random(11);
-    for (const char* suffix : {"K1022*,5", "K1100,9*", "T1100+3,14", "T300,20-7", "C520,30"}) {
+    for (const char* suffix : {"K1022*,5", "K1100,9*", "T1100+3,14", "T300,20-7", "C520,30",
+                               "K200*,126", "K70,190*", "T130,127+5", "C100,94", "S150"}) {
         const Pattern board = random_board(random, Grid::parse(suffix), test::random_rule(random));
         expect_dense_equals_reference(board, 9, 1);
     }
