@@ -64,7 +64,7 @@ int main() {
     report_rate({64, 100'000}, 1000, 1.0 / 3);
     report_rate({16, 1'000'000, Edges::wrap}, 240, 1.0 / 3);
     report_rate(Grid::parse("K4096*,4096"), 480, 1.0 / 3);
-    report_rate(Grid::parse("K256*,256"), 20'000, 1.0 / 3);
+    report_rate(Grid::parse("K256*,256"), 1000, 1.0 / 3);
     report_thin(1);
     report_thin(100);
 }

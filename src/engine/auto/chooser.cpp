@@ -67,7 +67,11 @@ private:
         }
         // With no quadtree to build or expand, it costs a small part of the usual.
         constexpr double repacking_share = 0.05;
-        return (pool_.is_repacking(engine) ? repacking_share : 1) *
+        // Building a quadtree is quicker than expanding one.
+        constexpr double building_share = 0.3;
+        return (pool_.is_repacking(engine) ? repacking_share
+                : schedule_.learns(engine) ? building_share
+                                           : 1) *
                guess_handover_seconds(pool_.current().population(), pool_.current().bounds());
     }
 

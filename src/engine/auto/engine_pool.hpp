@@ -43,10 +43,10 @@ public:
                (find(engine) != nullptr || !candidate.suits || candidate.suits(sample));
     }
 
-    /// Whether a handover would be between tiles and a board on the plane.
+    /// Whether a handover would be from tiles to a board on the plane.
     bool is_repacking(std::size_t to) const {
         return setup_.grid.is_unbounded() && setup_.rule.is_life_like() &&
-               engine() != Engine::hash && !candidates_[to].traits.learns;
+               engine() != Engine::hash && candidates_[to].engine == Engine::dense;
     }
 
     /// If the cells have changed so that they no longer suit their steady holder, the steady engine
