@@ -97,7 +97,8 @@ private:
         const auto step_alone =
             static_cast<double>(16 + (2 * lines * words_for(boards_.first.width())));
         constexpr double flat_start = 200;
-        const auto flat_step = static_cast<double>(24 + (12 * area_ / (lanes * word_bits)));
+        const std::int64_t vectors = area_ / (lanes * word_bits);
+        const auto flat_step = static_cast<double>(24 + (12 * vectors));
         const double alone = is_flat_ ? flat_start + (generations_.to_double() * flat_step)
                                       : engine_start +
                                             (engine_stop * static_cast<double>(stops_.count)) +

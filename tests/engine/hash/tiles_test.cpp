@@ -27,7 +27,7 @@ TEST(Tiles, AnyNumberAtOnceAgreeWithTheNaiveRule) {
         std::vector<Quad> tiles;
         std::vector<Leaf> expected;
         for (NodeId first = 0; first < 4 * 15; first += 4) {
-            test::Matrix board = test::random_matrix(random, 2 * leaf_side, 2 * leaf_side);
+            test::Matrix board = test::random_matrix(random, 64, 64);
             for (int q = 0; q < 4; ++q) {
                 leaves.push_back(leaf_of(board, q % 2 * leaf_side, q / 2 * leaf_side));
             }
