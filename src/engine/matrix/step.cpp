@@ -1,5 +1,6 @@
 // One generation of one board, in place, streams through it a few rows at a time, after a pass that
-// only checks the cells, so that an error changes nothing. Everything else is a stack (stack.hpp).
+// only checks the cells, so that an error changes nothing. Everything else is a stack (stack.hpp),
+// and so is a tall array of short rows.
 #include <vivace/step.hpp>
 
 #include <algorithm>
