@@ -163,7 +163,7 @@ void advance_tiles(const CompiledRule& rule, bool from_odd_generation, unsigned 
                                   Gates(rule.from(!from_odd_generation))};
         while (tiles.size() > most_tiles_alone) {
             const std::size_t count = std::min<std::size_t>(tiles.size(), lane_count);
-            TileLanes rows;
+            TileLanes rows{};
             load_lanes(leaves, tiles.first(count), rows);
             for (unsigned done = 0; done < generations; ++done) {
                 step_lanes(gates[done % 2], tile_generations - generations + done + 1, rows);
