@@ -12,8 +12,6 @@ target_include_directories(vivace-frame PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(vivace-frame PUBLIC vivace PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 set_source_files_properties(frame/program.cpp PROPERTIES
                             COMPILE_DEFINITIONS VIVACE_VERSION="${PROJECT_VERSION}")
-# These two libraries take far longer to optimise than to run.
-set_source_files_properties(frame/parser.cpp frame/json.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 add_library(vivace-commands STATIC)
 vivace_configure_target(vivace-commands)
