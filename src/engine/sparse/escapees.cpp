@@ -19,7 +19,7 @@ constexpr double cost_per_tile = 0.15;
 constexpr double cost_per_examined_tile = 6;
 constexpr double cost_per_glider = 0.3;
 constexpr double cost_per_pair = 0.1;
-constexpr double review_share = 0.03;
+constexpr double review_share = 0.05;
 
 std::size_t heading_number(const Glider& glider) {
     return std::ranges::find(headings, glider.form->heading) - headings.begin();
@@ -102,8 +102,10 @@ public:
 #pragma GCC unroll 8
         for (std::size_t i = 0; i < sides.size(); ++i) {
             const std::int64_t gap = along(sides[i], place) - reach_[i];
-            if (along(sides[i], glider.form->heading) >= 0) {
-                longest = std::max(longest, (i < 4 ? gap : gap / 2) - margin);
+            if (const std::int64_t flight = along(sides[i], glider.form->heading); flight >= 0) {
+                // A glider that flies away from this side undoes a quarter of the spread.
+                const std::int64_t lead = (i < 4 ? gap : gap / 2) - margin;
+                longest = std::max(longest, lead + (flight > 0 ? lead / 3 : 0));
             }
         }
         return longest;
@@ -201,8 +203,9 @@ bool Escapees::find_gliders_in(const TileMap& map, Phase phase, TileIndex tile,
                                std::vector<Glider>& found) const {
     const std::array<Row, window_side> rows = surroundings(map, phase, map.place(tile));
     const Point corner = corner_of(map.place(tile), phase);
+    std::array<Row, window_side> unexplained = rows;
     for (int y = full_stride; y < full_stride + tile_side; ++y) {
-        for (Row rest = rows[y] & (whole_row << full_stride); rest != 0; rest &= rest - 1) {
+        while (const Row rest = unexplained[y] & (whole_row << full_stride)) {
             const int x = std::countr_zero(rest);
             const std::optional<SmallBlock> block = lone_block_at(rows, x, y);
             if (!block) {
@@ -217,6 +220,9 @@ bool Escapees::find_gliders_in(const TileMap& map, Phase phase, TileIndex tile,
             }
             if (y == top && x == left + std::countr_zero(block->cells)) {
                 found.push_back(*glider);
+            }
+            for (int row = 0; row < glider_side; ++row) {
+                unexplained[top + row] &= ~(block->row(row) << left);
             }
         }
     }

@@ -65,7 +65,8 @@ Field::Pass Field::try_advance(int stride, bool from_odd_generation) {
     if (escapees_.review_is_due() && !rim_.exists() && !trail_) {
         tally_.forget_counts();
         // The gliders that the last review took have left empty tiles outside the bounds.
-        if (std::exchange(escapees_at_sweep_, escapees_.size()) < escapees_.size()) {
+        if (tally_.follows_bounds() &&
+            std::exchange(escapees_at_sweep_, escapees_.size()) < escapees_.size()) {
             sweep();
         }
         escapees_.review(map_, phase_);

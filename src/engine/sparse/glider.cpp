@@ -3,26 +3,32 @@
 #include <algorithm>
 #include <bit>
 #include <limits>
+#include <utility>
 
 namespace vivace::detail::sparse {
 namespace {
 
 /// The next generation, unless that is empty or outgrows a block.
-std::optional<SmallBlock> next_block(const Rule& rule, const SmallBlock& block) {
-    // Row y + 1 and bit x + 1 are cell (x, y). `Rule::next` has the leftmost cell in the high bit.
-    constexpr std::array<unsigned, 8> mirrored = {0, 4, 2, 6, 1, 5, 3, 7};
+std::optional<SmallBlock> next_block(const Transition& transition, const SmallBlock& block) {
+    // Bits 3x to 3x + 2 of a row's entry are its part in the neighbourhood of cell x - 1, which has
+    // the leftmost cell in the high bit.
+    constexpr std::array<unsigned, 8> thirds = {0,      000421, 004210, 004631,
+                                                042100, 042521, 046310, 046731};
+    // Row y + 1 and bit x + 1 are cell (x, y).
     std::array<Row, glider_side + 2 + glider_side> rows{};
     Row columns = 0;
+    unsigned above = 0;
+    unsigned own = 0;
     for (int y = 0; y < glider_side + 2; ++y) {
+        const unsigned below = thirds[block.row(y)];
+#pragma GCC unroll 5
         for (int x = 0; x < glider_side + 2; ++x) {
-            unsigned neighbourhood = 0;
-            for (int from = y - 2; from <= y; ++from) {
-                const Row row = from >= 0 && from < glider_side ? block.row(from) << 2U : 0;
-                neighbourhood = (neighbourhood << 3U) | mirrored[(row >> x) & 7U];
-            }
-            rows[y] |= rule.next(neighbourhood) ? Row{1} << x : 0;
+            const auto third = [x](unsigned row) { return (row >> (3 * x)) & 7U; };
+            const bool lives = transition[(third(above) << 6U) | (third(own) << 3U) | third(below)];
+            rows[y] |= static_cast<Row>(lives) << x;
         }
         columns |= rows[y];
+        above = std::exchange(own, below);
     }
     if (columns == 0) {
         return std::nullopt;
@@ -37,13 +43,13 @@ std::optional<SmallBlock> next_block(const Rule& rule, const SmallBlock& block) 
                       (rows[top] | (rows[top + 1] << 3U) | (rows[top + 2] << 6U)) >> left};
 }
 
-std::optional<GliderForm> fly(const Rule& rule, unsigned cells) {
+std::optional<GliderForm> fly(const Transition& transition, unsigned cells) {
     GliderForm form;
     SmallBlock block{{}, cells};
     std::int64_t moves = 0;
     for (SmallBlock& phase : form.phases) {
         phase = block;
-        const std::optional<SmallBlock> next = next_block(rule, block);
+        const std::optional<SmallBlock> next = next_block(transition, block);
         if (!next) {
             return std::nullopt;
         }
@@ -80,9 +86,10 @@ bool may_meet(const Glider& a, const Glider& b, std::int64_t time) {
 GliderForms::GliderForms(const TwoStateRule& rule) {
     constexpr unsigned top_row = 0b000'000'111;
     constexpr unsigned left_column = 0b001'001'001;
+    const Transition transition = rule.transition(false);
     for (unsigned cells = 1; cells < neighbourhood_count && !rule.rule().has_b0(); ++cells) {
         if ((cells & top_row) != 0 && (cells & left_column) != 0) {
-            if (const std::optional<GliderForm> form = fly(rule.rule(), cells)) {
+            if (const std::optional<GliderForm> form = fly(transition, cells)) {
                 forms_.push_back(*form);
             }
         }

@@ -16,7 +16,7 @@
 
 namespace vivace::detail::sparse {
 
-/// The most windows in a batch. A last, short batch also rewrites tile 0.
+/// The most windows in a batch. A last, short batch repeats its last tile.
 constexpr std::size_t widest_batch = 16;
 
 /// Which tiles the next pass must compute. Several threads may wake tiles at once.

@@ -21,36 +21,27 @@ using namespace sparse;
 
 using Windows = std::array<Vector, window_side>;
 
-/// The tiles whose windows are computed together, made up with tile 0 where there are too few.
+/// Room for windows that is not cleared first, which a small pass would feel.
+union WindowRoom {
+    HWY_INLINE WindowRoom() {} // NOLINT(modernize-use-equals-default): that would be deleted.
+    Windows windows;
+};
+
+/// The tiles whose windows are computed together, by link and lane.
 struct Batch {
-    PerLane own;
-    std::array<PerLane, 3> linked;
-    Offsets own_rows;
-    std::array<Offsets, 3> linked_rows;
+    alignas(sizeof(Vector)) std::array<PerLane, 4> tiles;
+    std::array<Offsets, 4> rows;
 };
 
 /// The steps of a batch are kept apart, or the compiler spends registers on carrying addresses.
 HWY_NOINLINE void fill_batch(const Links* links, std::span<const TileIndex> tiles, Batch& batch) {
-    if (HWY_LIKELY(tiles.size() >= batch_size)) {
-        std::memcpy(batch.own.data(), tiles.data(), sizeof(batch.own));
-    } else {
-        batch.own = {};
-        std::ranges::copy(tiles, batch.own.begin());
-    }
-#pragma GCC unroll 16
-    for (std::size_t lane = 0; lane < batch_size; ++lane) {
-        const Links& linked = links[batch.own[lane]];
-        batch.linked[0][lane] = linked[0];
-        batch.linked[1][lane] = linked[1];
-        batch.linked[2][lane] = linked[2];
-    }
-}
-
-HWY_INLINE void find_rows(Batch& batch) {
-    batch.own_rows.point_at(batch.own);
-#pragma GCC unroll 3
-    for (std::size_t link = 0; link < batch.linked.size(); ++link) {
-        batch.linked_rows[link].point_at(batch.linked[link]);
+    const std::size_t last = tiles.size() - 1;
+    const std::array<Vector, 4> linked = load_links(
+        [=](std::size_t lane) -> const Links& { return links[tiles[std::min(lane, last)]]; });
+#pragma GCC unroll 4
+    for (std::size_t link = 0; link < linked.size(); ++link) {
+        std::memcpy(batch.tiles[link].data(), &linked[link].raw, sizeof(PerLane));
+        batch.rows[link].point_at(linked[link]);
     }
 }
 
@@ -82,9 +73,9 @@ HWY_INLINE void gather_rows(const TileCells* source, const Offsets& own, const O
 
 template <Phase from>
 HWY_NOINLINE void gather(const TileCells* source, const Batch& batch, Windows& windows) {
-    gather_rows<from, 0, tile_side>(source, batch.own_rows, batch.linked_rows[0],
+    gather_rows<from, 0, tile_side>(source, batch.rows[own_link], batch.rows[0],
                                     &windows[from == 0 ? 0 : strip]);
-    gather_rows<from, strip_start(from), strip>(source, batch.linked_rows[1], batch.linked_rows[2],
+    gather_rows<from, strip_start(from), strip>(source, batch.rows[1], batch.rows[2],
                                                 &windows[from == 0 ? tile_side : 0]);
 }
 
@@ -221,20 +212,21 @@ public:
         for (std::size_t lane = 0; lane < batch_size; lane += hn::Lanes(tag)) {
             const auto anywhere = hn::LoadU(tag, &changes.anywhere[lane]);
             const auto in_strip = hn::LoadU(tag, &changes.in_strip[lane]);
-            append_if(hn::Ne(anywhere, zero), hn::LoadU(tag, &batch.own[lane]), tiles_.data(),
-                      count_);
+            append_if(hn::Ne(anywhere, zero), hn::LoadU(tag, &batch.tiles[own_link][lane]),
+                      tiles_.data(), count_);
             const std::array read = {hn::And(anywhere, hn::Set(tag, strip_mask)), in_strip,
                                      hn::And(in_strip, hn::Set(tag, strip_mask))};
 #pragma GCC unroll 3
             for (unsigned link = 0; link < read.size(); ++link) {
                 const auto wanted = hn::Ne(read[link], zero);
-                const auto neighbours = hn::LoadU(tag, &batch.linked[link][lane]);
+                const auto neighbours = hn::LoadU(tag, &batch.tiles[link][lane]);
                 append_if(wanted, neighbours, tiles_.data(), count_);
                 std::uint64_t absent = 0;
                 hn::StoreMaskBits(tag, hn::And(wanted, hn::Eq(neighbours, zero)),
                                   reinterpret_cast<std::uint8_t*>(&absent));
                 for (; HWY_UNLIKELY(absent != 0); absent &= absent - 1) {
-                    missing.push_back({batch.own[lane + std::countr_zero(absent)], link});
+                    missing.push_back(
+                        {batch.tiles[own_link][lane + std::countr_zero(absent)], link});
                 }
             }
         }
@@ -265,21 +257,24 @@ private:
 
 void advance_tiles(const PassArrays& arrays, const Stride& stride, std::span<const TileIndex> tiles,
                    std::vector<MissingTile>& missing) {
-    Windows windows{};
+    if (tiles.empty()) {
+        return;
+    }
+    WindowRoom room;
     Changes changes;
     WakeList wakes(arrays.flags);
     // Filling one batch ahead hides the wait for its links.
     std::array<Batch, 2> batches;
     fill_batch(arrays.links, tiles, batches[0]);
-    find_rows(batches[0]);
     for (std::size_t turn = 0; !tiles.empty(); turn ^= 1U) {
         const Batch& batch = batches[turn];
         tiles = tiles.subspan(std::min(batch_size, tiles.size()));
-        fill_batch(arrays.links, tiles, batches[turn ^ 1U]);
-        compute(arrays, stride, batch, nullptr, windows);
-        find_rows(batches[turn ^ 1U]);
-        (arrays.from == 0 ? scatter<1> : scatter<0>)(windows, arrays.target, batch.own_rows,
-                                                     changes);
+        if (!tiles.empty()) {
+            fill_batch(arrays.links, tiles, batches[turn ^ 1U]);
+        }
+        compute(arrays, stride, batch, nullptr, room.windows);
+        (arrays.from == 0 ? scatter<1> : scatter<0>)(room.windows, arrays.target,
+                                                     batch.rows[own_link], changes);
         wakes.add(batch, changes, strip_columns(1 - arrays.from), missing);
     }
     wakes.flush();
@@ -293,11 +288,12 @@ void preview_tiles(const PassArrays& arrays, const Stride& stride, std::span<con
     Batch batch;
     PerLane counting;
     std::iota(counting.begin(), counting.end(), 0);
+    Vector lane_numbers = zero_vector();
+    std::memcpy(&lane_numbers.raw, counting.data(), sizeof(counting));
     Offsets in_order;
-    in_order.point_at(counting);
+    in_order.point_at(lane_numbers);
     for (std::size_t first = 0; first < tiles.size(); first += batch_size) {
         fill_batch(arrays.links, tiles.subspan(first), batch);
-        find_rows(batch);
         if (fences != nullptr) {
             draw_fences({fences + first, std::min(batch_size, tiles.size() - first)}, habitable);
         }

@@ -34,27 +34,34 @@ using Square = std::array<Vector, chunk_rows>;
 /// that the gates need.
 class Offsets {
 public:
-    HWY_INLINE void point_at(const PerLane& tiles) {
-        const hn::Rebind<std::uint32_t, WordTag> narrow;
-        static_assert(sizeof(TileCells) == 64 + 32);
-#pragma GCC unroll 2
-        for (std::size_t lane = 0; lane < batch_size; lane += lane_count) {
-            const Vector wide = hn::PromoteTo(WordTag(), hn::LoadU(narrow, &tiles[lane]));
-            hn::Store(hn::Add(hn::ShiftLeft<6>(wide), hn::ShiftLeft<5>(wide)), WordTag(),
-                      &bytes_[lane]);
-        }
+    HWY_INLINE void point_at(Vector tiles) {
+#if HWY_TARGET == HWY_SCALAR
+        bytes_ = {(tiles.raw & 0xFFFFFFFFU) * sizeof(TileCells),
+                  (tiles.raw >> 32U) * sizeof(TileCells)};
+#else
+        const hn::Repartition<sparse::TileIndex, WordTag> narrow;
+        const auto size = hn::Set(narrow, sizeof(TileCells));
+        hn::Store(hn::MulEven(hn::BitCast(narrow, tiles), size), WordTag(), &bytes_[0]);
+        hn::Store(hn::MulEven(hn::BitCast(narrow, hn::ShiftRight<32>(tiles)), size), WordTag(),
+                  &bytes_[lane_count]);
+#endif
     }
 
     HWY_INLINE const Row* row_in(const TileCells* array, std::size_t lane, std::size_t row) const {
         return reinterpret_cast<const Row*>(reinterpret_cast<const std::byte*>(array) +
-                                            bytes_[lane]) +
+                                            bytes_of(lane)) +
                row;
     }
     HWY_INLINE Row* row_in(TileCells* array, std::size_t lane, std::size_t row) const {
-        return reinterpret_cast<Row*>(reinterpret_cast<std::byte*>(array) + bytes_[lane]) + row;
+        return reinterpret_cast<Row*>(reinterpret_cast<std::byte*>(array) + bytes_of(lane)) + row;
     }
 
 private:
+    HWY_INLINE std::uint64_t bytes_of(std::size_t lane) const {
+        return bytes_[(lane % 2 * lane_count) + (lane / 2)];
+    }
+
+    /// The even lanes, and then the odd ones.
     alignas(sizeof(Vector)) std::array<std::uint64_t, batch_size> bytes_;
 };
 
@@ -127,6 +134,15 @@ HWY_INLINE Vector union_of_rows(Square square) {
     return hn::Or(square[0], square[1]);
 }
 
+template <class LinksOf>
+HWY_INLINE std::array<Vector, 4> load_links(const LinksOf& links_of) {
+    std::array<Vector, 4> linked{};
+    for (std::size_t link = 0; link < linked.size(); ++link) {
+        linked[link] = broadcast(links_of(0)[link] | (std::uint64_t{links_of(1)[link]} << 32U));
+    }
+    return linked;
+}
+
 #else
 
 /// Transposes 4 x 4 rows within each 128-bit block of four vectors.
@@ -145,6 +161,31 @@ HWY_INLINE void transpose_blocks(Vector* four) {
     four[1] = hn::InterleaveUpper(words, pairs[0], pairs[2]);
     four[2] = hn::InterleaveLower(words, pairs[1], pairs[3]);
     four[3] = hn::InterleaveUpper(words, pairs[1], pairs[3]);
+}
+
+/// The links of every fourth lane from `lane`, one lane's in each 128-bit block.
+template <class Tag, class LinksOf>
+HWY_INLINE hn::Vec<Tag> load_blocks(Tag tag, const LinksOf& links_of, std::size_t lane) {
+    if constexpr (constexpr std::size_t words = hn::MaxLanes(Tag()); words == 2) {
+        return hn::BitCast(
+            tag, hn::LoadU(hn::Repartition<sparse::TileIndex, Tag>(), links_of(lane).data()));
+    } else {
+        const hn::Half<Tag> half;
+        return hn::Combine(tag, load_blocks(half, links_of, lane + words),
+                           load_blocks(half, links_of, lane));
+    }
+}
+
+/// For each link, the tile that it leads to from each lane. `links_of(lane)` gives a lane's.
+template <class LinksOf>
+HWY_INLINE std::array<Vector, 4> load_links(const LinksOf& links_of) {
+    std::array<Vector, 4> linked{};
+#pragma GCC unroll 4
+    for (std::size_t lane = 0; lane < linked.size(); ++lane) {
+        linked[lane] = load_blocks(WordTag(), links_of, lane);
+    }
+    transpose_blocks(linked.data());
+    return linked;
 }
 
 HWY_INLINE void transpose(Square& square) {

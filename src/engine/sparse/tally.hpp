@@ -21,6 +21,7 @@ public:
 
     std::uint64_t population(Phase phase);
     std::optional<Region> bounds(Phase phase);
+    bool follows_bounds() const { return inner_.has_value(); }
 
     /// A pass has written `tiles` in `phase`.
     void note_computed(std::span<const TileIndex> tiles, Phase phase, bool on_rim);

@@ -48,8 +48,10 @@ using TileIndex = std::uint32_t;
 
 /// The neighbours whose strips complete a tile's window: beside it, above or below it, and
 /// diagonal. From phase 0 those are right and down; from phase 1, left and up. The same three read
-/// the strips of what that window gives.
-using Links = std::array<TileIndex, 3>;
+/// the strips of what that window gives. Last comes the tile itself, which fills a small vector.
+using Links = std::array<TileIndex, 4>;
+constexpr unsigned neighbour_links = 3;
+constexpr unsigned own_link = 3;
 
 constexpr Point linked_place(Point place, Phase from, unsigned link) {
     const std::int64_t direction = from == 0 ? 1 : -1;

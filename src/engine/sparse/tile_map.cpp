@@ -10,7 +10,7 @@
 namespace vivace::detail::sparse {
 namespace {
 
-/// A tile takes some 260 bytes. The rest is for an array's second copy while it grows, or else
+/// A tile takes some 270 bytes. The rest is for an array's second copy while it grows, or else
 /// for the copy of the cells that a snapshot makes.
 constexpr std::uint64_t budget_per_tile = 400;
 constexpr std::size_t first_capacity = 64;
@@ -106,7 +106,8 @@ TileIndex TileMap::find_or_make(Point place) {
     *own_slot = tile;
     for (const Phase phase : {0, 1}) {
         rows(tile, phase) = {};
-        for (unsigned link = 0; link < Links().size(); ++link) {
+        links(tile, phase)[own_link] = tile;
+        for (unsigned link = 0; link < neighbour_links; ++link) {
             const TileIndex neighbour = slot(linked_place(place, phase, link));
             links(tile, phase)[link] = neighbour;
             links(neighbour, 1 - phase)[link] = neighbour != 0 ? tile : 0;
