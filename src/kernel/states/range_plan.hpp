@@ -10,9 +10,9 @@
 /// The totals may overflow, since only their differences count. Nor do the ends of rows matter, so
 /// each direction is one pass over one long array.
 ///
-/// The square, which most rules use, has a shorter way. One row of counts, each for a column as
-/// tall as the square, slides down the patch; only that row is totalled, and it stays in the
-/// nearest cache.
+/// The square, which most rules use, has a shorter way. One row of sums slides down the patch. What
+/// is totalled is the row that enters less the row that leaves, which needs only half as many bits
+/// as a sum, and stays in the nearest cache.
 #pragma once
 
 #include <array>

@@ -16,6 +16,79 @@ namespace vivace::detail::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 namespace {
 
+/// Adds to each number the total that lies `back` before it, which is 1 or 2. A first pass totals
+/// within each block of 16 bytes, and notes the blocks' sums; a second adds all the blocks before.
+/// Loading those is cheaper than shuffling.
+template <class Number>
+void total_along_row(Number* at, const Number* end, int back) {
+#if HWY_TARGET == HWY_SCALAR
+    for (at += back; at != end; ++at) {
+        *at = static_cast<Number>(static_cast<std::int64_t>(*at) + at[-back]);
+    }
+#else
+    const hn::ScalableTag<Number> tag;
+    const hn::ScalableTag<std::uint8_t> byte_tag;
+    constexpr int lanes = hn::MaxLanes(tag);
+    constexpr int block = 16 / sizeof(Number);
+    constexpr std::ptrdiff_t stretch = 2048;
+    const auto tail_bytes = static_cast<std::uint8_t>(back * sizeof(Number));
+    const auto tail_of_block =
+        hn::Or(hn::And(hn::Iota(byte_tag, 0), hn::Set(byte_tag, tail_bytes - 1)),
+               hn::Set(byte_tag, 16 - tail_bytes));
+    HWY_ALIGN Number noted[lanes + stretch];
+    Number* const block_sums = noted + lanes;
+    auto before = hn::Zero(tag);
+    hn::Store(before, tag, noted);
+    while (at != end) {
+        const std::ptrdiff_t count = std::min(end - at, stretch);
+        for (std::ptrdiff_t x = 0; x < count; x += lanes) {
+            auto v = hn::Load(tag, at + x);
+            if (back == 1) {
+                v = hn::Add(v, hn::ShiftLeftLanes<1>(tag, v));
+            }
+            v = hn::Add(v, hn::ShiftLeftLanes<2>(tag, v));
+            if constexpr (block > 4) {
+                v = hn::Add(v, hn::ShiftLeftLanes<4>(tag, v));
+            }
+            if constexpr (block > 8) {
+                v = hn::Add(v, hn::ShiftLeftLanes<8>(tag, v));
+            }
+            hn::Store(v, tag, at + x);
+            hn::Store(
+                hn::BitCast(tag, hn::TableLookupBytes(hn::BitCast(byte_tag, v), tail_of_block)),
+                tag, block_sums + x);
+        }
+        for (std::ptrdiff_t x = 0; x < count; x += lanes) {
+            auto passed = hn::Load(tag, block_sums + x - lanes);
+#pragma GCC unroll 4
+            for (int behind = block; behind < lanes; behind += block) {
+                passed = hn::Add(passed, hn::LoadU(tag, block_sums + x - behind));
+            }
+            before = hn::Add(before, passed);
+            hn::Store(hn::Add(hn::Load(tag, at + x), before), tag, at + x);
+        }
+        hn::Store(hn::Load(tag, block_sums + count - lanes), tag, noted);
+        at += count;
+    }
+#endif
+}
+
+template <class Tag, class Number>
+HWY_INLINE hn::Vec<Tag> widened(Tag tag, hn::Vec<hn::Rebind<Number, Tag>> numbers) {
+    if constexpr (sizeof(Number) == sizeof(hn::TFromD<Tag>)) {
+        return hn::BitCast(tag, numbers);
+    } else {
+        return hn::PromoteTo(tag, numbers);
+    }
+}
+
+/// 1 for each cell in state 1, and else 0.
+template <class Tag>
+HWY_INLINE hn::Vec<Tag> live_cells(Tag tag, const std::uint8_t* at) {
+    const auto cells = widened<Tag, std::uint8_t>(tag, hn::LoadU(hn::Rebind<std::uint8_t, Tag>(), at));
+    return hn::IfThenElseZero(hn::Eq(cells, hn::Set(tag, 1)), hn::Set(tag, 1));
+}
+
 template <class Sum>
 class RangeSums {
 public:
@@ -28,7 +101,8 @@ public:
 
     void step() const {
         if (plan_.is_square) {
-            step_square();
+            const bool fits_bytes = (2 * plan_.reach.dx) + 1 <= INT8_MAX;
+            fits_bytes ? step_square<std::int8_t>() : step_square<std::int16_t>();
             return;
         }
         weigh_cells();
@@ -59,34 +133,59 @@ private:
         return patch_.in + ((y - plan_.reach.dy) * patch_.in_stride) - plan_.reach.dx;
     }
 
-    void step_square() const {
-        const std::ptrdiff_t stride = stride_;
-        const int tall = 2 * plan_.reach.dy;
-        Sum* const columns = end_;
-        const auto alive = [](const std::uint8_t* at) HWY_ATTR {
-            return hn::IfThenElseZero(hn::Eq(load_cells(at), all(1)), all(1));
-        };
-        std::fill_n(columns, stride, 0);
-        for (int y = 0; y < tall; ++y) {
-            const std::uint8_t* const entering = input_row(y);
-            for (std::ptrdiff_t x = 0; x < stride; x += lanes) {
-                hn::Store(hn::Add(hn::Load(tag, columns + x), alive(entering + x)), tag,
+    /// The sum of each stretch as wide as the square, from the totals along a row.
+    template <class Number>
+    static HWY_INLINE Vector across(const Number* totals, int wide) {
+        const hn::Rebind<Number, Tag> narrow;
+        return widened<Tag, Number>(
+            tag, hn::Sub(hn::LoadU(narrow, totals + wide - 1), hn::LoadU(narrow, totals - 1)));
+    }
+
+    /// Gives the first row's sums.
+    void start_square(Sum* sums) const {
+        Sum* const columns = totals_;
+        std::fill_n(columns, stride_, 0);
+        for (int y = 0; y <= 2 * plan_.reach.dy; ++y) {
+            const std::uint8_t* const cells = input_row(y);
+            for (std::ptrdiff_t x = 0, end = stride_; x < end; x += lanes) {
+                hn::Store(hn::Add(hn::Load(tag, columns + x), live_cells(tag, cells + x)), tag,
                           columns + x);
             }
         }
-        for (int y = 0; y < patch_.height; ++y) {
-            const std::uint8_t* const entering = input_row(y + tall);
-            const std::uint8_t* const leaving = input_row(y);
-            Sum* const row = totals_ + (y % 2 * stride);
-            for (std::ptrdiff_t x = 0; x < stride; x += lanes) {
-                const Vector counts = hn::Add(hn::Load(tag, columns + x), alive(entering + x));
-                hn::Store(counts, tag, row + x);
-                hn::Store(hn::Sub(counts, alive(leaving + x)), tag, columns + x);
+        total_along_row(columns, columns + stride_, 1);
+        for (int x = 0; x < patch_.width; x += lanes) {
+            hn::Store(across(columns + x, (2 * plan_.reach.dx) + 1), tag, sums + x);
+        }
+    }
+
+    /// A `Change` holds what one row adds to a sum, or takes from it.
+    template <class Change>
+    void step_square() const {
+        const hn::ScalableTag<Change> change_tag;
+        const auto length = static_cast<std::ptrdiff_t>(hwy::RoundUpTo(stride_, hn::Lanes(change_tag)));
+        const int wide = (2 * plan_.reach.dx) + 1;
+        auto* const changes = reinterpret_cast<Change*>(totals_);
+        Sum* const sums = end_;
+        start_square(sums);
+        for (int top = 0; top < patch_.height; top += 2) {
+            for (const int y : {top, top + 1}) {
+                const bool moves = y > 0 && y < patch_.height;
+                const std::uint8_t* const entering = input_row(moves ? y + (2 * plan_.reach.dy) : 0);
+                const std::uint8_t* const leaving = input_row(moves ? y - 1 : 0);
+                Change* const row = changes + ((y - top) * length);
+                for (std::ptrdiff_t x = 0; x < length; x += hn::Lanes(change_tag)) {
+                    hn::Store(hn::Sub(live_cells(change_tag, entering + x),
+                                      live_cells(change_tag, leaving + x)),
+                              change_tag, row + x);
+                }
             }
-            if (y % 2 == 1 || y + 1 == patch_.height) {
-                total_along({1, 0});
-                decide_two_rows(y - (y % 2), totals_);
-            }
+            total_along_row(changes, changes + (2 * length), 1);
+            decide_two_rows(top, [=](int x) HWY_ATTR {
+                const Vector upper = hn::Add(hn::Load(tag, sums + x), across(changes + x, wide));
+                const Vector lower = hn::Add(upper, across(changes + length + x, wide));
+                hn::Store(lower, tag, sums + x);
+                return Pair{upper, lower};
+            });
         }
     }
 
@@ -108,60 +207,14 @@ private:
     }
 
     void total_along(CellOffset direction) const {
-        if (direction.dy == 0 && lanes > 1) {
-            total_within_vectors(direction.dx);
+        if (direction.dy == 0) {
+            total_along_row(totals_, end_, direction.dx);
             return;
         }
         const std::ptrdiff_t back = (direction.dy * stride_) + direction.dx;
         for (Sum *at = totals_, *end = end_; at != end; at += lanes) {
             hn::Store(hn::Add(hn::Load(tag, at), hn::LoadU(tag, at - back)), tag, at);
         }
-    }
-
-    /// For a step of 1 or 2. A first pass totals within each block of 16 bytes, and notes the
-    /// blocks' sums; a second adds all the blocks before. Loading those is cheaper than shuffling.
-    void total_within_vectors([[maybe_unused]] int back) const {
-#if HWY_TARGET != HWY_SCALAR
-        constexpr int block = 16 / sizeof(Sum);
-        constexpr std::ptrdiff_t stretch = 2048;
-        const hn::Repartition<std::uint8_t, Tag> byte_tag;
-        const auto tail_bytes = static_cast<std::uint8_t>(back * sizeof(Sum));
-        const auto tail_of_block =
-            hn::Or(hn::And(hn::Iota(byte_tag, 0), hn::Set(byte_tag, tail_bytes - 1)),
-                   hn::Set(byte_tag, 16 - tail_bytes));
-        HWY_ALIGN Sum noted[lanes + stretch];
-        Sum* const block_sums = noted + lanes;
-        hn::Store(all(0), tag, noted);
-        Vector before = all(0);
-        for (Sum *at = totals_, *end = end_; at != end;) {
-            const std::ptrdiff_t count = std::min(end - at, stretch);
-            for (std::ptrdiff_t x = 0; x < count; x += lanes) {
-                Vector v = hn::Load(tag, at + x);
-                if (back == 1) {
-                    v = hn::Add(v, hn::ShiftLeftLanes<1>(tag, v));
-                }
-                v = hn::Add(v, hn::ShiftLeftLanes<2>(tag, v));
-                if constexpr (block == 8) {
-                    v = hn::Add(v, hn::ShiftLeftLanes<4>(tag, v));
-                }
-                hn::Store(v, tag, at + x);
-                hn::Store(
-                    hn::BitCast(tag, hn::TableLookupBytes(hn::BitCast(byte_tag, v), tail_of_block)),
-                    tag, block_sums + x);
-            }
-            for (std::ptrdiff_t x = 0; x < count; x += lanes) {
-                Vector passed = hn::Load(tag, block_sums + x - lanes);
-#pragma GCC unroll 4
-                for (int behind = block; behind < lanes; behind += block) {
-                    passed = hn::Add(passed, hn::LoadU(tag, block_sums + x - behind));
-                }
-                before = hn::Add(before, passed);
-                hn::Store(hn::Add(hn::Load(tag, at + x), before), tag, at + x);
-            }
-            hn::Store(hn::Load(tag, block_sums + count - lanes), tag, noted);
-            at += count;
-        }
-#endif
     }
 
     /// Two rows at a time, which halves the cost of going through the terms.
@@ -186,15 +239,6 @@ private:
     void decide_two_rows(int y, const Sum* totals) const {
         const Sum* const row = totals + plan_.reach.dx;
         const std::ptrdiff_t down = y + 1 < patch_.height ? stride_ : 0;
-        if (plan_.is_square) {
-            decide_two_rows(y, [row, down, reach = plan_.reach.dx](int x) HWY_ATTR {
-                const auto across = [&](const Sum* at) HWY_ATTR {
-                    return hn::Sub(hn::LoadU(tag, at + reach), hn::LoadU(tag, at - reach - 1));
-                };
-                return Pair{across(row + x), across(row + x + down)};
-            });
-            return;
-        }
         decide_two_rows(y, [&](int x) HWY_ATTR {
             const Pair sums = sums_at(row + x, down, plan_.terms);
             if (plan_.mirrored_terms.empty()) {

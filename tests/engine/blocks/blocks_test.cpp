@@ -83,6 +83,22 @@ TEST(Blocks, ASquareReachesExactlyItsRange) {
     });
 }
 
+// From range 64 a row's share of a sum outgrows a byte, and from 128 the sum outgrows two.
+TEST(Blocks, AFullRowEntersAndLeavesASquare) {
+    for (const int range : {63, 64, 127, 128}) {
+        const int wide = (2 * range) + 1;
+        Matrix lines(wide + 3, Matrix::value_type(wide));
+        lines.front() = lines.back() = Matrix::value_type(wide, 1);
+        const Pattern start = pattern_of_states(lines, Rule(fmt::format("R{},C0,S,B{}", range, wide)));
+        for_each_simd([&] {
+            // Only the cells straight above and below a line's middle see all of it.
+            const Pattern later = advanced(start, 1, on_blocks);
+            EXPECT_EQ(later.bounds(), (Rect{range, -range, 1, (2 * wide) + 2}));
+            EXPECT_EQ(later.population(), 4 * range);
+        });
+    }
+}
+
 TEST(Blocks, WakesWhatHasFallenAsleep) {
     Random random(4);
     for (int round = 0; round < 16; ++round) {
