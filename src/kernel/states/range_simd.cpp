@@ -85,7 +85,8 @@ HWY_INLINE hn::Vec<Tag> widened(Tag tag, hn::Vec<hn::Rebind<Number, Tag>> number
 /// 1 for each cell in state 1, and else 0.
 template <class Tag>
 HWY_INLINE hn::Vec<Tag> live_cells(Tag tag, const std::uint8_t* at) {
-    const auto cells = widened<Tag, std::uint8_t>(tag, hn::LoadU(hn::Rebind<std::uint8_t, Tag>(), at));
+    const auto cells =
+        widened<Tag, std::uint8_t>(tag, hn::LoadU(hn::Rebind<std::uint8_t, Tag>(), at));
     return hn::IfThenElseZero(hn::Eq(cells, hn::Set(tag, 1)), hn::Set(tag, 1));
 }
 
@@ -162,7 +163,8 @@ private:
     template <class Change>
     void step_square() const {
         const hn::ScalableTag<Change> change_tag;
-        const auto length = static_cast<std::ptrdiff_t>(hwy::RoundUpTo(stride_, hn::Lanes(change_tag)));
+        const auto length =
+            static_cast<std::ptrdiff_t>(hwy::RoundUpTo(stride_, hn::Lanes(change_tag)));
         const int wide = (2 * plan_.reach.dx) + 1;
         auto* const changes = reinterpret_cast<Change*>(totals_);
         Sum* const sums = end_;
@@ -170,7 +172,8 @@ private:
         for (int top = 0; top < patch_.height; top += 2) {
             for (const int y : {top, top + 1}) {
                 const bool moves = y > 0 && y < patch_.height;
-                const std::uint8_t* const entering = input_row(moves ? y + (2 * plan_.reach.dy) : 0);
+                const std::uint8_t* const entering =
+                    input_row(moves ? y + (2 * plan_.reach.dy) : 0);
                 const std::uint8_t* const leaving = input_row(moves ? y - 1 : 0);
                 Change* const row = changes + ((y - top) * length);
                 for (std::ptrdiff_t x = 0; x < length; x += hn::Lanes(change_tag)) {

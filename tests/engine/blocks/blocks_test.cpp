@@ -89,7 +89,8 @@ TEST(Blocks, AFullRowEntersAndLeavesASquare) {
         const int wide = (2 * range) + 1;
         Matrix lines(wide + 3, Matrix::value_type(wide));
         lines.front() = lines.back() = Matrix::value_type(wide, 1);
-        const Pattern start = pattern_of_states(lines, Rule(fmt::format("R{},C0,S,B{}", range, wide)));
+        const Pattern start =
+            pattern_of_states(lines, Rule(fmt::format("R{},C0,S,B{}", range, wide)));
         for_each_simd([&] {
             // Only the cells straight above and below a line's middle see all of it.
             const Pattern later = advanced(start, 1, on_blocks);

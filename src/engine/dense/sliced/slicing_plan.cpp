@@ -168,7 +168,7 @@ std::optional<PassPlan> plan_twisted(const BoardShape& shape, Circuit::Kind kind
     }
     const LineLayout layout =
         window_layout(static_cast<std::int64_t>(words_for(shape.width + 2)), lanes, across);
-    constexpr double bytes_per_ring_cell = 64; // Its link, and a share of the slab's pointers.
+    constexpr double bytes_per_ring_cell = 160; // Its link, and a share of the slab's pointers.
     return PassPlan{.layout = layout,
                     .fewest_generations = fewest_generations,
                     .most_generations = generations,
