@@ -296,30 +296,41 @@ std::size_t Escapees::size() const {
            by_heading_[3].size();
 }
 
-std::optional<Rect> Escapees::bounds_with(std::optional<Region> near) {
-    std::optional<Rect> far;
+std::optional<Region> Escapees::bounds_of_stream(std::size_t heading) {
+    const std::optional<Region>& start = totals().bounds[heading];
+    if (!start) {
+        return std::nullopt;
+    }
     const std::int64_t laps = time_ / lap_length;
+    const Point shift{laps * headings[heading].x, laps * headings[heading].y};
+    return Region{start->left + shift.x, start->top + shift.y, start->right + shift.x,
+                  start->bottom + shift.y};
+}
+
+std::optional<Region> Escapees::near_bounds() {
+    if (are_far()) {
+        return std::nullopt;
+    }
+    std::optional<Region> all;
     for (std::size_t i = 0; i < headings.size(); ++i) {
-        const std::optional<Region>& start = totals().bounds[i];
-        if (!start) {
-            continue;
+        if (const std::optional<Region> stream = bounds_of_stream(i)) {
+            all = stream->joined(all.value_or(*stream));
         }
-        const Point shift{laps * headings[i].x, laps * headings[i].y};
-        const Region region{start->left + shift.x, start->top + shift.y, start->right + shift.x,
-                            start->bottom + shift.y};
-        if (far_laps_ == 0) {
-            near = region.joined(near.value_or(region));
-            continue;
+    }
+    return all;
+}
+
+std::optional<Rect> Escapees::far_bounds() {
+    std::optional<Rect> all;
+    for (std::size_t i = 0; i < headings.size() && are_far(); ++i) {
+        if (const std::optional<Region> stream = bounds_of_stream(i)) {
+            Rect rect = stream->to_rect();
+            rect.x += far_laps_ * headings[i].x;
+            rect.y += far_laps_ * headings[i].y;
+            all = hull_of(all.value_or(rect), rect);
         }
-        Rect rect = region.to_rect();
-        rect.x += far_laps_ * headings[i].x;
-        rect.y += far_laps_ * headings[i].y;
-        far = hull_of(far.value_or(rect), rect);
     }
-    if (!near) {
-        return far;
-    }
-    return far ? hull_of(*far, near->to_rect()) : near->to_rect();
+    return all;
 }
 
 SmallBlock Escapees::block(std::size_t index) const {

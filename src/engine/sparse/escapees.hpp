@@ -39,10 +39,11 @@ public:
 
     std::size_t size() const;
     std::uint64_t population() { return totals().population; }
-    /// Around the gliders and `near`.
-    std::optional<Rect> bounds_with(std::optional<Region> near);
     /// Whether they have flown too far for 64-bit coordinates.
     bool are_far() const { return size() != 0 && far_laps_ != 0; }
+    /// Around the gliders: the first unless they `are_far`, and else the second.
+    std::optional<Region> near_bounds();
+    std::optional<Rect> far_bounds();
     /// Glider `index`, less its `far_shift`.
     SmallBlock block(std::size_t index) const;
 
@@ -72,6 +73,8 @@ private:
     void flip(const Glider& glider, TileMap& map, Phase phase) const;
     void count_in(const Glider& glider);
     const Totals& totals();
+    /// Around the gliders of one heading, less their far shift.
+    std::optional<Region> bounds_of_stream(std::size_t heading);
 
     TwoStateRule rule_;
     /// Found at the first review, which a short run never reaches.

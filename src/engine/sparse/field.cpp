@@ -64,11 +64,6 @@ Field::Pass Field::advance(int stride, bool from_odd_generation) {
 Field::Pass Field::try_advance(int stride, bool from_odd_generation) {
     if (escapees_.review_is_due() && !rim_.exists() && !trail_) {
         tally_.forget_counts();
-        // The gliders that the last review took have left empty tiles outside the bounds.
-        if (tally_.follows_bounds() &&
-            std::exchange(escapees_at_sweep_, escapees_.size()) < escapees_.size()) {
-            sweep();
-        }
         escapees_.review(map_, phase_);
     }
     const Stride pass{&rule_, prepare(stride), from_odd_generation};
@@ -209,6 +204,15 @@ Pieces Field::pieces(std::size_t tiles, std::size_t first_glider, std::size_t gl
                 piece.cells = rim_.without_ghosts(map_, tile, phase_);
                 return true;
             }};
+}
+
+std::optional<Rect> Field::bounds() {
+    const std::optional<Region> near = tally_.bounds(phase_, escapees_.near_bounds());
+    const std::optional<Rect> far = escapees_.far_bounds();
+    if (!near) {
+        return far;
+    }
+    return far ? hull_of(*far, near->to_rect()) : near->to_rect();
 }
 
 Cells Field::cells() const {

@@ -41,7 +41,7 @@ public:
     std::size_t usually_awake() const { return usually_awake_; }
 
     std::uint64_t population() { return tally_.population(phase_) + escapees_.population(); }
-    std::optional<Rect> bounds() { return escapees_.bounds_with(tally_.bounds(phase_)); }
+    std::optional<Rect> bounds();
     Cells cells() const;
     /// As `Cells::draw`, with the first pixel's top-left cell at (x, y). False, with nothing drawn,
     /// if that takes larger numbers than tiles have.
@@ -75,7 +75,6 @@ private:
     int restless_passes_ = 2;
     std::size_t usually_awake_ = 0;
     TileIndex next_sweep_ = 0;
-    std::size_t escapees_at_sweep_ = 0;
     /// No tile below this touches the rim.
     TileIndex first_rim_tile_ = 1;
     std::vector<TileIndex> awake_on_rim_;

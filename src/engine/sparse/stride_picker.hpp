@@ -20,6 +20,10 @@ public:
     int pick(const Integer& generations, std::size_t awake, std::size_t tiles) {
         constexpr std::int64_t long_run = std::int64_t{1} << 40U;
         const std::int64_t run = generations < long_run ? generations.to_int64() : long_run;
+        if (run == stride_) {
+            loss_ = 0;
+            return stride_;
+        }
         const double change = 2 * static_cast<double>(tiles);
         const auto cost = [&](int stride) {
             // Moving a tile in and out costs about as much as three generations.

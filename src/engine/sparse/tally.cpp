@@ -52,8 +52,8 @@ void Tally::widen(std::optional<Region>& bounds, TileIndex tile, Phase phase) co
     }
 }
 
-std::optional<Region> Tally::bounds(Phase phase) {
-    std::optional<Region> bounds;
+std::optional<Region> Tally::bounds(Phase phase, const std::optional<Region>& others) {
+    std::optional<Region> bounds = others;
     if (inner_ && map_.end() - sorted_end_ <= outer_.size()) {
         for (TileIndex tile = sorted_end_; tile < map_.end(); ++tile) {
             widen(bounds, tile, phase);

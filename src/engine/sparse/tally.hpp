@@ -20,8 +20,8 @@ public:
     Tally(const TileMap& map, const Rim& rim) : map_(map), rim_(rim) {}
 
     std::uint64_t population(Phase phase);
-    std::optional<Region> bounds(Phase phase);
-    bool follows_bounds() const { return inner_.has_value(); }
+    /// Around the tiles' cells and `others`. The more those cover, the fewer tiles are read.
+    std::optional<Region> bounds(Phase phase, const std::optional<Region>& others);
 
     /// A pass has written `tiles` in `phase`.
     void note_computed(std::span<const TileIndex> tiles, Phase phase, bool on_rim);
