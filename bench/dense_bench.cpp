@@ -117,10 +117,12 @@ int main() {
                detail::simd_name(detail::active_simd()), bench::measure_gate_limit() / 1e9,
                reference_rate / 1e9);
 
+    // Only with three-input gates at the full rate can the engine come this near to the limit.
+    const double square_target = detail::active_simd() == detail::Simd::avx512 ? 0.75 : 0.55;
     fmt::print("One thread, {} generations (P has dead edges, T wraps)\n", generations);
     for (const Edges edges : {Edges::dead, Edges::wrap}) {
         for (const int side : {256, 1024, 4096, 16384}) {
-            report_one_thread({side, side, edges}, 0.55, reference_rate);
+            report_one_thread({side, side, edges}, square_target, reference_rate);
         }
         report_one_thread({1000, 1000, edges}, 0.44, reference_rate);
         report_one_thread({4097, 3001, edges}, 0.44, reference_rate);

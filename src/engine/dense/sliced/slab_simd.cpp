@@ -25,12 +25,13 @@ HWY_INLINE const Word* take_halo_row(const LineLayout& layout, const Word* halo,
     return halo;
 }
 
-void fill_halos(const Slab& slab, std::int64_t depth, const Word* above, const Word* below) {
+HWY_INLINE void fill_halos(const Slab& slab, std::int64_t depth, const Word* above,
+                           const Word* below) {
     const LineLayout& layout = slab.layout;
     const std::int64_t length = layout.length;
     const std::int64_t height = slab.bands.longest();
     Word* const* const lines = slab.lines().data();
-    const bool has_short_bands = slab.bands.is_short(layout.bands() - 1);
+    const bool has_short_bands = slab.short_bands[lane_count - 1] != 0;
     const Vector short_bands = load_lanes(slab.short_bands);
     const Vector present_above = load_lanes(slab.up.present);
     const Vector present_below = load_lanes(slab.down.present);
@@ -138,21 +139,40 @@ void run_wavefront(const Slab& slab, SlotStepper step, const Pass& pass, std::in
     }
 }
 
+HWY_INLINE void drift_up(Slab& slab, std::int64_t lines) {
+    slab.origin -= lines;
+    if (std::cmp_less(slab.origin, slab.max_depth)) {
+        slab.origin += slab.slots.size() / 2;
+    }
+}
+
+/// For a whole board that is one tile, on which a wavefront's bookkeeping would cost a twentieth.
+void advance_small_slab(Slab& slab, SlotStepper step, const Pass& pass) {
+    for (std::int64_t done = 0; done < pass.generations; ++done) {
+        fill_halos(slab, 1, nullptr, nullptr);
+        step(pass.rule->from(pass.from_odd_generation != (done % 2 != 0)), slab.layout,
+             slab.lines().data() - 1, slab.bands.longest());
+        drift_up(slab, 1);
+    }
+}
+
 void advance_slab(Slab& slab, const Pass& pass) {
     constexpr std::size_t tile_bytes = 24 << 10; // Most of the smallest first-level cache in use.
     const auto lines_that_fit =
         static_cast<std::int64_t>(tile_bytes / sizeof(Word) / slab.layout.words());
     const std::int64_t tile = std::max<std::int64_t>(4, (lines_that_fit - 2) / 4 * 4);
     const SlotStepper step = slot_stepper_for(pass.rule->kind(), slab.layout);
+    if (slab.bands.longest() <= tile && pass.halo_above == nullptr && pass.halo_below == nullptr &&
+        pass.populations == nullptr && pass.coefficients == nullptr) {
+        advance_small_slab(slab, step, pass);
+        return;
+    }
     Pass part = pass;
     for (std::int64_t left = pass.generations; left > 0; left -= part.generations) {
         part.generations = std::min(slab.max_depth, left);
         fill_halos(slab, part.generations, pass.halo_above, pass.halo_below);
         run_wavefront(slab, step, part, tile);
-        slab.origin -= part.generations;
-        if (std::cmp_less(slab.origin, slab.max_depth)) {
-            slab.origin += slab.slots.size() / 2;
-        }
+        drift_up(slab, part.generations);
         part.from_odd_generation = part.from_odd_generation != (part.generations % 2 != 0);
         part.populations += part.populations == nullptr ? 0 : part.generations;
     }
