@@ -14,11 +14,6 @@ CellBox box_overlap(const CellBox& a, const CellBox& b) {
             std::min(a.bottom, b.bottom)};
 }
 
-CellBox box_hull(const CellBox& a, const CellBox& b) {
-    return {std::min(a.left, b.left), std::min(a.top, b.top), std::max(a.right, b.right),
-            std::max(a.bottom, b.bottom)};
-}
-
 /// Copies whole vectors, except for a single column, which may lie beside cells already copied.
 void copy_cell_rows(const std::uint8_t* in, std::ptrdiff_t in_stride, std::uint8_t* out,
                     std::ptrdiff_t out_stride, const CellBox& box) {
@@ -188,10 +183,26 @@ void BlockMap::wake(const CellBox& box, const CellBlock* near, std::vector<CellB
                 awake.push_back(&block);
                 block.awake = part;
             } else {
-                block.awake = box_hull(block.awake, part);
+                block.awake = block.awake.joined(part);
             }
         });
     });
+}
+
+CellSurvey BlockMap::survey(int parity) {
+    CellSurvey all;
+    for (auto& [place, block] : blocks_) {
+        std::optional<CellSurvey>& own = block.surveys[parity];
+        if (!own) {
+            own = survey_square(block.cells[parity], static_cast<int>(side()));
+        }
+        if (own->population != 0) {
+            const CellBox bounds = own->bounds.moved(place.x * side(), place.y * side());
+            all = {all.population + own->population,
+                   all.population == 0 ? bounds : all.bounds.joined(bounds)};
+        }
+    }
+    return all;
 }
 
 void BlockMap::drop_empty() {

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <unordered_map>
 #include <vector>
 
@@ -19,6 +20,8 @@ struct CellBlock {
     Point place;
     /// The cells of an even and of an odd generation.
     std::array<std::uint8_t*, 2> cells{};
+    /// Of each, if it has not changed since anyone asked.
+    std::array<std::optional<CellSurvey>, 2> surveys{};
     /// What must be worked out for the next generation, and what came out new when it last was.
     CellBox awake;
     CellBox changed;
@@ -49,6 +52,9 @@ public:
     /// Adds what the cells of `box` stand for to their blocks' `awake`, and lists blocks that
     /// slept.
     void wake(const CellBox& box, const CellBlock* near, std::vector<CellBlock*>& awake);
+
+    /// Reads the cells only of the blocks that have changed.
+    CellSurvey survey(int parity);
 
     /// Whether enough blocks have been made that `drop_empty` is worth its time.
     bool has_grown() const { return blocks_.size() >= tidy_at_; }

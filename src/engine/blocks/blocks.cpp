@@ -105,17 +105,15 @@ public:
         return *snapshot_;
     }
 
-    Integer population() override {
-        std::int64_t count = 0;
-        map_.for_each([&](const CellBlock& block) {
-            std::uint32_t in_block = 0;
-            for (const std::uint8_t cell :
-                 std::span(block.cells[parity()], map_.side() * map_.side())) {
-                in_block += cell != 0 ? 1 : 0;
-            }
-            count += in_block;
-        });
-        return count;
+    Integer population() override { return map_.survey(parity()).population; }
+
+    std::optional<Rect> bounds() override {
+        const auto [population, box] = map_.survey(parity());
+        if (population == 0) {
+            return std::nullopt;
+        }
+        return Rect{origin_x_ + box.left, origin_y_ + box.top, box.right - box.left,
+                    box.bottom - box.top};
     }
 
 private:
@@ -239,10 +237,11 @@ private:
         patch.out = map_.cell_in(block, 1 - parity(), box.left, box.top);
         patch.out_stride = map_.side();
         const CellBox changed = store_changes(patch);
+        if (!changed.empty()) {
+            block.surveys[1 - parity()].reset();
+        }
         // The first generation overwrote no earlier one, so it says nothing about the second.
-        block.changed = steps_ == 0 ? box
-                                    : CellBox{box.left + changed.left, box.top + changed.top,
-                                              box.left + changed.right, box.top + changed.bottom};
+        block.changed = steps_ == 0 ? box : changed.moved(box.left, box.top);
     }
 
     void finish_generation() {

@@ -1,6 +1,7 @@
 /// One generation of any rule that is not Life-like, on cells that are a byte each.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <variant>
@@ -82,7 +83,24 @@ struct CellBox {
     std::int64_t bottom = 0;
 
     bool empty() const { return left >= right || top >= bottom; }
+    /// Around both, of which neither is empty.
+    CellBox joined(const CellBox& other) const {
+        return {std::min(left, other.left), std::min(top, other.top), std::max(right, other.right),
+                std::max(bottom, other.bottom)};
+    }
+    CellBox moved(std::int64_t dx, std::int64_t dy) const {
+        return {left + dx, top + dy, right + dx, bottom + dy};
+    }
 };
+
+/// The cells that are not in state 0.
+struct CellSurvey {
+    std::int64_t population = 0;
+    CellBox bounds;
+};
+
+/// Of a square whose rows follow each other, and whose side is a multiple of 64.
+CellSurvey survey_square(const std::uint8_t* cells, int side);
 
 /// Copies exactly the patch's cells from `in` to `out`, and gives the box around those that
 /// changed.

@@ -1,7 +1,6 @@
 /// The kernels for rules that look no further than the 3 x 3 neighbourhood.
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <span>
 
 #include "kernel/states/cell_kernel.hpp"
@@ -210,38 +209,6 @@ void step_staged_tree(const StagedTree& tree, const CellPatch& patch) {
     }
 }
 
-CellBox store_changed_cells(const CellPatch& given) {
-    const CellPatch patch = given;
-    // The processor fetches ahead along only so many rows at once.
-    const int band = patch.width > 2 * cell_row_slack ? 8 : patch.height;
-    CellBox changed{patch.width, patch.height, 0, 0};
-    for (int top = 0; top < patch.height; top += band) {
-        const int bottom = std::min(top + band, patch.height);
-        for (int x = 0; x < patch.width; x += byte_lanes) {
-            const auto inside = hn::FirstN(byte_tag, std::min(patch.width - x, byte_lanes));
-            Bytes columns = hn::Zero(byte_tag);
-            for (int y = top; y < bottom; ++y) {
-                std::uint8_t* const out = patch.out + (y * patch.out_stride) + x;
-                const Bytes old = hn::LoadU(byte_tag, out);
-                const Bytes fresh = hn::IfThenElse(
-                    inside, hn::LoadU(byte_tag, patch.in + (y * patch.in_stride) + x), old);
-                hn::StoreU(fresh, byte_tag, out);
-                columns = hn::Or(columns, hn::Xor(old, fresh));
-                const bool same = hn::AllTrue(byte_tag, hn::Eq(old, fresh));
-                changed.top = std::min<std::int64_t>(changed.top, same ? patch.height : y);
-                changed.bottom = std::max<std::int64_t>(changed.bottom, same ? 0 : y + 1);
-            }
-            std::array<std::uint8_t, 8> bits{};
-            hn::StoreMaskBits(byte_tag, hn::Ne(columns, hn::Zero(byte_tag)), bits.data());
-            if (const auto mask = std::bit_cast<std::uint64_t>(bits); mask != 0) {
-                changed.left = std::min<std::int64_t>(changed.left, x + std::countr_zero(mask));
-                changed.right = std::max<std::int64_t>(changed.right, x + std::bit_width(mask));
-            }
-        }
-    }
-    return changed;
-}
-
 } // namespace vivace::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -254,10 +221,6 @@ void step_cells(const LiveTable& table, const CellPatch& patch) {
 
 void step_cells(const StagedTree& tree, const CellPatch& patch) {
     VIVACE_DISPATCH(step_staged_tree)(tree, patch);
-}
-
-CellBox store_changes(const CellPatch& patch) {
-    return VIVACE_DISPATCH(store_changed_cells)(patch);
 }
 
 } // namespace vivace::detail

@@ -34,8 +34,11 @@ void expect_as_reference(const Pattern& start, int generations) {
     const Pattern expected = advanced(start, generations);
     for_each_simd([&] {
         Universe universe(start, on_blocks);
-        universe.advance(1);
-        universe.advance(generations - 1);
+        for (const int step : {1, 1, generations - 2}) {
+            EXPECT_EQ(universe.bounds(), universe.snapshot().bounds());
+            universe.advance(step);
+        }
+        EXPECT_EQ(universe.bounds(), expected.bounds());
         EXPECT_EQ(universe.snapshot(), expected);
         EXPECT_EQ(universe.population(), expected.population());
     });
