@@ -130,6 +130,25 @@ def test_find_answers_ctrl_c_while_it_lists(vivace):
     assert process.wait(60) == 130
 
 
+def test_the_reference_engine_answers_ctrl_c_within_a_generation(vivace):
+    vivace("soup", "1100x1100", "--seed", 1, "--rule", "R500,C0,S1-9,B1-9", "-o", "wide.rle")
+    process = vivace.start("info", "wide.rle", "-n", 1, "--engine", "reference")
+    wait_until_busy(process, 0.3)
+    process.send_signal(signal.SIGINT)
+    assert process.wait(60) == 130
+
+
+def test_a_series_too_long_for_one_array_is_refused_before_it_starts(vivace, board):
+    job = ["run", board, "-n", "1e12", "--every", "1e9", "--memory", "8M", "-o", "all.npy"]
+    assert "an array of 1,001 generations" in vivace.error(*job)
+    assert not Path("all.npy").exists()
+
+
+def test_a_census_gives_up_a_soup_whose_states_are_too_many_to_list(vivace):
+    census = vivace.json("census", "--soups", 1, "--seed", "a", "--rule", "/12/255", "--json")
+    assert (census["soups"], census["unsettled"], census["objects"]) == (1, 1, {})
+
+
 def test_an_interrupted_search_writes_its_finds(vivace):
     job = ["search", "--size", "10x10", "--period", 1, "--count", "all", "-o", "found.rle"]
     process = vivace.start(*job)

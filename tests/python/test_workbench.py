@@ -25,6 +25,13 @@ def test_patterns_behave_as_sets():
         vivace.union([GLIDER, "block"])
 
 
+def test_find_counts_its_python_objects_against_the_memory():
+    fleet = GLIDER.tiled(200, 200, 8, 8)
+    with pytest.raises(vivace.MemoryLimitError, match="a list of 40,000 matches"):
+        fleet.find(GLIDER, memory="16M")
+    assert fleet.count(GLIDER, memory="16M") == 40_000
+
+
 def test_find_and_replace():
     source = GLIDER.advanced(1).translated(20, 0) | BLOCK
     (match,) = source.find(GLIDER)

@@ -15,6 +15,10 @@
 namespace vivace::cli {
 namespace {
 
+Integer length_of_series(const Integer& generations, const Integer& every) {
+    return ((generations + every - 1) / every) + 1;
+}
+
 void run_on_disk(detail::StreamedRun& run, RunPlan& plan, const Arguments& arguments) {
     Output output(arguments, Format::pbm);
     const auto checkpoint = arguments.text("--checkpoint");
@@ -33,7 +37,7 @@ void run_on_disk(detail::StreamedRun& run, RunPlan& plan, const Arguments& argum
     const bool is_direct = !may_stop && !every && !output.is_stream();
     // How large a compressed output will be is not known, and a checkpoint is replaced by another.
     const double written = output.is_stream() || output.file()->extension() == ".gz" ? 0
-                           : every ? ((generations + *every - 1) / *every + 1).to_double()
+                           : every ? length_of_series(generations, *every).to_double()
                                    : 1;
     run.prepare({.last = run.generation() + generations,
                  .stops_on_the_way = may_stop || every,
@@ -65,6 +69,11 @@ void run_pattern(const Arguments& arguments) {
         source.pattern.states() > 2 && !detail::holds_states(source.format);
     Output output(arguments, outgrows_format ? Format::rle : source.format);
     output.check_holds(source.pattern.rule(), source.pattern.grid());
+    if (const auto every = arguments.count("--every"); every && !arguments.has("--time-limit")) {
+        const Integer generations =
+            goal(arguments, 1).generations_from(source.pattern.generation());
+        output.check_holds_series(source.pattern, length_of_series(generations, *every));
+    }
     detail::PatternRun run(std::move(source.pattern), options);
     plan.carry_out(run, source.mark,
                    {.write = [&](Effort effort) { output.write(run.finish(), effort); },

@@ -7,6 +7,7 @@
 
 #include "core/system/machine.hpp"
 #include "core/system/memory.hpp"
+#include "core/text/commas.hpp"
 #include "frame/console.hpp"
 #include "job/output.hpp"
 #include "options/options.hpp"
@@ -49,6 +50,11 @@ bool is_terminal(const std::optional<std::filesystem::path>& file) {
     return answer;
 }
 
+double bytes_in_stack(const Pattern& pattern) {
+    constexpr double bookkeeping = 1024;
+    return static_cast<double>(detail::PatternAccess::cells(pattern).bytes()) + bookkeeping;
+}
+
 } // namespace
 
 Output::Output(const Arguments& arguments, Format input)
@@ -81,6 +87,20 @@ void Output::check_holds(const Rule& rule, const Grid& grid) const {
         smallest.set(0, 0); // With neither a size nor a cell, there would be no row for CSV.
     }
     refuse_if_unwritable(smallest, Effort::none);
+}
+
+void Output::check_holds_series(const Pattern& first, const Integer& count) const {
+    if (format_ == Format::npy) {
+        // A board keeps its size, but a pattern on the plane may dwindle.
+        const Pattern& least = first.grid().is_board() ? first : Pattern();
+        check_stack(count, count.to_double() * bytes_in_stack(least));
+    }
+}
+
+void Output::check_stack(const Integer& count, double bytes) const {
+    // The other half is the engine's.
+    detail::check_memory(fmt::format("an array of {} generations", detail::abbreviated(count)),
+                         2 * bytes, memory_, "write PBM, which takes them one at a time");
 }
 
 void Output::refuse_if_unwritable(const Pattern& pattern, Effort effort) const {
@@ -121,12 +141,8 @@ void Output::append(const Pattern& pattern) {
     if (format_ != Format::npy) {
         return put(pattern);
     }
-    constexpr double bookkeeping = 1024;
-    stack_bytes_ +=
-        static_cast<double>(detail::PatternAccess::cells(pattern).bytes()) + bookkeeping;
-    // The other half is the engine's.
-    detail::check_memory(fmt::format("an array of {} generations", stack_.size() + 1),
-                         2 * stack_bytes_, memory_, "write PBM, which takes them one at a time");
+    stack_bytes_ += bytes_in_stack(pattern);
+    check_stack(stack_.size() + 1, stack_bytes_);
     stack_.push_back(pattern);
 }
 

@@ -30,6 +30,8 @@ public:
 
     /// Throws `Error` if the format can hold no pattern with this rule and grid.
     void check_holds(const Rule& rule, const Grid& grid) const;
+    /// Throws `MemoryError` if `count` generations from `first` could not wait for `commit`.
+    void check_holds_series(const Pattern& first, const Integer& count) const;
     /// Writes and commits, once. If the format cannot hold the pattern, at all or within the
     /// memory, it throws `Error`, having saved a pattern that took effort in another.
     void write(const Pattern& pattern, Effort effort = Effort::none);
@@ -44,6 +46,7 @@ public:
 
 private:
     void put(const Pattern& pattern);
+    void check_stack(const Integer& count, double bytes) const;
     void refuse_if_unwritable(const Pattern& pattern, Effort effort) const;
     /// Saves what took effort as `format`, and says where, as the end of an error message.
     std::string rescue(const Pattern& pattern, Format format, Effort effort) const;

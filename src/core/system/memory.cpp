@@ -1,6 +1,7 @@
 #include "core/system/memory.hpp"
 
 #include <array>
+#include <cmath>
 
 #include <fmt/core.h>
 
@@ -22,7 +23,7 @@ std::string describe_bytes(double bytes) {
 void refuse_over_limit(std::string_view what, std::optional<double> needed, std::uint64_t limit,
                        std::string_view other_fix) {
     const std::string allowed = describe_bytes(static_cast<double>(limit));
-    const std::string wanted = needed ? describe_bytes(*needed) : allowed;
+    const std::string wanted = needed && std::isfinite(*needed) ? describe_bytes(*needed) : allowed;
     throw MemoryError(fmt::format(
         "{} needs {}, but the memory limit is {}; raise the `memory` option{}{}", what,
         wanted == allowed ? "more" : wanted, allowed, other_fix.empty() ? "" : ", or ", other_fix));
