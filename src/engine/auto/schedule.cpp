@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 namespace vivace::detail {
@@ -70,13 +71,23 @@ void Schedule::choose_leader(std::size_t holder, const HandoverGuess& handover_s
     }
 }
 
+/// Where one learner does well, another is the likelier to do better.
+std::vector<std::size_t> Schedule::order_of_trials() const {
+    std::vector<std::size_t> order(records_.size());
+    std::iota(order.begin(), order.end(), 0);
+    if (learns(leader_)) {
+        std::ranges::stable_partition(order, [this](std::size_t engine) { return learns(engine); });
+    }
+    return order;
+}
+
 Turn Schedule::next(std::size_t holder, double generations_left,
                     const HandoverGuess& handover_seconds) {
     const std::size_t old_leader = leader_;
     choose_leader(holder, handover_seconds);
     // A learner may take long to pass an engine that got ahead in a trial, so others need not wait
     // for that. The leader does get a turn between any two trials.
-    for (std::size_t engine = 0; !was_trial_ && engine < records_.size(); ++engine) {
+    for (const std::size_t engine : was_trial_ ? std::vector<std::size_t>() : order_of_trials()) {
         Record& challenger = records_[engine];
         const double allowance = trial_allowance(challenger, generations_left);
         if (engine == leader_ || engine == holder || allowance < shortest_turn) {

@@ -103,6 +103,7 @@ private:
     };
 
     void choose_leader(std::size_t holder, const HandoverGuess& handover_seconds);
+    std::vector<std::size_t> order_of_trials() const;
     double trial_allowance(const Record& challenger, double generations_left) const;
 
     std::vector<Record> records_;

@@ -109,6 +109,16 @@ TEST(Schedule, TriesAThirdEngineWhileTheLeaderIsBehindTheSecond) {
     EXPECT_EQ(schedule.next(1, 1e9, free).engine, 2);
 }
 
+TEST(Schedule, TriesAnotherLearnerBeforeASteadyEngineWhileALearnerLeads) {
+    Schedule schedule({{.learns = true}, {}, {.learns = true}});
+    for (int turn = 0; turn < 2; ++turn) {
+        schedule.record({0, 1, false}, {.seconds = 1, .generations = 1000});
+    }
+    const Turn turn = schedule.next(0, 1e6, [](std::size_t) { return 0.001; });
+    EXPECT_TRUE(turn.is_trial);
+    EXPECT_EQ(turn.engine, 2U);
+}
+
 TEST(Schedule, NeverHandsOverCellsThatWouldTakeTooLongToMove) {
     Schedule schedule({{.learns = true}, {}});
     for (int turns = 0; turns < 50; ++turns) {
