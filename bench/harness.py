@@ -65,8 +65,7 @@ def released_programs() -> Path:
         tree.mkdir(parents=True, exist_ok=True)
         run(["git", "-C", ROOT, "archive", "--output", tree / "source.tar", commit])
         run(["tar", "-xf", tree / "source.tar", "-C", tree])
-        run(["cmake", "-S", tree, "--preset", "release"])
-        run(["cmake", "--build", programs.parent, "--target", "vivace-cli"])
+        run([tree / "dev", "run", "glider"])  # Which installs what that commit needs.
     return programs
 
 
