@@ -203,6 +203,29 @@ def test_exports_and_uploads_keep_within_the_memory_limit(vivace):
     assert viewer.peak_mib() < at_rest + 32
 
 
+@pytest.mark.parametrize("memory", ["8M", "24M"])
+def test_undo_passes_a_run_that_filled_the_memory(vivace, memory):
+    viewer = Viewer(vivace.start("view", "--no-open", "--memory", memory))
+    viewer.call("open", "x = 3, y = 1, rule = R5,C0,M1,S2..58,B3..45,NM\n3o!", name="spreading")
+    viewer.call("goto", generation="1e6")
+    assert 0 < viewer.state()[0] < 10**6
+    viewer.call("open", "glider", name="glider")
+    for _ in range(2):
+        viewer.call("undo")
+    assert viewer.state() == (0, {(0, 0), (1, 0), (2, 0)})
+
+
+def test_a_full_board_is_packed_at_a_bit_a_cell(vivace):
+    vivace("soup", 1000, "-o", "board.pbm")
+    viewer = Viewer(vivace.start("view", "board.pbm", "--no-open"))
+    before = viewer.state(advance=3)
+    line, parts = viewer.call("pack").split(b"\n", 1)
+    assert len(parts) < 2.1 * 1000**2 / 8
+    viewer.call("open", "glider", name="glider")
+    assert viewer.request("POST", "/api/restore", line + b"\n" + parts)[0] == 200
+    assert viewer.state() == before
+
+
 def test_cancel_is_answered_while_other_requests_are_stuck(viewer):
     with contextlib.ExitStack() as stack:
         for route in ["draw"] + ["open"] * 20:

@@ -18,14 +18,14 @@ constexpr std::int64_t most_cells_copied_as_rle = 10'000'000;
 /// Counts what is written, and keeps it for as long as it is small.
 class TrialSink final : public detail::Sink {
 public:
-    explicit TrialSink(const Request& request) : request_(request) {}
+    TrialSink(const Request& request, std::string_view fix) : request_(request), fix_(fix) {}
 
     void write(std::string_view bytes) override {
         constexpr std::size_t most_kept = 2 << 20;
         request_.check_wanted();
         size += bytes.size();
         if (size > largest_file) {
-            throw Error("the pattern is over 256 MiB in this format; download it as macrocell");
+            throw Error(fmt::format("the pattern is over 256 MiB in this format; {}", fix_));
         }
         if (size <= most_kept) {
             kept += bytes;
@@ -38,13 +38,29 @@ public:
 
 private:
     const Request& request_;
+    std::string_view fix_;
 };
+
+/// PBM for a board that is held a bit a cell, and else macrocell; or whichever can hold it.
+Format most_compact_format(const Pattern& pattern) {
+    const Grid& grid = pattern.grid();
+    const bool is_full_board =
+        grid.is_board() && detail::Bitmap::bytes_needed(grid.width(), grid.height()) <=
+                               static_cast<double>(detail::PatternAccess::cells(pattern).bytes());
+    if (is_full_board && pattern.rule().is_life_like()) {
+        return Format::pbm;
+    }
+    return detail::why_unwritable(pattern, Format::mc) ? Format::pbm : Format::mc;
+}
 
 /// Adds a file to `reply`, and returns its size. A large one is written twice: now for its size,
 /// its notes and any error, and again as it is sent.
 std::uint64_t attach_file(const Kept& pattern, Format format, const Request& request, Reply& reply,
                           const NoteCallback& on_note) {
-    TrialSink trial(request);
+    const Format compact = most_compact_format(*pattern);
+    TrialSink trial(request, compact == format        ? "select a part of it"
+                             : compact == Format::pbm ? "download it as PBM"
+                                                      : "download it as macrocell");
     detail::save(*pattern, format, trial, on_note);
     if (trial.kept.size() == trial.size) {
         reply.attach(std::move(trial.kept));
@@ -193,8 +209,7 @@ Reply pack(Workspace& workspace, Request& request) {
     Reply reply;
     std::string sizes;
     for (const Kept& part : parts) {
-        // Only PBM holds both a board with no cells and its rule.
-        const Format format = detail::why_unwritable(*part, Format::mc) ? Format::pbm : Format::mc;
+        const Format format = most_compact_format(*part);
         sizes += fmt::format("{} ", attach_file(part, format, request, reply, {}));
     }
     reply.fields = {{"version", "1"},
@@ -205,27 +220,42 @@ Reply pack(Workspace& workspace, Request& request) {
     return reply;
 }
 
+/// Settles for the last edit if a later generation does not fit, and says so in a note.
 Reply restore(Workspace& workspace, Request& request) {
     Moment moment{request.text("name"), {}, {}};
     ReadOptions options = options_to_read(workspace);
     options.keep_states = true;
-    std::istringstream sizes(request.text("version") == "1" ? request.text("sizes") : "");
-    for (std::uint64_t size = 0; sizes >> size;) {
-        moment.present = std::make_shared<const Pattern>(
-            detail::load_bytes(request.bytes(size), moment.name, options).pattern);
-        if (moment.edits.empty() || moment.present->generation() == request.integer("lastEdit")) {
-            moment.edits.push_back(moment.present);
+    const auto open = [&](Moment restored) {
+        if (request.text("keepsSettings") == "true") {
+            restored.chosen = {restored.present->rule(), restored.present->grid()};
         }
+        const std::scoped_lock lock(workspace.session_mutex);
+        workspace.session.restore(std::move(restored));
+    };
+    std::istringstream sizes(request.text("version") == "1" ? request.text("sizes") : "");
+    Reply reply;
+    try {
+        for (std::uint64_t size = 0; sizes >> size;) {
+            moment.present = std::make_shared<const Pattern>(
+                detail::load_bytes(request.bytes(size), moment.name, options).pattern);
+            if (moment.edits.empty() ||
+                moment.present->generation() == request.integer("lastEdit")) {
+                moment.edits.push_back(moment.present);
+            }
+        }
+        if (!moment.present) {
+            throw Error("the saved pattern is from a later version of Vivace");
+        }
+        open(moment);
+    } catch (const MemoryError& error) {
+        if (moment.edits.empty() ||
+            moment.edits.back()->generation() != request.integer("lastEdit")) {
+            throw;
+        }
+        open(moment.at_last_edit());
+        workspace.notes_into(reply)(error.what());
     }
-    if (!moment.present) {
-        throw Error("the saved pattern is from a later version of Vivace");
-    }
-    if (request.text("keepsSettings") == "true") {
-        moment.chosen = {moment.present->rule(), moment.present->grid()};
-    }
-    const std::scoped_lock lock(workspace.session_mutex);
-    workspace.session.restore(std::move(moment));
-    return {};
+    return reply;
 }
 
 } // namespace

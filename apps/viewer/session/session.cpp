@@ -86,6 +86,12 @@ Moment Moment::starting_with(Pattern pattern, std::string name, std::optional<Se
     return {std::move(name), {start}, start, std::move(chosen)};
 }
 
+Moment Moment::at_last_edit() const {
+    Moment earlier = *this;
+    earlier.present = edits.back();
+    return earlier;
+}
+
 Session::Session(Moment first, const UniverseOptions& options, detail::Playback::Driver driver)
     : memory_(detail::resolve_memory(options.memory)), kept_memory_(memory_to_keep(first, memory_)),
       moment_(std::move(first)),
@@ -158,9 +164,7 @@ void Session::rewind() {
     if (playback_.generation() == last_edit().generation()) {
         return reset();
     }
-    Moment next = moment_;
-    next.present = next.edits.back();
-    leave_for(std::move(next));
+    leave_for(moment_.at_last_edit());
 }
 
 void Session::reset() {
@@ -249,7 +253,13 @@ void Session::leave_for(Moment next) {
 
 void Session::travel(std::deque<Moment>& from, std::deque<Moment>& to) {
     if (!from.empty()) {
-        become(from.back(), now_if_it_fits(), to);
+        const Moment previous = now_if_it_fits();
+        try {
+            become(from.back(), previous, to);
+        } catch (const MemoryError&) {
+            // A run that filled the memory must not shut off the way to what lies behind it.
+            become(from.back().at_last_edit(), previous, to);
+        }
         from.pop_back();
         trim_history();
         show_trail(playback_.has_trail());

@@ -43,6 +43,7 @@ struct Moment {
 
     static Moment starting_with(Pattern pattern, std::string name,
                                 std::optional<Settings> chosen = {});
+    Moment at_last_edit() const;
 };
 
 /// Whatever throws leaves it as it was, and so does a change that changes nothing. Use it from one

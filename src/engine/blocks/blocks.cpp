@@ -141,12 +141,18 @@ private:
         for_each_state_tile(
             cells, frame, [&](std::int64_t x, std::int64_t y, const StateTile& tile) {
                 check_limits();
-                const CellBlock& block = map_.block_at(x, y);
+                CellBlock& block = map_.block_at(x, y);
                 for (std::int64_t row = 0; row < word_bits; ++row) {
                     std::ranges::copy(tile[row], map_.cell_in(block, 0, x, y + row));
                 }
-                if (!fills_) {
-                    map_.wake(within_reach(map_.on_grid(rows_in_use(tile, x, y))), &block, awake_);
+                // Waking makes more blocks, so it waits: cells that cannot advance can still be
+                // seen.
+                if (const CellBox used = map_.on_grid(rows_in_use(tile, x, y)); !used.empty()) {
+                    if (block.changed.empty()) {
+                        changed_.push_back(&block);
+                        block.changed = used;
+                    }
+                    block.changed = block.changed.joined(used);
                 }
             });
         if (fills_ && grid.width() > 0) {

@@ -17,6 +17,7 @@ import {
   page,
   paste,
   press,
+  settled,
   shows,
   submit,
 } from '../user.js';
@@ -80,4 +81,20 @@ test('a link carries a small pattern, and each tab keeps its own through a reloa
   await page.click('#copy-link');
   await shows('#export-dialog .error', /too large for a link/);
   await press('Escape');
+});
+
+test('a stored pattern that does not fit the memory stays stored', async () => {
+  await paste('x = 3, y = 1, rule = R5,C0,M1,S2..58,B3..45,NM\n3o!');
+  await goTo('150');
+  // A save that is still due is made before any file is read.
+  await page.evaluate(async () => {
+    const { call } = await import('./session/api.js');
+    await call('hold', { name: 'cell' }, 'o!');
+  });
+  await page.goto(`${host.url}?memory=2M`);
+  await settled();
+  await shows('#toast', /did not come back whole/);
+  await shows('#population', '3');
+  await page.goto(host.url);
+  await shows('#generation', '150');
 });

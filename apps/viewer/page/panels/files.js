@@ -5,7 +5,7 @@ import { find, makeChip } from '../dom.js';
 import { readable } from '../numbers.js';
 import { textOf } from '../session/api.js';
 import { isTyping } from './keys.js';
-import { toast, withProgress } from './messages.js';
+import { dismissError, toast, withProgress } from './messages.js';
 
 /** @import { Context } from '../editor/context.js' */
 /** @import { Editor } from '../editor/editor.js' */
@@ -198,6 +198,7 @@ export class Files {
    * @param {Source} source
    */
   #read(route, { name, content, pick }) {
+    dismissError();
     return withProgress('Reading', ({ signal }) =>
       this.#context.player.send(route, { name, pick }, content, { signal }),
     );

@@ -23,12 +23,14 @@ export function dismissError() {
 }
 
 /**
- * Shows a message in place of the last; an empty one only hides that.
+ * Shows a message in place of the last; an empty one only hides that. A remark gives way to an
+ * error from the same action.
  * @param {string} message
  * @param {{isError?: boolean, controls?: HTMLElement[]}} [options]
  */
 export function toast(message, { isError = false, controls = [] } = {}) {
   const element = byId('toast');
+  if (!isError && controls.length === 0 && element.matches('.error:not([hidden])')) return;
   const close = Object.assign(document.createElement('button'), { title: 'Dismiss' });
   setIcon(close, 'close');
   close.addEventListener('click', dismissToast);

@@ -34,6 +34,9 @@ let report = () => {};
 /** @type {Uint8Array | undefined} The last save. */
 let packed;
 let keptState = '';
+/** Whether the stored pattern came back only in part, or not at all. It then stays until a change. */
+let isShortOfStore = false;
+let isUnsaved = false;
 let saveTimer = 0;
 let nextSaveAt = 0;
 
@@ -48,18 +51,29 @@ async function demand(session, route, request) {
   return bytes;
 }
 
+/**
+ * Rejects too if there was room only for the last edit, which the session then has.
+ * @param {Remote} session
+ * @param {Uint8Array} request
+ */
+async function restore(session, request) {
+  const { notes } = JSON.parse(new TextDecoder().decode(await demand(session, 'restore', request)));
+  if (notes) throw new Error(notes[0]);
+}
+
 /** The session's worker, started again if need be. */
 function session() {
   if (remote.ending) {
     remote = new Remote(mebibytes);
     keptState = '';
-    if (packed) demand(remote, 'restore', packed).catch(report);
+    if (packed) restore(remote, packed).catch(report);
   }
   return remote;
 }
 
 /** @param {unknown} error */
 function reportUnsaved(error) {
+  isUnsaved = true;
   report(new Error(`A reload would lose this pattern, so export it: ${messageOf(error)}`));
 }
 
@@ -73,9 +87,9 @@ export async function resume(onError) {
     reportUnsaved(error);
   }
   if (packed) {
-    await demand(remote, 'restore', packed).catch((error) => {
-      packed = undefined;
-      report(error);
+    await restore(remote, packed).catch((error) => {
+      isShortOfStore = true;
+      report(new Error(`The stored pattern did not come back whole: ${messageOf(error)}`));
     });
   }
 }
@@ -86,6 +100,7 @@ async function save() {
   const start = performance.now();
   try {
     packed = await demand(session(), 'pack', encode('{}\n'));
+    isUnsaved = false;
     store?.save(packed).catch(reportUnsaved);
   } catch (error) {
     reportUnsaved(error);
@@ -102,6 +117,10 @@ export async function keep(state, isAtRest) {
   const isSmall = (packed?.length ?? 0) < smallSave;
   if (state === keptState && !(saveTimer && isAtRest)) return;
   keptState = state;
+  if (isShortOfStore) {
+    isShortOfStore = false;
+    return;
+  }
   if (isAtRest && isSmall) return save();
   if (isAtRest) clearTimeout(saveTimer);
   if (isAtRest || !saveTimer) {
@@ -109,9 +128,10 @@ export async function keep(state, isAtRest) {
   }
 }
 
-// The browser asks before it lets go of a large pattern whose save is still due.
+// The browser asks before it lets go of a large pattern whose save is still due, or has failed.
 addEventListener('beforeunload', (event) => {
-  if (saveTimer && (packed?.length ?? 0) >= smallSave) event.preventDefault();
+  if ((store && isUnsaved) || (saveTimer && (packed?.length ?? 0) >= smallSave))
+    event.preventDefault();
 });
 
 /**
@@ -145,7 +165,7 @@ export async function exchange(route, line, content, { signal, onProgress }) {
   const end = () => asked.end(signal?.reason);
   if (isLong || readings.includes(route)) signal?.addEventListener('abort', end);
   try {
-    if (isLong) await demand(asked, 'restore', await demand(session(), 'pack', encode('{}\n')));
+    if (isLong) await restore(asked, await demand(session(), 'pack', encode('{}\n')));
     const answer = await asked.ask(route, request, onProgress);
     signal?.throwIfAborted();
     return answer;
