@@ -153,9 +153,10 @@ void Escapees::review(TileMap& map, Phase phase) {
         }
     }
     for (const Glider& glider : on_tiles) {
+        const std::int64_t safe = core.safe_time(glider, time_);
         // A glider takes little room here, but about half a tile's in a copy of the cells.
-        if (core.safe_time(glider, time_) >= interval &&
-            map.has_room(tiles_per_flip + (8 * size()))) {
+        if (safe >= interval / 3 && map.has_room(tiles_per_flip + (8 * size()))) {
+            wait = std::min(wait, safe);
             std::vector<Glider>& stream = by_heading_[heading_number(glider)];
             stream.reserve(std::bit_ceil(stream.size() + 1));
             flip(glider, map, phase);
