@@ -1,5 +1,7 @@
 #include "options/output.hpp"
 
+#include <algorithm>
+
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -50,9 +52,11 @@ bool is_terminal(const std::optional<std::filesystem::path>& file) {
     return answer;
 }
 
-double bytes_in_stack(const Pattern& pattern) {
-    constexpr double bookkeeping = 1024;
-    return static_cast<double>(detail::PatternAccess::cells(pattern).bytes()) + bookkeeping;
+/// Beside its cells, for each generation that waits to be written.
+constexpr double bytes_per_frame = 1024;
+
+double bytes_of(const Pattern& pattern) {
+    return static_cast<double>(detail::PatternAccess::cells(pattern).bytes());
 }
 
 } // namespace
@@ -91,9 +95,11 @@ void Output::check_holds(const Rule& rule, const Grid& grid) const {
 
 void Output::check_holds_series(const Pattern& first, const Integer& count) const {
     if (format_ == Format::npy) {
-        // A board keeps its size, but a pattern on the plane may dwindle.
-        const Pattern& least = first.grid().is_board() ? first : Pattern();
-        check_stack(count, count.to_double() * bytes_in_stack(least));
+        // A full board stays a bitmap, but a pattern on the plane may dwindle.
+        const double board =
+            detail::Bitmap::bytes_needed(first.grid().width(), first.grid().height());
+        check_stack(count,
+                    count.to_double() * (std::min(bytes_of(first), board) + bytes_per_frame));
     }
 }
 
@@ -141,7 +147,7 @@ void Output::append(const Pattern& pattern) {
     if (format_ != Format::npy) {
         return put(pattern);
     }
-    stack_bytes_ += bytes_in_stack(pattern);
+    stack_bytes_ += bytes_of(pattern) + bytes_per_frame;
     check_stack(stack_.size() + 1, stack_bytes_);
     stack_.push_back(pattern);
 }

@@ -58,7 +58,7 @@ Format most_compact_format(const Pattern& pattern) {
 std::uint64_t attach_file(const Kept& pattern, Format format, const Request& request, Reply& reply,
                           const NoteCallback& on_note) {
     const Format compact = most_compact_format(*pattern);
-    TrialSink trial(request, compact == format        ? "select a part of it"
+    TrialSink trial(request, compact == format        ? "copy or delete a part of it"
                              : compact == Format::pbm ? "download it as PBM"
                                                       : "download it as macrocell");
     detail::save(*pattern, format, trial, on_note);

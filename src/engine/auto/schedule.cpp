@@ -87,10 +87,10 @@ Turn Schedule::next(std::size_t holder, double generations_left,
     choose_leader(holder, handover_seconds);
     // A learner may take long to pass an engine that got ahead in a trial, so others need not wait
     // for that. The leader does get a turn between any two trials.
-    for (const std::size_t engine : was_trial_ ? std::vector<std::size_t>() : order_of_trials()) {
+    for (const std::size_t engine : order_of_trials()) {
         Record& challenger = records_[engine];
         const double allowance = trial_allowance(challenger, generations_left);
-        if (engine == leader_ || engine == holder || allowance < shortest_turn) {
+        if (was_trial_ || engine == leader_ || engine == holder || allowance < shortest_turn) {
             continue;
         }
         // The cells may have to come back too.

@@ -322,8 +322,11 @@ std::optional<Region> Escapees::near_bounds() {
 }
 
 std::optional<Rect> Escapees::far_bounds() {
+    if (!are_far()) {
+        return std::nullopt;
+    }
     std::optional<Rect> all;
-    for (std::size_t i = 0; i < headings.size() && are_far(); ++i) {
+    for (std::size_t i = 0; i < headings.size(); ++i) {
         if (const std::optional<Region> stream = bounds_of_stream(i)) {
             Rect rect = stream->to_rect();
             rect.x += far_laps_ * headings[i].x;

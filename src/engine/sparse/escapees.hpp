@@ -41,8 +41,9 @@ public:
     std::uint64_t population() { return totals().population; }
     /// Whether they have flown too far for 64-bit coordinates.
     bool are_far() const { return size() != 0 && far_laps_ != 0; }
-    /// Around the gliders: the first unless they `are_far`, and else the second.
+    /// Around the gliders; nothing if they `are_far`.
     std::optional<Region> near_bounds();
+    /// Around the gliders; nothing unless they `are_far`.
     std::optional<Rect> far_bounds();
     /// Glider `index`, less its `far_shift`.
     SmallBlock block(std::size_t index) const;

@@ -73,9 +73,9 @@ HWY_INLINE void gather_rows(const TileCells* source, const Offsets& own, const O
 
 template <Phase from>
 HWY_NOINLINE void gather(const TileCells* source, const Batch& batch, Windows& windows) {
-    gather_rows<from, 0, tile_side>(source, batch.rows[own_link], batch.rows[0],
-                                    &windows[from == 0 ? 0 : strip]);
-    gather_rows<from, strip_start(from), strip>(source, batch.rows[1], batch.rows[2],
+    const auto& [beside, over_or_under, diagonal, own] = batch.rows;
+    gather_rows<from, 0, tile_side>(source, own, beside, &windows[from == 0 ? 0 : strip]);
+    gather_rows<from, strip_start(from), strip>(source, over_or_under, diagonal,
                                                 &windows[from == 0 ? tile_side : 0]);
 }
 

@@ -11,8 +11,8 @@
 /// each direction is one pass over one long array.
 ///
 /// The square, which most rules use, has a shorter way. One row of sums slides down the patch. What
-/// is totalled is the row that enters less the row that leaves, which needs only half as many bits
-/// as a sum, and stays in the nearest cache.
+/// is totalled is the row that enters less the row that leaves, which mostly needs half as many
+/// bits as a sum, and stays in the nearest cache.
 #pragma once
 
 #include <array>

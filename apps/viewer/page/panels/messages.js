@@ -23,8 +23,8 @@ export function dismissError() {
 }
 
 /**
- * Shows a message in place of the last; an empty one only hides that. A remark gives way to an
- * error from the same action.
+ * Shows a message in place of the last; an empty one only hides that. But a plain remark leaves an
+ * error where it is, until `dismissError`.
  * @param {string} message
  * @param {{isError?: boolean, controls?: HTMLElement[]}} [options]
  */

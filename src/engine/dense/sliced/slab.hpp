@@ -83,7 +83,8 @@ struct Slab {
 struct Pass {
     const CompiledRule* rule = nullptr;
     bool from_odd_generation = false;
-    /// Made in passes of the slab's greatest depth. With another slab's halo, one pass at most.
+    /// Made in passes of the slab's greatest depth, or singly if it is one tile. With another
+    /// slab's halo, one pass at most.
     std::int64_t generations = 0;
     const Word* halo_above = nullptr;
     const Word* halo_below = nullptr;

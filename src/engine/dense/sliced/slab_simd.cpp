@@ -146,7 +146,7 @@ HWY_INLINE void drift_up(Slab& slab, std::int64_t lines) {
     }
 }
 
-/// For a whole board that is one tile, on which a wavefront's bookkeeping would cost a twentieth.
+/// For a lone slab that is one tile, on which a wavefront's bookkeeping would cost a twentieth.
 void advance_small_slab(Slab& slab, SlotStepper step, const Pass& pass) {
     for (std::int64_t done = 0; done < pass.generations; ++done) {
         fill_halos(slab, 1, nullptr, nullptr);

@@ -34,8 +34,8 @@ let report = () => {};
 /** @type {Uint8Array | undefined} The last save. */
 let packed;
 let keptState = '';
-/** Whether the stored pattern came back only in part, or not at all. It then stays until a change. */
-let isShortOfStore = false;
+/** Where the last save came back only in part, the state that it left, which is not saved over it. */
+let partialState = Promise.resolve('');
 let isUnsaved = false;
 let saveTimer = 0;
 let nextSaveAt = 0;
@@ -51,14 +51,32 @@ async function demand(session, route, request) {
   return bytes;
 }
 
+/** @param {Uint8Array} reply */
+const fieldsOf = (reply) => JSON.parse(new TextDecoder().decode(reply));
+
 /**
  * Rejects too if there was room only for the last edit, which the session then has.
  * @param {Remote} session
  * @param {Uint8Array} request
  */
 async function restore(session, request) {
-  const { notes } = JSON.parse(new TextDecoder().decode(await demand(session, 'restore', request)));
+  const { notes } = fieldsOf(await demand(session, 'restore', request));
   if (notes) throw new Error(notes[0]);
+}
+
+/**
+ * Gives `session` the last save, and returns the next `partialState`.
+ * @param {Remote} session
+ */
+async function bringBack(session) {
+  try {
+    if (packed) await restore(session, packed);
+    return '';
+  } catch (error) {
+    report(new Error(`The stored pattern did not come back whole: ${messageOf(error)}`));
+    const state = await demand(session, 'ping', encode('{}\n')).then(fieldsOf, () => ({}));
+    return `${state.revision} ${state.generation}`;
+  }
 }
 
 /** The session's worker, started again if need be. */
@@ -66,7 +84,7 @@ function session() {
   if (remote.ending) {
     remote = new Remote(mebibytes);
     keptState = '';
-    if (packed) restore(remote, packed).catch(report);
+    partialState = bringBack(remote);
   }
   return remote;
 }
@@ -86,12 +104,8 @@ export async function resume(onError) {
   } catch (error) {
     reportUnsaved(error);
   }
-  if (packed) {
-    await restore(remote, packed).catch((error) => {
-      isShortOfStore = true;
-      report(new Error(`The stored pattern did not come back whole: ${messageOf(error)}`));
-    });
-  }
+  partialState = bringBack(remote);
+  await partialState;
 }
 
 async function save() {
@@ -114,13 +128,10 @@ async function save() {
  * @param {boolean} isAtRest
  */
 export async function keep(state, isAtRest) {
+  if (state === (await partialState)) return;
   const isSmall = (packed?.length ?? 0) < smallSave;
   if (state === keptState && !(saveTimer && isAtRest)) return;
   keptState = state;
-  if (isShortOfStore) {
-    isShortOfStore = false;
-    return;
-  }
   if (isAtRest && isSmall) return save();
   if (isAtRest) clearTimeout(saveTimer);
   if (isAtRest || !saveTimer) {
