@@ -146,6 +146,26 @@ Cells ByteLeaves::unpack(const Tree& tree) const {
     return Cells::from_planes(std::move(planes), std::move(occupied));
 }
 
+Leaf ByteLeaves::occupied_cells(const Leaf& leaf) {
+    Leaf cells{};
+    for (std::size_t y = 0; y < leaf_cells; ++y) {
+        for (std::size_t x = 0; x < leaf_cells; ++x) {
+            cells[y << scale] |= (bytes_of(leaf)[(y * leaf_cells) + x] != 0 ? 1U : 0U)
+                                 << (x << scale);
+        }
+    }
+    return cells;
+}
+
+std::optional<Rect> ByteLeaves::bounds(const Tree& tree) {
+    const std::optional<Rect> spread = tree.bounds(occupied_cells);
+    if (!spread) {
+        return std::nullopt;
+    }
+    return Rect{tree.x + ((spread->x - tree.x) >> scale), tree.y + ((spread->y - tree.y) >> scale),
+                (spread->width >> scale) + 1, (spread->height >> scale) + 1};
+}
+
 /// The tiles lie side by side as one patch. What each sees of the next spoils only its margin.
 void ByteLeaves::advance_tiles(unsigned generations, const Leaf* leaves,
                                std::span<const Quad> tiles, Leaf* centres) const {

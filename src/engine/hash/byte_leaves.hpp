@@ -24,6 +24,10 @@ public:
     Tree pack(const Cells& cells, std::uint64_t memory) const;
     Cells unpack(const Tree& tree) const;
 
+    /// A `LeafReader`: each cell that is not in state 0 is one bit, at 2^`scale` times its place.
+    static Leaf occupied_cells(const Leaf& leaf);
+    static std::optional<Rect> bounds(const Tree& tree);
+
     /// As `TileKernel`, for at most `largest_batch` tiles. Several threads may call it at once.
     void advance_tiles(unsigned generations, const Leaf* leaves, std::span<const Quad> tiles,
                        Leaf* centres) const;

@@ -98,12 +98,11 @@ public:
         return Cells(heap_.store().use_count() > 1 ? tree() : tree().compacted());
     }
 
-    Integer population() override {
-        return bytes_ ? assembled().population()
-                      : populations_.population(tree(0), heap_.numbering()) +
-                            populations_.population(tree(1), heap_.numbering());
-    }
+    Integer population() override { return population_of(0) + population_of(1); }
     std::optional<Rect> bounds() override {
+        if (bytes_) {
+            return ByteLeaves::bounds(tree());
+        }
         return is_plain() ? tree().bounds() : assembled().bounds();
     }
     void draw(const Viewport& viewport, std::span<std::uint8_t> pixels) override {
@@ -138,6 +137,16 @@ private:
                                 : Cells(combine(SetOperation::either, tree(0), tree(1)));
         }
         return *assembled_;
+    }
+
+    Integer population_of(std::size_t layer) {
+        if (root_[layer] == 0) {
+            return 0;
+        }
+        if (const auto count = populations_.population(tree(layer), heap_.numbering())) {
+            return *count;
+        }
+        return bytes_ ? assembled().population() : tree(layer).population();
     }
 
     Worker& leader() { return *shared_.workers.front(); }
@@ -374,7 +383,8 @@ private:
     Integer centre_x_;
     Integer centre_y_;
     Pace pace_;
-    PopulationCache populations_{std::max(memory_ / 32, unbudgeted_bytes / 8)};
+    PopulationCache populations_{std::max(memory_ / 32, unbudgeted_bytes / 8),
+                                 bytes_ ? ByteLeaves::occupied_cells : nullptr};
     bool stop_wanted_ = false;
     Clock::time_point next_poll_;
     std::optional<Team> team_;

@@ -4,7 +4,8 @@
 
 namespace vivace::detail {
 
-Integer PopulationCache::population(const Tree& tree, std::uint64_t numbering) {
+std::optional<std::uint64_t> PopulationCache::population(const Tree& tree,
+                                                         std::uint64_t numbering) {
     constexpr Level deepest_recursion = 256;
     const auto clear = [&] {
         entries_.assign(64, {});
@@ -15,11 +16,11 @@ Integer PopulationCache::population(const Tree& tree, std::uint64_t numbering) {
     }
     if (tree.level <= deepest_recursion) {
         if (const auto total = count(*tree.store, tree.root, tree.level)) {
-            return *total;
+            return total;
         }
         clear();
     }
-    return tree.population();
+    return std::nullopt;
 }
 
 std::optional<std::uint64_t> PopulationCache::count(const NodeStore& store, NodeId id,
@@ -28,7 +29,8 @@ std::optional<std::uint64_t> PopulationCache::count(const NodeStore& store, Node
         return 0;
     }
     if (level == leaf_level) {
-        return count_set_bits(std::bit_cast<std::array<Word, leaf_side / 2>>(store.leaf(id)));
+        const Leaf cells = read_ != nullptr ? read_(store.leaf(id)) : store.leaf(id);
+        return count_set_bits(std::bit_cast<std::array<Word, leaf_side / 2>>(cells));
     }
     if (const Entry& entry = find(id); entry.id == id) {
         return entry.count;

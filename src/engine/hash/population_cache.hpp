@@ -12,10 +12,13 @@ namespace vivace::detail {
 
 class PopulationCache {
 public:
-    explicit PopulationCache(std::uint64_t memory) : most_entries_(memory / (2 * sizeof(Entry))) {}
+    /// `read` is null for ordinary leaves.
+    PopulationCache(std::uint64_t memory, LeafReader read)
+        : most_entries_(memory / (2 * sizeof(Entry))), read_(read) {}
 
     /// `numbering` changes whenever the ids of the tree's store come to mean other squares.
-    Integer population(const Tree& tree, std::uint64_t numbering);
+    /// Nothing if the tree is too deep or too large to be counted in this way.
+    std::optional<std::uint64_t> population(const Tree& tree, std::uint64_t numbering);
 
 private:
     struct Entry {
@@ -29,6 +32,7 @@ private:
     bool make_room();
 
     std::uint64_t most_entries_;
+    LeafReader read_;
     std::uint64_t numbering_ = 0;
     /// Open-addressed, and at most half full.
     std::vector<Entry> entries_;

@@ -19,6 +19,9 @@
 
 namespace vivace::detail {
 
+/// Gives the live cells of a leaf that holds them in some other form.
+using LeafReader = Leaf (*)(const Leaf&);
+
 /// Members without a comment mean what those of `Cells` do.
 struct Tree {
     /// Added to only while nobody else holds it.
@@ -32,7 +35,7 @@ struct Tree {
     Rect extent() const;
     bool empty() const { return root == 0; }
     Integer population() const;
-    std::optional<Rect> bounds() const;
+    std::optional<Rect> bounds(LeafReader read = nullptr) const;
     bool get(const Integer& cell_x, const Integer& cell_y) const;
     void draw(const Viewport& viewport, std::span<std::uint8_t> pixels) const;
 

@@ -30,7 +30,7 @@ constexpr Level highest_small_level = 27;
 
 /// The lowest or highest coordinate of a live cell, from the tree's corner. It follows the distinct
 /// squares of the outermost strip that has any, and gains a bit at each level.
-Integer extreme_of(const Tree& tree, bool vertical, bool highest) {
+Integer extreme_of(const Tree& tree, LeafReader read, bool vertical, bool highest) {
     constexpr Level bits_per_batch = 32;
     const unsigned across = vertical ? 2 : 1;
     const unsigned along = vertical ? 1 : 2;
@@ -59,7 +59,7 @@ Integer extreme_of(const Tree& tree, bool vertical, bool highest) {
     }
     std::uint32_t occupied = 0;
     for (const NodeId id : strip) {
-        const Leaf& leaf = tree.store->leaf(id);
+        const Leaf leaf = read != nullptr ? read(tree.store->leaf(id)) : tree.store->leaf(id);
         for (unsigned row = 0; row < leaf_side; ++row) {
             occupied |= vertical ? (leaf[row] != 0 ? 1U << row : 0) : leaf[row];
         }
@@ -175,14 +175,14 @@ Integer Tree::population() const {
     return populations_of<Integer>(*store, {&root, 1}, level).front();
 }
 
-std::optional<Rect> Tree::bounds() const {
+std::optional<Rect> Tree::bounds(LeafReader read) const {
     if (empty()) {
         return std::nullopt;
     }
-    const Integer left = extreme_of(*this, false, false);
-    const Integer top = extreme_of(*this, true, false);
-    return Rect{x + left, y + top, extreme_of(*this, false, true) - left + 1,
-                extreme_of(*this, true, true) - top + 1};
+    const Integer left = extreme_of(*this, read, false, false);
+    const Integer top = extreme_of(*this, read, true, false);
+    return Rect{x + left, y + top, extreme_of(*this, read, false, true) - left + 1,
+                extreme_of(*this, read, true, true) - top + 1};
 }
 
 bool Tree::get(const Integer& cell_x, const Integer& cell_y) const {

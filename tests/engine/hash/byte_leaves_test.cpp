@@ -52,6 +52,13 @@ TEST(ByteLeaves, LetAutoReachAHugeGeneration) {
     const Pattern ship = pattern_of_states({{2, 1}, {2, 1}}, "/2/3");
     const Integer huge = Integer::parse("10^30") + 1;
     EXPECT_EQ(advanced(ship, huge, {}), ship.translated(huge, 0));
+
+    // Too deep for the populations that are kept.
+    const Integer deep = Integer::power_of_two(300);
+    Universe universe(ship, {.engine = Engine::hash});
+    universe.advance(deep);
+    EXPECT_EQ(universe.population(), 4);
+    EXPECT_EQ(universe.bounds(), (Rect{deep, 0, 2, 2}));
 }
 
 } // namespace
