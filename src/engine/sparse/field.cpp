@@ -208,7 +208,7 @@ Pieces Field::pieces(std::size_t tiles, std::size_t first_glider, std::size_t gl
 
 std::optional<Rect> Field::bounds() {
     const std::optional<Region> near = tally_.bounds(phase_, escapees_.near_bounds());
-    const std::optional<Rect> far = escapees_.far_bounds();
+    std::optional<Rect> far = escapees_.far_bounds();
     if (!near) {
         return far;
     }
