@@ -1,0 +1,92 @@
+/// Other programs: finding them, starting them, talking to them, and leaving none behind.
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace vivace::platform {
+
+/// A program and its arguments. No shell reads them.
+using CommandLine = std::vector<std::string>;
+
+/// The program that `name` would start: a bare name is looked for on the PATH.
+std::optional<std::filesystem::path> find_program(const std::string& name);
+
+/// Starts a program that outlives this one, with no streams. False if it cannot be started.
+bool start_detached(const CommandLine& command);
+
+struct ProcessOptions {
+    /// Its working folder. Empty means this program's.
+    std::filesystem::path folder{};
+    /// Each `NAME=VALUE`, on top of this program's environment.
+    std::vector<std::string> environment{};
+};
+
+/// A child with a pipe on each standard stream. It, and whatever it starts, is killed when this
+/// object goes, and also when this program dies, however that happens. It does not hear Ctrl-C.
+///
+///     Process child({"sort"});
+///     child.send(lines);
+///     child.close_input();
+///     while (!child.ending()) { child.exchange(100ms); /* look at a deadline here */ }
+class Process {
+public:
+    struct Ending {
+        bool is_success = false;
+        /// Such as `exit status 3` or `Segmentation fault`.
+        std::string description;
+    };
+
+    /// Throws `std::system_error` if the program cannot be started.
+    explicit Process(const CommandLine& command, const ProcessOptions& options = {});
+    /// Whether this system has the next constructor.
+    static const bool can_copy_this_program;
+    /// Runs `work` in a copy of this program that has only the calling thread.
+    explicit Process(const std::function<void()>& work);
+    Process(const Process&) = delete;
+    Process& operator=(const Process&) = delete;
+    ~Process();
+
+    /// Queues bytes for its standard input, and never waits. `exchange` delivers them.
+    void send(std::string_view bytes);
+    std::size_t unsent() const;
+    /// Its input ends after what is queued.
+    void close_input();
+
+    /// Moves bytes both ways. Returns as soon as some have moved, or it has ended, or after
+    /// `patience`.
+    void exchange(std::chrono::milliseconds patience);
+    /// What it has written to standard output since the last call.
+    std::string take_output();
+    /// The last 64 KiB, at least, of its standard error.
+    const std::string& errors() const;
+    /// Set once it has ended, and `exchange` has collected all that it wrote.
+    const std::optional<Ending>& ending() const;
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+/// A private folder for a child's files. It is removed when this object goes or this program dies.
+class ScratchFolder {
+public:
+    ScratchFolder();
+    ScratchFolder(const ScratchFolder&) = delete;
+    ScratchFolder& operator=(const ScratchFolder&) = delete;
+    ~ScratchFolder();
+
+    const std::filesystem::path& path() const;
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+} // namespace vivace::platform
