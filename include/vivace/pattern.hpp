@@ -17,6 +17,7 @@ namespace vivace {
 namespace detail {
 class Cells;
 class PendingUnion;
+struct Origin;
 struct PatternAccess;
 } // namespace detail
 
@@ -99,7 +100,8 @@ public:
     Pattern canonical() const;
 
     /// Union, intersection and difference. All but the cells comes from the left side, and so
-    /// does the state of a cell that both have.
+    /// does the state of a cell that both have. An empty left side takes a right side's rule
+    /// other than Life; else these throw `Error` unless that rule is Life or the left side's.
     friend Pattern operator|(const Pattern& a, const Pattern& b);
     friend Pattern operator&(const Pattern& a, const Pattern& b);
     friend Pattern operator-(const Pattern& a, const Pattern& b);
@@ -122,6 +124,7 @@ private:
     Grid grid_;
     Integer generation_;
     std::vector<std::string> comments_;
+    std::shared_ptr<const detail::Origin> origin_; // Null unless it was read.
 };
 
 /// The same as `|` between them all, and quicker.

@@ -179,6 +179,9 @@ struct PatternAccess {
     static Pattern with_cells(Pattern pattern, Cells cells);
     /// A few sets whose union is the cells, for a question that need not merge them: unions.hpp.
     static std::vector<Cells> pieces(const Pattern& pattern);
+    /// See origin.hpp.
+    static auto& origin(Pattern& pattern) { return pattern.origin_; }
+    static const auto& origin(const Pattern& pattern) { return pattern.origin_; }
 };
 
 } // namespace vivace::detail
