@@ -53,6 +53,12 @@ std::optional<Point> resolve(const Grid& grid, Point place) {
     return Point{wrapped_onto_side(x, width), wrapped_onto_side(y, height)};
 }
 
+Box box_of(const Grid& grid) {
+    return {grid.has_width() ? 0 : -Box::far, grid.has_height() ? 0 : -Box::far,
+            grid.has_width() ? grid.width() : Box::far,
+            grid.has_height() ? grid.height() : Box::far};
+}
+
 RuleAndGrid parse_rule_and_grid(std::string_view text, const RuleOptions& options) {
     const std::size_t colon = is_rule_file_text(text) ? std::string_view::npos : text.find(':');
     RuleAndGrid result{Rule(text.substr(0, colon), options), std::nullopt};

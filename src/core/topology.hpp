@@ -9,18 +9,16 @@
 #include <vivace/grid.hpp>
 #include <vivace/rule.hpp>
 
+#include "core/box.hpp"
+
 namespace vivace::detail {
-
-struct Point {
-    std::int64_t x = 0;
-    std::int64_t y = 0;
-
-    friend bool operator==(const Point&, const Point&) = default;
-};
 
 /// The cell of the grid that `place` stands for: itself when inside, nothing when it is always
 /// dead. `place` may be at most one cell outside, or any distance on a plane or an unshifted torus.
 std::optional<Point> resolve(const Grid& grid, Point place);
+
+/// The cells of the grid. A side without end reaches to `Box::far`.
+Box box_of(const Grid& grid);
 
 Grid transposed_grid(const Grid& grid);
 /// A shifted torus spirals the other way in a mirror. No other grid has a second spelling.

@@ -1,7 +1,8 @@
 #include <algorithm>
 #include <bit>
-#include <limits>
+#include <optional>
 
+#include "core/box.hpp"
 #include "core/system/limits.hpp"
 #include "core/system/memory.hpp"
 #include "pattern/cells.hpp"
@@ -10,21 +11,6 @@ namespace vivace::detail {
 namespace {
 
 constexpr std::int64_t shortest_long_run = 1 << 16;
-
-/// The box around some cells, with its far sides included.
-struct GrowingBox {
-    std::int64_t left = std::numeric_limits<std::int64_t>::max();
-    std::int64_t top = std::numeric_limits<std::int64_t>::max();
-    std::int64_t right = std::numeric_limits<std::int64_t>::min();
-    std::int64_t bottom = std::numeric_limits<std::int64_t>::min();
-
-    void include(std::int64_t first_x, std::int64_t last_x, std::int64_t y) {
-        left = std::min(left, first_x);
-        right = std::max(right, last_x);
-        top = std::min(top, y);
-        bottom = std::max(bottom, y);
-    }
-};
 
 } // namespace
 
@@ -90,7 +76,8 @@ void CellsBuilder::check_memory() const {
 }
 
 Cells CellsBuilder::build() && {
-    GrowingBox box;
+    std::optional<Box> box;
+    const auto include = [&](const Box& more) { box = more.joined(box.value_or(more)); };
     for (const auto& tile : tiles_) {
         Word columns = 0;
         Word rows = 0;
@@ -98,20 +85,17 @@ Cells CellsBuilder::build() && {
             columns |= tile->cells[row];
             rows |= Word{tile->cells[row] != 0 ? 1U : 0U} << row;
         }
-        const std::int64_t first = (tile->column * word_bits) + std::countr_zero(columns);
-        const std::int64_t last =
-            (tile->column * word_bits) + word_bits - 1 - std::countl_zero(columns);
-        box.include(first, last, (tile->row * word_bits) + std::countr_zero(rows));
-        box.include(first, last, (tile->row * word_bits) + word_bits - 1 - std::countl_zero(rows));
+        include(Box{std::countr_zero(columns), std::countr_zero(rows),
+                    word_bits - std::countl_zero(columns), word_bits - std::countl_zero(rows)}
+                    .moved({tile->column * word_bits, tile->row * word_bits}));
     }
     for (const Run& run : long_runs_) {
-        box.include(run.x, run.x + (run.length - 1), run.y);
+        include(Box::at({run.x, run.y}, run.length, 1));
     }
-    if (box.left > box.right) {
+    if (!box) {
         return {};
     }
-    const Rect area{box.left, box.top, Integer(box.right) - box.left + 1,
-                    Integer(box.bottom) - box.top + 1};
+    const Rect area = box->to_rect();
     constexpr double always_small = 1 << 14;
     const double bitmap_bytes = (area.width.to_double() + word_bits) * area.height.to_double() / 8;
     const bool packs_well =

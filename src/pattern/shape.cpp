@@ -22,10 +22,10 @@ std::size_t ShapeHash::operator()(const Shape& shape) const {
 
 Box box_of(const Shape& shape) {
     // Unlike `std::ranges::minmax`, this has no branches to mispredict.
-    Box box{shape.front(), shape.back()};
+    Box box = Box::at(shape.front(), 1, shape.back().y + 1 - shape.front().y);
     for (const Point cell : shape) {
-        box.low.x = std::min(box.low.x, cell.x);
-        box.high.x = std::max(box.high.x, cell.x);
+        box.left = std::min(box.left, cell.x);
+        box.right = std::max(box.right, cell.x + 1);
     }
     return box;
 }

@@ -27,23 +27,6 @@ struct ShapeHash {
     std::size_t operator()(const Shape& shape) const;
 };
 
-/// Both corners are inside.
-struct Box {
-    Point low{};
-    Point high{};
-
-    std::int64_t width() const { return high.x - low.x + 1; }
-    std::int64_t height() const { return high.y - low.y + 1; }
-    bool contains(Point cell) const {
-        return cell.x >= low.x && cell.x <= high.x && cell.y >= low.y && cell.y <= high.y;
-    }
-    Box grown(std::int64_t margin) const {
-        return {{low.x - margin, low.y - margin}, {high.x + margin, high.y + margin}};
-    }
-
-    friend bool operator==(const Box&, const Box&) = default;
-};
-
 /// `shape` has cells.
 Box box_of(const Shape& shape);
 

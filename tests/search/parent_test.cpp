@@ -129,7 +129,7 @@ TEST(Parent, GoesBackOnABusyBoardWithAnyNumberOfThreads) {
 TEST(Parent, EachInexactMethodKeepsItsBooksRight) {
     const Grid grid = Grid::parse("K12*,10");
     const detail::sat::StepClauses clauses(detail::TwoStateRule(), false);
-    const detail::Box all{{0, 0}, {11, 9}};
+    const detail::Box all{0, 0, 12, 10};
     parent::Problem problem{parent::Frame(grid), clauses, {}, {all, all, all}, false, all};
     const auto to_pattern = [&](const parent::Board& board) {
         Pattern pattern = pattern_of({}, {}, grid);

@@ -67,8 +67,8 @@ const Specimen* Fleet::lone_ship_at(Point tile) {
     constexpr std::int64_t solitude = 7;
     const Box place = Arena::box_of_tile(tile).grown(Arena::round_length);
     // Near the soup, where nearly everything is debris, only the cheapest test is worth its time.
-    const bool is_near = std::max(std::abs(place.low.x - Arena::centre.x),
-                                  std::abs(place.low.y - Arena::centre.y)) < 240;
+    const bool is_near = std::max(std::abs(place.left - Arena::centre.x),
+                                  std::abs(place.top - Arena::centre.y)) < 240;
     if (is_near && !is_little_awake(tile)) {
         return nullptr;
     }
@@ -76,7 +76,7 @@ const Specimen* Fleet::lone_ship_at(Point tile) {
 
     std::optional<Box> box = arena_.bounds_in(place);
     for (std::optional<Box> known; box != known; box = arena_.bounds_in(box->grown(solitude))) {
-        if (std::max(box->width(), box->height()) > widest) {
+        if (box->longer_side() > widest) {
             return nullptr;
         }
         known = box;
@@ -100,10 +100,10 @@ const Specimen* Fleet::lone_ship_at(Point tile) {
 std::int64_t Fleet::lead_of(const Ship& ship, const Box& path) const {
     const Box others = arena_.extent();
     const std::int64_t across =
-        ship.track.x.speed > 0 ? path.low.x - others.high.x : others.low.x - path.high.x;
+        ship.track.x.speed > 0 ? path.left - others.right : others.left - path.right;
     const std::int64_t down =
-        ship.track.y.speed > 0 ? path.low.y - others.high.y : others.low.y - path.high.y;
-    return std::max(across, down) - interaction_reach - 1;
+        ship.track.y.speed > 0 ? path.top - others.bottom : others.top - path.bottom;
+    return std::max(across, down) - interaction_reach;
 }
 
 std::int64_t Fleet::clearance_for(const Ship& ship, std::int64_t generation) const {

@@ -46,12 +46,9 @@ private:
         const std::optional<Shape> shape = inquiry_.shape_of(even);
         const std::optional<Ash> ash =
             shape ? find_ash(inquiry_.catalogue(), *shape, {period, period}) : std::nullopt;
-        const Box inside = Box{{0, 0}, {grid.width() - 1, grid.height() - 1}}.grown(
-            grid.topology() == Grid::Topology::plane ? 0 : -1);
+        const Box inside = box_of(grid).grown(grid.topology() == Grid::Topology::plane ? 0 : -1);
         const auto stays_inside = [&](const Sighting& part) {
-            const Box box = part.track().swept(0, 0);
-            return !part.specimen->orbit.moves() && inside.contains(box.low) &&
-                   inside.contains(box.high);
+            return !part.specimen->orbit.moves() && inside.contains(part.track().swept(0, 0));
         };
         return ash && std::ranges::all_of(*ash, stays_inside) ? *ash : Ash();
     }

@@ -234,7 +234,7 @@ private:
 
         const Pattern third = inquiry_.advanced(now, 2 * period);
         const Rect home = inquiry_.pattern().bounds().value();
-        const Rect area{home.x + part.box.low.x, home.y + part.box.low.y, part.box.width(),
+        const Rect area{home.x + part.box.left, home.y + part.box.top, part.box.width(),
                         part.box.height()};
         const Orbit whole{period, part.shift};
         const Orbit of_part = least_orbit(third, area, whole).value_or(whole);

@@ -103,13 +103,14 @@ public:
                     : PatternAccess::cells(pattern_).cropped(window));
         const auto rank = [](const Found& found) {
             const Box box = box_of(found.cells);
-            return std::tuple(!box.contains({}),
+            return std::tuple(!box.contains(Point{}),
                               !std::ranges::binary_search(found.cells, Point{}, ReadingOrder()),
                               box.width() * box.height());
         };
         const auto best = std::ranges::min_element(found_, {}, rank);
-        found_ = best != found_.end() && box_of(best->cells).contains({}) ? std::vector{*best}
-                                                                          : std::vector<Found>();
+        found_ = best != found_.end() && box_of(best->cells).contains(Point{})
+                     ? std::vector{*best}
+                     : std::vector<Found>();
     }
 
     void for_each(const std::function<void(Object)>& visit) {

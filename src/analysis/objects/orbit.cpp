@@ -69,7 +69,7 @@ std::optional<Orbit> find_orbit(const ShapeRule& shape_rule, const Shape& shape,
             break;
         }
         if (std::has_single_bit(static_cast<std::uint64_t>(period))) {
-            if (const Box box = box_of(present); std::max(box.width(), box.height()) > widest) {
+            if (box_of(present).longer_side() > widest) {
                 break;
             }
             milestone = present;
@@ -96,8 +96,8 @@ Shape envelope_of(const ShapeRule& shape_rule, Shape shape, std::int64_t period)
 }
 
 Track Track::standing(const Box& box) {
-    return {{static_cast<double>(box.low.x), static_cast<double>(box.high.x)},
-            {static_cast<double>(box.low.y), static_cast<double>(box.high.y)}};
+    return {{static_cast<double>(box.left), static_cast<double>(box.right - 1)},
+            {static_cast<double>(box.top), static_cast<double>(box.bottom - 1)}};
 }
 
 Track Track::of(const ShapeRule& shape_rule, Shape shape, const Orbit& orbit) {
@@ -135,7 +135,7 @@ Box Track::swept(std::int64_t first, std::int64_t last) const {
         const auto when = static_cast<double>(axis.speed > 0 ? last : first);
         return round_down(track_slack + axis.high + (axis.speed * when));
     };
-    return {{low(x), low(y)}, {high(x), high(y)}};
+    return {low(x), low(y), high(x) + 1, high(y) + 1};
 }
 
 bool Track::meets(const Track& other, std::int64_t reach, std::int64_t generation) const {
@@ -185,7 +185,7 @@ std::string apgcode_of(const ShapeRule& shape_rule, Shape shape, const Orbit& or
     std::string best;
     for (std::int64_t phase = 0; phase < orbit.period; phase += shape_rule.background_period()) {
         const Box box = box_of(shape);
-        if (std::max(box.width(), box.height()) > widest ||
+        if (box.longer_side() > widest ||
             static_cast<std::int64_t>(shape.size()) + (box.width() * box.height() / word_bits) >
                 most_work / orbit.period) {
             return oversized_label(population, orbit.period, orbit.moves());

@@ -18,7 +18,7 @@ void step_patch(const CellKernel& kernel, std::span<const Point> cells, const Bo
     };
     const auto width = static_cast<int>(area.width());
     const auto height = static_cast<int>(area.height());
-    const Point corner{area.low.x - kernel.reach_x(), area.low.y - kernel.reach_y()};
+    const Point corner{area.left - kernel.reach_x(), area.top - kernel.reach_y()};
     const std::ptrdiff_t stride = width + (2 * kernel.reach_x()) + cell_row_slack;
     std::vector<std::uint8_t> in(stride * (height + (2 * kernel.reach_y())));
     std::vector<std::uint8_t> out(stride * height);
@@ -38,7 +38,7 @@ void step_patch(const CellKernel& kernel, std::span<const Point> cells, const Bo
     for (int y = 0; y < height; ++y) {
         for (int x = 0; x < width; ++x) {
             for (int copies = out[(y * stride) + x]; copies > 0; --copies) {
-                successor.push_back({area.low.x + x, area.low.y + y});
+                successor.push_back({area.left + x, area.top + y});
             }
         }
     }
@@ -111,7 +111,7 @@ Shape next_states(const CellKernel& kernel, const Shape& shape, bool odd_generat
             auto right = std::adjacent_find(
                 left, band.end(), [&](Point a, Point b) { return b.x - a.x > 2 * reach_x; });
             right = right == band.end() ? right : right + 1;
-            const Box area{{left->x - reach_x, top}, {(right - 1)->x + reach_x, bottom}};
+            const Box area{left->x - reach_x, top, (right - 1)->x + reach_x + 1, bottom + 1};
             step_patch(kernel, {left, right}, area, odd_generation, successor);
             left = right;
         }

@@ -43,9 +43,8 @@ private:
         const std::int64_t longest =
             std::max(longest_ / share, std::min<std::int64_t>(longest_, 4));
         // What gives off a glider would otherwise be followed to the end.
-        const Box box = box_of(shape);
         const std::int64_t widest =
-            (2 * std::max(box.width(), box.height())) + (room_to_swell * shape_rule_.reach());
+            (2 * box_of(shape).longer_side()) + (room_to_swell * shape_rule_.reach());
         const auto orbit = find_recurrence(shape_rule_, shape, {1, longest}, widest);
         return orbit ? std::optional(independent_parts(catalogue_, shape, *orbit)) : std::nullopt;
     }

@@ -13,11 +13,10 @@ constexpr std::int64_t tile_width = ArenaState::tile_width;
 constexpr std::int64_t tile_height = ArenaState::tile_height;
 /// Activity cannot cross this many cells in the longest run.
 constexpr std::int64_t rim = 72;
-constexpr Box inside_rim{
-    {rim, rim},
-    {(TileSet::strips * tile_width) - rim - 1, (TileSet::rows * tile_height) - rim - 1}};
+constexpr Box inside_rim =
+    Box::at({}, TileSet::strips* tile_width, TileSet::rows* tile_height).grown(-rim);
 /// Has no cells, and its corners lie in the arena.
-constexpr Box no_cells{Arena::centre, {Arena::centre.x - tile_width, Arena::centre.y - 1}};
+constexpr Box no_cells = Box::at(Arena::centre, 1 - tile_width, 0);
 
 std::uint64_t bits_from_to(std::int64_t first, std::int64_t last) {
     return (~std::uint64_t{0} << first) & (~std::uint64_t{0} >> (word_bits - 1 - last));
@@ -26,8 +25,8 @@ std::uint64_t bits_from_to(std::int64_t first, std::int64_t last) {
 /// The bits of a strip's rows that lie in `box`, which overlaps it.
 inline ArenaState::Row columns_in(const Box& box, std::int64_t strip) {
     const std::int64_t left = strip * tile_width;
-    return bits_from_to(std::max<std::int64_t>(box.low.x - left, 0),
-                        std::min(box.high.x - left, tile_width - 1))
+    return bits_from_to(std::max<std::int64_t>(box.left - left, 0),
+                        std::min(box.right - left, tile_width) - 1)
            << halo;
 }
 
@@ -45,13 +44,12 @@ Arena::Arena(const TwoStateRule& rule)
 }
 
 Box Arena::box_of_tile(Point tile) {
-    const Point corner{tile.x * tile_width, tile.y * tile_height};
-    return {corner, {corner.x + tile_width - 1, corner.y + tile_height - 1}};
+    return Box::at({tile.x * tile_width, tile.y * tile_height}, tile_width, tile_height);
 }
 
 Point Arena::centring(const Shape& cells) {
     const Box box = cells.empty() ? Box{} : box_of(cells);
-    return {centre.x - (box.width() / 2) - box.low.x, centre.y - (box.height() / 2) - box.low.y};
+    return {centre.x - (box.width() / 2) - box.left, centre.y - (box.height() / 2) - box.top};
 }
 
 void Arena::reset() {
@@ -73,9 +71,8 @@ bool Arena::flip(const Shape& cells, Point offset) {
     if (cells.empty()) {
         return true;
     }
-    const auto [low, high] = box_of(cells).grown(halo);
-    const Box felt{{low.x + offset.x, low.y + offset.y}, {high.x + offset.x, high.y + offset.y}};
-    if (!inside_rim.contains(felt.low) || !inside_rim.contains(felt.high)) {
+    const Box felt = box_of(cells).grown(halo).moved(offset);
+    if (!inside_rim.contains(felt)) {
         return false;
     }
     for (const Point cell : cells) {
@@ -101,8 +98,8 @@ void Arena::advance(std::span<Arena* const> arenas, std::int64_t generations) {
 }
 
 void Arena::wake(const Box& box) {
-    for (std::int64_t y = box.low.y / tile_height; y <= box.high.y / tile_height; ++y) {
-        for (std::int64_t strip = box.low.x / tile_width; strip <= box.high.x / tile_width;
+    for (std::int64_t y = box.top / tile_height; y <= (box.bottom - 1) / tile_height; ++y) {
+        for (std::int64_t strip = box.left / tile_width; strip <= (box.right - 1) / tile_width;
              ++strip) {
             state_.awake.add({strip, y}, 1);
             state_.touched.add({strip, y}, 1);
@@ -118,31 +115,30 @@ void Arena::measure_extent() {
     if (const std::uint64_t strips = bands[0].used | bands[1].used | bands[2].used; strips != 0) {
         const int top = rows[0] != 0 ? 0 : rows[1] != 0 ? 1 : 2;
         const int bottom = rows[2] != 0 ? 2 : rows[1] != 0 ? 1 : 0;
-        extent_ = {
-            box_of_tile({std::countr_zero(strips), (64 * top) + std::countr_zero(rows[top])}).low,
-            box_of_tile({63 - std::countl_zero(strips),
-                         (64 * bottom) + 63 - std::countl_zero(rows[bottom])})
-                .high};
+        const Box first =
+            box_of_tile({std::countr_zero(strips), (64 * top) + std::countr_zero(rows[top])});
+        const Box last = box_of_tile(
+            {63 - std::countl_zero(strips), (64 * bottom) + 63 - std::countl_zero(rows[bottom])});
+        extent_ = {first.left, first.top, last.right, last.bottom};
     }
 }
 
 bool Arena::has_room() const {
-    return inside_rim.contains(extent_.low) && inside_rim.contains(extent_.high);
+    return inside_rim.contains(extent_);
 }
 
 inline Box Arena::clipped(const Box& box) const {
-    const Box& all = extent_;
-    const Box both{{std::max(box.low.x, all.low.x), std::max(box.low.y, all.low.y)},
-                   {std::min(box.high.x, all.high.x), std::min(box.high.y, all.high.y)}};
-    return both.width() > 0 && both.height() > 0 ? both : no_cells;
+    const Box both = box.clipped(extent_);
+    return both.empty() ? no_cells : both;
 }
 
 bool Arena::is_empty(const Box& box) const {
     const Box area = clipped(box);
     Row found = 0;
-    for (std::int64_t strip = area.low.x / tile_width; strip <= area.high.x / tile_width; ++strip) {
+    for (std::int64_t strip = area.left / tile_width; strip <= (area.right - 1) / tile_width;
+         ++strip) {
         Row any = 0;
-        for (std::int64_t y = area.low.y; y <= area.high.y; ++y) {
+        for (std::int64_t y = area.top; y < area.bottom; ++y) {
             any |= state_.present[place_of(strip, y)];
         }
         found |= any & columns_in(area, strip);
@@ -152,35 +148,36 @@ bool Arena::is_empty(const Box& box) const {
 
 std::optional<Box> Arena::bounds_in(const Box& box) const {
     const Box area = clipped(box);
-    Box found{{area.high.x, 0}, {area.low.x, 0}};
+    Box found{area.right, 0, area.left, 0};
     std::uint64_t rows = 0;
-    for (std::int64_t strip = area.low.x / tile_width; strip <= area.high.x / tile_width; ++strip) {
+    for (std::int64_t strip = area.left / tile_width; strip <= (area.right - 1) / tile_width;
+         ++strip) {
         const Row wanted = columns_in(area, strip);
         Row columns = 0;
         std::uint64_t own_rows = 0;
-        for (std::int64_t y = area.high.y; y >= area.low.y; --y) {
+        for (std::int64_t y = area.bottom - 1; y >= area.top; --y) {
             const Row row = state_.present[place_of(strip, y)] & wanted;
             columns |= row;
             own_rows = (2 * own_rows) + (row != 0 ? 1 : 0);
         }
         if (columns != 0) {
             const std::int64_t left = (strip * tile_width) - halo;
-            found.low.x = std::min(found.low.x, left + std::countr_zero(columns));
-            found.high.x = left + std::bit_width(columns) - 1;
+            found.left = std::min(found.left, left + std::countr_zero(columns));
+            found.right = left + std::bit_width(columns);
             rows |= own_rows;
         }
     }
-    found.low.y = area.low.y + std::countr_zero(rows);
-    found.high.y = area.low.y + 63 - std::countl_zero(rows);
+    found.top = area.top + std::countr_zero(rows);
+    found.bottom = area.top + 64 - std::countl_zero(rows);
     return rows != 0 ? std::optional(found) : std::nullopt;
 }
 
 void Arena::list_from(const Row* buffer, const Box& box, Shape& cells) const {
     const Box area = clipped(box);
-    const std::int64_t first = area.low.x / tile_width;
-    const std::int64_t last = area.high.x / tile_width;
+    const std::int64_t first = area.left / tile_width;
+    const std::int64_t last = (area.right - 1) / tile_width;
     cells.clear();
-    for (std::int64_t y = area.low.y; y <= area.high.y; ++y) {
+    for (std::int64_t y = area.top; y < area.bottom; ++y) {
         for (std::int64_t strip = first; strip <= last; ++strip) {
             for (Row row = buffer[place_of(strip, y)] & columns_in(area, strip); row != 0;
                  row &= row - 1) {

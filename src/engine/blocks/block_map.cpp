@@ -9,16 +9,11 @@
 namespace vivace::detail {
 namespace {
 
-CellBox box_overlap(const CellBox& a, const CellBox& b) {
-    return {std::max(a.left, b.left), std::max(a.top, b.top), std::min(a.right, b.right),
-            std::min(a.bottom, b.bottom)};
-}
-
 /// Copies whole vectors, except for a single column, which may lie beside cells already copied.
 void copy_cell_rows(const std::uint8_t* in, std::ptrdiff_t in_stride, std::uint8_t* out,
-                    std::ptrdiff_t out_stride, const CellBox& box) {
-    const std::int64_t width = box.right - box.left;
-    const std::int64_t height = box.bottom - box.top;
+                    std::ptrdiff_t out_stride, const Box& box) {
+    const std::int64_t width = box.width();
+    const std::int64_t height = box.height();
     if (width == 1) {
         for (std::int64_t y = 0; y < height; ++y) {
             out[y * out_stride] = in[y * in_stride];
@@ -51,24 +46,21 @@ BlockMap::BlockMap(const Grid& grid, int level, std::uint64_t memory, std::uint6
           memory / ((2 * side() * side()) + (2 * sizeof(CellBlock)) + 256))),
       stated_limit_(stated_limit), empty_row_(side() + cell_row_slack) {}
 
-CellBox BlockMap::box_of(const CellBlock& block) const {
-    const Point corner{block.place.x * side(), block.place.y * side()};
-    return {corner.x, corner.y, corner.x + side(), corner.y + side()};
+Box BlockMap::box_of(const CellBlock& block) const {
+    return Box::square({block.place.x * side(), block.place.y * side()}, side());
 }
 
-CellBox BlockMap::on_grid(const CellBox& box) const {
-    return box_overlap(box, {grid_.has_width() ? 0 : box.left, grid_.has_height() ? 0 : box.top,
-                             grid_.has_width() ? grid_.width() : box.right,
-                             grid_.has_height() ? grid_.height() : box.bottom});
+Box BlockMap::on_grid(const Box& box) const {
+    return box.clipped({grid_.has_width() ? 0 : box.left, grid_.has_height() ? 0 : box.top,
+                        grid_.has_width() ? grid_.width() : box.right,
+                        grid_.has_height() ? grid_.height() : box.bottom});
 }
 
 template <class Visit>
-void BlockMap::for_each_image(const CellBox& box, const Visit& visit) const {
-    const CellBox inside = on_grid(box);
-    const bool crosses = inside.left != box.left || inside.top != box.top ||
-                         inside.right != box.right || inside.bottom != box.bottom;
-    if (!crosses || grid_.topology() == Grid::Topology::plane) {
-        visit(box, Point{box.left, box.top});
+void BlockMap::for_each_image(const Box& box, const Visit& visit) const {
+    const Box inside = on_grid(box);
+    if (inside == box || grid_.topology() == Grid::Topology::plane) {
+        visit(box, box.corner());
         return;
     }
     if (grid_.topology() == Grid::Topology::torus && grid_.shift_x() == 0 && grid_.shift_y() == 0) {
@@ -76,14 +68,14 @@ void BlockMap::for_each_image(const CellBox& box, const Visit& visit) const {
             const Point image = *resolve(grid_, at);
             const std::int64_t width = unbroken_length(at.x, box.right, image.x, grid_.width());
             const std::int64_t height = unbroken_length(at.y, box.bottom, image.y, grid_.height());
-            visit(CellBox{image.x, image.y, image.x + width, image.y + height}, at);
+            visit(Box::at(image, width, height), at);
             at = at.x + width < box.right ? Point{at.x + width, at.y}
                                           : Point{box.left, at.y + height};
         }
         return;
     }
     // Twisted and shifted edges are crossed by one cell at most.
-    visit(inside, Point{inside.left, inside.top});
+    visit(inside, inside.corner());
     for (std::int64_t y = box.top; y < box.bottom; ++y) {
         const bool passes_inside = y >= inside.top && y < inside.bottom;
         for (std::int64_t x = box.left; x < box.right; ++x) {
@@ -91,19 +83,18 @@ void BlockMap::for_each_image(const CellBox& box, const Visit& visit) const {
                 x = inside.right - 1;
                 continue;
             }
-            const Point image = *resolve(grid_, {x, y});
-            visit(CellBox{image.x, image.y, image.x + 1, image.y + 1}, Point{x, y});
+            visit(Box::square(*resolve(grid_, {x, y}), 1), Point{x, y});
         }
     }
 }
 
 template <class Visit>
-void BlockMap::for_each_part(const CellBox& box, const Visit& visit) const {
+void BlockMap::for_each_part(const Box& box, const Visit& visit) const {
     for (std::int64_t top = box.top; top < box.bottom;) {
         const std::int64_t bottom = std::min((top | (side() - 1)) + 1, box.bottom);
         for (std::int64_t left = box.left; left < box.right;) {
             const std::int64_t right = std::min((left | (side() - 1)) + 1, box.right);
-            visit(Point{left >> level_, top >> level_}, CellBox{left, top, right, bottom});
+            visit(Point{left >> level_, top >> level_}, Box{left, top, right, bottom});
             left = right;
         }
         top = bottom;
@@ -158,10 +149,10 @@ CellBlock& BlockMap::block_at(std::int64_t x, std::int64_t y) {
     return block != nullptr ? *block : make(place);
 }
 
-void BlockMap::gather(const CellBox& box, int parity, const CellBlock& near, std::uint8_t* out,
+void BlockMap::gather(const Box& box, int parity, const CellBlock& near, std::uint8_t* out,
                       std::ptrdiff_t stride) const {
-    for_each_image(box, [&](const CellBox& image, Point corner) {
-        for_each_part(image, [&](Point place, const CellBox& part) {
+    for_each_image(box, [&](const Box& image, Point corner) {
+        for_each_part(image, [&](Point place, const Box& part) {
             std::uint8_t* const to = out + ((corner.y - box.top + part.top - image.top) * stride) +
                                      (corner.x - box.left + part.left - image.left);
             if (const CellBlock* const block = find(place, &near)) {
@@ -174,9 +165,9 @@ void BlockMap::gather(const CellBox& box, int parity, const CellBlock& near, std
     });
 }
 
-void BlockMap::wake(const CellBox& box, const CellBlock* near, std::vector<CellBlock*>& awake) {
-    for_each_image(box, [&](const CellBox& image, Point /*corner*/) {
-        for_each_part(on_grid(image), [&](Point place, const CellBox& part) {
+void BlockMap::wake(const Box& box, const CellBlock* near, std::vector<CellBlock*>& awake) {
+    for_each_image(box, [&](const Box& image, Point /*corner*/) {
+        for_each_part(on_grid(image), [&](Point place, const Box& part) {
             CellBlock* const found = find(place, near);
             CellBlock& block = found != nullptr ? *found : make(place);
             if (block.awake.empty()) {
@@ -197,7 +188,7 @@ CellSurvey BlockMap::survey(int parity) {
             own = survey_square(block.cells[parity], static_cast<int>(side()));
         }
         if (own->population != 0) {
-            const CellBox bounds = own->bounds.moved(place.x * side(), place.y * side());
+            const Box bounds = own->bounds.moved({place.x * side(), place.y * side()});
             all = {all.population + own->population,
                    all.population == 0 ? bounds : all.bounds.joined(bounds)};
         }

@@ -23,8 +23,8 @@ struct CellBlock {
     /// Of each, if it has not changed since anyone asked.
     std::array<std::optional<CellSurvey>, 2> surveys{};
     /// What must be worked out for the next generation, and what came out new when it last was.
-    CellBox awake;
-    CellBox changed;
+    Box awake;
+    Box changed;
     /// In reading order, with itself in the middle. Null where there is none.
     std::array<CellBlock*, 9> around{};
 };
@@ -36,9 +36,9 @@ public:
     BlockMap(const Grid& grid, int level, std::uint64_t memory, std::uint64_t stated_limit);
 
     std::int64_t side() const { return std::int64_t{1} << level_; }
-    CellBox box_of(const CellBlock& block) const;
+    Box box_of(const CellBlock& block) const;
     /// The part of `box` that is on the grid.
-    CellBox on_grid(const CellBox& box) const;
+    Box on_grid(const Box& box) const;
     std::uint8_t* cell_in(const CellBlock& block, int parity, std::int64_t x,
                           std::int64_t y) const {
         return block.cells[parity] + ((y & (side() - 1)) << level_) + (x & (side() - 1));
@@ -47,11 +47,11 @@ public:
 
     /// Copies what the cells of `box` stand for, across the grid's edges. It may write as far as
     /// `cell_row_slack` past each row. Blocks around `near` are found the quickest.
-    void gather(const CellBox& box, int parity, const CellBlock& near, std::uint8_t* out,
+    void gather(const Box& box, int parity, const CellBlock& near, std::uint8_t* out,
                 std::ptrdiff_t stride) const;
     /// Adds what the cells of `box` stand for to their blocks' `awake`, and lists blocks that
     /// slept.
-    void wake(const CellBox& box, const CellBlock* near, std::vector<CellBlock*>& awake);
+    void wake(const Box& box, const CellBlock* near, std::vector<CellBlock*>& awake);
 
     /// Reads the cells only of the blocks that have changed.
     CellSurvey survey(int parity);
@@ -79,10 +79,10 @@ private:
     /// Calls `visit(part, corner)` for the parts of `box`, from the left, where `part` is what the
     /// part stands for and `corner` is where it lies in `box`.
     template <class Visit>
-    void for_each_image(const CellBox& box, const Visit& visit) const;
+    void for_each_image(const Box& box, const Visit& visit) const;
     /// Calls `visit(place, part)` for the parts of `box` in each block, from the left.
     template <class Visit>
-    void for_each_part(const CellBox& box, const Visit& visit) const;
+    void for_each_part(const Box& box, const Visit& visit) const;
 
     Grid grid_;
     int level_;

@@ -30,7 +30,7 @@ int block_level(const CellKernel& kernel, const Grid& grid) {
 }
 
 /// A box around the cells of a tile at (x, y), which has some. Long machines are often a row thin.
-CellBox rows_in_use(const StateTile& tile, std::int64_t x, std::int64_t y) {
+Box rows_in_use(const StateTile& tile, std::int64_t x, std::int64_t y) {
     const auto in_use = [](const auto& row) { return std::ranges::max(row) != 0; };
     std::int64_t end = std::ssize(tile);
     while (end > 0 && !in_use(tile[end - 1])) {
@@ -93,7 +93,7 @@ public:
         if (!snapshot_) {
             StatesBuilder builder(setup_.rule.states(), setup_.memory);
             map_.for_each([&](const CellBlock& block) {
-                const CellBox box = map_.on_grid(map_.box_of(block));
+                const Box box = map_.on_grid(map_.box_of(block));
                 for (std::int64_t y = box.top; y < box.bottom; ++y) {
                     builder.add_row(box.left, y,
                                     {map_.cell_in(block, parity(), box.left, y),
@@ -112,8 +112,7 @@ public:
         if (population == 0) {
             return std::nullopt;
         }
-        return Rect{origin_x_ + box.left, origin_y_ + box.top, box.right - box.left,
-                    box.bottom - box.top};
+        return Rect{origin_x_ + box.left, origin_y_ + box.top, box.width(), box.height()};
     }
 
 private:
@@ -147,7 +146,7 @@ private:
                 }
                 // Waking makes more blocks, so it waits: cells that cannot advance can still be
                 // seen.
-                if (const CellBox used = map_.on_grid(rows_in_use(tile, x, y)); !used.empty()) {
+                if (const Box used = map_.on_grid(rows_in_use(tile, x, y)); !used.empty()) {
                     if (block.changed.empty()) {
                         changed_.push_back(&block);
                         block.changed = used;
@@ -163,9 +162,8 @@ private:
         }
     }
 
-    CellBox within_reach(const CellBox& box) const {
-        return {box.left - kernel_.reach_x(), box.top - kernel_.reach_y(),
-                box.right + kernel_.reach_x(), box.bottom + kernel_.reach_y()};
+    Box within_reach(const Box& box) const {
+        return box.grown(kernel_.reach_x(), kernel_.reach_y());
     }
 
     /// Returns whether any block is awake. After a `MemoryError` it can be called again.
@@ -189,8 +187,8 @@ private:
         for (; end < awake_.size() &&
                (work < work_between_polls * setup_.threads || end < stepped_ + setup_.threads);
              ++end) {
-            const CellBox& box = awake_[end]->awake;
-            work += work_per_block + (cost * (box.right - box.left) * (box.bottom - box.top));
+            const Box& box = awake_[end]->awake;
+            work += work_per_block + (cost * box.width() * box.height());
         }
         const std::span<CellBlock*> blocks = std::span(awake_).subspan(stepped_, end - stepped_);
         if (setup_.threads > 1 && blocks.size() > 1 && work >= work_worth_sharing) {
@@ -227,27 +225,27 @@ private:
     }
 
     void step_block(CellBlock& block, const BlockScratch& scratch) const {
-        const CellBox box = block.awake;
+        const Box box = block.awake;
         std::uint8_t* const window = scratch.before.as<std::uint8_t>() + scratch.margin;
         map_.gather(within_reach(box), parity(), block, window - kernel_.reach_x(), scratch.stride);
         CellPatch patch{.in = window + (kernel_.reach_y() * scratch.stride),
                         .in_stride = scratch.stride,
                         .out = scratch.after.as<std::uint8_t>(),
                         .out_stride = scratch.stride,
-                        .width = static_cast<int>(box.right - box.left),
-                        .height = static_cast<int>(box.bottom - box.top),
+                        .width = static_cast<int>(box.width()),
+                        .height = static_cast<int>(box.height()),
                         .odd_generation = starts_odd_ != (parity() == 1),
                         .odd_corner = (box.left + box.top) % 2 != 0};
         kernel_.step(patch, scratch.sums.as<void>());
         patch.in = patch.out;
         patch.out = map_.cell_in(block, 1 - parity(), box.left, box.top);
         patch.out_stride = map_.side();
-        const CellBox changed = store_changes(patch);
+        const Box changed = store_changes(patch);
         if (!changed.empty()) {
             block.surveys[1 - parity()].reset();
         }
         // The first generation overwrote no earlier one, so it says nothing about the second.
-        block.changed = steps_ == 0 ? box : changed.moved(box.left, box.top);
+        block.changed = steps_ == 0 ? box : changed.moved(box.corner());
     }
 
     void finish_generation() {

@@ -76,7 +76,7 @@ std::optional<SmallBlock> lone_block_at(const std::array<Row, window_side>& rows
 /// The octagon around some places, each of which stands for a tile's worth of cells.
 class Escapees::Core {
 public:
-    Core() { reach_.fill(-2 * Region::far); }
+    Core() { reach_.fill(-2 * Box::far); }
 
     bool contains(Point place) const {
         bool inside = true;
@@ -264,11 +264,10 @@ void Escapees::flip(const Glider& glider, TileMap& map, Phase phase) const {
 void Escapees::count_in(const Glider& glider) {
     for (int time = 0; time < lap_length; ++time) {
         const SmallBlock block = glider.at(time);
-        const auto [x, y] = block.corner;
         const auto width = std::bit_width(block.row(0) | block.row(1) | block.row(2));
         const auto height = (std::bit_width(block.cells) + glider_side - 1) / glider_side;
-        const Region region{x, y, x + width, y + height};
-        std::optional<Region>& bounds = totals_[time].bounds[heading_number(glider)];
+        const Box region = Box::at(block.corner, width, height);
+        std::optional<Box>& bounds = totals_[time].bounds[heading_number(glider)];
         bounds = region.joined(bounds.value_or(region));
         totals_[time].population += std::popcount(block.cells);
     }
@@ -287,7 +286,7 @@ const Escapees::Totals& Escapees::totals() {
 void Escapees::skip(const Integer& generations) {
     next_review_ = never;
     const Integer time = generations + time_;
-    const bool is_far = time > Region::far / 8;
+    const bool is_far = time > Box::far / 8;
     far_laps_ += is_far ? time / lap_length : 0;
     time_ = (is_far ? time % lap_length : time).to_int64();
 }
@@ -297,24 +296,22 @@ std::size_t Escapees::size() const {
            by_heading_[3].size();
 }
 
-std::optional<Region> Escapees::bounds_of_stream(std::size_t heading) {
-    const std::optional<Region>& start = totals().bounds[heading];
+std::optional<Box> Escapees::bounds_of_stream(std::size_t heading) {
+    const std::optional<Box>& start = totals().bounds[heading];
     if (!start) {
         return std::nullopt;
     }
     const std::int64_t laps = time_ / lap_length;
-    const Point shift{laps * headings[heading].x, laps * headings[heading].y};
-    return Region{start->left + shift.x, start->top + shift.y, start->right + shift.x,
-                  start->bottom + shift.y};
+    return start->moved({laps * headings[heading].x, laps * headings[heading].y});
 }
 
-std::optional<Region> Escapees::near_bounds() {
+std::optional<Box> Escapees::near_bounds() {
     if (are_far()) {
         return std::nullopt;
     }
-    std::optional<Region> all;
+    std::optional<Box> all;
     for (std::size_t i = 0; i < headings.size(); ++i) {
-        if (const std::optional<Region> stream = bounds_of_stream(i)) {
+        if (const std::optional<Box> stream = bounds_of_stream(i)) {
             all = stream->joined(all.value_or(*stream));
         }
     }
@@ -327,7 +324,7 @@ std::optional<Rect> Escapees::far_bounds() {
     }
     std::optional<Rect> all;
     for (std::size_t i = 0; i < headings.size(); ++i) {
-        if (const std::optional<Region> stream = bounds_of_stream(i)) {
+        if (const std::optional<Box> stream = bounds_of_stream(i)) {
             Rect rect = stream->to_rect();
             rect.x += far_laps_ * headings[i].x;
             rect.y += far_laps_ * headings[i].y;

@@ -42,7 +42,7 @@ public:
     /// Whether they have flown too far for 64-bit coordinates.
     bool are_far() const { return size() != 0 && far_laps_ != 0; }
     /// Around the gliders; nothing if they `are_far`.
-    std::optional<Region> near_bounds();
+    std::optional<Box> near_bounds();
     /// Around the gliders; nothing unless they `are_far`.
     std::optional<Rect> far_bounds();
     /// Glider `index`, less its `far_shift`.
@@ -62,7 +62,7 @@ private:
     /// Of one generation of the first lap.
     struct Totals {
         std::uint64_t population;
-        std::array<std::optional<Region>, 4> bounds;
+        std::array<std::optional<Box>, 4> bounds;
     };
 
     static constexpr std::int64_t shortest_interval = 64;
@@ -75,7 +75,7 @@ private:
     void count_in(const Glider& glider);
     const Totals& totals();
     /// Around the gliders of one heading, less their far shift.
-    std::optional<Region> bounds_of_stream(std::size_t heading);
+    std::optional<Box> bounds_of_stream(std::size_t heading);
 
     TwoStateRule rule_;
     /// Found at the first review, which a short run never reaches.

@@ -190,15 +190,15 @@ bool Field::any_tile_on_rim() {
 }
 
 Pieces Field::pieces(std::size_t tiles, std::size_t first_glider, std::size_t gliders) const {
-    return {tiles + gliders, [=, this](std::size_t index, const Region& area, Piece& piece) {
+    return {tiles + gliders, [=, this](std::size_t index, const Box& area, Piece& piece) {
                 if (index >= tiles) {
                     const SmallBlock block = escapees_.block(first_glider + index - tiles);
                     piece = {block.corner, {{block.row(0), block.row(1), block.row(2)}}};
-                    return area.meets(Region::square(piece.corner, glider_side));
+                    return area.meets(Box::square(piece.corner, glider_side));
                 }
                 const auto tile = static_cast<TileIndex>(index);
                 piece.corner = corner_of(map_.place(tile), phase_);
-                if (!area.meets(Region::square(piece.corner, tile_side))) {
+                if (!area.meets(Box::square(piece.corner, tile_side))) {
                     return false;
                 }
                 piece.cells = rim_.without_ghosts(map_, tile, phase_);
@@ -207,7 +207,7 @@ Pieces Field::pieces(std::size_t tiles, std::size_t first_glider, std::size_t gl
 }
 
 std::optional<Rect> Field::bounds() {
-    const std::optional<Region> near = tally_.bounds(phase_, escapees_.near_bounds());
+    const std::optional<Box> near = tally_.bounds(phase_, escapees_.near_bounds());
     std::optional<Rect> far = escapees_.far_bounds();
     if (!near) {
         return far;
@@ -229,7 +229,7 @@ Cells Field::cells() const {
 bool Field::draw(const Integer& x, const Integer& y, const Viewport& viewport,
                  std::span<std::uint8_t> pixels) const {
     if (viewport.level > highest_level_of_pieces || escapees_.are_far() ||
-        std::max({x, -x, y, -y}) > Region::far) {
+        std::max({x, -x, y, -y}) > Box::far) {
         return false;
     }
     draw_pieces(pieces(map_.end(), 0, escapees_.size()), {x.to_int64(), y.to_int64()}, viewport,
@@ -238,14 +238,13 @@ bool Field::draw(const Integer& x, const Integer& y, const Viewport& viewport,
 }
 
 Cells Field::trail() const {
-    return gather_pieces({2 * std::size_t{trail_->end()},
-                          [&](std::size_t index, const Region& /*area*/, Piece& piece) {
-                              const auto tile = static_cast<TileIndex>(index / 2);
-                              const auto phase = static_cast<Phase>(index % 2);
-                              piece = {corner_of(trail_->place(tile), phase),
-                                       trail_->rows(tile, phase)};
-                              return true;
-                          }});
+    return gather_pieces(
+        {2 * std::size_t{trail_->end()}, [&](std::size_t index, const Box& /*area*/, Piece& piece) {
+             const auto tile = static_cast<TileIndex>(index / 2);
+             const auto phase = static_cast<Phase>(index % 2);
+             piece = {corner_of(trail_->place(tile), phase), trail_->rows(tile, phase)};
+             return true;
+         }});
 }
 
 } // namespace vivace::detail::sparse

@@ -11,7 +11,7 @@ namespace vivace::detail::sparse {
 namespace {
 
 template <class Visit>
-void for_each_piece(const Pieces& pieces, const Region& area, const Visit& visit) {
+void for_each_piece(const Pieces& pieces, const Box& area, const Visit& visit) {
     Piece piece{};
     for (std::size_t index = 0; index < pieces.count; ++index) {
         if (pieces.fetch(index, area, piece) && piece.cells.merged() != 0) {
@@ -20,9 +20,9 @@ void for_each_piece(const Pieces& pieces, const Region& area, const Visit& visit
     }
 }
 
-Cells gather_bitmap(const Pieces& pieces, const Region& bounds) {
-    Bitmap bitmap(bounds.right - bounds.left, bounds.bottom - bounds.top);
-    for_each_piece(pieces, {}, [&](const Piece& piece, std::size_t /*index*/) {
+Cells gather_bitmap(const Pieces& pieces, const Box& bounds) {
+    Bitmap bitmap(bounds.width(), bounds.height());
+    for_each_piece(pieces, Box::everywhere(), [&](const Piece& piece, std::size_t /*index*/) {
         const std::int64_t top = piece.corner.y - bounds.top;
         const std::int64_t rows = std::min<std::int64_t>(tile_side, bitmap.height() - top);
         for (std::int64_t y = std::max<std::int64_t>(-top, 0); y < rows; ++y) {
@@ -32,11 +32,11 @@ Cells gather_bitmap(const Pieces& pieces, const Region& bounds) {
     return Cells(std::move(bitmap), bounds.left, bounds.top);
 }
 
-Cells gather_tree(const Pieces& pieces, const Region& bounds) {
+Cells gather_tree(const Pieces& pieces, const Box& bounds) {
     // Each piece under each of the tree's tiles that it has cells in, with its index as the id.
     std::vector<PlacedSquare> squares;
-    for_each_piece(pieces, {}, [&](const Piece& piece, std::size_t index) {
-        const Region own = bounds_of(piece.cells, piece.corner);
+    for_each_piece(pieces, Box::everywhere(), [&](const Piece& piece, std::size_t index) {
+        const Box own = bounds_of(piece.cells, piece.corner);
         for (auto row = (own.top - bounds.top) / word_bits;
              bounds.top + (row * word_bits) < own.bottom; ++row) {
             for (auto column = (own.left - bounds.left) / word_bits;
@@ -58,7 +58,7 @@ Cells gather_tree(const Pieces& pieces, const Region& bounds) {
         const PlacedSquare square = squares[next];
         Tile tile{};
         for (; next < squares.size() && place(squares[next]) == place(square); ++next) {
-            pieces.fetch(static_cast<std::uint32_t>(squares[next].id), {}, piece);
+            pieces.fetch(static_cast<std::uint32_t>(squares[next].id), Box::everywhere(), piece);
             const std::int64_t left = piece.corner.x - bounds.left - (square.column * word_bits);
             const std::int64_t top = piece.corner.y - bounds.top - (square.row * word_bits);
             const std::int64_t rows = std::min<std::int64_t>(tile_side, word_bits - top);
@@ -95,12 +95,12 @@ void count_in_pixels(const TileCells& cells, Point corner, const Viewport& viewp
 } // namespace
 
 Cells gather_pieces(const Pieces& pieces) {
-    std::optional<Region> bounds;
+    std::optional<Box> bounds;
     double occupied = 0;
-    for_each_piece(pieces, {}, [&](const Piece& piece, std::size_t /*index*/) {
+    for_each_piece(pieces, Box::everywhere(), [&](const Piece& piece, std::size_t /*index*/) {
         ++occupied;
-        if (!bounds || !bounds->contains(Region::square(piece.corner, tile_side))) {
-            const Region own = bounds_of(piece.cells, piece.corner);
+        if (!bounds || !bounds->contains(Box::square(piece.corner, tile_side))) {
+            const Box own = bounds_of(piece.cells, piece.corner);
             bounds = own.joined(bounds.value_or(own));
         }
     });
@@ -109,17 +109,15 @@ Cells gather_pieces(const Pieces& pieces) {
     }
     // A bitmap is far quicker, so it is made wherever a tree would not be much smaller.
     constexpr double always_small = 1 << 16;
-    const double bytes =
-        Bitmap::bytes_needed(bounds->right - bounds->left, bounds->bottom - bounds->top);
+    const double bytes = Bitmap::bytes_needed(bounds->width(), bounds->height());
     return bytes <= always_small + (occupied * sizeof(Leaf)) ? gather_bitmap(pieces, *bounds)
                                                              : gather_tree(pieces, *bounds);
 }
 
 void draw_pieces(const Pieces& pieces, Point corner, const Viewport& viewport,
                  std::span<std::uint8_t> pixels) {
-    const Region area{corner.x, corner.y,
-                      corner.x + (std::int64_t{viewport.width} << viewport.level),
-                      corner.y + (std::int64_t{viewport.height} << viewport.level)};
+    const Box area = Box::at(corner, std::int64_t{viewport.width} << viewport.level,
+                             std::int64_t{viewport.height} << viewport.level);
     const Pages counts(viewport.level == 0 ? 0 : pixels.size() * sizeof(std::uint32_t));
     for_each_piece(pieces, area, [&](const Piece& piece, std::size_t /*index*/) {
         const Point place{piece.corner.x - corner.x, piece.corner.y - corner.y};

@@ -19,7 +19,7 @@ struct Piece {
 struct Pieces {
     std::size_t count = 0;
     /// Fills `piece` in. It may say false instead, if that has no cell in `area`.
-    std::function<bool(std::size_t index, const Region& area, Piece& piece)> fetch;
+    std::function<bool(std::size_t index, const Box& area, Piece& piece)> fetch;
 };
 
 /// The pieces may overlap. Beside the result, this takes a few dozen bytes for each.

@@ -19,10 +19,10 @@ struct Laps {
 };
 
 template <class Visit>
-void for_each_outside_neighbour(Point cell, const Region& inside, const Visit& visit) {
+void for_each_outside_neighbour(Point cell, const Box& inside, const Visit& visit) {
     for (std::int64_t y = cell.y - 1; y <= cell.y + 1; ++y) {
         for (std::int64_t x = cell.x - 1; x <= cell.x + 1; ++x) {
-            if (!inside.contains(Region::square({x, y}, 1))) {
+            if (!inside.contains(Point{x, y})) {
                 visit(Point{x, y});
             }
         }
@@ -31,16 +31,7 @@ void for_each_outside_neighbour(Point cell, const Region& inside, const Visit& v
 
 } // namespace
 
-Rim::Rim(const Grid& grid) : grid_(grid), exists_(!grid.is_unbounded()) {
-    if (grid.has_width()) {
-        inside_.left = 0;
-        inside_.right = grid.width();
-    }
-    if (grid.has_height()) {
-        inside_.top = 0;
-        inside_.bottom = grid.height();
-    }
-}
+Rim::Rim(const Grid& grid) : grid_(grid), exists_(!grid.is_unbounded()), inside_(box_of(grid)) {}
 
 void Rim::advance(TileMap& map, Phase from, const Stride& stride,
                   std::span<const TileIndex> tiles) const {
@@ -52,8 +43,8 @@ void Rim::advance(TileMap& map, Phase from, const Stride& stride,
         const auto some = tiles.first(std::min(tiles.size(), results.size()));
         tiles = tiles.subspan(some.size());
         for (std::size_t i = 0; fenced && i < some.size(); ++i) {
-            const Region window =
-                Region::square(corner_of(map.place(some[i]), to), tile_side).grown(full_stride);
+            const Box window =
+                Box::square(corner_of(map.place(some[i]), to), tile_side).grown(full_stride);
             fences[i] = {bits_between(inside_.left - window.left, inside_.right - window.left),
                          bits_between(inside_.top - window.top, inside_.bottom - window.top)};
         }

@@ -30,7 +30,7 @@ public:
     /// Whether either window of the tile at `place` reaches outside the grid.
     bool touches(Point place) const {
         return !inside_.contains(
-            Region::square(corner_of(place, 0), tile_side + full_stride).grown(full_stride));
+            Box::square(corner_of(place, 0), tile_side + full_stride).grown(full_stride));
     }
     /// The longest stride that is exact on the rim.
     int longest_stride() const {
@@ -50,7 +50,7 @@ private:
 
     Grid grid_;
     bool exists_;
-    Region inside_;
+    Box inside_;
 };
 
 } // namespace vivace::detail::sparse

@@ -42,18 +42,18 @@ void Tally::recount_on_rim(TileIndex tile, Phase phase) {
     *counts.total += count - std::exchange(counts.of_tile[tile], count);
 }
 
-void Tally::widen(std::optional<Region>& bounds, TileIndex tile, Phase phase) const {
+void Tally::widen(std::optional<Box>& bounds, TileIndex tile, Phase phase) const {
     const Point corner = corner_of(map_.place(tile), phase);
-    if (!bounds || !bounds->contains(Region::square(corner, tile_side))) {
+    if (!bounds || !bounds->contains(Box::square(corner, tile_side))) {
         if (const TileCells cells = rim_.without_ghosts(map_, tile, phase); cells.merged() != 0) {
-            const Region own = bounds_of(cells, corner);
+            const Box own = bounds_of(cells, corner);
             bounds = own.joined(bounds.value_or(own));
         }
     }
 }
 
-std::optional<Region> Tally::bounds(Phase phase, const std::optional<Region>& others) {
-    std::optional<Region> bounds = others;
+std::optional<Box> Tally::bounds(Phase phase, const std::optional<Box>& others) {
+    std::optional<Box> bounds = others;
     if (inner_ && map_.end() - sorted_end_ <= outer_.size()) {
         for (TileIndex tile = sorted_end_; tile < map_.end(); ++tile) {
             widen(bounds, tile, phase);
@@ -69,11 +69,11 @@ std::optional<Region> Tally::bounds(Phase phase, const std::optional<Region>& ot
     }
     inner_.reset();
     if (bounds) {
-        const Region inner = bounds->grown(-full_stride);
+        const Box inner = bounds->grown(-full_stride);
         outer_.clear();
         for (TileIndex tile = map_.end() - 1; tile > 0; --tile) {
             const Point corner = corner_of(map_.place(tile), 0);
-            if (!inner.contains(Region::square(corner, tile_side + full_stride))) {
+            if (!inner.contains(Box::square(corner, tile_side + full_stride))) {
                 outer_.push_back(tile);
             }
         }

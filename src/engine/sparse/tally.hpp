@@ -21,7 +21,7 @@ public:
 
     std::uint64_t population(Phase phase);
     /// Around the tiles' cells and `others`. The more those cover, the fewer tiles are read.
-    std::optional<Region> bounds(Phase phase, const std::optional<Region>& others);
+    std::optional<Box> bounds(Phase phase, const std::optional<Box>& others);
 
     /// A pass has written `tiles` in `phase`.
     void note_computed(std::span<const TileIndex> tiles, Phase phase, bool on_rim);
@@ -40,14 +40,14 @@ private:
     };
 
     void recount_on_rim(TileIndex tile, Phase phase);
-    void widen(std::optional<Region>& bounds, TileIndex tile, Phase phase) const;
+    void widen(std::optional<Box>& bounds, TileIndex tile, Phase phase) const;
 
     const TileMap& map_;
     const Rim& rim_;
     std::array<Counts, 2> counts_;
     std::size_t recounted_since_asked_ = 0;
 
-    std::optional<Region> inner_;
+    std::optional<Box> inner_;
     /// Those of the tiles below `sorted_end_` that reach outside `inner_`.
     std::vector<TileIndex> outer_;
     TileIndex sorted_end_ = 0;

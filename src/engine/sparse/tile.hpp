@@ -82,36 +82,6 @@ constexpr Point place_of(Point cell, Phase phase) {
     return {divide_down(cell.x - offset, tile_side), divide_down(cell.y - offset, tile_side)};
 }
 
-/// Cells from `left` and `top` up to, but without, `right` and `bottom`.
-struct Region {
-    /// Beyond any cell, yet safe to add to.
-    static constexpr std::int64_t far = std::int64_t{1} << 61;
-
-    std::int64_t left = -far;
-    std::int64_t top = -far;
-    std::int64_t right = far;
-    std::int64_t bottom = far;
-
-    static constexpr Region square(Point corner, std::int64_t side) {
-        return {corner.x, corner.y, corner.x + side, corner.y + side};
-    }
-    Rect to_rect() const { return {left, top, right - left, bottom - top}; }
-    constexpr Region grown(std::int64_t margin) const {
-        return {left - margin, top - margin, right + margin, bottom + margin};
-    }
-    constexpr Region joined(const Region& other) const {
-        return {std::min(left, other.left), std::min(top, other.top), std::max(right, other.right),
-                std::max(bottom, other.bottom)};
-    }
-    constexpr bool contains(const Region& other) const {
-        return left <= other.left && top <= other.top && other.right <= right &&
-               other.bottom <= bottom;
-    }
-    constexpr bool meets(const Region& other) const {
-        return left < other.right && top < other.bottom && other.left < right && other.top < bottom;
-    }
-};
-
 /// The bits from `first` up to, but without, `last`. Either may lie outside a row.
 constexpr Row bits_between(std::int64_t first, std::int64_t last) {
     const auto below = [](std::int64_t bit) {
@@ -122,7 +92,7 @@ constexpr Row bits_between(std::int64_t first, std::int64_t last) {
 }
 
 /// Those cells of `rows`, whose top-left is at `corner`, that lie in `box`.
-inline TileCells clipped(const TileCells& rows, Point corner, const Region& box) {
+inline TileCells clipped(const TileCells& rows, Point corner, const Box& box) {
     const Row columns = bits_between(box.left - corner.x, box.right - corner.x);
     const auto top = static_cast<int>(std::clamp<std::int64_t>(box.top - corner.y, 0, tile_side));
     const auto bottom =
@@ -136,7 +106,7 @@ inline TileCells clipped(const TileCells& rows, Point corner, const Region& box)
 }
 
 /// Around the live cells of `cells`, which has some, and whose top-left is at `corner`.
-inline Region bounds_of(const TileCells& cells, Point corner) {
+inline Box bounds_of(const TileCells& cells, Point corner) {
     const Row columns = cells.merged();
     int top = 0;
     int bottom = tile_side;

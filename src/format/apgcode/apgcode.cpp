@@ -127,8 +127,8 @@ std::string encode_apgcode_body(const Shape& shape, const Box& box, Orientation 
     if (shape.empty()) {
         return "0";
     }
-    const Point a = orientation(box.low);
-    const Point b = orientation(box.high);
+    const Point a = orientation(box.corner());
+    const Point b = orientation({box.right - 1, box.bottom - 1});
     const Point corner{std::min(a.x, b.x), std::min(a.y, b.y)};
 
     // For each cell: its band, its column and its bit in that column.

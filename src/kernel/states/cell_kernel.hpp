@@ -7,6 +7,7 @@
 #include <variant>
 #include <vector>
 
+#include "core/box.hpp"
 #include "core/rule/forms.hpp"
 #include "kernel/states/range_plan.hpp"
 
@@ -75,28 +76,10 @@ private:
     CellOffset reach_{1, 1};
 };
 
-/// A rectangle that includes its left and top sides, and not the others.
-struct CellBox {
-    std::int64_t left = 0;
-    std::int64_t top = 0;
-    std::int64_t right = 0;
-    std::int64_t bottom = 0;
-
-    bool empty() const { return left >= right || top >= bottom; }
-    /// Around both, of which neither is empty.
-    CellBox joined(const CellBox& other) const {
-        return {std::min(left, other.left), std::min(top, other.top), std::max(right, other.right),
-                std::max(bottom, other.bottom)};
-    }
-    CellBox moved(std::int64_t dx, std::int64_t dy) const {
-        return {left + dx, top + dy, right + dx, bottom + dy};
-    }
-};
-
 /// The cells that are not in state 0.
 struct CellSurvey {
     std::int64_t population = 0;
-    CellBox bounds;
+    Box bounds;
 };
 
 /// Of a square whose rows follow each other, and whose side is a multiple of 64.
@@ -104,7 +87,7 @@ CellSurvey survey_square(const std::uint8_t* cells, int side);
 
 /// Copies exactly the patch's cells from `in` to `out`, and gives the box around those that
 /// changed.
-CellBox store_changes(const CellPatch& patch);
+Box store_changes(const CellPatch& patch);
 
 /// Compiled for each instruction set.
 void step_cells(const LiveTable& table, const CellPatch& patch);

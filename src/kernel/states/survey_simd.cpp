@@ -20,7 +20,7 @@ constexpr int byte_lanes = hn::MaxLanes(byte_tag);
 using Bytes = hn::Vec<hn::ScalableTag<std::uint8_t>>;
 
 /// Makes `box` reach each lane of `columns` that is not 0, where the first lane is column `x`.
-HWY_INLINE void widen_to_columns(CellBox& box, Bytes columns, int x) {
+HWY_INLINE void widen_to_columns(Box& box, Bytes columns, int x) {
     std::array<std::uint8_t, 8> bits{};
     hn::StoreMaskBits(byte_tag, hn::Ne(columns, hn::Zero(byte_tag)), bits.data());
     if (const auto mask = std::bit_cast<std::uint64_t>(bits); mask != 0) {
@@ -36,10 +36,10 @@ int rows_to_visit_together(int width, int height) {
 
 } // namespace
 
-CellBox store_changed_cells(const CellPatch& given) {
+Box store_changed_cells(const CellPatch& given) {
     const CellPatch patch = given;
     const int band = rows_to_visit_together(patch.width, patch.height);
-    CellBox changed{patch.width, patch.height, 0, 0};
+    Box changed{patch.width, patch.height, 0, 0};
     for (int top = 0; top < patch.height; top += band) {
         const int bottom = std::min(top + band, patch.height);
         for (int x = 0; x < patch.width; x += byte_lanes) {
@@ -65,7 +65,7 @@ CellBox store_changed_cells(const CellPatch& given) {
 CellSurvey survey_square(const std::uint8_t* cells, int side) {
     const int band = rows_to_visit_together(side, side);
     CellSurvey survey{0, {side, side, 0, 0}};
-    CellBox& box = survey.bounds;
+    Box& box = survey.bounds;
     for (int top = 0; top < side; top += band) {
         for (int x = 0; x < side; x += byte_lanes) {
             Bytes columns = hn::Zero(byte_tag);
@@ -90,7 +90,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace vivace::detail {
 
-CellBox store_changes(const CellPatch& patch) {
+Box store_changes(const CellPatch& patch) {
     return VIVACE_DISPATCH(store_changed_cells)(patch);
 }
 

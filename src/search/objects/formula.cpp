@@ -23,7 +23,7 @@ Formula::Formula(SymmetricBox box, const Wanted& wanted, const sat::StepClauses&
 }
 
 Literal Formula::at(std::int64_t generation, Point cell) const {
-    const Box inside{{0, 0}, {box_.width - 1, box_.height - 1}};
+    const Box inside{0, 0, box_.width, box_.height};
     if (!inside.contains(cell)) {
         return sat::never;
     }
@@ -34,7 +34,7 @@ Literal Formula::at(std::int64_t generation, Point cell) const {
 }
 
 void Formula::make_variables() {
-    const Box inside{{0, 0}, {box_.width - 1, box_.height - 1}};
+    const Box inside{0, 0, box_.width, box_.height};
     literals_.resize(cells_.size() * wanted_.period);
     for (std::int64_t generation = 0; generation < wanted_.period; ++generation) {
         const auto slot = [&](Point cell) -> Literal& {
@@ -44,8 +44,7 @@ void Formula::make_variables() {
             if (slot(cell) != 0) {
                 continue;
             }
-            const bool leaves = generation == 0 && !inside.contains({cell.x + wanted_.move.x,
-                                                                     cell.y + wanted_.move.y});
+            const bool leaves = generation == 0 && !inside.contains(cell + wanted_.move);
             const Literal literal = leaves ? sat::never : solver_.fresh();
             for (std::vector<Point> images = {cell}; !images.empty();) {
                 const Point image = images.back();

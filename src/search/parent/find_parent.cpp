@@ -141,14 +141,12 @@ private:
             {},
             {},
             question.is_open,
-            Box{inset, {width - 1 - inset.x, height - 1 - inset.y}}};
+            Box{0, 0, width, height}.grown(-inset.x, -inset.y)};
         for (std::int64_t generation = 0; generation <= steps_; ++generation) {
             const std::int64_t spread =
                 question.is_open ? steps_ - generation : question.margin + generation;
-            const detail::Point by{std::min(spread, inset.x), std::min(spread, inset.y)};
-            const Box& given = problem.bounds;
-            problem.reach.push_back({{given.low.x - by.x, given.low.y - by.y},
-                                     {given.high.x + by.x, given.high.y + by.y}});
+            problem.reach.push_back(
+                problem.bounds.grown(std::min(spread, inset.x), std::min(spread, inset.y)));
         }
         const auto bitmap = PatternAccess::cells(target_).share_bitmap(extent);
         problem.target = problem.frame.blank();

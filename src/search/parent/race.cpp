@@ -60,14 +60,13 @@ private:
 
     /// Each step back gets its share of the margin.
     Box room_at(std::size_t generation) const {
-        const auto part_way = [&](Point from, Point to) {
-            const auto done = static_cast<std::int64_t>(generation);
-            const auto steps = static_cast<std::int64_t>(problem_.steps());
-            return Point{from.x + ((to.x - from.x) * done / steps),
-                         from.y + ((to.y - from.y) * done / steps)};
+        const auto part_way = [&](std::int64_t Box::* side) {
+            const std::int64_t from = problem_.reach[0].*side;
+            return from + ((problem_.bounds.*side - from) * static_cast<std::int64_t>(generation) /
+                           static_cast<std::int64_t>(problem_.steps()));
         };
-        return {part_way(problem_.reach[0].low, problem_.bounds.low),
-                part_way(problem_.reach[0].high, problem_.bounds.high)};
+        return {part_way(&Box::left), part_way(&Box::top), part_way(&Box::right),
+                part_way(&Box::bottom)};
     }
 
     const Problem& problem_;
