@@ -17,11 +17,11 @@ mkdir -p "$out/corpus"
 flags=(-std=c++20 -O1 -g1 -Iinclude -Isrc "-fsanitize=fuzzer,address,undefined"
     -fno-sanitize-recover=all)
 objects=()
-mapfile -t folders < <(find src/{core,pattern,format} tests/fuzz -name '*.cpp' -printf '%h\n' | sort -u)
+mapfile -t folders < <(find src/{platform,core,pattern,format} tests/fuzz -name '*.cpp' -printf '%h\n' | sort -u)
 for folder in "${folders[@]}"; do
     object=$out/${folder//\//-}.o
     objects+=("$object")
-    if [[ ! -f $object || -n $(find "$folder" include src/{core,pattern,format} \
+    if [[ ! -f $object || -n $(find "$folder" include src/{platform,core,pattern,format} \
         \( -name '*.hpp' -o -path "$folder/*.cpp" \) -newer "$object") ]]; then
         printf '#include "%s"\n' "$folder"/*.cpp | clang++-19 "${flags[@]}" -c -x c++ - -o "$object"
     fi

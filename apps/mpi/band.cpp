@@ -7,7 +7,6 @@
 #include <thread>
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include "core/rule/two_state.hpp"
 #include "core/system/machine.hpp"
@@ -17,6 +16,7 @@
 #include "options/description.hpp"
 #include "options/options.hpp"
 #include "pattern/digest.hpp"
+#include "platform/machine.hpp"
 #include "world.hpp"
 
 namespace vivace::mpi {
@@ -66,7 +66,7 @@ Resources resources_for(const cli::Arguments& arguments) {
     // The launcher may have bound this rank to its own cores already, or to cores that it shares.
     const int fair_cores = static_cast<int>(std::thread::hardware_concurrency()) / ranks;
     const int own_cores = detail::resolve_threads(0);
-    if (const int offered = detail::usable_cores(getppid());
+    if (const int offered = platform::usable_cores(platform::Whose::parent);
         threads == 0 && 2 * own_cores * ranks <= offered) {
         cli::note(fmt::format("the ranks on this machine are bound to {} of its {} cores; start "
                               "more of them, or give mpirun --bind-to none",

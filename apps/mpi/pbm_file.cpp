@@ -1,17 +1,12 @@
 #include "pbm_file.hpp"
 
-#include <cerrno>
-
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <fmt/core.h>
 
 #include "core/text/scan.hpp"
-#include "format/bytes/posix.hpp"
 #include "format/streams.hpp"
 #include "frame/interrupt.hpp"
 #include "job/raw_board.hpp"
+#include "platform/file.hpp"
 #include "world.hpp"
 
 namespace vivace::mpi {
@@ -19,38 +14,24 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// One rank's view of a file. Its rows are contiguous, so MPI-IO would add nothing to plain reads
-/// and writes, and Open MPI's fails on long paths and on some names under Lustre.
-class File {
-public:
-    /// `access` is `O_RDONLY` or `O_WRONLY`, and `name` is what messages call the file.
-    File(const fs::path& path, int access, std::string name)
-        : name_(std::move(name)), descriptor_(open(path.c_str(), access | O_CLOEXEC)) {
-        check(descriptor_.is_open(), "open it; all ranks must see the same file system");
-    }
+using platform::File;
 
-    void read(std::int64_t offset, std::span<char> bytes) {
-        check(detail::transfer_at(pread, descriptor_.number(), offset, bytes),
-              "read all of its rows");
+/// Does this rank's part with a file. Its rows are contiguous, so MPI-IO would add nothing to plain
+/// reads and writes, and Open MPI's fails on long paths and on some names under Lustre.
+template <class Action>
+auto on_file(const fs::path& name, std::string_view what, Action action) {
+    try {
+        return action();
+    } catch (const std::system_error& failure) {
+        throw Error(fmt::format("{}: rank {} cannot {} ({})", name.string(), my_rank(), what,
+                                platform::reason(failure)));
     }
-    void write(std::int64_t offset, std::span<char> bytes) {
-        check(detail::transfer_at(pwrite, descriptor_.number(), offset, bytes), cannot_write);
-    }
-    void sync() { check(fsync(descriptor_.number()) == 0, cannot_write); }
+}
 
-private:
-    static constexpr std::string_view cannot_write = "write to it; check that the disk has room";
-
-    void check(bool succeeded, std::string_view what) const {
-        if (!succeeded) {
-            const std::string cause = detail::describe_errno(errno);
-            throw Error(fmt::format("{}: rank {} cannot {} ({})", name_, my_rank(), what, cause));
-        }
-    }
-
-    std::string name_;
-    detail::Descriptor descriptor_;
-};
+File open_shared(const fs::path& name, const fs::path& file, File::Access access) {
+    return on_file(name, "open it; all ranks must see the same file system",
+                   [&] { return File(file, access); });
+}
 
 /// Calls `use(rows, offset, bytes)` for a few of the band's rows at a time, with their place in the
 /// raster and a buffer of their size.
@@ -71,7 +52,7 @@ void for_each_batch(const Band& band, Use use) {
     }
 }
 
-void write_own_rows(File& file, const Band& band, std::int64_t raster_offset) {
+void write_own_rows(const File& file, const Band& band, std::int64_t raster_offset) {
     const auto bitmap = band.cells.share_bitmap(band.area());
     const std::size_t row_bytes = detail::pbm_row_bytes(bitmap->width());
     for_each_batch(band, [&](RowRange rows, std::int64_t offset, std::span<char> bytes) {
@@ -79,23 +60,24 @@ void write_own_rows(File& file, const Band& band, std::int64_t raster_offset) {
             detail::pack_pbm_row(bitmap->row(rows.first + y),
                                  bytes.subspan(y * row_bytes, row_bytes));
         }
-        file.write(raster_offset + offset, bytes);
+        file.write_at(raster_offset + offset, {bytes.data(), bytes.size()});
     });
 }
 
 } // namespace
 
 bool is_compressed(const fs::path& file) {
-    return detail::scan::is(file.extension().native(), ".gz");
+    return detail::scan::is(file.extension().string(), ".gz");
 }
 
 void read_pbm_rows(const fs::path& file, std::int64_t raster_offset, Band& band) {
     together([&] {
-        File input(file, O_RDONLY, file.string());
+        const File input = open_shared(file, file, File::Access::read);
         Bitmap bitmap(band.header.grid.width(), band.rows().count);
         const std::size_t row_bytes = detail::pbm_row_bytes(bitmap.width());
         for_each_batch(band, [&](RowRange rows, std::int64_t offset, std::span<char> bytes) {
-            input.read(raster_offset + offset, bytes);
+            on_file(file, "read all of its rows",
+                    [&] { input.read_at(raster_offset + offset, bytes); });
             for (std::int64_t y = 0; y < rows.count; ++y) {
                 detail::unpack_pbm_row(bytes.subspan(y * row_bytes, row_bytes), bitmap.width(),
                                        bitmap.row(rows.first + y));
@@ -122,9 +104,11 @@ void write_pbm(const fs::path& file, const Band& band) {
     draft = broadcast(draft.string());
     const std::int64_t raster_offset = broadcast(std::ssize(header));
     together([&] {
-        File output(draft, O_WRONLY, file.string());
-        write_own_rows(output, band, raster_offset);
-        output.sync();
+        const File output = open_shared(file, draft, File::Access::write);
+        on_file(file, "write to it; check that the disk has room", [&] {
+            write_own_rows(output, band, raster_offset);
+            output.sync();
+        });
     });
     on_root([&] { sink->commit(); });
 }

@@ -1,6 +1,6 @@
 #include "long_call.hpp"
 
-#include <unistd.h>
+#include <thread>
 
 namespace vivace::python {
 namespace {
@@ -52,7 +52,7 @@ void LongCall::take_gil() const {
         // Python is exiting, and ends a daemon thread by unwinding it, which would abort the
         // process. Wait for the end instead, as Python itself does from 3.14.
         while (true) {
-            ::pause();
+            std::this_thread::sleep_for(std::chrono::hours(1));
         }
     }
 }

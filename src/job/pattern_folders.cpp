@@ -6,6 +6,7 @@
 #include "core/rule/tree/rule_file.hpp"
 #include "core/text/phrases.hpp"
 #include "format/streams.hpp"
+#include "platform/folders.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -49,8 +50,7 @@ std::optional<fs::path> find_below(const fs::path& top, std::string_view name) {
 std::optional<fs::path> find_pattern_file(std::string_view name) {
     std::vector<std::string> folders = vivace_path_folders();
     if (name.find_first_of("./") == std::string_view::npos) {
-        folders.insert(folders.end(),
-                       {"/usr/local/share/golly/Patterns", "/usr/share/golly/Patterns"});
+        std::ranges::move(platform::golly_pattern_folders(), std::back_inserter(folders));
     }
     for (const std::string& folder : folders) {
         if (auto file = name.empty() ? std::nullopt : find_below(folder, name)) {

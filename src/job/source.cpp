@@ -3,14 +3,13 @@
 #include <algorithm>
 #include <vector>
 
-#include <unistd.h>
-
 #include <fmt/core.h>
 
 #include "core/text/printable.hpp"
 #include "format/apgcode/apgcode.hpp"
 #include "format/names/builtins.hpp"
 #include "job/pattern_folders.hpp"
+#include "platform/file.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -60,7 +59,7 @@ std::optional<std::string> nearest_file(const std::filesystem::path& missing) {
 
 Loaded load_named(const std::string& name, const ReadOptions& options) {
     if (name == "-") {
-        return load_descriptor(STDIN_FILENO, "stdin", options);
+        return load_descriptor(platform::standard_input, "stdin", options);
     }
     std::error_code error;
     const std::filesystem::file_status status = std::filesystem::status(name, error);

@@ -1,9 +1,7 @@
 #include "job/streamed_run.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 
-#include <fcntl.h>
 #include <fmt/core.h>
 
 #include "core/system/limits.hpp"
@@ -12,7 +10,9 @@
 #include "core/text/printable.hpp"
 #include "engine/dense/dense.hpp"
 #include "engine/dense/plain_board.hpp"
+#include "format/bytes/byte_reader.hpp"
 #include "pattern/digest.hpp"
+#include "platform/folders.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -47,17 +47,14 @@ private:
     std::size_t used_ = 0;
 };
 
-Descriptor open_unnamed_file(const std::filesystem::path& folder) {
-    std::string name = folder / ".vivace-XXXXXX";
-    Descriptor file(::mkstemp(name.data()));
-    if (!file.is_open()) {
-        const std::string cause = describe_errno(errno);
+platform::File open_unnamed_file(const std::filesystem::path& folder) {
+    try {
+        return platform::File::create_scratch(folder);
+    } catch (const std::system_error& failure) {
         throw Error(fmt::format("{}: cannot keep the board here between passes: {}; set TMPDIR to "
                                 "a folder with room for it",
-                                printable(folder.native()), cause));
+                                printable(folder.string()), platform::reason(failure)));
     }
-    ::unlink(name.c_str());
-    return file;
 }
 
 } // namespace
@@ -88,11 +85,7 @@ StreamedRun::StreamedRun(const std::string& name, RawBoard board, const Universe
 
 std::optional<CheckpointMark> StreamedRun::open(const std::string& name, RawBoard board) {
     name_ = printable(name);
-    file_ = Descriptor(::open(name.c_str(), O_RDONLY | O_CLOEXEC));
-    if (!file_.is_open()) {
-        const std::string cause = describe_errno(errno);
-        throw Error(fmt::format("{}: cannot open: {}", name_, cause));
-    }
+    file_ = open_to_read(name);
     header_ = std::move(board.header);
     raster_offset_ = board.raster_offset;
     summary_.reset();
@@ -114,8 +107,8 @@ Setup StreamedRun::setup() const {
 
 void StreamedRun::prepare(Plan plan, double more_boards) {
     plan_ = std::move(plan);
-    if (const char* chosen = std::getenv("TMPDIR"); plan_.folder.empty()) {
-        plan_.folder = chosen != nullptr && *chosen != 0 ? chosen : "/var/tmp";
+    if (plan_.folder.empty()) {
+        plan_.folder = platform::scratch_folder();
     }
     longest_pass_ = plan_.stops_on_the_way ? 16 : most_generations_per_pass;
 
@@ -145,11 +138,12 @@ ReadRow StreamedRun::reader() const {
             check_limits();
             first = y;
             batch.resize(std::min(rows_per_batch(width), header_.grid.height() - y) * row_bytes);
-            if (!transfer_at(::pread, file_.number(), raster_offset_ + (y * row_bytes), batch)) {
-                const std::string cause = describe_errno(errno);
+            try {
+                file_.read_at(raster_offset_ + (y * row_bytes), batch);
+            } catch (const std::system_error& failure) {
                 throw Error(fmt::format("{}: cannot read row {}: {}; the file must stay as it is "
                                         "during the run",
-                                        name_, y + 1, cause));
+                                        name_, y + 1, platform::reason(failure)));
             }
         }
         unpack_pbm_row(std::span(batch).subspan((y - first) * row_bytes, row_bytes), width, row);
@@ -210,13 +204,13 @@ bool StreamedRun::advance(const Integer& generations, const ProgressCallback& pr
 bool StreamedRun::pass(std::int64_t generations, const std::function<bool()>& goes_on) {
     PbmHeader later = header_;
     later.generation += generations;
-    Descriptor next;
+    platform::File next;
     std::unique_ptr<Sink> between;
     if (plan_.output != nullptr && later.generation == plan_.last) {
         plan_.output->write(format_pbm_header(later));
     } else {
         next = open_unnamed_file(plan_.folder);
-        between = open_descriptor_sink(next.number(), printable(plan_.folder.native()));
+        between = open_descriptor_sink(next.descriptor(), printable(plan_.folder.native()));
     }
     RowWriter writer(between ? *between : *plan_.output, header_.grid.width());
     const bool finished = stream_board(

@@ -11,10 +11,10 @@
 #include <string>
 
 #include "engine/dense/row_window.hpp"
-#include "format/bytes/posix.hpp"
 #include "format/bytes/sink.hpp"
 #include "job/raw_board.hpp"
 #include "job/run.hpp"
+#include "platform/file.hpp"
 
 namespace vivace::detail {
 
@@ -77,7 +77,7 @@ private:
     PbmHeader header_;
     std::optional<CheckpointMark> mark_;
     /// Where the present generation's rows are. It is closed once they have gone to the output.
-    Descriptor file_;
+    platform::File file_;
     std::string name_;
     std::int64_t raster_offset_ = 0;
     std::optional<Summary> summary_;

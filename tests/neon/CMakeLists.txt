@@ -20,7 +20,7 @@ add_compile_options(-ffunction-sections -Wno-psabi)
 add_compile_definitions(FMT_HEADER_ONLY)
 
 add_library(vivace STATIC)
-foreach(layer core pattern kernel engine)
+foreach(layer platform core pattern kernel engine)
   vivace_add_sources(vivace ${root}/src/${layer})
 endforeach()
 target_compile_options(vivace PRIVATE -O1)

@@ -1,20 +1,18 @@
 #include "frame/console.hpp"
 
-#include <cerrno>
 #include <utility>
-
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 #include "core/text/phrases.hpp"
 #include "format/streams.hpp"
+#include "platform/file.hpp"
+#include "platform/terminal.hpp"
 
 namespace vivace::cli {
 namespace {
 
 struct Console {
     std::string pending;
-    bool stdout_is_terminal = isatty(STDOUT_FILENO) != 0;
+    bool stdout_is_terminal = platform::is_terminal(platform::standard_output);
     bool status_shown = false;
     bool silent = false;
 };
@@ -24,20 +22,12 @@ Console& console() {
     return state;
 }
 
-/// If standard error fails, there is nowhere to say so.
 void write_to_stderr(std::string_view text) {
-    while (!text.empty() && !console().silent) {
-        const ssize_t written = ::write(STDERR_FILENO, text.data(), text.size());
-        if (written < 0 && errno != EINTR) {
-            return;
-        }
-        text.remove_prefix(written < 0 ? 0 : static_cast<std::size_t>(written));
+    try {
+        platform::File::borrow(platform::standard_error).write(console().silent ? "" : text);
+    } catch (
+        const std::system_error&) { // NOLINT(bugprone-empty-catch): there is nowhere to say so.
     }
-}
-
-std::size_t terminal_columns() {
-    winsize size{};
-    return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
 }
 
 } // namespace
@@ -64,7 +54,7 @@ void flush() {
         show_status("");
     }
     try {
-        const auto sink = detail::open_descriptor_sink(STDOUT_FILENO, "stdout");
+        const auto sink = detail::open_descriptor_sink(platform::standard_output, "stdout");
         sink->write(text);
         sink->commit();
     } catch (const Error& error) {
@@ -88,7 +78,8 @@ void tell_page(std::string_view lines) {
 void show_status(std::string_view line) {
     if (console().status_shown || !line.empty()) {
         // A line that wrapped could not be replaced.
-        write_to_stderr('\r' + std::string(line.substr(0, terminal_columns() - 1)) + "\x1b[K");
+        const int columns = platform::terminal_columns(platform::standard_error);
+        write_to_stderr('\r' + std::string(line.substr(0, columns - 1)) + "\x1b[K");
     }
     console().status_shown = !line.empty();
 }

@@ -1,13 +1,12 @@
 #include "frame/interrupt.hpp"
 
 #include <atomic>
-#include <csignal>
+#include <chrono>
 #include <cstdint>
-#include <ctime>
-
-#include <unistd.h>
+#include <cstdlib>
 
 #include "core/text/commas.hpp"
+#include "platform/signals.hpp"
 
 namespace vivace::cli {
 namespace {
@@ -19,12 +18,10 @@ std::atomic<bool> signal_is_known = false;
 
 /// Safe in a signal handler, and never 0.
 std::int64_t milliseconds_now() {
-    timespec clock{};
-    clock_gettime(CLOCK_MONOTONIC, &clock);
-    return (clock.tv_sec * 1000) + (clock.tv_nsec / 1'000'000) + 1;
+    return (std::chrono::steady_clock::now().time_since_epoch() / std::chrono::milliseconds(1)) + 1;
 }
 
-void on_signal(int /*signal*/) {
+void on_signal() {
     const std::int64_t now = milliseconds_now();
     // `timeout` and batch systems send one signal twice over, which is not insisting.
     constexpr std::int64_t patience = 1000;
@@ -32,7 +29,7 @@ void on_signal(int /*signal*/) {
     const bool insists =
         !first_signal_time.compare_exchange_strong(first, now) && now - first >= patience;
     if (live_guards == 0 || insists) {
-        _exit(static_cast<int>(Status::interrupted));
+        std::_Exit(static_cast<int>(Status::interrupted));
     }
 }
 
@@ -88,17 +85,7 @@ void set_time_limit(double seconds_from_now) {
 }
 
 void install_signal_handlers() {
-    struct sigaction action{};
-    action.sa_handler = on_signal;
-    action.sa_flags = SA_RESTART;
-    for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGUSR1}) {
-        if (struct sigaction old{};
-            sigaction(number, nullptr, &old) == 0 && old.sa_handler != SIG_IGN) {
-            sigaction(number, &action, nullptr);
-        }
-    }
-    std::signal(SIGPIPE, SIG_IGN);
-    std::signal(SIGXFSZ, SIG_IGN);
+    platform::on_request_to_end(on_signal);
 }
 
 } // namespace vivace::cli

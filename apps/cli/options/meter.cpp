@@ -3,11 +3,11 @@
 #include <cmath>
 #include <cstdlib>
 
-#include <unistd.h>
-
 #include <fmt/core.h>
 
 #include "frame/console.hpp"
+#include "platform/file.hpp"
+#include "platform/terminal.hpp"
 
 namespace vivace::cli {
 namespace {
@@ -16,7 +16,7 @@ using namespace std::chrono_literals;
 
 bool stderr_can_redraw() {
     const char* terminal = std::getenv("TERM");
-    return isatty(STDERR_FILENO) != 0 &&
+    return platform::is_terminal(platform::standard_error) &&
            (terminal == nullptr || std::string_view(terminal) != "dumb");
 }
 

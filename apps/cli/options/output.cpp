@@ -2,9 +2,6 @@
 
 #include <algorithm>
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <fmt/core.h>
 
 #include "core/system/machine.hpp"
@@ -14,6 +11,8 @@
 #include "job/output.hpp"
 #include "options/options.hpp"
 #include "pattern/cells.hpp"
+#include "platform/file.hpp"
+#include "platform/terminal.hpp"
 
 namespace vivace::cli {
 namespace {
@@ -39,17 +38,7 @@ std::optional<std::filesystem::path> output_file(const Arguments& arguments) {
 }
 
 bool is_terminal(const std::optional<std::filesystem::path>& file) {
-    if (!file) {
-        return isatty(STDOUT_FILENO) != 0;
-    }
-    std::error_code ignored;
-    if (!std::filesystem::is_character_file(*file, ignored)) {
-        return false;
-    }
-    const int descriptor = open(file->c_str(), O_WRONLY | O_NOCTTY | O_NONBLOCK);
-    const bool answer = isatty(descriptor) != 0;
-    close(descriptor);
-    return answer;
+    return file ? platform::is_terminal(*file) : platform::is_terminal(platform::standard_output);
 }
 
 /// Beside its cells, for each generation that waits to be written.
@@ -75,9 +64,9 @@ Output::Output(const Arguments& arguments, Format input)
         is_misnamed_ = !extension.empty() && extension != ".txt" && extension != ".gz";
     }
     sink_ = file_ ? detail::open_file_sink(*file_)
-                  : detail::open_descriptor_sink(STDOUT_FILENO, "stdout");
+                  : detail::open_descriptor_sink(platform::standard_output, "stdout");
     std::error_code ignored;
-    is_stream_ = !file_ || detail::descriptor_named(file_->native()) || is_other(*file_, ignored);
+    is_stream_ = !file_ || platform::descriptor_named(*file_) || is_other(*file_, ignored);
 }
 
 void Output::check_holds(const Rule& rule, const Grid& grid) const {

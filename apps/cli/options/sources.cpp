@@ -1,26 +1,27 @@
 #include <array>
 
-#include <unistd.h>
-
 #include <fmt/core.h>
 
 #include "frame/console.hpp"
 #include "options/options.hpp"
+#include "platform/file.hpp"
+#include "platform/terminal.hpp"
 
 namespace vivace::cli {
 namespace {
 
 std::string prompt_for_paste() {
     // A terminal hands over one line at a time, and silently drops what exceeds this.
-    constexpr ssize_t longest_line = 4096;
+    constexpr std::size_t longest_line = 4096;
     tell("Paste a pattern, then press Enter and Ctrl-D.");
     std::string text;
     std::array<char, longest_line> line{};
-    for (ssize_t size = 0; (size = ::read(STDIN_FILENO, line.data(), line.size())) > 0;) {
-        text.append(line.data(), static_cast<std::size_t>(size));
+    const auto input = platform::File::borrow(platform::standard_input);
+    while (const std::size_t size = input.read(line)) {
+        text.append(line.data(), size);
         if (size == longest_line) {
             // Read on, or the shell would take the rest of the paste for commands.
-            while (::read(STDIN_FILENO, line.data(), line.size()) > 0) {
+            while (input.read(line) > 0) {
             }
             throw Error("stdin: a line is too long for the terminal, which cut it short; save the "
                         "pattern to a file, and name that");
@@ -33,7 +34,7 @@ std::string prompt_for_paste() {
 
 Source load_named_source(const std::string& name, const ReadOptions& options,
                          const detail::Overrides& changes) {
-    if (name == "-" && isatty(STDIN_FILENO) != 0) {
+    if (name == "-" && platform::is_terminal(platform::standard_input)) {
         return make_source(
             detail::load_text(prompt_for_paste(), "stdin", changes.for_reading(options)), name,
             changes);

@@ -2,17 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <atomic>
-#include <clocale>
-#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <cwchar>
 #include <utility>
-
-#include <langinfo.h>
-#include <poll.h>
-#include <unistd.h>
 
 #include <fmt/core.h>
 
@@ -24,6 +17,8 @@
 
 #include "core/text/printable.hpp"
 #include "frame/interrupt.hpp"
+#include "platform/file.hpp"
+#include "platform/terminal.hpp"
 
 namespace vivace::cli {
 namespace {
@@ -34,19 +29,6 @@ std::string_view environment(const char* name) {
     const char* value = std::getenv(name);
     return value != nullptr ? value : "";
 }
-
-/// A container often sets no locale at all, though its terminal takes UTF-8.
-bool adopt_locale() {
-    const char* adopted = std::setlocale(LC_CTYPE, "");
-    const bool is_unset = std::string_view(adopted != nullptr ? adopted : "C") == "C" &&
-                          environment("LC_ALL") != "C" && environment("LC_ALL") != "POSIX";
-    if (is_unset) {
-        std::setlocale(LC_CTYPE, "C.UTF-8");
-    }
-    return std::string_view(nl_langinfo(CODESET)) == "UTF-8";
-}
-
-std::atomic<bool> asked_to_end = false;
 
 /// Tones that can be read on both light and dark backgrounds, since the user's is kept.
 void choose_colours() {
@@ -81,46 +63,25 @@ void put_glyph(int column, int row, char32_t glyph, attr_t attributes, int pair)
 } // namespace
 
 struct Terminal::Session {
-    /// While it lives, a signal that `InterruptGuard` leaves alone only sets `asked_to_end`.
-    class Caught {
-    public:
-        explicit Caught(int signal)
-            : signal_(signal), before_(std::signal(signal, [](int) { asked_to_end = true; })) {}
-        Caught(const Caught&) = delete;
-        Caught& operator=(const Caught&) = delete;
-        ~Caught() { std::signal(signal_, before_); }
-
-    private:
-        int signal_;
-        void (*before_)(int);
-    };
-
     InterruptGuard guard;
-    Caught hang_up{SIGHUP};
-    Caught quit{SIGQUIT};
-    // Standard input may have carried the pattern, so keys come from the terminal itself.
-    std::unique_ptr<std::FILE, int (*)(std::FILE*)> own_keyboard{
-        isatty(STDIN_FILENO) == 0 ? std::fopen("/dev/tty", "re") : nullptr, std::fclose};
-    std::FILE* keyboard = isatty(STDIN_FILENO) != 0 ? stdin : own_keyboard.get();
+    platform::Keyboard keyboard;
     SCREEN* screen = nullptr;
     bool coloured = false;
 };
 
 void Terminal::require() {
-    if (isatty(STDOUT_FILENO) == 0) {
+    if (!platform::is_terminal(platform::standard_output)) {
         throw Error(
             fmt::format("play needs a terminal, and standard output is not one; {}", other_views));
     }
 }
 
-Terminal::Terminal() : has_unicode_(adopt_locale()), session_(std::make_unique<Session>()) {
-    if (session_->keyboard == nullptr) {
+Terminal::Terminal()
+    : has_unicode_(platform::adopt_locale()), session_(std::make_unique<Session>()) {
+    if (session_->keyboard.stream() == nullptr) {
         throw Error(fmt::format("play needs a terminal to read keys from; {}", other_views));
     }
-    // Ask the terminal for its size: an exported LINES or COLUMNS would fix it for good.
-    ::unsetenv("LINES");
-    ::unsetenv("COLUMNS");
-    session_->screen = newterm(nullptr, stdout, session_->keyboard);
+    session_->screen = newterm(nullptr, stdout, session_->keyboard.stream());
     if (session_->screen != nullptr && tigetstr("cup") == nullptr) {
         endwin();
         delscreen(std::exchange(session_->screen, nullptr));
@@ -188,7 +149,7 @@ int Terminal::put(int column, int row, std::string_view text, Style style) {
             std::mbrtowc(&glyph, &text.front(), length, &state);
         }
         text.remove_prefix(length);
-        const int width = wcwidth(glyph);
+        const int width = platform::glyph_width(glyph);
         if (column + width > columns()) {
             break;
         }
@@ -206,12 +167,11 @@ void Terminal::show() {
 
 std::optional<int> Terminal::next_key(std::chrono::milliseconds patience) {
     int key = wgetch(stdscr);
-    pollfd keyboard{.fd = fileno(session_->keyboard), .events = POLLIN, .revents = 0};
     if (key == ERR) {
-        poll(&keyboard, 1, static_cast<int>(patience.count()));
+        session_->keyboard.wait(patience);
         key = wgetch(stdscr);
     }
-    if (interrupted() || asked_to_end || (keyboard.revents & (POLLHUP | POLLERR)) != 0) {
+    if (interrupted() || platform::Keyboard::has_gone()) {
         throw Interrupted();
     }
     switch (key) {

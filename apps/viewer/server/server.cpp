@@ -14,13 +14,13 @@
 #include <malloc.h>
 #include <netinet/in.h>
 #include <sys/socket.h>
+#include <unistd.h>
 
 #include <fmt/core.h>
 
 #include <vivace/error.hpp>
 
 #include "core/text/printable.hpp"
-#include "format/bytes/posix.hpp"
 #include "viewer/server/connection.hpp"
 #include "viewer/server/page_files.hpp"
 
@@ -201,7 +201,7 @@ struct Server::State {
     std::string token = random_token();
     std::string url{};
     // Close-on-exec, or the browser that we start would keep the port.
-    detail::Descriptor listener{socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)};
+    int listener{socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)};
     std::thread acceptor{};
 
     std::mutex mutex{};
@@ -210,7 +210,7 @@ struct Server::State {
 
     void accept_clients() {
         while (true) {
-            const int client = accept4(listener.number(), nullptr, nullptr, SOCK_CLOEXEC);
+            const int client = accept4(listener, nullptr, nullptr, SOCK_CLOEXEC);
             if (client >= 0) {
                 admit(client);
             } else if (errno == EINVAL) {
@@ -253,13 +253,14 @@ Server::Server(Api& api, int port) : state_(new State{api}) {
     mallopt(M_ARENA_MAX, 1);
 #endif
     state_->url = fmt::format("http://{}:{}/?token={}", loopback,
-                              listen_on_loopback(state_->listener.number(), port), state_->token);
+                              listen_on_loopback(state_->listener, port), state_->token);
     state_->acceptor = std::thread(&State::accept_clients, state_.get());
 }
 
 Server::~Server() {
-    shutdown(state_->listener.number(), SHUT_RDWR);
+    shutdown(state_->listener, SHUT_RDWR);
     state_->acceptor.join();
+    close(state_->listener);
     std::unique_lock lock(state_->mutex);
     for (const int client : state_->clients) {
         shutdown(client, SHUT_RDWR);

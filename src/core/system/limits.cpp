@@ -2,12 +2,10 @@
 
 #include <atomic>
 #include <chrono>
-#include <fstream>
 #include <utility>
 
-#include <unistd.h>
-
 #include "core/system/memory.hpp"
+#include "platform/machine.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -16,16 +14,6 @@ thread_local const StopHook* newest_hook = nullptr;
 
 std::atomic<std::uint64_t> process_limit = 0; // 0 for none.
 std::atomic<double> most_resident_bytes = 0;
-
-/// 0 where there is no /proc, and under a sanitizer, whose own memory is most of it.
-double resident_bytes() {
-    double resident_pages = 0;
-#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
-    double all_pages = 0;
-    std::ifstream("/proc/self/statm") >> all_pages >> resident_pages;
-#endif
-    return resident_pages * static_cast<double>(sysconf(_SC_PAGESIZE));
-}
 
 } // namespace
 
@@ -54,13 +42,14 @@ void limit_process_memory(std::uint64_t limit) {
     // The rest of the margin is for the program itself, and for what grows between two checks.
     constexpr double margin = 20 << 20;
     if (process_limit.exchange(limit) != limit) {
-        most_resident_bytes = resident_bytes() + (1.1 * static_cast<double>(limit)) + margin;
+        most_resident_bytes =
+            platform::resident_bytes() + (1.1 * static_cast<double>(limit)) + margin;
     }
 }
 
 void check_process_memory(std::string_view what, double more) {
     if (const std::uint64_t limit = process_limit; limit != 0) {
-        if (const double needed = resident_bytes() + more; needed > most_resident_bytes) {
+        if (const double needed = platform::resident_bytes() + more; needed > most_resident_bytes) {
             refuse_over_limit(what, more > 0 ? std::optional(needed) : std::nullopt, limit);
         }
     }

@@ -7,9 +7,6 @@ namespace vivace::detail {
 
 constexpr int max_threads = 1024;
 
-/// The cores left to a process by its affinity, and by this one's container. 0 names this process.
-int usable_cores(int process);
-
 /// The default memory limit for each of so many processes on this machine. They share the machine
 /// and the container, while `ulimit` holds for each.
 std::uint64_t memory_share(int processes);

@@ -6,7 +6,6 @@ if(VIVACE_WITH_OPENCL AND VIVACE_OPENCL_INCLUDE)
   set_source_files_properties(${CMAKE_CURRENT_LIST_DIR}/opencl.cpp
                               PROPERTIES COMPILE_DEFINITIONS VIVACE_HAS_OPENCL)
   target_include_directories(vivace SYSTEM PRIVATE ${VIVACE_OPENCL_INCLUDE})
-  target_link_libraries(vivace PRIVATE ${CMAKE_DL_LIBS})
 else()
   message(STATUS "Building without OpenCL: the gpu engine will refuse to run")
 endif()

@@ -4,44 +4,30 @@
 
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
-#include <dlfcn.h>
 
 #include <string>
 
 #include <vivace/error.hpp>
 
 #include "core/text/printable.hpp"
+#include "platform/opencl.hpp"
 
 namespace vivace::detail::gpu {
 
 class OpenCl {
-    [[noreturn]] static void fail_to_load() {
-        const char* const reason = dlerror();
-        throw Error("the gpu engine cannot load the OpenCL library (" +
-                    printable(reason != nullptr ? reason : "no reason given") +
-                    "); install it with your GPU's driver, or use the dense engine");
-    }
-
-    static void* checked(void* address) {
-        if (address == nullptr) {
-            fail_to_load();
+    static void* load(const char* name) {
+        try {
+            return platform::opencl_function(name);
+        } catch (const std::runtime_error& error) {
+            throw Error("the gpu engine cannot load the OpenCL library (" +
+                        printable(error.what()) +
+                        "); install it with your GPU's driver, or use the dense engine");
         }
-        return address;
     }
-
-    /// One that the process has already comes first: tools such as Oclgrind preload their own.
-    static void* open_library() {
-        if (dlsym(RTLD_DEFAULT, "clGetPlatformIDs") != nullptr) {
-            return RTLD_DEFAULT;
-        }
-        return checked(dlopen("libOpenCL.so.1", RTLD_NOW | RTLD_LOCAL));
-    }
-
-    void* library_ = open_library(); // Never closed: drivers keep threads running.
 
 public:
 // NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a name that is being declared.
-#define VIVACE_LOAD(name) decltype(&::name) name = decltype(name)(checked(dlsym(library_, #name)))
+#define VIVACE_LOAD(name) decltype(&::name) name = decltype(name)(load(#name))
     VIVACE_LOAD(clBuildProgram);
     VIVACE_LOAD(clCreateBuffer);
     VIVACE_LOAD(clCreateCommandQueue);

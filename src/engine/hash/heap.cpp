@@ -4,27 +4,16 @@
 #include <algorithm>
 #include <bit>
 
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include <vivace/error.hpp>
 
 #include "pattern/packed/bits.hpp"
+#include "platform/pages.hpp"
 
 namespace vivace::detail {
 namespace {
 
 /// Chores ask whether to go on after this many squares.
 constexpr std::size_t squares_per_question = std::size_t{1} << 16U;
-
-/// Lets the system have the whole pages between two addresses, until they are next written to.
-void release_pages(void* begin, void* end) {
-    const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
-    auto bytes = static_cast<std::size_t>(static_cast<char*>(end) - static_cast<char*>(begin));
-    if (std::align(page, page, begin, bytes) != nullptr) {
-        madvise(begin, bytes / page * page, MADV_DONTNEED);
-    }
-}
 
 std::size_t slot_count_of(const SquareIndex& index) {
     return 2 * index.capacity();
@@ -344,7 +333,7 @@ void SquareHeap::keep_only(const Marks& marks, const Roots& roots, const KeepGoi
             id = marks.renumbered(id);
         }
     }
-    release_pages(nodes_ + store.node_count_, leaves_ + 1 - store.leaf_count_);
+    platform::release_pages(nodes_ + store.node_count_, leaves_ + 1 - store.leaf_count_);
     ++numbering_;
     indexed_ = {1, 1};
     store.node_index_ = SquareIndex(2);

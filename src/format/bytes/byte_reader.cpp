@@ -4,18 +4,45 @@
 #include <cstring>
 #include <utility>
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include <vivace/error.hpp>
 
 #include "core/system/limits.hpp"
 #include "core/text/printable.hpp"
-#include "format/bytes/posix.hpp"
+#include "core/text/scan.hpp"
 
 namespace vivace::detail {
+namespace {
+
+[[noreturn]] void fail_to_read(std::string_view name, const std::system_error& failure) {
+    throw Error(failure.code() == std::errc::is_a_directory
+                    ? fmt::format("{}: this is a folder; name a file in it", name)
+                    : fmt::format("{}: cannot read: {}", name, platform::reason(failure)));
+}
+
+ByteReader reader_of(platform::File file, std::string name) {
+    const auto input = std::make_shared<platform::File>(std::move(file));
+    auto fill = [input, name = std::move(name)](std::span<char> buffer) {
+        try {
+            return input->read(buffer);
+        } catch (const std::system_error& failure) {
+            fail_to_read(name, failure);
+        }
+    };
+    return ByteReader(std::move(fill), input->remaining());
+}
+
+} // namespace
+
+platform::File open_to_read(const std::filesystem::path& file) {
+    try {
+        return {file, platform::File::Access::read};
+    } catch (const std::system_error& failure) {
+        throw Error(fmt::format("{}: cannot open: {}", printable(file.string()),
+                                platform::reason(failure)));
+    }
+}
 
 ByteReader::ByteReader(Fill fill, std::optional<std::uint64_t> size)
     : fill_(std::move(fill)), remaining_(size) {}
@@ -28,38 +55,11 @@ ByteReader ByteReader::of_memory(std::string_view bytes) {
 }
 
 ByteReader ByteReader::of_descriptor(int descriptor, std::string name) {
-    std::optional<std::uint64_t> size;
-    struct stat status{};
-    if (::fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode)) {
-        const off_t position = ::lseek(descriptor, 0, SEEK_CUR);
-        if (0 <= position && position < status.st_size) {
-            size = status.st_size - position;
-        }
-    }
-    auto fill = [descriptor, name = std::move(name)](std::span<char> buffer) {
-        while (true) {
-            if (const ssize_t got = ::read(descriptor, buffer.data(), buffer.size()); got >= 0) {
-                return static_cast<std::size_t>(got);
-            }
-            if (!wait_to_retry(descriptor, POLLIN)) {
-                throw Error(errno == EISDIR
-                                ? fmt::format("{}: this is a folder; name a file in it", name)
-                                : fmt::format("{}: cannot read: {}", name, describe_errno(errno)));
-            }
-        }
-    };
-    return ByteReader(std::move(fill), size);
+    return reader_of(platform::File::borrow(descriptor), std::move(name));
 }
 
 ByteReader ByteReader::of_file(const std::filesystem::path& file) {
-    const std::string name = printable(file.native());
-    const auto input = std::make_shared<Descriptor>(::open(file.c_str(), O_RDONLY | O_CLOEXEC));
-    if (!input->is_open()) {
-        throw Error(fmt::format("{}: cannot open: {}", name, describe_errno(errno)));
-    }
-    ByteReader reader = of_descriptor(input->number(), name);
-    reader.fill_ = [input, fill = reader.fill_](std::span<char> buffer) { return fill(buffer); };
-    return reader;
+    return reader_of(open_to_read(file), printable(file.string()));
 }
 
 std::string_view ByteReader::peek(std::size_t count) {

@@ -9,7 +9,12 @@
 #include <string>
 #include <string_view>
 
+#include "platform/file.hpp"
+
 namespace vivace::detail {
+
+/// Throws `Error`, naming the file and the cause.
+platform::File open_to_read(const std::filesystem::path& file);
 
 /// Bytes from a file, a pipe, memory or a decompressor, which can be looked at before they are
 /// used.

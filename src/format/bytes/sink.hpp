@@ -2,7 +2,6 @@
 
 #include <filesystem>
 #include <memory>
-#include <optional>
 #include <string>
 #include <string_view>
 
@@ -31,8 +30,6 @@ public:
 /// Replaces `file` atomically and durably on `commit`, compressing if its name ends in `.gz`.
 /// An unwritable place fails here, so open it before the work.
 std::unique_ptr<Sink> open_file_sink(const std::filesystem::path& file);
-/// The descriptor that a name such as /dev/stdout stands for.
-std::optional<int> descriptor_named(std::string_view path);
-std::unique_ptr<Sink> open_descriptor_sink(int descriptor, std::string name);
+std::unique_ptr<Sink> open_descriptor_sink(int descriptor, const std::string& name);
 
 } // namespace vivace::detail

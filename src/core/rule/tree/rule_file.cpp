@@ -14,6 +14,7 @@
 #include "core/system/memory.hpp"
 #include "core/text/printable.hpp"
 #include "core/text/scan.hpp"
+#include "platform/folders.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -153,19 +154,17 @@ std::vector<std::string> vivace_path_folders() {
     std::vector<std::string> folders;
     for (std::string_view rest = variable != nullptr ? variable : ""; !rest.empty();
          scan::take(rest, 1)) {
-        if (const std::string_view folder = scan::take(rest, rest.find(':')); !folder.empty()) {
+        if (const std::string_view folder = scan::take(rest, rest.find(platform::path_separator));
+            !folder.empty()) {
             folders.emplace_back(folder);
         }
     }
     return folders;
 }
 
-RuleFolders::RuleFolders(std::vector<std::string> given) : own(std::move(given)) {
+RuleFolders::RuleFolders(std::vector<std::string> given)
+    : own(std::move(given)), golly(platform::golly_rule_folders()) {
     std::ranges::move(vivace_path_folders(), std::back_inserter(own));
-    if (const char* const home = std::getenv("HOME")) {
-        golly.push_back(std::string(home) + "/.golly/Rules");
-    }
-    golly.emplace_back("/usr/share/golly/Rules");
 }
 
 std::string rule_file_stem(std::string_view name) {

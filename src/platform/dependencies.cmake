@@ -1,0 +1,1 @@
+target_link_libraries(vivace PRIVATE ${CMAKE_DL_LIBS})
