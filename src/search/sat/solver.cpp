@@ -65,6 +65,7 @@ Solver::Solver(ShouldStop should_stop, std::uint64_t memory)
     : backend_(std::make_unique<Backend>(std::move(should_stop))), memory_(memory) {
     CaDiCaL::Solver& solver = backend_->solver;
     solver.set("quiet", 1);
+    solver.set("factor", 0); // Newer versions would number variables of their own among ours.
     solver.connect_terminator(backend_.get());
     solver.add(always);
     solver.add(0);
@@ -100,8 +101,11 @@ Answer Solver::solve(std::int64_t conflicts) {
     constexpr std::int64_t conflicts_between_checks = 1'000'000;
     CaDiCaL::Solver& solver = backend_->solver;
     if (solver.vars() < variables_) {
-        // So that one in no clause has a value too.
-        backend_->guarded([&] { solver.reserve(variables_); });
+        // So that one in no clause has a value too. Versions 1 and 3 share no call just for this.
+        backend_->guarded([&] {
+            solver.freeze(variables_);
+            solver.melt(variables_);
+        });
     }
     for (; conflicts > 0 && !backend_->should_stop(); conflicts -= conflicts_between_checks) {
         check_memory("the search",
