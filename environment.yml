@@ -14,13 +14,15 @@ dependencies:
   - fmt
   - zlib
   - cadical
-  - openssl
+  - libmd
+  - fast_float
   - libpng
   - giflib
   - opencl-headers
   # The programs
   - cli11
   - nlohmann_json
+  - rapidjson
   - ncurses
   # The Python package
   - python>=3.10

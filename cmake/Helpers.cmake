@@ -4,7 +4,8 @@ include(${CMAKE_CURRENT_LIST_DIR}/Sources.cmake)
 function(vivace_configure_target target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
-  target_include_directories(${target} SYSTEM PRIVATE ${VIVACE_HIGHWAY_INCLUDE})
+  target_include_directories(${target} SYSTEM PRIVATE ${VIVACE_HIGHWAY_INCLUDE}
+                             ${VIVACE_FAST_FLOAT_INCLUDE} ${VIVACE_RAPIDJSON_INCLUDE})
   target_link_libraries(${target} PRIVATE fmt::fmt)
   if(fmt_VERSION VERSION_GREATER_EQUAL 11)
     # Keeps fmt::format in <fmt/core.h>, which in older versions compiles far faster than format.h.
@@ -32,5 +33,7 @@ if(NOT TARGET Boost::headers)
   add_library(Boost::headers INTERFACE IMPORTED)
   target_include_directories(Boost::headers INTERFACE ${VIVACE_BOOST_INCLUDE})
 endif()
+find_path(VIVACE_FAST_FLOAT_INCLUDE fast_float/fast_float.h REQUIRED)
+find_path(VIVACE_RAPIDJSON_INCLUDE rapidjson/writer.h REQUIRED)
 # Only the headers of Highway are used; src/kernel/targets.hpp says why.
 find_path(VIVACE_HIGHWAY_INCLUDE hwy/highway.h REQUIRED)

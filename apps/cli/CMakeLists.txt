@@ -1,5 +1,4 @@
 find_package(CLI11 CONFIG REQUIRED)
-find_package(nlohmann_json CONFIG REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(ncursesw REQUIRED IMPORTED_TARGET ncursesw)
 
@@ -9,7 +8,7 @@ vivace_configure_target(vivace-frame)
 vivace_add_sources(vivace-frame frame)
 vivace_add_sources(vivace-frame options)
 target_include_directories(vivace-frame PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(vivace-frame PUBLIC vivace PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(vivace-frame PUBLIC vivace PRIVATE CLI11::CLI11)
 set_source_files_properties(frame/program.cpp PROPERTIES
                             COMPILE_DEFINITIONS VIVACE_VERSION="${PROJECT_VERSION}")
 

@@ -13,12 +13,10 @@ namespace {
 
 using detail::with_commas;
 
-std::string json_list(const std::vector<std::uint64_t>& numbers) {
-    std::string list;
-    for (const std::uint64_t number : numbers) {
-        list += (list.empty() ? "" : ",") + std::to_string(number);
-    }
-    return '[' + list + ']';
+std::string json_numbers(const std::vector<std::uint64_t>& numbers) {
+    std::vector<std::string> items(numbers.size());
+    std::ranges::transform(numbers, items.begin(), [](auto each) { return std::to_string(each); });
+    return json_list(items);
 }
 
 /// The seeds of those soups.
@@ -44,12 +42,13 @@ std::string census_json(const detail::SavedCensus& result) {
     }
     JsonObject samples;
     for (const auto& [code, numbers] : census.samples) {
-        samples.raw(code, json_list(numbers));
+        samples.raw(code, json_numbers(numbers));
     }
-    std::string longest;
+    std::vector<std::string> longest;
+    longest.reserve(census.longest.size());
     for (const auto& [soup, settles_at] : census.longest) {
-        longest += (longest.empty() ? "" : ",") +
-                   JsonObject().integer("soup", soup).integer("settles_at", settles_at).to_string();
+        longest.push_back(
+            JsonObject().integer("soup", soup).integer("settles_at", settles_at).to_string());
     }
     JsonObject growth;
     for (const auto& [label, count] : census.growth) {
@@ -62,11 +61,11 @@ std::string census_json(const detail::SavedCensus& result) {
         .text("seed", options.seed)
         .text("rule", options.rule.to_string())
         .integer("unsettled", census.unsettled)
-        .raw("unsettled_soups", json_list(census.unsettled_soups))
+        .raw("unsettled_soups", json_numbers(census.unsettled_soups))
         .object("names", names)
         .object("first_soups", first_soups)
         .object("samples", samples)
-        .raw("longest", '[' + longest + ']')
+        .raw("longest", json_list(longest))
         .object("growth", growth)
         .integer("first", options.first)
         .integer("width", options.width)

@@ -1,8 +1,8 @@
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <sstream>
 
+#include <fast_float/fast_float.h>
 #include <fmt/core.h>
 
 #include <vivace/envelope.hpp>
@@ -23,7 +23,7 @@ double parse_scale(const std::string& text) {
     const std::string digits = text.substr(is_fraction ? 2 : 0);
     double number = 0;
     const char* const last = digits.data() + digits.size();
-    if (std::from_chars(digits.data(), last, number).ptr != last || number <= 0 ||
+    if (fast_float::from_chars(digits.data(), last, number).ptr != last || number <= 0 ||
         !std::isfinite(number)) {
         throw UsageError(fmt::format("--scale: {} is not a scale; give the pixels per cell, such "
                                      "as 8 or 1/4",

@@ -1,17 +1,33 @@
 #include "frame/json.hpp"
 
+#include <algorithm>
+
 #include <fmt/core.h>
-#include <nlohmann/json.hpp>
+#include <rapidjson/writer.h>
 
 #include "core/text/printable.hpp"
 
 namespace vivace::cli {
 namespace {
 
+template <class Encoding = rapidjson::UTF8<>, class Write>
+std::string written(Write write) {
+    rapidjson::StringBuffer buffer;
+    rapidjson::Writer<rapidjson::StringBuffer, rapidjson::UTF8<>, Encoding> writer(buffer);
+    write(writer);
+    return {buffer.GetString(), buffer.GetSize()};
+}
+
 std::string json_string(std::string_view text) {
+    std::string valid;
+    while (!text.empty()) {
+        const std::size_t length = detail::utf8_length(text);
+        valid += length > 0 ? text.substr(0, length) : "\uFFFD";
+        text.remove_prefix(std::max<std::size_t>(length, 1));
+    }
+    const auto write = [&](auto& writer) { writer.String(valid.c_str(), valid.size()); };
     // JSON allows characters that a terminal would obey, such as U+009B and U+202E.
-    const bool only_ascii = detail::printable(text) != text;
-    return nlohmann::json(text).dump(-1, ' ', only_ascii, nlohmann::json::error_handler_t::replace);
+    return detail::printable(valid) == valid ? written(write) : written<rapidjson::ASCII<>>(write);
 }
 
 } // namespace
@@ -37,10 +53,29 @@ JsonObject& JsonObject::object(std::string_view key, const JsonObject& value) {
 }
 
 JsonObject& JsonObject::raw(std::string_view key, std::string_view json) {
-    members_ += members_.empty() ? "" : ",";
-    members_ += json_string(key) + ':';
-    members_ += json;
+    members_.emplace_back(key, json);
     return *this;
+}
+
+std::string JsonObject::to_string() const {
+    return written([&](auto& writer) {
+        writer.StartObject();
+        for (const auto& [key, json] : members_) {
+            writer.Key(key.data(), key.size());
+            writer.RawValue(json.data(), json.size(), rapidjson::kObjectType);
+        }
+        writer.EndObject();
+    });
+}
+
+std::string json_list(const std::vector<std::string>& items) {
+    return written([&](auto& writer) {
+        writer.StartArray();
+        for (const std::string& json : items) {
+            writer.RawValue(json.data(), json.size(), rapidjson::kObjectType);
+        }
+        writer.EndArray();
+    });
 }
 
 } // namespace vivace::cli

@@ -2,13 +2,14 @@
 
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include <vivace/integer.hpp>
 
 namespace vivace::cli {
 
-/// Builds a JSON object on one line, its keys in the order given. General libraries cannot write
-/// integers of any size.
+/// Builds a JSON object on one line, its keys in the order given. Integers may be of any size.
 ///
 ///     print_line(JsonObject().text("kind", "oscillator").integer("period", 2).to_string());
 class JsonObject {
@@ -23,10 +24,13 @@ public:
     /// `json` goes in as it is.
     JsonObject& raw(std::string_view key, std::string_view json);
 
-    std::string to_string() const { return '{' + members_ + '}'; }
+    std::string to_string() const;
 
 private:
-    std::string members_;
+    std::vector<std::pair<std::string, std::string>> members_;
 };
+
+/// Each item is JSON already.
+std::string json_list(const std::vector<std::string>& items);
 
 } // namespace vivace::cli

@@ -1,7 +1,5 @@
-# Loading the shared libcrypto takes longer than a whole small job, so where there is a static one,
-# the few objects behind SHA256_Init, _Update and _Final are linked in.
-find_package(OpenSSL REQUIRED COMPONENTS Crypto)
-cmake_path(GET OPENSSL_CRYPTO_LIBRARY PARENT_PATH crypto_folder)
-find_library(VIVACE_CRYPTO_LIBRARY NAMES libcrypto.a crypto HINTS ${crypto_folder} REQUIRED)
-target_include_directories(vivace SYSTEM PRIVATE ${OPENSSL_INCLUDE_DIR})
-target_link_libraries(vivace PRIVATE ${VIVACE_CRYPTO_LIBRARY})
+# libmd has the digests alone. Starting OpenSSL takes longer than a whole small job.
+find_path(VIVACE_MD_INCLUDE sha2.h REQUIRED)
+find_library(VIVACE_MD_LIBRARY md REQUIRED)
+target_include_directories(vivace SYSTEM PRIVATE ${VIVACE_MD_INCLUDE})
+target_link_libraries(vivace PRIVATE ${VIVACE_MD_LIBRARY})

@@ -1,9 +1,9 @@
 #include "job/options/values.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
+#include <fast_float/fast_float.h>
 #include <fmt/core.h>
 
 #include "core/text/printable.hpp"
@@ -30,7 +30,7 @@ std::optional<std::int64_t> whole_within(std::string_view text, std::int64_t lea
 /// Reads the number that `text` starts with, and leaves the rest in it. NaN if there is none.
 double take_real(std::string_view& text) {
     double value = NAN;
-    const auto parsed = std::from_chars(text.data(), text.data() + text.size(), value);
+    const auto parsed = fast_float::from_chars(text.data(), text.data() + text.size(), value);
     text.remove_prefix(static_cast<std::size_t>(parsed.ptr - text.data()));
     return value;
 }
