@@ -13,6 +13,7 @@
 #include "commands/commands.hpp"
 #include "commands/soup.hpp"
 #include "frame/console.hpp"
+#include "job/checkpoint/checkpoint.hpp"
 #include "job/options/seed.hpp"
 #include "job/output.hpp"
 #include "options/meter.hpp"
@@ -173,6 +174,7 @@ void run_census(const Arguments& arguments,
     const std::chrono::duration<double> interval(checkpoint_seconds(arguments));
     const std::optional<std::string> checkpoint = arguments.text("--checkpoint");
     const CensusOptions request = census_request(arguments);
+    const auto lock = checkpoint ? detail::lock_checkpoint(*checkpoint) : nullptr;
     detail::SavedCensus result = open_census(arguments, request);
     const std::unique_ptr<detail::Sink> haul_file = open_haul(arguments, result.options.seed);
 

@@ -18,6 +18,7 @@
 #include "format/bytes/gzip.hpp"
 #include "format/bytes/sink.hpp"
 #include "platform/file.hpp"
+#include "platform/lock.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -142,7 +143,7 @@ public:
             platform::check_writable(target_);
         }
         if (!file_.is_open()) {
-            open_named(); // Only to learn now whether the folder can be written to.
+            open_named(unused_name()); // Only to learn now whether the folder can be written to.
             discard();
         }
     }
@@ -168,14 +169,23 @@ public:
     }
 
     fs::path draft() override {
-        writing(name(), [&] { open_named(); });
+        writing(name(), [&] {
+            // The name follows from the target's, so a killed job's draft goes with the next one.
+            const fs::path usual =
+                hidden_name(std::hash<std::string>()(target_.filename().string()));
+            draft_lock_ = platform::Lock::take(usual);
+            if (draft_lock_) {
+                fs::remove(usual);
+            }
+            open_named(draft_lock_ ? usual : unused_name());
+        });
         return temporary_;
     }
 
 private:
     const File& file() override {
         if (!file_.is_open()) {
-            open_named();
+            open_named(unused_name());
         }
         return file_;
     }
@@ -200,13 +210,16 @@ private:
         discard();
     }
 
-    fs::path unused_name() const {
-        std::random_device random;
-        return target_.parent_path() / fmt::format(".vivace-{:08x}{:08x}.tmp", random(), random());
+    fs::path hidden_name(std::uint64_t number) const {
+        return target_.parent_path() / fmt::format(".vivace-{:016x}.tmp", number);
     }
 
-    void open_named() {
-        const fs::path name = unused_name();
+    fs::path unused_name() const {
+        std::random_device random;
+        return hidden_name(std::uniform_int_distribution<std::uint64_t>()(random));
+    }
+
+    void open_named(const fs::path& name) {
         file_ = File::create(name, existed_);
         temporary_ = name;
     }
@@ -223,6 +236,7 @@ private:
     bool existed_;
     fs::path temporary_; // Empty while the new file has no name.
     File file_;
+    std::unique_ptr<platform::Lock> draft_lock_;
 };
 
 std::unique_ptr<Sink> open_uncompressed(fs::path file, const std::string& name) {

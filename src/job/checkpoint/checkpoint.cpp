@@ -4,6 +4,7 @@
 
 #include "core/system/limits.hpp"
 #include "job/output.hpp"
+#include "platform/file.hpp"
 
 namespace vivace::detail {
 
@@ -21,6 +22,21 @@ bool probe_checkpoint(const std::filesystem::path& file) {
     return exists(status) && std::filesystem::file_size(file, error) > 0;
 }
 
+std::unique_ptr<platform::Lock> lock_checkpoint(const std::filesystem::path& file) {
+    probe_checkpoint(file);
+    std::string why = "another run is using this checkpoint; stop that run";
+    try {
+        if (auto lock = platform::Lock::take(file)) {
+            return lock;
+        }
+    } catch (const std::system_error& failure) {
+        why = fmt::format("cannot lock it: {}; remove the hidden .lock file beside it",
+                          platform::reason(failure));
+    }
+    throw Error(
+        fmt::format("{}: {}, or give the `checkpoint` option another file", file.string(), why));
+}
+
 void Checkpoint::resume(Run& run, const std::string& source_name,
                         const std::optional<CheckpointMark>& source_mark, const Goal& goal) {
     origin_ = run.fingerprint();
@@ -28,6 +44,7 @@ void Checkpoint::resume(Run& run, const std::string& source_name,
     bool has_content = false;
     bool is_source = false;
     run.on_one([&] {
+        lock_ = lock_checkpoint(file_);
         has_content = probe_checkpoint(file_);
         is_source = source_mark && is_same_file(source_name, file_);
     });

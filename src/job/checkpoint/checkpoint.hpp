@@ -8,16 +8,21 @@
 
 #include <chrono>
 #include <filesystem>
+#include <memory>
 #include <optional>
 
 #include "job/run.hpp"
 #include "job/source.hpp"
+#include "platform/lock.hpp"
 
 namespace vivace::detail {
 
 /// Whether `file` holds something to resume from. Throws `Error` if it cannot serve as a
 /// checkpoint, because it is no regular file or cannot be written.
 bool probe_checkpoint(const std::filesystem::path& file);
+
+/// Keeps other runs from `file`. Throws `Error` as `probe_checkpoint` does, and if one has it.
+std::unique_ptr<platform::Lock> lock_checkpoint(const std::filesystem::path& file);
 
 class Checkpoint {
 public:
@@ -27,7 +32,8 @@ public:
     const std::filesystem::path& file() const { return file_; }
 
     /// If there is a file already, puts its cells in place of those that `run` has from its source,
-    /// which has that name and mark. Throws `Error` if the file belongs to another job.
+    /// which has that name and mark. Throws `Error` if the file belongs to another job, or
+    /// is in use.
     void resume(Run& run, const std::string& source_name,
                 const std::optional<CheckpointMark>& source_mark, const Goal& goal);
 
@@ -41,6 +47,7 @@ private:
 
     std::filesystem::path file_;
     std::chrono::duration<double> interval_;
+    std::unique_ptr<platform::Lock> lock_;
     Fingerprint origin_;
     std::optional<Integer> saved_generation_;
 };
