@@ -4,8 +4,9 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
+import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { createServer } from 'node:http';
+import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
@@ -13,17 +14,19 @@ import { fileURLToPath } from 'node:url';
 import { chromium, firefox } from 'playwright-core';
 
 const root = fileURLToPath(new URL('../..', import.meta.url));
-export const vivace = path.join(process.env.VIVACE_BIN ?? `${root}/build/release/bin`, 'vivace');
+export const vivace = path.resolve(process.env.VIVACE_BIN ?? `${root}/build/release/bin`, 'vivace');
 export const transport = process.env.VIVACE_TRANSPORT ?? 'server';
 export const browserName = process.env.VIVACE_BROWSER ?? 'chromium';
 
 const usedPorts = new Set();
 
 async function startViewer(...args) {
+  const folder = await mkdtemp(path.join(tmpdir(), 'vivace-'));
   const child = spawn(vivace, ['view', '--no-open', '--quiet', ...args], {
+    cwd: folder, // It saves the tests' edits when it stops.
     stdio: ['ignore', 'pipe', 'inherit'],
   });
-  const exited = once(child, 'exit');
+  const exited = once(child, 'exit').finally(() => rm(folder, { recursive: true }));
   const [url] = await Promise.race([
     once(createInterface(child.stdout), 'line'),
     exited.then(() => Promise.reject(new Error('vivace view ended without an address'))),

@@ -11,6 +11,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "format/bytes/byte_reader.hpp"
@@ -60,6 +61,8 @@ public:
     bool wait(std::chrono::milliseconds patience);
     /// Makes the step and all long requests end soon.
     void cancel();
+    /// As `Session::unexported_edits`, each with a format that holds it.
+    std::vector<std::pair<Kept, Format>> unexported_edits();
 
 private:
     std::unique_ptr<Workspace> workspace_;

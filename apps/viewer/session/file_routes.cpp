@@ -95,17 +95,28 @@ Reply export_file(Workspace& workspace, Request& request) {
     if (!format || !detail::is_writable(*format)) {
         throw Error("that format cannot be written");
     }
+    std::unique_lock lock(workspace.session_mutex);
+    const std::uint64_t revision = workspace.session.revision();
+    lock.unlock();
     Reply reply;
     attach_file(pattern_to_write(workspace, request), *format, request, reply,
                 workspace.notes_into(reply));
+    lock.lock();
+    if (!request.has("width") && workspace.session.revision() == revision) {
+        workspace.session.mark_exported();
+    }
     return reply;
+}
+
+bool is_too_much_for_rle(const Pattern& pattern) {
+    return detail::why_unwritable(pattern, Format::rle) ||
+           pattern.population() > most_cells_copied_as_rle;
 }
 
 /// As RLE, unless only macrocell can hold it.
 Reply copy(Workspace& workspace, Request& request) {
     const Kept pattern = pattern_to_write(workspace, request);
-    const bool is_huge = detail::why_unwritable(*pattern, Format::rle) ||
-                         pattern->population() > most_cells_copied_as_rle;
+    const bool is_huge = is_too_much_for_rle(*pattern);
     Reply reply{{{"format", is_huge ? "macrocell" : "RLE"}}};
     attach_file(pattern, is_huge ? Format::mc : Format::rle, request, reply,
                 workspace.notes_into(reply));
@@ -259,6 +270,16 @@ Reply restore(Workspace& workspace, Request& request) {
 }
 
 } // namespace
+
+std::vector<std::pair<Kept, Format>> Api::unexported_edits() {
+    const std::scoped_lock lock(workspace_->session_mutex);
+    std::vector<std::pair<Kept, Format>> edits;
+    for (const Kept& edit : workspace_->session.unexported_edits()) {
+        edits.emplace_back(edit,
+                           is_too_much_for_rle(*edit) ? most_compact_format(*edit) : Format::rle);
+    }
+    return edits;
+}
 
 std::span<const Route> file_routes() {
     static constexpr Route routes[] = {

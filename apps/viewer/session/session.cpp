@@ -182,6 +182,35 @@ void Session::show_trail(bool is_shown) {
     }
 }
 
+void Session::mark_exported() {
+    const auto mark = [&](const Moment& moment) {
+        for (const Kept& edit : moment.edits) {
+            if (moment.opening == moment_.opening) {
+                unexported_.erase(edit);
+            }
+        }
+    };
+    mark(moment_);
+    std::ranges::for_each(undo_, mark);
+}
+
+std::vector<Kept> Session::unexported_edits() const {
+    std::vector<Kept> found;
+    std::set<std::uint64_t> openings;
+    const auto look_at = [&](const Moment& moment) {
+        if (unexported_.contains(moment.edits.back()) && openings.insert(moment.opening).second) {
+            found.push_back(moment.edits.back());
+            if (moment.edits.size() > 1 && unexported_.contains(moment.edits.front())) {
+                found.push_back(moment.edits.front());
+            }
+        }
+    };
+    look_at(moment_);
+    std::for_each(undo_.rbegin(), undo_.rend(), look_at);
+    std::erase_if(found, [](const Kept& edit) { return edit->population() == 0; });
+    return found;
+}
+
 Moment Session::now() {
     playback_.cancel();
     Moment moment = moment_;
@@ -202,7 +231,7 @@ Moment Session::now_if_it_fits() {
 }
 
 std::optional<Moment> Session::edited(const Moment& from,
-                                      const std::function<Pattern(const Pattern&)>& change) const {
+                                      const std::function<Pattern(const Pattern&)>& change) {
     Moment next = from;
     next.present = std::make_shared<const Pattern>(change(*from.present));
     if (is_same(*next.present, *from.present)) {
@@ -212,6 +241,8 @@ std::optional<Moment> Session::edited(const Moment& from,
         next.edits.pop_back();
     }
     next.edits.push_back(next.present);
+    std::erase_if(unexported_, [](const auto& edit) { return edit.expired(); });
+    unexported_.insert(next.present);
     while (next.edits.size() > 2 &&
            (next.edits.size() > longest_history || MemorySum().add(next).bytes() > memory_ / 8)) {
         next.edits.erase(next.edits.begin() + 1);

@@ -16,6 +16,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -86,6 +87,12 @@ public:
 
     void show_trail(bool is_shown);
 
+    /// The present has been exported, and with it all the edits that led to it.
+    void mark_exported();
+    /// For each pattern in the undo history, the latest first: its last edit and its start, if they
+    /// were edited and never exported. All else follows from those by running.
+    std::vector<Kept> unexported_edits() const;
+
 private:
     using Clock = std::chrono::steady_clock;
 
@@ -94,7 +101,7 @@ private:
     /// Likewise, but settles for the start of the run if there is no room for its end.
     Moment now_if_it_fits();
     std::optional<Moment> edited(const Moment& from,
-                                 const std::function<Pattern(const Pattern&)>& change) const;
+                                 const std::function<Pattern(const Pattern&)>& change);
     /// Makes `next` the present, and files `previous` in `history`.
     void become(Moment next, std::optional<Moment> previous, std::deque<Moment>& history);
     void change_to(Moment next, Moment previous);
@@ -118,6 +125,7 @@ private:
     std::deque<Kept> waypoints_;
     Clock::time_point next_waypoint_;
     std::uint64_t revision_ = 0;
+    std::set<std::weak_ptr<const Pattern>, std::owner_less<>> unexported_;
 };
 
 } // namespace vivace::viewer
