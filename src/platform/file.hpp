@@ -71,6 +71,8 @@ private:
     bool is_owned_ = false;
 };
 
+/// For a socket or a file that a library has opened.
+void keep_from_children(std::intptr_t handle);
 void check_open(int descriptor);
 void check_writable(const std::filesystem::path& existing);
 /// Makes a renaming last, where the folder allows it.

@@ -77,7 +77,8 @@ private:
 /// A private folder for a child's files. It is removed when this object goes or this program dies.
 class ScratchFolder {
 public:
-    ScratchFolder();
+    /// By default, where the system keeps temporary files.
+    explicit ScratchFolder(const std::filesystem::path& within = {});
     ScratchFolder(const ScratchFolder&) = delete;
     ScratchFolder& operator=(const ScratchFolder&) = delete;
     ~ScratchFolder();

@@ -1,11 +1,14 @@
-#include <chrono>
 #include <filesystem>
-#include <thread>
+
+#include <fmt/core.h>
 
 #include "commands/commands.hpp"
 #include "commands/opening.hpp"
+#include "core/text/commas.hpp"
 #include "frame/console.hpp"
+#include "job/output.hpp"
 #include "options/options.hpp"
+#include "platform/folders.hpp"
 #include "viewer/server/browser.hpp"
 #include "viewer/server/server.hpp"
 
@@ -19,6 +22,16 @@ Source source_to_view(const Arguments& arguments) {
     }
     const std::string name = "gosper-gun";
     return detail::make_source({parse(name)}, name, overrides(arguments));
+}
+
+/// Under a new name in the working folder, or failing that among the temporary files.
+std::filesystem::path save_edit(const Pattern& edit, Format format) {
+    constexpr const char* name = "vivace-edits";
+    try {
+        return std::filesystem::absolute(detail::rescue_beside(name, edit, format));
+    } catch (const Error&) {
+        return detail::rescue_beside(platform::scratch_folder() / name, edit, format);
+    }
 }
 
 void run_view(const Arguments& arguments) {
@@ -41,16 +54,19 @@ void run_view(const Arguments& arguments) {
         {.universe = options,
          .rule_folders = reading.rule_folders,
          .keep_states = reading.keep_states});
-    const viewer::Server server(api, port);
+    viewer::Server server(api, port);
     print_line(server.url());
     flush();
-    const bool opened = !arguments.has("--no-open") && viewer::open_in_browser(server.url());
+    const auto opened = arguments.has("--no-open") ? nullptr : viewer::open_privately(server.url());
     if (!arguments.has("--quiet")) {
         tell(opened ? "Opening your browser. Press Ctrl-C here to stop."
                     : "Open that address in a browser. Press Ctrl-C here to stop.");
     }
-    while (!interrupted()) {
-        std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    server.serve_until(interrupted);
+    for (const auto& [edit, format] : api.unexported_edits()) {
+        tell(fmt::format("your edits at generation {} were not exported, so they are saved in {}",
+                         detail::abbreviated(edit->generation()),
+                         save_edit(*edit, format).string()));
     }
     throw Interrupted("stopped");
 }
@@ -64,8 +80,10 @@ Command view_command() {
     return {
         .name = "view",
         .summary = "watch and edit a pattern in the browser",
-        .description = "Opens the viewer in your browser, and prints its address. It is served "
-                       "from this program, to this computer only, and needs no network.",
+        .description =
+            "Opens the viewer in your browser, and prints its address. It is served "
+            "from this program, to this computer only, and needs no network.\nWhen it is stopped, "
+            "it saves any edits that were never exported, as vivace-edits.rle.",
         .operand = operand,
         .groups =
             {

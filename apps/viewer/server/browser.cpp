@@ -1,50 +1,41 @@
 #include "viewer/server/browser.hpp"
 
-#include <array>
-#include <cstdlib>
-#include <thread>
+#include <system_error>
 
-#include <fcntl.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
+#include <fmt/core.h>
+
+#include "core/text/scan.hpp"
+#include "platform/browser.hpp"
+#include "platform/file.hpp"
 
 namespace vivace::viewer {
 namespace {
 
-bool start_program(std::string program, std::string argument) {
-    posix_spawn_file_actions_t streams;
-    posix_spawn_file_actions_init(&streams);
-    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
-        posix_spawn_file_actions_addopen(&streams, stream, "/dev/null", O_RDWR, 0);
+std::string url_of(const std::filesystem::path& file) {
+    std::string url = "file://";
+    for (const char c : file.generic_string()) {
+        const bool is_plain = detail::scan::letter(c) || detail::scan::digit(c) || c == '/' ||
+                              c == '.' || c == '-' || c == '_';
+        url += is_plain ? std::string(1, c) : fmt::format("%{:02X}", static_cast<unsigned char>(c));
     }
-    // In a process group of its own, the browser does not hear the Ctrl-C that stops the viewer.
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-
-    const std::array<char*, 3> arguments{program.data(), argument.data(), nullptr};
-    pid_t child = 0;
-    const int error =
-        posix_spawnp(&child, program.c_str(), &streams, &attributes, arguments.data(), environ);
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&streams);
-    if (error == 0) {
-        std::thread([child] { waitpid(child, nullptr, 0); }).detach();
-    }
-    return error == 0;
+    return url;
 }
 
 } // namespace
 
-bool open_in_browser(const std::string& url) {
-    const char* chosen = std::getenv("BROWSER");
-    if (chosen != nullptr && start_program(chosen, url)) {
-        return true;
+std::unique_ptr<platform::ScratchFolder> open_privately(const std::string& url) {
+    try {
+        auto folder = std::make_unique<platform::ScratchFolder>(platform::folder_for_browser());
+        const std::filesystem::path page = folder->path() / "open.html";
+        platform::File::create(page, true)
+            .write(
+                fmt::format("<!doctype html>\n<meta http-equiv=\"refresh\" content=\"0;url={0}\">\n"
+                            "<title>Vivace</title>\n<a href=\"{0}\">Open Vivace</a>\n",
+                            url));
+        return platform::open_in_browser(url_of(page)) ? std::move(folder) : nullptr;
+    } catch (const std::system_error&) {
+        return nullptr;
     }
-    const bool has_desktop =
-        std::getenv("DISPLAY") != nullptr || std::getenv("WAYLAND_DISPLAY") != nullptr;
-    return (has_desktop && start_program("xdg-open", url)) || start_program("wslview", url);
 }
 
 } // namespace vivace::viewer

@@ -2,16 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
 #include <chrono>
 #include <limits>
 #include <utility>
 
-#include <netinet/in.h>
-#include <netinet/tcp.h>
-#include <poll.h>
-#include <sys/socket.h>
-
+#include <boost/asio/post.hpp>
 #include <boost/beast/core/buffers_to_string.hpp>
 #include <boost/beast/http/empty_body.hpp>
 #include <boost/beast/http/parser.hpp>
@@ -19,6 +14,7 @@
 namespace vivace::viewer {
 namespace {
 
+namespace asio = boost::asio;
 namespace http = boost::beast::http;
 
 constexpr std::size_t piece_size = 1 << 16;
@@ -29,12 +25,35 @@ std::string text_of(boost::beast::string_view view) {
 
 } // namespace
 
-Connection::Connection(int socket) : socket_(socket) {
-    const timeval patience{.tv_sec = 10, .tv_usec = 0};
-    setsockopt(socket, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
-    setsockopt(socket, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience);
-    const int yes = 1;
-    setsockopt(socket, IPPROTO_TCP, TCP_NODELAY, &yes, sizeof yes);
+Connection::Connection(asio::ip::tcp::acceptor& listener) {
+    listener.accept(socket_);
+    socket_.set_option(asio::ip::tcp::no_delay(true));
+    socket_.non_blocking(true);
+}
+
+void Connection::cut() {
+    asio::post(context_, [this] { close(); });
+}
+
+void Connection::close() {
+    boost::system::error_code ignored;
+    socket_.close(ignored);
+}
+
+template <class Start>
+std::size_t Connection::await(Start start) {
+    std::size_t moved = 0;
+    start([&](boost::system::error_code /*error*/, std::size_t size) { moved = size; });
+    context_.restart();
+    context_.run_for(std::chrono::seconds(10));
+    if (!context_.stopped()) {
+        close();
+        context_.run();
+    }
+    if (moved == 0) {
+        throw ConnectionLost();
+    }
+    return moved;
 }
 
 std::optional<Head> Connection::read_head() {
@@ -46,8 +65,7 @@ std::optional<Head> Connection::read_head() {
             std::array<char, 4096> piece{};
             unread_.append(piece.data(), receive(piece));
         }
-        unread_.erase(0,
-                      parser.put(boost::asio::const_buffer(unread_.data(), unread_.size()), error));
+        unread_.erase(0, parser.put(asio::const_buffer(unread_.data(), unread_.size()), error));
         if (error && error != http::error::need_more) {
             return std::nullopt;
         }
@@ -91,7 +109,7 @@ void Connection::skip_body() {
 }
 
 void Connection::write_head(int status, std::string_view type, std::uint64_t length,
-                            bool keeps_alive) const {
+                            bool keeps_alive) {
     http::response<http::empty_body> response;
     response.result(static_cast<unsigned>(status));
     response.set(http::field::content_type, std::string(type));
@@ -106,18 +124,16 @@ void Connection::write_head(int status, std::string_view type, std::uint64_t len
     write(boost::beast::buffers_to_string(head.get()));
 }
 
-void Connection::write(std::string_view bytes) const {
+void Connection::write(std::string_view bytes) {
     while (!bytes.empty()) {
-        const ssize_t sent = send(socket_, bytes.data(), bytes.size(), MSG_NOSIGNAL);
-        if (sent < 0 && errno != EINTR) {
-            throw ConnectionLost();
-        }
-        bytes.remove_prefix(std::max<ssize_t>(sent, 0));
+        bytes.remove_prefix(await([&](auto done) {
+            socket_.async_write_some(asio::buffer(bytes.data(), bytes.size()), done);
+        }));
     }
 }
 
-void Connection::hang_up() const {
-    shutdown(socket_, SHUT_WR);
+void Connection::hang_up() {
+    socket_.shutdown(asio::socket_base::shutdown_send);
     // Closing with bytes unread would reset the connection, and the response would be lost.
     const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(2);
     for (std::string piece(piece_size, '\0'); std::chrono::steady_clock::now() < deadline;) {
@@ -125,21 +141,19 @@ void Connection::hang_up() const {
     }
 }
 
-bool Connection::has_client_left() const {
-    pollfd watch{.fd = socket_, .events = POLLRDHUP, .revents = 0};
-    return poll(&watch, 1, 0) > 0;
+bool Connection::has_client_left() {
+    context_.restart();
+    context_.poll(); // It may have been cut.
+    char next = 0;
+    boost::system::error_code error;
+    socket_.receive(asio::buffer(&next, 1), asio::socket_base::message_peek, error);
+    return error && error != asio::error::would_block;
 }
 
-std::size_t Connection::receive(std::span<char> buffer) const {
-    while (true) {
-        const ssize_t got = recv(socket_, buffer.data(), buffer.size(), 0);
-        if (got > 0) {
-            return static_cast<std::size_t>(got);
-        }
-        if (got == 0 || errno != EINTR) {
-            throw ConnectionLost();
-        }
-    }
+std::size_t Connection::receive(std::span<char> buffer) {
+    return await([&](auto done) {
+        socket_.async_read_some(asio::buffer(buffer.data(), buffer.size()), done);
+    });
 }
 
 } // namespace vivace::viewer

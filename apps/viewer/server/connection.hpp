@@ -1,5 +1,8 @@
 /// One client's socket, as HTTP/1.1 requests and responses. Boost.Beast reads and writes the heads.
 /// Bodies always state their length, and pass through in pieces.
+///
+/// The session's calls block, so these do too: each starts an operation of Boost.Asio, and runs the
+/// connection's own context until that ends or its time is up.
 #pragma once
 
 #include <cstdint>
@@ -8,6 +11,9 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
+
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/tcp.hpp>
 
 namespace vivace::viewer {
 
@@ -31,10 +37,15 @@ struct Head {
     bool keeps_alive = false;
 };
 
-/// Reading and writing throw `ConnectionLost`. The caller closes the socket.
+/// Reading and writing throw `ConnectionLost`.
 class Connection {
 public:
-    explicit Connection(int socket);
+    /// Takes the client that waits at `listener`. Throws `boost::system::system_error`.
+    explicit Connection(boost::asio::ip::tcp::acceptor& listener);
+
+    /// Makes the present or the next read or write fail. Only this is safe on another thread.
+    void cut();
+    void close();
 
     /// Nothing if it is not HTTP.
     std::optional<Head> read_head();
@@ -43,17 +54,20 @@ public:
     /// A client that is still sending would not hear a response.
     void skip_body();
 
-    void write_head(int status, std::string_view type, std::uint64_t length,
-                    bool keeps_alive) const;
-    void write(std::string_view bytes) const;
+    void write_head(int status, std::string_view type, std::uint64_t length, bool keeps_alive);
+    void write(std::string_view bytes);
     /// Ends the connection without reading a request, but lets the client read the response.
-    void hang_up() const;
-    bool has_client_left() const;
+    void hang_up();
+    bool has_client_left();
 
 private:
-    std::size_t receive(std::span<char> buffer) const;
+    std::size_t receive(std::span<char> buffer);
+    /// `start` is given the handler of a read or a write. Returns how many bytes moved.
+    template <class Start>
+    std::size_t await(Start start);
 
-    int socket_;
+    boost::asio::io_context context_;
+    boost::asio::ip::tcp::socket socket_{context_};
     /// Received along with the head, and not yet used.
     std::string unread_;
     std::uint64_t body_left_ = 0;

@@ -1,31 +1,28 @@
 #include "viewer/server/server.hpp"
 
 #include <algorithm>
-#include <cerrno>
 #include <chrono>
-#include <condition_variable>
-#include <cstring>
-#include <mutex>
+#include <future>
+#include <list>
 #include <optional>
 #include <random>
-#include <set>
 #include <thread>
 
-#include <malloc.h>
-#include <netinet/in.h>
-#include <sys/socket.h>
-#include <unistd.h>
-
+#include <boost/asio/executor_work_guard.hpp>
 #include <fmt/core.h>
 
 #include <vivace/error.hpp>
 
 #include "core/text/printable.hpp"
+#include "platform/file.hpp"
+#include "platform/pages.hpp"
 #include "viewer/server/connection.hpp"
 #include "viewer/server/page_files.hpp"
 
 namespace vivace::viewer {
 namespace {
+
+using boost::asio::ip::tcp;
 
 constexpr const char* loopback = "127.0.0.1";
 constexpr std::string_view api_prefix = "/api/";
@@ -159,7 +156,7 @@ void serve_api(Api& api, Connection& connection, const Head& head) {
     }
 }
 
-void converse(Api& api, std::string_view token, Connection connection) {
+void converse(Api& api, std::string_view token, Connection& connection) {
     for (bool keeps_alive = true; keeps_alive;) {
         const std::optional<Head> head = connection.read_head();
         if (const auto refusal = screen(head, token)) {
@@ -175,102 +172,83 @@ void converse(Api& api, std::string_view token, Connection connection) {
     }
 }
 
-/// Returns the port.
-int listen_on_loopback(int socket, int port) {
-    sockaddr_in address{};
-    address.sin_family = AF_INET;
-    address.sin_port = htons(static_cast<std::uint16_t>(port));
-    address.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
-    auto* const generic = reinterpret_cast<sockaddr*>(&address);
-    socklen_t size = sizeof address;
-    const int yes = 1;
-    if (setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes) != 0 ||
-        bind(socket, generic, size) != 0 || listen(socket, SOMAXCONN) != 0 ||
-        getsockname(socket, generic, &size) != 0) {
-        throw Error(fmt::format("cannot listen on port {}: {}; give another --port, or none", port,
-                                std::strerror(errno)));
+/// Each has a thread, so that Cancel never waits behind other requests.
+class Client {
+public:
+    Client(tcp::acceptor& listener, Api& api, std::string_view token)
+        : connection_(listener), talk_(std::async(std::launch::async, [this, &api, token] {
+              try {
+                  converse(api, token, connection_);
+              } catch (
+                  const std::exception&) { // NOLINT(bugprone-empty-catch): nobody is left to tell.
+              }
+              connection_.close();
+          })) {}
+
+    void cut() { connection_.cut(); }
+    bool has_left() const {
+        return talk_.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
     }
-    return ntohs(address.sin_port);
-}
+
+private:
+    Connection connection_;
+    std::future<void> talk_; // Its destructor waits for the thread.
+};
 
 } // namespace
 
-/// Each connection has a thread, so that Cancel never waits behind other requests.
 struct Server::State {
     Api& api;
     std::string token = random_token();
-    std::string url{};
-    // Close-on-exec, or the browser that we start would keep the port.
-    int listener{socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)};
-    std::thread acceptor{};
-
-    std::mutex mutex{};
-    std::condition_variable client_left{};
-    std::set<int> clients{};
-
-    void accept_clients() {
-        while (true) {
-            const int client = accept4(listener, nullptr, nullptr, SOCK_CLOEXEC);
-            if (client >= 0) {
-                admit(client);
-            } else if (errno == EINVAL) {
-                return; // The listener has been shut down.
-            } else {
-                std::this_thread::sleep_for(std::chrono::milliseconds(10));
-            }
-        }
-    }
-
-    void admit(int client) {
-        const std::scoped_lock lock(mutex);
-        try {
-            if (clients.size() < most_connections) {
-                clients.insert(client);
-                return std::thread(&State::serve, this, client).detach();
-            }
-        } catch (const std::exception&) {
-            clients.erase(client);
-        }
-        close(client);
-    }
-
-    void serve(int client) {
-        try {
-            converse(api, token, Connection(client));
-        } catch (const std::exception&) {
-            shutdown(client, SHUT_RDWR); // There is nobody left to tell.
-        }
-        const std::scoped_lock lock(mutex);
-        close(client);
-        clients.erase(client);
-        client_left.notify_all();
-    }
+    boost::asio::io_context context{};
+    tcp::acceptor listener{context};
 };
 
 Server::Server(Api& api, int port) : state_(new State{api}) {
-#ifdef M_ARENA_MAX
-    // With a heap for each thread, each would hold on to as much as its largest request took.
-    mallopt(M_ARENA_MAX, 1);
-#endif
-    state_->url = fmt::format("http://{}:{}/?token={}", loopback,
-                              listen_on_loopback(state_->listener, port), state_->token);
-    state_->acceptor = std::thread(&State::accept_clients, state_.get());
-}
-
-Server::~Server() {
-    shutdown(state_->listener, SHUT_RDWR);
-    state_->acceptor.join();
-    close(state_->listener);
-    std::unique_lock lock(state_->mutex);
-    for (const int client : state_->clients) {
-        shutdown(client, SHUT_RDWR);
+    platform::share_one_heap();
+    try {
+        const tcp::endpoint address(boost::asio::ip::address_v4::loopback(),
+                                    static_cast<std::uint16_t>(port));
+        state_->listener = tcp::acceptor(state_->context, address);
+    } catch (const boost::system::system_error& error) {
+        throw Error(fmt::format("cannot listen on port {}: {}; give another --port, or none", port,
+                                error.code().message()));
     }
-    state_->api.cancel();
-    state_->client_left.wait(lock, [&] { return state_->clients.empty(); });
+    state_->listener.non_blocking(true);
+    // Or the browser that we start would keep the port.
+    platform::keep_from_children(state_->listener.native_handle());
 }
 
-const std::string& Server::url() const {
-    return state_->url;
+Server::~Server() = default;
+
+std::string Server::url() const {
+    return fmt::format("http://{}:{}/?token={}", loopback, state_->listener.local_endpoint().port(),
+                       state_->token);
+}
+
+void Server::serve_until(const std::function<bool()>& should_stop) {
+    std::list<Client> clients;
+    bool is_listening = false;
+    const auto admit = [&](boost::system::error_code /*error*/) {
+        try {
+            clients.emplace_back(state_->listener, state_->api, state_->token);
+        } catch (
+            const std::exception&) { // It has gone again, or the system has no room for it yet.
+            std::this_thread::sleep_for(std::chrono::milliseconds(10));
+        }
+        is_listening = false;
+    };
+    const auto keep_waiting = boost::asio::make_work_guard(state_->context);
+    while (!should_stop()) {
+        clients.remove_if(std::mem_fn(&Client::has_left));
+        if (clients.size() < most_connections && !std::exchange(is_listening, true)) {
+            state_->listener.async_wait(tcp::acceptor::wait_read, admit);
+        }
+        state_->context.run_one_for(std::chrono::milliseconds(50));
+    }
+    state_->listener.close();
+    std::ranges::for_each(clients, &Client::cut);
+    state_->api.cancel();
 }
 
 } // namespace vivace::viewer

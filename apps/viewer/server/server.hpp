@@ -7,6 +7,7 @@
 /// - The page comes out of the program itself: no path in a request ever reaches the file system.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -14,7 +15,6 @@
 
 namespace vivace::viewer {
 
-/// Serves on threads of its own for as long as it lives.
 class Server {
 public:
     /// Port 0 means any free one. Throws `Error` if the port cannot be had.
@@ -23,7 +23,9 @@ public:
     Server& operator=(const Server&) = delete;
     ~Server();
 
-    const std::string& url() const;
+    std::string url() const;
+    /// Asks `should_stop` every 50 ms, and then returns once all requests have ended.
+    void serve_until(const std::function<bool()>& should_stop);
 
 private:
     struct State;

@@ -152,6 +152,10 @@ void File::take_permissions_of(const fs::path& model) const {
     }
 }
 
+void keep_from_children(std::intptr_t handle) {
+    checked(::fcntl(static_cast<int>(handle), F_SETFD, FD_CLOEXEC));
+}
+
 void check_open(int descriptor) {
     checked(::fcntl(descriptor, F_GETFD));
 }

@@ -311,9 +311,12 @@ struct ScratchFolder::State {
     std::optional<Keeper> keeper;
 };
 
-ScratchFolder::ScratchFolder() : state_(std::make_unique<State>()) {
+ScratchFolder::ScratchFolder(const std::filesystem::path& within)
+    : state_(std::make_unique<State>()) {
     const char* const chosen = std::getenv("TMPDIR");
-    const std::string parent = chosen != nullptr && *chosen != 0 ? chosen : "/tmp";
+    const std::string parent = !within.empty()                     ? within.c_str()
+                               : chosen != nullptr && *chosen != 0 ? chosen
+                                                                   : "/tmp";
     std::string name = std::filesystem::absolute(parent) / "vivace-XXXXXX";
     if (mkdtemp(name.data()) == nullptr) {
         throw std::system_error(errno, std::generic_category(),
