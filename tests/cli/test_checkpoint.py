@@ -162,3 +162,23 @@ def test_an_empty_file_may_become_a_checkpoint(vivace):
 def test_the_format_suits_the_board(vivace, size, name, format_):
     vivace("run", "glider", "--size", size, "--checkpoint", name)
     assert vivace.info(name)["format"] == format_
+
+
+@pytest.mark.parametrize(
+    "job",
+    [
+        ["run", "glider", "--size", 9, "--edges", "wrap", "--engine", "dense", "-n", "1e15"],
+        ["census", "--seed", "k", "--threads", 1, "--soups", "1e12"],
+    ],
+)
+def test_two_runs_cannot_share_a_checkpoint(vivace, job):
+    first = vivace.start(*job, "--checkpoint", "saved", "--checkpoint-every", 0)
+    wait_until(saved_version)
+    Path("link").symlink_to("saved")
+    for name in ("saved", "link"):
+        assert "another run is using this checkpoint" in vivace.error(*job, "--checkpoint", name)
+    first.kill()
+    first.wait()
+    after = vivace(*job, "--checkpoint", "saved", "--time-limit", 0.01, status=4)
+    assert "resuming" in after.stderr
+    assert not list(Path().glob(".*.lock"))

@@ -8,7 +8,7 @@ import re
 import signal
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import parse_qs, unquote, urlsplit
 
 import pytest
 from boards import wait_until
@@ -256,9 +256,51 @@ def test_opens_the_browser_and_stops_in_mid_step(vivace, tmp_path):
     browser.write_text(f'#!/bin/sh\necho "$1" > {opened}.part && mv {opened}.part {opened}\n')
     browser.chmod(0o755)
     arguments = ["glider", "--engine", "reference", "--size", 20, "--edges", "wrap"]
-    viewer = Viewer(vivace.start("view", *arguments, env=os.environ | {"BROWSER": str(browser)}))
+    home = tmp_path / "my 100% home"
+    (home / "snap").mkdir(parents=True)
+    env = os.environ | {"BROWSER": str(browser), "HOME": str(home)}
+    viewer = Viewer(vivace.start("view", *arguments, env=env))
     wait_until(opened.exists)
-    assert opened.read_text().strip() == viewer.url
+    assert viewer.token not in opened.read_text()
+    page = Path(unquote(urlsplit(opened.read_text().strip()).path))
+    assert f'content="0;url={viewer.url}"' in page.read_text()
+    assert (page.parents[1], page.stat().st_mode & 0o77) == (home, 0)
     viewer.call("goto", generation="10^30")
     viewer.process.send_signal(signal.SIGINT)
     assert viewer.process.wait(30) == 130
+    assert not page.parent.exists()
+
+
+def saved_on_stopping(vivace, viewer, number=signal.SIGINT):
+    viewer.process.send_signal(number)
+    errors = viewer.process.communicate(timeout=30)[1]
+    assert viewer.process.returncode == 130, errors
+    return [vivace.info(file)["digest"] for file in re.findall(r"saved in (.*)", errors)]
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+def test_stopping_saves_the_edits_that_were_never_exported(vivace, viewer, number):
+    Path("vivace-edits.rle").write_text("from an earlier day")
+    viewer.call("draw", "20 20\n21 20\n22 20")
+    start = R_PENTOMINO | {(20, 20), (21, 20), (22, 20)}
+    viewer.state(advance=4)
+    viewer.call("draw", "-9 -9")
+    viewer.call("export", format="rle", x=0, y=0, width=2, height=2)
+    viewer.state(advance=3)
+    viewer.call("open", as_rle(GLIDER), name="next")
+    viewer.call("draw", "9 9")
+    edits = [GLIDER | {(9, 9)}, evolve(start, 4) | {(-9, -9)}, start]
+    expected = [vivace.info(input=as_rle(cells))["digest"] for cells in edits]
+    assert saved_on_stopping(vivace, viewer, number) == expected
+    assert Path("vivace-edits.rle").read_text() == "from an earlier day"
+
+
+def test_stopping_saves_nothing_that_was_exported_or_undone(vivace, viewer):
+    for cell in ("20 20", "21 20"):
+        viewer.call("draw", cell)
+    viewer.state(advance=3)
+    viewer.call("export", format="rle")
+    viewer.call("draw", "9 9")
+    viewer.call("undo")
+    assert saved_on_stopping(vivace, viewer) == []
+    assert not list(Path().iterdir())

@@ -97,6 +97,7 @@ def test_a_run_survives_killed_ranks_and_resumes_on_any_number(cluster):
     assert f"interrupted at generation {generation}, which is saved" in errors
 
     cluster(5, *job, *saving, "-n", generation + 33)
+    assert not list(Path().glob(".*"))  # No draft or lock of a killed rank is left.
     cluster.alone(*job, "-n", generation + 33, "-o", "unbroken.pbm")
     assert Path("out.pbm").read_bytes() == Path("unbroken.pbm").read_bytes()
     cluster.alone(*job, *saving, "-n", generation + 34)
@@ -106,6 +107,8 @@ def test_sigusr1_saves_and_stops(cluster):
     saving = ["--checkpoint", "saved.pbm", "--checkpoint-every", 0.05, "-o", "out.pbm"]
     mpirun = cluster.start(2, "run", cluster.board(200, 100), *saving, "-n", "1e12")
     wait_until(mpirun, Path("saved.pbm").exists)
+    second = cluster(2, "run", "board.pbm", *saving, "-n", "1e12", status=1)
+    assert "another run is using this checkpoint" in second[1]
     # Debian 12's launcher passes the signal on to no program.
     os.kill(rank_pids(mpirun)[1] if cluster.is_open_mpi_4() else mpirun.pid, signal.SIGUSR1)
     _, errors = mpirun.communicate(timeout=60)
