@@ -5,8 +5,8 @@
 
 #include <vivace/vivace.hpp>
 
-#include "engine/cycle_finder.hpp"
 #include "engine/gpu/device.hpp"
+#include "engine/recurrence/cycle_finder.hpp"
 #include "support/race.hpp"
 
 namespace {

@@ -6,6 +6,7 @@
 
 #include "core/system/memory.hpp"
 #include "engine/engines.hpp"
+#include "engine/recurrence/milestone.hpp"
 #include "engine/reporter.hpp"
 #include "engine/sparse/sparse.hpp"
 
@@ -61,29 +62,22 @@ std::unique_ptr<TrailStepper> make_trail_stepper(Engine engine, const Cells& cel
 }
 
 /// Advances to `target`, or until the cells have come back, after which the trail cannot grow.
-void lay_trail(Stepper& stepper, const Integer& target, const Poll& poll) {
+void lay_trail(Stepper& stepper, const Pattern& start, const Integer& target, const Poll& poll) {
     // Even, for B0 rules, and a multiple of most periods.
     constexpr int interval = 120;
-    struct Sample {
-        Integer population;
-        std::optional<Rect> bounds;
-        Cells cells;
-    };
     // Brent's method: each sample is compared with the last one whose number is a power of two.
-    std::optional<Sample> earlier;
+    std::optional<Milestone> earlier;
     for (std::uint64_t number = 1; stepper.generation() < target; ++number) {
         const Integer goal = std::min(target, stepper.generation() + interval);
         stepper.advance_to(goal, poll);
         if (stepper.generation() < goal || !poll(goal)) {
             throw Cancelled("the envelope was cancelled");
         }
-        if (goal == target ||
-            (earlier && stepper.population() == earlier->population &&
-             stepper.bounds() == earlier->bounds && stepper.cells() == earlier->cells)) {
+        if (goal == target || (earlier && earlier->shift_in(stepper, stepper.population()))) {
             return;
         }
         if (std::has_single_bit(number)) {
-            earlier = {stepper.population(), stepper.bounds(), stepper.cells()};
+            earlier.emplace(PatternAccess::with_cells(start, stepper.cells()), false);
         }
     }
 }
@@ -99,7 +93,7 @@ Pattern envelope(const Pattern& pattern, const Integer& generations, const Unive
                                             setup_for(pattern, options));
     const Integer& start = pattern.generation();
     Reporter reporter(progress, generations);
-    lay_trail(*stepper, start + generations,
+    lay_trail(*stepper, pattern, start + generations,
               [&](const Integer& reached) { return reporter.report(reached - start); });
     Pattern result = pattern;
     PatternAccess::set_cells(result, stepper->trail());

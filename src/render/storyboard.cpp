@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "core/rule/two_state.hpp"
+#include "engine/recurrence/milestone.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -11,41 +11,6 @@ constexpr std::int64_t frames_without_loop = 100;
 constexpr std::int64_t longest_loop = 2000;
 /// A pattern with more live cells than this is not rehearsed past `frames_without_loop`.
 constexpr std::int64_t most_cells_for_long_search = 100'000;
-
-/// Tells when a universe is back at the pattern that it started from.
-class FirstFrame {
-public:
-    explicit FirstFrame(const Pattern& pattern)
-        : pattern_(pattern), population_(pattern.population()), bounds_(pattern.bounds()) {}
-
-    /// The loop of `frames` frames that ends here, if any, with its area yet to be chosen.
-    std::optional<Storyboard> loop_closed_by(const Universe& universe, std::int64_t frames) const {
-        // Under a B0 rule, odd and even generations may follow different laws.
-        const bool out_of_phase =
-            alternates(pattern_.rule()) && (universe.generation() - pattern_.generation()).bit(0);
-        if (out_of_phase || universe.population() != population_) {
-            return std::nullopt;
-        }
-        Storyboard loop{.frames = frames};
-        if (!bounds_) {
-            return loop;
-        }
-        const Rect now = *universe.bounds();
-        loop.dx = pattern_.grid().has_width() ? 0 : now.x - bounds_->x;
-        loop.dy = pattern_.grid().has_height() ? 0 : now.y - bounds_->y;
-        const Rect expected{bounds_->x + loop.dx, bounds_->y + loop.dy, bounds_->width,
-                            bounds_->height};
-        if (now != expected || universe.snapshot() != pattern_.translated(loop.dx, loop.dy)) {
-            return std::nullopt;
-        }
-        return loop;
-    }
-
-private:
-    const Pattern& pattern_;
-    Integer population_;
-    std::optional<Rect> bounds_;
-};
 
 /// The scene that holds the live cells of every frame, as the travelling camera sees them.
 Rect scene_of_frames(const Grid& grid, const Storyboard& plan,
@@ -64,7 +29,7 @@ Rect scene_of_frames(const Grid& grid, const Storyboard& plan,
 
 std::optional<Storyboard> search_for_loop(const Pattern& pattern, const RenderOptions& options,
                                           const ProgressCallback& progress) {
-    const FirstFrame first(pattern);
+    const Milestone first(pattern);
     Universe universe(pattern, options.universe);
     std::vector<std::optional<Rect>> bounds;
     Storyboard plan{.frames = frames_without_loop};
@@ -76,8 +41,8 @@ std::optional<Storyboard> search_for_loop(const Pattern& pattern, const RenderOp
         if (!advance_frame(universe, options.every, index, longest_loop, progress)) {
             return std::nullopt;
         }
-        if (const auto loop = first.loop_closed_by(universe, index + 1)) {
-            plan = *loop;
+        if (const auto shift = first.shift_in(universe, universe.population())) {
+            plan = {.frames = index + 1, .dx = shift->x, .dy = shift->y};
             break;
         }
     }

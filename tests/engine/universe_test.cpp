@@ -2,7 +2,7 @@
 
 #include <vivace/vivace.hpp>
 
-#include "engine/cycle_finder.hpp"
+#include "engine/recurrence/cycle_finder.hpp"
 #include "support/oracle.hpp"
 
 namespace vivace {

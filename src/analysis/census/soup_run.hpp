@@ -12,7 +12,7 @@
 
 #include "analysis/census/fleet.hpp"
 #include "analysis/objects/ash.hpp"
-#include "engine/cycle_finder.hpp"
+#include "engine/recurrence/cycle_finder.hpp"
 
 namespace vivace::detail {
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "analysis/identify/inquiry.hpp"
-#include "engine/cycle_finder.hpp"
+#include "engine/recurrence/cycle_finder.hpp"
 
 namespace vivace::detail {
 namespace {

@@ -9,32 +9,17 @@
 #include "core/system/machine.hpp"
 #include "core/system/memory.hpp"
 #include "core/text/commas.hpp"
+#include "engine/recurrence/milestone.hpp"
 
 namespace vivace::detail {
 namespace {
 
-/// The verdict if `universe` holds the original cells again, wherever the grid lets them be.
-std::optional<Identity> check_return(Inquiry& inquiry, const Universe& universe, const Rect& start,
-                                     std::int64_t elapsed) {
-    const Rect now = universe.bounds().value();
-    const Integer dx = now.x - start.x;
-    const Integer dy = now.y - start.y;
-    const Grid& grid = universe.grid();
-    if (now.width != start.width || now.height != start.height || (grid.has_width() && dx != 0) ||
-        (grid.has_height() && dy != 0) ||
-        universe.snapshot() != inquiry.pattern().translated(dx, dy)) {
-        return std::nullopt;
-    }
-    return inquiry.periodic(elapsed, dx, dy);
-}
-
 Identity follow(Inquiry& inquiry) {
     const Pattern& pattern = inquiry.pattern();
-    const std::optional<Rect> first_bounds = pattern.bounds();
-    if (!first_bounds) {
+    if (!pattern.bounds()) {
         return {.kind = Identity::Kind::empty};
     }
-    const Integer first_population = pattern.population();
+    const Milestone start(pattern);
     const std::unique_ptr<Examiner> examiner =
         pattern.grid().is_unbounded() ? make_plane_examiner(inquiry) : make_board_examiner(inquiry);
     std::optional<LeapSearch> leaps;
@@ -48,15 +33,11 @@ Identity follow(Inquiry& inquiry) {
         if (population == 0) {
             return {.kind = Identity::Kind::dies, .settles_at = universe.generation()};
         }
-        std::optional<Identity> verdict;
-        if (elapsed > 0 && elapsed % inquiry.shape_rule().background_period() == 0 &&
-            population == first_population) {
-            verdict = check_return(inquiry, universe, *first_bounds, elapsed);
+        if (const auto shift = elapsed > 0 ? start.shift_in(universe, population) : std::nullopt) {
+            return inquiry.periodic(elapsed, shift->x, shift->y);
         }
-        if (!verdict) {
-            inquiry.trim_catalogue();
-            verdict = examiner->examine(universe, population, elapsed);
-        }
+        inquiry.trim_catalogue();
+        std::optional<Identity> verdict = examiner->examine(universe, population, elapsed);
         if (!verdict && leaps) {
             verdict = leaps->examine(universe, elapsed);
         }

@@ -5,8 +5,8 @@
 
 #include <vivace/error.hpp>
 
-#include "engine/cycle_finder.hpp"
-#include "engine/recurrence.hpp"
+#include "engine/recurrence/cycle_finder.hpp"
+#include "engine/recurrence/milestone.hpp"
 
 namespace vivace::detail {
 namespace {

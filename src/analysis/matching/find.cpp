@@ -15,6 +15,7 @@
 #include "core/system/machine.hpp"
 #include "core/system/memory.hpp"
 #include "core/text/commas.hpp"
+#include "engine/recurrence/milestone.hpp"
 #include "pattern/orientation.hpp"
 #include "pattern/unions.hpp"
 
@@ -114,11 +115,14 @@ public:
         return forms;
     }
 
-    /// `pattern` on the plane, under the source's rule.
-    Universe run(Pattern pattern) const {
+    /// Under the source's rule.
+    Pattern on_plane(Pattern pattern) const {
         pattern.set_grid({});
         pattern.set_rule(source_.rule());
-        return Universe(std::move(pattern), {.threads = 1, .memory = memory_});
+        return pattern;
+    }
+    Universe run(const Pattern& pattern) const {
+        return Universe(on_plane(pattern), {.threads = 1, .memory = memory_});
     }
 
     /// Brings cells that hang over a wrapped edge round to the other side.
@@ -165,9 +169,7 @@ private:
     /// Its phases if it repeats, in place or shifted; else itself alone.
     std::vector<Cells> cycle_of(const Pattern& what) const {
         std::vector<Cells> phases = {PatternAccess::cells(what)};
-        const Cells start = at_origin(phases[0]);
-        const Integer population = start.population();
-        const bool needs_even_period = detail::alternates(source_.rule());
+        const detail::Milestone start(on_plane(what));
         const auto each_generation = [&](std::int64_t last, const auto& goes_on) {
             Universe universe = run(what);
             for (std::int64_t generation = 1; generation <= last; ++generation) {
@@ -181,8 +183,7 @@ private:
         std::int64_t period = 1;
         each_generation(longest_period, [&](const Universe& universe, std::int64_t generation) {
             const Integer now = universe.population();
-            if (now == population && (generation % 2 == 0 || !needs_even_period) &&
-                at_origin(PatternAccess::cells(universe.snapshot())) == start) {
+            if (start.shift_in(universe, now)) {
                 period = generation;
                 return false;
             }

@@ -7,7 +7,8 @@
 #include <vivace/universe.hpp>
 
 #include "analysis/objects/states.hpp"
-#include "analysis/objects/track_index.hpp"
+#include "engine/recurrence/milestone.hpp"
+#include "engine/recurrence/track_index.hpp"
 
 #include "core/system/limits.hpp"
 
@@ -85,8 +86,7 @@ std::optional<Orbit> find_recurrence(const ShapeRule& shape_rule, const Shape& s
     Pattern pattern;
     pattern.set_rule(shape_rule.rule());
     PatternAccess::set_cells(pattern, to_states(shape));
-    const Integer first_population = pattern.population();
-    const Rect start = pattern.bounds().value();
+    const Milestone start(pattern);
     Universe universe(pattern, {.threads = 1, .memory = shape_rule.memory()});
     const std::int64_t stride = std::lcm(periods.stride, shape_rule.background_period());
     for (std::int64_t period = stride; period <= periods.longest; period += stride) {
@@ -102,12 +102,8 @@ std::optional<Orbit> find_recurrence(const ShapeRule& shape_rule, const Shape& s
                 break;
             }
         }
-        if (population == first_population) {
-            const Rect now = universe.bounds().value();
-            const Point shift{(now.x - start.x).to_int64(), (now.y - start.y).to_int64()};
-            if (universe.snapshot() == pattern.translated(shift.x, shift.y)) {
-                return Orbit{period, shift};
-            }
+        if (const std::optional<Origin> shift = start.shift_in(universe, population)) {
+            return Orbit{period, {shift->x.to_int64(), shift->y.to_int64()}};
         }
     }
     return std::nullopt;

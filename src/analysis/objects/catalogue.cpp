@@ -11,7 +11,7 @@ const Specimen& Catalogue::periodic(const Shape& shape) {
         return found->second;
     }
     Specimen specimen{shape, known_orbit(shape)};
-    specimen.track = Track::of(shape_rule_, shape, specimen.orbit);
+    specimen.track = track_of(shape_rule_, shape, specimen.orbit);
     for (Shape& object : separate(shape_rule_, shape, specimen.orbit)) {
         shape_rule_.poll();
         const auto [index, orbit] = known_object(anchored(object));

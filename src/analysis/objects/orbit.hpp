@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "analysis/objects/shape_rule.hpp"
+#include "engine/recurrence/track.hpp"
 #include "pattern/shape.hpp"
 
 namespace vivace::detail {
@@ -36,29 +37,7 @@ Shape shape_at(const ShapeRule& shape_rule, const Shape& shape, const Orbit& orb
 /// The cells that are alive at some time in `period` generations.
 Shape envelope_of(const ShapeRule& shape_rule, Shape shape, std::int64_t period);
 
-/// A box that moves steadily, and holds a periodic shape at every generation.
-struct Track {
-    struct Axis {
-        /// At generation 0.
-        double low = 0;
-        double high = 0;
-        double speed = 0;
-    };
-
-    Axis x{};
-    Axis y{};
-
-    static Track standing(const Box& box);
-    static Track of(const ShapeRule& shape_rule, Shape shape, const Orbit& orbit);
-
-    /// The track of the same shape, were it shifted by `offset` at `generation`.
-    Track placed(Point offset, std::int64_t generation = 0) const;
-    /// Holds the shape at all generations from `first` to `last`.
-    Box swept(std::int64_t first, std::int64_t last) const;
-    /// Whether the boxes come within `reach` of each other at `generation` or later.
-    bool meets(const Track& other, std::int64_t reach = interaction_reach,
-               std::int64_t generation = 0) const;
-};
+Track track_of(const ShapeRule& shape_rule, Shape shape, const Orbit& orbit);
 
 /// The orientations in which a periodic shape runs as it does unturned. For a Life-like rule they
 /// are the rule's own; for any other they are found by trying.

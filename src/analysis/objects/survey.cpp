@@ -5,7 +5,7 @@
 #include <iterator>
 #include <unordered_map>
 
-#include "analysis/objects/track_index.hpp"
+#include "engine/recurrence/track_index.hpp"
 
 namespace vivace::detail {
 namespace {

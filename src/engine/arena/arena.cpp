@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "engine/cycle_finder.hpp"
+#include "engine/recurrence/cycle_finder.hpp"
 
 namespace vivace::detail {
 namespace {

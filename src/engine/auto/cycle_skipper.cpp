@@ -4,9 +4,9 @@
 
 #include "engine/auto/schedule.hpp"
 #include "engine/auto/torus.hpp"
-#include "engine/cycle_finder.hpp"
 #include "engine/engines.hpp"
-#include "engine/recurrence.hpp"
+#include "engine/recurrence/cycle_finder.hpp"
+#include "engine/recurrence/milestone.hpp"
 
 namespace vivace::detail {
 namespace {

@@ -7,11 +7,11 @@
 #include <vivace/error.hpp>
 
 #include "core/system/memory.hpp"
-#include "engine/cycle_finder.hpp"
 #include "engine/dense/plain_board.hpp"
 #include "engine/dense/sliced/sliced_board.hpp"
 #include "engine/dense/strip_stepper.hpp"
 #include "engine/dense/twisted_stepper.hpp"
+#include "engine/recurrence/cycle_finder.hpp"
 #include "pattern/packed/thin_patch.hpp"
 
 namespace vivace::detail {

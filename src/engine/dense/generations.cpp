@@ -8,10 +8,10 @@
 
 #include "core/rule/forms.hpp"
 #include "core/system/memory.hpp"
-#include "engine/cycle_finder.hpp"
 #include "engine/dense/ageing.hpp"
 #include "engine/dense/plain_board.hpp"
 #include "engine/dense/sliced/sliced_board.hpp"
+#include "engine/recurrence/cycle_finder.hpp"
 #include "pattern/states.hpp"
 
 namespace vivace::detail {

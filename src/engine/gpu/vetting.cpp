@@ -8,10 +8,10 @@
 
 #include <vivace/error.hpp>
 
-#include "engine/cycle_finder.hpp"
 #include "engine/dense/dense.hpp"
 #include "engine/gpu/device_board.hpp"
 #include "engine/gpu/strips.hpp"
+#include "engine/recurrence/cycle_finder.hpp"
 
 namespace vivace::detail::gpu {
 namespace {

@@ -15,7 +15,7 @@
 
 #include <vivace/geometry.hpp>
 
-#include "engine/sparse/glider.hpp"
+#include "engine/recurrence/glider.hpp"
 #include "engine/sparse/tile_map.hpp"
 
 namespace vivace::detail::sparse {

@@ -4,8 +4,8 @@
 #include <atomic>
 #include <numeric>
 
-#include "engine/cycle_finder.hpp"
 #include "engine/dense/sliced/survey.hpp"
+#include "engine/recurrence/cycle_finder.hpp"
 #include "pattern/packed/bits.hpp"
 
 namespace vivace::detail {

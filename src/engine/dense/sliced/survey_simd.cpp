@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "engine/cycle_finder.hpp"
+#include "engine/recurrence/cycle_finder.hpp"
 
 #include "kernel/targets.hpp"
 #define HWY_TARGET_INCLUDE "engine/dense/sliced/survey_simd.cpp"

@@ -1,4 +1,4 @@
-#include "analysis/objects/track_index.hpp"
+#include "engine/recurrence/track_index.hpp"
 
 #include <algorithm>
 #include <limits>

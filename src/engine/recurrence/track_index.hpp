@@ -10,12 +10,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
-#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
 
-#include "analysis/objects/orbit.hpp"
+#include "engine/recurrence/track.hpp"
 
 namespace vivace::detail {
 

@@ -1,11 +1,11 @@
-#include "engine/sparse/glider.hpp"
+#include "engine/recurrence/glider.hpp"
 
 #include <algorithm>
 #include <bit>
 #include <limits>
 #include <utility>
 
-namespace vivace::detail::sparse {
+namespace vivace::detail {
 namespace {
 
 /// The next generation, unless that is empty or outgrows a block.
@@ -15,8 +15,8 @@ std::optional<SmallBlock> next_block(const Transition& transition, const SmallBl
     constexpr std::array<unsigned, 8> thirds = {0,      000421, 004210, 004631,
                                                 042100, 042521, 046310, 046731};
     // Row y + 1 and bit x + 1 are cell (x, y).
-    std::array<Row, glider_side + 2 + glider_side> rows{};
-    Row columns = 0;
+    std::array<unsigned, glider_side + 2 + glider_side> rows{};
+    unsigned columns = 0;
     unsigned above = 0;
     unsigned own = 0;
     for (int y = 0; y < glider_side + 2; ++y) {
@@ -25,7 +25,7 @@ std::optional<SmallBlock> next_block(const Transition& transition, const SmallBl
         for (int x = 0; x < glider_side + 2; ++x) {
             const auto third = [x](unsigned row) { return (row >> (3 * x)) & 7U; };
             const bool lives = transition[(third(above) << 6U) | (third(own) << 3U) | third(below)];
-            rows[y] |= static_cast<Row>(lives) << x;
+            rows[y] |= static_cast<unsigned>(lives) << x;
         }
         columns |= rows[y];
         above = std::exchange(own, below);
@@ -114,4 +114,4 @@ std::optional<Glider> GliderForms::recognise(const SmallBlock& block, std::int64
                   form_of(then.cells)};
 }
 
-} // namespace vivace::detail::sparse
+} // namespace vivace::detail

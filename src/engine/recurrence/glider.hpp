@@ -2,6 +2,10 @@
 ///
 /// A glider is whatever stays within 3 x 3 cells and moves one cell diagonally in a *lap* of four
 /// generations. They are found by trying all such blocks, so the rule decides which there are.
+///
+/// This is the engines' form of a ship, and `Track` the analysis's. An engine's cells must be exact
+/// after any time and at any distance, so here are whole numbers, and the one kind of ship for
+/// which they are cheap.
 #pragma once
 
 #include <array>
@@ -9,10 +13,10 @@
 #include <optional>
 #include <vector>
 
+#include "core/box.hpp"
 #include "core/rule/two_state.hpp"
-#include "engine/sparse/tile.hpp"
 
-namespace vivace::detail::sparse {
+namespace vivace::detail {
 
 constexpr int lap_length = 4;
 constexpr int glider_side = 3;
@@ -22,7 +26,7 @@ struct SmallBlock {
     Point corner;
     unsigned cells = 0;
 
-    Row row(int y) const { return (cells >> (glider_side * y)) & 7U; }
+    unsigned row(int y) const { return (cells >> (glider_side * y)) & 7U; }
 };
 
 struct GliderForm {
@@ -64,4 +68,4 @@ private:
     std::vector<GliderForm> forms_;
 };
 
-} // namespace vivace::detail::sparse
+} // namespace vivace::detail
