@@ -2,20 +2,21 @@
 
 #include <algorithm>
 #include <bit>
+#include <functional>
 #include <iterator>
 #include <limits>
 
-#include "pattern/partition.hpp"
-
 #include "core/system/limits.hpp"
+#include "pattern/partition.hpp"
+#include "pattern/states.hpp"
 
 namespace vivace::detail {
 
 std::size_t ShapeHash::operator()(const Shape& shape) const {
     std::uint64_t hash = shape.size();
-    for (const Point cell : shape) {
-        hash = (std::rotl(hash, 23) + cell.x + (static_cast<std::uint64_t>(cell.y) << 32U)) *
-               0x9E3779B97F4A7C15;
+    for (const ShapeCell& cell : shape) {
+        const auto row = static_cast<std::uint64_t>(cell.y);
+        hash = (std::rotl(hash, 23) + cell.x + (row << 32U) + cell.state) * 0x9E3779B97F4A7C15;
     }
     return hash;
 }
@@ -31,19 +32,23 @@ Box box_of(const Shape& shape) {
 }
 
 Shape shifted(Shape shape, Point offset) {
-    for (Point& cell : shape) {
-        cell = {cell.x + offset.x, cell.y + offset.y};
+    for (ShapeCell& cell : shape) {
+        cell = {cell.x + offset.x, cell.y + offset.y, static_cast<std::uint8_t>(cell.state)};
     }
     return shape;
 }
 
 Shape anchored(Shape shape) {
-    const Point first = shape.empty() ? Point{} : shape.front();
+    const Point first = shape.empty() ? Point{} : Point(shape.front());
     return shifted(std::move(shape), {-first.x, -first.y});
 }
 
 Shape oriented(Shape shape, Orientation orientation) {
-    std::ranges::transform(shape, shape.begin(), orientation);
+    for (ShapeCell& cell : shape) {
+        const Point image = orientation(cell);
+        cell.x = image.x;
+        cell.y = image.y;
+    }
     put_in_order(shape);
     return shape;
 }
@@ -65,11 +70,20 @@ Shape intersected(const Shape& a, const Shape& b) {
     // `a` may be huge and `b` one small object among many, so this does not walk `a`.
     Shape result;
     for (const Point cell : b) {
-        if (result.empty() || result.back() != cell) {
-            std::ranges::copy(std::ranges::equal_range(a, cell, ReadingOrder()),
-                              std::back_inserter(result));
-        }
+        std::ranges::copy(std::ranges::equal_range(a, cell, ReadingOrder()),
+                          std::back_inserter(result));
     }
+    return result;
+}
+
+Shape differences(const Shape& a, const Shape& b) {
+    Shape result;
+    std::ranges::set_symmetric_difference(
+        a, b, std::back_inserter(result), [](const ShapeCell& one, const ShapeCell& other) {
+            return Point(one) == Point(other) ? one.state < other.state
+                                              : ReadingOrder()(one, other);
+        });
+    result.erase(std::ranges::unique(result, std::equal_to<Point>()).begin(), result.end());
     return result;
 }
 
@@ -87,9 +101,10 @@ void tidy(Shape& shape) {
 }
 
 std::optional<Point> shift_between(const Shape& from, const Shape& to) {
-    const Point shift{to.front().x - from.front().x, to.front().y - from.front().y};
-    const bool matches = std::ranges::equal(
-        from, to, [&](Point a, Point b) { return a.x + shift.x == b.x && a.y + shift.y == b.y; });
+    const Point shift = Point(to.front()) - from.front();
+    const bool matches = std::ranges::equal(from, to, [&](const ShapeCell& a, const ShapeCell& b) {
+        return a.x + shift.x == b.x && a.y + shift.y == b.y && a.state == b.state;
+    });
     return matches ? std::optional(shift) : std::nullopt;
 }
 
@@ -139,24 +154,48 @@ std::optional<Shape> list_cells(const Cells& cells, const Origin& origin) {
                   bounds->height.bit_width()}) > coordinate_bits) {
         return std::nullopt;
     }
-    Shape shape;
-    cells.for_each_span(*bounds, [&](std::int64_t x, std::int64_t y, std::span<const Word> words) {
-        for (Word word : words) {
-            for (; word != 0; word &= word - 1) {
-                shape.push_back({x + std::countr_zero(word), y});
+    const auto list = [&](const Cells& plane) {
+        Shape listed;
+        plane.for_each_span(*bounds, [&](std::int64_t x, std::int64_t y,
+                                         std::span<const Word> words) {
+            for (Word word : words) {
+                for (; word != 0; word &= word - 1) {
+                    listed.emplace_back(x + std::countr_zero(word), y, cells.has_states() ? 0 : 1);
+                }
+                x += word_bits;
             }
-            x += word_bits;
+        });
+        return listed;
+    };
+    Shape shape = list(cells.occupied());
+    for (std::size_t bit = 0; cells.has_states() && bit < cells.planes().size(); ++bit) {
+        auto cell = shape.begin();
+        for (const Point place : list(cells.planes()[bit])) {
+            cell = std::find(cell, shape.end(), place);
+            cell->state |= 1U << bit;
         }
-    });
+    }
     return shifted(std::move(shape), {left.to_int64(), top.to_int64()});
 }
 
 Cells to_cells(const Shape& shape) {
-    CellsBuilder builder(std::numeric_limits<std::uint64_t>::max());
-    for (const Point cell : shape) {
-        builder.add_run(cell.x, cell.y, 1);
+    int highest = 1;
+    for (const ShapeCell& cell : shape) {
+        highest = std::max<int>(highest, cell.state);
+    }
+    StatesBuilder builder(highest + 1, std::numeric_limits<std::uint64_t>::max());
+    for (const ShapeCell& cell : shape) {
+        builder.add_run(cell.x, cell.y, 1, cell.state);
     }
     return std::move(builder).build();
+}
+
+Pattern to_pattern(const Shape& shape, const Rule& rule, const Integer& generation) {
+    Pattern pattern;
+    pattern.set_rule(rule);
+    pattern.set_generation(generation);
+    PatternAccess::set_cells(pattern, to_cells(shape));
+    return pattern;
 }
 
 } // namespace vivace::detail

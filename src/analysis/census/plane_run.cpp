@@ -2,23 +2,11 @@
 
 #include <vivace/error.hpp>
 
-#include "analysis/objects/states.hpp"
-
 namespace vivace::detail {
-namespace {
-
-Pattern pattern_on_plane(const Rule& rule, const Shape& cells) {
-    Pattern pattern;
-    pattern.set_rule(rule);
-    PatternAccess::set_cells(pattern, to_states(cells));
-    return pattern;
-}
-
-} // namespace
 
 PlaneRun::PlaneRun(const ShapeRule& shape_rule, const Shape& cells, Engine engine)
     : shape_rule_(shape_rule),
-      universe_(pattern_on_plane(shape_rule.rule(), cells), {.engine = engine, .threads = 1}) {}
+      universe_(to_pattern(cells, shape_rule.rule()), {.engine = engine, .threads = 1}) {}
 
 void PlaneRun::advance(std::int64_t generations) {
     shape_rule_.poll();
@@ -41,7 +29,7 @@ Shape PlaneRun::cells() const {
 }
 
 std::optional<Shape> PlaneRun::listed_cells() const {
-    return list_states(PatternAccess::cells(universe_.snapshot()));
+    return list_cells(PatternAccess::cells(universe_.snapshot()));
 }
 
 } // namespace vivace::detail

@@ -6,7 +6,6 @@
 #include <fmt/core.h>
 
 #include "analysis/census/plane_run.hpp"
-#include "analysis/objects/states.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -25,7 +24,7 @@ public:
             Shape shape = specimen->shape;
             for (std::int64_t phase = 0; phase < specimen->orbit.period; ++phase) {
                 shape = phase == 0 ? shape : shape_rule.next(shape, phase - 1);
-                phases[phase] += count * population_of(shape);
+                phases[phase] += count * std::ssize(shape);
             }
         }
     }

@@ -24,7 +24,7 @@ Sighting SmallAsh::find(const Arena::SmallPart& part) {
     if (entry.mask != part.mask) {
         Shape cells;
         for (std::uint64_t bits = part.mask; bits != 0; bits &= bits - 1) {
-            cells.push_back(cell_at(bits));
+            cells.emplace_back(cell_at(bits).x, cell_at(bits).y);
         }
         entry = {part.mask, &catalogue_.periodic(anchored(std::move(cells)))};
     }

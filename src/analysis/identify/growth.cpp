@@ -30,7 +30,7 @@ Shape unexplained_changes(Catalogue& catalogue, const Shape& before, const Shape
         expected.insert(expected.end(), cluster.begin(), cluster.end());
     }
     put_in_order(expected);
-    return united(without(expected, after), without(after, expected));
+    return differences(expected, after);
 }
 
 Shape cells_within(const Shape& shape, const Box& box, Point shift) {

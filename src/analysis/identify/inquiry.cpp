@@ -9,7 +9,6 @@
 #include "analysis/identify/traits.hpp"
 #include "analysis/objects/names.hpp"
 #include "analysis/objects/separation.hpp"
-#include "analysis/objects/states.hpp"
 #include "core/system/machine.hpp"
 #include "core/system/memory.hpp"
 #include "engine/engines.hpp"
@@ -144,12 +143,12 @@ Pattern Inquiry::advanced(const Pattern& pattern, const Integer& generations) {
 }
 
 std::optional<Shape> Inquiry::shape_of(const Pattern& pattern) {
-    const Integer size = listed_size(PatternAccess::cells(pattern));
+    const Integer size = pattern.population();
     if (size > list_memory() / bytes_per_analysed_cell) {
         lacked_memory_ = lacked_memory_ || size <= most_listed_cells;
         return std::nullopt;
     }
-    return list_states(PatternAccess::cells(pattern), origin_);
+    return list_cells(PatternAccess::cells(pattern), origin_);
 }
 
 Identity Inquiry::periodic(const Integer& period, const Integer& dx, const Integer& dy,
@@ -270,8 +269,7 @@ std::string Inquiry::canonical_apgcode(const Identity& identity, const Shape& sh
     const Orbit expected = orbit_of(identity);
     if (!pattern_.grid().is_unbounded()) {
         const auto orbit = find_orbit(shape_rule(), shape, expected.period,
-                                      identity.max_population.value_or(0).to_int64() *
-                                          (pattern_.rule().states() - 1));
+                                      identity.max_population.value_or(0).to_int64());
         if (!orbit || orbit->period != expected.period || orbit->shift != expected.shift) {
             return {};
         }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "analysis/objects/states.hpp"
 #include "core/rule/notation.hpp"
 
 #include "core/system/limits.hpp"
@@ -102,7 +101,7 @@ void trace_period(const ShapeRule& shape_rule, Shape shape, const Orbit& orbit,
         }
         shape = shape_rule.next(shape, generation);
         if (has_volatility) {
-            rotor = united(rotor, united(without(shape, first), without(first, shape)));
+            rotor = united(rotor, differences(shape, first));
             shape_rule.check_room(rotor.size());
         }
     }
@@ -111,8 +110,8 @@ void trace_period(const ShapeRule& shape_rule, Shape shape, const Orbit& orbit,
         identity.max_rule = record.completed(true);
     }
     if (has_volatility) {
-        identity.volatility = static_cast<double>(population_of(rotor)) /
-                              static_cast<double>(population_of(united(rotor, first)));
+        identity.volatility =
+            static_cast<double>(rotor.size()) / static_cast<double>(united(rotor, first).size());
     }
 }
 

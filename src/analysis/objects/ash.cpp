@@ -6,7 +6,6 @@
 
 #include <vivace/universe.hpp>
 
-#include "analysis/objects/states.hpp"
 #include "engine/recurrence/milestone.hpp"
 #include "engine/recurrence/track_index.hpp"
 
@@ -83,9 +82,7 @@ std::optional<Orbit> find_recurrence(const ShapeRule& shape_rule, const Shape& s
             return orbit;
         }
     }
-    Pattern pattern;
-    pattern.set_rule(shape_rule.rule());
-    PatternAccess::set_cells(pattern, to_states(shape));
+    const Pattern pattern = to_pattern(shape, shape_rule.rule());
     const Milestone start(pattern);
     Universe universe(pattern, {.threads = 1, .memory = shape_rule.memory()});
     const std::int64_t stride = std::lcm(periods.stride, shape_rule.background_period());

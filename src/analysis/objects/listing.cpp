@@ -9,7 +9,6 @@
 #include <vivace/error.hpp>
 
 #include "analysis/objects/names.hpp"
-#include "analysis/objects/states.hpp"
 #include "analysis/objects/survey.hpp"
 #include "core/system/limits.hpp"
 #include "core/system/machine.hpp"
@@ -140,13 +139,11 @@ private:
     };
 
     void check_size(const Cells& cells) const {
-        const Integer size = listed_size(cells);
+        const Integer size = cells.population();
         if (size > most_listed_cells) {
-            throw Error(
-                fmt::format("objects are listed for up to {} live cells, but there are {}{}; "
-                            "crop the pattern",
-                            with_commas(most_listed_cells), abbreviated(size),
-                            cells.has_states() ? " when each counts as its state" : ""));
+            throw Error(fmt::format("objects are listed for up to {} live cells, but there are {}; "
+                                    "crop the pattern",
+                                    with_commas(most_listed_cells), abbreviated(size)));
         }
         check_memory(listing_objects,
                      static_cast<double>(PatternAccess::cells(pattern_).bytes()) +
@@ -164,7 +161,7 @@ private:
 
     void find_in(const Cells& cells) {
         check_size(cells);
-        const std::optional<Shape> shape = list_states(cells, origin_);
+        const std::optional<Shape> shape = list_cells(cells, origin_);
         if (!shape) {
             throw Error("objects are listed only where they lie within 2^40 cells of each other; "
                         "crop the pattern");
@@ -199,7 +196,7 @@ private:
         });
         // Two copies of one cell can seem to be parts of different objects, where the rolled-out
         // part ends. The first of them counts.
-        const Shape all = list_states(PatternAccess::cells(pattern_), origin_).value();
+        const Shape all = list_cells(PatternAccess::cells(pattern_), origin_).value();
         std::vector<bool> is_taken(all.size());
         const auto index_of = [&](Point cell) {
             return std::ranges::lower_bound(all, wrapped(cell), ReadingOrder()) - all.begin();
@@ -227,10 +224,8 @@ private:
     Object describe(const Found& found) const {
         using enum Identity::Kind;
 
-        Object object;
-        object.pattern.set_rule(pattern_.rule());
-        object.pattern.set_generation(pattern_.generation());
-        PatternAccess::set_cells(object.pattern, to_states(anchored(found.cells)));
+        Object object{
+            .pattern = to_pattern(anchored(found.cells), pattern_.rule(), pattern_.generation())};
         object.bounds = object.pattern.bounds().value();
         if (found.part != nullptr) {
             const Orbit& orbit = found.part->orbit;
@@ -311,9 +306,7 @@ std::vector<Object> objects(const Pattern& pattern, const ObjectsOptions& option
     constexpr double bytes_per_object = (3 * sizeof(Object)) + 256;
 
     const std::uint64_t memory = detail::resolve_memory(options.memory);
-    const double for_analysis =
-        detail::listed_size(detail::PatternAccess::cells(pattern)).to_double() *
-        detail::bytes_per_analysed_cell;
+    const double for_analysis = pattern.population().to_double() * detail::bytes_per_analysed_cell;
     std::vector<Object> all;
     detail::for_each_object(pattern, options, [&](Object object) {
         if (for_analysis + (static_cast<double>(all.size()) * bytes_per_object) >

@@ -4,7 +4,6 @@
 #include <bit>
 #include <limits>
 
-#include "analysis/objects/states.hpp"
 #include "format/apgcode/apgcode.hpp"
 
 namespace vivace::detail {
@@ -25,13 +24,13 @@ std::string encode_states(const Rule& rule, const Shape& shape, Orientation orie
         return encode_apgcode_body(shape, box, orientation);
     }
     std::vector<Shape> planes;
-    for_each_state(shape, [&](Point cell, int state) {
-        const auto bits = static_cast<unsigned>(apgcode_value(rule, state));
+    for (const ShapeCell& cell : shape) {
+        const auto bits = static_cast<unsigned>(apgcode_value(rule, cell.state));
         planes.resize(std::max<std::size_t>(planes.size(), std::bit_width(bits)));
         for (unsigned rest = bits; rest != 0; rest &= rest - 1) {
             planes[std::countr_zero(rest)].push_back(cell);
         }
-    });
+    }
     std::string code;
     for (const Shape& plane : planes) {
         code += (code.empty() ? "" : "_") + encode_apgcode_body(plane, box, orientation);
@@ -124,7 +123,7 @@ std::string apgcode_of(const ShapeRule& shape_rule, Shape shape, const Orbit& or
     constexpr std::int64_t widest = 1 << 14;
     constexpr std::int64_t most_work = 1 << 23;
 
-    const std::int64_t population = population_of(shape);
+    const std::int64_t population = std::ssize(shape);
     std::vector<Orientation> orientations;
     std::string best;
     for (std::int64_t phase = 0; phase < orbit.period; phase += shape_rule.background_period()) {

@@ -1,14 +1,15 @@
 #include "analysis/objects/shape_rule.hpp"
 
+#include <span>
+
 #include <fmt/core.h>
 
 #include <vivace/error.hpp>
 
-#include "analysis/objects/states.hpp"
+#include "core/system/limits.hpp"
 #include "core/system/memory.hpp"
 #include "core/text/printable.hpp"
-
-#include "core/system/limits.hpp"
+#include "kernel/states/cell_kernel.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -32,6 +33,72 @@ void check_uniform(const Rule& rule) {
                                 is_triangular ? "its cells are triangles"
                                               : "its empty space does not stay empty"));
     }
+}
+
+/// Adds to `successor` what becomes of `area`. `cells` are all those that it can see.
+void step_patch(const CellKernel& kernel, std::span<const ShapeCell> cells, const Box& area,
+                bool odd_generation, Shape& successor) {
+    struct alignas(64) Line {
+        std::uint8_t bytes[64];
+    };
+    const auto width = static_cast<int>(area.width());
+    const auto height = static_cast<int>(area.height());
+    const Point corner{area.left - kernel.reach_x(), area.top - kernel.reach_y()};
+    const std::ptrdiff_t stride = width + (2 * kernel.reach_x()) + cell_row_slack;
+    std::vector<std::uint8_t> in(stride * (height + (2 * kernel.reach_y())));
+    std::vector<std::uint8_t> out(stride * height);
+    std::vector<Line> scratch((kernel.scratch_bytes(width, height) / sizeof(Line)) + 1);
+
+    for (const ShapeCell& cell : cells) {
+        in[((cell.y - corner.y) * stride) + cell.x - corner.x] = cell.state;
+    }
+    kernel.step({.in = &in[(kernel.reach_y() * stride) + kernel.reach_x()],
+                 .in_stride = stride,
+                 .out = out.data(),
+                 .out_stride = stride,
+                 .width = width,
+                 .height = height,
+                 .odd_generation = odd_generation},
+                scratch.data());
+    for (int y = 0; y < height; ++y) {
+        for (int x = 0; x < width; ++x) {
+            if (const std::uint8_t state = out[(y * stride) + x]; state != 0) {
+                successor.emplace_back(area.left + x, area.top + y, state);
+            }
+        }
+    }
+}
+
+/// The successor under a rule that is not Life-like. The cells are spelled out in bytes, in patches
+/// that follow them.
+Shape next_states(const CellKernel& kernel, const Shape& shape, bool odd_generation) {
+    const std::int64_t reach_x = kernel.reach_x();
+    const std::int64_t reach_y = kernel.reach_y();
+    const std::int64_t band_height = 32 + (4 * reach_y);
+
+    Shape successor;
+    auto first = shape.begin(); // Of the cells that the rows from `top` on can see.
+    for (std::int64_t top = std::numeric_limits<std::int64_t>::min(); first != shape.end();) {
+        check_limits();
+        top = std::max(top, first->y - reach_y);
+        const std::int64_t bottom = std::min(top + band_height - 1, shape.back().y + reach_y);
+        Shape band(first, std::find_if(first, shape.end(),
+                                       [&](Point cell) { return cell.y > bottom + reach_y; }));
+        std::ranges::sort(band, {}, &ShapeCell::x);
+        for (auto left = band.begin(); left != band.end();) {
+            auto right = std::adjacent_find(
+                left, band.end(), [&](Point a, Point b) { return b.x - a.x > 2 * reach_x; });
+            right = right == band.end() ? right : right + 1;
+            const Box area{left->x - reach_x, top, (right - 1)->x + reach_x + 1, bottom + 1};
+            step_patch(kernel, {left, right}, area, odd_generation, successor);
+            left = right;
+        }
+        top = bottom + 1;
+        first =
+            std::find_if(first, shape.end(), [&](Point cell) { return cell.y >= top - reach_y; });
+    }
+    put_in_order(successor);
+    return successor;
 }
 
 } // namespace
@@ -82,7 +149,7 @@ Shape ShapeRule::next(const Shape& shape, std::int64_t generation) const {
     successor.reserve(shape.size() + 8);
     for_each_neighbourhood(shape, [&](Point cell, unsigned neighbourhood) {
         if (table[neighbourhood]) {
-            successor.push_back(cell);
+            successor.emplace_back(cell.x, cell.y);
             check_limits_at(successor.size());
         }
     });

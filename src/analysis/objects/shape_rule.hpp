@@ -1,6 +1,5 @@
 /// A rule as it acts on shapes. Throughout the analysis, a shape is at an even generation unless
-/// something says otherwise, which settles the parity of B0 rules. states.hpp says how a shape
-/// holds more than two states.
+/// something says otherwise, which settles the parity of B0 rules.
 #pragma once
 
 #include <algorithm>

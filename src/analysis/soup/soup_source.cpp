@@ -100,7 +100,7 @@ Shape list_soup(std::int64_t width, std::int64_t height, const SoupOptions& opti
     Shape cells;
     const auto add_word = [&](std::int64_t x, std::int64_t y, Word word) {
         for (; word != 0; word &= word - 1) {
-            cells.push_back({x + std::countr_zero(word), y});
+            cells.emplace_back(x + std::countr_zero(word), y);
         }
     };
     // A census makes tens of thousands of these in a second.

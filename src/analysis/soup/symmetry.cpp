@@ -79,9 +79,9 @@ bool needs_square(Symmetry symmetry) {
 
 Shape inflated(const Shape& cells) {
     Shape larger;
-    for (const auto [x, y] : cells) {
+    for (const Point cell : cells) {
         for (const Point part : {Point{0, 0}, Point{1, 0}, Point{0, 1}, Point{1, 1}}) {
-            larger.push_back({(2 * x) + part.x, (2 * y) + part.y});
+            larger.emplace_back((2 * cell.x) + part.x, (2 * cell.y) + part.y);
         }
     }
     return larger;
@@ -138,7 +138,7 @@ Shape symmetric_soup(Shape plain, SoupSymmetry symmetry, std::string_view seed) 
     const SymmetryRow& row = row_of(symmetry.symmetry);
     // Catagolue keeps this difference between two generations of its searchers.
     const bool starts_transposed = symmetry.symmetry == Symmetry::c2_2 && !seed.starts_with("l_");
-    for (Point& cell : plain) {
+    for (ShapeCell& cell : plain) {
         if (row.row_length != 0) {
             const std::int64_t index = (cell.y * catagolue_side) + cell.x;
             cell = {index % row.row_length, index / row.row_length};
@@ -150,10 +150,11 @@ Shape symmetric_soup(Shape plain, SoupSymmetry symmetry, std::string_view seed) 
     for (std::size_t index = 0; index < row.quadrants.size(); ++index) {
         const Quadrant quadrant = row.quadrants[index];
         const auto put = [&](std::int64_t x, std::int64_t y) {
-            cells.push_back({(index & 1U) != 0 ? row.mirror.x - x : x,
-                             (index & 2U) != 0 ? row.mirror.y - y : y});
+            cells.emplace_back((index & 1U) != 0 ? row.mirror.x - x : x,
+                               (index & 2U) != 0 ? row.mirror.y - y : y);
         };
-        for (const auto [x, y] : plain) {
+        for (const Point cell : plain) {
+            const auto [x, y] = cell;
             const bool both =
                 (quadrant == Quadrant::upper && x >= y) || (quadrant == Quadrant::lower && x <= y);
             if (both || quadrant == Quadrant::plain) {

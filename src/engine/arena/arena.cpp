@@ -181,7 +181,7 @@ void Arena::list_from(const Row* buffer, const Box& box, Shape& cells) const {
         for (std::int64_t strip = first; strip <= last; ++strip) {
             for (Row row = buffer[place_of(strip, y)] & columns_in(area, strip); row != 0;
                  row &= row - 1) {
-                cells.push_back({(strip * tile_width) + std::countr_zero(row) - halo, y});
+                cells.emplace_back((strip * tile_width) + std::countr_zero(row) - halo, y);
             }
         }
     }
@@ -287,7 +287,7 @@ void Arena::add_part(std::span<Word> rows, Point corner) {
     Shape& cells = large_parts_.emplace_back();
     for (std::int64_t y = 0; y < std::ssize(rows); ++y) {
         for (Word row = std::exchange(rows[y], 0); row != 0; row &= row - 1) {
-            cells.push_back({corner.x + std::countr_zero(row), corner.y + y});
+            cells.emplace_back(corner.x + std::countr_zero(row), corner.y + y);
         }
     }
 }

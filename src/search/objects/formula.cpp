@@ -151,7 +151,7 @@ Shape Formula::take_solution() {
     for (const Point cell : cells_) {
         const bool alive = solver_.value(at(0, cell));
         if (alive) {
-            shape.push_back(cell);
+            shape.emplace_back(cell.x, cell.y);
         }
         another.push_back(alive ? -at(0, cell) : at(0, cell));
     }

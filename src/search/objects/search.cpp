@@ -123,8 +123,7 @@ struct Search::State {
 
     /// A solution may be several objects, of which any or none is as wanted.
     void sort_out(const detail::Shape& solution, const SymmetricBox& box) {
-        Pattern whole = detail::PatternAccess::with_cells({}, detail::to_cells(solution));
-        whole.set_rule(options.rule);
+        const Pattern whole = detail::to_pattern(solution, options.rule);
         for (const Object& object : objects(whole, {.limit = wanted.period, .memory = memory})) {
             if (object.period == wanted.period && object.dx.value_or(0) == options.dx &&
                 object.dy.value_or(0) == options.dy && has_symmetry(object.pattern, box) &&

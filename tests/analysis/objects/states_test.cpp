@@ -1,4 +1,3 @@
-#include "analysis/objects/states.hpp"
 
 #include <gmock/gmock.h>
 
@@ -22,9 +21,9 @@ TEST(States, ShapesRunAsTheReferenceEngineDoes) {
                                    "R2,C2,M0,S3..6,B0..3,NM"}) {
         const Pattern start =
             random_soup(random, rule, 9, 60) | random_soup(random, rule, 9, 9).translated(16, 40);
-        const Shape shape = list_states(PatternAccess::cells(start)).value();
-        EXPECT_EQ(to_states(shape), PatternAccess::cells(start));
-        EXPECT_EQ(to_states(ShapeRule(rule).advanced(shape, 3)),
+        const Shape shape = list_cells(PatternAccess::cells(start)).value();
+        EXPECT_EQ(to_cells(shape), PatternAccess::cells(start));
+        EXPECT_EQ(to_cells(ShapeRule(rule).advanced(shape, 3)),
                   PatternAccess::cells(test::advanced(start, 3)))
             << rule;
     }
