@@ -24,7 +24,8 @@ std::uint64_t announce(std::uint64_t number) {
 }
 
 /// Only the root's options count, and only its result is whole.
-Census count_batch(std::uint64_t soups, const CensusOptions& asked, int threads) {
+Census count_batch(std::uint64_t soups, const CensusOptions& asked, std::int64_t longest_from,
+                   int threads) {
     const std::uint64_t share = soups / rank_count();
     const std::uint64_t spare = soups % rank_count();
     const auto rank = static_cast<std::uint64_t>(my_rank());
@@ -33,9 +34,11 @@ Census count_batch(std::uint64_t soups, const CensusOptions& asked, int threads)
             .options;
     options.first += (share * rank) + std::min(rank, spare);
     options.threads = threads;
-    options.longest_from = broadcast(asked.longest_from);
+    longest_from = broadcast(longest_from);
     Census result;
-    together([&] { result = census(share + (rank < spare ? 1 : 0), options); });
+    together([&] {
+        result = detail::count_soups(share + (rank < spare ? 1 : 0), options, longest_from);
+    });
 
     if (is_root()) {
         for (int other = 1; other < rank_count(); ++other) {
@@ -52,21 +55,20 @@ Census count_batch(std::uint64_t soups, const CensusOptions& asked, int threads)
     return result;
 }
 
-/// Stands in for `vivace::census` on the root.
+/// Stands in for `count_soups` on the root.
 class Dispatcher {
 public:
     explicit Dispatcher(int threads) : threads_(threads) {}
 
-    Census operator()(std::uint64_t soups, CensusOptions options) {
+    Census operator()(std::uint64_t soups, CensusOptions options, std::int64_t longest_from) {
         using namespace std::chrono_literals;
         Census total;
         do {
             const std::uint64_t batch = std::min(soups - total.soups, batch_size_);
             const auto begun = std::chrono::steady_clock::now();
-            total += count_batch(announce(batch), options, threads_);
+            total += count_batch(announce(batch), options, longest_from, threads_);
             options.first += batch;
-            options.longest_from = std::max(
-                options.longest_from, detail::entry_to_longest(total.longest, options.longest));
+            longest_from = std::max(longest_from, detail::entry_to_longest(total));
             // Long batches even out slow soups, but cannot be interrupted.
             const auto taken = std::chrono::steady_clock::now() - begun;
             if (taken < 300ms && batch == batch_size_) {
@@ -100,7 +102,7 @@ void take_census(const cli::Arguments& arguments) {
         announce(0);
     } else {
         while (const std::uint64_t batch = announce(0)) {
-            count_batch(batch, {}, threads);
+            count_batch(batch, {}, 0, threads);
         }
     }
     together([&] {

@@ -11,6 +11,10 @@
 
 namespace vivace {
 
+namespace detail {
+struct CensusAccess;
+} // namespace detail
+
 struct CensusOptions {
     /// Soup number n is the soup whose seed is this text followed by n in decimal.
     std::string seed{};
@@ -31,8 +35,6 @@ struct CensusOptions {
     int samples = 1;
     /// How many of the longest-lived soups to list, up to 10,000.
     int longest = 0;
-    /// Soups that settle before this generation are not listed, which spares timing them.
-    std::int64_t longest_from = 0;
 };
 
 /// What a range of soups left behind. It is the same for any number of threads.
@@ -56,14 +58,6 @@ struct Census {
         friend bool operator==(const Lifespan&, const Lifespan&) = default;
     };
 
-    /// How often something was met, and the lowest numbers of soups that make it.
-    struct Finding {
-        std::uint64_t count = 0;
-        std::vector<std::uint64_t> soups{};
-
-        friend bool operator==(const Finding&, const Finding&) = default;
-    };
-
     std::uint64_t soups = 0;
     /// The commonest first, then by apgcode.
     std::vector<Object> objects{};
@@ -77,8 +71,6 @@ struct Census {
     std::vector<Lifespan> longest{};
     /// What keeps soups from settling, by Catagolue's labels, such as `yl144_1_16_...`.
     std::map<std::string, std::uint64_t> growth{};
-    /// What only a haul counts: the ash of unsettled soups, and labels such as `methuselah_25k`.
-    std::map<std::string, Finding> haul_only{};
     /// The lengths to which the lists of `samples`, and `longest`, are cut.
     int most_samples = 1;
     int most_longest = 0;
@@ -87,6 +79,13 @@ struct Census {
     /// adding does not matter.
     Census& operator+=(const Census& other);
     friend bool operator==(const Census&, const Census&) = default;
+
+private:
+    friend struct detail::CensusAccess;
+
+    /// What only a haul counts: the ash of unsettled soups, and labels such as `methuselah_25k`.
+    std::map<std::string, std::uint64_t> haul_counts_;
+    std::map<std::string, std::vector<std::uint64_t>> haul_samples_;
 };
 
 /// Runs each of `soups` soups on the unbounded plane until it settles, and counts the objects.

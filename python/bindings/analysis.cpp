@@ -92,7 +92,7 @@ nb::dict take_census(std::uint64_t soups, const nb::dict& request,
         sink->write(haul(result, options));
         sink->commit();
     }
-    result = detail::with_limits(std::move(result), samples_asked, options.longest);
+    result = detail::sum_of({&result}, samples_asked, options.longest);
     nb::dict objects;
     nb::dict names;
     nb::dict first_soups;

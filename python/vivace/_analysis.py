@@ -36,16 +36,16 @@ class Identity:
     """The cells that it gains in a period."""
     evidence: str | None
     """What shows that it grows, or why it is unknown."""
-    # These follow from the rest, and older pickles lack them.
-    min_rule: str | None = field(default=None, compare=False)
+    # The pickles of release 0.1 lack these, and take the defaults.
+    min_rule: str | None = None
     """The rule with the fewest births and survivals in which it runs as it does."""
-    max_rule: str | None = field(default=None, compare=False)
+    max_rule: str | None = None
     """The rule with the most."""
-    mod: int | None = field(default=None, compare=False)
+    mod: int | None = None
     """The generations after which it first comes back, if it may be turned or mirrored."""
-    volatility: float | None = field(default=None, compare=False)
+    volatility: float | None = None
     """Of the cells that are ever alive, the share that are not always so."""
-    symmetry: str | None = field(default=None, compare=False)
+    symmetry: str | None = None
     """As Catagolue names it, such as "C1" or "D4_+2"."""
 
     def __str__(self) -> str:

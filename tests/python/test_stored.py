@@ -1,5 +1,6 @@
 """Each release's pickles must open, and its script print the same. Never rewrite one."""
 
+import dataclasses
 import pickle
 import subprocess
 import sys
@@ -28,7 +29,8 @@ def test_stored_pickles_open_whole(release):
     universe.advance(4)
     assert universe.snapshot() == glider.translated(2, 2)
 
-    assert stored["identity"] == glider.identify()
+    later_traits = dict.fromkeys(["min_rule", "max_rule", "mod", "volatility", "symmetry"])
+    assert stored["identity"] == dataclasses.replace(glider.identify(), **later_traits)
     assert stored["census"] == vivace.census(3, seed="stored")
 
 

@@ -137,7 +137,7 @@ std::unique_ptr<detail::Sink> open_haul(const Arguments& arguments, std::string_
 void give_results(const Arguments& arguments, const CensusOptions& request,
                   const detail::SavedCensus& result, detail::Sink* haul_file) {
     const detail::SavedCensus shown{
-        result.options, detail::with_limits(result.census, request.samples, request.longest)};
+        result.options, detail::sum_of({&result.census}, request.samples, request.longest)};
     try {
         if (haul_file != nullptr) {
             haul_file->write(haul(result.census, result.options));
@@ -167,7 +167,7 @@ void give_results(const Arguments& arguments, const CensusOptions& request,
 } // namespace
 
 void run_census(const Arguments& arguments,
-                const std::function<Census(std::uint64_t soups, const CensusOptions&)>& count) {
+                const std::function<decltype(detail::count_soups)>& count) {
     using Clock = std::chrono::steady_clock;
     const std::uint64_t soups = soups_wanted(arguments);
     const int threads = universe_options(arguments).threads;
@@ -187,13 +187,12 @@ void run_census(const Arguments& arguments,
         CensusOptions options = result.options;
         options.first += done;
         options.threads = threads;
-        options.longest_from = detail::entry_to_longest(result.census.longest, options.longest);
         options.progress = [&](const Progress& progress) {
             may_go_on = meter.update({progress.done + done, soups});
             return may_go_on &&
                    (!checkpoint || progress.done == 0 || Clock::now() - begun < interval);
         };
-        result.census += count(soups - done, options);
+        result.census += count(soups - done, options, detail::entry_to_longest(result.census));
         may_go_on = may_go_on && !interrupted();
         try {
             if (checkpoint) {
@@ -227,7 +226,7 @@ Command census_command() {
                      {"vivace census --soups 1e5 --symmetry D8_1 --samples 3",
                       "symmetric soups make rarer objects"},
                      {"vivace census --soups 10000 --rule B36/S23 --json", "HighLife, as JSON"}},
-        .run = [](const Arguments& arguments) { run_census(arguments, census); },
+        .run = [](const Arguments& arguments) { run_census(arguments, detail::count_soups); },
     };
 }
 

@@ -30,13 +30,14 @@ public:
     struct Batch {
         std::uint64_t first = 0;
         std::uint64_t size = 0;
-        /// As in `CensusOptions`.
+        /// As for `count_soups`.
         std::int64_t longest_from = 0;
     };
 
-    Batches(std::uint64_t soups, const CensusOptions& options, int threads)
-        : soups_(soups), options_(options), threads_(threads),
-          sum_(options.samples, options.longest) {}
+    Batches(std::uint64_t soups, const CensusOptions& options, std::int64_t longest_from,
+            int threads)
+        : soups_(soups), options_(options), longest_from_(longest_from), threads_(threads),
+          sum_(empty_census(options.samples, options.longest)) {}
 
     /// Empty once there are none left, or after a stop.
     Batch take(std::uint64_t wanted) {
@@ -45,14 +46,14 @@ public:
         const std::uint64_t size = std::min(wanted, (left + threads_ - 1) / threads_);
         taken_ += size;
         return {options_.first + taken_ - size, size,
-                std::max(options_.longest_from, entry_to_longest(sum_.longest, options_.longest))};
+                std::max(longest_from_, entry_to_longest(sum_))};
     }
 
-    void add(const Batch& batch, Tally tally) {
+    void add(const Batch& batch, Census tally) {
         const std::scoped_lock lock(mutex_);
         early_.emplace(batch.first - options_.first, std::move(tally));
         while (!early_.empty() && early_.begin()->first == sum_.soups) {
-            sum_.add(early_.begin()->second);
+            add_census(sum_, early_.begin()->second);
             early_.erase(early_.begin());
         }
         changed_.notify_all();
@@ -88,7 +89,7 @@ public:
 
     void abandon() { stopped_ = abandoned_ = true; }
     bool is_abandoned() const { return abandoned_; }
-    const Tally& sum() const { return sum_; }
+    Census take_sum() { return std::move(sum_); }
 
 private:
     static constexpr auto report_interval = 50ms;
@@ -100,6 +101,7 @@ private:
 
     std::uint64_t soups_;
     const CensusOptions& options_;
+    std::int64_t longest_from_;
     std::uint64_t threads_;
     std::atomic<bool> stopped_ = false;
     std::atomic<bool> abandoned_ = false;
@@ -108,9 +110,9 @@ private:
     std::mutex mutex_;
     std::condition_variable changed_;
     std::uint64_t taken_ = 0;
-    Tally sum_;
+    Census sum_;
     /// Finished batches that wait for an earlier one.
-    std::map<std::uint64_t, Tally> early_;
+    std::map<std::uint64_t, Census> early_;
 };
 
 /// Unwinds a thread's work on a batch.
@@ -170,29 +172,30 @@ void check_census(std::uint64_t soups, const CensusOptions& options) {
     SoupSeries::check(options);
 }
 
-} // namespace vivace::detail
-
-namespace vivace {
-
-Census census(std::uint64_t soups, const CensusOptions& options) {
-    detail::check_census(soups, options);
-    const detail::StopHook shield; // Only `progress` may stop it, so that the counts are kept.
-    const auto threads = static_cast<std::uint64_t>(detail::resolve_threads(options.threads));
-    detail::Team team(static_cast<int>(std::clamp<std::uint64_t>(soups, 1, threads)));
-    detail::Batches batches(soups, options, team.size());
+Census count_soups(std::uint64_t soups, const CensusOptions& options, std::int64_t longest_from) {
+    check_census(soups, options);
+    const StopHook shield; // Only `progress` may stop it, so that the counts are kept.
+    const auto threads = static_cast<std::uint64_t>(resolve_threads(options.threads));
+    Team team(static_cast<int>(std::clamp<std::uint64_t>(soups, 1, threads)));
+    Batches batches(soups, options, longest_from, team.size());
     team.run([&](int member) {
         try {
-            detail::count_batches(batches, options, member == 0);
-        } catch (const detail::BatchAbandoned&) {
+            count_batches(batches, options, member == 0);
+        } catch (const BatchAbandoned&) {
             return;
         } catch (...) {
             batches.abandon();
             throw;
         }
     });
-    Census result = batches.sum().to_census();
-    detail::name_objects(result, options.rule);
+    Census result = batches.take_sum();
+    rank_objects(result);
+    name_objects(result, options.rule);
     return result;
 }
 
-} // namespace vivace
+} // namespace vivace::detail
+
+vivace::Census vivace::census(std::uint64_t soups, const CensusOptions& options) {
+    return detail::count_soups(soups, options, 0);
+}

@@ -22,8 +22,8 @@ Counter::Counter(const CensusOptions& options, std::function<void()> poll)
     }
 }
 
-Tally Counter::count(std::uint64_t first, std::uint64_t size, std::int64_t longest_from) {
-    Tally tally(most_samples_, most_longest_);
+Census Counter::count(std::uint64_t first, std::uint64_t size, std::int64_t longest_from) {
+    Census tally = empty_census(most_samples_, most_longest_);
     tally.soups = size;
     std::vector<SoupRun*> running;
     std::vector<std::uint64_t> numbers;
@@ -58,55 +58,57 @@ Tally Counter::count(std::uint64_t first, std::uint64_t size, std::int64_t longe
         }
     }
     for (const std::size_t index : std::exchange(found_, {})) {
-        tally.objects[catalogue_.apgcodes()[index]] = std::exchange(findings_[index], {});
+        CensusAccess::add(tally, Heading::object, catalogue_.apgcodes()[index],
+                          std::exchange(findings_[index], {}));
     }
     time_candidates(longest_from, tally);
     return tally;
 }
 
-void Counter::count_settled(SoupRun& run, std::uint64_t number, Tally& tally) {
+void Counter::count_settled(SoupRun& run, std::uint64_t number, Census& tally) {
     findings_.resize(catalogue_.apgcodes().size());
     for (const Sighting& part : run.ash()) {
         for (const std::size_t index : part.specimen->objects) {
-            if (findings_[index].count == 0) {
+            if (findings_[index].count++ == 0) {
                 found_.push_back(index);
             }
-            count_in(findings_[index], number, most_samples_);
+            add_sample(findings_[index].soups, number, most_samples_);
         }
     }
     if (labels_whole_soups_) {
         for (const std::string& label :
              whole_soup_labels(run, [&] { return soups_.cells(number); })) {
-            count_in(tally.haul_only[label], number, most_samples_);
+            CensusAccess::add(tally, Heading::haul, label, {1, {number}});
         }
     }
 }
 
-void Counter::count_unsettled(const SoupRun& run, std::uint64_t number, Tally& tally) {
-    count_in(tally.unsettled, number, Tally::most_unsettled_listed);
+void Counter::count_unsettled(const SoupRun& run, std::uint64_t number, Census& tally) {
+    ++tally.unsettled;
+    add_sample(tally.unsettled_soups, number, most_unsettled_listed);
     const std::optional<std::string> explosion =
         run.is_busy() ? labeller_.explosion(soups_.cells(number), run.generation()) : std::nullopt;
     const Growth growth = explosion ? Growth{{*explosion}} : labeller_.examine(run.cells());
     for (const std::string& label : growth.labels) {
-        count_in(tally.growth[label], number, most_samples_);
+        CensusAccess::add(tally, Heading::growth, label, {1, {number}});
     }
     for (const Specimen* const specimen : growth.ash) {
         for (const std::size_t index : specimen->objects) {
-            count_in(tally.haul_only[catalogue_.apgcodes()[index]], number, most_samples_);
+            CensusAccess::add(tally, Heading::haul, catalogue_.apgcodes()[index], {1, {number}});
         }
     }
 }
 
-void Counter::time_candidates(std::int64_t longest_from, Tally& tally) {
+void Counter::time_candidates(std::int64_t longest_from, Census& tally) {
     std::ranges::sort(candidates_, std::greater(), &Candidate::proved_at);
     for (const auto& [number, proved_at, ash] : candidates_) {
-        if (proved_at < entry_to_longest(tally.longest, most_longest_)) {
+        if (proved_at < entry_to_longest(tally)) {
             break;
         }
         const std::int64_t settles_at =
             find_settling(runs_.front(), soups_.cells(number), ash, proved_at).cells_from;
         if (settles_at >= longest_from) {
-            tally.add(Census::Lifespan{number, settles_at});
+            add_lifespan(tally, {number, settles_at});
         }
     }
     candidates_.clear();

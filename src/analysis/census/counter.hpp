@@ -22,7 +22,8 @@ public:
     /// `poll` is called often, and may throw to end the work, and with it this object's use.
     Counter(const CensusOptions& options, std::function<void()> poll);
 
-    Tally count(std::uint64_t first, std::uint64_t size, std::int64_t longest_from);
+    /// Its objects are not ranked.
+    Census count(std::uint64_t first, std::uint64_t size, std::int64_t longest_from);
     std::size_t shapes_remembered() const { return catalogue_.size() + labeller_.size(); }
 
 private:
@@ -33,9 +34,9 @@ private:
         Ash ash;
     };
 
-    void count_settled(SoupRun& run, std::uint64_t number, Tally& tally);
-    void count_unsettled(const SoupRun& run, std::uint64_t number, Tally& tally);
-    void time_candidates(std::int64_t longest_from, Tally& tally);
+    void count_settled(SoupRun& run, std::uint64_t number, Census& tally);
+    void count_unsettled(const SoupRun& run, std::uint64_t number, Census& tally);
+    void time_candidates(std::int64_t longest_from, Census& tally);
 
     SoupSeries soups_;
     int most_samples_;
@@ -47,7 +48,7 @@ private:
     GrowthLabeller labeller_{catalogue_};
     std::deque<SoupRun> runs_;
     /// Of this batch, by the catalogue's index, and the indices that are in use.
-    std::vector<Census::Finding> findings_;
+    std::vector<Finding> findings_;
     std::vector<std::size_t> found_;
     std::vector<Candidate> candidates_;
 };

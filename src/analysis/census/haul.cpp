@@ -71,12 +71,14 @@ namespace vivace {
 
 std::string haul(const Census& census, const CensusOptions& options) {
     detail::check_haul_seed(options.seed);
-    const detail::Tally tally(census);
-    detail::Tally::Findings all;
-    for (const auto* const findings : {&tally.objects, &tally.growth, &tally.haul_only}) {
-        detail::add_findings(all, *findings, std::min(census.most_samples, detail::haul_samples));
+    Census all = detail::empty_census(std::min(census.most_samples, detail::haul_samples), 0);
+    for (const detail::Heading heading : detail::all_headings) {
+        for (const auto& [code, finding] : detail::CensusAccess::findings(census, heading)) {
+            detail::CensusAccess::add(all, detail::Heading::haul, code, finding);
+        }
     }
-    std::vector<std::pair<std::string, Census::Finding>> rows(all.rbegin(), all.rend());
+    const auto findings = detail::CensusAccess::findings(all, detail::Heading::haul);
+    std::vector<std::pair<std::string, detail::Finding>> rows(findings.rbegin(), findings.rend());
     std::ranges::stable_sort(rows, std::greater(),
                              [](const auto& row) { return row.second.count; });
 

@@ -1,8 +1,10 @@
-/// A census in the form that is quick to add to.
+/// Adding to a `Census`. Objects are only appended, which takes no time however many it has, and
+/// `rank_objects` then adds up and sorts them.
 #pragma once
 
-#include <algorithm>
+#include <array>
 #include <cstdint>
+#include <initializer_list>
 #include <map>
 #include <string>
 #include <vector>
@@ -11,52 +13,41 @@
 
 namespace vivace::detail {
 
-/// Counts one more, from soup `number`.
-inline void count_in(Census::Finding& finding, std::uint64_t number, std::size_t most_samples) {
-    ++finding.count;
-    std::vector<std::uint64_t>& soups = finding.soups;
-    if (soups.size() < most_samples || number < soups.back()) {
-        const auto place = std::ranges::lower_bound(soups, number);
-        if (place == soups.end() || *place != number) {
-            soups.insert(place, number);
-            soups.resize(std::min(soups.size(), most_samples));
-        }
-    }
-}
+constexpr std::size_t most_unsettled_listed = 10;
 
-struct Tally {
-    using Findings = std::map<std::string, Census::Finding>;
-
-    static constexpr std::size_t most_unsettled_listed = 10;
-
-    Tally(int samples, int longest_lived) : most_samples(samples), most_longest(longest_lived) {}
-    explicit Tally(const Census& census);
-
-    /// Takes time for what `other` holds, however large this one is.
-    void add(const Tally& other);
-    void add(Census::Lifespan lifespan);
-    /// The objects have no names.
-    Census to_census() const;
-
-    int most_samples;
-    int most_longest;
-    std::uint64_t soups = 0;
-    Census::Finding unsettled{};
-    Findings objects{};
-    Findings growth{};
-    Findings haul_only{};
-    std::vector<Census::Lifespan> longest{};
+/// How often something was met, and the lowest numbers of soups that make it.
+struct Finding {
+    std::uint64_t count = 0;
+    std::vector<std::uint64_t> soups{};
 };
 
-/// Adds the counts, and keeps the lowest `most_samples` soups of each.
-void add_findings(Tally::Findings& sum, const Tally::Findings& more, std::size_t most_samples);
+/// Where a census counts something.
+enum class Heading : std::uint8_t { object, growth, haul };
+inline constexpr std::array all_headings = {Heading::object, Heading::growth, Heading::haul};
 
-/// The earliest settling generation that can still enter a list of the `most` longest-lived soups.
-std::int64_t entry_to_longest(const std::vector<Census::Lifespan>& longest, int most);
+struct CensusAccess {
+    /// `finding` has a soup.
+    static void add(Census& census, Heading heading, const std::string& code,
+                    const Finding& finding);
+    static std::map<std::string, Finding> findings(const Census& census, Heading heading);
+};
 
-/// With lists no longer than these.
-Census with_limits(Census census, int most_samples, int most_longest);
+/// Of no soups, with lists of these lengths.
+Census empty_census(int most_samples, int most_longest);
 
+/// Keeps `soups` in order, without repeats, and no longer than `most`.
+void add_sample(std::vector<std::uint64_t>& soups, std::uint64_t number, std::size_t most);
+void add_lifespan(Census& census, Census::Lifespan lifespan);
+/// Takes time for what `more` holds, however large `sum` is, whose lists keep their limits.
+void add_census(Census& sum, const Census& more);
+/// Leaves them without names.
+void rank_objects(Census& census);
 void name_objects(Census& census, const Rule& rule);
+
+/// The earliest settling generation that can still enter its list of the longest-lived soups.
+std::int64_t entry_to_longest(const Census& census);
+
+/// Ranked and named, with lists of these lengths, which are no more than those of the parts.
+Census sum_of(std::initializer_list<const Census*> parts, int most_samples, int most_longest);
 
 } // namespace vivace::detail

@@ -111,7 +111,7 @@ std::string read_census_file(const std::filesystem::path& file) {
     return text;
 }
 
-std::string finding_line(std::string_view key, const Census::Finding& finding) {
+std::string finding_line(std::string_view key, const Finding& finding) {
     std::string line = fmt::format("{} {}", key, finding.count);
     for (const std::uint64_t number : finding.soups) {
         line += fmt::format(" {}", number);
@@ -119,9 +119,8 @@ std::string finding_line(std::string_view key, const Census::Finding& finding) {
     return line + '\n';
 }
 
-/// The word that starts the lines of each sort of finding.
-constexpr std::array<std::pair<std::string_view, Tally::Findings Tally::*>, 3> sorts_of_finding = {
-    {{"object", &Tally::objects}, {"growth", &Tally::growth}, {"haul", &Tally::haul_only}}};
+/// The word that starts the lines of each `Heading`.
+constexpr std::array<std::string_view, 3> heading_words = {"object", "growth", "haul"};
 
 /// The lines that version 2 adds to the head.
 void read_options(CensusReader& reader, CensusOptions& options) {
@@ -171,7 +170,7 @@ void label_growth(SavedCensus& saved) {
 
 std::string format_census(const SavedCensus& saved) {
     const CensusOptions& options = saved.options;
-    const Tally tally(saved.census);
+    const Census& tally = saved.census;
     std::string text = fmt::format("{}2\nrule {}\nseed ", census_magic, options.rule.to_string());
     for (const unsigned char byte : options.seed) {
         text += fmt::format("{:02x}", byte);
@@ -180,12 +179,13 @@ std::string format_census(const SavedCensus& saved) {
                         options.width, options.height, options.density,
                         SoupSymmetry{options.symmetry, options.inflations}.name(), options.first,
                         options.samples, options.longest, tally.soups);
-    text += finding_line("unsettled", tally.unsettled);
+    text += finding_line("unsettled", {tally.unsettled, tally.unsettled_soups});
     for (const auto& [soup, settles_at] : tally.longest) {
         text += fmt::format("longest {} {}\n", soup, settles_at);
     }
-    for (const auto& [key, findings] : sorts_of_finding) {
-        for (const auto& [code, finding] : tally.*findings) {
+    for (const Heading heading : all_headings) {
+        const std::string_view key = heading_words[static_cast<std::size_t>(heading)];
+        for (const auto& [code, finding] : CensusAccess::findings(tally, heading)) {
             text += finding_line(fmt::format("{} {}", key, code), finding);
         }
     }
@@ -203,26 +203,27 @@ SavedCensus parse_census(std::string_view text, std::string_view name) {
     if (!is_version_1) {
         read_options(reader, options);
     }
-    Tally tally(options.samples, options.longest);
+    Census tally = empty_census(options.samples, options.longest);
     tally.soups = reader.number(reader.value_of("soups"));
-    tally.unsettled = {reader.number(reader.value_of("unsettled")), reader.numbers()};
+    tally.unsettled = reader.number(reader.value_of("unsettled"));
+    tally.unsettled_soups = reader.numbers();
     while (!reader.at_end()) {
         const std::string_view key = is_version_1 ? "object" : reader.word();
         if (key == "longest") {
-            tally.add(Census::Lifespan{reader.number(reader.word()),
-                                       static_cast<std::int64_t>(reader.number(reader.word()))});
+            add_lifespan(tally, {reader.number(reader.word()),
+                                 static_cast<std::int64_t>(reader.number(reader.word()))});
             continue;
         }
-        const auto* const sort =
-            std::ranges::find(sorts_of_finding, key, [](const auto& one) { return one.first; });
-        reader.require(sort != sorts_of_finding.end());
-        Census::Finding& finding = (tally.*sort->second)[std::string(reader.word())];
-        finding = {reader.number(reader.word()), reader.numbers()};
+        const auto heading = std::ranges::find(heading_words, key) - heading_words.begin();
+        reader.require(heading < std::ssize(heading_words));
+        const std::string code(reader.word());
+        const Finding finding{reader.number(reader.word()), reader.numbers()};
         reader.require(!finding.soups.empty());
+        CensusAccess::add(tally, static_cast<Heading>(heading), code, finding);
     }
-    SavedCensus saved{options, tally.to_census()};
-    name_objects(saved.census, options.rule);
-    return saved;
+    rank_objects(tally);
+    name_objects(tally, options.rule);
+    return {options, std::move(tally)};
 }
 
 void save_census(const SavedCensus& saved, const std::filesystem::path& file) {

@@ -11,6 +11,7 @@
 #include <vivace/soup.hpp>
 
 #include "analysis/census/fleet.hpp"
+#include "analysis/census/tally.hpp"
 #include "analysis/soup/symmetry.hpp"
 #include "job/checkpoint/census_file.hpp"
 #include "support/cells_of.hpp"
@@ -196,7 +197,7 @@ TEST(CensusFile, ComesBackWholeOrNotAtAll) {
     SavedCensus saved{options, census(4, options)};
     options.rule = "B2/S";
     saved.census += census(1, options);
-    saved.census.haul_only["messless_5h"] = {3, {6, 7}};
+    CensusAccess::add(saved.census, Heading::haul, "messless_5h", {3, {6, 7}});
     const std::string text = format_census(saved);
     const SavedCensus read = parse_census(text, "file");
     const auto fields = [](const CensusOptions& of) {

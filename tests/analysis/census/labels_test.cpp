@@ -5,6 +5,7 @@
 
 #include "analysis/census/growth_labels.hpp"
 #include "analysis/census/settling.hpp"
+#include "analysis/census/tally.hpp"
 #include "support/cells_of.hpp"
 
 namespace vivace::detail {
@@ -37,7 +38,7 @@ TEST(GrowthLabels, ASwitchEngineIsLabelledAndItsAshGoesOnlyToTheHaul) {
     EXPECT_EQ(found.samples.at(block_laying), std::vector<std::uint64_t>{12'529});
     EXPECT_EQ(found.unsettled, 1U);
     EXPECT_TRUE(found.objects.empty());
-    EXPECT_GT(found.haul_only.at("xs4_33").count, 1000U);
+    EXPECT_GT(CensusAccess::findings(found, Heading::haul).at("xs4_33").count, 1000U);
 }
 
 TEST(GrowthLabels, EachSwitchEngineCountsInAnyPhaseWhateverElseOscillates) {
