@@ -42,8 +42,8 @@ struct FindOptions {
 };
 
 /// Where the live cells of `what` occur in `pattern` with every cell beside them dead, in reading
-/// order. All eight orientations count, and all phases if `what` repeats within 1,000 generations
-/// under the rule of `pattern`.
+/// order. All orientations count that the rule allows, and all phases if `what` repeats within
+/// 1,000 generations under the rule of `pattern`.
 std::vector<Match> find_matches(const Pattern& pattern, const Pattern& what,
                                 const FindOptions& options = {});
 /// How many there are, even where they are too many to list.

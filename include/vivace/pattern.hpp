@@ -95,8 +95,8 @@ public:
     /// A copy at (i * dx, j * dy) for every i below `columns` and j below `rows`.
     Pattern tiled(const Integer& columns, const Integer& rows, const Integer& dx,
                   const Integer& dy) const;
-    /// The same pattern for all its places and orientations: one of them, on the unbounded plane,
-    /// with its bounds at (0, 0).
+    /// The same pattern for all its places, and the orientations that leave its rule unchanged: one
+    /// of them, on the unbounded plane, with its bounds at (0, 0).
     Pattern canonical() const;
 
     /// Union, intersection and difference. All but the cells comes from the left side, and so

@@ -310,7 +310,7 @@ class Pattern:
         return wrap(self._value.tiled(*map(_arguments.whole, names, (columns, rows, dx, dy))))
 
     def canonical(self) -> Pattern:
-        """The same pattern for all its places and orientations: one of them, on the plane."""
+        """One pattern, on the plane, for all its places and the orientations of its rule."""
         return wrap(self._value.canonical())
 
     def isdisjoint(self, other: Pattern) -> bool:

@@ -6,7 +6,7 @@
 
 #include <vivace/error.hpp>
 
-#include "pattern/orientation.hpp"
+#include "pattern/turns.hpp"
 #include "pattern/unions.hpp"
 
 namespace vivace {
@@ -80,7 +80,7 @@ Pattern Pattern::canonical() const {
     Pattern result = *this;
     result.set_grid({});
     std::optional<std::tuple<Integer, std::uint64_t>> least;
-    for (const detail::Orientation orientation : detail::all_orientations) {
+    for (const detail::Orientation orientation : detail::orientations_of(rule())) {
         const Cells turned = oriented(PatternAccess::cells(*this), orientation);
         const Rect box = turned.bounds().value_or(Rect{});
         const Cells placed = turned.translated(-box.x, -box.y);

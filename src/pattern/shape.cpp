@@ -43,9 +43,9 @@ Shape anchored(Shape shape) {
     return shifted(std::move(shape), {-first.x, -first.y});
 }
 
-Shape oriented(Shape shape, Orientation orientation) {
+Shape turned(Shape shape, Isometry turn) {
     for (ShapeCell& cell : shape) {
-        const Point image = orientation(cell);
+        const Point image = turn(cell);
         cell.x = image.x;
         cell.y = image.y;
     }
@@ -108,7 +108,7 @@ std::optional<Point> shift_between(const Shape& from, const Shape& to) {
     return matches ? std::optional(shift) : std::nullopt;
 }
 
-std::vector<Shape> clusters(const Shape& shape, std::int64_t reach) {
+std::vector<Shape> clusters(const Shape& shape, std::int64_t reach, bool of_hexagons) {
     Partition partition(shape.size());
     std::uint64_t steps = 0;
     for (std::int64_t rise = 0; rise <= reach; ++rise) {
@@ -117,7 +117,7 @@ std::vector<Shape> clusters(const Shape& shape, std::int64_t reach) {
         for (std::size_t i = 0; i < shape.size(); ++i) {
             check_limits_at(++steps);
             const Point left{shape[i].x - reach, shape[i].y - rise};
-            const Point right{shape[i].x + reach, left.y};
+            const Point right{shape[i].x + reach - (of_hexagons ? rise : 0), left.y};
             while (ReadingOrder()(shape[start], left)) {
                 ++start;
             }

@@ -11,7 +11,7 @@
 
 #include "core/topology.hpp"
 #include "pattern/cells.hpp"
-#include "pattern/orientation.hpp"
+#include "pattern/turns.hpp"
 
 namespace vivace::detail {
 
@@ -48,7 +48,7 @@ Box box_of(const Shape& shape);
 Shape shifted(Shape shape, Point offset);
 /// Shifted so that its first cell is (0, 0).
 Shape anchored(Shape shape);
-Shape oriented(Shape shape, Orientation orientation);
+Shape turned(Shape shape, Isometry turn);
 /// These three go by places, and keep the states of `a`.
 Shape united(const Shape& a, const Shape& b);
 Shape without(const Shape& a, const Shape& b);
@@ -62,8 +62,9 @@ void tidy(Shape& shape);
 /// The shift that turns `from` into `to`, if there is one. Both have cells.
 std::optional<Point> shift_between(const Shape& from, const Shape& to);
 
-/// The groups of cells that are joined by steps of at most `reach` in x and in y.
-std::vector<Shape> clusters(const Shape& shape, std::int64_t reach);
+/// The groups of cells that are joined by steps of at most `reach` in x and in y, and among
+/// hexagons also in x - y.
+std::vector<Shape> clusters(const Shape& shape, std::int64_t reach, bool of_hexagons = false);
 
 /// A place on the plane, from which shapes are measured.
 struct Origin {

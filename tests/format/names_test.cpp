@@ -28,10 +28,10 @@ TEST(Apgcodes, MatchPublishedOnes) {
 TEST(Apgcodes, ShortenGaps) {
     for (const auto& [gap, code] : std::map<int, std::string>{
              {1, "101"}, {2, "1w1"}, {3, "1x1"}, {4, "1y01"}, {39, "1yz1"}, {40, "1yz01"}}) {
-        EXPECT_EQ(detail::encode_apgcode_body({{65, 2}, {66 + gap, 2}}, {65, 2, 201, 10}), code);
+        EXPECT_EQ(detail::encode_apgcode_body({{65, 2}, {66 + gap, 2}}), code);
         EXPECT_EQ(parse("xs2_" + code).bounds(), (Rect{0, 0, gap + 2, 1}));
     }
-    EXPECT_EQ(detail::encode_apgcode_body({}, {}), "0");
+    EXPECT_EQ(detail::encode_apgcode_body({}), "0");
 }
 
 TEST(Builtins, BehaveAsPublished) {

@@ -7,10 +7,12 @@
 
 #include "analysis/census/haul.hpp"
 #include "analysis/census/tally.hpp"
+#include "analysis/objects/orbit.hpp"
 #include "analysis/soup/hashes.hpp"
 #include "analysis/soup/symmetry.hpp"
 #include "core/text/printable.hpp"
 #include "core/text/scan.hpp"
+#include "format/apgcode/apgcode.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -50,6 +52,22 @@ std::string catagolue_symmetry(const CensusOptions& options) {
                        options.density);
 }
 
+/// Catagolue spells out fewer objects than we do, and gives the rest an `ov_` label.
+std::string catagolue_code(const ShapeRule& shape_rule, const std::string& code) {
+    constexpr ApgcodeBounds bounds{.area = 40'000, .length = 1280};
+    // No code as short as this spans so large an area.
+    constexpr std::size_t surely_small = 32;
+    if (!has_apgcode_prefix(code) || code.size() <= surely_small) {
+        return code;
+    }
+    const Shape spelled = list_cells(decode_apgcode(code, 0, shape_rule.rule())).value();
+    if (bounds.allow(spelled, std::string_view(code).substr(code.find('_') + 1))) {
+        return code;
+    }
+    const auto [shape, orbit] = object_of(shape_rule, code);
+    return apgcode_of(shape_rule, shape, orbit, {}, bounds);
+}
+
 void check_haul_seed(std::string_view seed) {
     if (scan::has(seed, ' ') || printable(seed) != seed) {
         throw Error(fmt::format("a haul cannot hold the seed {}; give the `seed` option a text "
@@ -71,10 +89,12 @@ namespace vivace {
 
 std::string haul(const Census& census, const CensusOptions& options) {
     detail::check_haul_seed(options.seed);
+    const detail::ShapeRule shape_rule(options.rule);
     Census all = detail::empty_census(std::min(census.most_samples, detail::haul_samples), 0);
     for (const detail::Heading heading : detail::all_headings) {
         for (const auto& [code, finding] : detail::CensusAccess::findings(census, heading)) {
-            detail::CensusAccess::add(all, detail::Heading::haul, code, finding);
+            detail::CensusAccess::add(all, detail::Heading::haul,
+                                      detail::catagolue_code(shape_rule, code), finding);
         }
     }
     const auto findings = detail::CensusAccess::findings(all, detail::Heading::haul);

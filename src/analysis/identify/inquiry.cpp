@@ -192,9 +192,10 @@ Identity Inquiry::periodic(const Integer& period, const Integer& dx, const Integ
     }
 
     if (pattern_.rule().is_life_like() || work <= most_to_encode) {
-        const std::vector<Orientation> turns = orientations_for(
-            shape_rule(), *shape, std::min<Integer>(period, most_to_encode).to_int64());
-        identity.symmetry = symmetry_of(turns, *shape);
+        const std::vector<Isometry> turns =
+            turns_for(shape_rule(), *shape, std::min<Integer>(period, most_to_encode).to_int64(),
+                      shape_rule().turns());
+        identity.symmetry = symmetry_of(turns, *shape, shape_rule().has_hexagons());
         if (is_within_limit) {
             identity.mod = find_mod(even, *shape, period, turns);
         }
@@ -210,12 +211,13 @@ Identity Inquiry::periodic(const Integer& period, const Integer& dx, const Integ
     return identity;
 }
 
-/// A turn or a mirror is undone by doing it twice or four times.
+/// A turn or a mirror is undone by doing it a few times, which divide the number of turns.
 Integer Inquiry::find_mod(const Pattern& even, const Shape& shape, const Integer& period,
-                          std::span<const Orientation> turns) {
+                          std::span<const Isometry> turns) {
     std::optional<Universe> later;
-    for (const std::int64_t fraction : {4, 2}) {
-        if (period % (fraction * shape_rule().background_period()) == 0) {
+    for (const std::int64_t fraction : {6, 4, 3, 2}) {
+        if (std::ssize(turns) % fraction == 0 &&
+            period % (fraction * shape_rule().background_period()) == 0) {
             if (!later) {
                 later =
                     period > IdentifyOptions().limit && may_leap() ? start_leaping() : start(even);

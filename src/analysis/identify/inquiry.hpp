@@ -82,7 +82,7 @@ private:
     void measure_period(Identity& identity);
     std::string canonical_apgcode(const Identity& identity, const Shape& shape);
     Integer find_mod(const Pattern& even, const Shape& shape, const Integer& period,
-                     std::span<const Orientation> turns);
+                     std::span<const Isometry> turns);
     Ash parts_of(const Shape& shape, const Orbit& orbit);
     std::vector<ObjectCount> count_objects(const Ash& ash);
 

@@ -9,8 +9,8 @@
 namespace vivace::detail {
 namespace {
 
-bool turns_into(const Shape& shape, Orientation orientation, const Shape& other) {
-    return shape.size() == other.size() && shift_between(oriented(shape, orientation), other);
+bool turns_into(const Shape& shape, Isometry turn, const Shape& other) {
+    return shape.size() == other.size() && shift_between(turned(shape, turn), other);
 }
 
 /// The neighbourhoods that a shape shows over its period.
@@ -33,13 +33,14 @@ public:
 
     /// The rule that gives `otherwise` for every neighbourhood not shown.
     Rule completed(bool otherwise) const {
+        const std::vector<Orientation> orientations = orientations_of(shape_rule_.rule());
         RuleTable table;
         for (unsigned neighbourhood = 0; neighbourhood < neighbourhood_count; ++neighbourhood) {
             // B0 decides what the background is, even where it is alive for ever.
             const bool is_fixed =
                 neighbourhood == 0 ||
-                std::ranges::any_of(shape_rule_.symmetries(), [&](Orientation orientation) {
-                    return shown_[oriented(neighbourhood, orientation)];
+                std::ranges::any_of(orientations, [&](Orientation orientation) {
+                    return shown_[turned(neighbourhood, Isometry::of(orientation))];
                 });
             table[neighbourhood] = is_fixed ? shape_rule_.rule().next(neighbourhood) : otherwise;
         }
@@ -51,14 +52,56 @@ private:
     RuleTable shown_;
 };
 
+/// `kept` are all the turns that leave the shape as it is.
+std::string hexagonal_symmetry(std::span<const Isometry> kept, const Shape& shape) {
+    // Every turn is about the mean of the cells.
+    Point sum;
+    for (const Point cell : shape) {
+        sum = {(sum.x + cell.x) % std::ssize(shape), (sum.y + cell.y) % std::ssize(shape)};
+    }
+    const bool is_on_cell = sum == Point{};
+    // An `o` says that no mirror runs along a line of neighbours.
+    const bool is_along_cells = std::ranges::any_of(kept, [](Isometry turn) {
+        return turn.is_mirror() &&
+               std::ranges::any_of(std::array<Point, 3>{{{1, 0}, {0, 1}, {1, 1}}},
+                                   [&](Point line) { return turn(line) == line; });
+    });
+    const bool has_mirror = std::ranges::any_of(kept, &Isometry::is_mirror);
+    switch (kept.size()) {
+    case 1:
+        return "C1";
+    case 2:
+        if (has_mirror) {
+            return is_along_cells ? "D2_x" : "D2_xo";
+        }
+        return is_on_cell ? "C2_1" : "C2_4";
+    case 3:
+        return is_on_cell ? "C3_1" : "C3_3";
+    case 4:
+        return is_on_cell ? "D4_x1" : "D4_x4";
+    case 6:
+        if (has_mirror && is_on_cell) {
+            return is_along_cells ? "D6_1" : "D6_1o";
+        }
+        return has_mirror ? "D6_3" : "C6";
+    default:
+        return "D12";
+    }
+}
+
 } // namespace
 
-std::string symmetry_of(std::span<const Orientation> turns, const Shape& shape) {
-    std::vector<Orientation> kept;
-    std::ranges::copy_if(turns, std::back_inserter(kept), [&](Orientation turn) {
-        return turn == Orientation() || turns_into(shape, turn, shape);
+std::string symmetry_of(std::span<const Isometry> turns, const Shape& shape, bool of_hexagons) {
+    std::vector<Isometry> kept;
+    std::ranges::copy_if(turns, std::back_inserter(kept), [&](Isometry turn) {
+        return turn == Isometry() || turns_into(shape, turn, shape);
     });
-    const auto has = [&](Orientation turn) { return std::ranges::count(kept, turn) != 0; };
+    if (of_hexagons) {
+        return hexagonal_symmetry(kept, shape);
+    }
+    const auto has = [&](Orientation one) {
+        return std::ranges::count(kept, Isometry::of(one)) != 0;
+    };
     const bool mirrors_x = has({.mirrors_x = true});
     const bool mirrors_y = has({.mirrors_y = true});
 
@@ -82,9 +125,9 @@ std::string symmetry_of(std::span<const Orientation> turns, const Shape& shape) 
     }
 }
 
-bool is_image_of(std::span<const Orientation> turns, const Shape& shape, const Shape& later) {
-    return std::ranges::any_of(
-        turns, [&](Orientation orientation) { return turns_into(shape, orientation, later); });
+bool is_image_of(std::span<const Isometry> turns, const Shape& shape, const Shape& later) {
+    return std::ranges::any_of(turns,
+                               [&](Isometry turn) { return turns_into(shape, turn, later); });
 }
 
 void trace_period(const ShapeRule& shape_rule, Shape shape, const Orbit& orbit,

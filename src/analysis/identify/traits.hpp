@@ -18,10 +18,10 @@
 namespace vivace::detail {
 
 /// Catagolue's name for those of `turns` that leave the shape as it is.
-std::string symmetry_of(std::span<const Orientation> turns, const Shape& shape);
+std::string symmetry_of(std::span<const Isometry> turns, const Shape& shape, bool of_hexagons);
 
 /// Whether one of `turns` and a shift make `later` of `shape`.
-bool is_image_of(std::span<const Orientation> turns, const Shape& shape, const Shape& later);
+bool is_image_of(std::span<const Isometry> turns, const Shape& shape, const Shape& later);
 
 /// Sets `volatility`, and for a Life-like rule `min_rule` and `max_rule`.
 void trace_period(const ShapeRule& shape_rule, Shape shape, const Orbit& orbit, Identity& identity);

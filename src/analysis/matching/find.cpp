@@ -16,7 +16,7 @@
 #include "core/system/memory.hpp"
 #include "core/text/commas.hpp"
 #include "engine/recurrence/milestone.hpp"
-#include "pattern/orientation.hpp"
+#include "pattern/turns.hpp"
 #include "pattern/unions.hpp"
 
 namespace vivace {
@@ -95,13 +95,16 @@ public:
         }
         const Cells searched = as_trees(unrolled(reach + 1));
 
+        // In any other orientation, the same cells are another object.
+        const std::vector<detail::Orientation> allowed = detail::orientations_of(source_.rule());
         std::vector<Form> forms;
         std::set<std::uint64_t> seen;
         for (std::int64_t phase = 0; phase < std::ssize(phases); ++phase) {
             for (std::size_t turn = 0; turn < turns.size(); ++turn) {
                 report((phase * 8) + turn, phases.size() * 8);
                 const Cells cells = oriented(phases[phase], turns[turn]);
-                if (!is_in_step(what, phase) || !seen.insert(at_origin(cells).digest()).second) {
+                if (!is_in_step(what, phase) || std::ranges::count(allowed, turns[turn]) == 0 ||
+                    !seen.insert(at_origin(cells).digest()).second) {
                     continue;
                 }
                 const Cells places =

@@ -4,6 +4,12 @@
 #include <bit>
 #include <limits>
 
+#include <fmt/core.h>
+
+#include <vivace/error.hpp>
+
+#include "core/text/printable.hpp"
+#include "core/text/scan.hpp"
 #include "format/apgcode/apgcode.hpp"
 
 namespace vivace::detail {
@@ -15,27 +21,6 @@ std::string apgcode_class(const Integer& population, const Integer& period, bool
         return 'q' + period.to_string();
     }
     return period == 1 ? 's' + population.to_string() : 'p' + period.to_string();
-}
-
-/// As Catagolue spells states: a code for each of their bits, joined by `_`.
-std::string encode_states(const Rule& rule, const Shape& shape, Orientation orientation) {
-    const Box box = box_of(shape);
-    if (rule.states() == 2) {
-        return encode_apgcode_body(shape, box, orientation);
-    }
-    std::vector<Shape> planes;
-    for (const ShapeCell& cell : shape) {
-        const auto bits = static_cast<unsigned>(apgcode_value(rule, cell.state));
-        planes.resize(std::max<std::size_t>(planes.size(), std::bit_width(bits)));
-        for (unsigned rest = bits; rest != 0; rest &= rest - 1) {
-            planes[std::countr_zero(rest)].push_back(cell);
-        }
-    }
-    std::string code;
-    for (const Shape& plane : planes) {
-        code += (code.empty() ? "" : "_") + encode_apgcode_body(plane, box, orientation);
-    }
-    return code;
 }
 
 } // namespace
@@ -102,51 +87,72 @@ Track track_of(const ShapeRule& shape_rule, Shape shape, const Orbit& orbit) {
     return track;
 }
 
-std::vector<Orientation> orientations_for(const ShapeRule& shape_rule, const Shape& shape,
-                                          std::int64_t period) {
+std::vector<Isometry> turns_for(const ShapeRule& shape_rule, const Shape& shape,
+                                std::int64_t period, std::vector<Isometry> turns) {
     if (shape_rule.rule().is_life_like()) {
-        return shape_rule.symmetries();
+        return turns;
     }
-    std::vector<Orientation> orientations(all_orientations.begin(), all_orientations.end());
     Shape phase = shape;
     for (std::int64_t generation = 0; generation < period; ++generation) {
         Shape next = shape_rule.next(phase, generation);
-        std::erase_if(orientations, [&](Orientation turn) {
-            return shape_rule.next(oriented(phase, turn), generation) != oriented(next, turn);
+        std::erase_if(turns, [&](Isometry turn) {
+            return turn != Isometry() &&
+                   shape_rule.next(turned(phase, turn), generation) != turned(next, turn);
         });
         phase = std::move(next);
     }
-    return orientations;
+    return turns;
 }
 
-std::string apgcode_of(const ShapeRule& shape_rule, Shape shape, const Orbit& orbit) {
+std::string apgcode_of(const ShapeRule& shape_rule, Shape shape, const Orbit& orbit,
+                       std::vector<Isometry> turns, ApgcodeBounds bounds) {
     constexpr std::int64_t widest = 1 << 14;
     constexpr std::int64_t most_work = 1 << 23;
 
     const std::int64_t population = std::ssize(shape);
-    std::vector<Orientation> orientations;
     std::string best;
-    for (std::int64_t phase = 0; phase < orbit.period; phase += shape_rule.background_period()) {
+    for (std::int64_t generation = 0; generation < orbit.period; ++generation) {
         const Box box = box_of(shape);
-        if (box.longer_side() > widest ||
-            static_cast<std::int64_t>(shape.size()) + (box.width() * box.height() / word_bits) >
-                most_work / orbit.period) {
+        const bool is_spelled = generation % shape_rule.background_period() == 0;
+        if (is_spelled && (box.longer_side() > widest ||
+                           std::ssize(shape) + (box.width() * box.height() / word_bits) >
+                               most_work / orbit.period)) {
             return oversized_label(population, orbit.period, orbit.moves());
         }
-        if (phase == 0) {
-            orientations = orientations_for(shape_rule, shape, orbit.period);
+        if (turns.empty()) {
+            turns = turns_for(shape_rule, shape, orbit.period, shape_rule.turns());
         }
-        for (const Orientation orientation : orientations) {
+        for (std::size_t i = 0; is_spelled && i < turns.size(); ++i) {
             shape_rule.poll();
-            std::string body = encode_states(shape_rule.rule(), shape, orientation);
-            if (best.empty() || body.size() < best.size() ||
-                (body.size() == best.size() && body < best)) {
+            std::string body = encode_apgcode_body(shape, turns[i], shape_rule.rule());
+            const bool is_less = best.empty() || body.size() < best.size() ||
+                                 (body.size() == best.size() && body < best);
+            if (is_less && bounds.allow(shape, body)) {
                 best = std::move(body);
             }
         }
-        shape = shape_rule.advanced(std::move(shape), shape_rule.background_period());
+        shape = shape_rule.next(shape, generation);
     }
-    return 'x' + apgcode_class(population, orbit.period, orbit.moves()) + '_' + best;
+    return best.empty() ? oversized_label(population, orbit.period, orbit.moves())
+                        : 'x' + apgcode_class(population, orbit.period, orbit.moves()) + '_' + best;
+}
+
+std::pair<Shape, Orbit> object_of(const ShapeRule& shape_rule, std::string_view apgcode) {
+    constexpr std::size_t room_to_swell = 1 << 16;
+
+    Shape shape = list_cells(decode_apgcode(apgcode, 0, shape_rule.rule())).value_or(Shape());
+    const std::int64_t period =
+        apgcode.starts_with("xs")
+            ? 1
+            : scan::to_int64(apgcode.substr(2, apgcode.find('_') - 2)).value_or(0);
+    const std::optional<Orbit> orbit =
+        shape.empty() ? std::nullopt
+                      : find_orbit(shape_rule, shape, period, (16 * shape.size()) + room_to_swell);
+    if (!orbit) {
+        throw Error(fmt::format("{} is no object of the rule {}", quoted_excerpt(apgcode),
+                                shape_rule.rule().to_string()));
+    }
+    return {std::move(shape), *orbit};
 }
 
 std::string oversized_label(const Integer& population, const Integer& period, bool moves) {

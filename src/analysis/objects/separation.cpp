@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <optional>
 
-#include "pattern/partition.hpp"
-
+#include "core/rule/notation.hpp"
 #include "core/system/limits.hpp"
+#include "pattern/partition.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -84,7 +84,10 @@ private:
         std::uint64_t steps = 0;
         std::vector<Share> neighbours;
         std::array<std::size_t, 3> cursors{};
-        for_each_neighbourhood(phase, [&](Point place, unsigned neighbourhood) {
+        const unsigned touching =
+            centre_bit | (shape_rule.has_hexagons() ? compass::hexagonal : compass::moore);
+        for_each_neighbourhood(phase, [&](Point place, unsigned around) {
+            const unsigned neighbourhood = around & touching;
             if (!table[neighbourhood] && (neighbourhood & centre_bit) == 0 &&
                 !part_gives_birth(table, neighbourhood)) {
                 return;
@@ -100,8 +103,9 @@ private:
                 std::size_t cell = start + cursor;
                 for (std::int64_t dx = -1; dx <= 1; ++dx) {
                     if ((neighbourhood & neighbour_bit(dx, dy)) != 0) {
-                        neighbours.push_back({cell++, neighbour_bit(dx, dy)});
+                        neighbours.push_back({cell, neighbour_bit(dx, dy)});
                     }
+                    cell += (around & neighbour_bit(dx, dy)) != 0 ? 1 : 0;
                 }
             }
             const std::size_t first = neighbours.front().owner;
@@ -210,7 +214,8 @@ bool run_apart(const ShapeRule& shape_rule, const Shape& a, const Shape& b, cons
 
 std::vector<Shape> separate_by_trial(const ShapeRule& shape_rule, Shape rest, const Orbit& orbit) {
     const std::vector<Shape> islands =
-        clusters(envelope_of(shape_rule, rest, orbit.period), shape_rule.rule().range());
+        clusters(envelope_of(shape_rule, rest, orbit.period), shape_rule.rule().range(),
+                 shape_rule.has_hexagons());
     if (std::ssize(rest) * orbit.period > most_cells_to_separate / std::ssize(islands)) {
         return {rest};
     }

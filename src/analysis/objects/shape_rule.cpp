@@ -14,15 +14,6 @@
 namespace vivace::detail {
 namespace {
 
-bool is_symmetric(const Rule& rule, Orientation orientation) {
-    for (unsigned neighbourhood = 0; neighbourhood < neighbourhood_count; ++neighbourhood) {
-        if (rule.next(oriented(neighbourhood, orientation)) != rule.next(neighbourhood)) {
-            return false;
-        }
-    }
-    return true;
-}
-
 void check_uniform(const Rule& rule) {
     const auto* const range = form_of<RangeRule>(rule);
     const bool is_triangular = range != nullptr && range->triangular;
@@ -103,32 +94,17 @@ Shape next_states(const CellKernel& kernel, const Shape& shape, bool odd_generat
 
 } // namespace
 
-unsigned oriented(unsigned neighbourhood, Orientation orientation) {
-    unsigned turned = 0;
-    for (std::int64_t i = 0; i < 9; ++i) {
-        const Point from{(i % 3) - 1, (i / 3) - 1};
-        const Point to = orientation(from);
-        if ((neighbourhood & neighbour_bit(from.x, from.y)) != 0) {
-            turned |= neighbour_bit(to.x, to.y);
-        }
-    }
-    return turned;
-}
-
 ShapeRule::ShapeRule(const Rule& rule)
     : rule_(rule), background_period_(alternates(rule) ? 2 : 1),
-      reach_(interaction_reach * rule.range()) {
+      reach_(interaction_reach * rule.range()), has_hexagons_(is_hexagonal(rule)),
+      turns_(turns_of_cells(rule)) {
     if (!rule.is_life_like()) {
         check_uniform(rule);
         kernel_ = std::make_shared<CellKernel>(rule);
         return;
     }
     transitions_ = {TwoStateRule(rule).transition(false), TwoStateRule(rule).transition(true)};
-    for (const Orientation orientation : all_orientations) {
-        if (is_symmetric(rule, orientation)) {
-            symmetries_.push_back(orientation);
-        }
-    }
+    std::erase_if(turns_, [&](Isometry turn) { return !is_symmetric(rule, turn); });
 }
 
 void ShapeRule::check_room(std::size_t cells) const {

@@ -21,13 +21,6 @@ namespace vivace::detail {
 /// With the copies and indexes that an analysis makes.
 constexpr std::uint64_t bytes_per_analysed_cell = 200;
 
-/// The bit of a neighbourhood for the neighbour at (dx, dy).
-constexpr unsigned neighbour_bit(std::int64_t dx, std::int64_t dy) {
-    return 1U << (4 - dx - (3 * dy));
-}
-
-unsigned oriented(unsigned neighbourhood, Orientation orientation);
-
 /// Calls `visit(cell, neighbourhood)`, in reading order, for each cell in or next to `shape`.
 template <class Visit>
 void for_each_neighbourhood(const Shape& shape, const Visit& visit) {
@@ -79,10 +72,10 @@ public:
     std::int64_t background_period() const { return background_period_; }
     /// Cells farther apart than this, in x or in y, share no neighbour.
     std::int64_t reach() const { return reach_; }
-    // These two are for Life-like rules.
-
-    /// The orientations that leave the rule as it is.
-    const std::vector<Orientation>& symmetries() const { return symmetries_; }
+    bool has_hexagons() const { return has_hexagons_; }
+    /// The turns that leave a Life-like rule as it is; for any other, all those of its cells.
+    const std::vector<Isometry>& turns() const { return turns_; }
+    /// For a Life-like rule.
     const Transition& transition(std::int64_t generation) const {
         return transitions_[generation & 1];
     }
@@ -112,7 +105,8 @@ private:
     /// Null for a Life-like rule.
     std::shared_ptr<const CellKernel> kernel_;
     std::array<Transition, 2> transitions_;
-    std::vector<Orientation> symmetries_;
+    bool has_hexagons_;
+    std::vector<Isometry> turns_;
     std::function<void()> poll_;
     std::uint64_t memory_ = 0;
 };

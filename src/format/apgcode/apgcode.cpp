@@ -1,6 +1,7 @@
 #include "format/apgcode/apgcode.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 #include <vector>
 
@@ -35,6 +36,44 @@ void append_gap(std::string& code, std::int64_t columns) {
     }
 }
 
+/// 0 unless the rule's states count down to death.
+int top_dying_state(const Rule& rule) {
+    const bool counts_down = rule.family() == Rule::Family::generations ||
+                             rule.family() == Rule::Family::larger_than_life;
+    return counts_down ? rule.states() - 1 : 0;
+}
+
+/// With more states there is a code for each bit of this value.
+int apgcode_value(int top_state, int state) {
+    return top_state != 0 && state > 1 ? (4 * (top_state - state)) + 2 : state;
+}
+
+constexpr unsigned band_shift = 32;
+
+/// A key has a cell's band, from `band_shift` on, then its column, then its bit in that column.
+std::string spell_plane(std::vector<std::uint64_t>& keys) {
+    std::ranges::sort(keys);
+
+    std::string code;
+    std::uint64_t band = 0;
+    std::int64_t next_x = 0;
+    for (auto key = keys.begin(); key != keys.end();) {
+        for (; band < *key >> band_shift; ++band) {
+            code += 'z';
+            next_x = 0;
+        }
+        const std::int64_t x = static_cast<std::uint32_t>(*key) >> band_rows;
+        append_gap(code, x - std::exchange(next_x, x + 1));
+        const std::uint64_t column = *key >> band_rows;
+        std::size_t digit = 0;
+        for (; key != keys.end() && *key >> band_rows == column; ++key) {
+            digit |= *key & low_bits(band_rows);
+        }
+        code += apgcode_digits[digit];
+    }
+    return keys.empty() ? "0" : code;
+}
+
 /// Census labels for things that have no apgcode, such as `yl144_1_16_...` or `ov_s320`.
 bool is_census_label(std::string_view word) {
     return word.starts_with("ov_") || word.starts_with("zz_") || word == "PATHOLOGICAL" ||
@@ -47,12 +86,6 @@ bool has_apgcode_prefix(std::string_view text) {
     return (scan::take_prefix(text, "xs") || scan::take_prefix(text, "xp") ||
             scan::take_prefix(text, "xq")) &&
            !scan::take_while(text, scan::digit).empty() && text.starts_with('_');
-}
-
-int apgcode_value(const Rule& rule, int state) {
-    const bool counts_down = rule.family() == Rule::Family::generations ||
-                             rule.family() == Rule::Family::larger_than_life;
-    return counts_down && state > 1 ? (4 * (rule.states() - 1 - state)) + 2 : state;
 }
 
 Cells decode_apgcode(std::string_view code, std::uint64_t memory, const Rule& rule) {
@@ -109,7 +142,9 @@ Cells decode_apgcode(std::string_view code, std::uint64_t memory, const Rule& ru
     const Cells spelled = Cells::from_planes(std::move(planes));
     Cells cells = spelled.has_states() ? Cells() : spelled;
     for (int state = 1; spelled.has_states() && state < rule.states(); ++state) {
-        cells = cells | with_state(cells_in_state(spelled, apgcode_value(rule, state)), state);
+        cells =
+            cells |
+            with_state(cells_in_state(spelled, apgcode_value(top_dying_state(rule), state)), state);
     }
     if (cells.population() != spelled.population()) {
         throw refuse("it has a state that the rule lacks; give its own with the `rule` option");
@@ -123,40 +158,27 @@ Cells decode_apgcode(std::string_view code, std::uint64_t memory, const Rule& ru
     return box ? cells.translated(-box->x, -box->y) : cells;
 }
 
-std::string encode_apgcode_body(const Shape& shape, const Box& box, Orientation orientation) {
-    if (shape.empty()) {
-        return "0";
+std::string encode_apgcode_body(const Shape& shape, Isometry turn, const Rule& rule) {
+    Point corner = shape.empty() ? Point{} : turn(shape.front());
+    for (const Point cell : shape) {
+        corner = {std::min(corner.x, turn(cell).x), std::min(corner.y, turn(cell).y)};
     }
-    const Point a = orientation(box.corner());
-    const Point b = orientation({box.right - 1, box.bottom - 1});
-    const Point corner{std::min(a.x, b.x), std::min(a.y, b.y)};
-
-    // For each cell: its band, its column and its bit in that column.
-    constexpr unsigned band_shift = 32;
-    std::vector<std::uint64_t> keys(shape.size());
-    std::ranges::transform(shape, keys.begin(), [&](Point cell) {
-        const auto x = static_cast<std::uint64_t>(orientation(cell).x - corner.x);
-        const auto y = static_cast<std::uint64_t>(orientation(cell).y - corner.y);
-        return ((y / band_rows) << band_shift) | (x << band_rows) | (1U << (y % band_rows));
-    });
-    std::ranges::sort(keys);
-
+    std::vector<std::vector<std::uint64_t>> planes(1);
+    planes[0].reserve(shape.size());
+    const int top_state = top_dying_state(rule);
+    for (const ShapeCell& cell : shape) {
+        const Point place = turn(cell) - corner;
+        const auto x = static_cast<std::uint64_t>(place.x);
+        const auto y = static_cast<std::uint64_t>(place.y);
+        for (unsigned bits = apgcode_value(top_state, cell.state); bits != 0; bits &= bits - 1) {
+            planes.resize(std::max<std::size_t>(planes.size(), std::bit_width(bits)));
+            planes[std::countr_zero(bits)].push_back(((y / band_rows) << band_shift) |
+                                                     (x << band_rows) | (1U << (y % band_rows)));
+        }
+    }
     std::string code;
-    std::uint64_t band = 0;
-    std::int64_t next_x = 0;
-    for (auto key = keys.begin(); key != keys.end();) {
-        for (; band < *key >> band_shift; ++band) {
-            code += 'z';
-            next_x = 0;
-        }
-        const std::int64_t x = static_cast<std::uint32_t>(*key) >> band_rows;
-        append_gap(code, x - std::exchange(next_x, x + 1));
-        const std::uint64_t column = *key >> band_rows;
-        std::size_t digit = 0;
-        for (; key != keys.end() && *key >> band_rows == column; ++key) {
-            digit |= *key & low_bits(band_rows);
-        }
-        code += apgcode_digits[digit];
+    for (std::vector<std::uint64_t>& keys : planes) {
+        code += (code.empty() ? "" : "_") + spell_plane(keys);
     }
     return code;
 }

@@ -16,15 +16,12 @@ namespace vivace::detail {
 /// Whether `text` starts as an apgcode does: `xs`, `xp` or `xq`, a number and `_`.
 bool has_apgcode_prefix(std::string_view text);
 
-/// With more states there is a code for each bit of this value, joined by `_`.
-int apgcode_value(const Rule& rule, int state);
-
 /// The cells of a whole apgcode, with the corner of their box at (0, 0). Throws `Error` on a bad
 /// code, and `MemoryError` if they need more than `memory` bytes (0 for the default).
 Cells decode_apgcode(std::string_view code, std::uint64_t memory = 0, const Rule& rule = {});
 
-/// The part after the `_`: `33` for a block, `0` for no cells. It is measured from the corner
-/// of `box`, which holds the shape and has sides below 2^27.
-std::string encode_apgcode_body(const Shape& shape, const Box& box, Orientation orientation = {});
+/// The part after the first `_`: `33` for a block, `0` for no cells. With more states there is a
+/// code for each of their bits, joined by `_`. The shape has sides below 2^26.
+std::string encode_apgcode_body(const Shape& shape, Isometry turn = {}, const Rule& rule = {});
 
 } // namespace vivace::detail

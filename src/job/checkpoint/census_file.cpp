@@ -12,8 +12,10 @@
 
 #include "analysis/census/census.hpp"
 #include "analysis/census/tally.hpp"
+#include "analysis/objects/catalogue.hpp"
 #include "analysis/soup/symmetry.hpp"
 #include "core/text/printable.hpp"
+#include "format/apgcode/apgcode.hpp"
 #include "format/bytes/gzip.hpp"
 #include "job/checkpoint/checkpoint.hpp"
 #include "job/options/values.hpp"
@@ -166,6 +168,33 @@ void label_growth(SavedCensus& saved) {
     }
 }
 
+/// Earlier files told the objects of a hexagonal rule apart, and spelled them, as if their cells
+/// were squares. Doing both anew leaves a later file as it is.
+void respell_as_hexagons(SavedCensus& saved) {
+    const Census& old = saved.census;
+    Census fresh = empty_census(old.most_samples, old.most_longest);
+    fresh.soups = old.soups;
+    fresh.unsettled = old.unsettled;
+    fresh.unsettled_soups = old.unsettled_soups;
+    fresh.longest = old.longest;
+    Catalogue catalogue(saved.options.rule);
+    for (const Heading heading : all_headings) {
+        for (const auto& [code, finding] : CensusAccess::findings(old, heading)) {
+            if (!has_apgcode_prefix(code)) {
+                CensusAccess::add(fresh, heading, code, finding);
+                continue;
+            }
+            const Shape shape = anchored(object_of(catalogue.shape_rule(), code).first);
+            for (const std::size_t object : catalogue.periodic(shape).objects) {
+                CensusAccess::add(fresh, heading, catalogue.apgcodes()[object], finding);
+            }
+        }
+    }
+    rank_objects(fresh);
+    name_objects(fresh, saved.options.rule);
+    saved.census = std::move(fresh);
+}
+
 } // namespace
 
 std::string format_census(const SavedCensus& saved) {
@@ -259,6 +288,9 @@ std::optional<SavedCensus> resume_census(const std::filesystem::path& checkpoint
         throw Error(fmt::format("{}: the checkpoint already counts {} soups; ask for at least "
                                 "that many, or name another file",
                                 name, saved.census.soups));
+    }
+    if (is_hexagonal(found.rule)) {
+        respell_as_hexagons(saved);
     }
     if (saved.census.growth.empty()) {
         label_growth(saved);

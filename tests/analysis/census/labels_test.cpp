@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include <vivace/census.hpp>
+#include <vivace/identify.hpp>
 #include <vivace/io.hpp>
 
 #include "analysis/census/growth_labels.hpp"
@@ -57,6 +58,32 @@ TEST(GrowthLabels, OtherGrowthGoesByItsSlope) {
               Labels{"zz_REPLICATOR"});
     EXPECT_EQ(census(1, {.rule = "B2/S"}).growth.begin()->first, "zz_QUADRATIC");
     EXPECT_EQ(growth_of(parse("diehard")), Labels{"PATHOLOGICAL"});
+}
+
+TEST(Haul, LabelsWhatCatagolueDoesNotSpellOut) {
+    const Rule frozen("B/S012345678");
+    const auto in_haul = [&](Pattern still) {
+        still.set_rule(frozen);
+        const std::string code = identify(still).apgcode;
+        Census one;
+        CensusAccess::add(one, Heading::object, code, {1, {0}});
+        const std::string text = haul(one, {.seed = "s", .rule = frozen});
+        const std::size_t start = text.find("TABLE\n") + 6;
+        const std::string row = text.substr(start, text.find(' ', start) - start);
+        return row == code ? code.substr(0, code.find('_')) : row;
+    };
+    const auto diagonal = [](int length) {
+        Pattern line;
+        for (int i = 0; i < length; ++i) {
+            line.set(i, i);
+        }
+        return line;
+    };
+    EXPECT_EQ(in_haul(diagonal(198)), "xs198");
+    EXPECT_EQ(in_haul(diagonal(199)), "ov_s199");
+    // Sixteen bands, and the `z`s between them.
+    EXPECT_EQ(in_haul(parse("o!").tiled(79, 80, 1, 1)), "xs6320");
+    EXPECT_EQ(in_haul(parse("o!").tiled(80, 80, 1, 1)), "ov_s6400");
 }
 
 TEST(WholeSoupLabels, FollowTheAgeAndTheFinalPopulation) {

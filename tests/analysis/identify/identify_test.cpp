@@ -35,8 +35,9 @@ TEST(Identify, TurnsAnObjectOnlyAsItsRuleAllows) {
     // NW and SE are neighbours on the hexagonal grid, but NE and SW are not.
     const Identity pair = identify(sketch({"O.", ".O"}, "B/S01H"));
     const Identity apart = identify(sketch({".O", "O."}, "B/S01H"));
-    EXPECT_EQ(pair.apgcode, "xs2_12");
-    EXPECT_EQ(apart.apgcode, "xs2_21");
+    EXPECT_EQ(pair.apgcode, "xs2_3");
+    EXPECT_EQ(apart.apgcode, "xs2_14");
+    EXPECT_EQ(apart.objects, (std::vector<ObjectCount>{{"xs1_1", "", 2}}));
 }
 
 TEST(Identify, CountsFromThePatternsOwnGeneration) {

@@ -33,7 +33,8 @@ Rule with_flipped(const Rule& rule, unsigned neighbourhood,
         table[index] = rule.next(index);
     }
     for (const detail::Orientation turn : turns) {
-        table[detail::oriented(neighbourhood, turn)] = !rule.next(neighbourhood);
+        table[detail::turned(neighbourhood, detail::Isometry::of(turn))] =
+            !rule.next(neighbourhood);
     }
     return detail::write_map(table, detail::compass::moore);
 }
@@ -47,14 +48,14 @@ int check_range_of_rules(const Pattern& pattern) {
     EXPECT_TRUE(runs_alike(pattern, least, *identity.period));
     EXPECT_TRUE(runs_alike(pattern, most, *identity.period));
 
-    const std::vector<detail::Orientation> turns = detail::ShapeRule(pattern.rule()).symmetries();
+    const std::vector<detail::Orientation> turns = detail::orientations_of(pattern.rule());
     int outside = 0;
     // Changing B0, or S8 beside it, changes what the stored cells mean.
     for (unsigned index = 1; index < (pattern.rule().has_b0() ? 511U : 512U); ++index) {
         EXPECT_LE(least.next(index), pattern.rule().next(index));
         EXPECT_GE(most.next(index), pattern.rule().next(index));
         const bool is_first_image = std::ranges::all_of(turns, [&](detail::Orientation turn) {
-            return detail::oriented(index, turn) >= index;
+            return detail::turned(index, detail::Isometry::of(turn)) >= index;
         });
         if (is_first_image && least.next(index) == most.next(index)) {
             const Rule beyond = with_flipped(least.next(index) ? least : most, index, turns);
@@ -101,6 +102,59 @@ TEST(Traits, ModAndVolatility) {
     EXPECT_EQ(traits("xp14_j9d0d9j").first, 7);
     EXPECT_EQ(traits("xp4_gg0g88bbgz11078c9a7066zy033").first, 1);
     EXPECT_EQ(traits("lwss"), Traits(2, -100));
+}
+
+/// A sixth of a turn of hexagons, as Catagolue makes it.
+Pattern turned_by_a_sixth(const Pattern& pattern) {
+    Pattern turned;
+    turned.set_rule(pattern.rule());
+    for (const auto& [x, y] : pattern.cells()) {
+        turned.set_state(x - y, x, pattern.state(x, y));
+    }
+    return turned;
+}
+
+TEST(Traits, AreTheSameInEveryTurnOfHexagons) {
+    test::Random random(15);
+    const auto traits = [](const Identity& identity) {
+        return std::tuple(identity.apgcode, identity.objects, identity.mod, identity.symmetry);
+    };
+    for (const char* const rule : {"B2/S34H", "B/S123H", "0123/3/3H"}) {
+        int checked = 0;
+        for (int trial = 0; trial < 100 && checked < 8; ++trial) {
+            Pattern ash =
+                test::advanced(test::pattern_of(test::random_matrix(random, 5, 5), rule), 20, {});
+            const Identity first = identify(ash, {.limit = 12});
+            checked += first.apgcode.empty() ? 0 : 1;
+            for (int turn = 1; turn < 6 && !first.apgcode.empty(); ++turn) {
+                ash = turned_by_a_sixth(ash);
+                EXPECT_EQ(traits(identify(ash)), traits(first)) << rule << ' ' << trial;
+            }
+        }
+        EXPECT_EQ(checked, 8) << rule;
+    }
+}
+
+TEST(Traits, EverySymmetryOfHexagons) {
+    for (const auto& [rle, symmetry] :
+         std::vector<std::pair<const char*, const char*>>{{"4o$o!", "C1"},
+                                                          {"b2o$bo$2o!", "C2_1"},
+                                                          {"o2$bo$3bo$2bo2bo$bo!", "C3_1"},
+                                                          {"bo$4bo$o2$6bo$2bo$5bo!", "C6"},
+                                                          {"3o$2b3o!", "C2_4"},
+                                                          {"2o$o!", "D2_x"},
+                                                          {"2o$2bo!", "D2_x"},
+                                                          {"3o$b2o!", "D2_xo"},
+                                                          {"3o!", "D4_x1"},
+                                                          {"2o!", "D4_x4"},
+                                                          {"2o$bo!", "D6_3"},
+                                                          {"o$b2o$bo!", "D6_1"},
+                                                          {"4o$b3o$2b2o$3bo!", "D6_1o"},
+                                                          {"o!", "D12"}}) {
+        Pattern pattern = parse(rle);
+        pattern.set_rule("B6/S0123456H");
+        EXPECT_EQ(identify(pattern).symmetry, symmetry) << rle;
+    }
 }
 
 TEST(Traits, EverySymmetry) {

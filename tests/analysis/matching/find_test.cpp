@@ -31,6 +31,15 @@ Pattern carried_to(const Match& match, const Pattern& what, const Pattern& patte
         .translated(match.bounds.x - box.x, match.bounds.y - box.y);
 }
 
+TEST(Find, TurnsOnlyAsTheRuleAllows) {
+    // Among hexagons the first two cells are neighbours, and the second two are not.
+    const Pattern pair = parse("x = 2, y = 2, rule = B/S01H\no$bo!");
+    const Pattern apart = pair.flipped_x();
+    EXPECT_EQ(count_matches(pair | apart.translated(9, 0), pair), 1);
+    EXPECT_NE(pair.canonical(), apart.canonical());
+    EXPECT_EQ(pair.canonical(), pair.rotated(2).canonical());
+}
+
 TEST(Find, FindsAndReplacesExactlyWhatWasPlanted) {
     Random random(1);
     // The last spans several stencils, one of them with dead cells only.

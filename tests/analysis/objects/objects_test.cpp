@@ -44,8 +44,15 @@ TEST(ShapeRule, AgreesWithTheReferenceEngine) {
 }
 
 TEST(ShapeRule, KnowsTheRulesSymmetries) {
-    EXPECT_EQ(ShapeRule("B2-a/S12").symmetries().size(), 8U);
-    EXPECT_EQ(ShapeRule("B2/S34H").symmetries().size(), 4U);
+    EXPECT_EQ(ShapeRule("B2-a/S12").turns().size(), 8U);
+    EXPECT_EQ(ShapeRule("B2/S34H").turns().size(), 12U);
+    for (const char* const rule :
+         {"34/2/3H", "B2/S34HHistory", "B2/S34HSuper", "R2,C2,S3-5,B4,NH"}) {
+        EXPECT_TRUE(is_hexagonal(rule)) << rule;
+    }
+    for (const char* const rule : {"B3/S23", "B2/S3V", "B/S", "WireWorld", "R2,C2,S3-5,B4,NN"}) {
+        EXPECT_FALSE(is_hexagonal(rule)) << rule;
+    }
 }
 
 TEST(Separation, SplitsWhatMerelyLiesClose) {
@@ -94,7 +101,7 @@ TEST(Separation, GivesPartsThatRunAloneAsTheyDoTogether) {
 TEST(Ash, WaitsForShipsThatWillCollide) {
     const Shape glider = drawn({".O.", "..O", "OOO"});
     const Shape block = drawn({"OO", "OO"});
-    const Shape oncoming = oriented(glider, {.mirrors_x = true});
+    const Shape oncoming = turned(glider, {.across = {-1, 0}});
     Catalogue catalogue{Rule()};
     const auto settles = [&](const Shape& other, Point place) {
         return find_ash(catalogue, united(glider, shifted(other, place)), {1, 12}).has_value();
