@@ -22,7 +22,7 @@ struct Object {
     /// How far it moves in a period.
     std::optional<std::int64_t> dx{};
     std::optional<std::int64_t> dy{};
-    /// Of an object that lies across the edge of a torus, a part is beyond that edge.
+    /// Of an object that lies across a joined edge, a part is beyond that edge.
     Rect bounds{};
     /// Its cells, where they are, on the unbounded plane.
     Pattern pattern{};

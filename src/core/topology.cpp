@@ -1,27 +1,25 @@
 #include "core/topology.hpp"
 
-#include <algorithm>
-
 #include "core/rule/tree/rule_file.hpp"
 
 namespace vivace::detail {
 namespace {
 
-/// -1 before the start of a side, 1 past its end, and 0 on it or when it is unbounded.
-int overshoot(std::int64_t position, bool bounded, std::int64_t size) {
+/// How many times a side's length lies between it and `position`; negative before its start.
+std::int64_t overshoot(std::int64_t position, bool bounded, std::int64_t size) {
     if (!bounded || (position >= 0 && position < size)) {
         return 0;
     }
-    return position < 0 ? -1 : 1;
+    return position < 0 ? -1 - ((-1 - position) / size) : position / size;
 }
 
-/// Where a position along an edge comes out, on crossing that edge in `direction`.
-std::int64_t across_edge(std::int64_t position, std::int64_t size, int direction, bool mirrors,
-                         std::int64_t shift) {
-    if (direction == 0) {
-        return position;
+/// Where a position along an edge comes out, on crossing that edge so many times.
+std::int64_t across_edge(std::int64_t position, std::int64_t size, std::int64_t crossings,
+                         bool mirrors, std::int64_t shift) {
+    if (mirrors) {
+        return crossings % 2 == 0 ? position : size - 1 - shift - position;
     }
-    return mirrors ? size - 1 - shift - position : position + (direction * shift);
+    return position + (crossings * shift);
 }
 
 std::int64_t wrapped_onto_side(std::int64_t position, std::int64_t size) {
@@ -34,19 +32,23 @@ std::optional<Point> resolve(const Grid& grid, Point place) {
     using enum Grid::Topology;
     const std::int64_t width = grid.width();
     const std::int64_t height = grid.height();
-    const int beyond_x = overshoot(place.x, grid.has_width(), width);
-    const int beyond_y = overshoot(place.y, grid.has_height(), height);
+    if (grid.is_board() && (width == 0 || height == 0)) {
+        return std::nullopt;
+    }
+    const std::int64_t beyond_x = overshoot(place.x, grid.has_width(), width);
+    const std::int64_t beyond_y = overshoot(place.y, grid.has_height(), height);
     if (beyond_x == 0 && beyond_y == 0) {
         return place;
     }
-    if (grid.topology() == plane || (grid.is_board() && (width == 0 || height == 0))) {
+    if (grid.topology() == plane) {
         return std::nullopt;
     }
-    const bool at_corner = beyond_x != 0 && beyond_y != 0;
-    if (grid.topology() == sphere || (grid.topology() == cross_surface && at_corner)) {
-        const Point nearest{std::clamp<std::int64_t>(place.x, 0, width - 1),
-                            std::clamp<std::int64_t>(place.y, 0, height - 1)};
-        return at_corner ? nearest : Point{nearest.y, nearest.x};
+    if (grid.topology() == sphere) {
+        const auto [x, y] = place - Point{beyond_x * width, beyond_y * height};
+        if (beyond_x % 2 == 0) {
+            return beyond_y % 2 == 0 ? Point{x, y} : Point{height - 1 - y, x};
+        }
+        return beyond_y % 2 == 0 ? Point{y, width - 1 - x} : Point{width - 1 - x, height - 1 - y};
     }
     const std::int64_t x = across_edge(place.x, width, beyond_y, grid.mirrors_x(), grid.shift_x());
     const std::int64_t y = across_edge(place.y, height, beyond_x, grid.mirrors_y(), grid.shift_y());

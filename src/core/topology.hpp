@@ -14,7 +14,7 @@
 namespace vivace::detail {
 
 /// The cell of the grid that `place` stands for: itself when inside, nothing when it is always
-/// dead. `place` may be at most one cell outside, or any distance on a plane or an unshifted torus.
+/// dead. Beyond joined edges, copies of the grid cover the plane, turned as the joins demand.
 std::optional<Point> resolve(const Grid& grid, Point place);
 
 /// The cells of the grid. A side without end reaches to `Box::far`.

@@ -82,7 +82,7 @@ std::optional<Orbit> find_recurrence(const ShapeRule& shape_rule, const Shape& s
             return orbit;
         }
     }
-    const Pattern pattern = to_pattern(shape, shape_rule.rule());
+    const Pattern pattern = to_pattern(shape, shape_rule.rule(), shape_rule.first_generation());
     const Milestone start(pattern);
     Universe universe(pattern, {.threads = 1, .memory = shape_rule.memory()});
     const std::int64_t stride = std::lcm(periods.stride, shape_rule.background_period());

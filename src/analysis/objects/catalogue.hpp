@@ -37,7 +37,7 @@ struct Sighting {
 /// No answer depends on what was asked before. Specimens last until `forget_shapes`.
 class Catalogue {
 public:
-    explicit Catalogue(const Rule& rule) : shape_rule_(rule) {}
+    explicit Catalogue(const Rule& rule, bool starts_odd = false) : shape_rule_(rule, starts_odd) {}
 
     const ShapeRule& shape_rule() const { return shape_rule_; }
     ShapeRule& shape_rule() { return shape_rule_; }

@@ -1,7 +1,6 @@
 #include "analysis/objects/listing.hpp"
 
 #include <algorithm>
-#include <array>
 #include <unordered_map>
 
 #include <fmt/core.h>
@@ -22,38 +21,52 @@ namespace {
 
 constexpr std::string_view listing_objects = "listing the objects";
 
-/// The cells that show in `window`, were a torus rolled out over the plane.
-Cells rolled_out(const Pattern& pattern, const Rect& window) {
-    const Grid& grid = pattern.grid();
-    const auto copies = [](const Integer& start, const Integer& length, std::int64_t side) {
-        std::vector<Integer> offsets = {side == 0 ? 0 : start / side * side};
-        while (side != 0 && offsets.back() + side < start + length) {
-            offsets.push_back(offsets.back() + side);
-        }
-        return offsets;
-    };
-    Cells row;
-    for (const Integer& dx : copies(window.x, window.width, grid.width())) {
-        const Rect strip{window.x, grid.has_height() ? 0 : window.y, window.width,
-                         grid.has_height() ? grid.height() : window.height};
-        row = row | PatternAccess::cells(pattern).translated(dx, 0).cropped(strip);
-    }
-    Cells all;
-    for (const Integer& dy : copies(window.y, window.height, grid.height())) {
-        all = all | row.translated(0, dy).cropped(window);
-    }
-    return all;
+bool has_joined_edges(const Grid& grid) {
+    return grid.topology() != Grid::Topology::plane;
 }
 
-bool is_plain_torus(const Grid& grid) {
-    return grid.topology() == Grid::Topology::torus && grid.shift_x() == 0 && grid.shift_y() == 0;
+/// With the copies of its cells that lie near the grid, were that rolled out over the plane.
+Shape rolled_out(const Grid& grid, const Shape& shape) {
+    // Wider than nearly any object, so that those on the edge are seen whole.
+    constexpr std::int64_t widest_margin = 64;
+
+    const std::int64_t width = grid.width();
+    const std::int64_t height = grid.height();
+    const Point margin{std::min(widest_margin, width) + 1, std::min(widest_margin, height) + 1};
+    const Box window = box_of(grid).grown(margin.x, margin.y);
+    const Box far_from_edges = box_of(grid).grown(-margin.x, -margin.y);
+    const auto laps = [](std::int64_t reach, std::int64_t side) {
+        return side == 0 ? 0 : (reach + side - 1) / side;
+    };
+    const Point most{laps(margin.x, width), laps(margin.y, height)};
+    Shape copies;
+    for (std::int64_t down = -most.y; down <= most.y; ++down) {
+        for (std::int64_t across = -most.x; across <= most.x; ++across) {
+            const Point corner{across * width, down * height};
+            // What crossing these edges does to a cell is undone by crossing those.
+            const Point back =
+                grid.topology() == Grid::Topology::sphere ? Point{corner.y, corner.x} : corner;
+            check_limits();
+            for (const ShapeCell& cell : shape) {
+                if (corner != Point{} && !far_from_edges.contains(cell)) {
+                    const Point copy = *resolve(grid, Point(cell) - back) + corner;
+                    if (window.contains(copy)) {
+                        copies.emplace_back(copy.x, copy.y, cell.state);
+                    }
+                }
+            }
+        }
+    }
+    put_in_order(copies);
+    return united(shape, copies);
 }
 
 /// The objects of a pattern, or of a part of it.
 class Listing {
 public:
     Listing(const Pattern& pattern, const ObjectsOptions& options)
-        : options_(options), pattern_(pattern), catalogue_(pattern.rule()),
+        : options_(options), pattern_(pattern),
+          catalogue_(pattern.rule(), pattern.generation().bit(0)),
           memory_(resolve_memory(options.memory)), reporter_(options.progress, 0) {
         if (options.limit < 1) {
             throw Error(fmt::format("the limit is {}, but must be at least 1", options.limit));
@@ -67,39 +80,29 @@ public:
     }
 
     void find_all() {
-        // Wider than nearly any object, so that those on the edge are seen whole.
-        constexpr std::int64_t margin = 64;
-
         const std::optional<Rect> bounds = pattern_.bounds();
         if (!bounds) {
             return;
         }
-        check_size(PatternAccess::cells(pattern_));
-        move_to_even_generation();
         const Grid& grid = pattern_.grid();
         origin_ = {grid.has_width() ? 0 : bounds->x, grid.has_height() ? 0 : bounds->y};
-        if (!is_plain_torus(grid)) {
-            find_in(PatternAccess::cells(pattern_));
-            return;
+        const Shape all = list(PatternAccess::cells(pattern_));
+        if (has_joined_edges(grid)) {
+            find_in(rolled_out(grid, all));
+            keep_one_copy(all);
+        } else {
+            find_in(all);
         }
-        const std::int64_t across = std::min(margin, grid.width());
-        const std::int64_t down = std::min(margin, grid.height());
-        const Rect window{origin_.x - across - 1, origin_.y - down - 1,
-                          (grid.has_width() ? grid.width() : bounds->width) + (2 * (across + 1)),
-                          (grid.has_height() ? grid.height() : bounds->height) + (2 * (down + 1))};
-        find_in(rolled_out(pattern_, window));
-        keep_one_copy();
     }
 
     void find_around(const Integer& x, const Integer& y) {
         constexpr std::int64_t radius = 256;
 
-        move_to_even_generation();
         origin_ = {x, y};
-        const Rect window{x - radius, y - radius, (2 * radius) + 1, (2 * radius) + 1};
-        find_in(is_plain_torus(pattern_.grid()) && pattern_.bounds()
-                    ? rolled_out(pattern_, window)
-                    : PatternAccess::cells(pattern_).cropped(window));
+        const Box window = Box::square({}, 1).grown(radius);
+        const Shape near = list(PatternAccess::cells(pattern_).cropped(
+            {x - radius, y - radius, window.width(), window.height()}));
+        find_in(united(near, seen_across_edges(window)));
         const auto rank = [](const Found& found) {
             const Box box = box_of(found.cells);
             return std::tuple(!box.contains(Point{}),
@@ -138,8 +141,7 @@ private:
         std::size_t apgcode = 0;
     };
 
-    void check_size(const Cells& cells) const {
-        const Integer size = cells.population();
+    void check_size(const Integer& size) const {
         if (size > most_listed_cells) {
             throw Error(fmt::format("objects are listed for up to {} live cells, but there are {}; "
                                     "crop the pattern",
@@ -151,22 +153,47 @@ private:
                      memory_, "crop the pattern");
     }
 
-    void move_to_even_generation() {
-        if (pattern_.generation() % catalogue_.shape_rule().background_period() != 0) {
-            Universe universe(std::move(pattern_), {.threads = 1, .memory = memory_});
-            universe.advance();
-            pattern_ = universe.snapshot();
-        }
-    }
-
-    void find_in(const Cells& cells) {
-        check_size(cells);
-        const std::optional<Shape> shape = list_cells(cells, origin_);
+    Shape list(const Cells& cells) const {
+        check_size(cells.population());
+        std::optional<Shape> shape = list_cells(cells, origin_);
         if (!shape) {
             throw Error("objects are listed only where they lie within 2^40 cells of each other; "
                         "crop the pattern");
         }
-        Findings findings = survey(catalogue_, *shape, options_.limit);
+        return std::move(*shape);
+    }
+
+    /// What `window`, around the origin, shows beyond the grid's edges.
+    Shape seen_across_edges(const Box& window) const {
+        constexpr std::uint64_t farthest_bits = 32;
+
+        const Grid& grid = pattern_.grid();
+        // Along a side without end, places are counted from the origin.
+        const Origin base{grid.has_width() ? 0 : origin_.x, grid.has_height() ? 0 : origin_.y};
+        const Origin centre{origin_.x - base.x, origin_.y - base.y};
+        Shape seen;
+        if (!has_joined_edges(grid) ||
+            std::max(centre.x.bit_width(), centre.y.bit_width()) > farthest_bits) {
+            return seen;
+        }
+        const Point offset{centre.x.to_int64(), centre.y.to_int64()};
+        const Box inside = box_of(grid);
+        for (std::int64_t y = window.top; y < window.bottom; ++y) {
+            for (std::int64_t x = window.left; x < window.right; ++x) {
+                const Point place = Point{x, y} + offset;
+                const auto cell = inside.contains(place) ? std::nullopt : resolve(grid, place);
+                if (const int state =
+                        cell ? pattern_.state(base.x + cell->x, base.y + cell->y) : 0) {
+                    seen.emplace_back(x, y, state);
+                }
+            }
+        }
+        return seen;
+    }
+
+    void find_in(const Shape& shape) {
+        check_size(shape.size());
+        Findings findings = survey(catalogue_, shape, options_.limit);
         for (const auto& [specimen, place] : findings.periodic) {
             for (std::size_t i = 0; i < specimen->parts.size(); ++i) {
                 const Specimen::Part& part = specimen->parts[i];
@@ -178,43 +205,42 @@ private:
         }
     }
 
-    /// Of a torus that was rolled out, keeps the objects that start on it and fit it.
-    void keep_one_copy() {
+    /// Of a grid that was rolled out, keeps one copy of each object that fits it.
+    void keep_one_copy(const Shape& all) {
         const Grid& grid = pattern_.grid();
-        const auto wrapped = [&](Point cell) {
-            const auto wrap = [](std::int64_t place, std::int64_t side) {
-                return side == 0 ? place : ((place % side) + side) % side;
-            };
-            return Point{wrap(cell.x, grid.width()), wrap(cell.y, grid.height())};
-        };
+        const Box inside = box_of(grid);
         const std::int64_t reach = catalogue_.shape_rule().reach();
         std::erase_if(found_, [&](const Found& found) {
             const Box box = box_of(found.cells);
-            return found.part == nullptr || wrapped(found.cells.front()) != found.cells.front() ||
-                   (grid.has_width() && box.width() + reach > grid.width()) ||
-                   (grid.has_height() && box.height() + reach > grid.height());
+            return !inside.meets(box) || box.width() + reach > inside.width() ||
+                   box.height() + reach > inside.height();
         });
         // Two copies of one cell can seem to be parts of different objects, where the rolled-out
-        // part ends. The first of them counts.
-        const Shape all = list_cells(PatternAccess::cells(pattern_), origin_).value();
+        // part ends. What comes back counts first, and then what starts on the grid.
+        std::ranges::stable_sort(found_, {}, [&](const Found& found) {
+            return std::pair(found.part == nullptr, !inside.contains(found.cells.front()));
+        });
         std::vector<bool> is_taken(all.size());
-        const auto index_of = [&](Point cell) {
-            return std::ranges::lower_bound(all, wrapped(cell), ReadingOrder()) - all.begin();
+        const auto taken = [&](Point cell) {
+            return is_taken[std::ranges::lower_bound(all, *resolve(grid, cell), ReadingOrder()) -
+                            all.begin()];
         };
         std::erase_if(found_, [&](const Found& found) {
             catalogue_.shape_rule().poll();
-            if (std::ranges::any_of(found.cells,
-                                    [&](Point cell) { return is_taken[index_of(cell)]; })) {
-                return true;
+            // Around the corner of a sphere, an object may even have two copies of one cell.
+            auto cell = found.cells.begin();
+            for (; cell != found.cells.end() && !taken(*cell); ++cell) {
+                taken(*cell) = true;
             }
-            for (const Point cell : found.cells) {
-                is_taken[index_of(cell)] = true;
+            if (cell == found.cells.end()) {
+                return false;
             }
-            return false;
+            std::for_each(found.cells.begin(), cell, [&](Point own) { taken(own) = false; });
+            return true;
         });
         Shape rest;
         std::ranges::copy_if(all, std::back_inserter(rest),
-                             [&](Point cell) { return !is_taken[index_of(cell)]; });
+                             [&](Point cell) { return !taken(cell); });
         for (Shape& piece : clusters(rest, reach)) {
             found_.push_back({std::move(piece)});
         }
@@ -248,7 +274,7 @@ private:
     }
 
     const ObjectsOptions& options_;
-    Pattern pattern_;
+    const Pattern& pattern_;
     Catalogue catalogue_;
     std::uint64_t memory_;
     Reporter reporter_;

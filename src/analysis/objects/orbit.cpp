@@ -113,7 +113,8 @@ std::string apgcode_of(const ShapeRule& shape_rule, Shape shape, const Orbit& or
     std::string best;
     for (std::int64_t generation = 0; generation < orbit.period; ++generation) {
         const Box box = box_of(shape);
-        const bool is_spelled = generation % shape_rule.background_period() == 0;
+        const bool is_spelled =
+            (shape_rule.first_generation() + generation) % shape_rule.background_period() == 0;
         if (is_spelled && (box.longer_side() > widest ||
                            std::ssize(shape) + (box.width() * box.height() / word_bits) >
                                most_work / orbit.period)) {

@@ -94,8 +94,9 @@ Shape next_states(const CellKernel& kernel, const Shape& shape, bool odd_generat
 
 } // namespace
 
-ShapeRule::ShapeRule(const Rule& rule)
+ShapeRule::ShapeRule(const Rule& rule, bool starts_odd)
     : rule_(rule), background_period_(alternates(rule) ? 2 : 1),
+      first_generation_(starts_odd ? background_period_ - 1 : 0),
       reach_(interaction_reach * rule.range()), has_hexagons_(is_hexagonal(rule)),
       turns_(turns_of_cells(rule)) {
     if (!rule.is_life_like()) {
@@ -118,7 +119,7 @@ void ShapeRule::check_room(std::size_t cells) const {
 Shape ShapeRule::next(const Shape& shape, std::int64_t generation) const {
     poll();
     if (kernel_) {
-        return next_states(*kernel_, shape, generation % 2 != 0);
+        return next_states(*kernel_, shape, (first_generation_ + generation) % 2 != 0);
     }
     const Transition& table = transition(generation);
     Shape successor;

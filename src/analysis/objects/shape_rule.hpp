@@ -1,5 +1,5 @@
-/// A rule as it acts on shapes. Throughout the analysis, a shape is at an even generation unless
-/// something says otherwise, which settles the parity of B0 rules.
+/// A rule as it acts on shapes. Throughout the analysis, a shape is at the rule's
+/// `first_generation` unless something says otherwise, which settles the parity of B0 rules.
 #pragma once
 
 #include <algorithm>
@@ -65,11 +65,13 @@ class CellKernel;
 class ShapeRule {
 public:
     /// Throws `Error` on a rule under which one place in empty space is not like another.
-    explicit ShapeRule(const Rule& rule);
+    explicit ShapeRule(const Rule& rule, bool starts_odd = false);
 
     const Rule& rule() const { return rule_; }
     /// Every period is a multiple of this: 2 where the background flashes, else 1.
     std::int64_t background_period() const { return background_period_; }
+    /// 0, or 1 if the background flashes and shapes start at an odd generation.
+    std::int64_t first_generation() const { return first_generation_; }
     /// Cells farther apart than this, in x or in y, share no neighbour.
     std::int64_t reach() const { return reach_; }
     bool has_hexagons() const { return has_hexagons_; }
@@ -77,7 +79,7 @@ public:
     const std::vector<Isometry>& turns() const { return turns_; }
     /// For a Life-like rule.
     const Transition& transition(std::int64_t generation) const {
-        return transitions_[generation & 1];
+        return transitions_[(first_generation_ + generation) & 1];
     }
 
     /// `poll` is called at each generation of any analysis, and may throw to end it.
@@ -101,6 +103,7 @@ public:
 private:
     Rule rule_;
     std::int64_t background_period_;
+    std::int64_t first_generation_;
     std::int64_t reach_;
     /// Null for a Life-like rule.
     std::shared_ptr<const CellKernel> kernel_;

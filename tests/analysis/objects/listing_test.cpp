@@ -5,6 +5,7 @@
 #include <vivace/error.hpp>
 #include <vivace/io.hpp>
 
+#include "core/topology.hpp"
 #include "format/names/objects.hpp"
 #include "support/oracle.hpp"
 
@@ -102,8 +103,9 @@ TEST(Objects, AreListedThoughTheyWillCollide) {
                 testing::ElementsAre("glider", "block"));
 }
 
-TEST(Objects, LieWholeAcrossTheEdgesOfATorus) {
-    for (const char* const grid : {"T12,9", "T0,9", "T90,70"}) {
+TEST(Objects, LieWholeAcrossJoinedEdges) {
+    for (const char* const grid : {"T12,9", "T0,9", "T90,70", "T14+5,9", "T12,9-2", "K14*,9",
+                                   "K14*+1,9", "K14,9*", "K80,70*"}) {
         Pattern board = parse("glider");
         board.set_grid(Grid::parse(grid));
         board = board.translated(0, board.grid().height() - 4);
@@ -114,6 +116,60 @@ TEST(Objects, LieWholeAcrossTheEdgesOfATorus) {
             EXPECT_EQ(object_at(board, bounds.x + 1, bounds.y + 1).value().bounds, bounds);
         }
     }
+}
+
+TEST(Objects, LieWholeAcrossEachEdgeOfASphereOrCrossSurface) {
+    for (const char* const grid : {"S20", "C20,20", "K20,20*"}) {
+        for (int turns = 0; turns < 4; ++turns) {
+            // It crosses the middle of an edge.
+            Pattern board = cornered(parse("lwss").rotated(turns), 8, 8);
+            board.set_grid(Grid::parse(grid));
+            for (int generation = 0; generation < 28; ++generation) {
+                board = test::advanced(board, 1);
+                ASSERT_THAT(names_in(board), testing::ElementsAre("lightweight spaceship"))
+                    << grid << turns << ' ' << generation;
+            }
+        }
+    }
+}
+
+TEST(Objects, HoldEachCellOnceOnEveryGrid) {
+    test::Random random(13);
+    for (const char* const grid : {"T11+4,9", "K12*+1,9", "K11,9*", "C11,9", "S11", "S1", "T2,1"}) {
+        for (const double density : {0.05, 0.1, 0.2, 1.0}) {
+            const Grid shape = Grid::parse(grid);
+            Pattern rest = test::pattern_of(
+                test::random_matrix(random, shape.width(), shape.height(), density), {}, shape);
+            for (const Object& object : objects(Pattern(rest), {.limit = 4})) {
+                for (const auto& [x, y] : object.pattern.cells()) {
+                    const detail::Point cell =
+                        *detail::resolve(shape, {x.to_int64(), y.to_int64()});
+                    ASSERT_TRUE(rest.get(cell.x, cell.y)) << grid << ' ' << density;
+                    rest.set(cell.x, cell.y, false);
+                }
+            }
+            EXPECT_EQ(rest.population(), 0) << grid << ' ' << density;
+        }
+    }
+}
+
+TEST(Objects, AreAsTheyLieAtAnOddGenerationOfAFlashingBackground) {
+    test::Random random(14);
+    int found = 0;
+    for (int trial = 0; trial < 8; ++trial) {
+        const Pattern soup = test::pattern_of(test::random_matrix(random, 6, 6), "B026/S1");
+        const Pattern odd = test::advanced(soup, 61, {});
+        Pattern rest = odd;
+        for (const Object& object : objects(odd, {.limit = 20})) {
+            rest = rest ^ object.pattern;
+            if (object.period) {
+                EXPECT_EQ(object.apgcode, identify(test::advanced(object.pattern, 1)).apgcode);
+                ++found;
+            }
+        }
+        EXPECT_EQ(rest.population(), 0);
+    }
+    EXPECT_GT(found, 0);
 }
 
 TEST(Objects, TheOneAtACellIsFoundInAPatternOfAnySize) {
