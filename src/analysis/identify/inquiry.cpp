@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <tuple>
 
 #include <vivace/error.hpp>
@@ -57,6 +58,19 @@ Integer changed_cells(const Cells& before, const Cells& after) {
 Orbit orbit_of(const Identity& identity) {
     return {identity.period->to_int64(),
             {identity.dx.value_or(0).to_int64(), identity.dy.value_or(0).to_int64()}};
+}
+
+/// `turns_for` a whole shape, in the time of its parts' own periods.
+std::vector<Isometry> turns_for_parts(const ShapeRule& shape_rule, const Ash& parts) {
+    std::vector<Isometry> turns = shape_rule.turns();
+    std::set<const Specimen*> tried;
+    for (const auto& [specimen, place] : parts) {
+        if (tried.insert(specimen).second) {
+            turns =
+                turns_for(shape_rule, specimen->shape, specimen->orbit.period, std::move(turns));
+        }
+    }
+    return turns;
 }
 
 } // namespace
@@ -181,20 +195,27 @@ Identity Inquiry::periodic(const Integer& period, const Integer& dx, const Integ
         advanced(pattern_, pattern_.generation() % shape_rule().background_period());
     const std::optional<Shape> shape =
         on_plane || work <= most_to_encode ? shape_of(even) : std::nullopt;
-    if (shape && work <= most_to_encode) {
-        identity.apgcode = canonical_apgcode(identity, *shape);
-        identity.name = common_name(shape_rule(), identity.apgcode);
-    } else if (on_plane) {
-        identity.apgcode = oversized_label(pattern_.population(), period, identity.dx.has_value());
+    // Apgcodes, objects and traits are of the plane.
+    if (!on_plane && !(shape && runs_alike_on_plane(identity, *shape))) {
+        return identity;
     }
-    if (!shape || identity.apgcode.empty()) {
+    identity.apgcode = oversized_label(pattern_.population(), period, identity.dx.has_value());
+    if (!shape) {
         return identity;
     }
 
+    const Ash ash =
+        parts.empty() && work <= most_to_trace ? parts_of(*shape, orbit_of(identity)) : parts;
     if (pattern_.rule().is_life_like() || work <= most_to_encode) {
         const std::vector<Isometry> turns =
-            turns_for(shape_rule(), *shape, std::min<Integer>(period, most_to_encode).to_int64(),
-                      shape_rule().turns());
+            ash.empty() ? turns_for(shape_rule(), *shape,
+                                    std::min<Integer>(period, most_to_encode).to_int64(),
+                                    shape_rule().turns())
+                        : turns_for_parts(shape_rule(), ash);
+        if (work <= most_to_encode) {
+            identity.apgcode = apgcode_of(shape_rule(), *shape, orbit_of(identity), turns);
+            identity.name = common_name(shape_rule(), identity.apgcode);
+        }
         identity.symmetry = symmetry_of(turns, *shape, shape_rule().has_hexagons());
         if (is_within_limit) {
             identity.mod = find_mod(even, *shape, period, turns);
@@ -203,8 +224,7 @@ Identity Inquiry::periodic(const Integer& period, const Integer& dx, const Integ
     if (work <= most_to_trace) {
         trace_period(shape_rule(), *shape, orbit_of(identity), identity);
     }
-    identity.objects = count_objects(
-        parts.empty() && work <= most_to_trace ? parts_of(*shape, orbit_of(identity)) : parts);
+    identity.objects = count_objects(ash);
     if (identity.objects.size() == 1 && identity.objects.front().count == 1) {
         identity.objects.clear();
     }
@@ -236,13 +256,14 @@ Integer Inquiry::find_mod(const Pattern& even, const Shape& shape, const Integer
 
 /// None if the shape is plainly one object, which saves cataloguing it.
 Ash Inquiry::parts_of(const Shape& shape, const Orbit& orbit) {
-    if (std::ssize(shape) * orbit.period <= most_cells_to_separate &&
+    const std::vector<Shape> shapes = independent_shapes(shape_rule(), shape, orbit);
+    if (shapes.size() == 1 && std::ssize(shape) * orbit.period <= most_cells_to_separate &&
         separate(shape_rule(), shape, orbit).size() == 1) {
         return {};
     }
     const std::optional<Ash> fleet =
         orbit.moves() ? find_ash(catalogue_, shape, {orbit.period, orbit.period}) : std::nullopt;
-    return fleet ? *fleet : independent_parts(catalogue_, shape, orbit);
+    return fleet ? *fleet : independent_parts(catalogue_, shapes);
 }
 
 void Inquiry::measure_period(Identity& identity) {
@@ -266,17 +287,11 @@ void Inquiry::measure_period(Identity& identity) {
     }
 }
 
-/// Empty for a pattern that needs the edges of its grid, since apgcodes are of the plane.
-std::string Inquiry::canonical_apgcode(const Identity& identity, const Shape& shape) {
+bool Inquiry::runs_alike_on_plane(const Identity& identity, const Shape& shape) const {
     const Orbit expected = orbit_of(identity);
-    if (!pattern_.grid().is_unbounded()) {
-        const auto orbit = find_orbit(shape_rule(), shape, expected.period,
-                                      identity.max_population.value_or(0).to_int64());
-        if (!orbit || orbit->period != expected.period || orbit->shift != expected.shift) {
-            return {};
-        }
-    }
-    return apgcode_of(shape_rule(), shape, expected);
+    const auto orbit = find_orbit(shape_rule(), shape, expected.period,
+                                  identity.max_population.value_or(0).to_int64());
+    return orbit && orbit->period == expected.period && orbit->shift == expected.shift;
 }
 
 Identity Inquiry::settled(std::int64_t elapsed, const Integer& period, const Ash& ash) {

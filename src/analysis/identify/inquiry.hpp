@@ -80,7 +80,7 @@ public:
 private:
     Universe start_within(const Pattern& pattern, std::uint64_t memory, Engine engine) const;
     void measure_period(Identity& identity);
-    std::string canonical_apgcode(const Identity& identity, const Shape& shape);
+    bool runs_alike_on_plane(const Identity& identity, const Shape& shape) const;
     Integer find_mod(const Pattern& even, const Shape& shape, const Integer& period,
                      std::span<const Isometry> turns);
     Ash parts_of(const Shape& shape, const Orbit& orbit);

@@ -112,20 +112,31 @@ std::vector<Track> tracks_of(const Ash& ash) {
     return tracks;
 }
 
-Ash independent_parts(Catalogue& catalogue, const Shape& shape, const Orbit& orbit) {
+std::vector<Shape> independent_shapes(const ShapeRule& shape_rule, const Shape& shape,
+                                      const Orbit& orbit) {
     if (orbit.moves()) {
-        return {{&catalogue.periodic(anchored(shape)), shape.front()}};
+        return {shape};
     }
-    const ShapeRule& shape_rule = catalogue.shape_rule();
-    Ash parts;
-    std::uint64_t steps = 0;
-    for (const Shape& region :
-         clusters(envelope_of(shape_rule, shape, orbit.period), shape_rule.reach())) {
+    std::vector<Shape> shapes =
+        clusters(envelope_of(shape_rule, shape, orbit.period), shape_rule.reach());
+    for (std::uint64_t steps = 0; Shape & region : shapes) {
         check_limits_at(++steps);
-        const Shape part = intersected(shape, region);
-        parts.push_back({&catalogue.periodic(anchored(part)), part.front()});
+        region = intersected(shape, region);
+    }
+    return shapes;
+}
+
+Ash independent_parts(Catalogue& catalogue, const std::vector<Shape>& shapes) {
+    Ash parts;
+    for (const Shape& shape : shapes) {
+        check_limits_at(parts.size() + 1);
+        parts.push_back({&catalogue.periodic(anchored(shape)), shape.front()});
     }
     return parts;
+}
+
+Ash independent_parts(Catalogue& catalogue, const Shape& shape, const Orbit& orbit) {
+    return independent_parts(catalogue, independent_shapes(catalogue.shape_rule(), shape, orbit));
 }
 
 std::optional<Ash> find_ash(Catalogue& catalogue, const Shape& shape, Periods periods) {

@@ -30,6 +30,9 @@ std::optional<Orbit> find_recurrence(const ShapeRule& shape_rule, const Shape& s
 std::vector<Track> tracks_of(const Ash& ash);
 
 /// The pieces of a periodic shape that never share a neighbour. Any multiple of its period serves.
+std::vector<Shape> independent_shapes(const ShapeRule& shape_rule, const Shape& shape,
+                                      const Orbit& orbit);
+Ash independent_parts(Catalogue& catalogue, const std::vector<Shape>& shapes);
 Ash independent_parts(Catalogue& catalogue, const Shape& shape, const Orbit& orbit);
 
 std::optional<Ash> find_ash(Catalogue& catalogue, const Shape& shape, Periods periods);

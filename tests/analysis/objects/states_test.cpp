@@ -50,6 +50,28 @@ TEST(States, AWireWorldLoopOscillatesThoughNoCellComesOrGoes) {
               std::tuple(Kind::oscillator, 8, 3.0, 1.0, 4));
 }
 
+TEST(States, SeparateLoopsAreListedThoughTheirJointPeriodIsLong) {
+    Pattern loops;
+    loops.set_rule("WireWorld");
+    std::int64_t top = 0;
+    for (const int length : {4, 6, 10, 12}) { // Each has 2 * length + 2 cells, and that period.
+        for (int x = 1; x <= length; ++x) {
+            loops.set_state(x, top, x <= 2 ? 3 - x : 3);
+            loops.set_state(x, top + 2, 3);
+        }
+        loops.set_state(0, top + 1, 3);
+        loops.set_state(length + 1, top + 1, 3);
+        top += 6;
+    }
+    const Identity identity = identify(loops);
+    EXPECT_EQ(identity.period, 10'010);
+    std::vector<std::string> classes;
+    for (const ObjectCount& object : identity.objects) {
+        classes.push_back(object.apgcode.substr(0, 4));
+    }
+    EXPECT_THAT(classes, testing::ElementsAre("xp10", "xp14", "xp22", "xp26"));
+}
+
 TEST(States, ObjectsThatLieCloseAreSeveralUnlessTheyNeedEachOther) {
     EXPECT_EQ(identify(test::pattern_of({{1, 1, 0, 1, 1}, {1, 1, 0, 1, 1}}, "23/3/3")).objects,
               (std::vector<ObjectCount>{{"xs4_33", "block", 2}}));
