@@ -17,8 +17,8 @@ export default [
     },
   },
   {
-    // These run in Node, and hand functions to the browser.
-    files: ['tests/**/*.js', 'bench/**/*.js'],
+    // These run in Node, and some hand functions to the browser.
+    files: ['tests/**/*.js', 'bench/**/*.js', 'src/**/*.mjs'],
     languageOptions: { globals: { ...globals.node, ...globals.browser } },
   },
 ];

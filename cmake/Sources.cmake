@@ -19,6 +19,23 @@ function(vivace_add_sources target folder)
   endforeach()
 endfunction()
 
+# Gives `target` a header in which each file NAME.EXT that matches `pattern` is the string NAME_EXT.
+function(vivace_embed_texts target header pattern)
+  file(GLOB files CONFIGURE_DEPENDS ${pattern})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
+  set(texts "#pragma once\n")
+  foreach(file IN LISTS files)
+    cmake_path(GET file FILENAME name)
+    string(MAKE_C_IDENTIFIER ${name} name)
+    file(READ ${file} text)
+    string(APPEND texts "constexpr const char* ${name} = R\"embedded(${text})embedded\";\n")
+  endforeach()
+  set(folder ${CMAKE_CURRENT_BINARY_DIR}/generated)
+  file(WRITE ${folder}/${header}.new "${texts}")
+  file(COPY_FILE ${folder}/${header}.new ${folder}/${header} ONLY_IF_DIFFERENT)
+  target_include_directories(${target} PRIVATE ${folder})
+endfunction()
+
 # Adds each folder directly under `folder` that has a CMakeLists.txt.
 function(vivace_add_subdirectories folder)
   file(GLOB lists CONFIGURE_DEPENDS ${folder}/*/CMakeLists.txt)

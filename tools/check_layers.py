@@ -20,6 +20,7 @@ LAYERS = [
     "analysis",
     "search",
     "render",
+    "teach",
     "job",
 ]
 ALSO_FORBIDDEN = {"format": {"kernel", "engine"}}

@@ -10,6 +10,8 @@ int main(int argc, char** argv) {
         .commands =
             {
                 run_command(),
+                check_solution_command(),
+                explain_command(),
                 info_command(),
                 identify_command(),
                 objects_command(),
@@ -26,6 +28,7 @@ int main(int argc, char** argv) {
         .examples =
             {
                 {"vivace run '[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]'", "the next generation"},
+                {"vivace check solution.py", "judge your own solution"},
                 {"vivace run gun.rle -n 1e6 -o later.rle", "advance a file"},
                 {"vivace info gosper-gun -n 10^100", "the population, far ahead"},
             },

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <vivace/census.hpp>
+#include <vivace/check.hpp>
 #include <vivace/envelope.hpp>
 #include <vivace/error.hpp>
+#include <vivace/explain.hpp>
 #include <vivace/find.hpp>
 #include <vivace/geometry.hpp>
 #include <vivace/grid.hpp>

@@ -23,6 +23,7 @@ void bind_universe(nb::module_& module);
 void bind_analysis(nb::module_& module);
 void bind_objects(nb::module_& module);
 void bind_search(nb::module_& module);
+void bind_teach(nb::module_& module);
 
 Integer from_python(nb::handle number);
 nb::object to_python(const Integer& number);

@@ -74,4 +74,5 @@ NB_MODULE(_core, module) { // NOLINT(performance-unnecessary-value-param): the m
     bind_analysis(module);
     bind_objects(module);
     bind_search(module);
+    bind_teach(module);
 }

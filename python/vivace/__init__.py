@@ -22,13 +22,16 @@ from ._rows import step_rows
 from ._search import search, union
 from ._sources import parse, read, soup
 from ._step import step, trajectory
+from ._teach import CheckReport, Explanation, check, explain
 from ._universe import Universe
 
 __version__: str = _core.version
 
 __all__ = [
     "Census",
+    "CheckReport",
     "Error",
+    "Explanation",
     "FormatWarning",
     "Identity",
     "Lifespan",
@@ -39,6 +42,8 @@ __all__ = [
     "TimeLimitError",
     "Universe",
     "census",
+    "check",
+    "explain",
     "parse",
     "read",
     "search",

@@ -21,12 +21,14 @@ namespace detail {
 namespace {
 
 /// Small patterns are magnified to about the size of an illustration. Larger ones keep a pixel for
-/// each cell up to about the size of a screen, and beyond that are shaded.
-Shot first_shot(const Rect& area, const RenderOptions& options, std::int32_t longest_side) {
+/// each cell up to about the size of a screen, and beyond that are shaded. A board is a
+/// picture of its own, so it fills one however few cells it has.
+Shot first_shot(const Rect& area, const Grid& grid, const RenderOptions& options,
+                std::int32_t longest_side) {
     if (options.scale != 0) {
         return shot_of(area, zoom_of_scale(options.scale));
     }
-    const Zoom magnified = zoom_to_fit(area, 960, 720, 24);
+    const Zoom magnified = zoom_to_fit(area, 960, 720, grid.is_board() ? 160 : 24);
     return shot_of(area, magnified.magnification > 1
                              ? magnified
                              : zoom_to_fit(area, longest_side, longest_side, 1));
@@ -84,13 +86,13 @@ bool write_gif(const Pattern& pattern, Sink& sink, const RenderOptions& options)
     const ProgressCallback& progress = options.progress;
     constexpr std::int32_t longest_side = 1024;
     // A size that is absurd from the first frame is refused before the rehearsal.
-    first_shot(options.area.value_or(scene_of(pattern.grid(), pattern.bounds())), options,
-               longest_side);
+    first_shot(options.area.value_or(scene_of(pattern.grid(), pattern.bounds())), pattern.grid(),
+               options, longest_side);
     const std::optional<Storyboard> plan = rehearse(pattern, options, progress);
     if (!plan) {
         return false;
     }
-    const Shot first = first_shot(plan->area, options, longest_side);
+    const Shot first = first_shot(plan->area, pattern.grid(), options, longest_side);
     require_memory(first, 1, pattern, options);
     Universe universe(pattern, options.universe);
     GifWriter gif(sink, first.width, first.height, palette_of(options.theme, pattern.rule()),
@@ -120,7 +122,7 @@ std::optional<std::string> draw_png(const Pattern& pattern, const RenderOptions&
     const std::optional<Cells> trail = first_trail(options);
     const Rect area = options.area.value_or(scene_of(
         pattern.grid(), enclosing(pattern.bounds(), trail ? trail->bounds() : std::nullopt)));
-    const Shot shot = first_shot(area, options, longest_side);
+    const Shot shot = first_shot(area, pattern.grid(), options, longest_side);
     require_memory(shot, 0.5 / shot.zoom.magnification, pattern, options);
     Picture picture =
         paint_shot(shot, view_of(pattern, shot.viewport()), trail, pattern.states(), options);

@@ -7,5 +7,6 @@ await import('./suites/watching.js');
 await import('./suites/navigating.js');
 await import('./suites/editing.js');
 await import('./suites/files.js');
+await import('./suites/explaining.js');
 await import('./suites/layout.js');
 await import(`./suites/${transport}.js`);

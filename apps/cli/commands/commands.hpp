@@ -6,6 +6,8 @@
 namespace vivace::cli {
 
 Command run_command();
+Command check_solution_command();
+Command explain_command();
 Command info_command();
 Command identify_command();
 Command objects_command();

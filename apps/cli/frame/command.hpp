@@ -18,6 +18,7 @@ using detail::UsageError;
 
 /// What the user typed, by the options' long names, such as `--output`. An option that was not
 /// given, or that the command does not have, reads as nothing. A bad value throws `UsageError`.
+/// A bare `--` reads as a flag.
 class Arguments {
 public:
     using Values = std::map<std::string, std::string, std::less<>>;

@@ -25,6 +25,10 @@ bool takes_source(const Command& command) {
     return command.operand.name.find("SOURCE") != std::string_view::npos;
 }
 
+bool takes_file(const Command& command) {
+    return command.operand.name == "FILE";
+}
+
 std::string bash_case(const Command& command) {
     std::string text = fmt::format("    {})\n        case $previous in\n", command.name);
     std::vector<std::string_view> names;
@@ -36,7 +40,9 @@ std::string bash_case(const Command& command) {
                                 spaced(option.choices), takes_file(option));
         }
     }
-    const std::string operands = takes_source(command) ? "words=$patterns files=true" : "words=''";
+    const std::string operands = takes_source(command) ? "words=$patterns files=true"
+                                 : takes_file(command) ? "words='' files=true"
+                                                       : "words=''";
     return text +
            fmt::format("        *) if [[ $current == -* ]]; then words='{}'; else {}; fi ;;\n"
                        "        esac\n        ;;\n",
@@ -109,7 +115,8 @@ std::string zsh_completion(const Program& program) {
         }
         cases += takes_source(command)
                      ? fmt::format(" \\\n            '*:SOURCE:_{}_sources' ;;\n", program.name)
-                     : " '*: : ' ;;\n";
+                 : takes_file(command) ? " '*:FILE:_files' ;;\n"
+                                       : " '*: : ' ;;\n";
     }
     return fmt::format(R"zsh(#compdef {0}
 _{0}_sources() {{
@@ -145,6 +152,8 @@ std::string fish_completion(const Program& program) {
                                                program.name, command.name);
         if (takes_source(command)) {
             text += fmt::format("{} -F -a '{}'\n", within, spaced(detail::builtin_names()));
+        } else if (takes_file(command)) {
+            text += within + " -F\n";
         }
         for (const Option& option : options_of(command)) {
             const std::string value = option.value.empty() ? ""

@@ -1,5 +1,6 @@
 #include "frame/console.hpp"
 
+#include <cstdlib>
 #include <utility>
 
 #include "core/text/phrases.hpp"
@@ -60,6 +61,13 @@ void flush() {
     } catch (const Error& error) {
         throw StdoutError(error.what());
     }
+}
+
+bool stdout_takes_colour() {
+    const char* const terminal = std::getenv("TERM");
+    const char* const no_colour = std::getenv("NO_COLOR");
+    return console().stdout_is_terminal && (no_colour == nullptr || *no_colour == 0) &&
+           (terminal == nullptr || std::string_view(terminal) != "dumb");
 }
 
 void tell(std::string_view message) {

@@ -26,6 +26,9 @@ void print(std::string_view text);
 void print_line(std::string_view text);
 void flush();
 
+/// Whether it is a terminal, and neither `TERM` nor `NO_COLOR` forbids colour.
+bool stdout_takes_colour();
+
 /// One line on standard error, made `printable`. `note` starts it with `note: `.
 void tell(std::string_view message);
 void note(std::string_view message);

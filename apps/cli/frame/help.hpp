@@ -19,7 +19,8 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 3> program_o
 }};
 constexpr std::string_view exit_statuses =
     "0 done, 1 bad input or failure, 2 bad usage, 3 proved that there is none,\n"
-    "4 the time limit came first, 130 interrupted.";
+    "4 the time limit came first, 5 the solution that was checked is at fault,\n"
+    "130 interrupted.";
 
 /// The option's help, with its choices and its default.
 std::string meaning_of(const Option& option);

@@ -17,6 +17,7 @@ enum class Status : std::uint8_t {
     usage = 2,
     proved_none = 3,
     out_of_time = 4,
+    at_fault = 5,
     interrupted = 130
 };
 

@@ -164,6 +164,9 @@ Arguments parse_arguments(const Command& command, const std::string& title,
     std::vector<std::string> operands = operands_among(app.remaining(), options, title);
     check_count(operands, command.operand, title);
     Arguments::Values values;
+    if (std::ranges::count(app.remaining(), "--") > 0) {
+        values["--"] = "";
+    }
     for (const Option& option : options) {
         const std::string name(option.name);
         if (const auto& typed = app.get_option(name)->results(); !typed.empty()) {

@@ -5,6 +5,7 @@ import { actionsFor } from './actions.js';
 import { Board } from './board/board.js';
 import { Camera } from './board/camera.js';
 import { Gestures } from './board/gestures.js';
+import { Lesson } from './board/lesson.js';
 import { Navigator } from './board/navigator.js';
 import { applyTheme, Colours, onSystemTheme, toggleTheme } from './board/theme.js';
 import { buttonFor, byId, find, setIcon, setText } from './dom.js';
@@ -65,17 +66,21 @@ const context = { player, camera, navigator, board, repaint, report };
 const editor = new Editor(context);
 const files = new Files(context, editor);
 const identifier = new Identifier(context);
+const lesson = new Lesson(context);
 
 new Gestures(canvas, navigator, {
   onPress(point, event) {
     dismissError();
+    lesson.pointAt(point);
     return editor.press(point, event);
   },
-  onTap: (point) => editor.tool === 'move' && identifier.nameObject(point).catch(report),
+  onTap: (point) =>
+    editor.tool === 'move' && !player.isExplaining && identifier.nameObject(point).catch(report),
   onHover(point, event) {
     const cell = point && camera.cellAt(point);
     setText('pointer', cell ? `x ${readable(cell.x)} · y ${readable(cell.y)}` : '');
     editor.hover(point, event);
+    if (event.pointerType !== 'touch') lesson.pointAt(point); // A tap's cell stays explained.
   },
   onError: report,
 });
@@ -151,6 +156,7 @@ function jumpTo(cell) {
 const actions = {
   ...actionsFor(context, { editor, files, identifier }),
   origin: () => jumpTo({ x: 0n, y: 0n }),
+  explain: () => lesson.toggle(),
   library: () =>
     showGallery(setup.builtins, new Colours(setup.palettes), (name, isPlaced) => {
       const source = { name, content: name };

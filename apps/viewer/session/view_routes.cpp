@@ -5,6 +5,7 @@
 #include "core/text/printable.hpp"
 #include "job/options/values.hpp"
 #include "render/picture.hpp"
+#include "teach/lesson.hpp"
 #include "viewer/session/routes.hpp"
 
 namespace vivace::viewer {
@@ -92,6 +93,38 @@ Reply preview(Workspace& workspace, Request& request) {
     return reply;
 }
 
+/// Attaches 9 * fate + count for each cell in view, and lists the reason for each such code.
+void add_lesson(Session& session, const Viewport& viewport, bool is_stepping, Reply& reply) {
+    constexpr std::int64_t most_cells = 1 << 16;
+    constexpr int counts = 9;
+    json& lesson = reply.fields["lesson"] = {{"reasons", json::array()}};
+    try {
+        const teach::RuleInWords words(session.last_edit().rule());
+        if (is_stepping || viewport.level > 0 ||
+            std::int64_t{viewport.width} * viewport.height > most_cells) {
+            return;
+        }
+        const Explanation explained = explain(
+            *session.present(), Rect{viewport.x, viewport.y, viewport.width, viewport.height});
+        std::string codes;
+        for (std::size_t row = 0; row < explained.fates.size(); ++row) {
+            for (std::size_t column = 0; column < explained.fates[row].size(); ++column) {
+                const Fate fate = explained.fates[row][column];
+                const int count = explained.neighbours[row][column];
+                codes += static_cast<char>((counts * static_cast<int>(fate)) + count);
+                if (json& reason = lesson["reasons"][codes.back()]; reason.is_null()) {
+                    reason = words.reason(fate, count);
+                }
+            }
+        }
+        reply.attach(std::move(codes));
+    } catch (const Cancelled&) {
+        throw;
+    } catch (const Error& error) {
+        lesson["refusal"] = error.what();
+    }
+}
+
 /// Starts a step if asked to, then shows its result or, if it is a long one, its progress.
 Reply frame(Workspace& workspace, Request& request) {
     const Viewport viewport = request.viewport();
@@ -122,6 +155,9 @@ Reply frame(Workspace& workspace, Request& request) {
     }
     reply.attach(std::move(pixels));
     reply.attach(std::move(trail));
+    if (request.has("explain")) {
+        add_lesson(session, viewport, status.step.has_value(), reply);
+    }
     return reply;
 }
 

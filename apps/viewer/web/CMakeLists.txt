@@ -24,7 +24,8 @@ add_library(small OBJECT)
 foreach(folder pattern kernel engine)
   vivace_add_sources(vivace ${root}/src/${folder})
 endforeach()
-foreach(folder src/platform src/core src/format src/analysis src/render src/job apps/viewer/session apps/viewer/web)
+foreach(folder src/platform src/core src/format src/analysis src/render src/teach src/job
+               apps/viewer/session apps/viewer/web)
   vivace_add_sources(small ${root}/${folder})
 endforeach()
 target_compile_options(vivace PRIVATE -O2)
@@ -35,9 +36,10 @@ set(VIVACE_WITH_OPENCL OFF)
 include(${root}/src/engine/gpu/dependencies.cmake)
 
 foreach(target vivace small)
-  # Left out: the census, and whatever needs a compiled library. The browser does gzip and PNG.
+  # Left out: the census, the judge, and whatever needs a compiled library. The browser does
+  # gzip and PNG.
   get_target_property(sources ${target} SOURCES)
-  list(FILTER sources EXCLUDE REGEX "/src/(.*/)?(census|arena)/")
+  list(FILTER sources EXCLUDE REGEX "/src/(.*/)?(census|arena|check)/")
   foreach(source IN LISTS sources)
     file(STRINGS ${source} libraries REGEX "^#include <(zlib|png|gif_lib|sha2)\\.h>")
     if(libraries)

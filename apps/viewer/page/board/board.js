@@ -73,7 +73,7 @@ export class Board {
     context.fillStyle = colours.dead;
     context.fillRect(grid.x, grid.y, grid.width, grid.height);
     if (cellSize >= smallestRoundedCell && this.frame.viewport.level === 0) {
-      this.#paintRoundedCells(context, this.frame, colours);
+      this.#paintRoundedCells(this.frame, colours);
     } else {
       this.#paintPixels(this.frame, colours);
     }
@@ -83,7 +83,7 @@ export class Board {
   }
 
   /**
-   * For overlays, as are the next two.
+   * For overlays, as are the next three.
    * @param {HTMLCanvasElement} image A pixel for each of the viewport's.
    * @param {Viewport} viewport
    * @param {Cell} [origin] Where the viewport's own (0, 0) lies.
@@ -96,6 +96,24 @@ export class Board {
     this.#context.imageSmoothingEnabled = size < 1;
     const [left, top] = [Math.round(corner.x), Math.round(corner.y)];
     this.#context.drawImage(image, left, top, width * size, height * size);
+  }
+
+  /**
+   * Calls `paint` for each of the frame's cells that is on the canvas, with its corner and side.
+   * @param {(context: CanvasRenderingContext2D, index: number, x: number, y: number, size: number) => void} paint
+   */
+  paintEachCell(paint) {
+    if (!this.frame) return;
+    const { viewport } = this.frame;
+    const { width, height } = this.#canvas;
+    const corner = this.#locate(viewport);
+    const size = this.#sizeOf();
+    for (let index = 0; index < viewport.width * viewport.height; index++) {
+      const x = Math.round(corner.x + (index % viewport.width) * size);
+      const y = Math.round(corner.y + Math.floor(index / viewport.width) * size);
+      if (x >= -size && y >= -size && x <= width && y <= height)
+        paint(this.#context, index, x, y, size);
+    }
   }
 
   /**
@@ -180,19 +198,13 @@ export class Board {
   }
 
   /**
-   * @param {CanvasRenderingContext2D} context
    * @param {Frame} frame
    * @param {Colours} colours
    */
-  #paintRoundedCells(context, { viewport, densities, trail }, colours) {
-    const corner = this.#locate(viewport);
-    const size = this.#sizeOf();
-    densities.forEach((density, index) => {
-      if (density === 0 && !trail?.[index]) return;
-      const x = Math.round(corner.x + (index % viewport.width) * size);
-      const y = Math.round(corner.y + Math.floor(index / viewport.width) * size);
-      if (x < -size || y < -size || x > this.#canvas.width || y > this.#canvas.height) return;
-      context.fillStyle = density === 0 ? colours.trail : colours.values[density];
+  #paintRoundedCells({ densities, trail }, colours) {
+    this.paintEachCell((context, index, x, y, size) => {
+      if (densities[index] === 0 && !trail?.[index]) return;
+      context.fillStyle = densities[index] === 0 ? colours.trail : colours.values[densities[index]];
       context.beginPath();
       context.roundRect(x + 1, y + 1, size - 1, size - 1, size / 5);
       context.fill();

@@ -9,9 +9,8 @@ import { clamp, log2 } from '../numbers.js';
 /** @typedef {{x: bigint, y: bigint, zoom: number}} Pose A cell is 2^zoom CSS pixels wide. */
 
 const fractionBits = 16;
-const closestZoom = 7;
+const closestZoom = 8;
 const farthestZoom = -330_000;
-const largestFittedCell = 16;
 const longestViewSide = 4096;
 /** Fetched beyond each edge, so that panning does not uncover blank space. */
 const overscan = 48;
@@ -165,13 +164,14 @@ export class Camera {
    * Shows `rect` as large as it fits in `room`, a part of the screen.
    * @param {Rect} rect
    * @param {DOMRect} room
-   * @param {{glide: boolean}} options
+   * @param {{glide: boolean, largestCell: number}} options The size is in CSS pixels.
    */
-  fit(rect, room, { glide }) {
+  fit(rect, room, { glide, largestCell }) {
     let zoom = Math.min(
       Math.log2(Math.max(room.width, 16)) - log2(rect.width),
       Math.log2(Math.max(room.height, 16)) - log2(rect.height),
-      Math.log2(largestFittedCell),
+      Math.log2(largestCell),
+      closestZoom,
     );
     // Squares look even only at a whole number of the screen's pixels, which is worth some room.
     const level = Math.max(0, Math.ceil(-zoom));

@@ -11,6 +11,8 @@ import { bigints, call } from '../session/api.js';
 const reachOfZoom = 80;
 const smallestScene = 40;
 const usualBar = 56;
+/** On the plane, a small pattern needs room to move, and less of it while it is explained. */
+const largestCell = { watched: 16, explained: 56 };
 /** A cell is 2^this pixels wide after a jump from far out. */
 const zoomAfterJump = 3;
 
@@ -36,9 +38,11 @@ function holdsScene({ viewport, scene }) {
 }
 
 export class Navigator {
+  isExplaining = false;
   /** @type {Frame | null} */
   #frame = null;
   #isFollowing = false;
+  #isOnBoard = false;
   /** Whether the user has steered during the leap that is under way. */
   #hasSteered = false;
   /**
@@ -92,6 +96,7 @@ export class Navigator {
    */
   aim(frame, last) {
     const { about, cause, scene } = frame;
+    this.#isOnBoard = about.width !== null && about.height !== null;
     const isNew = about.opening !== last?.about.opening || about.suffix !== last.about.suffix;
     if (isNew || openings.includes(cause)) return this.#jumpTo(scene);
     if (frame.generation === last.generation || !frame.bounds) return false;
@@ -107,7 +112,7 @@ export class Navigator {
     }
     if (this.#isFollowing && !isShown) return this.#jumpTo(scene);
     if (this.#isFollowing && !this.#camera.shows(scene, this.room)) {
-      this.#camera.fit(scene, this.room, { glide: true });
+      this.#fit(scene, true);
     }
     return false;
   }
@@ -115,7 +120,7 @@ export class Navigator {
   /** @param {Rect} [rect] By default, the pattern. */
   fit(rect = this.#frame?.scene) {
     this.#grip = null;
-    if (rect) this.#camera.fit(rect, this.room, { glide: true });
+    if (rect) this.#fit(rect, true);
   }
 
   toggleFollowing() {
@@ -213,8 +218,18 @@ export class Navigator {
   /** @param {Rect} scene */
   #jumpTo(scene) {
     this.#grip = null;
-    this.#camera.fit(scene, this.room, { glide: false });
+    this.#fit(scene, false);
     return true;
+  }
+
+  /**
+   * A board fills the view, however few cells it has.
+   * @param {Rect} rect
+   * @param {boolean} glide
+   */
+  #fit(rect, glide) {
+    const onPlane = this.isExplaining ? largestCell.explained : largestCell.watched;
+    this.#camera.fit(rect, this.room, { glide, largestCell: this.#isOnBoard ? Infinity : onPlane });
   }
 
   #steer() {

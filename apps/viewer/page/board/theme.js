@@ -56,6 +56,7 @@ export class Colours {
     this.firstState = states.length ? 1 : 255;
     this.gridLine = css(gridLine);
     this.outside = style.getPropertyValue('--backdrop');
+    this.text = style.getPropertyValue('--text');
     this.muted = style.getPropertyValue('--muted');
     this.accent = style.getPropertyValue('--accent');
     this.selection = style.getPropertyValue('--selection');

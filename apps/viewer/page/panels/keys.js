@@ -20,6 +20,7 @@ const plainKeys = {
   f: 'fit',
   t: 'follow',
   l: 'trail',
+  w: 'explain',
   j: 'jump',
   0: 'origin',
   m: 'move',

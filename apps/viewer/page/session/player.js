@@ -14,6 +14,8 @@ import { keep } from './transport.js';
  * @property {Viewport} viewport
  * @property {Uint8Array} densities Or states, if `about` lists any.
  * @property {Uint8Array | null} trail
+ * @property {{codes: Uint8Array, reasons: string[], refusal?: string} | null} lesson With no codes
+ *   from far out, or during a long step.
  * @property {bigint} generation
  * @property {bigint} population
  * @property {Rect | null} bounds
@@ -47,6 +49,8 @@ export class Player {
   speed = 4;
   /** No steps are taken while this is set, as during a stroke of the pencil. */
   held = false;
+  /** Whether frames come with a lesson. */
+  isExplaining = false;
   /** The camera has moved to a frame that has not come yet. */
   isAiming = false;
   /** @type {Frame | null} */
@@ -315,7 +319,8 @@ export class Player {
     const viewport = this.#camera.viewport(last?.gridWidth ?? null, last?.gridHeight ?? null);
     const advance = generations > 0n ? generations : undefined;
     const revision = last?.about.revision;
-    const { fields, bytes } = await call('frame', { ...viewport, advance, revision });
+    const explain = this.isExplaining || undefined;
+    const { fields, bytes } = await call('frame', { ...viewport, advance, revision, explain });
     if (fields.failure) {
       this.pause();
       this.#listener.onError(new Error(fields.failure));
@@ -325,10 +330,12 @@ export class Player {
     const generation = BigInt(fields.generation);
     const isNews = !advance && !last?.step && (fields.about || generation !== last?.generation);
     const area = viewport.width * viewport.height;
+    const lessonStart = fields.hasTrail ? 2 * area : area;
     return {
       viewport,
       densities: bytes.subarray(0, area),
-      trail: fields.hasTrail ? bytes.subarray(area) : null,
+      trail: fields.hasTrail ? bytes.subarray(area, 2 * area) : null,
+      lesson: explain ? { ...fields.lesson, codes: bytes.subarray(lessonStart) } : null,
       generation,
       population: BigInt(fields.population),
       bounds: fields.bounds ? bigints(fields.bounds) : null,

@@ -1,0 +1,302 @@
+// The text is only changed within its lines, so that the numbers in messages are the user's own.
+// Every repeat in a regular expression is bounded, since std::regex recurses for each character.
+#include "teach/check/languages.hpp"
+
+#include <fstream>
+#include <regex>
+#include <sstream>
+#include <system_error>
+
+#include <fmt/core.h>
+
+#include <vivace/error.hpp>
+
+#include "core/text/phrases.hpp"
+#include "core/text/printable.hpp"
+#include "core/text/scan.hpp"
+#include "format/text/decode.hpp"
+#include "harness_texts.hpp"
+#include "teach/check/model.hpp"
+#include "teach/check/protocol.hpp"
+
+namespace vivace::teach {
+namespace {
+
+namespace fs = std::filesystem;
+using platform::CommandLine;
+
+std::regex by_line(const std::string& pattern) {
+    return std::regex(pattern, std::regex::ECMAScript | std::regex::multiline);
+}
+
+std::string replaced(const std::string& text, const std::string& pattern, const std::string& with) {
+    return std::regex_replace(text, by_line(pattern), with);
+}
+
+/// Undoes what editors, web pages and chats do to a text.
+std::string as_typed(std::string bytes) {
+    std::string text = replaced(detail::to_utf8(std::move(bytes)), "\r\n?", "\n");
+    text = replaced(text, "\u00a0|\u2002|\u2003|\u202f", " ");
+    text = replaced(text, "\ufeff|\u200b", "");
+    return replaced(text, R"(^ {0,3}```[\w+#]{0,20} {0,9}$)", "") + '\n';
+}
+
+/// The code alone: comments and strings of C++ or Java become blanks.
+std::string without_comments(std::string code) {
+    for (std::size_t at = 0; (at = code.find_first_of("/\"", at)) != std::string::npos; ++at) {
+        const std::string_view rest = std::string_view(code).substr(at);
+        const std::size_t end = rest.starts_with("//")   ? rest.find('\n')
+                                : rest.starts_with("/*") ? rest.find("*/", 2) + 2
+                                : rest[0] == '"'         ? rest.find_first_of("\"\n", 1) + 1
+                                                         : 0;
+        std::fill_n(code.begin() + at, std::min(end, rest.size()), ' ');
+    }
+    return code;
+}
+
+struct Workshop {
+    void write(const std::string& name, std::string_view text) const {
+        std::ofstream file(folder.path() / name, std::ios::binary);
+        if (!(file << text << std::flush)) {
+            throw Error(fmt::format("{}: cannot write there; free some room, or set TMPDIR",
+                                    folder.path().string()));
+        }
+    }
+
+    platform::ProcessOptions inside() const {
+        return {folder.path(),
+                {"TMPDIR=" + folder.path().string(), "LC_MESSAGES=C",
+                 "ASAN_OPTIONS=detect_leaks=0:handle_abort=1:hard_rss_limit_mb=4096:"
+                 "verify_asan_link_order=0"}};
+    }
+
+    std::string source;
+    /// The folder of the user's file.
+    std::string home;
+    platform::ScratchFolder folder{};
+
+    // What a language's `prepare` gives: one of the first two.
+    CommandLine command{};
+    std::optional<std::string> complaint{};
+    bool takes_copy = false;
+    std::string caveat{};
+};
+
+std::string tool(std::initializer_list<std::string_view> names, std::string_view package) {
+    for (const std::string_view name : names) {
+        if (const auto found = platform::find_program(std::string(name))) {
+            return found->string();
+        }
+    }
+    throw Error(fmt::format("the PATH has no {} to run this solution with; install {}",
+                            detail::list_in_words(names), package));
+}
+
+void prepare_python(Workshop& shop) {
+    shop.write("solution.py", shop.source);
+    shop.write("harness.py", harness_py);
+    shop.command = {tool({"python3", "python"}, "Python 3"), "-B", "harness.py", shop.home};
+}
+
+void prepare_javascript(Workshop& shop) {
+    shop.write("solution.js", shop.source);
+    shop.write("harness.mjs", harness_mjs);
+    shop.command = {tool({"node", "nodejs"}, "Node.js"), "harness.mjs", shop.home};
+}
+
+void prepare_java(Workshop& shop) {
+    // A public class would need a file of its own name, and a package a folder.
+    std::string source = replaced(shop.source, R"(^[ \t]{0,40}package [\w. ]{1,200};)", "");
+    source =
+        replaced(source, R"(\bpublic(\s{1,9}(final |abstract )?(class|interface|enum|record)\b))",
+                 "      $1");
+    source = replaced(source, R"(\bimport javafx\.util\.(Pair|\*);)", "");
+    if (!std::regex_search(without_comments(source), std::regex(R"(\bclass\b)"))) {
+        source = "class Solution { " + source + '}';
+    }
+    shop.write("solution.java", "import java.util.*; import java.util.function.*; import "
+                                "java.util.stream.*; import java.io.*; import vivace.*; " +
+                                    source);
+    shop.write("VivaceHarness.java", VivaceHarness_java);
+    create_directory(shop.folder.path() / "vivace");
+    shop.write("vivace/Pair.java", Pair_java);
+    shop.command = {tool({"java"}, "a JDK"),
+                    "-XX:-UsePerfData",
+                    "-XX:+UseSerialGC",
+                    "-XX:TieredStopAtLevel=1",
+                    "-Xss16m",
+                    "-cp",
+                    ".",
+                    "VivaceHarness"};
+    shop.complaint = complaint_of({tool({"javac"}, "a JDK"), "-J-XX:-UsePerfData",
+                                   "-J-XX:+UseSerialGC", "-J-XX:TieredStopAtLevel=1", "-nowarn",
+                                   "-XDstringConcat=inline", "-encoding", "UTF-8", "-cp", ".", "-d",
+                                   ".", "solution.java", "VivaceHarness.java", "vivace/Pair.java"},
+                                  shop.inside());
+}
+
+/// The innermost class, and the namespaces, that are open at the end of `code`.
+std::pair<std::string, bool> scope_at_end(const std::string& code) {
+    static const std::regex braces(
+        R"(\b(class|struct|namespace)\s{1,9}(\w{1,80})[^;(){}]{0,200}\{|[{}])");
+    std::vector<std::smatch> open;
+    for (std::sregex_iterator match(code.begin(), code.end(), braces), end; match != end; ++match) {
+        if (match->str() != "}") {
+            open.push_back(*match);
+        } else if (!open.empty()) {
+            open.pop_back();
+        }
+    }
+    std::string scope;
+    for (const std::smatch& match : open) {
+        scope += match[2].matched ? "::" + match.str(2) : "";
+    }
+    return {scope, !open.empty() && open.back()[1].matched && open.back()[1] != "namespace"};
+}
+
+void prepare_cpp(Workshop& shop) {
+    const std::string compiler = tool({"g++", "clang++", "c++"}, "a C++ compiler");
+    const std::string code = without_comments(shop.source);
+    static const std::regex signature(
+        R"([\w>&]\s{0,9}\b(gameOfLife|game_of_life|GameOfLife|gameoflife)\s{0,9}\(([^()]{1,200})\))");
+    std::string call;
+    for (std::sregex_iterator match(code.begin(), code.end(), signature), end; match != end;
+         ++match) {
+        const auto [scope, is_class] = scope_at_end(code.substr(0, match->position(1)));
+        if (call.empty() ||
+            (scope.ends_with("::Solution") && call.find("::Solution>") == call.npos)) {
+            call = is_class ? fmt::format("std::make_unique<{}>()->{}(board)", scope, match->str(1))
+                            : fmt::format("{}::{}(board)", scope, match->str(1));
+            shop.takes_copy = match->str(2).find('&') == std::string::npos;
+        }
+    }
+    if (call.empty()) {
+        call = "Solution().gameOfLife(board)"; // For the compiler to say what is amiss.
+    }
+    shop.write("solution.cpp", shop.source);
+    shop.write("harness.cpp", harness_cxx);
+    shop.command = {(shop.folder.path() / "solution.exe").string()};
+    const CommandLine plain{compiler,
+                            "-std=gnu++20",
+                            "-w",
+                            "-g1",
+                            "-iquote",
+                            shop.home,
+                            "-D_GLIBCXX_ASSERTIONS",
+                            "-D_LIBCPP_HARDENING_MODE=_LIBCPP_HARDENING_MODE_FAST",
+                            "-DVIVACE_CALL=" + call,
+                            "harness.cpp",
+                            "-o",
+                            "solution.exe"};
+    CommandLine watched = plain;
+    // Older sanitizers clash at random with the addresses that newer kernels give to a PIE.
+    watched.insert(watched.end(),
+                   {"-fsanitize=address,bounds,return", "-fno-sanitize-recover=all", "-no-pie"});
+    shop.complaint = complaint_of(watched, shop.inside());
+    if (shop.complaint &&
+        std::regex_search(*shop.complaint, std::regex("[-.b]l?(a|ub)san|fsanitize"))) {
+        shop.complaint = complaint_of(plain, shop.inside());
+        shop.caveat = "This compiler lacks AddressSanitizer, so only a vector's indices were "
+                      "checked against its bounds.";
+    }
+    if (shop.complaint && shop.complaint->find("solution.cpp:") == std::string::npos &&
+        shop.complaint->find("harness.cpp:") != std::string::npos) {
+        shop.complaint =
+            fmt::format("{},\nand make it public: void gameOfLife(vector<vector<int>>& "
+                        "board)",
+                        no_solution_found);
+    }
+}
+
+struct Language {
+    /// The first is the harness's own.
+    std::vector<std::string_view> extensions;
+    const char* telltale;
+    void (*prepare)(Workshop&);
+};
+
+const Language& language_of(const std::string& source, const fs::path& file) {
+    static const std::array<Language, 4> languages{{
+        {{".py", ".py3"}, R"(^[ \t]{0,40}def \w)", prepare_python},
+        {{".cpp", ".cc", ".cxx", ".c++", ".hpp", ".h"}, R"(vector ?<)", prepare_cpp},
+        {{".java"}, R"(\bint ?\[\] ?\[\])", prepare_java},
+        {{".js", ".mjs", ".cjs"}, R"(\bfunction\b|=>)", prepare_javascript},
+    }};
+    const std::string extension = detail::scan::lower_case(file.extension().string());
+    const bool says_nothing = extension.empty() || extension == ".txt" || extension == ".md";
+    for (const Language& language : languages) {
+        if (says_nothing ? std::regex_search(source, by_line(language.telltale))
+                         : std::ranges::count(language.extensions, extension) > 0) {
+            return language;
+        }
+    }
+    throw Error(fmt::format("{}: this is not a solution in C++, Python, Java or JavaScript; for a "
+                            "program in another language, write 'vivace check -- COMMAND'",
+                            detail::printable(file.string())));
+}
+
+/// Cuts `message` short, calls the file what the user does, and quotes a line that is only named.
+std::string in_users_terms(const std::string& message, const std::string& source,
+                           const fs::path& file) {
+    constexpr int most_lines = 16;
+    constexpr std::size_t longest_line = 300;
+    static const std::regex place(R"((?:\./)?\bsolution\.(?:py|cpp|java|js)(?=:)(?::(\d{1,9})$)?)");
+    std::istringstream lines(message);
+    std::string text;
+    int count = 0;
+    for (std::string line; count < most_lines && std::getline(lines, line);) {
+        if (line.starts_with("In file included from harness.cpp")) {
+            continue;
+        }
+        line.resize(std::min(line.size(), longest_line));
+        if (std::smatch match; std::regex_search(line, match, place)) {
+            std::string quoted;
+            std::istringstream code(source);
+            for (int number = match[1].matched ? std::stoi(match[1]) : 0; number > 0; --number) {
+                std::getline(code, quoted);
+            }
+            quoted.erase(0, quoted.find_first_not_of(" \t"));
+            line = match.prefix().str() + file.string() +
+                   (match[1].matched
+                        ? fmt::format(":{}: {}", match.str(1), quoted.substr(0, longest_line))
+                        : match.suffix().str());
+        }
+        text += (count++ == 0 ? "" : "\n") + line;
+    }
+    return text;
+}
+
+} // namespace
+
+std::string_view python_harness() {
+    return harness_py;
+}
+
+CheckReport check_source(std::string bytes, const fs::path& file, const CheckOptions& options) try {
+    right_model(options); // Before the compiler's wait.
+    if (bytes.size() > longest_source) {
+        throw Error(fmt::format("{}: it is over 1 MiB, which no solution's text is; for a program, "
+                                "write 'vivace check -- COMMAND'",
+                                detail::printable(file.string())));
+    }
+    Workshop shop{as_typed(std::move(bytes)), absolute(file).parent_path().string()};
+    language_of(shop.source, file).prepare(shop);
+    const auto run = [&](std::span<const Board> boards, double seconds,
+                         const std::function<bool(Answer)>& take) {
+        shop.write("boards.txt", to_json_lines(boards));
+        platform::Process harness(shop.command, shop.inside());
+        listen_to_harness(harness, boards.size(), seconds, take);
+    };
+    CheckReport report = shop.complaint ? CheckReport{.verdict = Verdict::does_not_compile,
+                                                      .message = *shop.complaint}
+                                        : judge({run, shop.source, shop.takes_copy}, options);
+    report.message = in_users_terms(report.message, shop.source, file);
+    if (report.verdict == Verdict::right) {
+        report.hint = shop.caveat;
+    }
+    return report;
+} catch (const std::system_error& failure) {
+    throw Error(detail::printable(failure.what()));
+}
+
+} // namespace vivace::teach

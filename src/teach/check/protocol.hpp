@@ -1,0 +1,48 @@
+/// How the judge hears from a solution in another process.
+///
+/// A harness, from harness/, loads the solution and runs it on each board of a list. It reports in
+/// lines that start with `@vivace `, so anything else that is printed is ignored. Each has a JSON
+/// object:
+///
+///     {"ready": true}                     first, once the solution is loaded
+///     {"unfit": "why"}                    in its place; null if no solution was found
+///     {"board": ..., "returned": ...}     for each board; `returned` may be left out
+///     {"error": "why"}                    in place of either
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "platform/process.hpp"
+#include "teach/check/judge.hpp"
+
+namespace vivace::teach {
+
+constexpr std::string_view harness_mark = "@vivace ";
+constexpr const char* no_solution_found =
+    "there is no gameOfLife that takes the board; name the function so, as on LeetCode";
+
+/// In both, no answer stands for `ready`.
+std::optional<Answer> read_harness_report(std::string_view json);
+std::string write_harness_report(const std::optional<Answer>& answer);
+
+std::string to_json_lines(std::span<const Board> boards);
+
+/// The text of harness/harness.py.
+std::string_view python_harness();
+
+Answer timed_out_after(double seconds);
+
+/// Serves as `Solver::run` for a harness that has just been started on `count` boards.
+void listen_to_harness(platform::Process& harness, std::size_t count, double seconds_each,
+                       const std::function<bool(Answer)>& take);
+
+/// For a program that reads boards and writes boards, with no harness.
+Solver command_solver(const platform::CommandLine& command);
+
+/// Runs a program to its end. Nothing if it succeeds, and else what it complained of.
+std::optional<std::string> complaint_of(const platform::CommandLine& command,
+                                        const platform::ProcessOptions& options);
+
+} // namespace vivace::teach
