@@ -10,6 +10,7 @@ dependencies:
   - pkg-config
   # The library
   - libhwy
+  - xbyak
   - libboost-devel
   - fmt
   - zlib

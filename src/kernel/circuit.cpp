@@ -76,6 +76,11 @@ const Transition& life_transition() {
     return life;
 }
 
+std::array<Transition, 2> transitions_of(const TwoStateRule& rule) {
+    const Transition even = rule.is_life() ? life_transition() : rule.transition(false);
+    return {even, rule.alternates() ? rule.transition(true) : even};
+}
+
 Circuit circuit_for(const Transition& transition, Triples triples) {
     return depends_on_count_alone(transition) ? totalistic_circuit(transition)
                                               : table_circuit(transition, triples);
@@ -84,17 +89,25 @@ Circuit circuit_for(const Transition& transition, Triples triples) {
 } // namespace
 
 CompiledRule::CompiledRule(const TwoStateRule& rule, Triples triples)
-    : CompiledRule(rule.is_life() ? life_transition() : rule.transition(false), triples) {
-    if (rule.alternates()) {
-        circuits_ = {circuit_for(rule.transition(false), triples),
-                     circuit_for(rule.transition(true), triples)};
-    }
-}
+    : CompiledRule({transitions_of(rule), triples, active_simd()}) {}
 
-CompiledRule::CompiledRule(const Transition& transition, Triples triples) {
-    static const Circuit life{.kind = Circuit::Kind::life,
-                              .coefficients = totalistic_circuit(life_transition()).coefficients};
-    circuits_.fill(transition == life_transition() ? life : circuit_for(transition, triples));
+CompiledRule::CompiledRule(const Transition& transition, Triples triples)
+    : CompiledRule({{transition, transition}, triples, active_simd()}) {}
+
+CompiledRule::CompiledRule(const RuleCompiler::Task& task) {
+    const auto& [even, odd] = task.transitions;
+    if (even == life_transition() && odd == even) {
+        static const std::uint32_t life = totalistic_circuit(even).coefficients;
+        circuits_.fill({.kind = Circuit::Kind::life, .coefficients = life});
+        return;
+    }
+    circuits_[0] = circuit_for(even, task.triples);
+    circuits_[1] = odd == even ? circuits_[0] : circuit_for(odd, task.triples);
+    if (has_back_end(task.simd)) {
+        compiler_ = RuleCompiler::of(task, kind() == Circuit::Kind::table ? 6 : 1);
+        circuits_[0].compiler = circuits_[1].compiler = compiler_.get();
+        circuits_[1].from_odd_generation = true;
+    }
 }
 
 } // namespace vivace::detail

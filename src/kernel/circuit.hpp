@@ -1,22 +1,23 @@
-/// A rule in the form that the vector gates run, with no compiler at run time.
+/// A rule in the forms that the engines run.
 ///
-/// There are three circuits, each more general and slower than the one before:
+/// A job starts on one of three ready-made circuits, each more general and slower than the one
+/// before:
 /// - `life` is wired for B3/S23.
 /// - `totalistic` adds the nine cells in binary, then evaluates a polynomial over GF(2) in the
 ///   sum's bits and the centre. The rule lies only in the coefficients.
 /// - `table` looks each cell up in the whole table, with byte shuffles.
+///
+/// A long job changes over from the last two to machine code that is made for its rule.
 #pragma once
 
 #include <array>
 #include <cstdint>
+#include <memory>
 
 #include "core/rule/two_state.hpp"
+#include "kernel/compiler/rule_compiler.hpp"
 
 namespace vivace::detail {
-
-/// The gates see a neighbourhood as three triples of cells: its rows from the top, each from the
-/// left; or its columns from the left, each from the top.
-enum class Triples : std::uint8_t { rows, columns };
 
 struct Circuit {
     enum class Kind : std::uint8_t { life, totalistic, table };
@@ -33,6 +34,13 @@ struct Circuit {
     /// neighbours, with the first cell of the first triple as bit 0, the next state is bit
     /// (n >> 4) % 8 of byte n % 16 + 16 * (n >> 7).
     alignas(16) std::array<std::uint8_t, 64> table{};
+    const RuleCompiler* compiler = nullptr;
+    bool from_odd_generation = false;
+
+    /// Machine code for the same, once there is some. It lives as long as the `CompiledRule`.
+    const Sweeps* code() const {
+        return compiler == nullptr ? nullptr : compiler->code(from_odd_generation);
+    }
 };
 
 /// A rule's circuits over stored cells (see core/rule/two_state.hpp). Both are of the same kind,
@@ -47,8 +55,23 @@ public:
     /// The circuit that leads from an even, or an odd, generation to the next.
     const Circuit& from(bool odd_generation) const { return circuits_[odd_generation ? 1 : 0]; }
 
+    /// As in `RuleCompiler`.
+    void count(std::int64_t vectors) const {
+        if (compiler_) {
+            compiler_->count(vectors);
+        }
+    }
+    void expect(double bytes) const {
+        if (compiler_) {
+            compiler_->expect(bytes);
+        }
+    }
+
 private:
+    explicit CompiledRule(const RuleCompiler::Task& task);
+
     std::array<Circuit, 2> circuits_;
+    std::shared_ptr<RuleCompiler> compiler_;
 };
 
 } // namespace vivace::detail

@@ -1,108 +1,76 @@
 #include "engine/gpu/rule_source.hpp"
 
-#include <algorithm>
-#include <bit>
-#include <map>
+#include <array>
 #include <vector>
 
 #include <fmt/core.h>
 
-#include "core/rule/two_state.hpp"
-#include "kernel/circuit.hpp"
+#include "kernel/compiler/synthesis.hpp"
 
 namespace vivace::detail::gpu {
 namespace {
 
-/// A '0' or a '1' for each value of some inputs, of which the first is the highest bit.
-using TruthTable = std::string;
+/// Little beside the time that the device's compiler takes.
+constexpr int synthesis_rounds = 2000;
 
-TruthTable opposite_of(TruthTable table) {
-    std::ranges::transform(table, table.begin(), [](char bit) { return bit == '0' ? '1' : '0'; });
-    return table;
+/// What a `Triple` has ready, by its table over the triple's cells.
+const char* field_with(unsigned table) {
+    switch (table) {
+    case table_of_input(middle_cell):
+        return "centre";
+    case table_of_input(first_cell):
+        return "west";
+    case table_of_input(last_cell):
+        return "east";
+    case 0x96:
+        return "ones";
+    case 0xE8:
+        return "twos";
+    default:
+        return nullptr;
+    }
 }
 
-class DecisionDiagram {
-public:
-    explicit DecisionDiagram(std::vector<const char*> inputs) : inputs_(std::move(inputs)) {}
-
-    /// Statements that return the function.
-    std::string body_for(const TruthTable& table) {
-        const std::string result = expression_for(table);
-        return fmt::format("{}    return {};\n", statements_, result);
-    }
-
-private:
-    /// `table` is over the last few inputs.
-    std::string expression_for(const TruthTable& table) {
-        if (table.size() == 1) {
-            return table == "1" ? "(Row)(~0u)" : "(Row)(0u)";
+/// Gives each gate a statement. One that reads only the newest triple gets one for each age, and
+/// the device's compiler drops those that are not used.
+std::string body_for(const GateList& list, bool is_negated) {
+    constexpr std::array triples = {"below", "own", "above"};
+    constexpr unsigned beyond_a_triple = 0x100;
+    std::vector<unsigned> tables = {table_of_input(0), table_of_input(1), table_of_input(2)};
+    const auto name = [&](Operand operand, int age) {
+        const char* const field = field_with(tables[operand.value]);
+        return field != nullptr ? fmt::format("{}.{}", triples.at(operand.age + age), field)
+                                : fmt::format("gate{}_{}", operand.value, operand.age + age);
+    };
+    std::string body;
+    for (const Gate& gate : list.gates) {
+        const Operand a = gate.inputs[0];
+        const Operand b = gate.inputs[1];
+        const bool is_local =
+            a.age + b.age == 0 && (tables[a.value] | tables[b.value]) < beyond_a_triple;
+        const char operation = gate.table == Gate::differ   ? '^'
+                               : gate.table == Gate::either ? '|'
+                                                            : '&';
+        for (int age = 0; age < (is_local ? 3 : 1); ++age) {
+            body += fmt::format("    const Row gate{}_{} = {}{} {} {};\n", tables.size(), age,
+                                gate.table == Gate::only_second ? "~" : "", name(a, age), operation,
+                                name(b, age));
         }
-        const TruthTable if_clear = table.substr(0, table.size() / 2);
-        const TruthTable if_set = table.substr(table.size() / 2);
-        if (if_clear == if_set) {
-            return expression_for(if_clear);
-        }
-        if (const auto known = nodes_.find(table); known != nodes_.end()) {
-            return known->second;
-        }
-        // Negation is free where it merges into a three-input gate.
-        if (const auto known = nodes_.find(opposite_of(table)); known != nodes_.end()) {
-            return '~' + known->second;
-        }
-        const std::string clear = expression_for(if_clear);
-        const std::string set = expression_for(if_set);
-        const std::string name = fmt::format("node{}", nodes_.size());
-        // Plain operators leave the compiler free to fold constants and merge the lowest nodes.
-        statements_ +=
-            fmt::format("    const Row {0} = ({1} & {2}) | (~{1} & {3});\n", name,
-                        inputs_[inputs_.size() - std::countr_zero(table.size())], set, clear);
-        return nodes_[table] = name;
+        tables.push_back(is_local
+                             ? gate.table_over([&](Operand input) { return tables[input.value]; })
+                             : beyond_a_triple);
     }
-
-    std::vector<const char*> inputs_;
-    std::map<TruthTable, std::string> nodes_;
-    std::string statements_;
-};
-
-std::string totalistic_body(const Transition& transition) {
-    // Entry 2 * sum + centre. Sums above 9 cannot occur, so they repeat 8 and 9, at no cost.
-    TruthTable table(32, '0');
-    for (unsigned cells = 0; cells < neighbourhood_count; ++cells) {
-        const int entry = (2 * std::popcount(cells)) + ((cells & centre_bit) != 0 ? 1 : 0);
-        table[entry] = transition[cells] ? '1' : '0';
-    }
-    table[1] = table[0];   // No sum of 0 has a live centre,
-    table[18] = table[19]; // and no sum of 9 a dead one.
-    for (std::size_t entry = 20; entry < table.size(); ++entry) {
-        table[entry] = table[entry - 4];
-    }
-    return "    const Sum sum = sum_of(above, own, below);\n" +
-           DecisionDiagram({"sum.eights", "sum.fours", "sum.twos", "sum.ones", "own.centre"})
-               .body_for(table);
-}
-
-std::string table_body(const Transition& transition) {
-    TruthTable table = transition.to_string();
-    std::ranges::reverse(table);
-    return DecisionDiagram({"above.west", "above.centre", "above.east", "own.west", "own.centre",
-                            "own.east", "below.west", "below.centre", "below.east"})
-        .body_for(table);
+    return fmt::format("{}    return {}{};\n", body, is_negated ? "~" : "", name(list.result, 0));
 }
 
 std::string rule_body(const TwoStateRule& rule, bool three_input_logic) {
-    // A flashing rule runs on true states, which are what a step from an even generation would
-    // store, inverted.
-    const Transition stored = rule.transition(false);
-    const Transition transition = rule.alternates() ? ~stored : stored;
-    switch (CompiledRule(rule).kind()) {
-    case Circuit::Kind::life:
+    if (rule.is_life()) {
         return fmt::format("    return {}(above, own, below);\n",
                            three_input_logic ? "life_in_three_input_gates" : "life_in_plain_gates");
-    case Circuit::Kind::totalistic:
-        return totalistic_body(transition);
-    default:
-        return table_body(transition);
     }
+    // A flashing rule runs on true states, which are what a step from an even generation would
+    // store, inverted.
+    return body_for(synthesise(rule.transition(false), synthesis_rounds), rule.alternates());
 }
 
 } // namespace

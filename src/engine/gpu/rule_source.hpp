@@ -1,8 +1,6 @@
 /// Writes a rule as OpenCL C, for the device's compiler to turn into straight-line logic.
 ///
-/// Life is wired by hand. Any other rule becomes a decision diagram, in which each node is one
-/// three-input gate and equal nodes are shared. A Life-like rule's diagram reads the binary sum of
-/// the nine cells and the centre, and has a handful of nodes. Other rules' read the nine cells.
+/// Life is wired by hand. Any other rule takes the gate list that the processor's engines run.
 #pragma once
 
 #include <string>

@@ -57,23 +57,3 @@ INLINE Row life_in_plain_gates(Triple above, Triple own, Triple below) {
     const Row odd_twos = xor3(above.twos, below.twos, side_twos) ^ carry;
     return odd_twos & ~majority(above.twos, below.twos, side_twos) & (ones | own.centre);
 }
-
-// The sum of all nine cells, in binary.
-typedef struct {
-    Row ones;
-    Row twos;
-    Row fours;
-    Row eights;
-} Sum;
-
-INLINE Sum sum_of(Triple above, Triple own, Triple below) {
-    const Row carry = majority(above.ones, own.ones, below.ones);
-    const Row twos = xor3(above.twos, own.twos, below.twos);
-    const Row fours = majority(above.twos, own.twos, below.twos);
-    Sum sum;
-    sum.ones = xor3(above.ones, own.ones, below.ones);
-    sum.twos = twos ^ carry;
-    sum.fours = fours ^ (twos & carry);
-    sum.eights = fours & twos & carry;
-    return sum;
-}
