@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from harness import (
+    NO_SLOWER,
     VIVACE,
     Command,
     against_target,
@@ -16,9 +17,6 @@ from harness import (
     run,
 )
 from plane_workloads import write_soup
-
-# Two runs of one program differ by about this much, even as the best of several.
-NO_SLOWER = 0.95
 
 
 def jobs(folder: Path) -> Iterator[tuple[str, str, Path, int]]:

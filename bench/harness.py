@@ -10,10 +10,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
-LATEST_RELEASE = "bd88af1"
+LATEST_RELEASE = "c6cd6ec"
 BIN = Path(os.environ.get("VIVACE_BIN", ROOT / "build/release/bin"))
 VIVACE = BIN / "vivace"
 GOLLY_PATTERNS = Path("/usr/share/golly/Patterns")
+# Two runs of one program differ by about this much, even as the best of several.
+NO_SLOWER = 0.95
 
 Command = Sequence[str | Path | int]
 

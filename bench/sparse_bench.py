@@ -28,13 +28,17 @@ METHUSELAHS = [
 ]
 
 
+def workloads(folder: Path) -> list[Workload]:
+    methuselahs = [Workload(golly_pattern(name), steps) for name, steps in METHUSELAHS]
+    soups = [Workload(write_soup(folder, side), 20_000) for side in (256, 512)]
+    return methuselahs + soups + chaos_workloads(folder)
+
+
 def main() -> None:
     """Times whole commands, reading included."""
     ratios = []
     with tempfile.TemporaryDirectory() as folder:
-        methuselahs = [Workload(golly_pattern(name), steps) for name, steps in METHUSELAHS]
-        soups = [Workload(write_soup(Path(folder), side), 20_000) for side in (256, 512)]
-        for work in methuselahs + soups + chaos_workloads(Path(folder)):
+        for work in workloads(Path(folder)):
             steps = work.generations
             golly, ours = race(
                 [["bgolly", "-M", 4096, "-m", steps, "-i", steps, work.path], info(work, "sparse")]

@@ -4,8 +4,8 @@
 /// and how a vector's neighbours are found, is the engine's business. An engine forms a
 /// `Gates::triple` from each three adjacent vectors, and gets the next state from three adjacent
 /// triples. So each triple's sum is computed once and used three times, and Life costs 8
-/// instructions per vector with three-input gates alone, 10 with a mix, and 19 without them. Fields
-/// that a circuit does not read are optimised away.
+/// instructions per vector with three-input gates alone, 10 with a mix, and 19 without them, or
+/// 16.5 by `next_two`. Fields that a circuit does not read are optimised away.
 
 #if defined(VIVACE_KERNEL_GATES_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef VIVACE_KERNEL_GATES_INL_H
@@ -153,6 +153,36 @@ private:
     Leaves leaves_;
 };
 
+/// Whether `next_two` is quicker than `next` twice.
+template <class Gates>
+constexpr bool gains_by_pairs = Gates::kind == Circuit::Kind::life && HWY_TARGET != HWY_AVX3;
+
+/// The next states at two adjacent triples. For Life in two-input gates, they share the sum of
+/// those triples. A search found these 23 gates, and the tests try all 4,096 cases.
+template <class Gates>
+HWY_INLINE void next_two(const Gates& gates, const Triple& before, const Triple& first,
+                         const Triple& second, const Triple& after, Vector& next_first,
+                         Vector& next_second) {
+    if constexpr (gains_by_pairs<Gates>) {
+        const Vector odd = hn::Xor(first.ones, second.ones);
+        const Vector two_or_four = hn::AndNot(odd, hn::Or(first.uneven, second.uneven));
+        const Vector crowded = hn::Xor(hn::AndNot(first.uneven, two_or_four), second.twos);
+        const Vector twos = hn::Xor(hn::Or(first.twos, two_or_four), crowded);
+        const auto beside = [&](const Triple& outer, Vector centre) HWY_ATTR {
+            const Vector ones = hn::Xor(odd, outer.ones);
+            const Vector three_or_four =
+                hn::Xor(hn::Xor(twos, outer.twos), hn::AndNot(ones, two_or_four));
+            return hn::And(hn::AndNot(hn::And(crowded, outer.twos), three_or_four),
+                           hn::Or(ones, centre));
+        };
+        next_first = beside(before, first.middle);
+        next_second = beside(after, second.middle);
+    } else {
+        next_first = gates.next(before, first, second);
+        next_second = gates.next(first, second, after);
+    }
+}
+
 /// Calls `work.template operator()<Gates>()` with the class of gates for `kind` on this CPU:
 ///
 ///     with_gates(rule.kind(), [&]<class Gates>() HWY_ATTR { sweep(Gates(rule.from(odd))); });
@@ -170,6 +200,26 @@ HWY_INLINE decltype(auto) with_gates(Circuit::Kind kind, const Work& work) {
 #endif
     return is_life ? work.template operator()<LifeGates<Wiring::mixed>>()
                    : work.template operator()<TotalisticGates<Wiring::mixed>>();
+}
+
+/// Stands in for the gates where a circuit has machine code, which runs over whole rows.
+struct CompiledGates {
+    static constexpr Circuit::Kind kind = Circuit::Kind::table;
+
+    explicit CompiledGates(const Circuit& circuit) : step_rows(circuit.code()->rows) {}
+
+    Sweeps::Rows step_rows;
+};
+
+/// As `with_gates`, for an engine that can take `CompiledGates` too.
+template <class Work>
+HWY_INLINE void with_best_gates(const CompiledRule& rule, const Work& work) {
+    if constexpr (HWY_ARCH_X86_64 && HWY_TARGET != HWY_SCALAR) {
+        if (rule.from(false).code() != nullptr) {
+            return work.template operator()<CompiledGates>();
+        }
+    }
+    with_gates(rule.kind(), work);
 }
 
 } // namespace vivace::detail::HWY_NAMESPACE

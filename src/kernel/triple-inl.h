@@ -21,6 +21,8 @@ struct Triple {
     Vector sides;
     Vector ones;
     Vector twos;
+    /// Whether the sum is 1 or 2.
+    Vector uneven;
 };
 
 enum class Wiring : std::uint8_t {
@@ -35,18 +37,16 @@ template <Wiring wiring>
 struct Adder {
     HWY_INLINE static Triple triple(Vector first, Vector middle, Vector last) {
         const Vector sides = hn::Xor(first, last);
-        if constexpr (wiring == Wiring::mixed && HWY_TARGET == HWY_AVX3) {
-            const Vector kept = unfused(sides);
-            const Vector twos = select_bits(kept, middle, last);
-            return {first, middle, last, kept, hn::Xor(kept, middle), twos};
-        } else {
-            return {first,
-                    middle,
-                    last,
-                    sides,
-                    xor3(first, middle, last),
-                    majority(first, middle, last)};
+        if constexpr (HWY_TARGET != HWY_AVX3) {
+            const Vector ones = hn::Xor(sides, middle);
+            const Vector uneven = hn::Or(sides, hn::Xor(first, middle));
+            return {first, middle, last, sides, ones, hn::Xor(ones, uneven), uneven};
         }
+        constexpr bool mixed = wiring == Wiring::mixed;
+        const Vector kept = mixed ? unfused(sides) : sides;
+        const Vector ones = mixed ? hn::Xor(kept, middle) : xor3(first, middle, last);
+        const Vector twos = mixed ? select_bits(kept, middle, last) : majority(first, middle, last);
+        return {first, middle, last, kept, ones, twos, hn::Xor(ones, twos)};
     }
 };
 

@@ -9,7 +9,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace vivace::detail::HWY_NAMESPACE {
 
-GateOutput apply_gates(const Circuit& circuit, const std::array<CellBits, 9>& cells) {
+GateOutput apply_gates(const Circuit& circuit, const std::array<CellBits, 12>& cells) {
     GateOutput output{.lanes = lane_count};
     for (std::size_t word = 0; word < output.next.size(); word += lane_count) {
         with_gates(circuit.kind, [&]<class Gates>() HWY_ATTR {
@@ -20,6 +20,10 @@ GateOutput apply_gates(const Circuit& circuit, const std::array<CellBits, 9>& ce
             };
             hn::StoreU(Gates(circuit).next(triple(0), triple(3), triple(6)), WordTag(),
                        &output.next[word]);
+            std::array<Vector, 2> two{};
+            next_two(Gates(circuit), triple(0), triple(3), triple(6), triple(9), two[0], two[1]);
+            hn::StoreU(two[0], WordTag(), &output.two[0][word]);
+            hn::StoreU(two[1], WordTag(), &output.two[1][word]);
         });
     }
     return output;
@@ -31,7 +35,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace vivace::detail {
 
-GateOutput apply_gates(const Circuit& circuit, const std::array<CellBits, 9>& cells) {
+GateOutput apply_gates(const Circuit& circuit, const std::array<CellBits, 12>& cells) {
     return VIVACE_DISPATCH(apply_gates)(circuit, cells);
 }
 

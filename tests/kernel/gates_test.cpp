@@ -9,8 +9,8 @@
 namespace vivace::detail {
 namespace {
 
-Transition run_all_neighbourhoods(const Circuit& circuit, Triples triples) {
-    std::array<CellBits, 9> cells{};
+std::array<CellBits, 12> all_neighbourhoods(Triples triples) {
+    std::array<CellBits, 12> cells{};
     for (unsigned n = 0; n < neighbourhood_count; ++n) {
         for (unsigned y = 0; y < 3; ++y) {
             for (unsigned x = 0; x < 3; ++x) {
@@ -20,12 +20,19 @@ Transition run_all_neighbourhoods(const Circuit& circuit, Triples triples) {
             }
         }
     }
-    const CellBits next = apply_gates(circuit, cells).next;
+    return cells;
+}
+
+Transition to_transition(const CellBits& next) {
     Transition result;
     for (unsigned n = 0; n < neighbourhood_count; ++n) {
         result[n] = ((next[n / 64] >> (n % 64)) & 1U) != 0;
     }
     return result;
+}
+
+Transition run_all_neighbourhoods(const Circuit& circuit, Triples triples) {
+    return to_transition(apply_gates(circuit, all_neighbourhoods(triples)).next);
 }
 
 TEST(Gates, ForcingAnInstructionSetRunsIt) {
@@ -45,6 +52,22 @@ TEST(Gates, LifeIsRightOnAllNeighbourhoods) {
     ASSERT_EQ(life.kind(), Circuit::Kind::life);
     test::for_each_simd(
         [&] { EXPECT_EQ(run_all_neighbourhoods(life.from(false), Triples::rows), expected); });
+
+    std::array<CellBits, 12> cells = all_neighbourhoods(Triples::rows);
+    for (unsigned fourth = 0; fourth < 8; ++fourth) {
+        for (unsigned x = 0; x < 3; ++x) {
+            cells[9 + x].fill(std::uint64_t{0} - ((fourth >> (2 - x)) & 1U));
+        }
+        Transition lower;
+        for (unsigned n = 0; n < neighbourhood_count; ++n) {
+            lower[n] = expected[((n << 3U) | fourth) % neighbourhood_count];
+        }
+        test::for_each_simd([&] {
+            const GateOutput output = apply_gates(life.from(false), cells);
+            EXPECT_EQ(to_transition(output.two[0]), expected);
+            EXPECT_EQ(to_transition(output.two[1]), lower);
+        });
+    }
 }
 
 TEST(Gates, RandomRulesAreRightOnAllNeighbourhoods) {

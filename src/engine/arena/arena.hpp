@@ -9,7 +9,7 @@
 ///
 /// A column of tiles, a strip, is stored as one 32-bit word per row with its cells in bits 4 to 27,
 /// so a window is three loads per vector. Its rows are dealt into as many planes as a window has
-/// vectors, which is the order that kernel/window-inl.h wants.
+/// vectors, which is the order that kernel/rows-inl.h wants.
 ///
 /// A window's generations are one long chain of dependent gates, and a round of one soup has only a
 /// few windows, each of which waits for the round before. So several arenas advance together, and

@@ -9,7 +9,7 @@
 #define HWY_TARGET_INCLUDE "engine/arena/arena_simd.cpp"
 #include <hwy/foreach_target.h>
 
-#include "kernel/window-inl.h"
+#include "kernel/rows-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace vivace::detail::HWY_NAMESPACE {
@@ -301,7 +301,9 @@ HWY_INLINE void run_list(const GatePair<Gates>& gates, ArenaState* const* states
 void advance(const CompiledRule& rule, std::span<ArenaState* const> states, int rounds) {
     constexpr std::size_t most_windows =
         std::size_t{ArenaState::most_together} * TileSet::strips * 3 * 22; // 3 bands of 22 windows.
-    with_gates(rule.kind(), [&]<class UsualGates>() HWY_ATTR {
+    constexpr std::int64_t usual_windows = 4; // In a round of one soup.
+    rule.count(usual_windows * std::ssize(states) * rounds * halo * vectors);
+    with_best_gates(rule, [&]<class UsualGates>() HWY_ATTR {
         using Gates = QuickestGates<UsualGates>;
         const GatePair<Gates> gates = {Gates(rule.from(false)), Gates(rule.from(true))};
         std::array<WindowName, most_windows> names;
@@ -324,7 +326,7 @@ void advance(const CompiledRule& rule, std::span<ArenaState* const> states, int 
 }
 
 void mark_envelope(const CompiledRule& rule, ArenaState& state, TileSet& occupied) {
-    with_gates(rule.kind(), [&]<class Gates>() HWY_ATTR {
+    with_best_gates(rule, [&]<class Gates>() HWY_ATTR {
         const GatePair<Gates> gates = {Gates(rule.from(false)), Gates(rule.from(true))};
         state.touched.for_each_word([&](Point top, std::uint64_t tiles) HWY_ATTR {
             for (; tiles != 0; tiles &= ~((tiles & -tiles) * tiles_of_window)) {

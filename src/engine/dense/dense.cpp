@@ -116,6 +116,10 @@ private:
             const Integer left = target - generation_;
             make_plans();
             choose_layout(left, populations == nullptr);
+            if (sliced_ || passes_) {
+                by_columns_.expect(left.to_double() *
+                                   Bitmap::bytes_needed(shape_.width, shape_.height));
+            }
             const std::int64_t count = std::min(left, Integer(generations_per_poll())).to_int64();
             run(count, populations);
             populations += populations == nullptr ? 0 : count;

@@ -7,7 +7,7 @@
 #define HWY_TARGET_INCLUDE "engine/hash/tiles_simd.cpp"
 #include <hwy/foreach_target.h>
 
-#include "kernel/window-inl.h"
+#include "kernel/rows-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace vivace::detail::HWY_NAMESPACE {
@@ -138,27 +138,12 @@ HWY_INLINE void store_lanes(TileLanes& rows, std::span<Leaf> centres) {
 
 #endif
 
-/// Advances the rows that lie `margin` or more from either end.
-template <class Gates>
-HWY_INLINE void step_lanes(const Gates& gates, std::size_t margin, TileLanes& rows) {
-    const auto triple_of = [](Vector cells) HWY_ATTR {
-        return Gates::triple(hn::Add(cells, cells), cells, hn::ShiftRight<1>(cells));
-    };
-    Triple above = triple_of(rows[margin - 1]);
-    Triple own = triple_of(rows[margin]);
-#pragma GCC unroll 2
-    for (std::size_t y = margin; y < tile_side - margin; ++y) {
-        const Triple below = triple_of(rows[y + 1]);
-        rows[y] = gates.next(above, own, below);
-        above = std::exchange(own, below);
-    }
-}
-
 } // namespace
 
 void advance_tiles(const CompiledRule& rule, bool from_odd_generation, unsigned generations,
                    const Leaf* leaves, std::span<const Quad> tiles, Leaf* centres) {
-    with_gates(rule.kind(), [&]<class Gates>() HWY_ATTR {
+    rule.count(static_cast<std::int64_t>(tiles.size() * generations * tile_side / lane_count));
+    with_best_gates(rule, [&]<class Gates>() HWY_ATTR {
         const std::array gates = {Gates(rule.from(from_odd_generation)),
                                   Gates(rule.from(!from_odd_generation))};
         while (tiles.size() > most_tiles_alone) {
@@ -166,7 +151,8 @@ void advance_tiles(const CompiledRule& rule, bool from_odd_generation, unsigned 
             TileLanes rows{};
             load_lanes(leaves, tiles.first(count), rows);
             for (unsigned done = 0; done < generations; ++done) {
-                step_lanes(gates[done % 2], tile_generations - generations + done + 1, rows);
+                const std::size_t margin = tile_generations - generations + done + 1;
+                step_rows(gates[done % 2], &rows[margin - 1], tile_side - (2 * margin));
             }
             store_lanes(rows, {std::exchange(centres, centres + count), count});
             tiles = tiles.subspan(count);

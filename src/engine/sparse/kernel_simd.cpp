@@ -11,7 +11,7 @@
 #include <hwy/foreach_target.h>
 
 #include "engine/sparse/lanes-inl.h"
-#include "kernel/gates-inl.h"
+#include "kernel/rows-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace vivace::detail::HWY_NAMESPACE::lanes {
@@ -79,45 +79,14 @@ HWY_NOINLINE void gather(const TileCells* source, const Batch& batch, Windows& w
                                                 &windows[from == 0 ? tile_side : 0]);
 }
 
-template <class Gates>
-HWY_INLINE Triple row_triple(Vector row) {
-    return Gates::triple(hn::Add(row, row), row, hn::ShiftRight<1>(row));
-}
-
-/// Advances the rows that lie `margin` or more from either end.
-template <class Gates>
-HWY_INLINE void evolve_rows(const Gates& gates, int margin, Windows& windows) {
-    Triple above = row_triple<Gates>(windows[margin - 1]);
-    Triple own = row_triple<Gates>(windows[margin]);
-    const auto advance_row = [&](int y) HWY_ATTR {
-        const Triple below = row_triple<Gates>(windows[y + 1]);
-        windows[y] = gates.next(above, own, below);
-        above = std::exchange(own, below);
-    };
-    if constexpr (Gates::kind == Circuit::Kind::life) {
-        // Unrolled, the triples need no moving between registers. Leaving early lets one copy
-        // serve every margin.
-#pragma GCC unroll 32
-        for (int done = 0; done < window_side - 2; ++done) {
-            if (done >= tile_side && done == window_side - (2 * margin)) {
-                break;
-            }
-            advance_row(margin + done);
-        }
-    } else {
-        for (int y = margin; y < window_side - margin; ++y) {
-            advance_row(y);
-        }
-    }
-}
-
 /// Each generation needs one row fewer at either end.
 template <class Gates>
 HWY_NOINLINE void evolve(const Stride& stride, const Windows* habitable, Windows& windows) {
     bool odd = stride.from_odd_generation;
 #pragma GCC unroll 1
     for (int margin = full_stride - stride.generations + 1; margin <= full_stride; ++margin) {
-        evolve_rows(Gates(stride.rule->from(std::exchange(odd, !odd))), margin, windows);
+        step_rows(Gates(stride.rule->from(std::exchange(odd, !odd))), &windows[margin - 1],
+                  window_side - (2 * margin));
         for (int y = margin; habitable != nullptr && y < window_side - margin; ++y) {
             windows[y] = hn::And(windows[y], (*habitable)[y]);
         }
@@ -143,8 +112,8 @@ HWY_INLINE void draw_fences(std::span<const Fence> fences, Windows& habitable) {
 HWY_INLINE void compute(const PassArrays& arrays, const Stride& stride, const Batch& batch,
                         const Windows* habitable, Windows& windows) {
     (arrays.from == 0 ? gather<0> : gather<1>)(arrays.source, batch, windows);
-    with_gates(stride.rule->kind(),
-               [&]<class Gates>() HWY_ATTR { evolve<Gates>(stride, habitable, windows); });
+    with_best_gates(*stride.rule,
+                    [&]<class Gates>() HWY_ATTR { evolve<Gates>(stride, habitable, windows); });
 }
 
 /// Stores `count` rows of the windows' middles from row `first`, and adds what that alters to
@@ -193,11 +162,35 @@ HWY_NOINLINE void scatter(const Windows& windows, TileCells* target, const Offse
 
 using IndexTag = hn::ScalableTag<TileIndex>;
 
+HWY_INLINE std::size_t bits_of(hn::Mask<IndexTag> mask) {
+    std::uint64_t bits = 0;
+    hn::StoreMaskBits(IndexTag(), mask, reinterpret_cast<std::uint8_t*>(&bits));
+    return bits;
+}
+
 /// Appends the chosen `tiles` to `list`, and may write a whole vector to do so.
 HWY_INLINE void append_if(hn::Mask<IndexTag> chosen, hn::Vec<IndexTag> tiles, TileIndex* list,
                           std::size_t& count) {
-    hn::StoreU(hn::Compress(tiles, chosen), IndexTag(), list + count);
-    count += hn::CountTrue(IndexTag(), chosen);
+    const IndexTag tag;
+#if HWY_TARGET != HWY_AVX3 && HWY_TARGET != HWY_SCALAR
+    // With no instruction for it, Highway's `Compress` copies a table to the stack at every call.
+    static constexpr auto places_of_bits = [] {
+        std::array<std::array<std::uint8_t, 8>, 256> places{};
+        for (unsigned bits = 0; bits < places.size(); ++bits) {
+            for (unsigned left = bits, found = 0; left != 0; left &= left - 1) {
+                places[bits][found++] = std::countr_zero(left);
+            }
+        }
+        return places;
+    }();
+    const auto order =
+        hn::LoadU(hn::Rebind<std::uint8_t, IndexTag>(), places_of_bits[bits_of(chosen)].data());
+    hn::StoreU(hn::TableLookupLanes(tiles, hn::IndicesFromVec(tag, hn::PromoteTo(tag, order))), tag,
+               list + count);
+#else
+    hn::StoreU(hn::Compress(tiles, chosen), tag, list + count);
+#endif
+    count += hn::CountTrue(tag, chosen);
 }
 
 /// Whether a tile wakes cannot be predicted, so the tiles to wake are listed without branches.
@@ -221,9 +214,7 @@ public:
                 const auto wanted = hn::Ne(read[link], zero);
                 const auto neighbours = hn::LoadU(tag, &batch.tiles[link][lane]);
                 append_if(wanted, neighbours, tiles_.data(), count_);
-                std::uint64_t absent = 0;
-                hn::StoreMaskBits(tag, hn::And(wanted, hn::Eq(neighbours, zero)),
-                                  reinterpret_cast<std::uint8_t*>(&absent));
+                std::size_t absent = bits_of(hn::And(wanted, hn::Eq(neighbours, zero)));
                 for (; HWY_UNLIKELY(absent != 0); absent &= absent - 1) {
                     missing.push_back(
                         {batch.tiles[own_link][lane + std::countr_zero(absent)], link});
@@ -260,6 +251,8 @@ void advance_tiles(const PassArrays& arrays, const Stride& stride, std::span<con
     if (tiles.empty()) {
         return;
     }
+    stride.rule->count(static_cast<std::int64_t>(1 + (tiles.size() / batch_size)) *
+                       stride.generations * window_side);
     WindowRoom room;
     Changes changes;
     WakeList wakes(arrays.flags);

@@ -161,7 +161,10 @@ void advance_slab(Slab& slab, const Pass& pass) {
     const auto lines_that_fit =
         static_cast<std::int64_t>(tile_bytes / sizeof(Word) / slab.layout.words());
     const std::int64_t tile = std::max<std::int64_t>(4, (lines_that_fit - 2) / 4 * 4);
-    const SlotStepper step = slot_stepper_for(pass.rule->kind(), slab.layout);
+    if (pass.coefficients == nullptr) {
+        pass.rule->count(pass.generations * slab.bands.longest() * slab.layout.length);
+    }
+    const SlotStepper step = slot_stepper_for(*pass.rule, slab.layout);
     if (slab.bands.longest() <= tile && pass.halo_above == nullptr && pass.halo_below == nullptr &&
         pass.populations == nullptr && pass.coefficients == nullptr) {
         advance_small_slab(slab, step, pass);

@@ -12,6 +12,7 @@
 #define VIVACE_ENGINE_DENSE_SWEEP_INL_H
 #endif
 
+#include <algorithm>
 #include <array>
 #include <type_traits>
 
@@ -47,8 +48,10 @@ public:
                             Vector first, Vector middle) {
         const Triple after = Gates::triple(first, middle, front(place + 2));
         store(place, gates.next(before_, own_, after));
-        before_ = {own_.first, own_.middle, own_.last, own_.sides, own_.ones, own_.twos};
-        own_ = {after.first, after.middle, after.last, after.sides, after.ones, after.twos};
+        before_ = {own_.first, own_.middle, own_.last,  own_.sides,
+                   own_.ones,  own_.twos,   own_.uneven};
+        own_ = {after.first, after.middle, after.last,  after.sides,
+                after.ones,  after.twos,   after.uneven};
         if constexpr (place + 1 < count) {
             rest_.advance(gates, front, store, after.middle, after.last);
         }
@@ -128,11 +131,58 @@ HWY_INLINE void sweep_along(const Gates& gates, const LineLayout& layout, Word* 
     }
 }
 
+/// As `sweep_along` for one line, two vectors at a step. A `known_length` keeps a short line in
+/// registers.
+template <std::size_t known_length, Rim rim, bool has_short_chunks, class Gates>
+HWY_INLINE void sweep_by_pairs(const Gates& gates, const LineLayout& layout, Word* const* slots) {
+    const std::int64_t last = (known_length != 0 ? known_length : layout.length) - 1;
+    const std::array lines = {slots[0], slots[1], slots[2]};
+    const auto column = [&](std::int64_t at) VIVACE_INLINE_LAMBDA {
+        return Gates::triple(load_at(lines[0], at), load_at(lines[1], at), load_at(lines[2], at));
+    };
+    // Of the triples beyond the rim only the sums count, and it is cheaper to move those.
+    const Triple final = column(last);
+    Triple before = final;
+    if constexpr (has_short_chunks) {
+        const Triple sooner = column(last - 1);
+        before.ones = select_bits(load_lanes(layout.short_chunks), sooner.ones, final.ones);
+        before.twos = select_bits(load_lanes(layout.short_chunks), sooner.twos, final.twos);
+    }
+    before.ones = from_left<rim>(layout, before.ones);
+    before.twos = from_left<rim>(layout, before.twos);
+    Triple first = column(0);
+    Triple past_end = first;
+    past_end.ones = from_right<rim>(layout, first.ones);
+    past_end.twos = from_right<rim>(layout, first.twos);
+
+    std::int64_t at = 0;
+    const auto step_two = [&](const Triple& second, const Triple& after) VIVACE_INLINE_LAMBDA {
+        std::array<Vector, 2> next{};
+        next_two(gates, before, first, second, after, next[0], next[1]);
+        store_at(lines[0], at++, next[0]);
+        store_at(lines[0], at++, next[1]);
+        before = second;
+        first = after;
+    };
+#pragma GCC unroll 2
+    while (at + 2 <= last) {
+        step_two(column(at + 1), column(at + 2));
+    }
+    if (at < last) {
+        step_two(known_length != 0 ? final : column(last), past_end);
+    } else {
+        store_at(lines[0], last, gates.next(before, column(last), past_end));
+    }
+    if constexpr (has_short_chunks) {
+        fill_short_chunks<rim>(layout, slots[0]);
+    }
+}
+
 /// Writes the next generation into `count` slots.
 using SlotStepper = void (*)(const Circuit&, const LineLayout&, Word* const* slots,
                              std::int64_t count);
 
-template <class Gates, Rim rim, bool has_short_chunks>
+template <class Gates, Rim rim, bool has_short_chunks, std::size_t known_length = 0>
 void step_along(const Circuit& circuit, const LineLayout& layout, Word* const* slots,
                 std::int64_t count) {
     const Gates gates(circuit);
@@ -144,7 +194,11 @@ void step_along(const Circuit& circuit, const LineLayout& layout, Word* const* s
         }
     }
     for (; done < count; ++done) {
-        sweep_along<1, rim, has_short_chunks>(gates, layout, slots + done);
+        if constexpr (gains_by_pairs<Gates>) {
+            sweep_by_pairs<known_length, rim, has_short_chunks>(gates, layout, slots + done);
+        } else {
+            sweep_along<1, rim, has_short_chunks>(gates, layout, slots + done);
+        }
     }
 }
 
@@ -214,16 +268,63 @@ void step_narrow(const Circuit& circuit, const LineLayout& layout, Word* const* 
     }
 }
 
+/// For a circuit that has machine code.
+inline void step_compiled(const Circuit& circuit, const LineLayout& layout, Word* const* slots,
+                          std::int64_t count) {
+    constexpr std::int64_t most_lines = 32;
+    const std::int64_t last = layout.length - 1;
+    const Sweeps::Lines step_line = circuit.code()->lines;
+    const NarrowRim narrow(layout);
+    HWY_ALIGN std::array<Word, 2 * (most_lines + 2) * lane_count> ends;
+    for (; count > 0; count -= most_lines, slots += most_lines) {
+        const std::int64_t lines = std::min(count, most_lines);
+        for (std::int64_t i = 0; i < lines + 2; ++i) {
+            const Vector start = load_at(slots[i], 0);
+            const Vector end = layout.has_short_chunks ? chunk_ends<true>(layout, slots[i], last)
+                                                       : load_at(slots[i], last);
+            const auto keep = [&](Vector before, Vector after) VIVACE_INLINE_LAMBDA {
+                store_at(ends.data(), 2 * i, before);
+                store_at(ends.data(), (2 * i) + 1, after);
+            };
+            if (layout.rim == Rim::narrow) {
+                keep(narrow.from_left(start), narrow.from_right(start));
+            } else if (layout.rim == Rim::apart) {
+                keep(from_left<Rim::apart>(layout, end), from_right<Rim::apart>(layout, start));
+            } else {
+                keep(from_left<Rim::linked>(layout, end), from_right<Rim::linked>(layout, start));
+            }
+        }
+        for (std::int64_t i = 0; i < lines; ++i) {
+            step_line(slots[i], layout.length, slots[i + 1], slots[i + 2],
+                      &ends[2 * i * lane_count]);
+            if (layout.rim == Rim::narrow) {
+                store_at(slots[i], 0, narrow.within(load_at(slots[i], 0)));
+            } else if (layout.has_short_chunks) {
+                fill_short_chunks<Rim::linked>(layout, slots[i]);
+            }
+        }
+    }
+}
+
+template <class Gates, std::size_t length, Rim rim, bool has_short_chunks>
+constexpr SlotStepper stepper_for_short() {
+    if constexpr (gains_by_pairs<Gates>) {
+        return step_along<Gates, rim, has_short_chunks, length>;
+    } else {
+        return step_down<Gates, length, rim, has_short_chunks>;
+    }
+}
+
 template <class Gates, Rim rim, bool has_short_chunks>
 SlotStepper stepper_for_length(std::int64_t length) {
-    if constexpr (HWY_TARGET == HWY_AVX3 && Gates::kind == Circuit::Kind::life) {
+    if constexpr (Gates::kind == Circuit::Kind::life) {
         switch (length) {
         case 2:
-            return step_down<Gates, 2, rim, has_short_chunks>;
+            return stepper_for_short<Gates, 2, rim, has_short_chunks>();
         case 3:
-            return step_down<Gates, 3, rim, has_short_chunks>;
+            return stepper_for_short<Gates, 3, rim, has_short_chunks>();
         case 4:
-            return step_down<Gates, 4, rim, has_short_chunks>;
+            return stepper_for_short<Gates, 4, rim, has_short_chunks>();
         default:
             break;
         }
@@ -237,8 +338,11 @@ constexpr bool has_few_gates(Circuit::Kind kind) {
                                   : HWY_TARGET != HWY_SCALAR && kind == Circuit::Kind::life;
 }
 
-inline SlotStepper slot_stepper_for(Circuit::Kind kind, const LineLayout& layout) {
-    return with_gates(kind, [&layout]<class Gates>() HWY_ATTR -> SlotStepper {
+inline SlotStepper slot_stepper_for(const CompiledRule& rule, const LineLayout& layout) {
+    if (rule.from(false).code() != nullptr) {
+        return step_compiled;
+    }
+    return with_gates(rule.kind(), [&layout]<class Gates>() HWY_ATTR -> SlotStepper {
         if (layout.rim == Rim::apart) {
             return step_along<Gates, Rim::apart, false>;
         }
