@@ -6,6 +6,7 @@
 #include "frame/console.hpp"
 #include "job/raw_board.hpp"
 #include "options/options.hpp"
+#include "pattern/origin.hpp"
 #include "pbm_file.hpp"
 #include "world.hpp"
 
@@ -20,13 +21,21 @@ struct Survey : detail::RawBoard {
     Format format = Format::pbm;
     /// Either the root has the cells, or `raster_offset` says where they start in the file.
     detail::Cells cells{};
+    std::shared_ptr<const detail::PatternOrigin> origin{};
 };
 
 Survey survey(const std::string& name, const ReadOptions& options,
               const detail::Overrides& overrides) {
     if (std::optional<detail::RawBoard> board = detail::peek_raw_board(name, options, overrides)) {
         splittable(board->header.rule, board->header.grid);
-        return {std::move(*board)};
+        const PbmHeader& header = board->header;
+        auto origin = std::make_shared<const detail::PatternOrigin>(
+            detail::PatternOrigin{.file = name,
+                                  .rule = header.rule,
+                                  .grid = header.grid,
+                                  .has_comments = !header.comments.empty(),
+                                  .has_generation = header.generation != 0});
+        return {std::move(*board), Format::pbm, {}, std::move(origin)};
     }
     const detail::Source source = cli::load_named_source(name, options, overrides);
     const Pattern& pattern = source.pattern;
@@ -35,7 +44,7 @@ Survey survey(const std::string& name, const ReadOptions& options,
     if (source.mark) {
         header.comments.push_back(to_comment(*source.mark));
     }
-    return {{header}, source.format, PatternAccess::cells(pattern)};
+    return {{header}, source.format, PatternAccess::cells(pattern), PatternAccess::origin(pattern)};
 }
 
 /// The root expands one band at a time, so a small pattern can go on a board of any size.
@@ -99,6 +108,7 @@ BandSource load_band(const std::string& name, const ReadOptions& options,
     const std::int64_t raster_offset = broadcast(found.raster_offset);
 
     BandSource source;
+    PatternAccess::origin(source.provenance) = found.origin;
     source.format = static_cast<Format>(broadcast(static_cast<std::int64_t>(found.format)));
     together([&] {
         source.band.header =
@@ -127,9 +137,10 @@ BandSource load_band(const std::string& name, const cli::Arguments& arguments,
 }
 
 BandOutput::BandOutput(const cli::Arguments& arguments, Format input, const PbmHeader& header,
-                       std::uint64_t memory) {
+                       std::uint64_t memory, const Pattern& provenance) {
     on_root([&] {
         const cli::Output& output = root_output_.emplace(arguments, input);
+        output.check_holds(provenance);
         output.check_holds(header.rule, header.grid);
         const double needed = Bitmap::bytes_needed(header.grid.width(), header.grid.height());
         if (can_write_in_parallel(output) && !arguments.has("--every")) {

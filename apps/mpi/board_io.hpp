@@ -17,6 +17,8 @@ struct BandSource {
     Band band{};
     Format format = Format::pbm;
     std::optional<detail::CheckpointMark> mark{};
+    /// Has no cells, but on the root it remembers where they were read.
+    Pattern provenance{};
 };
 
 /// As `detail::load_source`. `options.memory` is this rank's own limit.
@@ -30,7 +32,7 @@ BandSource load_band(const std::string& name, const cli::Arguments& arguments,
 class BandOutput {
 public:
     BandOutput(const cli::Arguments& arguments, Format input, const detail::PbmHeader& header,
-               std::uint64_t memory);
+               std::uint64_t memory, const Pattern& provenance = {});
 
     void write(const Band& band, cli::Effort effort = cli::Effort::none);
     void append(const Band& band);

@@ -83,7 +83,8 @@ void run_board(const cli::Arguments& arguments) {
     }
     const Resources resources = resources_for(arguments);
     BandSource source = load_band(cli::source_names(arguments).front(), arguments, resources);
-    BandOutput output(arguments, source.format, source.band.header, resources.memory);
+    BandOutput output(arguments, source.format, source.band.header, resources.memory,
+                      source.provenance);
     BandRun run(std::move(source.band), resources);
     plan->carry_out(run, source.mark,
                     {.write = [&](cli::Effort effort) { output.write(run.band(), effort); },

@@ -42,12 +42,10 @@ struct ReadOptions {
     NoteCallback on_note{};
     /// Takes the place of the input's own rule, and so says which states a matrix may hold.
     std::optional<Rule> rule{};
-    /// Puts a pattern that does not fit its own grid on the unbounded plane, instead of refusing
-    /// it.
-    bool drop_small_grid = false;
-    /// Keeps the states of a History or Super rule. By default only its live cells are read, unless
-    /// there are walls.
-    bool keep_states = false;
+    /// A History or Super pattern keeps its states, but `identify`, `objects`, `find_matches` and
+    /// `find_parent` look at its live cells. With true they look at the states; with false only the
+    /// live cells are read, as they are with a two-state `rule`.
+    std::optional<bool> keep_states{};
     /// Where to look for rule files, after the input's own text and folder. See `RuleOptions`.
     std::vector<std::string> rule_folders{};
 };
@@ -62,7 +60,8 @@ Pattern read(const std::filesystem::path& file, const ReadOptions& options = {})
 /// Reads the content of a file, a pasted pattern, an apgcode or a built-in name such as `glider`.
 Pattern parse(std::string_view text, const ReadOptions& options = {});
 
-/// Replaces `file` atomically. A name that ends in `.gz` is compressed.
+/// Replaces `file` atomically. A name that ends in `.gz` is compressed. Throws `Error` if the
+/// pattern was read from that file, and something else in it would be lost.
 void write(const Pattern& pattern, const std::filesystem::path& file,
            const WriteOptions& options = {});
 /// What `write` would put in a file.

@@ -17,7 +17,7 @@ namespace vivace {
 namespace detail {
 class Cells;
 class PendingUnion;
-struct Origin;
+struct PatternOrigin;
 struct PatternAccess;
 } // namespace detail
 
@@ -124,7 +124,7 @@ private:
     Grid grid_;
     Integer generation_;
     std::vector<std::string> comments_;
-    std::shared_ptr<const detail::Origin> origin_; // Null unless it was read.
+    std::shared_ptr<const detail::PatternOrigin> origin_; // Null unless it was read.
 };
 
 /// The same as `|` between them all, and quicker.

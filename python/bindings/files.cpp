@@ -3,7 +3,6 @@
 
 #include <nanobind/stl/pair.h>
 
-#include "core/text/printable.hpp"
 #include "format/streams.hpp"
 #include "job/options/overrides.hpp"
 #include "job/options/values.hpp"
@@ -29,8 +28,8 @@ std::pair<Pattern, Notes> load(nb::handle source, const nb::bytes& name, const F
                                std::size_t pick, std::uint64_t memory,
                                const std::optional<std::string>& rule,
                                const std::optional<std::string>& edges,
-                               const std::optional<std::string>& size, bool keep_states,
-                               const nb::list& folders) {
+                               const std::optional<std::string>& size,
+                               std::optional<bool> keep_states, const nb::list& folders) {
     Notes notes;
     ReadOptions options{.format =
                             format ? std::optional(format_called(*format, false)) : std::nullopt,
@@ -47,9 +46,10 @@ std::pair<Pattern, Notes> load(nb::handle source, const nb::bytes& name, const F
     const std::string_view shown_name = view_of(name);
     const LongCall call;
     const detail::Overrides overrides(rule, edges, size, {options.rule_folders, memory});
-    options = overrides.for_reading(options);
-    detail::Loaded loaded = is_text ? detail::load_text(text, shown_name, options)
-                                    : detail::load_descriptor(descriptor, shown_name, options);
+    detail::LoadOptions loading = overrides.for_reading(options);
+    loading.file = is_text ? "" : shown_name;
+    detail::Loaded loaded = is_text ? detail::load_text(text, shown_name, loading)
+                                    : detail::load_descriptor(descriptor, shown_name, loading);
     overrides.apply_to(loaded);
     return {std::move(loaded.pattern), std::move(notes)};
 }
@@ -75,12 +75,10 @@ private:
 
 Notes save(const Pattern& pattern, const nb::bytes& name, const FormatName& format_name) {
     const std::filesystem::path file = view_of(name);
-    const Format format = format_name ? format_called(*format_name, true)
-                                      : detail::format_of_extension(file).value_or(Format::rle);
+    const auto requested =
+        format_name ? std::optional(format_called(*format_name, true)) : std::nullopt;
     return interruptibly(nb::none(), [&](const ProgressCallback& poll) {
-        if (const auto why = detail::why_unwritable(pattern, format)) {
-            throw Error(detail::printable(file.native()) + ": " + *why);
-        }
+        const Format format = detail::checked_format(pattern, file, requested);
         Notes notes;
         const auto output = detail::open_file_sink(file);
         PollingSink sink([&](std::string_view bytes) { output->write(bytes); }, poll);
@@ -131,7 +129,7 @@ void bind_files(nb::module_& module) {
     const nb::arg value;
     const nb::arg value_or_none = nb::arg().none();
     module.def("load", &load, value, value, value_or_none, value, value, value_or_none,
-               value_or_none, value_or_none, value, value);
+               value_or_none, value_or_none, value_or_none, value);
     module.def("save", &save, value, value, value_or_none);
     module.def("spell", &spell);
     module.def("render_options", &render_options, value, value, value, value_or_none, value, value,

@@ -10,6 +10,7 @@
 #include "core/system/memory.hpp"
 #include "job/options/overrides.hpp"
 #include "long_call.hpp"
+#include "pattern/origin.hpp"
 #include "pattern/states.hpp"
 
 namespace vivace::python {
@@ -105,6 +106,18 @@ void bind_description(nb::class_<Pattern>& type) {
         .def("size", &board_size)
         .def("generation", &Pattern::generation)
         .def("comments", &Pattern::comments)
+        .def("has_incidental_marks",
+             [](const Pattern& self) {
+                 const auto& origin = detail::PatternAccess::origin(self);
+                 return origin && origin->has_incidental_marks;
+             })
+        .def("with_incidental_marks",
+             [](Pattern self) {
+                 detail::PatternAccess::origin(self) =
+                     std::make_shared<const detail::PatternOrigin>(
+                         detail::PatternOrigin{.has_incidental_marks = true});
+                 return self;
+             })
         .def("with_generation", changed_copy<Integer>(std::mem_fn(&Pattern::set_generation)))
         .def("with_comments",
              changed_copy<std::vector<std::string>>(std::mem_fn(&Pattern::set_comments)))

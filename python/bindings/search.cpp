@@ -39,7 +39,8 @@ Pattern with_matches_replaced(const Pattern& pattern, const Pattern& what, const
     });
 }
 
-/// Whether time ran out, the parent or nearest miss, and its wrong cells.
+/// Whether time ran out, the margin if only that was ruled out, the parent or nearest miss, and its
+/// wrong cells.
 nb::tuple seek_parent(const Pattern& pattern, std::int64_t generations,
                       std::optional<std::int64_t> margin, bool orphan, double time_limit,
                       const UniverseOptions& resources, nb::handle progress) {
@@ -47,8 +48,10 @@ nb::tuple seek_parent(const Pattern& pattern, std::int64_t generations,
         return find_parent(pattern, {generations, margin, orphan, time_limit, resources.threads,
                                      resources.memory, poll});
     });
-    return nb::make_tuple(parent.outcome == Parent::Outcome::out_of_time, parent.pattern,
-                          parent.wrong_cells);
+    const bool is_hemmed_in = parent.outcome == Parent::Outcome::none_within_margin;
+    return nb::make_tuple(parent.outcome == Parent::Outcome::out_of_time,
+                          is_hemmed_in ? std::optional(parent.margin) : std::nullopt,
+                          parent.pattern, parent.wrong_cells);
 }
 
 Search start_search(std::int64_t width, std::int64_t height, std::int64_t period, std::int64_t dx,

@@ -15,7 +15,7 @@ A `Pattern` is an immutable value, from `read`, `parse` or `soup`; a `Universe` 
 
 from . import _core
 from ._analysis import Census, Identity, Lifespan, census
-from ._errors import Error, FormatWarning, MemoryLimitError, TimeLimitError
+from ._errors import Error, FormatWarning, MarginError, MemoryLimitError, TimeLimitError
 from ._objects import Match, Object
 from ._pattern import Pattern
 from ._rows import step_rows
@@ -35,6 +35,7 @@ __all__ = [
     "FormatWarning",
     "Identity",
     "Lifespan",
+    "MarginError",
     "Match",
     "MemoryLimitError",
     "Object",

@@ -17,6 +17,10 @@ class MemoryLimitError(Error, MemoryError):
     """The job needs more memory than it was allowed. A `Universe` that raises this stays whole."""
 
 
+class MarginError(Error):
+    """`parent` proved that there is none within its margin. One may reach farther."""
+
+
 class TimeLimitError(TimeoutError):
     """A search reached its `time_limit`, which proves nothing about whether there is an answer."""
 

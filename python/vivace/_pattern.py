@@ -22,7 +22,8 @@ class Pattern:
     `rule`, `edges` and `size` are those of `replace`.
     x grows rightward and y downward; a board's top-left cell is (0, 0).
 
-    `a | b`, `a & b`, `a - b` and `a ^ b` combine cells, and take the rest from `a`. `a <= b` says
+    `a | b`, `a & b`, `a - b` and `a ^ b` combine cells, and take the rest from `a`. The rule of
+    `b` must be Life or that of `a`, unless `a` is empty and so takes it. `a <= b` says
     whether `b` has all its cells, and `(x, y) in a` whether a cell is alive. Equal patterns have
     the same cells, rule and grid; generation and comments do not count.
 
@@ -197,11 +198,11 @@ class Pattern:
         memory: _arguments.Memory = 0,
         progress: _arguments.Progress | None = None,
     ) -> Pattern | None:
-        """A pattern that becomes this one in so many generations, or None if there is none.
+        """A pattern that becomes this one in so many generations, or None if there is none at all.
 
         Args:
             margin: On the plane, how far beyond the bounds it may reach. By default that widens
-                by itself. None is then returned if there is no parent within the margin.
+                by itself. `MarginError` is raised if there is no parent within it.
             time_limit: Seconds, after which `TimeLimitError` is raised, with the nearest miss.
             orphan: Leave all around the bounds free, so that None proves a Garden of Eden.
 
@@ -209,7 +210,7 @@ class Pattern:
         >>> glider.parent(2).advanced(2) == glider
         True
         """
-        is_out_of_time, found, wrong_cells = _core.parent(
+        is_out_of_time, too_narrow, found, wrong_cells = _core.parent(
             self._value,
             _arguments.count("generations", generations),
             None if margin is None else _arguments.count("margin", margin),
@@ -218,6 +219,11 @@ class Pattern:
             _arguments.universe("auto", threads, memory),
             _arguments.progress(progress),
         )
+        if too_narrow is not None:
+            raise _errors.MarginError(
+                f"there is no parent within a margin of {too_narrow}; a wider margin= may have "
+                "one, and orphan=True can prove that none has"
+            )
         if not is_out_of_time:
             return None if found is None else wrap(found)
         error = _errors.TimeLimitError("the time limit came first; there may still be a parent")
@@ -351,12 +357,15 @@ class Pattern:
 
     def to_string(self, format: str = "rle") -> str:
         """What `save` would write as "rle", "cells", "mc", "life106", "json" or "csv"."""
-        if _arguments.text("format", format).lower() == "pbm":
-            raise _errors.Error("format: pbm is binary, not text; use save() to write it")
+        if _arguments.text("format", format).lower() in ("pbm", "npy"):
+            raise _errors.Error(f"format: {format} is binary, not text; use save() to write it")
         return _core.spell(self._value, format).decode()
 
     def save(self, file: _arguments.Path, *, format: str | None = None) -> None:
-        """Replaces `file` atomically. The format follows its extension, and ".gz" compresses."""
+        """Replaces `file` atomically. The format follows its extension, and ".gz" compresses.
+
+        It raises `Error` if the pattern was read from `file`, and something there would be lost.
+        """
         if os.fsdecode(file).lower().endswith((".png", ".gif")):
             raise _errors.Error(f"{os.fsdecode(file)}: for a picture use render(), not save()")
         name = _arguments.output(file)

@@ -30,6 +30,8 @@ def state_of(pattern: _core.Pattern) -> dict[str, Any]:
         "generation": pattern.generation(),
         "comments": pattern.comments(),
     }
+    if pattern.has_incidental_marks():
+        state["incidental_marks"] = True
     planes = [_state_of_plane(plane) for plane in pattern.state_planes()]
     return state | (planes[0] if len(planes) == 1 else {"planes": planes})
 
@@ -44,4 +46,6 @@ def pattern_of(state: dict[str, Any]) -> _core.Pattern:
         pattern = pattern.with_grid(state["grid"])
     pattern = pattern.overridden(state["rule"], None, None)
     pattern = pattern.with_state_planes([_plane_of(one) for one in state.get("planes", [state])])
+    if state.get("incidental_marks"):
+        pattern = pattern.with_incidental_marks()
     return pattern.with_generation(state["generation"]).with_comments(state["comments"])

@@ -9,7 +9,7 @@ from ._pattern import Pattern, unwrap, wrap
 
 
 def union(patterns: Iterable[Pattern]) -> Pattern:
-    """The same as `|` between them all, and quicker. The rule and grid are those of the first.
+    """The same as `|` between them all, and quicker. The grid is that of the first.
 
     >>> glider = parse("glider")
     >>> union(glider.translated(10 * i, 0) for i in range(1000)).population

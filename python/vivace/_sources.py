@@ -16,7 +16,7 @@ def read(
     rule: str | None = None,
     edges: Literal["dead", "wrap", "none"] | None = None,
     size: tuple[int, int] | None = None,
-    keep_states: bool = False,
+    keep_states: bool | None = None,
     rules: _arguments.Path | None = None,
 ) -> Pattern:
     """Reads a pattern file, gzipped or not. A file that cannot be opened raises `OSError`.
@@ -27,7 +27,9 @@ def read(
         memory: A limit, in bytes or like "2G"; 0 means most of what the process may use.
         rule, edges, size: As in `Pattern.replace`. With `edges` alone, a picture that is a full
             rectangle keeps its size.
-        keep_states: Read LifeHistory and its kin with their states, not as their live cells.
+        keep_states: LifeHistory and its kin keep their states, but `identify`, `objects`, `find`
+            and `parent` look at the live cells. With True they look at the states; with False
+            only the live cells are read.
         rules: A folder of rule files, searched after the file's own.
     """
     options = (*_read_options(format, pick, memory), *_arguments.overrides(rule, edges, size))
@@ -36,7 +38,7 @@ def read(
     with open(file, "rb", buffering=0) as stream:
         # Python waits for a pipe itself, so that Ctrl-C ends the wait.
         source = stream.fileno() if stream.seekable() else stream.readall()
-        pattern, notes = _core.load(source, name, *options, bool(keep_states), folders)
+        pattern, notes = _core.load(source, name, *options, _choice(keep_states), folders)
     _errors.warn(notes)
     return wrap(pattern)
 
@@ -50,7 +52,7 @@ def parse(
     rule: str | None = None,
     edges: Literal["dead", "wrap", "none"] | None = None,
     size: tuple[int, int] | None = None,
-    keep_states: bool = False,
+    keep_states: bool | None = None,
     rules: _arguments.Path | None = None,
 ) -> Pattern:
     """Reads the content of a file, a pasted pattern, an apgcode or a built-in name, as `read` does.
@@ -61,13 +63,17 @@ def parse(
     content = text if isinstance(text, bytes) else _arguments.text("text", text).encode()
     options = (*_read_options(format, pick, memory), *_arguments.overrides(rule, edges, size))
     try:
-        pattern, notes = _core.load(content, b"text", *options, bool(keep_states), _folders(rules))
+        pattern, notes = _core.load(content, b"text", *options, _choice(keep_states), _folders(rules))
     except _errors.Error:
         if os.path.isfile(content):
             raise _errors.Error(f"{text!r} is a file's name; use vivace.read() for it") from None
         raise
     _errors.warn(notes)
     return wrap(pattern)
+
+
+def _choice(flag: bool | None) -> bool | None:
+    return None if flag is None else bool(flag)
 
 
 def _folders(rules: _arguments.Path | None) -> list[bytes]:

@@ -1,5 +1,7 @@
 #include "format/formats.hpp"
 
+#include <fmt/core.h>
+
 #include "core/text/scan.hpp"
 #include "format/streams.hpp"
 
@@ -12,10 +14,12 @@ std::span<const FormatEntry> format_table() {
     static constexpr FormatEntry table[] = {
         {.format = Format::mc, .name = "mc", .announcement = "[m2]", .read = read_macrocell,
          .stream = stream_macrocell, .write = write_macrocell,
-         .holds = {.states = true, .rule = true, .grids = all, .listed = distinct_squares}},
+         .holds = {.states = true, .rule = true, .comments = true, .generation = true,
+                   .listed = distinct_squares}},
         {.format = Format::pbm, .name = "pbm", .read = read_pbm, .stream = stream_pbm,
          .write = write_pbm,
-         .holds = {.rule = true, .grids = boards, .empty_board = true, .most_cells = 1LL << 36U}},
+         .holds = {.rule = true, .comments = true, .generation = true, .grids = boards,
+                   .empty_board = true, .most_cells = 1LL << 36U}},
         {.format = Format::npy, .name = "npy", .read = read_npy, .stream = stream_npy,
          .write = write_npy,
          .holds = {.states = true, .grids = dead_edges, .empty_board = true}},
@@ -26,15 +30,17 @@ std::span<const FormatEntry> format_table() {
          .holds = {.states = true, .grids = dead_edges, .empty_board = true}},
         {.format = Format::rle, .name = "rle", .find = find_bare_rle, .read = read_rle,
          .write = write_rle, .caveat = golly_caveat,
-         .holds = {.states = true, .rule = true, .grids = all, .listed = live_cells}},
+         .holds = {.states = true, .rule = true, .comments = true, .generation = true,
+                   .listed = live_cells}},
         {.format = Format::life106, .name = "life106", .extensions = "lif life",
          .announcement = "#life 1.06", .find = find_bare_life, .read = read_life,
-         .write = write_life106, .holds = {.listed = live_cells, .widest = "2^64"}},
+         .write = write_life106,
+         .holds = {.rule = true, .listed = live_cells, .widest = "2^64"}},
         {.format = Format::life105, .name = "life105", .announcement = "#life 1.0",
          .read = read_life},
         {.format = Format::positions, .name = "positions", .read = read_life},
         {.format = Format::cells, .name = "cells", .find = find_pictures, .read = read_picture,
-         .write = write_picture},
+         .write = write_picture, .holds = {.rule = true, .comments = true}},
         {.format = Format::csv, .name = "csv", .find = find_table, .read = read_table,
          .write = write_csv, .holds = {.states = true, .grids = dead_edges}},
     };
@@ -86,9 +92,35 @@ bool names_picture(const std::filesystem::path& file) {
            scan::is(file.extension().native(), ".gif");
 }
 
-std::optional<Format> format_of_extension(const std::filesystem::path& file) {
+namespace {
+
+std::string extension_past_gzip(const std::filesystem::path& file) {
     const bool compressed = scan::is(file.extension().native(), ".gz");
-    const std::string extension = (compressed ? file.stem() : file).extension().native();
+    return scan::lower_case((compressed ? file.stem() : file).extension().native());
+}
+
+} // namespace
+
+std::optional<std::string> why_misnamed(const std::filesystem::path& file) {
+    // Other endings, such as .txt, .out or .1, promise nothing.
+    std::string_view foreign =
+        ".png .gif .apng .svg .svgz .jpg .jpeg .bmp .tif .tiff .webp .avif .heic .ico .pgm .ppm "
+        ".pam .pdf .ps .eps .mp4 .m4v .webm .mkv .mov .avi .mpg .mpeg .html .htm .xml .yaml .yml "
+        ".toml .doc .docx .rtf .xls .xlsx .ods .tsv .npz .mat .h5 .hdf5 .nc .pkl .pickle .pt "
+        ".parquet .zip .tar .tgz .7z .rar .bz2 .xz .zst .mcl .l .rle3 .rule .table .tree";
+    const std::string extension = extension_past_gzip(file);
+    while (!foreign.empty()) {
+        if (scan::take_word(foreign) == extension) {
+            return fmt::format("patterns are not saved as {}; end the name in .rle, .mc, .cells, "
+                               ".lif, .pbm, .json, .csv or .npy",
+                               extension);
+        }
+    }
+    return std::nullopt;
+}
+
+std::optional<Format> format_of_extension(const std::filesystem::path& file) {
+    const std::string extension = extension_past_gzip(file);
     for (const FormatEntry& entry : format_table()) {
         std::string_view others = entry.extensions;
         for (auto word = entry.name; entry.write && !word.empty(); word = scan::take_word(others)) {

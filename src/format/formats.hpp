@@ -13,13 +13,16 @@ namespace vivace::detail {
 
 /// What a format can hold.
 struct Capacity {
-    enum class Grids : std::uint8_t { unbounded, dead_edges, boards, all };
+    enum class Grids : std::uint8_t { dead_edges, boards, all };
     /// What its size follows.
     enum class Listed : std::uint8_t { live_cells, all_cells, distinct_squares };
 
     bool states = false;
     bool rule = false;
-    Grids grids = Grids::unbounded;
+    bool comments = false;
+    /// Whatever it is. One with a rule holds it at least where the rule needs it.
+    bool generation = false;
+    Grids grids = Grids::all;
     /// A board of width or height 0.
     bool empty_board = false;
     Listed listed = Listed::all_cells;
@@ -61,8 +64,15 @@ struct FormatEntry {
 std::span<const FormatEntry> format_table();
 const FormatEntry& entry_of(Format format);
 
-Finder find_announced, find_apgcodes, find_bracketed, find_bare_rle, find_bare_life, find_pictures,
-    find_table;
+/// Whether the options pick the pattern with that number, from 1.
+inline bool is_picked(std::size_t number, const ReadOptions& options) {
+    return options.pick == every_pattern || number == std::max<std::size_t>(options.pick, 1);
+}
+/// What a reader gives for the patterns that it has picked out of `count`.
+Loaded first_with_rest(std::vector<Loaded> picked, std::size_t count);
+
+Finder find_announced, find_sized_boards, find_apgcodes, find_bracketed, find_bare_rle,
+    find_bare_life, find_pictures, find_table;
 Reader read_apgcode, read_bracketed, read_rle, read_life, read_picture, read_table, read_macrocell,
     read_mcell, read_pbm, read_npy;
 StreamReader stream_macrocell, stream_pbm, stream_npy;

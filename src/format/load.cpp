@@ -17,6 +17,8 @@
 #include "format/streams.hpp"
 #include "format/text/decode.hpp"
 #include "format/text/sniff.hpp"
+#include "pattern/cells.hpp"
+#include "pattern/origin.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -62,27 +64,84 @@ Loaded load_within_memory(ByteReader bytes, const std::string& name, const ReadO
         if (entry.stream != nullptr && options.format.value_or(entry.format) == entry.format) {
             if (auto loaded = entry.stream(bytes, name, options)) {
                 loaded->format = entry.format;
+                for (Loaded& other : loaded->rest) {
+                    other.format = entry.format;
+                }
                 return std::move(*loaded);
             }
         }
     }
     const std::string text = decode_text(read_whole_text(bytes, name, options.memory, compressed));
     const Document document(builtin_rle(text).value_or(text), name, options);
-    const auto [passage, count] = choose_passage(document);
-    Loaded loaded = entry_of(passage.format).read(document, passage);
-    loaded.format = passage.format;
-    loaded.count = count;
-    return loaded;
+    const auto [passages, count] = choose_passages(document);
+    std::vector<Loaded> picked;
+    for (const Passage& passage : passages) {
+        picked.push_back(entry_of(passage.format).read(document, passage));
+        picked.back().format = passage.format;
+    }
+    if (!document.left_out().empty()) {
+        picked.front().left_out.push_back(document.left_out());
+    }
+    return first_with_rest(std::move(picked), count);
+}
+
+bool has_coordinates(const Loaded& loaded) {
+    if (loaded.pattern.grid().is_board() || loaded.format == Format::cells) {
+        return false;
+    }
+    // Where a pattern starts at the corner, its RLE need not say so.
+    const Rect box = loaded.pattern.bounds().value_or(Rect());
+    return entry_of(loaded.format).read == read_life || box.x != 0 || box.y != 0;
+}
+
+/// What is the same after every reader.
+void finish_loading(Loaded& loaded, const std::string& name, const LoadOptions& options) {
+    if (!loaded.misfit.empty() && !options.gets_new_grid) {
+        throw Error(loaded.misfit);
+    }
+    Pattern& pattern = loaded.pattern;
+    loaded.mark = take_mark(pattern, name);
+    std::error_code ignored;
+    PatternAccess::origin(pattern) = std::make_shared<const PatternOrigin>(
+        PatternOrigin{.file = options.file.empty() ? "" : canonical(options.file, ignored),
+                      .left_out = std::move(loaded.left_out),
+                      .rule = pattern.rule(),
+                      .grid = pattern.grid(),
+                      .has_comments = !pattern.comments().empty(),
+                      .has_generation = pattern.generation() != 0,
+                      .has_coordinates = !options.file.empty() && has_coordinates(loaded),
+                      .has_incidental_marks = has_marks(pattern.rule()) && !options.keep_states &&
+                                              !options.rule && !loaded.mark});
+    if (options.keep_states == false) {
+        pattern = without_marks(std::move(pattern));
+    }
 }
 
 } // namespace
 
-Loaded load_bytes(ByteReader bytes, std::string_view given_name, ReadOptions options) {
+Loaded first_with_rest(std::vector<Loaded> picked, std::size_t count) {
+    Loaded first = std::move(picked.front());
+    std::ranges::move(std::span(picked).subspan(1), std::back_inserter(first.rest));
+    first.count = std::max(first.count, count);
+    return first;
+}
+
+Loaded load_bytes(ByteReader bytes, std::string_view given_name, LoadOptions options) {
     const std::string name = printable(given_name);
     options.memory = resolve_memory(options.memory);
     try {
         Loaded loaded = load_within_memory(std::move(bytes), name, options);
-        loaded.mark = take_mark(loaded.pattern, name);
+        if (loaded.count > loaded.rest.size() + 1) {
+            loaded.left_out.insert(loaded.left_out.begin(), "its other patterns");
+        }
+        for (Loaded& other : loaded.rest) {
+            std::ranges::copy(other.left_out, std::back_inserter(loaded.left_out));
+        }
+        for (Loaded& other : loaded.rest) {
+            other.left_out = loaded.left_out;
+            finish_loading(other, name, options);
+        }
+        finish_loading(loaded, name, options);
         return loaded;
     } catch (const MemoryError& error) {
         const std::string_view message = error.what();
@@ -91,7 +150,7 @@ Loaded load_bytes(ByteReader bytes, std::string_view given_name, ReadOptions opt
     }
 }
 
-Loaded load_descriptor(int descriptor, std::string_view name, const ReadOptions& options) {
+Loaded load_descriptor(int descriptor, std::string_view name, const LoadOptions& options) {
     return load_bytes(ByteReader::of_descriptor(descriptor, printable(name)), name, options);
 }
 
@@ -101,11 +160,12 @@ ReadOptions beside(const std::filesystem::path& file, ReadOptions options) {
     return options;
 }
 
-Loaded load_file(const std::filesystem::path& file, const ReadOptions& options) {
-    return load_bytes(ByteReader::of_file(file), file.native(), beside(file, options));
+Loaded load_file(const std::filesystem::path& file, const LoadOptions& options) {
+    return load_bytes(ByteReader::of_file(file), file.native(),
+                      {beside(file, options), file, options.gets_new_grid});
 }
 
-Loaded load_text(std::string_view text, std::string_view name, const ReadOptions& options) {
+Loaded load_text(std::string_view text, std::string_view name, const LoadOptions& options) {
     const std::string shown_name = printable(name);
     const std::string_view word = scan::trim(text);
     const bool could_be_name =
@@ -124,18 +184,18 @@ namespace vivace {
 namespace {
 
 Pattern with_rule_of(const ReadOptions& options, Pattern pattern) {
-    pattern.set_rule(options.rule.value_or(pattern.rule()));
-    return pattern;
+    const Rule rule = options.rule.value_or(pattern.rule());
+    return detail::with_rule(std::move(pattern), rule);
 }
 
 } // namespace
 
 Pattern read(const std::filesystem::path& file, const ReadOptions& options) {
-    return with_rule_of(options, detail::load_file(file, options).pattern);
+    return with_rule_of(options, detail::load_file(file, {options}).pattern);
 }
 
 Pattern parse(std::string_view text, const ReadOptions& options) {
-    return with_rule_of(options, detail::load_text(text, "text", options).pattern);
+    return with_rule_of(options, detail::load_text(text, "text", {options}).pattern);
 }
 
 } // namespace vivace

@@ -12,6 +12,7 @@
 #include "format/streams.hpp"
 #include "format/text/writing.hpp"
 #include "pattern/cells.hpp"
+#include "pattern/origin.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -47,25 +48,27 @@ std::optional<std::string> why_too_large(const Pattern& pattern, const Capacity&
 }
 
 /// What of the rule and the grid would be different after reading the file back.
-std::string losses(const Pattern& pattern, const Capacity& holds) {
+std::vector<std::string> setting_lost(const Rule& rule, const Grid& grid, const Capacity& holds) {
     using enum Capacity::Grids;
-    const Grid& grid = pattern.grid();
     const bool is_plain = grid.is_board() && grid.topology() == Grid::Topology::plane;
-    std::string lost;
-    if (!holds.rule && pattern.rule() != Rule()) {
-        lost = "the rule " + pattern.rule().to_string();
-    } else if (!holds.states && !rule_text_to_carry(pattern.rule()).empty()) {
-        lost = "the file of the rule " + pattern.rule().to_string();
+    std::vector<std::string> lost;
+    if (!holds.rule && rule != Rule()) {
+        lost.push_back("the rule " + rule.to_string());
+    } else if (holds.grids == boards && !rule_text_to_carry(rule).empty()) {
+        lost.push_back("the file of the rule " + rule.to_string());
     }
-    if (holds.grids == unbounded ? !grid.is_unbounded()
-        : holds.grids == boards  ? !grid.is_board()
-                                 : holds.grids == dead_edges && !is_plain) {
-        lost += lost.empty() ? "" : " or ";
-        lost += grid.is_unbounded() ? "an unbounded grid"
-                : is_plain          ? "the edges of a board"
-                                    : "the grid " + grid.to_string();
+    if (holds.grids == boards ? !grid.is_board() : holds.grids == dead_edges && !is_plain) {
+        lost.push_back(grid.is_unbounded() ? "an unbounded grid" : "the grid " + grid.to_string());
     }
     return lost;
+}
+
+std::string joined(const std::vector<std::string>& phrases, std::string_view word) {
+    std::string text;
+    for (const std::string& phrase : phrases) {
+        text.append(text.empty() ? "" : word).append(phrase);
+    }
+    return text;
 }
 
 } // namespace
@@ -93,8 +96,8 @@ std::optional<std::string> why_unwritable(const Pattern& pattern, Format format)
                            pattern.grid().width(), pattern.grid().height());
     }
     const Rect far = PatternAccess::cells(pattern).extent();
-    if (holds.rule && std::max({pattern.generation().bit_width(), far.x.bit_width(),
-                                far.y.bit_width()}) > most_stored_bits) {
+    if (holds.generation && std::max({pattern.generation().bit_width(), far.x.bit_width(),
+                                      far.y.bit_width()}) > most_stored_bits) {
         return fmt::format("{} cannot hold a generation or a position of over {} digits", name,
                            with_commas(most_stored_digits));
     }
@@ -113,6 +116,50 @@ std::optional<std::string> why_unwritable(const Pattern& pattern, Format format)
     return std::nullopt;
 }
 
+bool was_read_from(const Pattern& pattern, const std::filesystem::path& file) {
+    const auto& origin = PatternAccess::origin(pattern);
+    std::error_code ignored;
+    return origin && is_regular_file(file, ignored) && equivalent(origin->file, file, ignored);
+}
+
+void check_nothing_lost(const Pattern& pattern, const std::filesystem::path& file, Format format) {
+    if (!was_read_from(pattern, file)) {
+        return;
+    }
+    const PatternOrigin& origin = *PatternAccess::origin(pattern);
+    const Capacity& holds = entry_of(format).holds;
+    std::vector<std::string> lost = origin.left_out;
+    if (origin.has_coordinates && holds.listed == Capacity::Listed::all_cells) {
+        lost.emplace_back("the coordinates of its cells");
+    }
+    std::ranges::move(setting_lost(origin.rule, origin.grid, holds), std::back_inserter(lost));
+    if (origin.has_comments && !holds.comments) {
+        lost.emplace_back("its comments");
+    }
+    if (origin.has_generation && !holds.generation && !(holds.rule && origin.rule.has_b0())) {
+        lost.emplace_back("its generation");
+    }
+    if (!lost.empty()) {
+        throw Error(fmt::format(
+            "{}: saving over it{} would lose {}; save to another file{}", printable(file.string()),
+            origin.left_out.empty() ? " as " + std::string(format_name(format)) : "",
+            joined(lost, " and "), origin.left_out.empty() ? ", or as rle" : ""));
+    }
+}
+
+Format checked_format(const Pattern& pattern, const std::filesystem::path& file,
+                      std::optional<Format> requested) {
+    const Format format = requested.value_or(format_of_extension(file).value_or(Format::rle));
+    for (const auto& why :
+         {requested ? std::nullopt : why_misnamed(file), why_unwritable(pattern, format)}) {
+        if (why) {
+            throw Error(printable(file.string()) + ": " + *why);
+        }
+    }
+    check_nothing_lost(pattern, file, format);
+    return format;
+}
+
 void save(const Pattern& given, Format format, Sink& sink, const NoteCallback& on_note,
           const std::optional<Fingerprint>& origin) {
     const Pattern pattern = marked(given, origin);
@@ -120,8 +167,10 @@ void save(const Pattern& given, Format format, Sink& sink, const NoteCallback& o
         throw Error(*why);
     }
     const FormatEntry& entry = entry_of(format);
-    if (const std::string lost = losses(pattern, entry.holds); !lost.empty() && on_note) {
-        on_note(fmt::format("{} cannot hold {}; rle and mc can", format_name(format), lost));
+    if (const auto lost = setting_lost(pattern.rule(), pattern.grid(), entry.holds);
+        !lost.empty() && on_note) {
+        on_note(fmt::format("{} cannot hold {}; rle and mc can", format_name(format),
+                            joined(lost, " or ")));
     }
     if (const auto caveat = entry.caveat && on_note ? entry.caveat(pattern) : std::nullopt) {
         on_note(*caveat);
@@ -134,11 +183,7 @@ void save(const Pattern& given, Format format, Sink& sink, const NoteCallback& o
 namespace vivace {
 
 void write(const Pattern& pattern, const std::filesystem::path& file, const WriteOptions& options) {
-    const Format format =
-        options.format.value_or(detail::format_of_extension(file).value_or(Format::rle));
-    if (const auto why = detail::why_unwritable(pattern, format)) {
-        throw Error(detail::printable(file.native()) + ": " + *why);
-    }
+    const Format format = detail::checked_format(pattern, file, options.format);
     const auto sink = detail::open_file_sink(file);
     detail::save(pattern, format, *sink, options.on_note);
     sink->commit();

@@ -1,9 +1,9 @@
 /// Reading and writing patterns, for front ends: the parts of `vivace/io.hpp` taken one by one.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -28,6 +28,11 @@ std::vector<std::string_view> format_names(bool only_writable);
 std::optional<Format> format_of_extension(const std::filesystem::path& file);
 /// Whether the extension is `.png` or `.gif`.
 bool names_picture(const std::filesystem::path& file);
+/// Why no pattern should go by this name: its extension is of a format that is not written.
+std::optional<std::string> why_misnamed(const std::filesystem::path& file);
+
+/// For `ReadOptions::pick`. The first is loaded as usual, and has the others as its `rest`.
+constexpr std::size_t every_pattern = SIZE_MAX;
 
 struct Loaded {
     Pattern pattern;
@@ -41,15 +46,28 @@ struct Loaded {
     /// What a picture on the plane covers, dead cells included, and whether it drew every one.
     std::optional<Rect> drawn{};
     bool drawn_in_full = false;
+    /// From a reader: what the input has and the pattern lacks, besides other patterns and text.
+    std::vector<std::string> left_out{};
+    /// From a reader: the error to give if the pattern is to stay on a grid that it does not fit.
+    std::string misfit{};
+    std::vector<Loaded> rest{};
+};
+
+/// What front ends add to the public options.
+struct LoadOptions : ReadOptions {
+    /// The file that the bytes are from, if any.
+    std::filesystem::path file{};
+    /// A pattern that does not fit its own grid is put on the plane, and not refused.
+    bool gets_new_grid = false;
 };
 
 /// `name` is what messages call the input. These keep its own rule if that can be read: the caller
 /// applies `options.rule`.
-Loaded load_bytes(ByteReader bytes, std::string_view name, ReadOptions options);
-Loaded load_descriptor(int descriptor, std::string_view name, const ReadOptions& options);
-Loaded load_file(const std::filesystem::path& file, const ReadOptions& options);
+Loaded load_bytes(ByteReader bytes, std::string_view name, LoadOptions options);
+Loaded load_descriptor(int descriptor, std::string_view name, const LoadOptions& options);
+Loaded load_file(const std::filesystem::path& file, const LoadOptions& options);
 /// Suggests a built-in name if the text is nearly one.
-Loaded load_text(std::string_view text, std::string_view name, const ReadOptions& options);
+Loaded load_text(std::string_view text, std::string_view name, const LoadOptions& options);
 
 /// `options`, with the folder of `file` first among those for rule files.
 ReadOptions beside(const std::filesystem::path& file, ReadOptions options);
@@ -63,8 +81,13 @@ std::optional<std::string> why_unwritable(const Pattern& pattern, Format format)
 void save(const Pattern& given, Format format, Sink& sink, const NoteCallback& on_note,
           const std::optional<Fingerprint>& origin = {});
 
-/// Writes one NumPy array of shape (patterns, rows, columns), over a frame that holds them all.
-/// Like `save`, it does not commit, and throws `Error` before the first byte.
-void write_npy_stack(std::span<const Pattern> patterns, Sink& sink);
+/// Whether `pattern`, or one that it was made from, was read from `file`.
+bool was_read_from(const Pattern& pattern, const std::filesystem::path& file);
+/// Throws `Error` if `pattern` was read from `file`, and saving it there as `format` would lose
+/// something: what its reader left out, or what the format has no place for.
+void check_nothing_lost(const Pattern& pattern, const std::filesystem::path& file, Format format);
+/// The format to save `pattern` in, after every check. `requested` wins over the extension.
+Format checked_format(const Pattern& pattern, const std::filesystem::path& file,
+                      std::optional<Format> requested);
 
 } // namespace vivace::detail

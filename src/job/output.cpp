@@ -18,6 +18,9 @@ Format choose_output_format(std::optional<Format> requested,
                                          "'vivace render'",
                                          file->string()));
         }
+        if (const auto why = why_misnamed(*file)) {
+            throw UsageError(file->string() + ": " + *why);
+        }
         if (const std::optional<Format> named = format_of_extension(*file)) {
             return *named;
         }

@@ -9,7 +9,7 @@
 namespace vivace::detail {
 
 /// `requested`, else what the extension of `file` says, else `input` if that can be written, else
-/// RLE. Throws `UsageError` on the extension of a picture.
+/// RLE. Throws `UsageError` on the extension of a format that is not written.
 Format choose_output_format(std::optional<Format> requested,
                             const std::optional<std::filesystem::path>& file, Format input);
 

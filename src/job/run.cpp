@@ -32,7 +32,7 @@ Format checkpoint_format(const Pattern& pattern, const std::filesystem::path& fi
 
 std::optional<CheckpointMark> PatternRun::restore(const std::filesystem::path& file) {
     std::vector<std::string> comments = std::exchange(pattern_, {}).comments();
-    Loaded saved = load_file(file, {.memory = options_.memory});
+    Loaded saved = load_file(file, {{.memory = options_.memory}});
     pattern_ = std::move(saved.pattern);
     pattern_.set_comments(std::move(comments));
     return saved.mark;

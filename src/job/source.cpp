@@ -57,8 +57,9 @@ std::optional<std::string> nearest_file(const std::filesystem::path& missing) {
                             is_path ? "" : " or built-in pattern", fix));
 }
 
-Loaded load_named(const std::string& name, const ReadOptions& options) {
+Loaded load_named(const std::string& name, LoadOptions options) {
     if (name == "-") {
+        options.file = "/dev/stdin"; // Which leads to the file, if the shell redirected one.
         return load_descriptor(platform::standard_input, "stdin", options);
     }
     std::error_code error;

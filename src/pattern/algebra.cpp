@@ -6,6 +6,7 @@
 
 #include <vivace/error.hpp>
 
+#include "pattern/origin.hpp"
 #include "pattern/turns.hpp"
 #include "pattern/unions.hpp"
 
@@ -14,15 +15,19 @@ namespace vivace {
 using detail::Cells;
 using detail::PatternAccess;
 
-Pattern operator|(const Pattern& a, const Pattern& b) {
-    const Cells& addition = PatternAccess::cells(b);
-    Pattern result = PatternAccess::with_cells(a, addition); // This checks that they fit.
-    result.pending_ = std::make_shared<detail::PendingUnion>(PatternAccess::pieces(a), addition);
-    result.cells_.reset();
-    return result;
+namespace {
+
+/// All but the cells of what `a` and `b` combine to.
+Pattern setting_of(Pattern a, const Pattern& b) {
+    if (b.rule() != a.rule() && b.rule() != Rule() && PatternAccess::cells(a).empty()) {
+        a.set_rule(b.rule());
+        a.set_generation(b.generation()); // Under B0 it says what the cells mean.
+    }
+    detail::check_rules_agree(a.rule(), b.rule());
+    return a;
 }
 
-Pattern operator&(const Pattern& a, const Pattern& b) {
+Cells shared_cells(const Pattern& a, const Pattern& b) {
     std::vector<Cells> shared;
     const std::vector<Cells> masks = PatternAccess::pieces(b);
     for (const Cells& piece : PatternAccess::pieces(a)) {
@@ -30,7 +35,22 @@ Pattern operator&(const Pattern& a, const Pattern& b) {
             shared.push_back(piece & mask);
         }
     }
-    return PatternAccess::with_cells(a, detail::union_of(std::move(shared)));
+    return detail::union_of(std::move(shared));
+}
+
+} // namespace
+
+Pattern operator|(const Pattern& a, const Pattern& b) {
+    const Cells& addition = PatternAccess::cells(b);
+    // This checks that they fit.
+    Pattern result = PatternAccess::with_cells(setting_of(a, b), addition);
+    result.pending_ = std::make_shared<detail::PendingUnion>(PatternAccess::pieces(a), addition);
+    result.cells_.reset();
+    return result;
+}
+
+Pattern operator&(const Pattern& a, const Pattern& b) {
+    return PatternAccess::with_cells(setting_of(a, b), shared_cells(a, b));
 }
 
 Pattern operator-(const Pattern& a, const Pattern& b) {
@@ -38,31 +58,35 @@ Pattern operator-(const Pattern& a, const Pattern& b) {
     for (const Cells& piece : PatternAccess::pieces(b)) {
         rest = rest - piece;
     }
-    return PatternAccess::with_cells(a, std::move(rest));
+    return PatternAccess::with_cells(setting_of(a, b), std::move(rest));
 }
 
 Pattern operator^(const Pattern& a, const Pattern& b) {
     const Cells& first = PatternAccess::cells(a);
     const Cells& second = PatternAccess::cells(b);
-    return PatternAccess::with_cells(a, (first - second) | (second - first));
+    return PatternAccess::with_cells(setting_of(a, b), (first - second) | (second - first));
 }
 
 bool operator<=(const Pattern& a, const Pattern& b) {
-    return PatternAccess::cells(b & a) == PatternAccess::cells(a);
+    return shared_cells(b, a) == PatternAccess::cells(a);
 }
 
 bool Pattern::is_disjoint(const Pattern& other) const {
-    return PatternAccess::cells(*this & other).empty();
+    return shared_cells(*this, other).empty();
 }
 
 Pattern union_of(const std::vector<Pattern>& patterns) {
     std::vector<Cells> parts;
     parts.reserve(patterns.size());
+    Pattern setting = patterns.empty() ? Pattern() : patterns.front();
     for (const Pattern& pattern : patterns) {
+        setting = setting_of(std::move(setting), pattern);
         parts.push_back(PatternAccess::cells(pattern));
+        if (PatternAccess::cells(setting).empty()) {
+            PatternAccess::set_cells(setting, parts.back());
+        }
     }
-    return PatternAccess::with_cells(patterns.empty() ? Pattern() : patterns.front(),
-                                     detail::union_of(std::move(parts)));
+    return PatternAccess::with_cells(setting, detail::union_of(std::move(parts)));
 }
 
 Pattern Pattern::tiled(const Integer& columns, const Integer& rows, const Integer& dx,

@@ -5,14 +5,9 @@
 namespace vivace::test {
 namespace {
 
-Pattern from_macrocell(std::string_view text, std::string* notes = nullptr) {
-    return detail::load_text(text, "a.mc",
-                             {.on_note =
-                                  [=](std::string_view note) {
-                                      ASSERT_NE(notes, nullptr) << note;
-                                      *notes += note;
-                                  }})
-        .pattern;
+Pattern from_macrocell(std::string_view text) {
+    const NoteCallback unexpected = [](std::string_view note) { ADD_FAILURE() << note; };
+    return detail::load_text(text, "a.mc", {{.on_note = unexpected}}).pattern;
 }
 
 std::string as_macrocell(const Pattern& pattern) {
@@ -33,16 +28,15 @@ TEST(Macrocell, TheRootIsCentredOneRowLow) {
 TEST(Macrocell, ReadsTheManyStateForm) {
     const Pattern cells = pattern_of(from_picture({"oo.o", "...o"})).translated(-2, -1);
     EXPECT_EQ(from_macrocell("[M2]\n1 1 1 0 0\n1 0 1 0 1\n2 1 2 0 0\n"), cells);
-    std::string notes;
-    EXPECT_EQ(from_macrocell("[M2]\n#R LifeHistory\n1 1 3 2 4\n1 2 5 0 1\n2 1 2 0 0\n", &notes),
+    EXPECT_EQ(parse("[M2]\n#R LifeHistory\n1 1 3 2 4\n1 2 5 0 1\n2 1 2 0 0\n", {.rule = "Life"}),
               cells);
-    EXPECT_THAT(notes, testing::HasSubstr("marks are dropped"));
 }
 
-TEST(Macrocell, NotesAFileThatWasCutShort) {
-    std::string notes;
-    from_macrocell("[M2]\n*$\n**$\n4 0 0 0 2\n", &notes);
-    EXPECT_THAT(notes, testing::HasSubstr("cut short"));
+TEST(Macrocell, RefusesAFileThatWasCutShort) {
+    const char* const text = "[M2]\n*$\n**$\n4 0 0 0 2\n";
+    EXPECT_THAT([&] { from_macrocell(text); },
+                testing::ThrowsMessage<Error>(testing::HasSubstr("cut short")));
+    EXPECT_EQ(parse(text, {.format = Format::mc}).population(), 2);
 }
 
 TEST(Macrocell, NamesTheLineAtFault) {

@@ -23,7 +23,6 @@ TEST(Brackets, AreReadFromAnyLanguage) {
             "A = [0 1 0 0; 0 0 1 1; 1 0 0 0];",
             "```json\n[[0,1,0,0],[0,0,1,1],[1,0,0,0]]\n```",
         });
-    EXPECT_THAT(notes_on(R"({"rule": "B36/S23", "board": [[1]]})"), HasSubstr("`rule` option"));
     EXPECT_THAT(notes_on("[0,1]\n[1,1]\n\n[1,1]\n"), HasSubstr("text:3: skipped an empty line"));
 }
 

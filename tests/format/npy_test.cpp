@@ -1,3 +1,4 @@
+#include "format/npy/npy.hpp"
 #include "format/streams.hpp"
 #include "reading.hpp"
 
@@ -60,8 +61,11 @@ TEST(Npy, RefusesWhatIsNoBoard) {
 TEST(Npy, StacksPatternsOverOneFrame) {
     const ScratchFolder folder;
     const auto sink = detail::open_file_sink(folder / "a.npy");
-    detail::write_npy_stack(std::vector{parse("3o!"), Pattern(), parse("o$o$o!").translated(1, -1)},
-                            *sink);
+    detail::NpyStack stack(1 << 20);
+    for (const Pattern& pattern : {parse("3o!"), Pattern(), parse("o$o$o!").translated(1, -1)}) {
+        stack.add(pattern);
+    }
+    stack.write(*sink);
     sink->commit();
     EXPECT_EQ(read(folder / "a.npy"), parse("[[0,0,0],[1,1,1],[0,0,0]]"));
     EXPECT_EQ(read(folder / "a.npy", {.pick = 3}), parse("[[0,1,0],[0,1,0],[0,1,0]]"));

@@ -49,11 +49,5 @@ TEST(Pictures, TellAHashCommentFromACell) {
     EXPECT_EQ(parse("# title\n#\n.#\n#\n").population(), 3);
 }
 
-TEST(Pictures, NoteARuleInAComment) {
-    EXPECT_THAT(notes_on(content_of(cases_folder / "rule_comment.cells")),
-                testing::HasSubstr("text:2: this comment sets no rule"));
-    EXPECT_EQ(notes_on("!Works in B3/S23\nOOO"), "");
-}
-
 } // namespace
 } // namespace vivace::test

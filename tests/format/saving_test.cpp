@@ -55,7 +55,7 @@ TEST(RoundTrip, KeepsTheCellsOfABoard) {
             ASSERT_EQ(parse(to_string(board, format)), Pattern(board.to_matrix()));
         }
         for (const Format format : {Format::cells, Format::life106}) {
-            ASSERT_EQ(parse(to_string(board, format)), pattern_of(board.to_matrix()));
+            ASSERT_EQ(parse(to_string(board, format)), board);
         }
         ASSERT_EQ(parse(to_string(board, Format::cells)).comments(), board.comments());
     }
@@ -75,8 +75,10 @@ TEST(Writing, GivesTheUsualText) {
     const Pattern board(glider_matrix());
     EXPECT_EQ(to_string(board, Format::json), "[[0,1,0],[0,0,1],[1,1,1]]\n");
     EXPECT_EQ(to_string(board, Format::csv), "0,1,0\n0,0,1\n1,1,1\n");
-    EXPECT_EQ(to_string(board, Format::cells), ".O.\n..O\nOOO\n");
-    EXPECT_EQ(to_string(board, Format::life106), "#Life 1.06\n1 0\n2 1\n0 2\n1 2\n2 2\n");
+    EXPECT_EQ(to_string(board, Format::cells), "!Rule: B3/S23:P3,3\n.O.\n..O\nOOO\n");
+    EXPECT_EQ(to_string(pattern_of(glider_matrix()), Format::cells), ".O.\n..O\nOOO\n");
+    EXPECT_EQ(to_string(pattern_of(glider_matrix()), Format::life106),
+              "#Life 1.06\n1 0\n2 1\n0 2\n1 2\n2 2\n");
     EXPECT_EQ(to_string(board), "#CXRLE Pos=-1,-1\nx = 3, y = 3, rule = B3/S23:P3,3\nbo$2bo$3o!\n");
     EXPECT_EQ(to_string(Pattern()), "x = 0, y = 0, rule = B3/S23\n!\n");
 }
@@ -110,7 +112,7 @@ TEST(Writing, NotesWhatIsLost) {
     const Pattern torus = pattern_of(glider_matrix(), "HighLife", Grid(3, 3, Edges::wrap));
     EXPECT_EQ(note(torus, "a.CSV"),
               "csv cannot hold the rule B36/S23 or the grid :T3,3; rle and mc can");
-    EXPECT_THAT(note(torus, "a.lif.gz"), HasSubstr("life106 cannot hold"));
+    EXPECT_EQ(note(torus, "a.lif.gz") + note(torus, "a.cells"), "");
     EXPECT_THAT(note(parse("glider"), "a.pbm"), HasSubstr("unbounded"));
     EXPECT_EQ(note(torus, "a.pbm") + note(torus, "a.txt") + note(parse("glider"), "a.cells") +
                   note(Pattern(glider_matrix()), "a.json"),

@@ -71,14 +71,16 @@ TEST(States, InAnApgcodeFollowCatagolue) {
                 HasSubstr("state that the rule lacks"));
 }
 
-TEST(History, IsFlattenedUnlessItsStatesAreWanted) {
+TEST(History, KeepsItsStatesUnlessFlattened) {
     for (const char* text : {"rule = LifeHistory\nAB$CD!", "[M2]\n#R LifeHistory\n1 1 2 3 4"}) {
-        EXPECT_EQ(parse(text).rule(), Rule());
-        EXPECT_EQ(parse(text).population(), 2);
-        EXPECT_EQ(parse(text, {.keep_states = true}).to_matrix(), (Matrix{{1, 2}, {3, 4}}));
+        EXPECT_EQ(parse(text).to_matrix(), (Matrix{{1, 2}, {3, 4}}));
+        EXPECT_EQ(parse(to_string(parse(text))), parse(text));
+        for (const Pattern& flat :
+             {parse(text, {.keep_states = false}), parse(text, {.rule = "Life"})}) {
+            EXPECT_EQ(flat.rule(), Rule());
+            EXPECT_EQ(flat.to_matrix(), (Matrix{{1}, {1}}));
+        }
     }
-    EXPECT_EQ(parse("x = 3, y = 1, rule = LifeHistory\nABF!").to_matrix(), (Matrix{{1, 2, 6}}));
-    EXPECT_THAT(notes_on("x = 3, y = 1, rule = LifeHistory\nABF!"), HasSubstr("wall"));
 }
 
 TEST(RuleFiles, AreFoundBehindThePatternOrInAFolder) {

@@ -29,14 +29,14 @@ TEST(Cases, GiveTheirExpectedValues) {
             EXPECT_THAT(error_from([&] { read(cases_folder / file); }), HasSubstr(file + ":"));
             continue;
         }
-        if (verdict == "doubt") { // The row ends with the word that a note must have.
+        if (verdict == "doubt") { // The row ends with the word that the error must have.
             const std::size_t end = line.rfind('"');
             const std::size_t start = line.rfind('"', end - 1) + 1;
-            EXPECT_THAT(notes_on(content_of(cases_folder / file)),
+            EXPECT_THAT(refusal_of(content_of(cases_folder / file)),
                         HasSubstr(line.substr(start, end - start)));
             continue;
         }
-        const Pattern pattern = read(cases_folder / file);
+        const Pattern pattern = read(cases_folder / file, {.keep_states = false});
         EXPECT_EQ(detail::to_string(pattern.rule(), pattern.grid()), rule);
         EXPECT_EQ(pattern.population(), population);
         EXPECT_EQ(pattern.bounds().value_or(Rect()).width, width);

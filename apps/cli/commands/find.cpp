@@ -9,6 +9,7 @@
 #include "options/meter.hpp"
 #include "options/options.hpp"
 #include "options/output.hpp"
+#include "pattern/origin.hpp"
 
 namespace vivace::cli {
 namespace {
@@ -64,6 +65,7 @@ void find_in_source(const Arguments& arguments) {
     if (const auto name = arguments.text("--replace")) {
         const Pattern with = load_small(*name);
         Output output(arguments, source.format);
+        output.check_holds(detail::subject_of(source.pattern));
         output.write(metered([&](const FindOptions& options) {
             return replace_matches(source.pattern, what, with, options);
         }));

@@ -4,7 +4,9 @@
 
 #include "commands/commands.hpp"
 #include "commands/searching.hpp"
+#include "job/output.hpp"
 #include "options/output.hpp"
+#include "pattern/origin.hpp"
 
 namespace vivace::cli {
 namespace {
@@ -38,21 +40,32 @@ void write_parent(const Arguments& arguments) {
                           .threads = resources.threads,
                           .memory = resources.memory};
     const Source source = load_source(arguments);
+    const Pattern target = detail::subject_of(source.pattern);
     Output output(arguments, source.format);
-    output.check_holds(source.pattern.rule(), source.pattern.grid());
+    output.check_holds(target);
 
-    const Parent parent = metered_search(arguments, [&](const ProgressCallback& progress) {
+    Parent parent = metered_search(arguments, [&](const ProgressCallback& progress) {
         options.progress = progress;
-        return find_parent(source.pattern, options);
+        return find_parent(target, options);
     });
-    if (parent.pattern) {
+    const bool is_late = parent.outcome == Parent::Outcome::out_of_time;
+    const bool replaces_source = output.file() && detail::was_read_from(target, *output.file());
+    std::string place;
+    if (parent.pattern && replaces_source && is_late) { // A miss does not lead back to the source.
+        place = " to " +
+                detail::rescue_beside(*output.file(), *parent.pattern, output.format()).string();
+    } else if (parent.pattern) {
+        if (replaces_source) {
+            parent.pattern->set_comments(target.comments());
+        }
         output.write(*parent.pattern, Effort::long_run);
     }
-    if (parent.outcome == Parent::Outcome::out_of_time) {
-        throw OutOfTime(parent.pattern ? "with no parent yet; the nearest miss, which was written, "
-                                         "has " +
-                                             counted(parent.wrong_cells, "wrong cell")
-                                       : "with no parent yet; there may still be one");
+    if (is_late) {
+        throw OutOfTime(parent.pattern
+                            ? fmt::format("with no parent yet; the nearest miss, which was "
+                                          "written{}, has {}",
+                                          place, counted(parent.wrong_cells, "wrong cell"))
+                            : "with no parent yet; there may still be one");
     }
     if (parent.outcome != Parent::Outcome::found) {
         report_none(parent, options, source.pattern.grid().is_board());

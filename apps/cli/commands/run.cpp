@@ -1,6 +1,8 @@
 #include "commands/run.hpp"
 
+#include <algorithm>
 #include <chrono>
+#include <exception>
 
 #include <fmt/core.h>
 
@@ -55,6 +57,43 @@ void run_on_disk(detail::StreamedRun& run, RunPlan& plan, const Arguments& argum
     plan.carry_out(run, run.source_mark(), {write, append, [&] { output.commit(); }});
 }
 
+/// Makes sure that the patterns, written in turn, will read back one by one.
+void keep_apart(std::vector<Source>& sources, Format format) {
+    const std::int64_t height = sources.front().pattern.grid().height();
+    for (std::size_t i = 0; i < sources.size() && sources.size() > 1; ++i) {
+        Pattern& pattern = sources[i].pattern;
+        if (format == Format::csv && (height < 2 || pattern.grid().height() != height)) {
+            throw Error("csv keeps boards apart only if all have as many rows, and more than one; "
+                        "use json");
+        }
+        if (std::vector<std::string> comments = pattern.comments();
+            format == Format::cells && (comments.empty() || !comments[0].starts_with("Name"))) {
+            comments.insert(comments.begin(), fmt::format("Name: pattern {}", i + 1));
+            pattern.set_comments(std::move(comments));
+        }
+    }
+}
+
+/// For `--pick all`. Those that the time limit leaves no time for are written as they are.
+void run_each(std::vector<Source> sources, RunPlan& plan, Output& output,
+              const UniverseOptions& options) {
+    keep_apart(sources, output.format());
+    std::exception_ptr time_up;
+    for (Source& source : sources) {
+        detail::PatternRun run(std::move(source.pattern), options);
+        const auto append = [&] { output.append(run.snapshot()); };
+        try {
+            plan.carry_out(run, {}, {[&](Effort) { append(); }, append, [] {}});
+        } catch (const OutOfTime&) {
+            time_up = time_up ? time_up : std::current_exception();
+        }
+    }
+    output.commit();
+    if (time_up) {
+        std::rethrow_exception(time_up);
+    }
+}
+
 void run_pattern(const Arguments& arguments) {
     RunPlan plan(arguments);
     const UniverseOptions options = universe_options(arguments);
@@ -64,11 +103,18 @@ void run_pattern(const Arguments& arguments) {
         detail::StreamedRun run(name, std::move(*board), options);
         return run_on_disk(run, plan, arguments);
     }
-    Source source = load_source(arguments);
-    const bool outgrows_format =
-        source.pattern.states() > 2 && !detail::holds_states(source.format);
+    std::vector<Source> sources = load_picked(name, arguments);
+    Source& source = sources.front();
+    const bool outgrows_format = std::ranges::any_of(sources, [&](const Source& each) {
+        return each.pattern.states() > 2 && !detail::holds_states(source.format);
+    });
     Output output(arguments, outgrows_format ? Format::rle : source.format);
-    output.check_holds(source.pattern.rule(), source.pattern.grid());
+    for (const Source& each : sources) {
+        output.check_holds(each.pattern);
+    }
+    if (arguments.text("--pick") == "all") {
+        return run_each(std::move(sources), plan, output, options);
+    }
     if (const auto every = arguments.count("--every"); every && !arguments.has("--time-limit")) {
         const Integer generations =
             goal(arguments, 1).generations_from(source.pattern.generation());
@@ -88,6 +134,9 @@ RunPlan::RunPlan(const Arguments& arguments)
     const double seconds = checkpoint_seconds(arguments);
     if (const auto file = arguments.text("--checkpoint")) {
         checkpoint_.emplace(*file, seconds);
+    }
+    if (checkpoint_ && arguments.text("--pick") == "all") {
+        throw UsageError("--pick: a --checkpoint holds one pattern; give its number");
     }
     if (checkpoint_ && stages_.is_series()) {
         throw UsageError("--every: a resumed run would lack the generations before its "

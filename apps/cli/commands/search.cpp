@@ -99,7 +99,7 @@ void search_objects(const Arguments& arguments) {
                 }
             }
         });
-    } catch (const Interrupted&) {
+    } catch (...) { // Such as a signal, a closed stdout or too little memory.
         write_found();
         throw;
     }

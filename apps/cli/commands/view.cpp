@@ -53,7 +53,7 @@ void run_view(const Arguments& arguments) {
             advanced(std::move(source.pattern), start, options, arguments), name, chosen),
         {.universe = options,
          .rule_folders = reading.rule_folders,
-         .keep_states = reading.keep_states});
+         .keep_states = reading.keep_states.has_value()});
     viewer::Server server(api, port);
     print_line(server.url());
     flush();

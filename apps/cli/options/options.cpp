@@ -187,7 +187,8 @@ OptionGroup source_options() {
         {rule_option(),
          rules_option(),
          {.name = "--keep-states",
-          .help = "read LifeHistory and its kin with their states, not as their live cells"},
+          .help = "make identify, objects, find and parent look at the states of LifeHistory "
+                  "and its kin, not at their live cells"},
          edges_option(),
          {.name = "--size", .value = "WxH", .help = "centre the pattern on a grid of this size"},
          {.name = "--from",
@@ -197,7 +198,8 @@ OptionGroup source_options() {
           .choices = detail::format_names(false)},
          {.name = "--pick",
           .value = "N",
-          .help = "from a text with several patterns, take the Nth",
+          .help = "from a source with several patterns, take the Nth; run, info and identify "
+                  "also take all",
           .fallback = "1"}}};
 }
 
@@ -215,12 +217,15 @@ detail::Overrides overrides(const Arguments& arguments) {
 }
 
 ReadOptions read_options(const Arguments& arguments) {
-    const auto pick = arguments.whole("--pick", 1, std::numeric_limits<int>::max());
+    const std::size_t pick =
+        arguments.text("--pick") == "all"
+            ? detail::every_pattern
+            : arguments.whole("--pick", 1, std::numeric_limits<int>::max()).value_or(0);
     return {.format = detail::format_named(arguments.text("--from").value_or("")),
-            .pick = static_cast<std::size_t>(pick.value_or(0)),
+            .pick = pick,
             .memory = memory_limit(arguments),
             .on_note = note,
-            .keep_states = arguments.has("--keep-states"),
+            .keep_states = arguments.has("--keep-states") ? std::optional(true) : std::nullopt,
             .rule_folders = rule_folders(arguments)};
 }
 

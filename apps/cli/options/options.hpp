@@ -52,6 +52,8 @@ ReadOptions read_options(const Arguments& arguments);
 Operand source_operand(Operand::Count count = Operand::Count::optional);
 /// Loads the command's SOURCE, or else standard input, as `source_options` say.
 Source load_source(const Arguments& arguments);
+/// The same, for a command that takes `--pick all`.
+std::vector<Source> load_picked(const std::string& name, const Arguments& arguments);
 /// Loads each SOURCE in turn. If one fails, in loading or in `visit`, its error is printed and the
 /// rest are still done; the command then ends with status 1.
 void for_each_source(const Arguments& arguments, const std::function<void(Source)>& visit);

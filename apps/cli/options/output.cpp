@@ -1,35 +1,36 @@
 #include "options/output.hpp"
 
 #include <algorithm>
+#include <chrono>
+#include <functional>
 
 #include <fmt/core.h>
 
 #include "core/system/machine.hpp"
-#include "core/system/memory.hpp"
-#include "core/text/commas.hpp"
 #include "frame/console.hpp"
 #include "job/output.hpp"
 #include "options/options.hpp"
-#include "pattern/cells.hpp"
 #include "platform/file.hpp"
 #include "platform/terminal.hpp"
 
 namespace vivace::cli {
 namespace {
 
-/// Gives up a long write when the user interrupts, which leaves the old file as it was.
-class InterruptibleSink final : public detail::Sink {
+/// Gives up a long write when `check` throws, which leaves the old file as it was.
+class CheckedSink final : public detail::Sink {
 public:
-    explicit InterruptibleSink(detail::Sink& inner) : inner_(inner) {}
+    CheckedSink(detail::Sink& inner, std::function<void()> check)
+        : inner_(inner), check_(std::move(check)) {}
 
     void write(std::string_view bytes) override {
-        throw_if_interrupted();
+        check_();
         inner_.write(bytes);
     }
     void commit() override { inner_.commit(); }
 
 private:
     detail::Sink& inner_;
+    std::function<void()> check_;
 };
 
 std::optional<std::filesystem::path> output_file(const Arguments& arguments) {
@@ -41,20 +42,14 @@ bool is_terminal(const std::optional<std::filesystem::path>& file) {
     return file ? platform::is_terminal(*file) : platform::is_terminal(platform::standard_output);
 }
 
-/// Beside its cells, for each generation that waits to be written.
-constexpr double bytes_per_frame = 1024;
-
-double bytes_of(const Pattern& pattern) {
-    return static_cast<double>(detail::PatternAccess::cells(pattern).bytes());
-}
-
 } // namespace
 
 Output::Output(const Arguments& arguments, Format input)
     : file_(output_file(arguments)),
       format_(detail::choose_output_format(
           detail::format_named(arguments.text("--to").value_or("")), file_, input)),
-      memory_(detail::resolve_memory(read_options(arguments).memory)) {
+      time_limit_(arguments.seconds("--time-limit")),
+      stack_(detail::resolve_memory(read_options(arguments).memory)) {
     if (format_ == Format::pbm && is_terminal(file_)) {
         throw UsageError("stdout: PBM is binary, and this is a terminal; give -o FILE, or a text "
                          "format such as --to cells");
@@ -82,20 +77,17 @@ void Output::check_holds(const Rule& rule, const Grid& grid) const {
     refuse_if_unwritable(smallest, Effort::none);
 }
 
-void Output::check_holds_series(const Pattern& first, const Integer& count) const {
-    if (format_ == Format::npy) {
-        // A full board stays a bitmap, but a pattern on the plane may dwindle.
-        const double board =
-            detail::Bitmap::bytes_needed(first.grid().width(), first.grid().height());
-        check_stack(count,
-                    count.to_double() * (std::min(bytes_of(first), board) + bytes_per_frame));
+void Output::check_holds(const Pattern& pattern) const {
+    if (file_) {
+        detail::check_nothing_lost(pattern, *file_, format_);
     }
+    check_holds(pattern.rule(), pattern.grid());
 }
 
-void Output::check_stack(const Integer& count, double bytes) const {
-    // The other half is the engine's.
-    detail::check_memory(fmt::format("an array of {} generations", detail::abbreviated(count)),
-                         2 * bytes, memory_, "write PBM, which takes them one at a time");
+void Output::check_holds_series(const Pattern& first, const Integer& count) const {
+    if (format_ == Format::npy) {
+        stack_.check_room(first, count);
+    }
 }
 
 void Output::refuse_if_unwritable(const Pattern& pattern, Effort effort) const {
@@ -136,9 +128,7 @@ void Output::append(const Pattern& pattern) {
     if (format_ != Format::npy) {
         return put(pattern);
     }
-    stack_bytes_ += bytes_of(pattern) + bytes_per_frame;
-    check_stack(stack_.size() + 1, stack_bytes_);
-    stack_.push_back(pattern);
+    stack_.add(pattern);
 }
 
 void Output::put(const Pattern& pattern) {
@@ -153,7 +143,7 @@ void Output::put(const Pattern& pattern) {
                          "--to picks another",
                          file_->string(), detail::format_name(format_)));
     }
-    InterruptibleSink interruptible(*sink_);
+    CheckedSink interruptible(*sink_, throw_if_interrupted);
     detail::Sink& sink = outlasts_signal_ ? *sink_ : interruptible;
     if (!is_first && (format_ == Format::csv || format_ == Format::cells)) {
         sink.write("\n"); // The others show by themselves where a pattern ends.
@@ -166,7 +156,15 @@ void Output::put(const Pattern& pattern) {
 
 void Output::commit() {
     if (!stack_.empty()) {
-        detail::write_npy_stack(stack_, *sink_);
+        // A run that the time limit stopped is still written, if that takes no longer again.
+        const std::chrono::duration<double> grace(std::max(time_limit_.value_or(0), 1.0));
+        const auto deadline = std::chrono::steady_clock::now() + grace;
+        CheckedSink sink(*sink_, [&] {
+            if (out_of_time() && std::chrono::steady_clock::now() > deadline) {
+                throw OutOfTime("while writing the array, which is not saved");
+            }
+        });
+        stack_.write(sink);
     }
     // From here on a signal would only throw away a finished result.
     std::optional<InterruptGuard> guard;

@@ -4,8 +4,8 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
-#include <vector>
 
+#include "format/npy/npy.hpp"
 #include "format/streams.hpp"
 #include "frame/command.hpp"
 #include "frame/interrupt.hpp"
@@ -30,7 +30,9 @@ public:
 
     /// Throws `Error` if the format can hold no pattern with this rule and grid.
     void check_holds(const Rule& rule, const Grid& grid) const;
-    /// Throws `MemoryError` if `count` generations from `first` could not wait for `commit`.
+    /// The same, and if the file is the source of `pattern` and something in it would be lost.
+    void check_holds(const Pattern& pattern) const;
+    /// Throws `Error` if `count` generations from `first` could not wait for `commit`.
     void check_holds_series(const Pattern& first, const Integer& count) const;
     /// Writes and commits, once. If the format cannot hold the pattern, at all or within the
     /// memory, it throws `Error`, having saved a pattern that took effort in another.
@@ -46,7 +48,6 @@ public:
 
 private:
     void put(const Pattern& pattern);
-    void check_stack(const Integer& count, double bytes) const;
     void refuse_if_unwritable(const Pattern& pattern, Effort effort) const;
     /// Saves what took effort as `format`, and says where, as the end of an error message.
     std::string rescue(const Pattern& pattern, Format format, Effort effort) const;
@@ -58,10 +59,9 @@ private:
     bool is_empty_ = true;
     bool outlasts_signal_ = false;
     std::unique_ptr<detail::Sink> sink_;
-    std::uint64_t memory_;
-    /// A series that waits to be written as one array.
-    std::vector<Pattern> stack_;
-    double stack_bytes_ = 0;
+    /// What `--time-limit` gave, in seconds.
+    std::optional<double> time_limit_;
+    detail::NpyStack stack_;
 };
 
 } // namespace vivace::cli

@@ -30,16 +30,33 @@ std::string prompt_for_paste() {
     return text;
 }
 
-} // namespace
-
-Source load_named_source(const std::string& name, const ReadOptions& options,
-                         const detail::Overrides& changes) {
+Source load_or_prompt(const std::string& name, const ReadOptions& options,
+                      const detail::Overrides& changes) {
     if (name == "-" && platform::is_terminal(platform::standard_input)) {
         return make_source(
             detail::load_text(prompt_for_paste(), "stdin", changes.for_reading(options)), name,
             changes);
     }
     return detail::load_source(name, options, changes);
+}
+
+} // namespace
+
+Source load_named_source(const std::string& name, const ReadOptions& options,
+                         const detail::Overrides& changes) {
+    if (options.pick == detail::every_pattern) {
+        throw UsageError("--pick: this command takes one pattern; give its number");
+    }
+    return load_or_prompt(name, options, changes);
+}
+
+std::vector<Source> load_picked(const std::string& name, const Arguments& arguments) {
+    std::vector<Source> sources;
+    sources.push_back(load_or_prompt(name, read_options(arguments), overrides(arguments)));
+    for (detail::Loaded& other : std::exchange(sources.front().rest, {})) {
+        sources.push_back({std::move(other), name});
+    }
+    return sources;
 }
 
 std::vector<std::string> source_names(const Arguments& arguments) {
@@ -62,7 +79,9 @@ Source load_source(const Arguments& arguments) {
 
 void for_each_source(const Arguments& arguments, const std::function<void(Source)>& visit) {
     for_each_source_name(arguments, [&](const std::string& name) {
-        visit(load_named_source(name, read_options(arguments), overrides(arguments)));
+        for (Source& source : load_picked(name, arguments)) {
+            visit(std::move(source));
+        }
     });
 }
 

@@ -35,7 +35,7 @@ public:
 
 struct ApiOptions {
     UniverseOptions universe{};
-    /// Where to look for rule files, and whether to keep the states of History rules.
+    /// Where to look for rule files, and whether questions are about a History rule's states.
     std::vector<std::string> rule_folders{};
     bool keep_states = false;
     detail::Playback::Driver driver = detail::Playback::Driver::own_thread;

@@ -7,6 +7,7 @@
 
 #include "core/topology.hpp"
 #include "job/options/overrides.hpp"
+#include "pattern/origin.hpp"
 #include "viewer/session/routes.hpp"
 
 namespace vivace::viewer {
@@ -125,10 +126,8 @@ Reply copy(Workspace& workspace, Request& request) {
 
 ReadOptions options_to_read(Workspace& workspace) {
     const std::scoped_lock lock(workspace.session_mutex);
-    // What is copied from a board with states must come back with them.
     return {.memory = workspace.session.spare_memory(),
-            .keep_states =
-                workspace.options.keep_states || workspace.session.last_edit().states() > 2,
+            .keep_states = workspace.options.keep_states ? std::optional(true) : std::nullopt,
             .rule_folders = workspace.options.rule_folders};
 }
 
@@ -141,8 +140,8 @@ detail::Loaded read_upload(Workspace& workspace, Request& request, Reply& reply)
     options.on_note = workspace.notes_into(reply);
     const std::string name = request.text("name");
     detail::Loaded loaded = request.bytes_left() <= longest_name
-                                ? detail::load_text(request.take_text(), name, options)
-                                : detail::load_bytes(request.bytes(), name, options);
+                                ? detail::load_text(request.take_text(), name, {options})
+                                : detail::load_bytes(request.bytes(), name, {options});
     request.check_wanted();
     reply.fields["count"] = loaded.count;
     return loaded;
@@ -196,13 +195,13 @@ Reply hold_file(Workspace& workspace, Request& request) {
     detail::Loaded loaded = read_upload(workspace, request, reply);
     const std::scoped_lock lock(workspace.session_mutex);
     const Rule& rule = workspace.session.last_edit().rule();
-    if (loaded.names_rule && loaded.pattern.rule() != rule) {
+    if (loaded.names_rule && loaded.pattern.rule() != rule &&
+        detail::without_marks(loaded.pattern).rule() != rule) {
         workspace.notes_into(reply)(fmt::format("It was made for {}, and this board runs {}.",
                                                 loaded.pattern.rule().to_string(),
                                                 rule.to_string()));
     }
-    loaded.pattern.set_rule(rule);
-    workspace.hold(Piece::of(std::move(loaded.pattern)), reply);
+    workspace.hold(Piece::of(detail::with_rule(std::move(loaded.pattern), rule)), reply);
     return reply;
 }
 
@@ -234,8 +233,7 @@ Reply pack(Workspace& workspace, Request& request) {
 /// Settles for the last edit if a later generation does not fit, and says so in a note.
 Reply restore(Workspace& workspace, Request& request) {
     Moment moment{request.text("name"), {}, {}};
-    ReadOptions options = options_to_read(workspace);
-    options.keep_states = true;
+    const ReadOptions options = options_to_read(workspace);
     const auto open = [&](Moment restored) {
         if (request.text("keepsSettings") == "true") {
             restored.chosen = {restored.present->rule(), restored.present->grid()};
@@ -248,7 +246,7 @@ Reply restore(Workspace& workspace, Request& request) {
     try {
         for (std::uint64_t size = 0; sizes >> size;) {
             moment.present = std::make_shared<const Pattern>(
-                detail::load_bytes(request.bytes(size), moment.name, options).pattern);
+                detail::load_bytes(request.bytes(size), moment.name, {options}).pattern);
             if (moment.edits.empty() ||
                 moment.present->generation() == request.integer("lastEdit")) {
                 moment.edits.push_back(moment.present);

@@ -10,6 +10,7 @@
 #include "core/system/memory.hpp"
 #include "core/text/commas.hpp"
 #include "engine/recurrence/milestone.hpp"
+#include "pattern/origin.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -59,7 +60,8 @@ Identity follow(Inquiry& inquiry) {
 namespace vivace {
 
 Identity identify(const Pattern& pattern, const IdentifyOptions& options) {
-    detail::Inquiry inquiry(pattern, options);
+    const Pattern subject = detail::subject_of(pattern);
+    detail::Inquiry inquiry(subject, options);
     try {
         return detail::follow(inquiry);
     } catch (const detail::Inquiry::Cancelled&) {

@@ -16,6 +16,7 @@
 #include "core/system/memory.hpp"
 #include "core/text/commas.hpp"
 #include "engine/recurrence/milestone.hpp"
+#include "pattern/origin.hpp"
 #include "pattern/turns.hpp"
 #include "pattern/unions.hpp"
 
@@ -69,7 +70,8 @@ struct Form {
 class Finder {
 public:
     Finder(const Pattern& source, const FindOptions& options)
-        : source_(source), options_(options), memory_(detail::resolve_memory(options.memory)) {
+        : source_(detail::subject_of(source)), options_(options),
+          memory_(detail::resolve_memory(options.memory)) {
         const Grid& grid = source.grid();
         if (grid.topology() != Grid::Topology::plane &&
             (grid.topology() != Grid::Topology::torus || grid.shift_x() != 0 ||
@@ -240,7 +242,7 @@ private:
         return places.cropped(area);
     }
 
-    const Pattern& source_;
+    Pattern source_;
     const FindOptions& options_;
     std::uint64_t memory_;
 };
@@ -262,13 +264,13 @@ std::string_view to_string(Match::Orientation orientation) {
 }
 
 Integer count_matches(const Pattern& pattern, const Pattern& what, const FindOptions& options) {
-    return count_of(Finder(pattern, options).find(what));
+    return count_of(Finder(pattern, options).find(detail::subject_of(what)));
 }
 
 std::vector<Match> find_matches(const Pattern& pattern, const Pattern& what,
                                 const FindOptions& options) {
     const Finder finder(pattern, options);
-    const std::vector<Form> forms = finder.find(what);
+    const std::vector<Form> forms = finder.find(detail::subject_of(what));
     const Integer count = count_of(forms);
     detail::check_memory("a list of " + detail::abbreviated(count) + " matches",
                          count.to_double() * (sizeof(Match) + sizeof(Pattern::Cell)),
@@ -294,22 +296,25 @@ std::vector<Match> find_matches(const Pattern& pattern, const Pattern& what,
 
 Pattern replace_matches(const Pattern& pattern, const Pattern& what, const Pattern& with,
                         const FindOptions& options) {
-    check_size(with, "the replacement");
-    const Finder finder(pattern, options);
-    const std::vector<Form> forms = finder.find(what);
-    Universe replacement = finder.run(with);
+    const Pattern source = detail::subject_of(pattern);
+    const Pattern guest = detail::subject_of(with);
+    detail::check_rules_agree(source.rule(), guest.rule());
+    check_size(guest, "the replacement");
+    const Finder finder(source, options);
+    const std::vector<Form> forms = finder.find(detail::subject_of(what));
+    Universe replacement = finder.run(guest);
     std::vector<Cells> removed;
     std::vector<Cells> added;
     for (const Form& form : forms) {
         finder.report(removed.size(), forms.size());
-        replacement.advance(with.generation() + form.phase - replacement.generation());
+        replacement.advance(guest.generation() + form.phase - replacement.generation());
         const Cells turned = oriented(PatternAccess::cells(replacement.snapshot()),
                                       turns.at(static_cast<std::size_t>(form.orientation)));
         removed.push_back(detail::stamped(form.cells.occupied(), form.places, finder.memory()));
         added.push_back(detail::stamped(turned, form.places, finder.memory()));
     }
-    const Cells rest = PatternAccess::cells(pattern) - finder.wrapped(union_of(std::move(removed)));
-    return PatternAccess::with_cells(pattern, finder.wrapped(union_of(std::move(added))) | rest);
+    const Cells rest = PatternAccess::cells(source) - finder.wrapped(union_of(std::move(removed)));
+    return PatternAccess::with_cells(source, finder.wrapped(union_of(std::move(added))) | rest);
 }
 
 } // namespace vivace

@@ -14,6 +14,7 @@
 #include "core/system/memory.hpp"
 #include "core/text/commas.hpp"
 #include "engine/reporter.hpp"
+#include "pattern/origin.hpp"
 
 namespace vivace {
 namespace detail {
@@ -301,7 +302,8 @@ std::string heading_of(std::int64_t dx, std::int64_t dy) {
 
 void for_each_object(const Pattern& pattern, const ObjectsOptions& options,
                      const std::function<void(Object)>& visit) {
-    Listing listing(pattern, options);
+    const Pattern subject = subject_of(pattern);
+    Listing listing(subject, options);
     listing.find_all();
     listing.for_each(visit);
 }
@@ -347,7 +349,8 @@ std::vector<Object> objects(const Pattern& pattern, const ObjectsOptions& option
 
 std::optional<Object> object_at(const Pattern& pattern, const Integer& x, const Integer& y,
                                 const ObjectsOptions& options) {
-    detail::Listing listing(pattern, options);
+    const Pattern subject = detail::subject_of(pattern);
+    detail::Listing listing(subject, options);
     listing.find_around(x, y);
     std::optional<Object> result;
     listing.for_each([&](Object object) { result = std::move(object); });

@@ -76,6 +76,9 @@ std::optional<std::string_view> find_named_rule(std::string_view name) {
         }
         return by_key;
     }();
+    if (name.ends_with('-')) {
+        return std::nullopt; // LifeViewer's Conway-- is another rule than Conway.
+    }
     const auto found = notations.find(name_key(name));
     return found == notations.end() ? std::nullopt : std::optional(found->second);
 }

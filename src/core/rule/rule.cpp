@@ -61,6 +61,13 @@ AnyRule read_any_rule(std::string_view original, const RuleOptions& options) {
     if (scan::has(text, ':')) {
         throw Error("a grid suffix does not belong here; give the grid apart from the rule");
     }
+    const std::string_view name = scan::trim(original);
+    const RuleFolders folders(options.folders);
+    // The user's own file wins over a name such as Coral.
+    if (auto rule = find_named_rule(text) ? load_rule_file(name, folders.own, options.memory)
+                                          : std::nullopt) {
+        return std::move(*rule);
+    }
     std::string fault;
     try {
         if (std::optional<AnyRule> rule = read_rule_notation(text)) {
@@ -69,8 +76,6 @@ AnyRule read_any_rule(std::string_view original, const RuleOptions& options) {
     } catch (const Error& error) {
         fault = error.what(); // A rule file may have a name that looks like notation.
     }
-    const std::string_view name = scan::trim(original);
-    const RuleFolders folders(options.folders);
     if (auto rule = load_rule_file(name, folders.own, options.memory)) {
         return std::move(*rule);
     }

@@ -13,6 +13,7 @@
 #include "core/text/printable.hpp"
 #include "core/text/scan.hpp"
 #include "format/formats.hpp"
+#include "format/text/golly.hpp"
 #include "pattern/states.hpp"
 
 namespace vivace::detail {
@@ -198,11 +199,12 @@ void find_apgcodes(std::string_view text, int /*states*/, const PassageVisitor& 
 Loaded read_apgcode(const Document& document, const Passage& passage) {
     const std::string_view code = scan::trim(passage.text);
     Pattern pattern;
-    pattern.set_rule(document.options().rule.value_or(Rule()));
+    const StatedRule stated = read_stated_rule(document, passage.rule);
+    pattern.set_rule(document.options().rule.value_or(stated.rule));
     PatternAccess::set_cells(pattern, document.at(code, [&] {
         return decode_apgcode(code, document.options().memory, pattern.rule());
     }));
-    return {std::move(pattern)};
+    return {.pattern = std::move(pattern), .names_rule = stated.is_named};
 }
 
 } // namespace vivace::detail

@@ -27,7 +27,7 @@ public:
     explicit MacrocellReader(std::uint64_t memory) : memory_(memory) {}
 
     /// Takes whole lines. The remarks go first, since the rule says what the states mean.
-    void read(const Document& document, std::string_view text) {
+    void read(const Document& document, std::string_view text, std::string_view remarked = {}) {
         if (!std::exchange(has_begun_, true)) {
             text = scan::trim_left(text);
             if (const std::string_view line = scan::take_line(text); !line.starts_with("[M2]")) {
@@ -47,7 +47,7 @@ public:
             document.fail(*rule, "the rule must come before the nodes");
         }
         if (rule || (planes_.empty() && !stated_.is_named)) {
-            stated_ = read_stated_rule(document, rule.value_or(""), rule_text_);
+            stated_ = read_stated_rule(document, rule.value_or(remarked), rule_text_);
         }
         while (!(text = scan::trim_left(text)).empty()) {
             if (const std::string_view line = scan::take_line(text); line[0] != '#') {
@@ -58,14 +58,21 @@ public:
 
     /// `end` is where the text ends.
     Loaded finish(const Document& document, std::string_view end) && {
-        if (!has_frames_ && squares_.size() > 2 &&
+        const bool has_spare_nodes =
+            squares_.size() > 2 &&
             !std::all_of(squares_.begin() + 1, squares_.end() - 1,
-                         [](const Square& square) { return square.used != 0; })) {
-            document.note(end, "some nodes are not part of the last one, which is the pattern; the "
-                               "file may have been cut short");
+                         [](const Square& square) { return square.used != 0; });
+        if (has_spare_nodes && !has_frames_ && !document.options().format) {
+            document.fail(end, "some nodes are not part of the last one, so the file seems to be "
+                               "cut short; to read it as it is, set the `format` option to mc");
         }
-        return make_pattern(document, end, stated_, squares_.size() > 1 ? root_cells() : Cells(),
-                            std::move(comments_), generation_);
+        Loaded loaded =
+            make_pattern(document, end, stated_, squares_.size() > 1 ? root_cells() : Cells(),
+                         std::move(comments_), generation_);
+        if (has_spare_nodes) {
+            loaded.left_out.emplace_back(has_frames_ ? "its timeline" : "its other nodes");
+        }
+        return loaded;
     }
 
 private:
@@ -311,7 +318,7 @@ Loaded read_macrocell(const Document& document, const Passage& passage) {
     check_memory(fmt::format("reading its {} lines", lines), lines * memory_per_line,
                  document.options().memory);
     MacrocellReader reader(document.options().memory);
-    reader.read(document, passage.text);
+    reader.read(document, passage.text, passage.rule);
     return std::move(reader).finish(document, passage.text.substr(passage.text.size()));
 }
 

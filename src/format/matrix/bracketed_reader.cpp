@@ -109,8 +109,9 @@ bool continues_matrix(std::string_view text) {
 
 class BracketedReader {
 public:
-    BracketedReader(const Document& document, std::string_view text)
-        : document_(document), text_(past_filler(text)), matrix_(document, Format::json) {}
+    BracketedReader(const Document& document, std::string_view text, StatedRule stated)
+        : document_(document), text_(past_filler(text)),
+          matrix_(document, Format::json, std::move(stated)) {}
 
     Loaded read() && {
         const std::string_view start = text_;
@@ -269,10 +270,10 @@ void find_bracketed(std::string_view text, int states, const PassageVisitor& vis
 Loaded read_bracketed(const Document& document, const Passage& passage) {
     const bool could_be_positions =
         !document.options().format && tally_pairs(passage.text).pairs > 0;
-    Loaded board = with_hint_of_positions(
-        could_be_positions, [&] { return BracketedReader(document, passage.text).read(); });
-    note_unread_keys(document, passage, {"rule"});
-    return board;
+    const StatedRule stated = read_stated_rule(document, passage.rule);
+    leave_out_comments(document, passage.text);
+    return with_hint_of_positions(
+        could_be_positions, [&] { return BracketedReader(document, passage.text, stated).read(); });
 }
 
 } // namespace vivace::detail

@@ -7,7 +7,6 @@
 #include "core/text/printable.hpp"
 #include "core/text/scan.hpp"
 #include "format/formats.hpp"
-#include "format/text/golly.hpp"
 #include "format/text/writing.hpp"
 #include "pattern/states.hpp"
 
@@ -79,9 +78,9 @@ std::string what_a_cell_must_be(int states, bool could_be_state) {
                        could_be_state ? ", unless the `rule` option gives more states" : "");
 }
 
-MatrixBuilder::MatrixBuilder(const Document& document, Format format)
-    : document_(document), format_(format), states_(document.states()),
-      words_(planes_for(states_)) {
+MatrixBuilder::MatrixBuilder(const Document& document, Format format, StatedRule stated)
+    : document_(document), format_(format), stated_(std::move(stated)),
+      words_(planes_for(stated_.states)) {
     while (planes_.size() < words_.size()) {
         planes_.emplace_back(document.options().memory / words_.size());
     }
@@ -89,7 +88,7 @@ MatrixBuilder::MatrixBuilder(const Document& document, Format format)
 
 void MatrixBuilder::add(std::string_view text) {
     const CellValue value = cell_value(text);
-    if (!is_cell(value, states_)) {
+    if (!is_cell(value, stated_.states)) {
         refuse_cell(text);
     }
     auto bits = static_cast<Word>(value);
@@ -108,10 +107,11 @@ void MatrixBuilder::refuse_cell(std::string_view text) const {
         document_.fail(text, "the array was shortened with '...' when it was printed; write it "
                              "whole, with numpy.savetxt or print(array.tolist())");
     }
-    document_.fail(text, fmt::format("row {}, column {} is {}, {}", y_ + 1, x_ + 1,
-                                     value.empty() ? "empty" : quoted_excerpt(value),
-                                     what_a_cell_must_be(states_, cell_value(text) <
-                                                                      CellValue::other_number)));
+    document_.fail(text,
+                   fmt::format("row {}, column {} is {}, {}", y_ + 1, x_ + 1,
+                               value.empty() ? "empty" : quoted_excerpt(value),
+                               what_a_cell_must_be(stated_.states,
+                                                   cell_value(text) < CellValue::other_number)));
 }
 
 void MatrixBuilder::flush_word() {
@@ -137,11 +137,13 @@ void MatrixBuilder::end_row(std::string_view where) {
 
 Loaded MatrixBuilder::finish() && {
     const std::string_view where = document_.text();
-    const Grid grid = document_.at(where, [&] { return Grid(width_, y_); });
+    if (stated_.grid.is_unbounded()) {
+        stated_.grid = document_.at(where, [&] { return Grid(width_, y_); });
+    }
     std::vector<Cells> planes(planes_.size());
     std::ranges::transform(planes_, planes.begin(),
                            [](CellsBuilder& plane) { return std::move(plane).build(); });
-    return make_pattern(document_, where, {.grid = grid}, Cells::from_planes(std::move(planes)));
+    return make_pattern(document_, where, stated_, Cells::from_planes(std::move(planes)));
 }
 
 void write_json(const Pattern& pattern, Sink& sink) {

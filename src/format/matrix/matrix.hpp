@@ -7,6 +7,7 @@
 #include <vivace/pattern.hpp>
 
 #include "format/formats.hpp"
+#include "format/text/golly.hpp"
 #include "pattern/cells.hpp"
 
 namespace vivace::detail {
@@ -47,7 +48,7 @@ Loaded with_hint_of_positions(bool has_two_columns, Read read) {
 /// Gathers a board row by row.
 class MatrixBuilder {
 public:
-    MatrixBuilder(const Document& document, Format format);
+    MatrixBuilder(const Document& document, Format format, StatedRule stated);
 
     /// `text`, a piece of the document, is the next cell.
     void add(std::string_view text);
@@ -62,7 +63,7 @@ private:
 
     const Document& document_;
     Format format_;
-    int states_;
+    StatedRule stated_;
     /// For each bit of a state, the cells that have it, and those of the word in hand.
     std::vector<CellsBuilder> planes_;
     std::vector<Word> words_;

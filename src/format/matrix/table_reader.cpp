@@ -174,8 +174,9 @@ void refuse_flattened_boards(const Document& document, std::string_view header, 
 /// Reads rows, less their labels and the empty columns to their left.
 class TableReader {
 public:
-    TableReader(const Document& document, const TableLayout& layout, std::string_view header)
-        : document_(document), separator_(layout.separator), matrix_(document, Format::csv),
+    TableReader(const Document& document, const TableLayout& layout, std::string_view header,
+                const StatedRule& stated)
+        : document_(document), separator_(layout.separator), matrix_(document, Format::csv, stated),
           labelled_(
               !header.empty() && separator_ != '|' &&
               (has_empty_corner(header, separator_) || numbers_printed_columns(header, layout))) {}
@@ -257,11 +258,11 @@ private:
     std::size_t margin_ = 0;
 };
 
-Loaded read_framed_table(const Document& document, std::string_view text,
-                         const TableLayout& layout) {
+Loaded read_framed_table(const Document& document, std::string_view text, const TableLayout& layout,
+                         const StatedRule& stated) {
     const Frame frame(document, text, table_classifier(layout));
     refuse_flattened_boards(document, frame.header(), layout.separator);
-    TableReader reader(document, layout, frame.header());
+    TableReader reader(document, layout, frame.header(), stated);
     std::optional<std::string_view> empty_end; // A spreadsheet left its first or last cell empty.
     std::optional<std::string_view> comment;
     bool is_bare = true;
@@ -270,6 +271,7 @@ Loaded read_framed_table(const Document& document, std::string_view text,
             (line.starts_with(layout.separator) || line.ends_with(layout.separator))) {
             empty_end = line;
         }
+        document.leave_out(kind == LineKind::comment ? line : "");
         comment = kind == LineKind::comment && !comment ? line : comment;
         is_bare = is_bare && kind != LineKind::caption && kind != LineKind::comment;
         if (kind == LineKind::row) {
@@ -313,12 +315,14 @@ void find_table(std::string_view text, int states, const PassageVisitor& visit) 
 }
 
 Loaded read_table(const Document& document, const Passage& passage) {
-    const TableLayout layout = find_table_layout(passage.text, document.states())
-                                   .value_or(TableLayout{',', 0, document.states()});
+    const StatedRule stated = read_stated_rule(document, passage.rule);
+    const TableLayout layout =
+        find_table_layout(passage.text, stated.states).value_or(TableLayout{',', 0, stated.states});
     const bool could_be_positions =
         layout.separator != no_separator && layout.width == 2 && !document.options().format;
-    Loaded board = with_hint_of_positions(
-        could_be_positions, [&] { return read_framed_table(document, passage.text, layout); });
+    Loaded board = with_hint_of_positions(could_be_positions, [&] {
+        return read_framed_table(document, passage.text, layout, stated);
+    });
     constexpr std::int64_t distinct_pairs = 4;
     if (could_be_positions && layout.separator == ' ' &&
         board.pattern.grid().height() <= distinct_pairs) {

@@ -4,6 +4,8 @@
 ///
 /// An array of two dimensions is a board with dead edges, and one of three is a stack of boards.
 
+#include "format/npy/npy.hpp"
+
 #include <array>
 #include <bit>
 #include <cmath>
@@ -13,6 +15,7 @@
 #include <fmt/core.h>
 
 #include "core/system/memory.hpp"
+#include "core/text/commas.hpp"
 #include "core/text/printable.hpp"
 #include "core/text/scan.hpp"
 #include "format/formats.hpp"
@@ -33,35 +36,50 @@ public:
     Loaded read() && {
         read_header();
         const auto [boards, height, width] = shape_;
-        const std::uint64_t pick = std::max<std::size_t>(options_.pick, 1);
+        const bool takes_all = options_.pick == every_pattern;
+        const std::uint64_t pick = takes_all ? 1 : std::max<std::size_t>(options_.pick, 1);
         if (std::cmp_greater(pick, boards)) {
             fail(fmt::format("there is no board {} to pick; it holds {}", pick, boards));
         }
-        Pattern board;
-        board.set_grid(Grid(width, height));
-        board.set_rule(options_.rule.value_or(Rule()));
-        const int count = planes_for(board.states());
-        check_memory(fmt::format("a {}x{} board", width, height),
-                     (count > 1 ? count + 1 : 1) * board_bytes(width, height), options_.memory);
-        std::vector<Bitmap> bitmaps;
-        while (std::ssize(bitmaps) < count) {
-            bitmaps.push_back(is_turned() ? Bitmap(height, width) : Bitmap(width, height));
+        Pattern blank;
+        blank.set_grid(Grid(width, height));
+        blank.set_rule(options_.rule.value_or(Rule()));
+        const int count = planes_for(blank.states());
+        const std::int64_t taken = takes_all ? boards : 1;
+        check_memory(takes_all ? fmt::format("a stack of {} boards", boards)
+                               : fmt::format("a {}x{} board", width, height),
+                     (static_cast<double>(taken) * (count > 1 ? count + 1 : 1) *
+                      board_bytes(width, height)) +
+                         (static_cast<double>(taken - 1) * 2 * sizeof(Loaded)),
+                     options_.memory);
+        std::vector<std::vector<Bitmap>> stack(taken);
+        for (std::vector<Bitmap>& bitmaps : stack) {
+            while (std::ssize(bitmaps) < count) {
+                bitmaps.push_back(is_turned() ? Bitmap(height, width) : Bitmap(width, height));
+            }
         }
-        read_items(static_cast<std::int64_t>(pick) - 1, board.states(), bitmaps);
+        read_items(static_cast<std::int64_t>(pick) - 1, blank.states(), stack);
+        if (boards > 1 && options_.pick == 0 && options_.on_note) {
+            options_.on_note(fmt::format(
+                "{}: took the first of {} boards; the `pick` option takes another", name_, boards));
+        }
+        std::vector<Loaded> picked(stack.size());
+        std::ranges::transform(stack, picked.begin(), [&](std::vector<Bitmap>& bitmaps) {
+            return Loaded{PatternAccess::with_cells(blank, cells_of(bitmaps))};
+        });
+        return first_with_rest(std::move(picked), static_cast<std::size_t>(boards));
+    }
+
+private:
+    Cells cells_of(std::vector<Bitmap>& bitmaps) const {
         std::vector<Cells> planes(bitmaps.size());
         std::ranges::transform(bitmaps, planes.begin(), [&](Bitmap& bitmap) {
             return is_turned() ? Cells(ThinPatch{std::make_shared<Bitmap>(std::move(bitmap))})
                                : Cells(std::move(bitmap));
         });
-        PatternAccess::set_cells(board, Cells::from_planes(std::move(planes)));
-        if (boards > 1 && options_.pick == 0 && options_.on_note) {
-            options_.on_note(fmt::format(
-                "{}: took the first of {} boards; the `pick` option takes another", name_, boards));
-        }
-        return {.pattern = std::move(board), .count = static_cast<std::size_t>(boards)};
+        return Cells::from_planes(std::move(planes));
     }
 
-private:
     /// Whether the planes are filled transposed.
     bool is_turned() const { return is_thin(shape_[2], shape_[1]); }
 
@@ -130,6 +148,9 @@ private:
             }
             sides.push_back(*side);
         }
+        if (sides.size() > 2 && sides.back() == 1) {
+            sides.pop_back(); // An image's one channel.
+        }
         if (sides.size() != 2 && sides.size() != 3) {
             fail(fmt::format("the array has {} dimension{}, but a board has 2 and a stack of "
                              "boards 3; reshape it",
@@ -197,8 +218,9 @@ private:
         return done;
     }
 
-    /// Reads every item, so that a cut file or a bad checksum shows, and keeps those of one board.
-    void read_items(std::int64_t board, int states, std::span<Bitmap> planes) {
+    /// Reads every item, so that a cut file or a bad checksum shows, and keeps those of the boards
+    /// from `first` on that `stack` has planes for.
+    void read_items(std::int64_t first, int states, std::span<std::vector<Bitmap>> stack) {
         const std::array<std::size_t, 3> fastest_first = fortran_order_
                                                              ? std::array<std::size_t, 3>{0, 1, 2}
                                                              : std::array<std::size_t, 3>{2, 1, 0};
@@ -210,7 +232,9 @@ private:
                 std::min<std::int64_t>(left, ByteReader::chunk_size / item_size_);
             const std::string items = take(static_cast<std::size_t>(count) * item_size_);
             for (std::size_t at = 0; at < items.size(); at += item_size_) {
-                if (auto [which, y, x] = index; which == board) {
+                if (auto [which, y, x] = index;
+                    which >= first && which - first < std::ssize(stack)) {
+                    std::vector<Bitmap>& planes = stack[which - first];
                     const std::size_t done =
                         copy_plain_bytes(std::string_view(items).substr(at), x, y, planes[0]);
                     at += done;
@@ -284,24 +308,51 @@ void write_npy(const Pattern& pattern, Sink& sink) {
     write_npy_array({&pattern, 1}, frame_of(pattern), /*is_stack=*/false, sink);
 }
 
-void write_npy_stack(std::span<const Pattern> patterns, Sink& sink) {
-    Rect frame;
-    for (const Pattern& pattern : patterns) {
-        if (const auto why = why_unwritable(pattern, Format::npy)) {
-            throw Error(*why);
-        }
-        if (const Rect own = frame_of(pattern);
-            own.width * own.height != 0 || pattern.grid().is_board()) {
-            frame = frame.width * frame.height == 0 ? own : hull_of(frame, own);
-        }
+void NpyStack::add(const Pattern& pattern) {
+    if (const auto why = why_unwritable(pattern, Format::npy)) {
+        throw Error(*why);
     }
+    const Rect own = frame_of(pattern);
+    Rect frame = frame_;
+    if (pattern.grid().is_board() && !patterns_.empty() && own != frame) {
+        throw Error("npy cannot hold boards of different sizes; use json or pbm");
+    }
+    if (own.width * own.height != 0 || pattern.grid().is_board()) {
+        frame = frame.width * frame.height == 0 ? own : hull_of(frame, own);
+    }
+    bytes_ += static_cast<double>(PatternAccess::cells(pattern).bytes());
+    check_room(patterns_.size() + 1, frame, bytes_);
+    frame_ = frame;
+    patterns_.push_back(pattern);
+}
+
+void NpyStack::check_room(const Pattern& first, const Integer& count) const {
+    // A full board stays a bitmap, but a pattern on the plane may dwindle.
+    const Grid& grid = first.grid();
+    const double bytes = std::min(static_cast<double>(PatternAccess::cells(first).bytes()),
+                                  Bitmap::bytes_needed(grid.width(), grid.height()));
+    check_room(count, frame_of(first), count.to_double() * bytes);
+}
+
+void NpyStack::check_room(const Integer& count, const Rect& frame, double bytes) const {
+    constexpr double bytes_per_pattern = 1024;
+    // The other half is the engine's.
+    check_memory(fmt::format("an array of {} generations", abbreviated(count)),
+                 2 * (bytes + (count.to_double() * bytes_per_pattern)), memory_,
+                 "write PBM, which takes them one at a time");
+    // Boards that are held bit by bit are never too large to be saved cell by cell.
     const std::int64_t most = entry_of(Format::npy).holds.most_cells;
-    if (frame.width * frame.height > most) {
-        throw Error(fmt::format("the generations spread over more than {} cells, which is too "
-                                "large for npy; save them as rle or mc",
-                                most));
+    if (const Integer cells = count * frame.width * frame.height;
+        cells > most && cells.to_double() > 8 * bytes) {
+        throw Error(fmt::format("{} generations of {} x {} cells are too large for npy, whose "
+                                "limit is {} cells in all; save fewer, or save them as rle or mc",
+                                abbreviated(count), abbreviated(frame.width),
+                                abbreviated(frame.height), most));
     }
-    write_npy_array(patterns, frame, /*is_stack=*/true, sink);
+}
+
+void NpyStack::write(Sink& sink) const {
+    write_npy_array(patterns_, frame_, /*is_stack=*/true, sink);
 }
 
 } // namespace vivace::detail

@@ -125,9 +125,7 @@ private:
 
     void apply_rule() {
         const StatedRule stated = read_stated_rule(document_, rule_);
-        header_.rule = stated.marked.empty()
-                           ? stated.rule
-                           : document_.at(rule_, [&] { return Rule(stated.marked); });
+        header_.rule = stated.rule;
         if (!scan::has(rule_, ':')) {
             return;
         }

@@ -180,24 +180,26 @@ private:
 
 Loaded read_pbm_images(ByteReader& bytes, std::string_view name, const ReadOptions& options) {
     PbmReader reader(bytes, name, options);
-    for (std::size_t count = 1;; ++count) {
+    std::vector<Loaded> picked;
+    std::size_t count = 0;
+    bool more = true;
+    while (more && (picked.empty() || options.pick == every_pattern)) {
         Pattern board = reader.read_image();
-        const bool more = reader.another_image_follows();
-        if (more && options.pick == 0 && options.on_note) {
-            options.on_note(fmt::format(
-                "{}: took the first of several images; the `pick` option takes another", name));
-        }
-        if (count >= options.pick) {
+        more = reader.another_image_follows();
+        if (is_picked(++count, options)) {
             const bool names_rule = board.rule() != Rule();
-            return {.pattern = std::move(board),
-                    .count = count + (more ? 1 : 0),
-                    .names_rule = names_rule};
-        }
-        if (!more) {
-            throw Error(fmt::format("{}: there is no image {} to pick; it holds {}", name,
-                                    options.pick, count));
+            picked.push_back({.pattern = std::move(board), .names_rule = names_rule});
         }
     }
+    if (picked.empty()) {
+        throw Error(fmt::format("{}: there is no image {} to pick; it holds {}", name, options.pick,
+                                count));
+    }
+    if (more && options.pick == 0 && options.on_note) {
+        options.on_note(fmt::format(
+            "{}: took the first of several images; the `pick` option takes another", name));
+    }
+    return first_with_rest(std::move(picked), count + (more ? 1 : 0));
 }
 
 } // namespace
@@ -218,7 +220,7 @@ std::optional<Loaded> stream_pbm(ByteReader& bytes, std::string_view name,
 Loaded read_pbm(const Document& document, const Passage& passage) {
     ByteReader bytes = ByteReader::of_memory(scan::trim_left(passage.text));
     ReadOptions options = document.options();
-    options.pick = 0;
+    options.pick = options.pick == every_pattern ? every_pattern : 0;
     options.on_note = {};
     return read_pbm_images(bytes, document.name(), options);
 }

@@ -9,8 +9,9 @@
 #include "format/formats.hpp"
 #include "format/picture/marks.hpp"
 #include "format/text/golly.hpp"
+#include "format/text/remarks.hpp"
 #include "format/text/writing.hpp"
-#include "pattern/cells.hpp"
+#include "pattern/states.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -67,6 +68,15 @@ public:
             document.fail(uneven_indent_, "this row is indented differently from those above, so "
                                           "its place is unclear; draw dead cells as '.'");
         }
+    }
+
+    /// That of the live cells, under a rule with so many states.
+    int state(const Document& document, int states) const {
+        if (states > 2 && !second_live_.empty()) {
+            document.fail(second_live_, "the picture has two kinds of mark and the rule has more "
+                                        "than two states; write the states as rows of digits");
+        }
+        return states > 2 && live_ > '1' && live_ <= '9' ? live_ - '0' : 1;
     }
 
     /// With no other mark for dead cells, spaces are dead cells.
@@ -202,6 +212,7 @@ Loaded read_picture(const Document& document, const Passage& passage) {
     const PictureStyle style = survey_picture(document, frame, marks, comments);
     const bool is_double_spaced =
         marks.is_drawn_in_full() && frame.gaps() > 1 && frame.gaps() + 1 == frame.rows();
+    StatedRule stated = read_stated_rule(document, passage.rule);
     CellsBuilder builder(document.options().memory);
     std::optional<std::int64_t> top;
     std::int64_t y = 0;
@@ -224,20 +235,26 @@ Loaded read_picture(const Document& document, const Passage& passage) {
                                                                       (top || !frame.has_size()));
     });
     const std::int64_t height = bottom - top.value_or(0);
-    StatedRule stated;
     if (frame.has_size()) {
         const std::int64_t board_width =
             frame.stated_width(height, width, std::numeric_limits<std::int64_t>::max());
-        stated.grid = document.at(passage.text, [&] { return Grid(board_width, height); });
+        if (stated.grid.is_unbounded()) {
+            stated.grid = document.at(passage.text, [&] { return Grid(board_width, height); });
+        }
     }
     frame.note_framing();
     if (is_double_spaced) {
         document.note(frame.first_gap(),
                       "skipped the empty line below each row; draw a dead row as dots");
     }
-    Loaded picture = make_pattern(document, passage.text, stated, std::move(builder).build(),
-                                  std::move(comments));
-    if (top && !frame.has_size()) {
+    Cells drawn = std::move(builder).build();
+    if (const int state = style.state(document, stated.states); state > 1) {
+        drawn = with_state(drawn, state);
+    }
+    Loaded picture =
+        make_pattern(document, passage.text, stated, std::move(drawn), std::move(comments));
+    take_setting_remarks(picture.pattern);
+    if (top && stated.grid.is_unbounded()) {
         picture.drawn = Rect{0, *top, width, height};
         picture.drawn_in_full = cells == width * height;
     }
@@ -245,7 +262,9 @@ Loaded read_picture(const Document& document, const Passage& passage) {
 }
 
 void write_picture(const Pattern& pattern, Sink& sink) {
-    for (const std::string& line : comment_lines(pattern.comments())) {
+    std::vector<std::string> lines = comment_lines(pattern.comments());
+    std::ranges::move(setting_remarks(pattern, lines), std::back_inserter(lines));
+    for (const std::string& line : lines) {
         sink.write((line.starts_with(' ') ? "! " : "!") + line + "\n");
     }
     const Rect frame = frame_of(pattern);
@@ -254,6 +273,7 @@ void write_picture(const Pattern& pattern, Sink& sink) {
     } else {
         write_text_rows(pattern, frame, {".O", false, "", "\n", ""}, sink);
     }
+    sink.write(rule_text_to_carry(pattern.rule()));
 }
 
 } // namespace vivace::detail

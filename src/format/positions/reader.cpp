@@ -15,6 +15,7 @@
 #include "format/positions/pairs.hpp"
 #include "format/text/framing.hpp"
 #include "format/text/golly.hpp"
+#include "format/text/remarks.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -88,6 +89,7 @@ public:
     }
 
     void read_pairs(std::string_view text) {
+        leave_out_comments(document_, text);
         for_each_position(text, [&](const Position& cell, std::string_view where) {
             document_.at(where, [&] { cells_.add(cell); });
             if (count_++ == 0) {
@@ -104,27 +106,33 @@ public:
     std::int64_t count() const { return count_; }
 
     /// Courses put a size above a list and a mark below it, and both look like cells.
-    void note_doubtful_cells(std::string_view first_row) const {
-        if (first_is_largest_ && count_ > 1) {
-            document_.note(first_row,
-                           "took the first pair for a cell; if it is the board's size, remove it");
+    void refuse_doubtful_cells(std::string_view first_row, bool has_header) const {
+        const auto refuse = [&](std::string_view pair, std::string_view doubt) {
+            document_.fail(pair, fmt::format("{}; if so remove it, and if it is a cell, set the "
+                                             "`format` option to positions",
+                                             doubt));
+        };
+        if (first_is_largest_ && count_ > 1 && !has_header) {
+            refuse(first_row, "the first pair is beyond all others, and may be the board's size");
         }
-        if (scan::trim(first_row) == "0,1") {
+        if (!end_mark_.empty() && negatives_ == 1) {
+            refuse(end_mark_, "the last pair, -1 -1, may be an end mark");
+        }
+        if (scan::trim(first_row) == "0,1" && !has_header) {
             document_.note(first_row,
                            "took the first pair for a cell; if it is a pandas header, remove it");
         }
-        if (!end_mark_.empty() && negatives_ == 1) {
-            document_.note(end_mark_,
-                           "took the last pair for a cell; if it is an end mark, remove it");
-        }
     }
 
-    Loaded finish(std::string_view where) && {
-        const StatedRule stated = read_stated_rule(document_, rule_);
-        const Point origin = golly_origin(stated.grid);
-        return make_pattern(document_, where, stated,
-                            std::move(cells_).build().translated(origin.x, origin.y),
-                            std::move(comments_));
+    /// Under an `#R` line, coordinates are Golly's.
+    Loaded finish(const Passage& passage) && {
+        const StatedRule stated = read_stated_rule(document_, rule_.value_or(passage.rule));
+        const Point origin = rule_ ? golly_origin(stated.grid) : Point();
+        Loaded list = make_pattern(document_, scan::trim_left(passage.text), stated,
+                                   std::move(cells_).build().translated(origin.x, origin.y),
+                                   std::move(comments_));
+        take_setting_remarks(list.pattern);
+        return list;
     }
 
 private:
@@ -160,14 +168,18 @@ private:
             for_each_position(
                 value, [&](const Position& corner, std::string_view) { next_row_ = corner; });
         } else if (scan::is(tag, "r") || scan::is(tag, "rule")) {
-            rule_ = value;
+            scan::take_while(line, [](char c) { return scan::one_of(c, ":= \t"); });
+            rule_ = scan::trim(line);
         } else if (scan::is(tag, "n")) {
-            rule_ = {};
-            if (!value.empty()) {
+            if (value.empty()) {
+                rule_ = value; // Life 1.05's "normal rules".
+            } else {
                 comments_.add(document_, line, "Name: ");
             }
         } else if (scan::is(tag, "d") || scan::is(tag, "c") || tag.empty()) {
             comments_.add(document_, line);
+        } else if (!scan::is(tag, "life")) {
+            comments_.add(document_, {tag.data(), tag.size() + line.size()});
         }
     }
 
@@ -186,7 +198,7 @@ private:
     FarCells cells_;
     bool y_first_;
     Position next_row_;
-    std::string_view rule_;
+    std::optional<std::string_view> rule_;
     Comments comments_;
     std::int64_t count_ = 0;
     std::int64_t negatives_ = 0;
@@ -251,7 +263,19 @@ LineClassifier list_classifier(std::string_view text) {
     };
 }
 
-Loaded read_framed_list(const Document& document, std::string_view text) {
+void note_unread_size(const Document& document, const Passage& passage) {
+    for (const std::string_view key : {"\"size\"", "\"width\"", "\"rows\""}) {
+        if (scan::mentions(document.text(), key)) {
+            document.note(passage.text, fmt::format("only the cells are read, not the {} beside "
+                                                    "them; the `size` option sets one",
+                                                    key));
+            return;
+        }
+    }
+}
+
+Loaded read_framed_list(const Document& document, const Passage& passage) {
+    const std::string_view text = passage.text;
     const Frame frame(document, text, list_classifier(text));
     LifeReader reader(document, header_puts_y_first(frame.header()).value_or(false));
     std::optional<std::string_view> first_row;
@@ -268,14 +292,13 @@ Loaded read_framed_list(const Document& document, std::string_view text) {
         document.fail(text, "there is no position here, only text");
     }
     frame.check_count(reader.count());
-    frame.note_framing();
     if (first_row && !document.options().format) {
+        reader.refuse_doubtful_cells(*first_row,
+                                     frame.has_size() || header_puts_y_first(frame.header()));
         document.note(*first_row, "read the pairs of numbers as the x and y of live cells");
     }
-    if (first_row && !frame.has_size()) {
-        reader.note_doubtful_cells(*first_row);
-    }
-    return std::move(reader).finish(text);
+    frame.note_framing();
+    return std::move(reader).finish(passage);
 }
 
 } // namespace
@@ -324,22 +347,21 @@ void find_bare_life(std::string_view text, int states, const PassageVisitor& vis
 
 Loaded read_life(const Document& document, const Passage& passage) {
     std::string_view text = scan::trim_left(passage.text);
-    const std::string_view start = text;
     LifeReader reader(document, /*y_first=*/false);
     if (passage.other_format) { // A list in brackets.
         reader.read_pairs(text);
         if (!document.options().format) {
             document.note(text, "read the pairs of numbers as the x and y of live cells");
         }
-        note_unread_keys(document, passage, {"rule", "size", "width", "rows"});
+        note_unread_size(document, passage);
     } else if (passage.format == Format::life105 || scan::begins(text, "#life")) {
         while (!(text = scan::trim_left(text)).empty()) {
             reader.read_line(scan::trim_right(scan::take_line(text)));
         }
     } else {
-        return read_framed_list(document, passage.text);
+        return read_framed_list(document, passage);
     }
-    return std::move(reader).finish(start);
+    return std::move(reader).finish(passage);
 }
 
 } // namespace vivace::detail

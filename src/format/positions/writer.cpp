@@ -1,12 +1,17 @@
 #include <bit>
 
 #include "format/formats.hpp"
+#include "format/text/remarks.hpp"
+#include "format/text/writing.hpp"
 #include "pattern/cells.hpp"
 
 namespace vivace::detail {
 
 void write_life106(const Pattern& pattern, Sink& sink) {
     sink.write("#Life 1.06\n");
+    for (const std::string& remark : setting_remarks(pattern, {})) {
+        sink.write("#D " + remark + "\n");
+    }
     const Cells& cells = PatternAccess::cells(pattern);
     const Rect box = pattern.bounds().value_or(Rect());
     const Integer side = Integer::power_of_two(61); // The most that spans can count across.
@@ -28,6 +33,7 @@ void write_life106(const Pattern& pattern, Sink& sink) {
                     });
         }
     }
+    sink.write(rule_text_to_carry(pattern.rule()));
 }
 
 } // namespace vivace::detail

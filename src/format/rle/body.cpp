@@ -130,6 +130,8 @@ void RleBody::read_any_item(std::string_view& text) {
         std::string_view comment = scan::take_line(text);
         if (scan::take_prefix(comment, "c")) {
             comments_.add(document_, comment);
+        } else {
+            document_.leave_out(comment);
         }
     } else {
         const int state = take_state(text);

@@ -34,7 +34,7 @@ StatedRule read_mcell_rule(const Document& document, const McellSettings& settin
     } else if (settings.rule == mcell_life || settings.rule.starts_with(mcell_history)) {
         stated.is_named = true;
         if (settings.rule != mcell_life) {
-            stated = {.marked = "LifeHistory", .is_named = true, .states = 9};
+            stated = {.rule = "LifeHistory", .is_named = true, .states = 9};
         }
     } else if (game.empty() || scan::is(game, "life") || scan::is(game, "generations") ||
                scan::is(game, "larger than life")) {
@@ -101,6 +101,8 @@ Loaded read_mcell(const Document& document, const Passage& passage) {
             settings.wraps = value != "0";
         } else if (scan::is(key, "d")) {
             comments.add(document, rest);
+        } else if (!scan::is(key, "l") && !scan::is(key, "mcell")) {
+            document.leave_out(key);
         }
     });
     const StatedRule stated = read_mcell_rule(document, settings);

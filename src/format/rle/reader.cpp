@@ -80,6 +80,7 @@ void read_hash_line(const Document& document, std::string_view line, RlePreamble
     const char tag = tagged ? scan::folded(line[0]) : '\0';
     const std::string_view text = line.substr(scan::one_of(tag, "cdnopr") ? 1 : 0);
     if ((tag == 'p' || tag == 'r') && is_offset_line(text)) {
+        document.leave_out(line);
         return; // Where old programs put the pattern on the screen. Golly ignores it too.
     }
     if (tag == 'r') {
@@ -97,8 +98,9 @@ RlePreamble read_rle_preamble(const Document& document, std::string_view text) {
         std::string_view line = scan::take_line(text);
         if (scan::take_char(line, '#')) {
             read_hash_line(document, line, preamble);
-        } else if (preamble.prose.empty()) {
-            preamble.prose = line;
+        } else {
+            document.leave_out(line);
+            preamble.prose = preamble.prose.empty() ? line : preamble.prose;
         }
     }
     return preamble;
@@ -224,6 +226,19 @@ void check_width(const Document& document, const RleBody& body, const RleHeader&
     }
 }
 
+/// Only LifeViewer runs the scripts in `[[ ]]`, and one with PASTE is another pattern there.
+void refuse_pasting_script(const Document& document, std::string_view text) {
+    while (scan::take(text, text.find("[[")), !text.empty() && !document.options().format) {
+        for (std::string_view script = scan::take(text, text.find("]]")); !script.empty();) {
+            if (const std::string_view word = scan::take_word(script); word == "PASTE") {
+                document.fail(word, "this LifeViewer script pastes more cells, which only "
+                                    "LifeViewer does; to read the cells without them, remove it or "
+                                    "set the `format` option to rle");
+            }
+        }
+    }
+}
+
 /// Parts the preamble from the header, which `text` then starts with, and the header from the body.
 RleHeader take_rle_header(const Document& document, std::string_view& preamble,
                           std::string_view& text) {
@@ -270,8 +285,8 @@ Loaded read_rle(const Document& document, const Passage& passage) {
         document.note(preamble.prose,
                       fmt::format("skipped {} above the cells", quoted_excerpt(preamble.prose)));
     }
-    const StatedRule stated =
-        read_stated_rule(document, header.rule.empty() ? preamble.rule : header.rule);
+    const std::string_view rule = header.rule.empty() ? preamble.rule : header.rule;
+    const StatedRule stated = read_stated_rule(document, rule.empty() ? passage.rule : rule);
 
     RleBody body(document, RleDialect::golly, stated.states, preamble.comments);
     std::string_view after = body.read(text);
@@ -285,9 +300,12 @@ Loaded read_rle(const Document& document, const Passage& passage) {
                       fmt::format("there are {} rows, not {}; check that no line was lost",
                                   body.rows(), *header.height));
     }
+    refuse_pasting_script(document, above);
+    refuse_pasting_script(document, after);
     while (after = scan::trim_left(after), scan::take_prefix(after, "#c")) {
         preamble.comments.add(document, scan::take_line(after));
     }
+    document.leave_out(after);
 
     Cells cells = std::move(body).finish();
     const Point origin = golly_origin(stated.grid);

@@ -10,12 +10,15 @@
 
 namespace vivace::detail {
 
-std::string Document::placed(std::string_view where, std::string_view message) const {
+std::int64_t Document::line_of(std::string_view where) const {
     // The end of the text belongs to the last line that has anything on it.
     const std::string_view before =
         scan::between(text_, where).substr(0, scan::trim_right(text_).size());
-    return fmt::format("{}:{}: {}", name_, std::ranges::count(before, '\n') + first_line_,
-                       printable(message));
+    return std::ranges::count(before, '\n') + first_line_;
+}
+
+std::string Document::placed(std::string_view where, std::string_view message) const {
+    return fmt::format("{}:{}: {}", name_, line_of(where), printable(message));
 }
 
 void Document::fail(std::string_view where, std::string_view message) const {
@@ -30,6 +33,15 @@ void Document::fail_unexpected(std::string_view where, std::string_view context)
 void Document::note(std::string_view where, std::string_view message) const {
     if (options_->on_note) {
         options_->on_note(placed(where, message));
+    }
+}
+
+void Document::leave_out(std::string_view piece) const {
+    while (left_out_.empty() && !piece.empty()) {
+        const std::string_view line = scan::trim(scan::take_line(piece));
+        if (std::ranges::any_of(line, [](char c) { return scan::letter(c) || scan::digit(c); })) {
+            left_out_ = fmt::format("the text {} on line {}", quoted_excerpt(line), line_of(line));
+        }
     }
 }
 

@@ -27,10 +27,16 @@ public:
     /// How many states the cells may have if the text names no rule.
     int states() const { return options_->rule ? options_->rule->states() : 2; }
 
+    /// `message`, behind the name and the line.
+    std::string placed(std::string_view where, std::string_view message) const;
     [[noreturn]] void fail(std::string_view where, std::string_view message) const;
     /// Fails with "unexpected 'c' ...", for the first character of `where`.
     [[noreturn]] void fail_unexpected(std::string_view where, std::string_view context) const;
     void note(std::string_view where, std::string_view message) const;
+    /// Records that the pattern will not hold `piece`, unless that is only punctuation.
+    void leave_out(std::string_view piece) const;
+    /// The first such piece, in words. Empty if there is none.
+    const std::string& left_out() const { return left_out_; }
 
     /// Runs `work`, which knows no file, and adds the place to what it throws.
     template <class Work>
@@ -45,12 +51,13 @@ public:
     }
 
 private:
-    std::string placed(std::string_view where, std::string_view message) const;
+    std::int64_t line_of(std::string_view where) const;
 
     std::string_view text_;
     std::string_view name_;
     const ReadOptions* options_;
     std::int64_t first_line_;
+    mutable std::string left_out_; // A log, like the notes.
 };
 
 /// Gathers a pattern's comments, within the memory limit.
@@ -73,6 +80,8 @@ struct Passage {
     std::string_view preamble;
     /// What it is if the `format` option says so.
     std::optional<Format> other_format{};
+    /// The rule that a remark gives it, for want of a header: see remarks.hpp.
+    std::string_view rule{};
 };
 
 /// Receives the passages of a text in order.

@@ -48,26 +48,6 @@ bool take_quoted_rows(std::string_view& text) {
     return scan::one_of(scan::first(text), "]})") && !scan::take(text, 1).empty();
 }
 
-/// Whether a comment has the word `rule` first, or anywhere a rule such as `B36/S23` that is not
-/// Life.
-bool seems_to_name_rule(std::string_view comment) {
-    scan::take_while(comment, [](char c) { return scan::one_of(c, "!# \t"); });
-    if (scan::begins(comment, "rule")) {
-        return true;
-    }
-    constexpr auto in_rule = [](char c) {
-        return scan::letter(c) || scan::digit(c) || scan::one_of(c, "-/");
-    };
-    for (; !comment.empty(); scan::take(comment, 1)) {
-        const std::string_view word = scan::take_while(comment, in_rule);
-        if (scan::begins(word, "b") && scan::mentions(word, "/s") && scan::digit(word[1]) &&
-            !scan::is(word, "b3/s23")) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /// How the rows of a text fall into blocks, between lines of other kinds.
 struct Blocks {
     std::int64_t count = 0;
@@ -184,6 +164,7 @@ void find_frames(std::string_view text, Format format, const LineClassifier& kin
             has_rows = true;
         } else if (has_rows && !title &&
                    (scan::begins(content, "!name") ||
+                    (after_blank && scan::begins(content, "!rule")) ||
                     (kind == LineKind::caption && (after_blank || content.ends_with(':'))) ||
                     (blocks.has_size && is_numbers(kind) && numbers_on(line).size() > 1))) {
             title = here;
@@ -196,21 +177,10 @@ void find_frames(std::string_view text, Format format, const LineClassifier& kin
     visit({format, text, text.substr(0, 0)});
 }
 
-void note_unread_keys(const Document& document, const Passage& passage,
-                      std::initializer_list<std::string_view> keys) {
-    const std::string_view text = document.text();
-    const std::string_view after =
-        text.substr(scan::between(text, passage.text).size() + passage.text.size());
-    for (const std::string_view key : keys) {
-        const std::string quoted = fmt::format("\"{}\"", key);
-        if (scan::mentions(passage.preamble, quoted) || scan::mentions(after, quoted)) {
-            document.note(
-                passage.text,
-                fmt::format(
-                    "only the cells are read, not the {} beside them; the `{}` option sets one",
-                    key, key == "rule" ? key : "size"));
-            return;
-        }
+void leave_out_comments(const Document& document, std::string_view list) {
+    while (scan::take_while(list, [](char c) { return c != '#' && c != '/'; }),
+           !list.empty() && document.left_out().empty()) {
+        document.leave_out(scan::take_line(list));
     }
 }
 
@@ -236,10 +206,7 @@ Frame::Frame(const Document& document, std::string_view text, LineClassifier kin
         } else if (kind == LineKind::blank) {
             gap = rows_ > 0 && !gap ? line : gap;
         } else if (kind == LineKind::comment) {
-            rule_comment_ =
-                rule_comment_.empty() && !content.starts_with("#R") && seems_to_name_rule(content)
-                    ? content
-                    : rule_comment_;
+            continue;
         } else if (kind == LineKind::caption) {
             footer = rows_ > 0 && !footer ? content : footer;
             header_ = rows_ == 0 ? *line : header_;
@@ -304,6 +271,7 @@ void Frame::check_count(std::int64_t count) const {
 
 void Frame::note_framing() const {
     const auto note_skipped = [&](std::string_view line, std::string_view what) {
+        document_.leave_out(line);
         document_.note(line, fmt::format("skipped {}, which is {}", quoted_excerpt(line), what));
     };
     for (const std::string_view line : captions_) {
@@ -314,9 +282,6 @@ void Frame::note_framing() const {
     }
     if (!steps_line_.empty()) {
         note_skipped(steps_line_, "no row of cells, and may be a number of steps");
-    }
-    if (!rule_comment_.empty() && !document_.options().rule) {
-        document_.note(rule_comment_, "this comment sets no rule; the `rule` option does");
     }
 }
 

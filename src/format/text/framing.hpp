@@ -61,9 +61,8 @@ private:
 void find_frames(std::string_view text, Format format, const LineClassifier& kind_of, bool by_gaps,
                  const PassageVisitor& visit);
 
-/// Notes the first of `keys` that the JSON around a list has, since only the list is read.
-void note_unread_keys(const Document& document, const Passage& passage,
-                      std::initializer_list<std::string_view> keys);
+/// Leaves out the comments of Python or C++ within a list in brackets.
+void leave_out_comments(const Document& document, std::string_view list);
 
 /// The text of one board.
 class Frame {
@@ -99,7 +98,6 @@ private:
     std::vector<std::int64_t> size_;
     std::string_view size_line_;
     std::string_view steps_line_;
-    std::string_view rule_comment_;
     std::string_view header_;
     std::string_view first_gap_;
     std::int64_t gaps_ = 0;

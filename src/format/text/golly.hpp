@@ -20,9 +20,6 @@ inline Point golly_origin(const Grid& grid) {
 struct StatedRule {
     Rule rule{};
     Grid grid{};
-    /// A History or Super rule as it was spelled. `rule` is then the one that its live cells
-    /// follow.
-    std::string marked{};
     bool is_named = false;
     /// How many states the cells may have.
     int states = 2;
@@ -33,8 +30,7 @@ struct StatedRule {
 StatedRule read_stated_rule(const Document& document, std::string_view text,
                             std::string_view definition = {});
 
-/// Drops the marks of a History or Super rule where it may.
-/// Fails at `where` if the cells do not lie inside the grid.
+/// Cells that do not fit the grid stay on the plane, as a `misfit`.
 Loaded make_pattern(const Document& document, std::string_view where, const StatedRule& stated,
                     Cells cells, Comments comments = {}, const Integer& generation = 0);
 

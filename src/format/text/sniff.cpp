@@ -9,6 +9,7 @@
 #include "core/text/printable.hpp"
 #include "core/text/scan.hpp"
 #include "format/formats.hpp"
+#include "format/text/remarks.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -101,7 +102,8 @@ std::string_view take_rule_text(std::string_view& text) {
     scan::take_line(text);
     for (bool has_table = false; !text.empty() && !is_rule_file_text(text); scan::take_line(text)) {
         if (has_table &&
-            (text.starts_with("#CXRLE") || text.starts_with("x = ") || text.starts_with("[M2]"))) {
+            (text.starts_with("#CXRLE") || text.starts_with("x = ") || text.starts_with("[M2]") ||
+             text.starts_with("#Life 1.0") || text.starts_with('!'))) {
             break;
         }
         has_table = has_table || text.starts_with("@TABLE") || text.starts_with("@TREE");
@@ -143,6 +145,9 @@ bool find_passages(const Document& document, std::string_view text, bool announc
         }
     };
     find_announced(text, document.states(), keep);
+    if (!found && !announced_only) {
+        find_sized_boards(text, document.states(), keep);
+    }
     for (const FormatEntry& entry : format_table()) {
         if (entry.find != nullptr && !found && !announced_only) {
             entry.find(text, document.states(), keep);
@@ -170,10 +175,11 @@ public:
 
     Choice result() const {
         const ReadOptions& options = document_.options();
-        if (count_ == 0 && options.format && options.pick <= 1) {
+        if (count_ == 0 && options.format && (options.pick <= 1 || options.pick == every_pattern)) {
             // Its reader has the last word, and can say what is wrong.
             const std::string_view text = first_block_.value_or(document_.text());
-            return {{*options.format, text, text.substr(0, 0)}, 1};
+            leave_out_around({{*options.format, text, text.substr(0, 0)}});
+            return {{{*options.format, text, text.substr(0, 0)}}, 1};
         }
         if (count_ == 0) {
             const std::string_view start = scan::trim_left(document_.text());
@@ -186,7 +192,7 @@ public:
                                               "one, name its format with the `format` option",
                                               quoted_excerpt(scan::first_line(start))));
         }
-        if (!chosen_) {
+        if (chosen_.empty()) {
             throw Error(fmt::format("{}: there is no pattern {} to pick; it holds {}",
                                     document_.name(), options.pick, count_));
         }
@@ -195,19 +201,51 @@ public:
         }
         if (options.pick == 0 && count_ > 1) {
             document_.note(
-                scan::trim_left(chosen_->text),
+                scan::trim_left(chosen_[0].text),
                 fmt::format("took the first of {} patterns; the `pick` option takes another",
                             count_));
         }
-        return {*chosen_, count_};
+        if (chosen_.size() == count_) { // Else it is enough to say that there are others.
+            leave_out_around(chosen_);
+        }
+        return {chosen_, count_};
     }
 
 private:
+    /// RLE reads its preamble, and a rule file goes on with the pattern that names it.
+    void leave_out_around(const std::vector<Passage>& passages) const {
+        const auto leave_out = [&](std::string_view gap) {
+            while (!(gap = scan::trim_left(gap)).empty()) {
+                if (!is_rule_file_text(gap)) {
+                    document_.leave_out(scan::take_line(gap));
+                } else if (const std::string_view file = take_rule_text(gap);
+                           !is_named_elsewhere(file)) {
+                    document_.leave_out(file);
+                }
+            }
+        };
+        std::string_view rest = document_.text();
+        for (const Passage& passage : passages) {
+            const std::string_view start =
+                passage.format == Format::rle ? passage.preamble : passage.text;
+            leave_out(scan::between(rest, start));
+            rest.remove_prefix(scan::between(rest, passage.text).size() + passage.text.size());
+        }
+        leave_out(rest);
+    }
+
+    bool is_named_elsewhere(std::string_view rule_file) const {
+        const std::string_view text = document_.text();
+        const std::string_view name = rule_file_name(rule_file);
+        const std::size_t start = scan::between(text, rule_file).size();
+        return text.find(name) < start || text.find(name, start + rule_file.size()) != scan::npos;
+    }
+
     void search(bool prose_too) {
         const ReadOptions& options = document_.options();
         const PassageVisitor count = [&](const Passage& passage) {
-            if (++count_ == std::max<std::size_t>(options.pick, 1)) {
-                chosen_ = passage;
+            if (is_picked(++count_, options)) {
+                chosen_.push_back(passage);
             }
         };
         for_each_part(document_.text(), [&](std::string_view part, bool in_block) {
@@ -218,7 +256,7 @@ private:
             if (in_block && !first_block_) {
                 first_block_ = part;
             }
-            if (in_block && !found && !chosen_) {
+            if (in_block && !found && chosen_.empty()) {
                 passed_over_ = scan::trim_left(part);
             }
         });
@@ -226,14 +264,14 @@ private:
 
     const Document& document_;
     std::size_t count_ = 0;
-    std::optional<Passage> chosen_;
+    std::vector<Passage> chosen_;
     std::optional<std::string_view> first_block_;
     std::optional<std::string_view> passed_over_;
 };
 
 } // namespace
 
-Choice choose_passage(const Document& document) {
+Choice choose_passages(const Document& document) {
     const std::string_view text = document.text();
     if (scan::trim_left(text).empty()) {
         throw Error(fmt::format("{}: the input is empty, so it holds no pattern", document.name()));
@@ -245,7 +283,17 @@ Choice choose_passage(const Document& document) {
         document.fail(scan::trim_left(text), "this is a web page, not a pattern; download the raw "
                                              "file, or copy the pattern out of the page");
     }
-    return PassageSearch(document).result();
+    Choice choice = PassageSearch(document).result();
+    const std::vector<RuleKey> keys = find_rule_keys(text);
+    for (Passage& passage : choice.passages) {
+        const std::string_view own(passage.preamble.data(),
+                                   passage.preamble.size() + passage.text.size());
+        passage.rule = rule_of_keys(keys, passage.text);
+        if (passage.rule.empty()) {
+            passage.rule = find_rule_remark(choice.count == 1 ? text : own);
+        }
+    }
+    return choice;
 }
 
 std::optional<std::string_view> find_embedded_rule(std::string_view text, std::string_view name) {

@@ -11,13 +11,15 @@
 namespace vivace::detail {
 
 struct Choice {
-    Passage passage;
+    /// One, unless the `pick` option is `every_pattern`.
+    std::vector<Passage> passages;
     /// How many there are.
     std::size_t count = 0;
 };
 
-/// The passage that the document's options pick. Throws `Error` if there is none.
-Choice choose_passage(const Document& document);
+/// The passages that the document's options pick. Throws `Error` if there is none. The text around
+/// the passages is left out.
+Choice choose_passages(const Document& document);
 
 /// The rule file of that name, if `text` has one beside its patterns.
 std::optional<std::string_view> find_embedded_rule(std::string_view text, std::string_view name);

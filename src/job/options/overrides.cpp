@@ -6,6 +6,7 @@
 
 #include "core/topology.hpp"
 #include "pattern/cells.hpp"
+#include "pattern/origin.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -106,7 +107,8 @@ Grid Overrides::grid_for(const Grid& original) const {
 }
 
 Pattern Overrides::apply(Pattern pattern) const {
-    pattern.set_rule(rule_for(pattern.rule()));
+    const Rule rule = rule_for(pattern.rule());
+    pattern = with_rule(std::move(pattern), rule);
     if (const Grid grid = grid_for(pattern.grid()); grid != pattern.grid()) {
         move_onto(pattern, grid);
     }
@@ -123,12 +125,14 @@ void Overrides::apply_to(Loaded& loaded) const {
         }
     }
     loaded.pattern = apply(std::move(loaded.pattern));
+    for (Loaded& other : loaded.rest) {
+        apply_to(other);
+    }
 }
 
-ReadOptions Overrides::for_reading(ReadOptions options) const {
+LoadOptions Overrides::for_reading(ReadOptions options) const {
     options.rule = rule_;
-    options.drop_small_grid = grid_.has_value();
-    return options;
+    return {std::move(options), {}, grid_.has_value()};
 }
 
 } // namespace vivace::detail

@@ -32,7 +32,7 @@ public:
     /// a full rectangle has that size if only edges are asked for.
     void apply_to(Loaded& loaded) const;
     /// `options`, for reading what these will be applied to.
-    ReadOptions for_reading(ReadOptions options) const;
+    LoadOptions for_reading(ReadOptions options) const;
 
 private:
     std::optional<Rule> rule_;

@@ -9,6 +9,7 @@
 
 #include "core/system/machine.hpp"
 #include "core/text/commas.hpp"
+#include "pattern/origin.hpp"
 #include "search/parent/race.hpp"
 
 namespace vivace {
@@ -174,6 +175,7 @@ private:
         const Integer generation = target_.generation() - steps_;
         const bool flashes = detail::alternates(target_.rule());
         pattern.set_generation(generation >= 0 ? generation : flashes ? generation % 2 : 0);
+        PatternAccess::origin(pattern) = PatternAccess::origin(target_);
         return pattern;
     }
 
@@ -189,7 +191,8 @@ private:
 } // namespace
 
 Parent find_parent(const Pattern& pattern, const ParentOptions& options) {
-    detail::require_life_like(pattern.rule(), "the search for a parent");
+    const Pattern target = detail::subject_of(pattern);
+    detail::require_life_like(target.rule(), "the search for a parent");
     if (options.generations < 0 || options.generations > most_generations) {
         throw Error("a parent can be sought from 0 to 1,000 generations back");
     }
@@ -201,7 +204,7 @@ Parent find_parent(const Pattern& pattern, const ParentOptions& options) {
             "the `orphan` option leaves all around the pattern free; leave out the `margin` "
             "option");
     }
-    return ParentFinder(pattern, options).run();
+    return ParentFinder(target, options).run();
 }
 
 } // namespace vivace

@@ -48,7 +48,9 @@ private:
 
     void read_setting(std::string_view key, std::string_view value) {
         if (key == "symmetries" && !inputs_.empty()) {
-            read_symmetries(value);
+            if (!matcher_) {
+                read_symmetries(value);
+            }
         } else if (matcher_) {
             lines_.fail("settings come before the variables and transitions; move this line up");
         } else if (key == "n_states") {
@@ -117,6 +119,14 @@ private:
                                     : inputs_.empty() ? "neighborhood"
                                                       : "symmetries"));
         }
+        // As in Golly, the last symmetries hold for the whole table.
+        const SectionLines here = lines_;
+        while (auto line = lines_.next()) {
+            if (scan::trim(scan::take(*line, line->find(':'))) == "symmetries" && !line->empty()) {
+                read_symmetries(scan::trim(line->substr(1)));
+            }
+        }
+        lines_ = here;
         matcher_.emplace(states_, memory_);
         for (int state = 0; state < states_; ++state) {
             constants_.push_back({{state}, matcher_->set_id(StateSet().set(state))});

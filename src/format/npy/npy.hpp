@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include <vivace/pattern.hpp>
+
+#include "format/bytes/sink.hpp"
+
+namespace vivace::detail {
+
+/// Patterns that wait to be written as one NumPy array of shape (patterns, rows, columns), over a
+/// frame that holds them all. It throws `Error` as soon as they are too many or too far apart.
+class NpyStack {
+public:
+    explicit NpyStack(std::uint64_t memory) : memory_(memory) {}
+
+    bool empty() const { return patterns_.empty(); }
+    /// Throws now what `count` generations from `first` would come to.
+    void check_room(const Pattern& first, const Integer& count) const;
+    void add(const Pattern& pattern);
+    /// Does not commit.
+    void write(Sink& sink) const;
+
+private:
+    void check_room(const Integer& count, const Rect& frame, double bytes) const;
+
+    std::uint64_t memory_;
+    std::vector<Pattern> patterns_;
+    Rect frame_;
+    double bytes_ = 0;
+};
+
+} // namespace vivace::detail
