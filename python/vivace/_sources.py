@@ -63,7 +63,9 @@ def parse(
     content = text if isinstance(text, bytes) else _arguments.text("text", text).encode()
     options = (*_read_options(format, pick, memory), *_arguments.overrides(rule, edges, size))
     try:
-        pattern, notes = _core.load(content, b"text", *options, _choice(keep_states), _folders(rules))
+        pattern, notes = _core.load(
+            content, b"text", *options, _choice(keep_states), _folders(rules)
+        )
     except _errors.Error:
         if os.path.isfile(content):
             raise _errors.Error(f"{text!r} is a file's name; use vivace.read() for it") from None

@@ -59,7 +59,12 @@ def test_a_source_is_known_by_any_name(vivace):
     Path("soft.json").symlink_to(source)
     Path("hard.json").hardlink_to(source)
     for target in ("soft.json", "hard.json", source.absolute()):
-        for words in (["run"], ["run", "--every", 1], ["parent"], ["find", "o!", "--replace", "o!"]):
+        for words in (
+            ["run"],
+            ["run", "--every", 1],
+            ["parent"],
+            ["find", "o!", "--replace", "o!"],
+        ):
             assert "would lose" in vivace(*words, source, "-o", target, status=1).stderr
     with source.open() as stdin:
         assert "would lose" in vivace("run", "-o", source, stdin=stdin, status=1).stderr

@@ -1,5 +1,8 @@
 """Options that apply as a pattern is made, and NumPy's files against NumPy itself."""
 
+import pickle
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -23,3 +26,25 @@ def test_npy_files_agree_with_numpy(tmp_path, dtype, order):
     np.save(tmp_path / "stack.npy", stack)
     vivace.read(tmp_path / "stack.npy", pick=2).save(tmp_path / "board.npy")
     assert np.array_equal(np.load(tmp_path / "board.npy"), stack[1])
+
+
+def test_saving_loses_nothing():
+    Path("two.json").write_text("[[1,1,1]]\n[[0,1,0]]\n")
+    later = vivace.read("two.json", pick=1).advanced(1)
+    with pytest.raises(vivace.Error, match="would lose its other patterns"):
+        later.save("two.json")
+    with pytest.raises(vivace.Error, match="not saved as"):
+        later.save("x.npz")
+    with pytest.raises(vivace.Error, match="binary"):
+        later.to_string("npy")
+
+
+def test_marks_are_kept_but_questions_are_about_the_live_cells():
+    text = "x = 5, y = 1, rule = LifeHistory\nACA.D!\n"
+    marked = pickle.loads(pickle.dumps(vivace.parse(text)))
+    assert marked.to_string() == text
+    assert marked.identify().name == "blinker"
+    assert marked.replace(rule="Life") == vivace.parse(text, keep_states=False)
+    assert vivace.parse(text, keep_states=False) == vivace.parse("3o!")
+    with pytest.raises(vivace.Error, match="7 states"):
+        vivace.parse(text, keep_states=True).parent()

@@ -43,7 +43,8 @@ def test_find_and_replace():
 def test_parent():
     assert GLIDER.parent(2).advanced(2) == GLIDER
     assert vivace.Pattern([[1]]).parent() is None
-    assert vivace.parse("o!").parent(margin=0) is None
+    with pytest.raises(vivace.MarginError, match="margin of 0"):
+        vivace.parse("o!").parent(margin=0)
 
     target = vivace.soup(25, seed="b", edges="wrap").advanced(9)
     with pytest.raises(TimeoutError) as raised:
