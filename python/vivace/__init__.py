@@ -14,10 +14,9 @@ A `Pattern` is an immutable value, from `read`, `parse` or `soup`; a `Universe` 
 """
 
 from . import _core
-from ._analysis import Census, Identity, Lifespan, census
-from ._errors import Error, FormatWarning, MarginError, MemoryLimitError, TimeLimitError
-from ._objects import Match, Object
-from ._pattern import Pattern
+from ._analysis import Census, Identity, Lifespan, Match, census
+from ._errors import Error, FormatWarning, MarginError, MemoryLimitError
+from ._pattern import Object, Pattern, TimeLimitError
 from ._rows import step_rows
 from ._search import search, union
 from ._sources import parse, read, soup

@@ -52,6 +52,17 @@ class Identity:
         return self.summary
 
 
+@dataclass(frozen=True)
+class Match:
+    """A place where `Pattern.find` met what it sought: advanced by `phase`, and then turned."""
+
+    bounds: _arguments.Rect
+    """(x, y, width, height)."""
+    orientation: str
+    """identity, rotate_90, rotate_180, rotate_270, flip_x, flip_y, transpose or antitranspose."""
+    phase: int
+
+
 class Lifespan(NamedTuple):
     """A soup's number, and the generation at which it settles."""
 

@@ -178,3 +178,20 @@ def render_options(
         universe(),
         trail,
     )
+
+
+_Word: TypeAlias = str | None
+Reading: TypeAlias = tuple[_Word, int, int, _Word, _Word, _Word, bool | None, list[bytes]]
+"""What `_core.load` takes after the source and its name."""
+_PLAINLY: Reading = (None, 0, 0, None, None, None, None, [])
+
+
+def parsed(source: str | bytes, options: Reading = _PLAINLY) -> tuple[_core.Pattern, list[str]]:
+    """The pattern in a text, and the notes on it."""
+    content = source if isinstance(source, bytes) else text("text", source).encode()
+    try:
+        return _core.load(content, b"text", *options)
+    except Error:
+        if os.path.isfile(content):
+            raise Error(f"{source!r} is a file's name; use vivace.read() for it") from None
+        raise

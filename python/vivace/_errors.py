@@ -3,10 +3,6 @@
 import re
 import warnings
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from ._pattern import Pattern
 
 
 class Error(ValueError):
@@ -19,15 +15,6 @@ class MemoryLimitError(Error, MemoryError):
 
 class MarginError(Error):
     """`parent` proved that there is none within its margin. One may reach farther."""
-
-
-class TimeLimitError(TimeoutError):
-    """A search reached its `time_limit`, which proves nothing about whether there is an answer."""
-
-    nearest: "Pattern | None" = None
-    """From `parent` on a board, the nearest miss."""
-    wrong_cells: int | None = None
-    """In how many cells that ends up wrong."""
 
 
 class FormatWarning(UserWarning):

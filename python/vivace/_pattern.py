@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, SupportsIndex
 
 from . import _arguments, _boards, _core, _errors, _pickling
-from ._analysis import Identity
-from ._objects import Match, Object
+from ._analysis import Identity, Match
 
 if TYPE_CHECKING:
     import numpy as np
@@ -226,7 +226,7 @@ class Pattern:
             )
         if not is_out_of_time:
             return None if found is None else wrap(found)
-        error = _errors.TimeLimitError("the time limit came first; there may still be a parent")
+        error = TimeLimitError("the time limit came first; there may still be a parent")
         if found is not None:
             error.nearest, error.wrong_cells = wrap(found), wrong_cells
         raise error
@@ -472,6 +472,38 @@ class Pattern:
         return self.to_png()
 
 
+@dataclass(frozen=True, kw_only=True)
+class Object:
+    """A part that `Pattern.objects` found, and what it does when it is left alone on the plane."""
+
+    kind: Literal["still life", "oscillator", "spaceship", "unknown"]
+    summary: str = field(repr=False)
+    """One line for people, which `str` gives too."""
+    apgcode: str | None
+    name: str | None
+    period: int | None
+    dx: int | None
+    """How far it moves rightward in a period."""
+    dy: int | None
+    """How far it moves downward in a period."""
+    bounds: _arguments.Rect
+    """(x, y, width, height)."""
+    pattern: Pattern = field(repr=False)
+    """Its cells, where they are, on the unbounded plane."""
+
+    def __str__(self) -> str:
+        return self.summary
+
+
+class TimeLimitError(TimeoutError):
+    """A search reached its `time_limit`, which proves nothing about whether there is an answer."""
+
+    nearest: Pattern | None = None
+    """From `parent` on a board, the nearest miss."""
+    wrong_cells: int | None = None
+    """In how many cells that ends up wrong."""
+
+
 def wrap(value: _core.Pattern) -> Pattern:
     pattern = Pattern.__new__(Pattern)
     pattern._value = value
@@ -485,9 +517,11 @@ def unwrap(name: str, pattern: Pattern) -> _core.Pattern:
 
 
 def _sought(name: str, pattern: Pattern | str) -> _core.Pattern:
-    from ._sources import parse  # That module needs this one.
-
-    return unwrap(name, parse(pattern) if isinstance(pattern, str) else pattern)
+    if not isinstance(pattern, str):
+        return unwrap(name, pattern)
+    value, notes = _arguments.parsed(pattern)
+    _errors.warn(notes)
+    return value
 
 
 def _trail(pattern: Pattern | None) -> _core.Pattern | None:

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from typing import SupportsIndex
 
 from . import _arguments, _core
-from ._errors import Error, TimeLimitError
-from ._pattern import Pattern, unwrap, wrap
+from ._errors import Error
+from ._pattern import Pattern, TimeLimitError, unwrap, wrap
 
 
 def union(patterns: Iterable[Pattern]) -> Pattern:

@@ -32,13 +32,14 @@ def read(
             only the live cells are read.
         rules: A folder of rule files, searched after the file's own.
     """
-    options = (*_read_options(format, pick, memory), *_arguments.overrides(rule, edges, size))
     name = os.fsencode(file)
     folders = [os.path.dirname(name) or b".", *_folders(rules)]
+    overrides = _arguments.overrides(rule, edges, size)
+    options = _read_options(format, pick, memory, overrides, keep_states, folders)
     with open(file, "rb", buffering=0) as stream:
         # Python waits for a pipe itself, so that Ctrl-C ends the wait.
         source = stream.fileno() if stream.seekable() else stream.readall()
-        pattern, notes = _core.load(source, name, *options, _choice(keep_states), folders)
+        pattern, notes = _core.load(source, name, *options)
     _errors.warn(notes)
     return wrap(pattern)
 
@@ -60,22 +61,11 @@ def parse(
     >>> parse("bo$2bo$3o!") == parse("glider")
     True
     """
-    content = text if isinstance(text, bytes) else _arguments.text("text", text).encode()
-    options = (*_read_options(format, pick, memory), *_arguments.overrides(rule, edges, size))
-    try:
-        pattern, notes = _core.load(
-            content, b"text", *options, _choice(keep_states), _folders(rules)
-        )
-    except _errors.Error:
-        if os.path.isfile(content):
-            raise _errors.Error(f"{text!r} is a file's name; use vivace.read() for it") from None
-        raise
+    overrides = _arguments.overrides(rule, edges, size)
+    options = _read_options(format, pick, memory, overrides, keep_states, _folders(rules))
+    pattern, notes = _arguments.parsed(text, options)
     _errors.warn(notes)
     return wrap(pattern)
-
-
-def _choice(flag: bool | None) -> bool | None:
-    return None if flag is None else bool(flag)
 
 
 def _folders(rules: _arguments.Path | None) -> list[bytes]:
@@ -83,12 +73,20 @@ def _folders(rules: _arguments.Path | None) -> list[bytes]:
 
 
 def _read_options(
-    format: str | None, pick: int, memory: _arguments.Memory
-) -> tuple[str | None, int, int]:
+    format: str | None,
+    pick: int,
+    memory: _arguments.Memory,
+    overrides: tuple[str | None, str | None, str | None],
+    keep_states: bool | None,
+    folders: list[bytes],
+) -> _arguments.Reading:
     return (
         _arguments.optional_text("format", format),
         _arguments.count("pick", pick),
         _arguments.memory(memory),
+        *overrides,
+        None if keep_states is None else bool(keep_states),
+        folders,
     )
 
 

@@ -1,6 +1,8 @@
 """The installed wheel: its command, its libraries, its types and its documentation."""
 
+import ast
 import doctest
+import graphlib
 import importlib.metadata
 import inspect
 import json
@@ -130,3 +132,13 @@ def test_the_stub_lists_what_the_extension_has():
     names = {name for holder in (core, *classes) for name in vars(holder)}
     declared = set(re.findall(r"(?:def|class) (\w+)", stub)) - {"__init__"}
     assert declared | {"version"} == {name for name in names if not name.startswith("_")}
+
+
+def test_the_modules_import_each_other_one_way():
+    needs = {}
+    for file in Path(vivace.__file__).parent.glob("*.py"):
+        nodes = ast.walk(ast.parse(file.read_text()))
+        own = [node for node in nodes if isinstance(node, ast.ImportFrom) and node.level]
+        needs[file.stem] = {node.module or name.name for node in own for name in node.names}
+    order = list(graphlib.TopologicalSorter(needs).static_order())  # A circle raises.
+    assert order.index("_errors") < order.index("_pattern") < order.index("_sources")
