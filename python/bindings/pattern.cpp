@@ -105,7 +105,14 @@ void bind_description(nb::class_<Pattern>& type) {
         .def("grid", [](const Pattern& self) { return self.grid().to_string(); })
         .def("size", &board_size)
         .def("generation", &Pattern::generation)
-        .def("comments", &Pattern::comments)
+        .def("comments",
+             [](const Pattern& self) { // A file's comment may be in any encoding.
+                 nb::list lines;
+                 for (const std::string& line : self.comments()) {
+                     lines.append(bytes_of(line).attr("decode")("utf-8", "backslashreplace"));
+                 }
+                 return lines;
+             })
         .def("has_incidental_marks",
              [](const Pattern& self) {
                  const auto& origin = detail::PatternAccess::origin(self);

@@ -71,7 +71,8 @@ Loaded load_within_memory(ByteReader bytes, const std::string& name, const ReadO
             }
         }
     }
-    const std::string text = decode_text(read_whole_text(bytes, name, options.memory, compressed));
+    const std::string text =
+        decode_text(read_whole_text(bytes, name, options.memory, compressed), name);
     const Document document(builtin_rle(text).value_or(text), name, options);
     const auto [passages, count] = choose_passages(document);
     std::vector<Loaded> picked;

@@ -98,12 +98,19 @@ TEST(Encodings, GiveTheSameCellsAndComments) {
         for (const std::string& bytes :
              {bytes_of(U"\ufeff!\u00e9\U0001F600\r\n\u25a1\u25a0\r\n..O\r\nOOO"sv, big),
               bytes_of(u"\ufeff!\u00e9\U0001F600\r\n\u25a1\u25a0\r\n..O\r\nOOO"sv, big),
-              std::string("!\xe9\U0001F600\n\u25a1\u25a0\n..O\nOOO")}) {
+              std::string("!\u00e9\U0001F600\n\u25a1\u25a0\n..O\nOOO")}) {
             EXPECT_EQ(parse(bytes), parse("glider"));
             EXPECT_THAT(parse(bytes).comments(), ElementsAre("\u00e9\U0001F600"));
         }
-        EXPECT_EQ(parse(bytes_of(u"!half \xd83d\n.O\n..O\nOOO"sv, big)), parse("glider"));
+        EXPECT_THAT(refusal_of(bytes_of(u"!half \xd83d\n.O\n..O\nOOO"sv, big)),
+                    HasSubstr("damaged"));
     }
+}
+
+TEST(Encodings, OfOtherKindsPassThroughInComments) {
+    const std::string latin1 = "!caf\xe9\nOO\n";
+    EXPECT_EQ(to_string(parse(latin1), Format::cells), latin1);
+    expect_refusals({{"010\n0\xe9\x31\n", "column 2 is '?'"}, {"3o\xe9o!", "text:1:"}});
 }
 
 } // namespace

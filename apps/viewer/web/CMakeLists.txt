@@ -11,7 +11,8 @@ include(${root}/cmake/Sources.cmake)
 # library too. So each is reached through a link.
 set(headers ${CMAKE_CURRENT_BINARY_DIR}/headers)
 file(MAKE_DIRECTORY ${headers})
-foreach(header boost/hash2/sha2.hpp fast_float/fast_float.h fmt/core.h hwy/highway.h nlohmann/json.hpp)
+foreach(header boost/hash2/sha2.hpp fast_float/fast_float.h fmt/core.h hwy/highway.h
+               nlohmann/json.hpp rapidjson/encodedstream.h)
   string(REGEX MATCH "^[a-z_]+" library ${header})
   find_path(VIVACE_${library}_INCLUDE ${header} REQUIRED NO_CMAKE_FIND_ROOT_PATH NO_DEFAULT_PATH
             PATHS ${VIVACE_WEB_TOOLS}/include $ENV{CONDA_PREFIX}/include /usr/include)

@@ -33,7 +33,7 @@ public:
 
     std::string_view take() {
         if (separator_ == no_separator) {
-            return scan::take(rest_, utf8_length(rest_));
+            return scan::take(rest_, std::max<std::size_t>(utf8_length(rest_), 1));
         }
         if (separator_ == ' ') {
             return scan::take_word(rest_);

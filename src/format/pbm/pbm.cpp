@@ -15,7 +15,6 @@
 #include "core/text/scan.hpp"
 #include "core/topology.hpp"
 #include "format/formats.hpp"
-#include "format/text/decode.hpp"
 #include "format/text/golly.hpp"
 #include "format/text/writing.hpp"
 #include "pattern/cells.hpp"
@@ -118,7 +117,7 @@ private:
             header_.generation = document_.at(text, [&] { return parse_stored_integer(text); });
         } else {
             scan::take_prefix(text, pbm_comment_key);
-            comments_.add(document_, " " + to_utf8(std::string(text)));
+            comments_.add(document_, " " + std::string(text));
         }
         return true;
     }

@@ -64,14 +64,21 @@ void fold_to_ascii(std::string& text) {
     std::string_view rest = text;
     char* out = text.data();
     bool line_start = true;
+    bool in_remark = false;
     while (!rest.empty()) {
         char scratch = 0;
         std::string_view piece;
         if (line_start && is_verbatim_comment(rest)) {
             piece = scan::take(rest, rest.find('\n'));
         } else {
-            piece = scan::take(rest, utf8_length(rest));
-            piece = piece.size() > 1 ? plain_form(piece, scratch) : piece;
+            in_remark = line_start
+                            ? scan::one_of(scan::first(scan::trim_left(rest.substr(0, 80))), "#!")
+                            : in_remark;
+            const std::size_t length = utf8_length(rest);
+            piece = scan::take(rest, std::max<std::size_t>(length, 1));
+            // Among cells, a byte that is no UTF-8 must still count as one character.
+            piece = length == 0 && !in_remark ? "?" : piece;
+            piece = length > 1 ? plain_form(piece, scratch) : piece;
         }
         line_start = piece.empty() ? line_start : piece == "\n";
         std::char_traits<char>::move(out, piece.data(), piece.size());
@@ -100,8 +107,8 @@ void blank_quoting(std::string& text) {
 
 } // namespace
 
-std::string decode_text(std::string bytes) {
-    std::string text = to_utf8(std::move(bytes));
+std::string decode_text(std::string bytes, std::string_view name) {
+    std::string text = to_utf8(std::move(bytes), name);
     if (text.ends_with('\x1a')) { // The end-of-file mark of DOS.
         text.pop_back();
     }

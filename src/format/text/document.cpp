@@ -26,7 +26,8 @@ void Document::fail(std::string_view where, std::string_view message) const {
 }
 
 void Document::fail_unexpected(std::string_view where, std::string_view context) const {
-    const std::string_view character = where.substr(0, utf8_length(where));
+    const std::string_view character =
+        where.substr(0, std::max<std::size_t>(utf8_length(where), 1));
     fail(where, fmt::format("unexpected {} {}", quoted_excerpt(character), context));
 }
 

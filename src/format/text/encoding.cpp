@@ -1,10 +1,9 @@
 /// Whether bytes are text, and that text as UTF-8.
 
-#include <iterator>
-
-#include <boost/endian/arithmetic.hpp>
-#include <boost/locale/utf.hpp>
 #include <fmt/core.h>
+#include <rapidjson/encodedstream.h>
+#include <rapidjson/memorystream.h>
+#include <rapidjson/stringbuffer.h>
 
 #include <vivace/error.hpp>
 
@@ -14,44 +13,12 @@
 namespace vivace::detail {
 namespace {
 
-/// Boost's `utf_to_utf`, but for a bad unit: that would drop it, and with it the next, which may be
-/// a line end. Here a byte stands for itself, which is Latin-1.
-template <class Unit>
-std::string utf8_from(std::string bytes) {
-    namespace utf = boost::locale::utf;
-    std::string text;
-    text.reserve(2 * bytes.size());
-    bytes.append(std::is_same_v<Unit, boost::endian::little_uint16_t> ? 1 : 0, '\0'); // If trimmed.
-    const auto* next = reinterpret_cast<const Unit*>(bytes.data());
-    for (const Unit* const end = next + (bytes.size() / sizeof(Unit)); next != end;) {
-        const Unit* const unit = next;
-        utf::code_point code = utf::utf_traits<Unit>::decode(next, end);
-        if (!utf::is_valid_codepoint(code)) {
-            code = sizeof(Unit) == 1 ? static_cast<utf::code_point>(*unit) : 0xFFFDU;
-            next = unit + 1;
-        }
-        utf::utf_traits<char>::encode(code, std::back_inserter(text));
-    }
-    return text;
-}
+/// Tells UTF-8, UTF-16 and UTF-32 apart by the first four bytes.
+using UnicodeStream = rapidjson::AutoUTFInputStream<unsigned, rapidjson::MemoryStream>;
 
-using Decoder = std::string(std::string);
-
-/// By the byte-order mark. With none, ASCII in UTF-16 shows as a NUL in every other byte.
-Decoder* wide_decoder_for(std::string_view start) {
-    using namespace boost::endian;
-    using namespace std::string_view_literals;
-    if (start.starts_with("\xFF\xFE\0\0"sv) || start.starts_with("\0\0\xFE\xFF"sv)) {
-        return start[0] == '\0' ? utf8_from<big_uint32_t> : utf8_from<little_uint32_t>;
-    }
-    if (start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF")) {
-        return start[0] == '\xFE' ? utf8_from<big_uint16_t> : utf8_from<little_uint16_t>;
-    }
-    if (start.size() >= 4 && (start[0] == '\0') == (start[2] == '\0') &&
-        (start[1] == '\0') == (start[3] == '\0') && (start[0] == '\0') != (start[1] == '\0')) {
-        return start[0] == '\0' ? utf8_from<big_uint16_t> : utf8_from<little_uint16_t>;
-    }
-    return nullptr;
+bool is_wide(std::string_view bytes) {
+    rapidjson::MemoryStream stream(bytes.data(), bytes.size());
+    return UnicodeStream(stream).GetType() != rapidjson::kUTF8;
 }
 
 } // namespace
@@ -86,16 +53,25 @@ void require_text(std::string_view start, std::string_view name) {
             throw Error(fmt::format("{}: this is {}", name, complaint));
         }
     }
-    if (wide_decoder_for(start) == nullptr && scan::has(start, '\0')) {
+    if (!is_wide(start) && scan::has(start, '\0')) {
         throw Error(fmt::format("{}: this is binary data, not a pattern", name));
     }
 }
 
-std::string to_utf8(std::string bytes) {
-    if (Decoder* const decode = wide_decoder_for(bytes)) {
-        return decode(std::move(bytes));
+std::string to_utf8(std::string bytes, std::string_view name) {
+    if (!is_wide(bytes)) {
+        return bytes;
     }
-    return scan::is_ascii(bytes) ? std::move(bytes) : utf8_from<unsigned char>(std::move(bytes));
+    using Transcoder = rapidjson::Transcoder<rapidjson::AutoUTF<unsigned>, rapidjson::UTF8<>>;
+    rapidjson::MemoryStream stream(bytes.data(), bytes.size());
+    rapidjson::StringBuffer text;
+    for (UnicodeStream units(stream); units.Peek() != 0 || units.Tell() < bytes.size();) {
+        if (!Transcoder::Transcode(units, text)) {
+            throw Error(fmt::format("{}: byte {} is no Unicode character; the file is damaged",
+                                    name, units.Tell()));
+        }
+    }
+    return {text.GetString(), text.GetSize()};
 }
 
 } // namespace vivace::detail

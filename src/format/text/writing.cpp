@@ -128,15 +128,19 @@ std::vector<std::string> comment_lines(const std::vector<std::string>& comments,
             std::string_view line = scan::trim_right(scan::take_line(comment));
             std::string safe;
             while (!line.empty()) {
-                safe += printable(scan::take(line, line.find('\t')));
-                safe += scan::take(line, 1);
+                const std::string_view piece =
+                    scan::take(line, std::max<std::size_t>(utf8_length(line), 1));
+                // A letter of some other encoding is passed on as it came.
+                const bool is_kept = piece == "\t" || (piece.size() == 1 && piece >= "\xa0");
+                safe += is_kept ? std::string(piece) : printable(piece);
             }
             // A checkpoint's mark must stay whole, however long its generation.
             const bool may_break = !safe.starts_with(mark_prefix);
             std::string_view rest = safe;
             do {
                 std::size_t end = may_break ? std::min(longest, rest.size()) : rest.size();
-                while (end < rest.size() && utf8_length(rest.substr(end)) == 0) {
+                for (int back = 0;
+                     back < 3 && end < rest.size() && utf8_length(rest.substr(end)) == 0; ++back) {
                     --end;
                 }
                 lines.emplace_back(scan::take(rest, end));
