@@ -1,8 +1,12 @@
 /// Matrices as rows of text: CSV and TSV, `numpy.savetxt`, Markdown tables and bare digits.
 ///
-/// The first row that is plainly cells gives the separator and the width. Lines above and below
-/// the cells are framing only if they cannot be mistyped rows; all others are read as rows, and so
-/// get the error that names their bad cell.
+/// Three questions are settled in turn, and none is opened again:
+///
+///  1. What parts the cells, and how many make a row? The line that is most plainly a row says.
+///  2. Which lines are rows? All but those that cannot be mistyped rows, so that a slip gets the
+///     error that names its cell, and is never skipped.
+///  3. Which columns are cells? All but the labels that the header leaves room for, and the empty
+///     ones left of the first row.
 
 #include <optional>
 
@@ -26,59 +30,56 @@ bool is_table_comment(std::string_view line) {
     return scan::trim_left(line).starts_with("# ") || scan::trim(line) == "#";
 }
 
+/// How plainly a line is a row. One such as `10` or `1 1` may also be a size.
+enum class Evidence : std::uint8_t { none, numbers_or_size, numbers, cells_or_size, cells };
+
 struct TableLayout {
-    char separator = no_separator;
-    std::size_t width = 0;
     int states = 2;
+    char separator = ',';
+    std::size_t width = 0;
+    Evidence evidence = Evidence::none;
+
+    /// Takes the layout of `line`, parted by `mark`, if that is plainer than any so far.
+    void consider(std::string_view line, char mark) {
+        using enum Evidence;
+        const FieldTally tally = tally_fields(line, mark, states);
+        const bool is_size = tally.fields <= 2 && could_be_size(line);
+        Evidence found = none;
+        if (tally.fields > 0 && tally.cells == tally.fields) {
+            found = is_size ? cells_or_size : cells;
+        } else if (2 * (mark == no_separator ? tally.cells : tally.numbers) > tally.fields) {
+            found = is_size ? numbers_or_size : numbers;
+        }
+        if (found > evidence) {
+            *this = {states, mark, tally.fields, found};
+        }
+    }
 };
 
-/// The layout under which more than half of `line` is numbers, or with `strict` all of it is cells.
-std::optional<TableLayout> layout_of_line(std::string_view line, int states, bool strict) {
-    const std::string_view content = scan::trim(line);
-    const auto fits = [&](const FieldTally& tally) {
-        return tally.fields > 0 &&
-               (strict ? tally.cells == tally.fields : 2 * tally.numbers > tally.fields);
-    };
-    for (const char separator : {';', '\t', '|', ',', ' '}) {
-        if (scan::has(content, separator)) {
-            if (const FieldTally tally = tally_fields(line, separator, states); fits(tally)) {
-                return TableLayout{separator, tally.fields, states};
+TableLayout find_table_layout(std::string_view text, int states) {
+    constexpr std::size_t glance = 4096;
+    TableLayout layout{states};
+    Lines lines(text);
+    for (std::size_t seen = 0; seen <= most_prose_lines && layout.evidence != Evidence::cells;) {
+        const auto whole = lines.next();
+        if (!whole) {
+            break;
+        }
+        if (const auto line = whole->substr(0, glance);
+            !is_empty_row(line) && !is_table_comment(line)) {
+            ++seen;
+            for (const char mark : {';', '\t', '|', ',', ' '}) {
+                if (scan::has(scan::trim(line), mark)) {
+                    layout.consider(line, mark);
+                }
             }
+            if (is_cell(cell_value(line), states)) {
+                layout.consider(line, scan::has(line, '\t') ? '\t' : ',');
+            }
+            layout.consider(line, no_separator);
         }
     }
-    if (is_cell(cell_value(content), states)) {
-        return TableLayout{scan::has(line, '\t') ? '\t' : ',', 1, states};
-    }
-    const FieldTally tally = tally_fields(line, no_separator, states);
-    return fits(tally) && 2 * tally.cells > tally.fields
-               ? std::optional(TableLayout{no_separator, tally.fields, states})
-               : std::nullopt;
-}
-
-std::optional<TableLayout> find_table_layout(std::string_view text, int states) {
-    for (const bool strict : {true, false}) {
-        // A line such as `10` or `1 1` may be a size, so it counts only if no plainer row follows.
-        std::optional<TableLayout> doubtful;
-        std::size_t count = 0;
-        for (Lines lines(text);
-             const auto whole = count <= most_prose_lines ? lines.next() : std::nullopt;) {
-            constexpr std::size_t glance = 4096;
-            const std::string_view line = whole->substr(0, glance);
-            if (is_empty_row(line) || is_table_comment(line)) {
-                continue;
-            }
-            const auto layout = layout_of_line(line, states, strict);
-            if (layout && (layout->width > 2 || !could_be_size(line))) {
-                return layout;
-            }
-            doubtful = doubtful ? doubtful : layout;
-            ++count;
-        }
-        if (doubtful) {
-            return doubtful;
-        }
-    }
-    return std::nullopt;
+    return layout;
 }
 
 bool has_empty_corner(std::string_view line, char separator) {
@@ -87,34 +88,28 @@ bool has_empty_corner(std::string_view line, char separator) {
 
 /// Whether `line` is the header of a printed pandas table, which leaves room for row numbers.
 bool numbers_printed_columns(std::string_view line, const TableLayout& layout) {
-    if (layout.separator != ' ' || !line.starts_with("  ")) {
-        return false;
-    }
     const FieldTally tally = tally_fields(line, ' ');
-    return tally.count_up && tally.fields > 1 && tally.fields + 1 == layout.width;
+    return layout.separator == ' ' && line.starts_with("  ") && tally.count_up &&
+           tally.fields > 1 && tally.fields + 1 == layout.width;
 }
 
 /// Whether `line` is a title, a header or a footer, and cannot be a mistyped row of cells.
 bool is_caption(std::string_view line, const TableLayout& layout) {
     const char separator = layout.separator == no_separator ? ',' : layout.separator;
     const FieldTally tally = tally_fields(line, separator);
-    if (tally.count_up) {
-        // `0,1,2` is one slip away from a row, but `0,1,2,3` and `,0,1,2` are two.
-        return tally.last_number >= (has_empty_corner(line, separator) ? 2 : 3);
-    }
     if (tally.words == 0) {
-        return false;
+        // `0,1,2` is one slip away from a row, but `0,1,2,3` and `,0,1,2` are two.
+        return tally.count_up && tally.last_number >= (has_empty_corner(line, separator) ? 2 : 3);
     }
-    if (tally.fields == 1) {
+    if (tally.fields == 1) { // `End`, but not `x10`.
         const auto cells = std::ranges::count_if(line, [](char c) { return c == '0' || c == '1'; });
         const auto letters = std::ranges::count_if(line, scan::letter);
-        const bool could_be_row = layout.width == 1 || layout.separator == no_separator;
-        return letters > cells || letters >= 4 || (cells == 0 && !could_be_row);
+        return letters > cells || letters >= 4;
     }
-    if (tally.cells == 0) {
+    if (tally.cells == 0) { // `a,b,c`, but not `x,x,x`.
         return !tally.all_alike && (2 * tally.words > tally.fields || tally.fields != layout.width);
     }
-    // Such as `Generation,1` above a wider board, or `Example 1`.
+    // `Generation,1` above a wider board, but not `abc,1,0`.
     return tally.fields != layout.width && tally.cells == 1 && tally.first.size() >= 3 &&
            is_word(tally.first);
 }
@@ -131,15 +126,15 @@ LineKind kind_in_table(std::string_view line, const TableLayout& layout, bool be
         return LineKind::row;
     }
     const FieldTally tally = tally_fields(line, layout.separator, layout.states);
-    if (tally.cells == layout.width && tally.fields == layout.width &&
-        (below_row || !has_empty_corner(line, layout.separator))) {
+    const std::size_t slips =
+        tally.fields == layout.width ? tally.fields - tally.cells : layout.width + 2;
+    if (slips == 0 && (below_row || !has_empty_corner(line, layout.separator))) {
         return LineKind::row;
     }
     if (is_caption(line, layout) || (!below_row && numbers_printed_columns(line, layout))) {
         return LineKind::caption;
     }
-    const bool one_slip_from_row = tally.fields == layout.width && tally.cells + 1 >= tally.fields;
-    if (one_slip_from_row || (below_row ? numbers_on(line).empty() : !could_be_size(line))) {
+    if (slips <= 1 || (below_row ? numbers_on(line).empty() : !could_be_size(line))) {
         return LineKind::row;
     }
     // Under rows such as `1,0`, the line `10` may have lost its comma.
@@ -151,9 +146,7 @@ LineKind kind_in_table(std::string_view line, const TableLayout& layout, bool be
 }
 
 LineClassifier table_classifier(const TableLayout& layout) {
-    return [layout](std::string_view line, bool below_row) {
-        return kind_in_table(line, layout, below_row);
-    };
+    return [layout](auto line, bool below_row) { return kind_in_table(line, layout, below_row); };
 }
 
 /// Kaggle's Life contests have a line for each board, under `id,delta,start_0,start_1,...`.
@@ -171,98 +164,66 @@ void refuse_flattened_boards(const Document& document, std::string_view header, 
     }
 }
 
-/// Reads rows, less their labels and the empty columns to their left.
-class TableReader {
-public:
-    TableReader(const Document& document, const TableLayout& layout, std::string_view header,
-                const StatedRule& stated)
-        : document_(document), separator_(layout.separator), matrix_(document, Format::csv, stated),
-          labelled_(
-              !header.empty() && separator_ != '|' &&
-              (has_empty_corner(header, separator_) || numbers_printed_columns(header, layout))) {}
+/// pandas calls its columns `0,1,2`.
+void check_not_header(const Document& document, std::string_view row, const TableLayout& layout) {
+    const FieldTally tally = tally_fields(row, layout.separator);
+    if (layout.separator == no_separator || !tally.count_up || tally.last_number < 2) {
+        return;
+    }
+    if (tally.last_number >= layout.states) {
+        document.fail(row, "this may be a header or a mistyped row, for a cell must be 0 or 1; "
+                           "remove a header (in pandas, header=False)");
+    }
+    document.note(row, "took this for a row of states; if it is a header, remove it");
+}
 
-    void read_row(std::string_view line) {
-        if (matrix_.rows() == 0 && separator_ != no_separator) {
-            const FieldTally tally = tally_fields(line, separator_);
-            if (tally.count_up && tally.last_number >= 2 &&
-                tally.last_number < document_.states()) {
-                document_.note(line, "took this for a row of states; if it is a header, remove it");
-            } else if (tally.count_up && tally.last_number == 2) {
-                document_.fail(line, "this may be a header or a mistyped row, for a cell must be 0 "
-                                     "or 1; remove a header (in pandas, header=False)");
-            }
+/// The columns left of the cells.
+class Margin {
+public:
+    Margin(std::string_view header, std::string_view first_row, const TableLayout& layout)
+        : first_row_(first_row), has_labels_(!header.empty() && layout.separator != '|' &&
+                                             (has_empty_corner(header, layout.separator) ||
+                                              numbers_printed_columns(header, layout))) {
+        Fields fields(first_row, layout.separator);
+        first_label_ = has_labels_ ? unquoted(fields.take()) : "";
+        while (!fields.empty() && unquoted(fields.take()).empty()) {
+            ++empty_columns_;
         }
-        Fields fields(line, separator_);
-        if (labelled_) {
-            skip_label(unquoted(fields.take()));
-        }
-        skip_margin(fields);
-        while (!fields.empty()) {
-            matrix_.add(fields.take());
-        }
-        matrix_.end_row(line);
     }
 
-    bool has_margin() const { return margin_ > 0; }
+    std::string_view first_label() const { return first_label_; }
+    bool has_empty_columns() const { return empty_columns_ > 0; }
 
-    Loaded finish() && {
-        if (matrix_.rows() == 0) {
-            document_.fail(document_.text(), "there is no row of cells here, only text");
+    /// Takes them from the fields of row `y`.
+    void skip(const Document& document, Fields& fields, std::int64_t y) const {
+        if (const auto label = has_labels_ ? unquoted(fields.take()) : "";
+            is_cell(cell_value(label)) &&
+            scan::to_int64(label).value_or(-1) - y != scan::to_int64(first_label_).value_or(-1)) {
+            document.fail(label, "the first column has no name, and holds neither labels nor row "
+                                 "numbers; name it, or remove the header");
         }
-        if (label_) {
-            document_.note(*label_, "skipped the first column, which labels the rows");
+        for (std::size_t column = 0; column < empty_columns_; ++column) {
+            if (fields.empty() || !unquoted(fields.take()).empty()) {
+                document.fail(first_row_, "row 1 starts with an empty cell; write 0 for dead, or "
+                                          "if it is a header, save the table without (in pandas, "
+                                          "header=False and index=False)");
+            }
         }
-        return std::move(matrix_).finish();
     }
 
 private:
-    void skip_margin(Fields& fields) {
-        for (std::size_t column = 0; matrix_.rows() == 0 || column < margin_; ++column) {
-            Fields ahead = fields;
-            const std::string_view field = ahead.take();
-            if (fields.empty() || !unquoted(field).empty()) {
-                if (matrix_.rows() > 0) {
-                    document_.fail(
-                        first_row_,
-                        "row 1 starts with an empty cell; write 0 for dead, or if it is a header, "
-                        "save the table without (in pandas, header=False and index=False)");
-                }
-                first_row_ = field;
-                margin_ = column;
-                return;
-            }
-            fields = ahead;
-        }
-    }
-
-    void skip_label(std::string_view label) {
-        if (label.empty()) {
-            return;
-        }
-        const std::int64_t number = scan::to_int64(label).value_or(-1);
-        first_label_ = matrix_.rows() == 0 ? number : first_label_;
-        if (is_cell(cell_value(label)) && number - matrix_.rows() != first_label_) {
-            document_.fail(label, "the first column has no name, and holds neither labels nor row "
-                                  "numbers; name it, or remove the header");
-        }
-        label_ = label_.value_or(label);
-    }
-
-    const Document& document_;
-    char separator_;
-    MatrixBuilder matrix_;
-    bool labelled_;
-    std::optional<std::string_view> label_;
-    std::int64_t first_label_ = 0;
     std::string_view first_row_;
-    std::size_t margin_ = 0;
+    bool has_labels_;
+    std::string_view first_label_;
+    std::size_t empty_columns_ = 0;
 };
 
 Loaded read_framed_table(const Document& document, std::string_view text, const TableLayout& layout,
                          const StatedRule& stated) {
     const Frame frame(document, text, table_classifier(layout));
     refuse_flattened_boards(document, frame.header(), layout.separator);
-    TableReader reader(document, layout, frame.header(), stated);
+    MatrixBuilder matrix(document, Format::csv, stated);
+    std::optional<Margin> margin;
     std::optional<std::string_view> empty_end; // A spreadsheet left its first or last cell empty.
     std::optional<std::string_view> comment;
     bool is_bare = true;
@@ -271,22 +232,37 @@ Loaded read_framed_table(const Document& document, std::string_view text, const 
             (line.starts_with(layout.separator) || line.ends_with(layout.separator))) {
             empty_end = line;
         }
-        document.leave_out(kind == LineKind::comment ? line : "");
-        comment = kind == LineKind::comment && !comment ? line : comment;
         is_bare = is_bare && kind != LineKind::caption && kind != LineKind::comment;
-        if (kind == LineKind::row) {
-            reader.read_row(line);
+        if (kind == LineKind::comment) {
+            comment = comment.value_or(line);
+            document.leave_out(line);
+        } else if (kind == LineKind::row) {
+            if (!margin) {
+                check_not_header(document, line, layout);
+                margin.emplace(frame.header(), line, layout);
+            }
+            Fields fields(line, layout.separator);
+            for (margin->skip(document, fields, matrix.rows()); !fields.empty();) {
+                matrix.add(fields.take());
+            }
+            matrix.end_row(line);
         }
     });
-    const bool may_hide_cells = empty_end && (is_bare || reader.has_margin());
-    Loaded board = std::move(reader).finish();
+    if (!margin) {
+        document.fail(document.text(), "there is no row of cells here, only text");
+    }
+    Loaded board = std::move(matrix).finish();
     const Grid& grid = board.pattern.grid();
-    if (may_hide_cells && board.pattern.population() == Integer(grid.width()) * grid.height()) {
+    if (empty_end && (is_bare || margin->has_empty_columns()) &&
+        board.pattern.population() == Integer(grid.width()) * grid.height()) {
         document.fail(*empty_end, "the table has empty cells and no 0, so its size is unclear; "
                                   "write 0 for dead, or remove the empty rows and columns");
     }
     if (frame.has_size()) {
         frame.stated_width(grid.height(), grid.width(), grid.width());
+    }
+    if (!margin->first_label().empty()) {
+        document.note(margin->first_label(), "skipped the first column, which labels the rows");
     }
     frame.note_framing();
     if (comment) {
@@ -303,21 +279,21 @@ Loaded read_framed_table(const Document& document, std::string_view text, const 
 
 void find_table(std::string_view text, int states, const PassageVisitor& visit) {
     for_each_text_of_rows(text, [&](std::string_view rows) {
-        const auto layout = find_table_layout(rows, states);
+        const TableLayout layout = find_table_layout(rows, states);
         // A lone digit in a page of prose is no board.
         const auto digits = [&](char c) { return scan::digit(c) && c - '0' < states; };
-        if (layout && (layout->width > 1 || !scan::has(scan::trim(rows), '\n') ||
-                       std::ranges::count_if(rows, digits) > 1 || scan::mentions(rows, "true") ||
-                       scan::mentions(rows, "false"))) {
-            find_frames(rows, Format::csv, table_classifier(*layout), /*by_gaps=*/true, visit);
+        if (layout.width > 1 ||
+            (layout.width == 1 &&
+             (!scan::has(scan::trim(rows), '\n') || std::ranges::count_if(rows, digits) > 1 ||
+              scan::mentions(rows, "true") || scan::mentions(rows, "false")))) {
+            find_frames(rows, Format::csv, table_classifier(layout), /*by_gaps=*/true, visit);
         }
     });
 }
 
 Loaded read_table(const Document& document, const Passage& passage) {
     const StatedRule stated = read_stated_rule(document, passage.rule);
-    const TableLayout layout =
-        find_table_layout(passage.text, stated.states).value_or(TableLayout{',', 0, stated.states});
+    const TableLayout layout = find_table_layout(passage.text, stated.states);
     const bool could_be_positions =
         layout.separator != no_separator && layout.width == 2 && !document.options().format;
     Loaded board = with_hint_of_positions(could_be_positions, [&] {
