@@ -153,7 +153,7 @@ def test_rle_that_the_shell_may_have_mangled_gets_a_note(vivace):
 
 def test_an_extension_that_misleads_is_refused_or_noted(vivace):
     assert "render" in vivace.error("run", "glider", "-o", "A.PNG", status=2)
-    assert "holds rle" in vivace("run", "glider", "-o", "out.xlsx").stderr
+    assert "holds rle" in vivace("run", "glider", "-o", "out.dat").stderr
     assert vivace("run", "glider", "-o", "out.txt").stderr == ""
 
 

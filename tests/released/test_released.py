@@ -1,7 +1,7 @@
 """What was written against a release still works: its commands, and a C++ program.
 
-Each folder holds a release's commands and programs, with what that release printed. Never rewrite
-one. tests/python/test_stored.py runs the Python script.
+Each folder holds a release's commands and programs, with what that release printed. Change one only
+by an upgrade step of the changelog. tests/python/test_stored.py runs the Python script.
 """
 
 import json

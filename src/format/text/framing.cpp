@@ -148,6 +148,7 @@ void find_frames(std::string_view text, Format format, const LineClassifier& kin
     // Where the next frame starts, if rows follow.
     std::optional<std::string_view> title;
     std::optional<std::string_view> gap;
+    std::optional<std::string_view> first_blank;
     bool has_rows = false;
     bool after_blank = false;
     for (std::string_view rest = text; blocks.count > 1 && !rest.empty();) {
@@ -160,11 +161,12 @@ void find_frames(std::string_view text, Format format, const LineClassifier& kin
                 visit({format, scan::between(text, *start), text.substr(0, 0)});
                 text = *start;
             }
-            title = gap = std::nullopt;
+            title = gap = first_blank = std::nullopt;
             has_rows = true;
+        } else if (!title && first_blank && scan::begins(content, "!rule")) {
+            title = scan::trim_left(*first_blank);
         } else if (has_rows && !title &&
                    (scan::begins(content, "!name") ||
-                    (after_blank && scan::begins(content, "!rule")) ||
                     (kind == LineKind::caption && (after_blank || content.ends_with(':'))) ||
                     (blocks.has_size && is_numbers(kind) && numbers_on(line).size() > 1))) {
             title = here;
@@ -173,6 +175,7 @@ void find_frames(std::string_view text, Format format, const LineClassifier& kin
             gap = here;
         }
         after_blank = kind == LineKind::blank;
+        first_blank = has_rows && after_blank && !first_blank ? here : first_blank;
     }
     visit({format, text, text.substr(0, 0)});
 }
