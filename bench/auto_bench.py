@@ -10,7 +10,9 @@ from hash_bench import ROWS
 from plane_workloads import Workload, chaos_workloads, info
 
 ALLOWED_RATIO = 1.5
-ALLOWED_EXTRA_SECONDS = 0.05
+# Long enough for the noise of starting a process, and for a first trial, to be a small part.
+LEAST_SECONDS = 0.75
+MOST_DOUBLINGS = 100
 
 
 def finishes_within(command: Command, seconds: float) -> bool:
@@ -24,6 +26,15 @@ def finishes_within(command: Command, seconds: float) -> bool:
         return False
 
 
+def lengthened(work: Workload) -> Workload:
+    """Doubles the generations until the job lasts long enough to time."""
+    for _ in range(MOST_DOUBLINGS):
+        if run(info(work, "auto")).wall_seconds >= LEAST_SECONDS:
+            break
+        work = Workload(work.path, 2 * work.generations)
+    return work
+
+
 def compare(work: Workload) -> bool:
     """Prints a row, and says whether it met the target."""
     patience = 2 * run(info(work, "auto")).wall_seconds + 0.1
@@ -33,7 +44,7 @@ def compare(work: Workload) -> bool:
     for other in others:
         require(json.loads(other.stdout)["digest"] == json.loads(auto.stdout)["digest"], work.name)
     best, engine = min(zip((other.wall_seconds for other in others), forced, strict=True))
-    allowed = ALLOWED_RATIO * best + ALLOWED_EXTRA_SECONDS
+    allowed = ALLOWED_RATIO * best
     met = auto.wall_seconds <= allowed
     print(
         f"{work.name:48}{engine:>6} {best:6.3f} s  auto {auto.wall_seconds:6.3f} s"
@@ -47,10 +58,9 @@ def main() -> None:
     """Times whole commands, reading included, on one thread."""
     with tempfile.TemporaryDirectory() as folder:
         structure = [Workload(golly_pattern(name), 2**exponent) for name, exponent, _ in ROWS]
-        results = [
-            compare(work) for work in dict.fromkeys(chaos_workloads(Path(folder)) + structure)
-        ]
-    print(f"within {ALLOWED_RATIO}x of the best, plus 50 ms: {sum(results)} of {len(results)} rows")
+        jobs = map(lengthened, chaos_workloads(Path(folder)) + structure)
+        results = [compare(work) for work in dict.fromkeys(jobs)]
+    print(f"within {ALLOWED_RATIO}x of the best: {sum(results)} of {len(results)} rows")
 
 
 if __name__ == "__main__":

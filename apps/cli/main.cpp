@@ -1,5 +1,5 @@
 #include "commands/commands.hpp"
-#include "core/system/limits.hpp"
+#include "core/work.hpp"
 #include "frame/interrupt.hpp"
 
 int main(int argc, char** argv) {
@@ -34,6 +34,9 @@ int main(int argc, char** argv) {
             },
     };
     // Not for `vivace-mpi`, whose ranks may only stop together.
-    const vivace::detail::StopHook hook(throw_if_signal_unanswered);
+    const vivace::detail::Work work([](const vivace::Progress&) {
+        throw_if_signal_unanswered();
+        return true;
+    });
     return run_program(program, argc, argv);
 }

@@ -128,10 +128,12 @@ bool BandStepper::advance_round(const Integer& target, bool wishes_to_go_on) {
                                 own_->read_rows(seam.band_row + seam.inward, depth_));
     }
     traffic.nudge();
-    own_->advance_to(next, [&traffic](const Integer& /*generation*/) {
+    const auto nudge = [&traffic](const Progress& /*reached*/) {
         traffic.nudge();
         return true;
-    });
+    };
+    detail::Work work(nudge, {.asking = detail::Asking::at_each_report});
+    own_->advance_to(next, work);
     traffic.finish();
     mend_edges(next);
 
@@ -143,7 +145,8 @@ void BandStepper::mend_edges(const Integer& generation) {
     for (const Seam& seam : seams_) {
         seam_board_->write_rows(seam.seam_row - seam.inward, seam.incoming);
     }
-    seam_board_->advance_to(generation, [](const Integer& /*generation*/) { return true; });
+    detail::Work work;
+    seam_board_->advance_to(generation, work);
     for (const Seam& seam : seams_) {
         own_->write_rows(seam.band_row, seam_board_->read_rows(seam.seam_row, depth_));
     }

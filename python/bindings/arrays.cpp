@@ -3,7 +3,7 @@
 #include "core/system/memory.hpp"
 #include "engine/matrix/matrix.hpp"
 #include "engine/matrix/rows.hpp"
-#include "engine/matrix/stack.hpp"
+#include "engine/matrix/trajectory.hpp"
 #include "job/options/values.hpp"
 #include "long_call.hpp"
 #include "pattern/cells.hpp"
@@ -127,7 +127,8 @@ nb::list advance_rows(detail::RowStepper& stepper) {
             .unpack(0, cells.data());
     };
     interruptibly(nb::none(), [&](const ProgressCallback& callback) {
-        stepper.advance(keep, callback);
+        detail::Work work(callback);
+        stepper.advance(keep, work);
         return true;
     });
     nb::list list;

@@ -18,17 +18,13 @@ LongCall::~LongCall() {
     take_gil();
 }
 
-void LongCall::rethrow_if_cancelled() const {
-    if (raised_) {
-        std::rethrow_exception(raised_);
-    }
-}
-
 bool LongCall::poll(const Progress* progress) {
-    if (raised_ || std::chrono::steady_clock::now() < next_poll_) {
-        return !raised_;
+    if (std::chrono::steady_clock::now() < next_poll_) {
+        return true;
     }
-    const detail::StopHook shield; // Python code may call the library, with the GIL held.
+    // Python code may call the library, with the GIL held.
+    const auto shield = detail::Work::unstoppable();
+    std::exception_ptr raised;
     take_gil();
     try {
         if (PyErr_CheckSignals() != 0) {
@@ -38,11 +34,14 @@ bool LongCall::poll(const Progress* progress) {
             progress_(progress->done, progress->total);
         }
     } catch (const std::exception&) {
-        raised_ = std::current_exception();
+        raised = std::current_exception();
     }
     thread_ = PyEval_SaveThread();
     next_poll_ = std::chrono::steady_clock::now() + poll_interval;
-    return !raised_;
+    if (raised) {
+        std::rethrow_exception(raised);
+    }
+    return true;
 }
 
 void LongCall::take_gil() const {

@@ -1,15 +1,14 @@
 /// Library calls that let other Python threads run, and that answer Ctrl-C.
 ///
 /// The library polls a callback on the caller's thread. Now and then that callback takes the GIL
-/// back, to run Python's signal handlers and the user's `progress`. If either raises, the library
-/// is told to cancel, and the exception is raised again once it has returned with its data whole.
+/// back, to run Python's signal handlers and the user's `progress`. What either raises unwinds the
+/// library, which leaves its data whole.
 #pragma once
 
 #include <chrono>
-#include <exception>
 
 #include "bindings.hpp"
-#include "core/system/limits.hpp"
+#include "core/work.hpp"
 
 namespace vivace::python {
 
@@ -28,8 +27,6 @@ public:
         return [this](const Progress& progress) { return poll(&progress); };
     }
 
-    void rethrow_if_cancelled() const;
-
 private:
     /// `progress` is null where the library is too deep in its work to know it.
     bool poll(const Progress* progress);
@@ -38,25 +35,14 @@ private:
     nb::handle progress_;
     PyThreadState* thread_;
     std::chrono::steady_clock::time_point next_poll_;
-    std::exception_ptr raised_;
-    detail::StopHook hook_{[this] {
-        poll(nullptr);
-        rethrow_if_cancelled();
-    }};
+    detail::Work work_{[this](const Progress&) { return poll(nullptr); }};
 };
 
-/// Returns `work(callback)`, unless Python raised meanwhile.
-template <class Work>
-auto interruptibly(nb::handle progress, const Work& work) {
+/// Returns `work(callback)`.
+template <class Job>
+auto interruptibly(nb::handle progress, const Job& work) {
     LongCall call(progress);
-    try {
-        auto result = work(call.callback());
-        call.rethrow_if_cancelled();
-        return result;
-    } catch (const Error&) {
-        call.rethrow_if_cancelled();
-        throw;
-    }
+    return work(call.callback());
 }
 
 /// For bound functions that take and return no Python object.

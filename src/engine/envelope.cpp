@@ -2,12 +2,10 @@
 
 #include <bit>
 
-#include <vivace/error.hpp>
-
 #include "core/system/memory.hpp"
+#include "core/work.hpp"
 #include "engine/engines.hpp"
 #include "engine/recurrence/milestone.hpp"
-#include "engine/reporter.hpp"
 #include "engine/sparse/sparse.hpp"
 
 namespace vivace {
@@ -28,9 +26,10 @@ public:
     Cells cells() override { return inner_->cells(); }
     Cells trail() override { return trail_; }
 
-    void advance_to(const Integer& target, const Poll& poll) override {
-        while (generation() < target && poll(generation())) {
-            inner_->advance_to(generation() + 1, [&](const Integer& now) { return poll(now); });
+    void advance_to(const Integer& target, Work& work) override {
+        while (generation() < target) {
+            work.report(generation());
+            inner_->advance_to(generation() + 1, work);
             // The old trail, the new one and a generation exist at once.
             check_memory("this envelope", 6 * static_cast<double>(trail_.bytes()), memory_);
             trail_ = trail_ | inner_->cells().occupied();
@@ -62,17 +61,15 @@ std::unique_ptr<TrailStepper> make_trail_stepper(Engine engine, const Cells& cel
 }
 
 /// Advances to `target`, or until the cells have come back, after which the trail cannot grow.
-void lay_trail(Stepper& stepper, const Pattern& start, const Integer& target, const Poll& poll) {
+void lay_trail(Stepper& stepper, const Pattern& start, const Integer& target, Work& work) {
     // Even, for B0 rules, and a multiple of most periods.
     constexpr int interval = 120;
     // Brent's method: each sample is compared with the last one whose number is a power of two.
     std::optional<Milestone> earlier;
     for (std::uint64_t number = 1; stepper.generation() < target; ++number) {
         const Integer goal = std::min(target, stepper.generation() + interval);
-        stepper.advance_to(goal, poll);
-        if (stepper.generation() < goal || !poll(goal)) {
-            throw Cancelled("the envelope was cancelled");
-        }
+        stepper.advance_to(goal, work);
+        work.report(goal);
         if (goal == target || (earlier && earlier->shift_in(stepper, stepper.population()))) {
             return;
         }
@@ -92,9 +89,8 @@ Pattern envelope(const Pattern& pattern, const Integer& generations, const Unive
     const auto stepper = make_trail_stepper(options.engine, PatternAccess::cells(pattern),
                                             setup_for(pattern, options));
     const Integer& start = pattern.generation();
-    Reporter reporter(progress, generations);
-    lay_trail(*stepper, pattern, start + generations,
-              [&](const Integer& reached) { return reporter.report(reached - start); });
+    Work work(progress, {.first = start, .total = generations});
+    lay_trail(*stepper, pattern, start + generations, work);
     Pattern result = pattern;
     PatternAccess::set_cells(result, stepper->trail());
     return result;

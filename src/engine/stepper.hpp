@@ -9,6 +9,7 @@
 
 #include <vivace/universe.hpp>
 
+#include "core/work.hpp"
 #include "pattern/cells.hpp"
 
 namespace vivace::detail {
@@ -26,9 +27,12 @@ struct Setup {
     std::optional<int> device{};
 };
 
-/// Asked whether to go on, given the generation at which the engine would stop. Engines ask on the
-/// calling thread, about every millisecond where they can, and at least every 100.
-using Poll = std::function<bool(const Integer& generation)>;
+inline void check_generations(const Integer& generations) {
+    if (generations < 0) {
+        throw Error("cannot advance by " + generations.to_string() +
+                    " generations: Life does not run backwards, so give 0 or more");
+    }
+}
 
 class Stepper {
 public:
@@ -42,9 +46,10 @@ public:
     virtual Engine engine() const = 0;
     virtual Integer generation() const = 0;
 
-    /// Advances to generation `target`, or stops earlier when `poll` says so, or throws
-    /// `MemoryError`. In every case the engine is whole at `generation()`, and can be asked again.
-    virtual void advance_to(const Integer& target, const Poll& poll) = 0;
+    /// Advances to generation `target`, and reports the generation to `work`, which is the current
+    /// one: about every millisecond where it can, and at least every 100. Whatever it throws, the
+    /// engine is whole at `generation()`, and can be asked again.
+    virtual void advance_to(const Integer& target, Work& work) = 0;
 
     /// The queries are not const because an engine may rearrange its memory to answer them.
     virtual Cells cells() = 0;

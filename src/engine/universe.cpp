@@ -4,8 +4,8 @@
 
 #include <vivace/error.hpp>
 
+#include "core/work.hpp"
 #include "engine/engines.hpp"
-#include "engine/reporter.hpp"
 
 namespace vivace {
 namespace {
@@ -46,24 +46,9 @@ bool Universe::advance(const Integer& generations, const ProgressCallback& progr
     detail::check_generations(generations);
     const Integer start = generation();
     const Integer target = start + generations;
-    detail::Reporter reporter(progress, generations);
-    Integer done;
-    struct Stopped {};
-    std::optional<detail::StopHook> hook;
-    if (progress) {
-        hook.emplace([&reporter, &done] {
-            if (reporter.is_overdue() && !reporter.report(done)) {
-                throw Stopped();
-            }
-        });
-    }
-    try {
-        state_->stepper->advance_to(target, [&](const Integer& reached) {
-            return reporter.report(done = reached - start);
-        });
-    } catch (const Stopped&) {
-        return false;
-    }
+    detail::Work work(progress,
+                      {.first = start, .total = generations, .asking = detail::Asking::patiently});
+    work.attempt([&] { state_->stepper->advance_to(target, work); });
     return generation() == target;
 }
 

@@ -11,6 +11,7 @@
 #include "core/text/phrases.hpp"
 #include "core/text/printable.hpp"
 #include "core/text/scan.hpp"
+#include "core/work.hpp"
 #include "format/bytes/gzip.hpp"
 #include "format/formats.hpp"
 #include "format/names/builtins.hpp"
@@ -129,7 +130,8 @@ Loaded first_with_rest(std::vector<Loaded> picked, std::size_t count) {
 
 Loaded load_bytes(ByteReader bytes, std::string_view given_name, LoadOptions options) {
     const std::string name = printable(given_name);
-    options.memory = resolve_memory(options.memory);
+    const Work reading({.memory = resolve_memory(options.memory)});
+    options.memory = reading.memory();
     try {
         Loaded loaded = load_within_memory(std::move(bytes), name, options);
         if (loaded.count > loaded.rest.size() + 1) {

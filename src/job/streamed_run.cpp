@@ -4,10 +4,10 @@
 
 #include <fmt/core.h>
 
-#include "core/system/limits.hpp"
 #include "core/system/machine.hpp"
 #include "core/system/memory.hpp"
 #include "core/text/printable.hpp"
+#include "core/work.hpp"
 #include "engine/dense/dense.hpp"
 #include "engine/dense/plain_board.hpp"
 #include "format/bytes/byte_reader.hpp"
@@ -192,8 +192,20 @@ bool StreamedRun::advance(const Integer& generations, const ProgressCallback& pr
     const auto goes_on = [&] { return !progress || progress({generation() - first, generations}); };
     while (generation() - first < generations) {
         const Integer left = first + generations - generation();
-        if (!goes_on() ||
-            !pass(generations_per_pass(setup(), std::min<Integer>(left, longest_pass_)), goes_on)) {
+        const std::int64_t count =
+            generations_per_pass(setup(), std::min<Integer>(left, longest_pass_));
+        if (!goes_on()) {
+            return false;
+        }
+        Work work([&](const Progress& rows) {
+            // A pass that has begun has work in hand, even before it has written a row.
+            work_in_hand_ = static_cast<double>(count) * (rows.done + 1).to_double() /
+                            static_cast<double>(header_.grid.height() + 1);
+            return goes_on();
+        });
+        const bool is_finished = work.attempt([&] { pass(count, work); });
+        work_in_hand_ = 0;
+        if (!is_finished) {
             return false;
         }
         longest_pass_ = std::min(2 * longest_pass_, most_generations_per_pass);
@@ -201,7 +213,7 @@ bool StreamedRun::advance(const Integer& generations, const ProgressCallback& pr
     return true;
 }
 
-bool StreamedRun::pass(std::int64_t generations, const std::function<bool()>& goes_on) {
+void StreamedRun::pass(std::int64_t generations, Work& work) {
     PbmHeader later = header_;
     later.generation += generations;
     platform::File next;
@@ -213,19 +225,8 @@ bool StreamedRun::pass(std::int64_t generations, const std::function<bool()>& go
         between = open_descriptor_sink(next.descriptor(), printable(plan_.folder.native()));
     }
     RowWriter writer(between ? *between : *plan_.output, header_.grid.width());
-    const bool finished = stream_board(
-        setup(), generations, reader(), [&](std::span<const Word> row) { writer.add(row); },
-        [&](std::int64_t rows_written) {
-            // A pass that has begun has work in hand, even before it has written a row.
-            work_in_hand_ = static_cast<double>(generations) *
-                            static_cast<double>(rows_written + 1) /
-                            static_cast<double>(header_.grid.height() + 1);
-            return goes_on();
-        });
-    work_in_hand_ = 0;
-    if (!finished) {
-        return false;
-    }
+    stream_board(
+        setup(), generations, reader(), [&](std::span<const Word> row) { writer.add(row); }, work);
     writer.flush();
     if (between) {
         between->commit();
@@ -234,7 +235,6 @@ bool StreamedRun::pass(std::int64_t generations, const std::function<bool()>& go
     file_ = std::move(next);
     raster_offset_ = 0;
     summary_.reset();
-    return true;
 }
 
 void StreamedRun::copy_to(Sink& sink, const PbmHeader& header) const {

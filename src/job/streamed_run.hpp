@@ -70,7 +70,7 @@ private:
     const Summary& summary();
     ReadRow reader() const;
     void copy_to(Sink& sink, const PbmHeader& header) const;
-    bool pass(std::int64_t generations, const std::function<bool()>& goes_on);
+    void pass(std::int64_t generations, Work& work);
 
     UniverseOptions options_;
     Plan plan_;

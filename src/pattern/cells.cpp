@@ -174,13 +174,13 @@ Cells Cells::cropped(const Rect& area) const {
     return Cells(std::move(result));
 }
 
-Tree Cells::tree(std::uint64_t memory) const {
+Tree Cells::tree() const {
     require_one_state();
     if (const auto* patch = std::get_if<Patch>(&form_)) {
-        return to_tree(*patch, std::make_shared<NodeStore>(memory));
+        return to_tree(*patch, std::make_shared<NodeStore>());
     }
     if (std::holds_alternative<ThinPatch>(form_)) {
-        return transposed().tree(memory).transposed();
+        return transposed().tree().transposed();
     }
     return is_tree() ? std::get<Tree>(form_) : Tree{std::make_shared<NodeStore>()};
 }

@@ -89,8 +89,8 @@ public:
 
     /// Whether the form is a quadtree.
     bool is_tree() const { return std::holds_alternative<Tree>(form_); }
-    /// The quadtree held, or one made from the bitmap within `memory`, as `NodeStore` takes it.
-    Tree tree(std::uint64_t memory = 0) const;
+    /// The quadtree held, or one made from the bitmap.
+    Tree tree() const;
     /// A rectangle around the live cells, not the smallest, at no cost.
     Rect extent() const;
 

@@ -3,8 +3,8 @@
 #include <optional>
 
 #include "core/box.hpp"
-#include "core/system/limits.hpp"
 #include "core/system/memory.hpp"
+#include "core/work.hpp"
 #include "pattern/cells.hpp"
 
 namespace vivace::detail {
@@ -131,8 +131,7 @@ Cells CellsBuilder::build_bitmap(const Rect& area) const {
 Cells CellsBuilder::build_tree(const Rect& area) const {
     const std::int64_t first_column = area.x.to_int64() >> tile_level;
     const std::int64_t first_row = area.y.to_int64() >> tile_level;
-    Tree tree{std::make_shared<NodeStore>(memory_), 0, 0, first_column * word_bits,
-              first_row * word_bits};
+    Tree tree{std::make_shared<NodeStore>(), 0, 0, first_column * word_bits, first_row * word_bits};
     tree.level = level_to_cover(hull_of(area, {tree.x, tree.y, word_bits, word_bits}));
     NodeStore& store = *tree.store;
 
@@ -155,7 +154,7 @@ Cells CellsBuilder::build_tree(const Rect& area) const {
         }
     }
     tree.root = parts.front();
-    return Cells(long_runs_.empty() ? std::move(tree) : tree.compacted(memory_));
+    return Cells(long_runs_.empty() ? std::move(tree) : tree.compacted());
 }
 
 } // namespace vivace::detail

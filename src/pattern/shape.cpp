@@ -6,7 +6,7 @@
 #include <iterator>
 #include <limits>
 
-#include "core/system/limits.hpp"
+#include "core/work.hpp"
 #include "pattern/partition.hpp"
 #include "pattern/states.hpp"
 

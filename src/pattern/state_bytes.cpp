@@ -3,7 +3,8 @@
 #include <bit>
 #include <cstring>
 
-#include "core/system/limits.hpp"
+#include "core/system/memory.hpp"
+#include "core/work.hpp"
 #include "pattern/states.hpp"
 
 namespace vivace::detail {
@@ -134,7 +135,7 @@ void for_each_state_tile(
 void for_each_state_run(const Cells& cells, const Rect& frame,
                         const std::function<void(std::int64_t x, std::int64_t y,
                                                  std::int64_t length, int state)>& visit) {
-    std::vector<std::pair<std::int64_t, StateTile>> band;
+    ChargedVector<std::pair<std::int64_t, StateTile>> band;
     std::int64_t top = 0;
     const auto visit_band = [&] {
         for (std::int64_t row = 0; row < word_bits; ++row) {
@@ -166,7 +167,6 @@ void for_each_state_run(const Cells& cells, const Rect& frame,
             top = y;
         }
         check_limits_at(band.size() + 1);
-        check_room_in(band, "a row of this pattern");
         band.emplace_back(x, tile);
     });
     visit_band();

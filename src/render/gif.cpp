@@ -7,6 +7,7 @@
 #include <gif_lib.h>
 
 #include "core/system/memory.hpp"
+#include "core/work.hpp"
 
 namespace vivace::detail {
 
@@ -33,7 +34,7 @@ GifWriter::GifWriter(Sink& sink, std::int32_t width, std::int32_t height, const 
     check(EGifPutExtensionTrailer(file_.get()));
 }
 
-bool GifWriter::add_frame(Picture& picture, const KeepGoing& keep_going) {
+void GifWriter::add_frame(Picture& picture) {
     const GraphicsControlBlock control{DISPOSE_DO_NOT, false, delay_, ink::unchanged};
     std::array<GifByteType, 4> extension{};
     EGifGCBToExtension(&control, extension.data());
@@ -44,9 +45,7 @@ bool GifWriter::add_frame(Picture& picture, const KeepGoing& keep_going) {
     std::vector<Ink> changes(picture.width());
     auto shown = shown_.begin();
     for (std::int32_t y = 0; y < picture.height(); ++y) {
-        if (y % rows_per_question == 0 && !keep_going()) {
-            return false;
-        }
+        check_limits();
         const std::span<const Ink> row = picture.row(y);
         std::ranges::transform(
             row, std::span(shown, row.size()), changes.begin(),
@@ -54,7 +53,6 @@ bool GifWriter::add_frame(Picture& picture, const KeepGoing& keep_going) {
         shown = std::ranges::copy(row, shown).out;
         check(EGifPutLine(file_.get(), changes.data(), picture.width()));
     }
-    return true;
 }
 
 void GifWriter::finish() {

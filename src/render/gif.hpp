@@ -21,8 +21,7 @@ public:
     GifWriter(const GifWriter&) = delete;
     GifWriter& operator=(const GifWriter&) = delete;
 
-    /// False if `keep_going` said no, which leaves the file unfinished.
-    bool add_frame(Picture& picture, const KeepGoing& keep_going);
+    void add_frame(Picture& picture);
     void finish();
 
 private:

@@ -16,10 +16,6 @@ std::vector<std::uint8_t> view_of(const Universe& universe, const Viewport& view
 /// The same for a pattern at rest, which spares starting an engine.
 std::vector<std::uint8_t> view_of(const Pattern& pattern, const Viewport& viewport);
 
-/// Encoders ask this every few rows, since a large picture takes seconds.
-using KeepGoing = std::function<bool()>;
-constexpr std::int32_t rows_per_question = 256;
-
 /// One shot of a universe. It holds a byte for each cell in view, and paints rows on demand.
 class Picture {
 public:

@@ -7,6 +7,7 @@
 #include <png.h>
 
 #include "core/system/memory.hpp"
+#include "core/work.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -21,9 +22,8 @@ void append_png_bytes(png_structp png, png_bytep bytes, std::size_t count) {
 }
 
 /// libpng fails by `longjmp`, so this function holds nothing that has a destructor.
-/// Returns false if it failed; stops early once `keep_going` says so.
-bool run_libpng(png_structp png, png_infop info, Picture& picture, const Palette& palette,
-                const KeepGoing& keep_going) {
+/// Returns false if it failed.
+bool run_libpng(png_structp png, png_infop info, Picture& picture, const Palette& palette) {
     std::array<png_color, PNG_MAX_PALETTE_LENGTH> colours{};
     for (std::size_t index = 0; index < palette.size(); ++index) {
         colours[index] = {palette[index].red, palette[index].green, palette[index].blue};
@@ -39,9 +39,7 @@ bool run_libpng(png_structp png, png_infop info, Picture& picture, const Palette
     png_set_compression_level(png, 4);
     png_write_info(png, info);
     for (std::int32_t y = 0; y < picture.height(); ++y) {
-        if (y % rows_per_question == 0 && !keep_going()) {
-            return true;
-        }
+        check_limits();
         png_write_row(png, picture.row(y).data());
     }
     png_write_end(png, info);
@@ -50,8 +48,7 @@ bool run_libpng(png_structp png, png_infop info, Picture& picture, const Palette
 
 } // namespace
 
-std::optional<std::string> encode_png(Picture& picture, const Palette& palette,
-                                      const KeepGoing& keep_going) {
+std::string encode_png(Picture& picture, const Palette& palette) {
     // libpng's own handlers print.
     png_structp png = png_create_write_struct(
         PNG_LIBPNG_VER_STRING, nullptr,
@@ -60,18 +57,12 @@ std::optional<std::string> encode_png(Picture& picture, const Palette& palette,
     png_infop info = png_create_info_struct(png);
     std::string bytes;
     png_set_write_fn(png, &bytes, append_png_bytes, [](png_structp) {});
-    // `keep_going` may throw.
     const auto destroy = [&info](png_structp held) { png_destroy_write_struct(&held, &info); };
     const std::unique_ptr<png_struct, decltype(destroy)> owner(png, destroy);
-    bool cancelled = false;
-    const KeepGoing ask = [&] {
-        cancelled = !keep_going();
-        return !cancelled;
-    };
-    if (info == nullptr || !run_libpng(png, info, picture, palette, ask)) {
+    if (info == nullptr || !run_libpng(png, info, picture, palette)) {
         refuse_out_of_memory("the picture", "give a smaller scale");
     }
-    return cancelled ? std::nullopt : std::optional(std::move(bytes));
+    return bytes;
 }
 
 } // namespace vivace::detail

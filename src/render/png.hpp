@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <string>
 
 #include "render/picture.hpp"
@@ -8,8 +7,6 @@
 namespace vivace::detail {
 
 /// The bytes of a PNG file.
-/// Nothing if `keep_going` said no.
-std::optional<std::string> encode_png(Picture& picture, const Palette& palette,
-                                      const KeepGoing& keep_going);
+std::string encode_png(Picture& picture, const Palette& palette);
 
 } // namespace vivace::detail

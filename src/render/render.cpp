@@ -10,6 +10,7 @@
 #include "core/system/machine.hpp"
 #include "core/system/memory.hpp"
 #include "core/text/scan.hpp"
+#include "core/work.hpp"
 #include "pattern/cells.hpp"
 #include "render/gif.hpp"
 #include "render/png.hpp"
@@ -68,56 +69,38 @@ Picture paint_shot(const Shot& shot, std::vector<std::uint8_t> view,
     return picture;
 }
 
-/// Adds the cells from now until just before the next frame. False if it was cancelled.
-bool extend_trail(Cells& trail, const Universe& universe, const RenderOptions& options,
-                  const Progress& frames) {
-    try {
-        const Pattern visited = envelope(
-            universe.snapshot(), options.every - 1, options.universe,
-            [&](const Progress&) { return !options.progress || options.progress(frames); });
-        trail = trail | PatternAccess::cells(visited).occupied();
-        return true;
-    } catch (const Cancelled&) {
-        return false;
-    }
-}
-
-bool write_gif(const Pattern& pattern, Sink& sink, const RenderOptions& options) {
-    const ProgressCallback& progress = options.progress;
+void write_gif(const Pattern& pattern, Sink& sink, const RenderOptions& options) {
     constexpr std::int32_t longest_side = 1024;
     // A size that is absurd from the first frame is refused before the rehearsal.
     first_shot(options.area.value_or(scene_of(pattern.grid(), pattern.bounds())), pattern.grid(),
                options, longest_side);
-    const std::optional<Storyboard> plan = rehearse(pattern, options, progress);
-    if (!plan) {
-        return false;
-    }
-    const Shot first = first_shot(plan->area, pattern.grid(), options, longest_side);
+    const Storyboard plan = rehearse(pattern, options);
+    Work work(options.progress, {.total = plan.frames});
+    const Shot first = first_shot(plan.area, pattern.grid(), options, longest_side);
     require_memory(first, 1, pattern, options);
     Universe universe(pattern, options.universe);
     GifWriter gif(sink, first.width, first.height, palette_of(options.theme, pattern.rule()),
-                  options.fps != 0 ? options.fps : pace_of(plan->frames));
+                  options.fps != 0 ? options.fps : pace_of(plan.frames));
     std::optional<Cells> trail = first_trail(options);
-    for (std::int64_t index = 0; index < plan->frames; ++index) {
-        if (index > 0 && trail && !extend_trail(*trail, universe, options, {index, plan->frames})) {
-            return false;
+    for (std::int64_t index = 0; index < plan.frames; ++index) {
+        work.report(index);
+        if (index > 0 && trail) { // It gains the cells from now until just before the next frame.
+            const Pattern visited =
+                envelope(universe.snapshot(), options.every - 1, options.universe);
+            trail = *trail | PatternAccess::cells(visited).occupied();
         }
-        if (index > 0 && !advance_frame(universe, options.every, index, plan->frames, progress)) {
-            return false;
-        }
-        const Shot shot = plan->shot(first, index);
+        universe.advance(index > 0 ? options.every : 0);
+        const Shot shot = plan.shot(first, index);
         Picture picture =
             paint_shot(shot, view_of(universe, shot.viewport()), trail, pattern.states(), options);
-        if (!gif.add_frame(picture, [&] { return !progress || progress({index, plan->frames}); })) {
-            return false;
-        }
+        gif.add_frame(picture);
     }
     gif.finish();
-    return true;
 }
 
-/// Nothing if it was cancelled.
-std::optional<std::string> draw_png(const Pattern& pattern, const RenderOptions& options) {
+std::string draw_png(const Pattern& pattern, const RenderOptions& options) {
+    Work work(options.progress, {.total = 1});
+    work.report(0);
     constexpr std::int32_t longest_side = 2048;
     const std::optional<Cells> trail = first_trail(options);
     const Rect area = options.area.value_or(scene_of(
@@ -126,8 +109,7 @@ std::optional<std::string> draw_png(const Pattern& pattern, const RenderOptions&
     require_memory(shot, 0.5 / shot.zoom.magnification, pattern, options);
     Picture picture =
         paint_shot(shot, view_of(pattern, shot.viewport()), trail, pattern.states(), options);
-    return encode_png(picture, palette_of(options.theme, pattern.rule()),
-                      [&] { return !options.progress || options.progress({0, 1}); });
+    return encode_png(picture, palette_of(options.theme, pattern.rule()));
 }
 
 } // namespace
@@ -162,17 +144,14 @@ void check_render_options(const RenderOptions& options, PictureFormat format) {
     }
 }
 
-bool write_picture(const Pattern& pattern, PictureFormat format, Sink& sink,
+void write_picture(const Pattern& pattern, PictureFormat format, Sink& sink,
                    const RenderOptions& options) {
     check_render_options(options, format);
     if (format == PictureFormat::gif) {
-        return write_gif(pattern, sink, options);
+        write_gif(pattern, sink, options);
+    } else {
+        sink.write(draw_png(pattern, options));
     }
-    const std::optional<std::string> png = draw_png(pattern, options);
-    if (png) {
-        sink.write(*png);
-    }
-    return png.has_value();
 }
 
 } // namespace detail
@@ -181,7 +160,12 @@ bool render(const Pattern& pattern, const std::filesystem::path& file,
             const RenderOptions& options) {
     const detail::PictureFormat format = detail::picture_format_of(file);
     const auto sink = detail::open_file_sink(file);
-    if (!detail::write_picture(pattern, format, *sink, options)) {
+    try {
+        detail::write_picture(pattern, format, *sink, options);
+    } catch (const Cancelled&) {
+        if (!options.progress) {
+            throw;
+        }
         return false;
     }
     sink->commit();
@@ -190,11 +174,7 @@ bool render(const Pattern& pattern, const std::filesystem::path& file,
 
 std::string to_png(const Pattern& pattern, const RenderOptions& options) {
     detail::check_render_options(options, detail::PictureFormat::png);
-    std::optional<std::string> png = detail::draw_png(pattern, options);
-    if (!png) {
-        throw Cancelled("the picture was cancelled");
-    }
-    return std::move(*png);
+    return detail::draw_png(pattern, options);
 }
 
 } // namespace vivace

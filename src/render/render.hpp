@@ -19,8 +19,8 @@ PictureFormat picture_format_of(const std::filesystem::path& file);
 /// Throws `Error` on options that would suit no pattern.
 void check_render_options(const RenderOptions& options, PictureFormat format);
 
-/// Writes without committing. False if it was cancelled.
-bool write_picture(const Pattern& pattern, PictureFormat format, Sink& sink,
+/// Writes without committing. Throws `Cancelled` if `options.progress` cancels.
+void write_picture(const Pattern& pattern, PictureFormat format, Sink& sink,
                    const RenderOptions& options);
 
 } // namespace vivace::detail

@@ -2,6 +2,8 @@
 
 #include <vector>
 
+#include "core/rule/two_state.hpp"
+#include "core/work.hpp"
 #include "engine/recurrence/milestone.hpp"
 
 namespace vivace::detail {
@@ -27,8 +29,8 @@ Rect scene_of_frames(const Grid& grid, const Storyboard& plan,
     return scene_of(grid, all);
 }
 
-std::optional<Storyboard> search_for_loop(const Pattern& pattern, const RenderOptions& options,
-                                          const ProgressCallback& progress) {
+Storyboard search_for_loop(const Pattern& pattern, const RenderOptions& options) {
+    Work work(options.progress, {.total = longest_loop});
     const Milestone first(pattern);
     Universe universe(pattern, options.universe);
     std::vector<std::optional<Rect>> bounds;
@@ -38,9 +40,8 @@ std::optional<Storyboard> search_for_loop(const Pattern& pattern, const RenderOp
             break;
         }
         bounds.push_back(universe.bounds());
-        if (!advance_frame(universe, options.every, index, longest_loop, progress)) {
-            return std::nullopt;
-        }
+        work.report(index);
+        universe.advance(options.every);
         if (const auto shift = first.shift_in(universe, universe.population())) {
             plan = {.frames = index + 1, .dx = shift->x, .dy = shift->y};
             break;
@@ -59,30 +60,23 @@ Shot Storyboard::shot(const Shot& first, std::int64_t index) const {
     return moved;
 }
 
-std::optional<Storyboard> rehearse(const Pattern& pattern, const RenderOptions& options,
-                                   const ProgressCallback& progress) {
+Storyboard rehearse(const Pattern& pattern, const RenderOptions& options) {
     if (options.frames == 0 && !options.trail) {
-        return search_for_loop(pattern, options, progress);
+        return search_for_loop(pattern, options);
     }
     const std::int64_t frames = options.frames != 0 ? options.frames : frames_without_loop;
     std::optional<Rect> all = options.trail ? options.trail->bounds() : std::nullopt;
     if (!options.area && !pattern.grid().is_board()) {
+        Work work(options.progress, {.total = frames});
         Universe universe(pattern, options.universe);
         all = enclosing(all, universe.bounds());
         for (std::int64_t index = 0; index + 1 < frames; ++index) {
-            if (!advance_frame(universe, options.every, index, frames, progress)) {
-                return std::nullopt;
-            }
+            work.report(index);
+            universe.advance(options.every);
             all = enclosing(all, universe.bounds());
         }
     }
     return Storyboard{frames, options.area.value_or(scene_of(pattern.grid(), all))};
-}
-
-bool advance_frame(Universe& universe, const Integer& generations, std::int64_t index,
-                   std::int64_t frames, const ProgressCallback& progress) {
-    const auto go_on = [&](const Progress&) { return !progress || progress({index, frames}); };
-    return go_on({}) && universe.advance(generations, go_on);
 }
 
 } // namespace vivace::detail

@@ -5,7 +5,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 
 #include <vivace/render.hpp>
 
@@ -25,12 +24,6 @@ struct Storyboard {
     Shot shot(const Shot& first, std::int64_t index) const;
 };
 
-/// Nothing if `progress`, which counts frames, cancelled.
-std::optional<Storyboard> rehearse(const Pattern& pattern, const RenderOptions& options,
-                                   const ProgressCallback& progress);
-
-/// Takes `universe` from frame `index` to the next. False if `progress` cancelled.
-bool advance_frame(Universe& universe, const Integer& generations, std::int64_t index,
-                   std::int64_t frames, const ProgressCallback& progress);
+Storyboard rehearse(const Pattern& pattern, const RenderOptions& options);
 
 } // namespace vivace::detail

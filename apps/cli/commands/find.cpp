@@ -53,13 +53,9 @@ void find_in_source(const Arguments& arguments) {
     const Pattern what = load_small(names[0]);
     const auto metered = [&](const auto& work) {
         Meter meter(arguments, "form");
-        try {
-            auto result = work(FindOptions{reading.memory, meter.callback()});
-            throw_if_interrupted();
-            return result;
-        } catch (const Cancelled&) {
-            throw Interrupted();
-        }
+        auto result = work(FindOptions{reading.memory, meter.callback()});
+        throw_if_interrupted();
+        return result;
     };
 
     if (const auto name = arguments.text("--replace")) {

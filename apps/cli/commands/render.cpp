@@ -70,12 +70,7 @@ RenderOptions render_options(const Arguments& arguments) {
 Pattern trail_until(const Pattern& pattern, const detail::Goal& end, const UniverseOptions& options,
                     const Arguments& arguments) {
     Meter meter(arguments, "generation");
-    try {
-        return envelope(pattern, end.generations_from(pattern.generation()), options,
-                        meter.callback());
-    } catch (const Cancelled&) {
-        throw Interrupted();
-    }
+    return envelope(pattern, end.generations_from(pattern.generation()), options, meter.callback());
 }
 
 void run_render(const Arguments& arguments) {
@@ -101,9 +96,8 @@ void run_render(const Arguments& arguments) {
         meter.drop_guard();
     }
     options.progress = meter.callback();
-    if (!detail::write_picture(pattern, format, *sink, options) || interrupted()) {
-        throw Interrupted();
-    }
+    detail::write_picture(pattern, format, *sink, options);
+    throw_if_interrupted();
     sink->commit();
 }
 

@@ -5,6 +5,7 @@
 #include "commands/commands.hpp"
 #include "commands/identify.hpp"
 #include "commands/searching.hpp"
+#include "core/work.hpp"
 #include "frame/console.hpp"
 #include "options/output.hpp"
 
@@ -100,6 +101,7 @@ void search_objects(const Arguments& arguments) {
             }
         });
     } catch (...) { // Such as a signal, a closed stdout or too little memory.
+        const auto saving = detail::Work::unstoppable();
         write_found();
         throw;
     }

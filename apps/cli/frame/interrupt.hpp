@@ -73,7 +73,7 @@ bool interrupted();
 void throw_if_interrupted();
 /// Acts as a signal would under a guard, for one that another process of the team has had.
 void interrupt();
-/// For a `StopHook`: throws `Interrupted` if a signal has waited a while, and nobody has asked.
+/// Throws `Interrupted` if a signal has waited a while, and nobody has asked.
 void throw_if_signal_unanswered();
 
 /// Whether the time that `--time-limit` gives the command has passed. Safe on any thread.

@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "core/system/limits.hpp"
+#include "core/system/machine.hpp"
 #include "core/system/memory.hpp"
 #include "core/text/printable.hpp"
 #include "format/names/builtins.hpp"
@@ -44,19 +44,15 @@ void apply_limits(const Arguments& arguments) {
         set_time_limit(*seconds);
     }
     const auto memory = arguments.text("--memory");
-    if (!memory) {
-        return;
-    }
-    const std::uint64_t bytes = detail::parse_bytes("--memory", *memory);
+    const std::uint64_t bytes = memory ? detail::parse_bytes("--memory", *memory) : 0;
     if (constexpr std::uint64_t mebibyte = 1 << 20;
-        bytes < mebibyte && *memory == std::to_string(bytes)) {
+        bytes < mebibyte && memory == std::to_string(bytes)) {
         note(
             fmt::format("--memory {0} means {0} bytes; for megabytes, write --memory {0}M", bytes));
     }
     // An OpenCL driver's compiler takes hundreds of megabytes that are not the job's.
-    if (arguments.text("--engine") != "gpu") {
-        detail::limit_process_memory(bytes);
-    }
+    const bool has_driver = arguments.text("--engine") == "gpu";
+    detail::limit_process_memory(has_driver ? std::max(bytes, detail::resolve_memory(0)) : bytes);
 }
 
 void dispatch(const Program& program, std::span<const std::string> words) {
@@ -111,6 +107,8 @@ int run_program(const Program& program, int argc, const char* const* argv) {
         return fail(Status::usage, error.what());
     } catch (const Ending& ending) {
         return fail(ending.status(), ending.what());
+    } catch (const Cancelled&) {
+        return fail(Status::interrupted, Interrupted().what());
     } catch (const AlreadyReported&) {
         return fail(Status::failure, "");
     } catch (const std::bad_alloc&) {

@@ -7,9 +7,9 @@
 
 #include <vivace/error.hpp>
 
-#include "core/system/limits.hpp"
 #include "core/system/memory.hpp"
 #include "core/text/printable.hpp"
+#include "core/work.hpp"
 #include "viewer/session/routes.hpp"
 
 namespace vivace::viewer {
@@ -68,7 +68,10 @@ std::optional<std::string> Api::answer(std::string_view route, detail::ByteReade
             return workspace_->cancellations == seen && !reply.is_abandoned();
         };
         Request parsed(std::move(request), is_wanted);
-        const detail::StopHook hook([&] { parsed.check_wanted(); });
+        const detail::Work work([&](const Progress&) {
+            parsed.check_wanted();
+            return true;
+        });
         serve(*workspace_, route_named(route), parsed, reply);
         return std::nullopt;
     } catch (const json::exception& error) {

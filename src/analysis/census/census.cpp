@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <atomic>
 #include <chrono>
-#include <condition_variable>
 #include <limits>
 #include <mutex>
 
@@ -13,9 +12,9 @@
 
 #include "analysis/census/counter.hpp"
 #include "core/rule/two_state.hpp"
-#include "core/system/limits.hpp"
 #include "core/system/machine.hpp"
 #include "core/system/team.hpp"
+#include "core/work.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -56,44 +55,26 @@ public:
             add_census(sum_, early_.begin()->second);
             early_.erase(early_.begin());
         }
-        changed_.notify_all();
     }
 
-    /// For the caller's thread: asks the progress callback, if it is time to. After a stop, the
-    /// batches that are under way have a moment to finish.
-    void report() {
+    /// For the caller's thread. After a stop, the batches that are under way have a moment to
+    /// finish.
+    bool goes_on() {
         const CensusClock::time_point now = CensusClock::now();
         if (!options_.progress || now < next_report_) {
-            return;
+            return true;
         }
         if (stopped_) {
-            abandon();
-        } else if (options_.progress({counted(), soups_})) {
-            next_report_ = now + report_interval;
-        } else {
-            stopped_ = true;
-            next_report_ = now + 300ms;
+            return false;
         }
+        stopped_ = !options_.progress({counted(), soups_});
+        next_report_ = now + (stopped_ ? 300ms : 50ms);
+        return true;
     }
 
-    /// For the caller's thread: goes on reporting while other threads finish.
-    void wait() {
-        std::unique_lock lock(mutex_);
-        const auto is_over = [&] { return sum_.soups == taken_ || abandoned_; };
-        while (!changed_.wait_for(lock, report_interval, is_over)) {
-            lock.unlock();
-            report();
-            lock.lock();
-        }
-    }
-
-    void abandon() { stopped_ = abandoned_ = true; }
-    bool is_abandoned() const { return abandoned_; }
     Census take_sum() { return std::move(sum_); }
 
 private:
-    static constexpr auto report_interval = 50ms;
-
     std::uint64_t counted() {
         const std::scoped_lock lock(mutex_);
         return sum_.soups;
@@ -104,47 +85,29 @@ private:
     std::int64_t longest_from_;
     std::uint64_t threads_;
     std::atomic<bool> stopped_ = false;
-    std::atomic<bool> abandoned_ = false;
     CensusClock::time_point next_report_;
 
     std::mutex mutex_;
-    std::condition_variable changed_;
     std::uint64_t taken_ = 0;
     Census sum_;
     /// Finished batches that wait for an earlier one.
     std::map<std::uint64_t, Census> early_;
 };
 
-/// Unwinds a thread's work on a batch.
-class BatchAbandoned : public std::exception {};
-
-void count_batches(Batches& batches, const CensusOptions& options, bool is_caller) {
+void count_batches(Batches& batches, const CensusOptions& options) {
     constexpr std::uint64_t largest_batch = 1024;
     constexpr std::size_t most_remembered = 200'000;
-    const auto poll = [&] {
-        if (is_caller) {
-            batches.report();
-        }
-        if (batches.is_abandoned()) {
-            throw BatchAbandoned();
-        }
-    };
-
-    const StopHook in_long_loops(poll);
     std::optional<Counter> counter;
     std::uint64_t wanted = 1;
     for (auto batch = batches.take(wanted); batch.size > 0; batch = batches.take(wanted)) {
         if (!counter || counter->shapes_remembered() > most_remembered) {
-            counter.emplace(options, poll);
+            counter.emplace(options);
         }
         const CensusClock::time_point begun = CensusClock::now();
         batches.add(batch, counter->count(batch.first, batch.size, batch.longest_from));
         wanted = CensusClock::now() - begun < 25ms ? std::min(2 * wanted, largest_batch)
                                                    : (wanted + 1) / 2;
-        poll();
-    }
-    if (is_caller) {
-        batches.wait();
+        check_limits();
     }
 }
 
@@ -174,20 +137,12 @@ void check_census(std::uint64_t soups, const CensusOptions& options) {
 
 Census count_soups(std::uint64_t soups, const CensusOptions& options, std::int64_t longest_from) {
     check_census(soups, options);
-    const StopHook shield; // Only `progress` may stop it, so that the counts are kept.
     const auto threads = static_cast<std::uint64_t>(resolve_threads(options.threads));
     Team team(static_cast<int>(std::clamp<std::uint64_t>(soups, 1, threads)));
     Batches batches(soups, options, longest_from, team.size());
-    team.run([&](int member) {
-        try {
-            count_batches(batches, options, member == 0);
-        } catch (const BatchAbandoned&) {
-            return;
-        } catch (...) {
-            batches.abandon();
-            throw;
-        }
-    });
+    Work work([&](const Progress&) { return batches.goes_on(); });
+    work.attempt([&] { work.share(team, [&](int) { count_batches(batches, options); }); });
+    const Work naming = Work::unstoppable(); // The counts must be kept.
     Census result = batches.take_sum();
     rank_objects(result);
     name_objects(result, options.rule);

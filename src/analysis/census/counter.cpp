@@ -7,16 +7,10 @@
 
 namespace vivace::detail {
 
-Counter::Counter(const CensusOptions& options, std::function<void()> poll)
+Counter::Counter(const CensusOptions& options)
     : soups_(options), most_samples_(options.samples), most_longest_(options.longest),
       labels_whole_soups_(options.rule == Rule() && soups_.area() <= 1024),
       catalogue_(options.rule) {
-    // Polls come by the million, and most of them a microsecond apart.
-    catalogue_.shape_rule().set_poll([poll = std::move(poll), calls = 0U]() mutable {
-        if (++calls % 8 == 0) {
-            poll();
-        }
-    });
     for (int i = 0; i < Arena::most_together; ++i) {
         runs_.emplace_back(catalogue_, small_ash_, SoupRun::Limits::for_area(soups_.area()));
     }

@@ -7,7 +7,6 @@
 
 #include <cstdint>
 #include <deque>
-#include <functional>
 #include <vector>
 
 #include "analysis/census/growth_labels.hpp"
@@ -19,8 +18,8 @@ namespace vivace::detail {
 
 class Counter {
 public:
-    /// `poll` is called often, and may throw to end the work, and with it this object's use.
-    Counter(const CensusOptions& options, std::function<void()> poll);
+    /// Once it has been stopped, it is of no more use.
+    explicit Counter(const CensusOptions& options);
 
     /// Its objects are not ranked.
     Census count(std::uint64_t first, std::uint64_t size, std::int64_t longest_from);

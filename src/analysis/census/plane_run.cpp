@@ -2,22 +2,16 @@
 
 #include <vivace/error.hpp>
 
+#include "core/work.hpp"
+
 namespace vivace::detail {
 
 PlaneRun::PlaneRun(const ShapeRule& shape_rule, const Shape& cells, Engine engine)
-    : shape_rule_(shape_rule),
-      universe_(to_pattern(cells, shape_rule.rule()), {.engine = engine, .threads = 1}) {}
+    : universe_(to_pattern(cells, shape_rule.rule()), {.engine = engine, .threads = 1}) {}
 
 void PlaneRun::advance(std::int64_t generations) {
-    shape_rule_.poll();
-    if (generations == 1) {
-        universe_.advance(1);
-        return;
-    }
-    universe_.advance(generations, [&](const Progress&) {
-        shape_rule_.poll();
-        return true;
-    });
+    check_limits();
+    universe_.advance(generations);
 }
 
 Shape PlaneRun::cells() const {

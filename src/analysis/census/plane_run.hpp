@@ -1,4 +1,4 @@
-/// A shape that runs on the general engines, on one thread, and heeds the analysis's poll.
+/// A shape that runs on the general engines, on one thread.
 #pragma once
 
 #include <cstdint>
@@ -21,7 +21,6 @@ public:
     Shape cells() const;
 
 private:
-    const ShapeRule& shape_rule_;
     Universe universe_;
 };
 

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "analysis/census/plane_run.hpp"
+#include "core/work.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -96,7 +97,7 @@ void SoupRun::advance_to_next_look(std::span<SoupRun* const> runs) {
 void SoupRun::look() {
     const bool is_sample = generation_ % sample_interval == 0;
     if (is_sample) {
-        shape_rule().poll();
+        check_limits();
     }
     if (outside_) {
         finish_outside();
@@ -122,7 +123,7 @@ Shape SoupRun::replay(const Shape& soup, std::int64_t generation) {
     start(soup);
     SoupRun* const self = this;
     while (generation_ < generation && !outside_ && arena_.has_room()) {
-        shape_rule().poll();
+        check_limits();
         advance_to_next_look({&self, 1});
         if (!outside_ && arena_.has_room()) {
             fleet_.recruit(generation_);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <iterator>
 
-#include "core/system/limits.hpp"
+#include "core/work.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -19,7 +19,7 @@ Shape unexplained_changes(Catalogue& catalogue, const Shape& before, const Shape
     Shape expected;
     const ShapeRule& shape_rule = catalogue.shape_rule();
     for (Shape& cluster : clusters(before, shape_rule.reach())) {
-        shape_rule.poll();
+        check_limits();
         const Specimen* const ship = catalogue.spaceship(anchored(cluster));
         if (ship != nullptr) {
             Shape flown = shape_at(shape_rule, cluster, ship->orbit, period);
@@ -107,7 +107,7 @@ find_recurring_part(Catalogue& catalogue, std::span<const Shape, 4> states, std:
                 std::ranges::find(changes[2], shifted(second, *shift)) == changes[2].end()) {
                 continue;
             }
-            catalogue.shape_rule().poll();
+            check_limits();
             const Box box = box_of(second);
             if (cells_within(states[2], box, {}) == cells_within(states[3], box, *shift)) {
                 return RecurringPart{box, *shift};

@@ -63,9 +63,9 @@ Identity identify(const Pattern& pattern, const IdentifyOptions& options) {
     const Pattern subject = detail::subject_of(pattern);
     detail::Inquiry inquiry(subject, options);
     try {
-        return detail::follow(inquiry);
-    } catch (const detail::Inquiry::Cancelled&) {
-        return detail::undecided("the search was cancelled");
+        Identity identity = detail::undecided("the search was cancelled");
+        inquiry.work().attempt([&] { identity = detail::follow(inquiry); });
+        return identity;
     } catch (const MemoryError&) {
         // Its own message would give the share that ran out as the limit.
         detail::refuse_over_limit("identifying the pattern", std::nullopt,

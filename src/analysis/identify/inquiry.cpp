@@ -12,6 +12,7 @@
 #include "analysis/objects/separation.hpp"
 #include "core/system/machine.hpp"
 #include "core/system/memory.hpp"
+#include "core/work.hpp"
 #include "engine/engines.hpp"
 
 namespace vivace::detail {
@@ -78,7 +79,7 @@ std::vector<Isometry> turns_for_parts(const ShapeRule& shape_rule, const Ash& pa
 Inquiry::Inquiry(const Pattern& pattern, const IdentifyOptions& options)
     : pattern_(pattern), options_(options), catalogue_(pattern.rule()),
       limit_(std::clamp<Integer>(options.limit, 0, Integer::power_of_two(56)).to_int64()),
-      reporter_(options.progress, options.limit) {
+      work_(options.progress, {.total = options.limit}) {
     if (options.limit < 0) {
         throw Error("the limit is " + options.limit.to_string() + ", but cannot be negative");
     }
@@ -94,11 +95,6 @@ Inquiry::Inquiry(const Pattern& pattern, const IdentifyOptions& options)
     spare_memory_ = memory - held - main_memory_;
 
     catalogue_.shape_rule().set_memory(std::max<std::uint64_t>(list_memory(), 1));
-    catalogue_.shape_rule().set_poll([this] {
-        if (!reporter_.report(elapsed_)) {
-            throw Cancelled();
-        }
-    });
 }
 
 bool Inquiry::may_leap() const {
@@ -138,13 +134,13 @@ void Inquiry::trim_catalogue() {
 
 void Inquiry::advance_while(Universe& universe, const Integer& generations,
                             const std::function<bool()>& condition) {
-    universe.advance(generations,
-                     [&](const Progress&) { return reporter_.report(elapsed_) && condition(); });
-    shape_rule().poll();
+    universe.advance(generations, [&](const Progress&) { return work_.goes_on() && condition(); });
+    work_.throw_if_stopped();
 }
 
 void Inquiry::advance(Universe& universe, const Integer& generations) {
-    advance_while(universe, generations, [] { return true; });
+    universe.advance(generations);
+    check_limits();
 }
 
 Pattern Inquiry::advanced(const Pattern& pattern, const Integer& generations) {

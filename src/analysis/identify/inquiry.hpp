@@ -2,22 +2,17 @@
 #pragma once
 
 #include <cstdint>
-#include <exception>
 #include <optional>
 
 #include <vivace/identify.hpp>
 
 #include "analysis/objects/ash.hpp"
-#include "core/system/limits.hpp"
-#include "engine/reporter.hpp"
+#include "core/work.hpp"
 
 namespace vivace::detail {
 
 class Inquiry {
 public:
-    /// Unwinds the inquiry when the progress callback says stop.
-    class Cancelled : public std::exception {};
-
     Inquiry(const Pattern& pattern, const IdentifyOptions& options);
 
     const Pattern& pattern() const { return pattern_; }
@@ -25,7 +20,8 @@ public:
     const ShapeRule& shape_rule() const { return catalogue_.shape_rule(); }
     std::int64_t limit() const { return limit_; }
     /// How far the main run has come, for progress reports.
-    void set_elapsed(std::int64_t elapsed) { elapsed_ = elapsed; }
+    void set_elapsed(std::int64_t elapsed) { work_.report(elapsed); }
+    Work& work() { return work_; }
     /// Whether the limit is high enough for a search by leaps to pay.
     bool may_leap() const;
 
@@ -93,10 +89,8 @@ private:
     std::int64_t limit_;
     std::uint64_t main_memory_ = 0;
     std::uint64_t spare_memory_ = 0;
-    std::int64_t elapsed_ = 0;
     bool lacked_memory_ = false;
-    Reporter reporter_;
-    StopHook hook_{[this] { shape_rule().poll(); }};
+    Work work_;
 };
 
 /// Looks at each generation of the main run, and gives a verdict once it is sure.

@@ -3,8 +3,7 @@
 #include <algorithm>
 
 #include "core/rule/notation.hpp"
-
-#include "core/system/limits.hpp"
+#include "core/work.hpp"
 
 namespace vivace::detail {
 namespace {

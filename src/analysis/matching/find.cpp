@@ -11,11 +11,11 @@
 
 #include "analysis/matching/stencil.hpp"
 #include "core/rule/two_state.hpp"
-#include "core/system/limits.hpp"
-#include "core/system/machine.hpp"
 #include "core/system/memory.hpp"
 #include "core/text/commas.hpp"
+#include "core/work.hpp"
 #include "engine/recurrence/milestone.hpp"
+#include "pattern/orientation.hpp"
 #include "pattern/origin.hpp"
 #include "pattern/turns.hpp"
 #include "pattern/unions.hpp"
@@ -71,7 +71,7 @@ class Finder {
 public:
     Finder(const Pattern& source, const FindOptions& options)
         : source_(detail::subject_of(source)), options_(options),
-          memory_(detail::resolve_memory(options.memory)) {
+          work_({.memory = options.memory}) {
         const Grid& grid = source.grid();
         if (grid.topology() != Grid::Topology::plane &&
             (grid.topology() != Grid::Topology::torus || grid.shift_x() != 0 ||
@@ -81,7 +81,7 @@ public:
         }
     }
 
-    std::uint64_t memory() const { return memory_; }
+    std::uint64_t memory() const { return work_.memory(); }
 
     /// Only the forms that occur.
     std::vector<Form> find(const Pattern& what) const {
@@ -109,9 +109,8 @@ public:
                     !seen.insert(at_origin(cells).digest()).second) {
                     continue;
                 }
-                const Cells places =
-                    on_grid(detail::places_of(cells, with_neighbours(cells), searched, memory_),
-                            *cells.bounds());
+                const Cells places = on_grid(
+                    detail::places_of(cells, with_neighbours(cells), searched), *cells.bounds());
                 if (!places.empty()) {
                     forms.push_back({cells, static_cast<Match::Orientation>(turn), phase, places});
                 }
@@ -127,7 +126,7 @@ public:
         return pattern;
     }
     Universe run(const Pattern& pattern) const {
-        return Universe(on_plane(pattern), {.threads = 1, .memory = memory_});
+        return Universe(on_plane(pattern), {.threads = 1, .memory = memory()});
     }
 
     /// Brings cells that hang over a wrapped edge round to the other side.
@@ -223,7 +222,7 @@ private:
     Cells as_trees(const Cells& cells) const {
         std::vector<Cells> planes;
         for (const Cells& plane : cells.planes()) {
-            planes.emplace_back(plane.tree(memory_));
+            planes.emplace_back(plane.tree());
         }
         return Cells::from_planes(std::move(planes));
     }
@@ -244,7 +243,7 @@ private:
 
     Pattern source_;
     const FindOptions& options_;
-    std::uint64_t memory_;
+    detail::Work work_;
 };
 
 Integer count_of(const std::vector<Form>& forms) {
@@ -310,8 +309,8 @@ Pattern replace_matches(const Pattern& pattern, const Pattern& what, const Patte
         replacement.advance(guest.generation() + form.phase - replacement.generation());
         const Cells turned = oriented(PatternAccess::cells(replacement.snapshot()),
                                       turns.at(static_cast<std::size_t>(form.orientation)));
-        removed.push_back(detail::stamped(form.cells.occupied(), form.places, finder.memory()));
-        added.push_back(detail::stamped(turned, form.places, finder.memory()));
+        removed.push_back(detail::stamped(form.cells.occupied(), form.places));
+        added.push_back(detail::stamped(turned, form.places));
     }
     const Cells rest = PatternAccess::cells(source) - finder.wrapped(union_of(std::move(removed)));
     return PatternAccess::with_cells(source, finder.wrapped(union_of(std::move(added))) | rest);

@@ -58,10 +58,9 @@ void add_stencils(const Cells& shape, const Cells& region, std::size_t plane,
 
 /// The tree whose every leaf is `of_block` of the source's leaf there, and of those to its right
 /// and below. An empty block must give an empty leaf.
-Cells map_blocks(const Tree& source, std::uint64_t memory,
-                 const std::function<Leaf(const BlockRows&)>& of_block) {
+Cells map_blocks(const Tree& source, const std::function<Leaf(const BlockRows&)>& of_block) {
     const NodeStore& store = *source.store;
-    const auto target = std::make_shared<NodeStore>(memory);
+    const auto target = std::make_shared<NodeStore>();
     const auto split = [&](const Quad& block, Level) {
         std::array<Quad, 4> grid{};
         for (unsigned i = 0; i < 4; ++i) {
@@ -98,7 +97,7 @@ Cells map_blocks(const Tree& source, std::uint64_t memory,
 
 /// The shifts under which the stencil fits. One with no live probe fits all over empty space, so
 /// for it these are the shifts under which it does not.
-Cells slide(const Stencil& stencil, const Tree& source, std::uint64_t memory) {
+Cells slide(const Stencil& stencil, const Tree& source) {
     const bool inverted = !stencil.probes.front().alive;
     const auto test_block = [&](const BlockRows& rows) {
         Leaf places;
@@ -113,7 +112,7 @@ Cells slide(const Stencil& stencil, const Tree& source, std::uint64_t memory) {
         }
         return places;
     };
-    return map_blocks(source, memory, test_block).translated(-stencil.x, -stencil.y);
+    return map_blocks(source, test_block).translated(-stencil.x, -stencil.y);
 }
 
 /// Checks each of a few places by itself.
@@ -129,8 +128,7 @@ Cells confirmed(const Cells& places, const Cells& shape, const Cells& region, co
 
 } // namespace
 
-Cells places_of(const Cells& shape, const Cells& region, const Cells& source,
-                std::uint64_t memory) {
+Cells places_of(const Cells& shape, const Cells& region, const Cells& source) {
     std::vector<Cells> wanted(shape.planes().begin(), shape.planes().end());
     const std::span<const Cells> planes = source.planes();
     if (wanted.size() > planes.size()) {
@@ -145,20 +143,20 @@ Cells places_of(const Cells& shape, const Cells& region, const Cells& source,
 
     // A pass over this many bytes of the source takes about as long as checking one stencil once.
     constexpr std::uint64_t bytes_per_check = 4096;
-    Cells places = slide(stencils[0], planes[stencils[0].plane].tree(memory), memory);
+    Cells places = slide(stencils[0], planes[stencils[0].plane].tree());
     for (const Stencil& stencil : std::span(stencils).subspan(1)) {
         if (places.population() <= source.bytes() / bytes_per_check) {
             return confirmed(places, shape, region, source);
         }
-        const Cells others = slide(stencil, planes[stencil.plane].tree(memory), memory);
+        const Cells others = slide(stencil, planes[stencil.plane].tree());
         places = stencil.probes.front().alive ? places & others : places - others;
     }
     return places;
 }
 
-Cells stamped(const Cells& shape, const Cells& places, std::uint64_t memory) {
+Cells stamped(const Cells& shape, const Cells& places) {
     constexpr unsigned last = leaf_side - 1;
-    const Tree tree = places.tree(memory);
+    const Tree tree = places.tree();
     std::vector<Cells> planes;
     for (const Cells& plane : shape.planes()) {
         std::vector<Stencil> stencils;
@@ -178,8 +176,8 @@ Cells stamped(const Cells& shape, const Cells& places, std::uint64_t memory) {
                 }
                 return cells;
             };
-            parts.push_back(map_blocks(tree, memory, stamp_block)
-                                .translated(stencil.x + last, stencil.y + last));
+            parts.push_back(
+                map_blocks(tree, stamp_block).translated(stencil.x + last, stencil.y + last));
         }
         planes.push_back(union_of(std::move(parts)));
     }

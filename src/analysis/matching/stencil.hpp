@@ -15,9 +15,9 @@ namespace vivace::detail {
 
 /// The shifts (x, y) under which `source` agrees with `shape` on every cell of `region`. `shape`
 /// has live cells, all inside `region`.
-Cells places_of(const Cells& shape, const Cells& region, const Cells& source, std::uint64_t memory);
+Cells places_of(const Cells& shape, const Cells& region, const Cells& source);
 
 /// The union of `shape`, shifted by each cell of `places`.
-Cells stamped(const Cells& shape, const Cells& places, std::uint64_t memory);
+Cells stamped(const Cells& shape, const Cells& places);
 
 } // namespace vivace::detail

@@ -9,7 +9,7 @@
 #include "engine/recurrence/milestone.hpp"
 #include "engine/recurrence/track_index.hpp"
 
-#include "core/system/limits.hpp"
+#include "core/work.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -87,7 +87,7 @@ std::optional<Orbit> find_recurrence(const ShapeRule& shape_rule, const Shape& s
     Universe universe(pattern, {.threads = 1, .memory = shape_rule.memory()});
     const std::int64_t stride = std::lcm(periods.stride, shape_rule.background_period());
     for (std::int64_t period = stride; period <= periods.longest; period += stride) {
-        shape_rule.poll();
+        check_limits();
         universe.advance(stride);
         const Integer population = universe.population();
         if (population > most_cells) {

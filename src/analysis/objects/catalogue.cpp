@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "analysis/objects/separation.hpp"
+#include "core/work.hpp"
 
 namespace vivace::detail {
 
@@ -13,7 +14,7 @@ const Specimen& Catalogue::periodic(const Shape& shape) {
     Specimen specimen{shape, known_orbit(shape)};
     specimen.track = track_of(shape_rule_, shape, specimen.orbit);
     for (Shape& object : separate(shape_rule_, shape, specimen.orbit)) {
-        shape_rule_.poll();
+        check_limits();
         const auto [index, orbit] = known_object(anchored(object));
         specimen.objects.push_back(index);
         specimen.parts.push_back({std::move(object), orbit});

@@ -9,11 +9,10 @@
 
 #include "analysis/objects/names.hpp"
 #include "analysis/objects/survey.hpp"
-#include "core/system/limits.hpp"
 #include "core/system/machine.hpp"
 #include "core/system/memory.hpp"
 #include "core/text/commas.hpp"
-#include "engine/reporter.hpp"
+#include "core/work.hpp"
 #include "pattern/origin.hpp"
 
 namespace vivace {
@@ -68,15 +67,11 @@ public:
     Listing(const Pattern& pattern, const ObjectsOptions& options)
         : options_(options), pattern_(pattern),
           catalogue_(pattern.rule(), pattern.generation().bit(0)),
-          memory_(resolve_memory(options.memory)), reporter_(options.progress, 0) {
+          memory_(resolve_memory(options.memory)), work_(options.progress) {
         if (options.limit < 1) {
             throw Error(fmt::format("the limit is {}, but must be at least 1", options.limit));
         }
-        catalogue_.shape_rule().set_poll([this] {
-            if (!reporter_.report(0)) {
-                throw Cancelled("the search for objects was cancelled");
-            }
-        });
+        work_.report(0);
         catalogue_.shape_rule().set_memory(memory_);
     }
 
@@ -123,7 +118,7 @@ public:
             return ReadingOrder()(a.cells.front(), b.cells.front());
         });
         for (const Found& found : found_) {
-            catalogue_.shape_rule().poll();
+            check_limits();
             const Integer x = origin_.x + found.cells.front().x;
             const Integer y = origin_.y + found.cells.front().y;
             Object object = found.part != nullptr ? described(found) : describe(found);
@@ -227,7 +222,7 @@ private:
                             all.begin()];
         };
         std::erase_if(found_, [&](const Found& found) {
-            catalogue_.shape_rule().poll();
+            check_limits();
             // Around the corner of a sphere, an object may even have two copies of one cell.
             auto cell = found.cells.begin();
             for (; cell != found.cells.end() && !taken(*cell); ++cell) {
@@ -278,8 +273,7 @@ private:
     const Pattern& pattern_;
     Catalogue catalogue_;
     std::uint64_t memory_;
-    Reporter reporter_;
-    StopHook hook_{[this] { catalogue_.shape_rule().poll(); }};
+    Work work_;
     Origin origin_;
     std::vector<Found> found_;
     std::unordered_map<Shape, Object, ShapeHash> descriptions_;

@@ -6,11 +6,11 @@
 
 #include <fmt/core.h>
 
-#include <vivace/error.hpp>
-
 #include "core/text/printable.hpp"
 #include "core/text/scan.hpp"
+#include "core/work.hpp"
 #include "format/apgcode/apgcode.hpp"
+#include <vivace/error.hpp>
 
 namespace vivace::detail {
 namespace {
@@ -124,7 +124,7 @@ std::string apgcode_of(const ShapeRule& shape_rule, Shape shape, const Orbit& or
             turns = turns_for(shape_rule, shape, orbit.period, shape_rule.turns());
         }
         for (std::size_t i = 0; is_spelled && i < turns.size(); ++i) {
-            shape_rule.poll();
+            check_limits();
             std::string body = encode_apgcode_body(shape, turns[i], shape_rule.rule());
             const bool is_less = best.empty() || body.size() < best.size() ||
                                  (body.size() == best.size() && body < best);

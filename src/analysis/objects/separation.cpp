@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "core/rule/notation.hpp"
-#include "core/system/limits.hpp"
+#include "core/work.hpp"
 #include "pattern/partition.hpp"
 
 namespace vivace::detail {
@@ -147,7 +147,7 @@ private:
         for (;;) {
             const std::size_t joins_before = joins;
             std::vector<Share> smallest;
-            shape_rule_.poll();
+            check_limits();
             std::uint64_t steps = 0;
             for (const Contact& contact : contacts_) {
                 check_limits_at(++steps);

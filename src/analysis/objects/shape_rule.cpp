@@ -6,9 +6,9 @@
 
 #include <vivace/error.hpp>
 
-#include "core/system/limits.hpp"
 #include "core/system/memory.hpp"
 #include "core/text/printable.hpp"
+#include "core/work.hpp"
 #include "kernel/states/cell_kernel.hpp"
 
 namespace vivace::detail {
@@ -117,7 +117,7 @@ void ShapeRule::check_room(std::size_t cells) const {
 }
 
 Shape ShapeRule::next(const Shape& shape, std::int64_t generation) const {
-    poll();
+    check_limits();
     if (kernel_) {
         return next_states(*kernel_, shape, (first_generation_ + generation) % 2 != 0);
     }

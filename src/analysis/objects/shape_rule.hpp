@@ -82,14 +82,6 @@ public:
         return transitions_[(first_generation_ + generation) & 1];
     }
 
-    /// `poll` is called at each generation of any analysis, and may throw to end it.
-    void set_poll(std::function<void()> poll) { poll_ = std::move(poll); }
-    void poll() const {
-        if (poll_) {
-            poll_();
-        }
-    }
-
     /// The bytes that an analysis may take; 0 for the default.
     void set_memory(std::uint64_t memory) { memory_ = memory; }
     std::uint64_t memory() const { return memory_; }
@@ -110,7 +102,6 @@ private:
     std::array<Transition, 2> transitions_;
     bool has_hexagons_;
     std::vector<Isometry> turns_;
-    std::function<void()> poll_;
     std::uint64_t memory_ = 0;
 };
 

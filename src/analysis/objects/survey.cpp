@@ -5,6 +5,7 @@
 #include <iterator>
 #include <unordered_map>
 
+#include "core/work.hpp"
 #include "engine/recurrence/track_index.hpp"
 
 namespace vivace::detail {
@@ -51,7 +52,7 @@ private:
 
     /// Adds the parts of `shape` to `sightings`, if it comes back as a whole.
     bool add_if_periodic(const Shape& shape, std::vector<Sighting>& sightings) {
-        shape_rule_.poll();
+        check_limits();
         Shape key = anchored(shape);
         auto known = verdicts_.find(key);
         if (known == verdicts_.end()) {

@@ -9,11 +9,14 @@
 #include <utility>
 #include <vector>
 
+#include "core/work.hpp"
+
 namespace vivace::detail {
 
 struct Team::Shared {
     std::vector<std::thread> workers;
     const std::function<void(int)>* job = nullptr; // Null tells the workers to leave.
+    Work* current_work = nullptr;
     std::atomic<unsigned> jobs_started = 0;
     std::atomic<int> still_working = 0;
     std::atomic<int> sleepers = 0;
@@ -22,7 +25,7 @@ struct Team::Shared {
     std::exception_ptr failure;
 
     template <class Condition>
-    void wait_until(Condition is_met) {
+    void wait_until(Condition is_met, bool is_caller) {
         // Waking a thread costs about as much as this, so spinning longer would gain little.
         constexpr std::chrono::microseconds spin_time{200};
         // Members of a busy team meet within microseconds, and a yield is late by about one.
@@ -33,6 +36,11 @@ struct Team::Shared {
             if (waited > spin_time) {
                 std::unique_lock lock(mutex);
                 ++sleepers;
+                while (is_caller && !changed.wait_for(lock, std::chrono::milliseconds(5), is_met)) {
+                    lock.unlock();
+                    is_stopping();
+                    lock.lock();
+                }
                 changed.wait(lock, is_met);
                 --sleepers;
                 return;
@@ -52,6 +60,7 @@ struct Team::Shared {
 
     void start(const std::function<void(int)>* next_job) {
         job = next_job;
+        current_work = Work::current();
         still_working = static_cast<int>(workers.size());
         ++jobs_started;
         wake_sleepers();
@@ -70,10 +79,11 @@ struct Team::Shared {
 
     void work(int member) {
         for (unsigned jobs_done = 0;; ++jobs_done) {
-            wait_until([&] { return jobs_started != jobs_done; });
+            wait_until([&] { return jobs_started != jobs_done; }, false);
             if (job == nullptr) {
                 return;
             }
+            Work::current() = current_work;
             do_share(member);
             if (--still_working == 0) {
                 wake_sleepers();
@@ -111,7 +121,7 @@ void Team::run(const std::function<void(int)>& job) {
     }
     shared_->start(&job);
     shared_->do_share(0);
-    shared_->wait_until([&] { return shared_->still_working == 0; });
+    shared_->wait_until([&] { return shared_->still_working == 0; }, true);
     if (shared_->failure) {
         std::rethrow_exception(std::exchange(shared_->failure, nullptr));
     }

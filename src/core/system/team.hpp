@@ -21,7 +21,8 @@ public:
     int size() const;
 
     /// Calls `job(member)` for every member from 0, which is the caller, and waits for them all.
-    /// Then rethrows the first exception, if any.
+    /// Then rethrows the first exception, if any. They all work for the caller's current `Work`,
+    /// whose callback is still asked while the caller waits.
     void run(const std::function<void(int member)>& job);
 
 private:

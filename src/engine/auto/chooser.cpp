@@ -26,21 +26,24 @@ public:
         timed()->draw(viewport, pixels);
     }
 
-    void advance_to(const Integer& target, const Poll& poll) override {
+    void advance_to(const Integer& target, Work& work) override {
         std::ranges::fill(failed_at_, std::nullopt);
-        bool cancelled = false;
-        while (!cancelled && generation() < target) {
+        while (generation() < target) {
             try {
                 if (!turn_ || outcome_.seconds >= turn_->seconds) {
                     begin_turn(target);
                 }
-                cancelled = !play(target, poll);
+                play(target, work);
             } catch (const MemoryError&) {
                 recover();
             } catch (...) {
-                turn_.reset(); // Its engine may not have got the cells.
+                if (turn_) { // Its engine may not have got the cells, or may have got ahead.
+                    pool_.follow(turn_->engine);
+                    turn_.reset();
+                }
                 throw;
             }
+            work.throw_if_stopped();
         }
     }
 
@@ -102,23 +105,25 @@ private:
         is_starting_ = schedule_.is_starting(turn_->engine);
     }
 
-    /// Runs the engine whose turn it is, to the target or the turn's end. False if cancelled.
-    bool play(const Integer& target, const Poll& poll) {
+    /// Runs the engine whose turn it is, until the target, the turn's end or a stop.
+    void play(const Integer& target, Work& work) {
         Stepper& stepper = *pool_.find(turn_->engine);
         const Integer furthest = generation();
         const Integer from = stepper.generation();
         const double start = clock_();
-        bool cancelled = false;
-        stepper.advance_to(target, [&](const Integer& reached) {
-            cancelled = cancelled || !poll(std::max(reached, furthest));
+        const auto goes_on = [&](const Progress& reached) {
             const double seconds = outcome_.seconds + clock_() - start;
-            note_progress(seconds, outcome_.generations + (reached - from).to_double());
-            return !cancelled && seconds < turn_->seconds;
-        });
+            note_progress(seconds, outcome_.generations + (reached.done - from).to_double());
+            return work.goes_on(std::max(reached.done, furthest)) && seconds < turn_->seconds;
+        };
+        try {
+            Work turn(std::cref(goes_on), {.asking = Asking::at_each_report});
+            stepper.advance_to(target, turn);
+        } catch (const Cancelled&) { // NOLINT(bugprone-empty-catch): the turn counts all the same
+        }
         pool_.follow(turn_->engine);
         outcome_.seconds += clock_() - start;
         outcome_.generations += (stepper.generation() - from).to_double();
-        return !cancelled;
     }
 
     /// Finds the first part of the outcome, given the turn's totals so far.

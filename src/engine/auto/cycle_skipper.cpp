@@ -31,27 +31,20 @@ public:
         inner_->draw(viewport, pixels);
     }
 
-    void advance_to(const Integer& target, const Poll& poll) override {
-        bool stopped = false;
-        const Poll inner_poll = [&](const Integer& reached) {
-            stopped = stopped || !poll(reached + skipped_);
-            return !stopped;
-        };
+    void advance_to(const Integer& target, Work& work) override {
         while (!cycle_ && next_sample_ <= target) {
             const double start = steady_seconds();
-            inner_->advance_to(next_sample_, inner_poll);
+            inner_->advance_to(next_sample_, work);
             running_seconds_ += steady_seconds() - start;
-            if (inner_->generation() == next_sample_) {
-                sample(target - next_sample_);
-            }
-            if (!inner_poll(inner_->generation())) {
-                return;
-            }
+            sample(target - next_sample_);
+            work.report(generation());
         }
         if (cycle_) {
             skip((target - generation()) / cycle_->period);
         }
-        inner_->advance_to(target - skipped_, inner_poll);
+        Work rest([&](const Progress& inner) { return work.goes_on(inner.done + skipped_); },
+                  {.asking = Asking::at_each_report});
+        inner_->advance_to(target - skipped_, rest);
     }
 
 private:

@@ -36,16 +36,14 @@ public:
         return way_ == Way::copies ? cells().bounds() : inner_->bounds();
     }
 
-    void advance_to(const Integer& target, const Poll& poll) override {
+    void advance_to(const Integer& target, Work& work) override {
         while (generation() < target) {
             if (generation() >= valid_until_) {
                 plan_leap(target);
             }
             const Integer goal = std::min(target, valid_until_);
-            inner_->advance_to(goal, poll);
-            if (generation() < goal || !poll(goal)) {
-                return;
-            }
+            inner_->advance_to(goal, work);
+            work.report(goal);
         }
     }
 

@@ -39,16 +39,13 @@ public:
         return bounds;
     }
 
-    void advance_to(const Integer& target, const Poll& poll) override {
+    void advance_to(const Integer& target, Work& work) override {
         while (generation() < target) {
             if (!inner_ || generation() == valid_until_) {
                 make_room(target);
             }
             const Integer goal = std::min(target, valid_until_);
-            inner_->advance_to(goal, poll);
-            if (generation() < goal || (goal < target && !poll(goal))) {
-                return;
-            }
+            inner_->advance_to(goal, work);
         }
     }
 

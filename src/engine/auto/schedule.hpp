@@ -14,6 +14,7 @@
 #include <cstddef>
 #include <functional>
 #include <limits>
+#include <optional>
 #include <vector>
 
 namespace vivace::detail {
@@ -100,11 +101,17 @@ private:
         double started = 0;
         double last_trial = 0;
         double next_trial = 0;
+
+        void measure_rate(double generations);
     };
 
     void choose_leader(std::size_t holder, const HandoverGuess& handover_seconds);
     std::vector<std::size_t> order_of_trials() const;
+    std::optional<Turn> trial_of(std::size_t engine, double generations_left,
+                                 const HandoverGuess& handover_seconds);
+    bool deserves_trial(const Record& challenger, double seconds_left) const;
     double trial_allowance(const Record& challenger, double generations_left) const;
+    double leaders_turn(bool is_new) const;
 
     std::vector<Record> records_;
     std::size_t leader_ = 0;

@@ -4,10 +4,10 @@
 #include <atomic>
 #include <bit>
 
-#include "core/system/limits.hpp"
 #include "core/system/memory.hpp"
 #include "core/system/pages.hpp"
 #include "core/system/team.hpp"
+#include "core/work.hpp"
 #include "engine/blocks/block_map.hpp"
 #include "pattern/states.hpp"
 
@@ -68,12 +68,12 @@ public:
     Engine engine() const override { return Engine::blocks; }
     Integer generation() const override { return setup_.generation + steps_; }
 
-    void advance_to(const Integer& target, const Poll& poll) override {
+    void advance_to(const Integer& target, Work& work) override {
         while (generation() < target) {
             const std::int64_t most = std::min(target - generation(), Integer(1 << 30)).to_int64();
-            std::int64_t work = 0;
+            std::int64_t effort = 0;
             for (const std::int64_t end = steps_ + most;
-                 steps_ < end && work < work_between_polls;) {
+                 steps_ < end && effort < work_between_polls;) {
                 if (!wake_blocks()) { // From here on, two generations alternate.
                     const int odd = (target - generation()).bit(0) ? 1 : 0;
                     steps_ += odd;
@@ -81,11 +81,9 @@ public:
                     snapshot_.reset();
                     return;
                 }
-                work += step_some_blocks();
+                effort += step_some_blocks();
             }
-            if (!poll(generation())) {
-                return;
-            }
+            work.report(generation());
         }
     }
 

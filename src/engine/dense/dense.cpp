@@ -33,12 +33,10 @@ public:
     Engine engine() const override { return Engine::dense; }
     Integer generation() const override { return generation_; }
 
-    void advance_to(const Integer& target, const Poll& poll) override {
-        advance(target, poll, nullptr);
-    }
+    void advance_to(const Integer& target, Work& work) override { advance(target, work, nullptr); }
 
-    void advance_counting(std::span<std::int64_t> populations, const Poll& poll) override {
-        advance(generation_ + populations.size(), poll, populations.data());
+    void advance_counting(std::span<std::int64_t> populations, Work& work) override {
+        advance(generation_ + populations.size(), work, populations.data());
     }
 
     Cells cells() override {
@@ -108,7 +106,7 @@ public:
     }
 
 private:
-    void advance(const Integer& target, const Poll& poll, std::int64_t* populations) {
+    void advance(const Integer& target, Work& work, std::int64_t* populations) {
         if (shape_.width == 0 || shape_.height == 0) {
             generation_ = target;
         }
@@ -125,9 +123,7 @@ private:
             populations += populations == nullptr ? 0 : count;
             generation_ += count;
             generations_unseen_ += count;
-            if (!poll(generation_)) {
-                return;
-            }
+            work.report(generation_);
         }
     }
 
@@ -270,11 +266,11 @@ public:
 
     Engine engine() const override { return Engine::dense; }
     Integer generation() const override { return inner_->generation(); }
-    void advance_to(const Integer& target, const Poll& poll) override {
-        inner_->advance_to(target, poll);
+    void advance_to(const Integer& target, Work& work) override {
+        inner_->advance_to(target, work);
     }
-    void advance_counting(std::span<std::int64_t> populations, const Poll& poll) override {
-        inner_->advance_counting(populations, poll);
+    void advance_counting(std::span<std::int64_t> populations, Work& work) override {
+        inner_->advance_counting(populations, work);
     }
     Cells cells() override { return is_upright_ ? inner_->cells() : inner_->cells().transposed(); }
     Integer population() override { return inner_->population(); }

@@ -18,7 +18,7 @@ class BoardStepper : public Stepper {
 public:
     /// As `advance_to`, by a generation for each of `populations`, which get the live cells after
     /// each. They must start at 0.
-    virtual void advance_counting(std::span<std::int64_t> populations, const Poll& poll) = 0;
+    virtual void advance_counting(std::span<std::int64_t> populations, Work& work) = 0;
 
     // The rest give and take a few whole rows without re-laying the board, as a machine must that
     // holds part of a larger board and exchanges halos.

@@ -56,7 +56,7 @@ public:
     Engine engine() const override { return Engine::dense; }
     Integer generation() const override { return generation_; }
 
-    void advance_to(const Integer& target, const Poll& poll) override {
+    void advance_to(const Integer& target, Work& work) override {
         if (rows_.empty()) {
             generation_ = target;
         }
@@ -76,9 +76,7 @@ public:
             }
             generation_ += count;
             generations_unseen_ += count;
-            if (!poll(generation_)) {
-                return;
-            }
+            work.report(generation_);
         }
     }
 

@@ -15,8 +15,7 @@ PlainStepper::PlainStepper(const Grid& grid, int threads) : grid_(grid) {
     constexpr std::int64_t fewest_rows = 64; // So that the bands' own rows stay a small share.
     const std::int64_t count = std::clamp<std::int64_t>(grid.height() / fewest_rows, 1, threads);
     for (std::int64_t band = 0; band < count; ++band) {
-        bands_.emplace_back(grid.height() * band / count, grid.height() * (band + 1) / count,
-                            grid.width());
+        bands_.emplace_back(grid.width(), grid.height(), band, count);
     }
     if (!has_straight_edges(grid)) {
         ends_.resize(grid.height() + 2);
@@ -31,18 +30,18 @@ bool PlainStepper::cell_at(const Bitmap& board, std::int64_t x, std::int64_t y) 
 void PlainStepper::copy_row(const Bitmap& board, std::int64_t y, std::vector<Word>& copy) const {
     const std::int64_t height = board.height();
     if (y >= 0 && y < height) {
-        std::ranges::copy(board.row(y), copy.begin());
+        copy.assign(board.row(y).begin(), board.row(y).end());
     } else if (!has_straight_edges(grid_)) {
-        std::ranges::fill(copy, 0);
+        copy.assign(board.words_per_row(), 0);
         for (std::int64_t x = 0; x < board.width(); ++x) {
             copy[x / word_bits] |= Word{cell_at(board, x, y)} << (x % word_bits);
         }
     } else if (grid_.topology() == Grid::Topology::torus) {
-        std::ranges::copy(board.row(y < 0 ? height - 1 : 0), copy.begin());
+        copy_row(board, y < 0 ? height - 1 : 0, copy);
     }
 }
 
-void PlainStepper::step_band(Bitmap& board, const Circuit& circuit, Band& band) const {
+void PlainStepper::step_band(Bitmap& board, const Circuit& circuit, RowBand& band) const {
     const std::size_t words = board.words_per_row();
     const bool wraps = grid_.topology() == Grid::Topology::torus;
     // A call to memcpy costs more than stepping a one-word row.
@@ -52,14 +51,10 @@ void PlainStepper::step_band(Bitmap& board, const Circuit& circuit, Band& band) 
             std::copy_n(from, words, to);
         }
     };
-    band.stream.run(
-        circuit, band.first, band.end,
-        [&](std::int64_t y, Word* row) {
-            const Word* const outside = y < band.first ? band.above.data() : band.below.data();
-            const Word* const source =
-                y < band.first || y == band.end ? outside : board.row(y).data();
-            copy(source, row);
-            return ends_.empty() ? ends_of(source, board.width(), wraps) : ends_[y + 1];
+    band.step(
+        circuit, [&](std::int64_t y, Word* row) { copy(board.row(y).data(), row); },
+        [&](std::int64_t y, const Word* row) {
+            return ends_.empty() ? ends_of(row, board.width(), wraps) : ends_[y + 1];
         },
         [&](std::int64_t y, const Word* row) { copy(row, board.row(y).data()); });
 }
@@ -68,9 +63,8 @@ void PlainStepper::step(Bitmap& board, const Circuit& circuit, Team& team) {
     for (std::int64_t i = 0; i < std::ssize(ends_); ++i) {
         ends_[i] = {cell_at(board, -1, i - 1), cell_at(board, board.width(), i - 1)};
     }
-    for (Band& band : bands_) {
-        copy_row(board, band.first - 1, band.above);
-        copy_row(board, band.end, band.below);
+    for (RowBand& band : bands_) {
+        band.copy_surroundings([&](std::int64_t y, auto& copy) { copy_row(board, y, copy); });
     }
     if (bands_.size() == 1) {
         step_band(board, circuit, bands_[0]);

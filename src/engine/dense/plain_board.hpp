@@ -27,24 +27,12 @@ public:
     void step(Bitmap& board, const Circuit& circuit, Team& team);
 
 private:
-    struct Band {
-        Band(std::int64_t first_row, std::int64_t end_row, std::int64_t width)
-            : first(first_row), end(end_row), above(words_for(width)), below(words_for(width)),
-              stream(width) {}
-
-        std::int64_t first;
-        std::int64_t end;
-        std::vector<Word> above;
-        std::vector<Word> below;
-        RowStream stream;
-    };
-
     bool cell_at(const Bitmap& board, std::int64_t x, std::int64_t y) const;
     void copy_row(const Bitmap& board, std::int64_t y, std::vector<Word>& copy) const;
-    void step_band(Bitmap& board, const Circuit& circuit, Band& band) const;
+    void step_band(Bitmap& board, const Circuit& circuit, RowBand& band) const;
 
     Grid grid_;
-    std::deque<Band> bands_;    // Which never moves them: they are large.
+    std::deque<RowBand> bands_; // Which never moves them: they are large.
     std::vector<RowEnds> ends_; // From row -1; empty where each row tells its own.
 };
 

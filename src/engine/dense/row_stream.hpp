@@ -106,4 +106,48 @@ private:
     std::vector<Word> large_;
 };
 
+/// One thread's rows of a board. It has copies of the rows just outside them, which the other
+/// threads may change before it needs them.
+class RowBand {
+public:
+    /// Band number `index` of `count`.
+    RowBand(std::int64_t width, std::int64_t height, std::int64_t index, std::int64_t count)
+        : words_(words_for(width)), first_(height * index / count),
+          end_(height * (index + 1) / count), stream_(width) {}
+
+    std::int64_t first() const { return first_; }
+    std::int64_t end() const { return end_; }
+
+    /// Before any band steps. `copy_row(y, copy)` leaves the vector empty beyond a dead edge.
+    template <class CopyRow>
+    void copy_surroundings(const CopyRow& copy_row) {
+        copy_row(first_ - 1, above_);
+        copy_row(end_, below_);
+    }
+
+    /// As `RowStream::run`, but only its own rows are loaded, and `ends(y, words)` gives the ends.
+    template <class Load, class Ends, class Store>
+    void step(const Circuit& circuit, Load load, Ends ends, Store store) {
+        const auto load_any = [&](std::int64_t y, Word* row) {
+            if (y >= first_ && y < end_) {
+                load(y, row);
+            } else if (const auto& outside = y < first_ ? above_ : below_; outside.empty()) {
+                std::fill_n(row, words_, 0);
+            } else {
+                std::ranges::copy(outside, row);
+            }
+            return ends(y, row);
+        };
+        stream_.run(circuit, first_, end_, load_any, store);
+    }
+
+private:
+    std::size_t words_;
+    std::int64_t first_;
+    std::int64_t end_;
+    std::vector<Word> above_;
+    std::vector<Word> below_;
+    RowStream stream_;
+};
+
 } // namespace vivace::detail

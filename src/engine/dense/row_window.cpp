@@ -63,7 +63,7 @@ std::span<Word> RowWindow::add_row() {
     return std::span(old_rows_).last(words);
 }
 
-bool RowWindow::advance(const WriteRow& write, const RowPoll& poll) {
+void RowWindow::advance(const WriteRow& write, Work& work) {
     const std::int64_t width = shape_.width;
     const std::int64_t rows = next_ - top_;
     if (board_.height() != rows) {
@@ -76,13 +76,9 @@ bool RowWindow::advance(const WriteRow& write, const RowPoll& poll) {
     window.grid = {width, rows, shape_.wraps_y ? Edges::wrap : Edges::dead};
     window.memory -= std::min<std::uint64_t>(window.memory, board_.words().size_bytes());
     auto stepper = make_dense_stepper(Cells(std::exchange(board_, {})), window);
-    const Integer target = setup_.generation + generations_;
-    bool goes_on = poll(written_);
-    stepper->advance_to(target,
-                        [&](const Integer&) { return goes_on = goes_on && poll(written_); });
-    if (!goes_on) {
-        return false;
-    }
+    work.report(written_);
+    Work block; // Its generations are no news to `work`.
+    stepper->advance_to(setup_.generation + generations_, block);
     Cells cells = stepper->cells();
     stepper.reset();
     board_ = std::move(cells).take_bitmap({0, 0, width, rows});
@@ -94,7 +90,6 @@ bool RowWindow::advance(const WriteRow& write, const RowPoll& poll) {
     const std::int64_t spent = std::max<std::int64_t>(0, written_ - margin_ - top_);
     old_rows_.erase(old_rows_.begin(), old_rows_.begin() + (spent * std::ssize(board_.row(0))));
     top_ += spent;
-    return true;
 }
 
 std::int64_t generations_per_pass(const Setup& setup, const Integer& left) {
@@ -113,8 +108,8 @@ std::int64_t generations_per_pass(const Setup& setup, const Integer& left) {
     return std::min<Integer>(left, most).to_int64();
 }
 
-bool stream_board(const Setup& setup, std::int64_t generations, const ReadRow& read,
-                  const WriteRow& write, const RowPoll& poll) {
+void stream_board(const Setup& setup, std::int64_t generations, const ReadRow& read,
+                  const WriteRow& write, Work& work) {
     constexpr std::int64_t rows_per_generation =
         64; // Beyond this the margins cost next to nothing.
     constexpr std::int64_t usual_words = 1 << 19;
@@ -126,11 +121,10 @@ bool stream_board(const Setup& setup, std::int64_t generations, const ReadRow& r
     while (!window.is_done()) {
         if (const std::optional<std::int64_t> y = window.wanted_row()) {
             read(*y, window.add_row());
-        } else if (!window.advance(write, poll)) {
-            return false;
+        } else {
+            window.advance(write, work);
         }
     }
-    return true;
 }
 
 } // namespace vivace::detail

@@ -21,8 +21,6 @@ namespace vivace::detail {
 // Rows are as in a `Bitmap`.
 using ReadRow = std::function<void(std::int64_t y, std::span<Word> row)>;
 using WriteRow = std::function<void(std::span<const Word> row)>;
-/// Asked whether to go on, about every millisecond.
-using RowPoll = std::function<bool(std::int64_t rows_written)>;
 
 class RowWindow {
 public:
@@ -37,8 +35,8 @@ public:
     /// Says that a board with dead edges is lower than was said, and has no more rows.
     void end_board() { end_ = next_; }
 
-    /// Writes the block's rows, `generations` later. Returns false if `poll` cancelled.
-    bool advance(const WriteRow& write, const RowPoll& poll);
+    /// Writes the block's rows, `generations` later. It reports the rows written to `work`.
+    void advance(const WriteRow& write, Work& work);
     bool is_done() const { return written_ == end_ - wrapped_rows_; }
 
 private:
@@ -63,8 +61,8 @@ private:
 std::int64_t generations_per_pass(const Setup& setup, const Integer& left);
 
 /// One such pass. It writes the rows in order, and reads them in order too, except that on a torus
-/// the last few come first and the first few come again. Returns false if `poll` cancelled.
-bool stream_board(const Setup& setup, std::int64_t generations, const ReadRow& read,
-                  const WriteRow& write, const RowPoll& poll);
+/// the last few come first and the first few come again.
+void stream_board(const Setup& setup, std::int64_t generations, const ReadRow& read,
+                  const WriteRow& write, Work& work);
 
 } // namespace vivace::detail

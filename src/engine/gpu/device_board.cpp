@@ -34,8 +34,7 @@ DeviceBoard::DeviceBoard(Programs programs, const Bitmap& cells, Edges edges, bo
     programs_.device->finish();
 }
 
-void DeviceBoard::advance(std::int64_t generations,
-                          const std::function<bool(std::int64_t)>& go_on) {
+void DeviceBoard::advance(std::int64_t generations, const std::function<void(std::int64_t)>& add) {
     constexpr std::chrono::duration<double> batch_time = std::chrono::milliseconds(20);
     constexpr double fastest_growth = 4;
     Remainder remainder{.generations = generations};
@@ -51,9 +50,7 @@ void DeviceBoard::advance(std::int64_t generations,
                                static_cast<std::int64_t>(static_cast<double>(work) * growth));
         }
         // A pass that is left half done has written only to the spare buffer.
-        if (!go_on(left_before - remainder.generations)) {
-            return;
-        }
+        add(left_before - remainder.generations);
     }
 }
 

@@ -22,9 +22,9 @@ public:
     /// `cells` is not empty, and the caller has checked that it fits the device.
     DeviceBoard(Programs programs, const Bitmap& cells, Edges edges, bool odd_generation);
 
-    /// Advances by `generations`, or fewer if `go_on` says so. That is called after every batch,
-    /// the last too, with the generations that the batch has added, which may be none.
-    void advance(std::int64_t generations, const std::function<bool(std::int64_t)>& go_on);
+    /// Calls `add` after every batch, with the generations that the batch has added, which may be
+    /// none. If that throws, the board is whole.
+    void advance(std::int64_t generations, const std::function<void(std::int64_t)>& add);
 
     Bitmap download();
 

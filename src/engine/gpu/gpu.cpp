@@ -29,19 +29,18 @@ public:
     Engine engine() const override { return Engine::gpu; }
     Integer generation() const override { return generation_; }
 
-    void advance_to(const Integer& target, const Poll& poll) override {
+    void advance_to(const Integer& target, Work& work) override {
         if (!board_) {
             generation_ = target;
         }
         const Integer most_at_once = std::numeric_limits<std::int64_t>::max();
-        for (bool go_on = true; go_on && generation_ < target;) {
+        while (generation_ < target) {
             on_host_.reset();
             survey_.reset();
             board_->advance(std::min(target - generation_, most_at_once).to_int64(),
                             [&](std::int64_t done) {
                                 generation_ += done;
-                                go_on = poll(generation_);
-                                return go_on;
+                                work.report(generation_);
                             });
         }
     }

@@ -38,7 +38,8 @@ bool agrees_with_cpu(const Programs& programs, const TwoStateRule& rule, Edges e
     // One generation shows a wrong circuit before the board can die; a full pass tries the halo.
     return std::ranges::all_of(std::array{1, halo}, [&](int generations) {
         board.advance(generations, [](std::int64_t) { return true; });
-        cpu->advance_to(cpu->generation() + generations, [](const Integer&) { return true; });
+        Work work;
+        cpu->advance_to(cpu->generation() + generations, work);
         return Cells(board.download()) == cpu->cells();
     });
 }

@@ -73,15 +73,15 @@ Leaf plane_of(const StateSquare& states, std::size_t plane) {
 
 ByteLeaves::ByteLeaves(const Rule& rule) : kernel_(rule), planes_(planes_for(rule.states())) {}
 
-Tree ByteLeaves::pack(const Cells& cells, std::uint64_t memory) const {
+Tree ByteLeaves::pack(const Cells& cells) const {
     const Rect area = cells.extent();
     const Level level = level_to_cover(area);
-    Tree packed{std::make_shared<NodeStore>(memory), 0, level + scale, area.x, area.y};
+    Tree packed{std::make_shared<NodeStore>(), 0, level + scale, area.x, area.y};
     // A key has room for few ids, so the planes are added one at a time.
     for (std::size_t plane = 0; plane < cells.planes().size(); ++plane) {
-        const Tree bits = cells.planes()[plane].tree(memory).window(
-            std::make_shared<NodeStore>(memory), area.x, area.y, level);
-        const auto old = std::exchange(packed.store, std::make_shared<NodeStore>(memory));
+        const Tree bits = cells.planes()[plane].tree().window(std::make_shared<NodeStore>(), area.x,
+                                                              area.y, level);
+        const auto old = std::exchange(packed.store, std::make_shared<NodeStore>());
         using Both = std::array<NodeId, 2>;
         const auto split = [&](const Both& both, Level) {
             const Quad a = old->quarters(both[0]);
@@ -110,9 +110,7 @@ Cells ByteLeaves::unpack(const Tree& tree) const {
     using Squares = std::array<NodeId, 9>;
     std::vector<std::shared_ptr<NodeStore>> stores(planes_ + 1);
     // The heap's own limit bounds this copy, and an engine that is full must still give it.
-    std::ranges::generate(stores, [] {
-        return std::make_shared<NodeStore>(std::numeric_limits<std::uint64_t>::max());
-    });
+    std::ranges::generate(stores, [] { return std::make_shared<NodeStore>(); });
     const auto of_leaf = [&](NodeId id) {
         StateSquare states{};
         SquareCopier{states}.read(*tree.store, id);

@@ -21,7 +21,7 @@ public:
     static constexpr Level scale = 2;
 
     /// A tree of such leaves in a store of its own, with its corner at the true place.
-    Tree pack(const Cells& cells, std::uint64_t memory) const;
+    Tree pack(const Cells& cells) const;
     Cells unpack(const Tree& tree) const;
 
     /// A `LeafReader`: each cell that is not in state 0 is one bit, at 2^`scale` times its place.

@@ -91,7 +91,7 @@ public:
 
     /// Marks the roots, their results, and all their descendants; with `all_results`, the results
     /// of those too. Returns false if interrupted.
-    bool mark(const Roots& roots, bool all_results, const KeepGoing& keep_going) {
+    bool mark(const Roots& roots, bool all_results, Work& work) {
         for (const std::span<NodeId> ids : roots) {
             for (const NodeId id : ids) {
                 reach(id);
@@ -105,7 +105,7 @@ public:
                 reach(node.quarters[q]);
             }
             reach(all_results ? node.result : 0);
-            if (visited % squares_per_question == 0 && !keep_going()) {
+            if (visited % squares_per_question == 0 && !work.goes_on()) {
                 return false;
             }
         }
@@ -159,6 +159,20 @@ void SquareHeap::adopt(std::shared_ptr<NodeStore> store) {
     leaves_ = store_->empty_leaf();
     indexed_ = {};
     ++numbering_;
+}
+
+void SquareHeap::forget_results() {
+    for (Node& node : std::span(nodes_, store_->node_count_).subspan(1)) {
+        node.result = no_result;
+    }
+    drop_indexes();
+}
+
+/// The next `make_room` builds them again.
+void SquareHeap::drop_indexes() {
+    indexed_ = {1, 1};
+    store_->node_index_ = SquareIndex(2);
+    store_->leaf_index_ = SquareIndex(2);
 }
 
 bool SquareHeap::affords(Sizes counts, Sizes slots) const {
@@ -220,7 +234,7 @@ void SquareHeap::give_back(Allowance& allowance) {
     allowance = {};
 }
 
-SquareHeap::Room SquareHeap::make_room(const Roots& roots, const KeepGoing& keep_going) {
+SquareHeap::Room SquareHeap::make_room(const Roots& roots, Work& work) {
     if (!grow()) {
         // Results are worth keeping, unless they leave so little room that we would soon be back.
         const auto fits = [&](const Marks& marks, std::size_t quarters_more) {
@@ -230,23 +244,23 @@ SquareHeap::Room SquareHeap::make_room(const Roots& roots, const KeepGoing& keep
             return affords(counts, slots_for(counts));
         };
         Marks marks(*this);
-        if (!marks.mark(roots, true, keep_going)) {
+        if (!marks.mark(roots, true, work)) {
             return Room::interrupted;
         }
         if (!fits(marks, 2)) {
             marks = Marks(*this);
-            if (!marks.mark(roots, false, keep_going)) {
+            if (!marks.mark(roots, false, work)) {
                 return Room::interrupted;
             }
         }
-        keep_only(marks, roots, keep_going);
+        keep_only(marks, roots, work);
         if (!fits(marks, 1) || !grow()) {
             wanted_ = {};
             return Room::exhausted;
         }
     }
     wanted_ = {};
-    return finish_indexes(keep_going) ? Room::made : Room::interrupted;
+    return finish_indexes(work) ? Room::made : Room::interrupted;
 }
 
 bool SquareHeap::grow() {
@@ -310,12 +324,12 @@ void SquareHeap::grow_arena(std::size_t least_bytes) {
     leaves_ = store_->empty_leaf();
 }
 
-void SquareHeap::keep_only(const Marks& marks, const Roots& roots, const KeepGoing& keep_going) {
+void SquareHeap::keep_only(const Marks& marks, const Roots& roots, Work& work) {
     NodeStore& store = *store_;
     // Stopping halfway would lose the cells, but the asker may want to be asked.
     const auto next = [&](std::size_t& count) {
         if (++count % squares_per_question == 0) {
-            keep_going();
+            work.goes_on();
         }
     };
     store.node_count_ = 0;
@@ -335,12 +349,10 @@ void SquareHeap::keep_only(const Marks& marks, const Roots& roots, const KeepGoi
     }
     platform::release_pages(nodes_ + store.node_count_, leaves_ + 1 - store.leaf_count_);
     ++numbering_;
-    indexed_ = {1, 1};
-    store.node_index_ = SquareIndex(2);
-    store.leaf_index_ = SquareIndex(2);
+    drop_indexes();
 }
 
-bool SquareHeap::finish_indexes(const KeepGoing& keep_going) {
+bool SquareHeap::finish_indexes(Work& work) {
     const auto finish = [&](std::size_t& done, std::size_t count, auto enter) {
         while (done != 0) {
             const std::size_t hands = shared() ? team_->size() : 1;
@@ -356,7 +368,7 @@ bool SquareHeap::finish_indexes(const KeepGoing& keep_going) {
                 (*store_.*enter)(done, last, false);
             }
             done = last == count ? 0 : last;
-            if (done != 0 && !keep_going()) {
+            if (done != 0 && !work.goes_on()) {
                 return false;
             }
         }
@@ -367,15 +379,16 @@ bool SquareHeap::finish_indexes(const KeepGoing& keep_going) {
 }
 
 void SquareHeap::shrink(const Roots& roots) {
-    const KeepGoing always = [] { return true; };
+    Work work = Work::unstoppable();
     Marks marks(*this);
-    marks.mark(roots, false, always);
-    keep_only(marks, roots, always);
+    marks.mark(roots, false, work);
+    keep_only(marks, roots, work);
 }
 
 std::uint64_t SquareHeap::bytes_under(NodeId root) const {
     Marks marks(*this);
-    marks.mark({std::span(&root, 1)}, false, [] { return true; });
+    Work work = Work::unstoppable();
+    marks.mark({std::span(&root, 1)}, false, work);
     return (marks.sizes().nodes * sizeof(Node)) + (marks.sizes().leaves * sizeof(Leaf));
 }
 

@@ -7,13 +7,13 @@
 #pragma once
 
 #include <atomic>
-#include <functional>
 #include <memory>
 #include <mutex>
 #include <span>
 #include <vector>
 
 #include "core/system/team.hpp"
+#include "core/work.hpp"
 #include "pattern/tree/node_store.hpp"
 
 namespace vivace::detail {
@@ -51,14 +51,12 @@ constexpr std::size_t most_added_at_once = 2304;
 
 class SquareHeap {
 public:
-    /// Asked during long chores. After `false`, a chore ends as soon as the squares are whole.
-    using KeepGoing = std::function<bool()>;
     /// Ids to keep, with their results. A collection renumbers them in place.
     using Roots = std::vector<std::span<NodeId>>;
 
     enum class Room : std::uint8_t { made, interrupted, exhausted };
 
-    /// Nobody else may hold `store`.
+    /// Nobody else may hold `store` by the time that it is changed.
     SquareHeap(std::shared_ptr<NodeStore> store, std::uint64_t budget);
 
     /// For reading only, and only while no thread runs.
@@ -90,10 +88,14 @@ public:
     // The rest need all threads stopped, and every allowance given back.
 
     void give_back(Allowance& allowance);
-    /// Makes the last `reserve` that failed succeed.
-    Room make_room(const Roots& roots, const KeepGoing& keep_going);
+    /// Makes the last `reserve` that failed succeed. If `work` stops, it ends as soon as the
+    /// squares
+    /// are whole.
+    Room make_room(const Roots& roots, Work& work);
     /// Drops all that `roots` do not need, and returns the memory to the system.
     void shrink(const Roots& roots);
+    /// For a store that may have served another run, under another rule.
+    void forget_results();
     /// Lets go of the present store, untouched, for another.
     void adopt(std::shared_ptr<NodeStore> store);
     /// What `root` takes with its descendants.
@@ -110,10 +112,11 @@ private:
     /// Whether so many squares are within the budget, with indexes that hold them.
     bool affords(Sizes counts, Sizes slots) const;
     static Sizes slots_for(Sizes counts);
+    void drop_indexes();
     bool grow();
     void grow_arena(std::size_t least_bytes);
-    void keep_only(const Marks& marks, const Roots& roots, const KeepGoing& keep_going);
-    bool finish_indexes(const KeepGoing& keep_going);
+    void keep_only(const Marks& marks, const Roots& roots, Work& work);
+    bool finish_indexes(Work& work);
 
     std::shared_ptr<NodeStore> store_;
     Node* nodes_ = nullptr;

@@ -18,8 +18,7 @@ Leaf differing_cells(const Leaf& a, const Leaf& b) {
 
 } // namespace
 
-bool StreamWorker::advance(Layers& root, Level level, const std::function<bool()>& keep_going) {
-    keep_going_ = &keep_going;
+bool StreamWorker::advance(Layers& root, Level level) {
     plain().abandon();
     abandon();
     if (!reserve(1, 0)) {
@@ -90,9 +89,9 @@ bool StreamWorker::compute(Level level, Span span, std::size_t first) {
     constexpr std::uint64_t work_between_questions = 256;
     // Asking how smaller squares move costs more than it saves.
     constexpr Level lowest_level_apart = 8;
-    if (work_ >= next_question_) {
-        next_question_ = work_ + work_between_questions;
-        if (!(*keep_going_)()) {
+    if (shared_.pair_results >= next_question_) {
+        next_question_ = shared_.pair_results + work_between_questions;
+        if (!shared_.goes_on()) {
             return false;
         }
     }
@@ -139,7 +138,7 @@ bool StreamWorker::run_layers(Level level, Span span, std::size_t first) {
         }
         plain().begin(squares, level, span);
         shared_.stop = false;
-        plain().lead(*keep_going_);
+        plain().lead();
         if (!plain().finished()) {
             return false;
         }
@@ -273,7 +272,7 @@ void StreamWorker::publish(std::size_t count) {
         heap_.result(stack_[i]).store(stack_[i + count], std::memory_order_relaxed);
     }
     stack_.resize(batch);
-    work_ += count;
+    shared_.pair_results += count;
 }
 
 } // namespace vivace::detail

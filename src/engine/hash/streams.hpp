@@ -12,12 +12,10 @@
 #pragma once
 
 #include "engine/hash/motion.hpp"
+#include "engine/hash/root.hpp"
 #include "engine/hash/worker.hpp"
 
 namespace vivace::detail {
-
-/// The other cells, and then those that rise.
-using Layers = std::array<NodeId, 2>;
 
 class StreamWorker {
 public:
@@ -27,15 +25,14 @@ public:
     explicit StreamWorker(SharedWork& shared)
         : shared_(shared), heap_(shared.heap), motion_(shared) {}
 
-    /// Replaces `root` by its result for the shared step. False if it was stopped first, by
-    /// `keep_going` or by `out_of_room`.
-    bool advance(Layers& root, Level level, const std::function<bool()>& keep_going);
+    /// Replaces `root`, whose second layer rises, by its result for the shared step. False if it
+    /// was stopped first, by the lookout or by `out_of_room`.
+    bool advance(Layers& root, Level level);
 
     /// Drops what is unfinished. The results so far stay in the heap.
     void abandon();
     /// What was in hand when it stopped, and is worth keeping.
     std::span<NodeId> ids() { return stack_; }
-    std::uint64_t work() const { return work_; }
 
 private:
     using Span = Worker::Span;
@@ -61,11 +58,9 @@ private:
     SharedWork& shared_;
     SquareHeap& heap_;
     MotionTable motion_;
-    const std::function<bool()>* keep_going_ = nullptr;
     std::vector<NodeId> stack_;
     /// The squares that are being computed, and some that are done.
     std::vector<NodeId> claimed_;
-    std::uint64_t work_ = 0;
     std::uint64_t next_question_ = 0;
 
     std::array<std::array<NodeId, most_added_at_once>, 2> layers_{};

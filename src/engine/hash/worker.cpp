@@ -4,6 +4,21 @@
 
 namespace vivace::detail {
 
+std::uint64_t SharedWork::results() const {
+    std::uint64_t total = pair_results;
+    for (const auto& worker : workers) {
+        total += worker->work();
+    }
+    return total;
+}
+
+bool SharedWork::goes_on() {
+    if (lookout.is_due()) {
+        lookout.look(results());
+    }
+    return !lookout.has_said_stop();
+}
+
 void Worker::begin(std::span<const NodeId> squares, Level level, Span span) {
     call(level, span, 0, squares.size());
     std::ranges::copy(squares, stack_.begin());
@@ -21,13 +36,13 @@ void Worker::abandon() {
     top_ = 0;
 }
 
-void Worker::lead(const std::function<bool()>& keep_going) {
+void Worker::lead(std::uint64_t most_work) {
     constexpr std::size_t effort_between_questions = 512;
     while (!frames_.empty() && !shared_.stop.load(std::memory_order_relaxed)) {
         move();
         if (++effort_ >= effort_between_questions) {
             effort_ = 0;
-            if (!keep_going()) {
+            if (!shared_.goes_on() || work() >= most_work) {
                 break;
             }
         }

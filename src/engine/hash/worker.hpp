@@ -26,6 +26,7 @@
 #include <vivace/integer.hpp>
 
 #include "engine/hash/heap.hpp"
+#include "engine/hash/lookout.hpp"
 #include "engine/hash/tiles.hpp"
 #include "pattern/tree/tree.hpp"
 
@@ -80,13 +81,23 @@ inline void list_nine(const Quad& quarters, const NodeId* five, NodeId* nine) {
 /// The most squares that a worker computes together.
 constexpr std::size_t largest_batch = most_added_at_once / 9;
 
-/// What the workers share. It changes only while they are stopped, but for the atomics.
+/// What the workers share. It changes only while they are stopped, but for the atomics and
+/// what only the leader uses.
 struct SharedWork {
+    /// How many have been computed, ever.
+    std::uint64_t results() const;
+    /// For the leader to ask, every few microseconds.
+    bool goes_on();
+
     SquareHeap& heap;
     TileAdvancer advance_tiles;
     HashStep step{};
     std::size_t batch_size = largest_batch;
     std::vector<std::unique_ptr<Worker>> workers{};
+
+    alignas(Pages::alignment) Lookout lookout{};
+    /// The results that a `StreamWorker` has computed.
+    std::uint64_t pair_results = 0;
 
     alignas(Pages::alignment) std::atomic<bool> stop = false;
     std::atomic<bool> out_of_room = false;
@@ -115,9 +126,10 @@ public:
         return span == Span::full || shared_.step.lowest_bit < level - 3 ? span : Span::none;
     }
 
-    /// Works until all are told to stop. It tells them so when it has finished, or when
-    /// `keep_going`, which it asks every few microseconds, says so.
-    void lead(const std::function<bool()>& keep_going);
+    static constexpr std::uint64_t to_the_end = std::numeric_limits<std::uint64_t>::max();
+    /// Works until all are told to stop. It tells them so when it has finished, when the lookout
+    /// says so, or once its own `work` has reached `most_work`.
+    void lead(std::uint64_t most_work = to_the_end);
     /// Does what is offered until all are told to stop.
     void help();
 

@@ -6,8 +6,8 @@
 
 #include "core/rule/two_state.hpp"
 #include "core/system/machine.hpp"
-#include "engine/matrix/stack.hpp"
-#include "engine/reporter.hpp"
+#include "core/work.hpp"
+#include "engine/matrix/step.hpp"
 
 namespace vivace {
 namespace detail {
@@ -55,14 +55,6 @@ void RowStepper::add_row(const Matrix& row) {
     row.pack(0, window_->add_row().data());
 }
 
-void RowStepper::advance(const WriteRow& write, const ProgressCallback& progress) {
-    if (!window_->advance(write, [&](std::int64_t rows) {
-            return !progress || progress({rows, height_.value_or(0)});
-        })) {
-        throw Cancelled("the step was cancelled before all the rows were written");
-    }
-}
-
 namespace {
 
 /// `read` returns false if there is no such row.
@@ -73,7 +65,7 @@ void run_rows(const std::function<bool(std::int64_t y, std::vector<int>& row)>& 
         return Matrix(erase_type(MatrixView<int>{row.data(), 1, row.size()}).first);
     };
     RowStepper stepper(options, height);
-    Reporter reporter(options.progress, height.value_or(0));
+    Work work(options.progress, {.total = height.value_or(0)});
     std::vector<int> old_row;
     std::vector<int> new_row;
     const WriteRow write_cells = [&](std::span<const Word> cells) {
@@ -83,8 +75,7 @@ void run_rows(const std::function<bool(std::int64_t y, std::vector<int>& row)>& 
     };
     while (!stepper.is_done()) {
         if (const std::optional<std::int64_t> y = stepper.wanted_row(); !y) {
-            stepper.advance(write_cells,
-                            [&](const Progress& rows) { return reporter.report(rows.done); });
+            stepper.advance(write_cells, work);
         } else if (old_row.clear(); read(*y, old_row)) {
             stepper.add_row(matrix_of(old_row));
         } else {

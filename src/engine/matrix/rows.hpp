@@ -22,9 +22,7 @@ public:
     /// `row` has one row. Throws `Error` if that has a bad cell, or another width than the first.
     void add_row(const Matrix& row);
     void end_board() { window_->end_board(); }
-    /// Throws `Cancelled` if `progress` says so, which is told of rows, out of 0 if that is
-    /// unknown.
-    void advance(const WriteRow& write, const ProgressCallback& progress);
+    void advance(const WriteRow& write, Work& work) { window_->advance(write, work); }
     bool is_done() const { return window_->is_done(); }
 
     std::int64_t width() const { return width_; }

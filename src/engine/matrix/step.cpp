@@ -1,10 +1,9 @@
-// One generation of one board, in place, streams through it a few rows at a time, after a pass that
-// only checks the cells, so that an error changes nothing. Everything else is a stack (stack.hpp),
-// and so is a tall array of short rows.
-#include <vivace/step.hpp>
+// The core job, from the top: check the options, check the cells, and stream the rows through the
+// kernel, a few at a time and in place. An error therefore changes nothing. Whatever is more than
+// one generation of one board goes to stack.hpp, and does not come back.
+#include "engine/matrix/step.hpp"
 
 #include <algorithm>
-#include <atomic>
 #include <deque>
 
 #include <fmt/core.h>
@@ -14,14 +13,21 @@
 #include "core/system/machine.hpp"
 #include "core/system/team.hpp"
 #include "engine/dense/row_stream.hpp"
-#include "engine/dense/sliced/line_layout.hpp"
 #include "engine/matrix/flat_board.hpp"
-#include "engine/matrix/matrix.hpp"
 #include "engine/matrix/stack.hpp"
+#include "engine/stepper.hpp"
 
 namespace vivace {
 namespace detail {
 namespace {
+
+void check_rule(const Rule& rule) {
+    if (rule.has_b0()) {
+        throw Error(
+            "the rule " + rule.to_string() +
+            " has B0, which a bare matrix cannot follow; run it as a Pattern in a Universe");
+    }
+}
 
 /// From the last row up, so that the first rows are still in the cache when stepping starts.
 bool rows_are_binary(const Matrix& matrix, std::int64_t first, std::int64_t end) {
@@ -33,50 +39,22 @@ bool rows_are_binary(const Matrix& matrix, std::int64_t first, std::int64_t end)
     return true;
 }
 
-/// A run of rows, with copies of the rows just outside it, which may change before it needs them.
-class MatrixBand {
-public:
-    MatrixBand(const Matrix& matrix, std::int64_t first, std::int64_t end, bool wraps)
-        : matrix_(&matrix), first_(first), end_(end), wraps_(wraps), stream_(matrix.width()),
-          above_(copy_of_row(first - 1)), below_(copy_of_row(end)) {}
-
-    void step(const Circuit& circuit) {
-        const std::int64_t width = matrix_->width();
-        stream_.run(
-            circuit, first_, end_,
-            [&](std::int64_t y, Word* row) {
-                if (y >= first_ && y < end_) {
-                    matrix_->pack(y, row);
-                } else if (const auto& outside = y < first_ ? above_ : below_; outside.empty()) {
-                    std::fill_n(row, words_for(width), 0);
-                } else {
-                    std::ranges::copy(outside, row);
-                }
-                return ends_of(row, width, wraps_);
-            },
-            [&](std::int64_t y, const Word* row) { matrix_->unpack(y, row); });
-    }
-
-private:
-    /// Empty beyond a dead edge.
-    std::vector<Word> copy_of_row(std::int64_t y) const {
-        const std::int64_t height = matrix_->height();
-        if (!wraps_ && (y < 0 || y == height)) {
-            return {};
+void copy_surroundings(RowBand& band, const Matrix& matrix, bool wraps) {
+    const std::int64_t height = matrix.height();
+    band.copy_surroundings([&](std::int64_t y, std::vector<Word>& copy) {
+        if (wraps || (y >= 0 && y < height)) {
+            copy.resize(words_for(matrix.width()));
+            matrix.pack((y + height) % height, copy.data());
         }
-        std::vector<Word> row(words_for(matrix_->width()));
-        matrix_->pack((y + height) % height, row.data());
-        return row;
-    }
+    });
+}
 
-    const Matrix* matrix_;
-    std::int64_t first_;
-    std::int64_t end_;
-    bool wraps_;
-    RowStream stream_;
-    std::vector<Word> above_;
-    std::vector<Word> below_;
-};
+void step_band(RowBand& band, const Matrix& matrix, const Circuit& circuit, bool wraps) {
+    band.step(
+        circuit, [&](std::int64_t y, Word* row) { matrix.pack(y, row); },
+        [&](std::int64_t /*y*/, const Word* row) { return ends_of(row, matrix.width(), wraps); },
+        [&](std::int64_t y, const Word* row) { matrix.unpack(y, row); });
+}
 
 int threads_for_one_generation(const Matrix& matrix, int requested) {
     constexpr std::int64_t cells_per_thread = 1 << 21; // Far more work than starting a thread.
@@ -88,8 +66,7 @@ int threads_for_one_generation(const Matrix& matrix, int requested) {
                : static_cast<int>(std::min<std::int64_t>(useful, resolve_threads(requested)));
 }
 
-/// Returns false, having changed nothing, if a cell is neither 0 nor 1.
-bool step_once(const Matrix& given, const Circuit& circuit, const StepOptions& options) {
+void step_once(const Matrix& given, const Circuit& circuit, const StepOptions& options) {
     const Matrix matrix =
         circuit.kind == Circuit::Kind::table ? given : given.in_memory_order(given);
     const bool wraps = options.edges == Edges::wrap;
@@ -99,28 +76,25 @@ bool step_once(const Matrix& given, const Circuit& circuit, const StepOptions& o
         const bool is_one_row = given.width() <= word_bits && given.contiguous_bytes();
         if (!(is_one_row ? given.as_one_row(1).is_binary(0)
                          : rows_are_binary(matrix, 0, matrix.height()))) {
-            return false;
+            given.check_cells(2);
         }
-        MatrixBand(matrix, 0, matrix.height(), wraps).step(circuit);
-        return true;
+        RowBand band(matrix.width(), matrix.height(), 0, 1);
+        copy_surroundings(band, matrix, wraps);
+        step_band(band, matrix, circuit, wraps);
+        return;
     }
     Team team(threads);
-    const Split rows(matrix.height(), team.size());
-    std::atomic<bool> all_binary = true;
-    team.run([&](int member) {
-        if (!rows_are_binary(matrix, rows.start(member), rows.start(member + 1))) {
-            all_binary = false;
-        }
-    });
-    if (!all_binary) {
-        return false;
-    }
-    std::deque<MatrixBand> bands;
+    std::deque<RowBand> bands;
     for (int member = 0; member < team.size(); ++member) {
-        bands.emplace_back(matrix, rows.start(member), rows.start(member + 1), wraps);
+        bands.emplace_back(matrix.width(), matrix.height(), member, team.size());
     }
-    team.run([&](int member) { bands[member].step(circuit); });
-    return true;
+    team.run([&](int member) {
+        if (!rows_are_binary(matrix, bands[member].first(), bands[member].end())) {
+            given.check_cells(2);
+        }
+        copy_surroundings(bands[member], matrix, wraps);
+    });
+    team.run([&](int member) { step_band(bands[member], matrix, circuit, wraps); });
 }
 
 void step_in_place(const Stack& boards, const StepOptions& options) {
@@ -133,26 +107,10 @@ void step_in_place(const Stack& boards, const StepOptions& options) {
     if (boards.count != 1 || breadth == 0 || is_a_few_lines || is_narrow ||
         options.generations != 1 || !options.rule.is_life_like() || !options.rules.empty() ||
         !options.populations.empty()) {
-        step_stack(boards, boards, options);
+        step_stack(boards, boards, options, {options.generations});
         return;
     }
-    if (!step_once(boards.first, CompiledRule(TwoStateRule(options.rule)).from(false), options)) {
-        boards.first.check_cells(2);
-    }
-}
-
-std::vector<std::uint8_t> frames_of(const Stack& boards, const StepOptions& options,
-                                    std::int64_t every) {
-    const auto rows = static_cast<std::size_t>(boards.first.height());
-    const auto columns = static_cast<std::size_t>(boards.first.width());
-    const Integer each = count_frames(options, every) * rows * columns;
-    check_trajectory_fits(each * boards.count);
-    std::vector<std::uint8_t> frames((each * boards.count).to_int64());
-    const StackView<std::uint8_t> first_frames{
-        {frames.data(), rows, columns}, boards.count, static_cast<std::ptrdiff_t>(each.to_int64())};
-    record_trajectory(boards, Stack::of(erase_type(first_frames)),
-                      static_cast<std::ptrdiff_t>(rows * columns), options, every);
-    return frames;
+    step_once(boards.first, CompiledRule(TwoStateRule(options.rule)).from(false), options);
 }
 
 std::string shape_text(const RawStack& stack) {
@@ -160,6 +118,25 @@ std::string shape_text(const RawStack& stack) {
 }
 
 } // namespace
+
+void check_options(const StepOptions& options, std::size_t boards) {
+    check_generations(options.generations);
+    check_threads(options.threads);
+    if (options.rules.empty()) {
+        check_rule(options.rule);
+    } else if (options.rules.size() != boards) {
+        throw Error(fmt::format("there are {} rules for {} boards; give one rule, or one for each",
+                                options.rules.size(), boards));
+    }
+    std::ranges::for_each(options.rules, check_rule);
+    if (!options.populations.empty() &&
+        options.populations.size() != (options.generations + 1) * boards) {
+        throw Error(fmt::format("the populations have {} places, but need {}: one more than the "
+                                "generations, for each board",
+                                options.populations.size(),
+                                ((options.generations + 1) * boards).to_string()));
+    }
+}
 
 void step(const RawStack& boards, const RawStack& out, const StepOptions& options) {
     check_options(options, boards.count);
@@ -175,13 +152,8 @@ void step(const RawStack& boards, const RawStack& out, const StepOptions& option
         out.board_stride == boards.board_stride) {
         step_in_place(Stack::of(boards), options);
     } else {
-        step_stack(Stack::of(boards), Stack::of(out), options);
+        step_stack(Stack::of(boards), Stack::of(out), options, {options.generations});
     }
-}
-
-std::vector<std::uint8_t> trajectory(const RawStack& boards, const StepOptions& options,
-                                     std::int64_t every) {
-    return frames_of(Stack::of(boards), options, every);
 }
 
 } // namespace detail
@@ -197,27 +169,6 @@ void step(const std::vector<std::vector<int>>& board, std::vector<std::vector<in
     std::vector<std::vector<int>> later = board;
     step(later, options);
     out = std::move(later);
-}
-
-std::vector<std::vector<std::vector<int>>> trajectory(const std::vector<std::vector<int>>& board,
-                                                      const StepOptions& options,
-                                                      std::int64_t every) {
-    std::vector<std::vector<int>> start = board;
-    const detail::Matrix matrix(start);
-    const Integer count = detail::count_frames(options, every);
-    constexpr int vector_bytes = sizeof(std::vector<int>);
-    const Integer row_bytes = vector_bytes + (matrix.width() * (sizeof(int) + 1));
-    detail::check_trajectory_fits(count * (vector_bytes + (row_bytes * matrix.height())));
-    const std::vector<std::uint8_t> cells = detail::frames_of({matrix}, options, every);
-    std::vector frames(count.to_int64(), board);
-    const std::uint8_t* next = cells.data();
-    for (auto& frame : frames) {
-        for (std::vector<int>& row : frame) {
-            std::copy_n(next, row.size(), row.begin());
-            next += row.size();
-        }
-    }
-    return frames;
 }
 
 } // namespace vivace

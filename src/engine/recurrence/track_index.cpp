@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "core/system/limits.hpp"
+#include "core/work.hpp"
 
 namespace vivace::detail {
 

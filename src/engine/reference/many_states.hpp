@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "core/rule/forms.hpp"
-#include "core/system/limits.hpp"
+#include "core/work.hpp"
 #include "engine/reference/two_bit.hpp"
 
 namespace vivace::detail {

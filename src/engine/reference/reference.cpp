@@ -17,7 +17,7 @@ public:
     Integer generation() const override { return generation_; }
     Cells cells() override { return cells_; }
 
-    void advance_to(const Integer& target, const Poll& poll) override {
+    void advance_to(const Integer& target, Work& work) override {
         while (generation_ < target) {
             const std::optional<Rect> live = cells_.bounds();
             if (!live && !fills_empty_space(setup_.rule)) {
@@ -26,9 +26,7 @@ public:
             }
             step(area_around(live.value_or(Rect{})));
             generation_ += 1;
-            if (!poll(generation_)) {
-                return;
-            }
+            work.report(generation_);
         }
     }
 

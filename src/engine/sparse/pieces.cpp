@@ -51,7 +51,7 @@ Cells gather_tree(const Pieces& pieces, const Box& bounds) {
     std::ranges::sort(squares, {}, place);
 
     // The tiles' own limit bounds this copy, and an engine that is full must still give it.
-    const auto store = std::make_shared<NodeStore>(std::numeric_limits<std::uint64_t>::max());
+    const auto store = std::make_shared<NodeStore>();
     std::size_t made = 0;
     Piece piece{};
     for (std::size_t next = 0; next < squares.size();) {

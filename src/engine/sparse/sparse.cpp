@@ -33,7 +33,7 @@ public:
     Engine engine() const override { return Engine::sparse; }
     Integer generation() const override { return generation_; }
 
-    void advance_to(const Integer& target, const Poll& poll) override {
+    void advance_to(const Integer& target, Work& work) override {
         Integer left = target - generation_;
         if (left <= 0) {
             return;
@@ -42,7 +42,7 @@ public:
             keeps_trail_ ? 1
                          : strides_.pick(left, field_.usually_awake() + tiles_per_pass_overhead,
                                          field_.tiles() + tiles_per_pass_overhead);
-        for (std::size_t work = 0; left > 0; left = target - generation_) {
+        for (std::size_t effort = 0; left > 0; left = target - generation_) {
             const int stride =
                 left < usual_stride ? static_cast<int>(left.to_int64()) : usual_stride;
             const Field::Pass pass = field_.advance(stride, generation_.bit(0));
@@ -52,12 +52,10 @@ public:
                 field_.skip(passes);
                 generation_ += passes * pass.generations;
             }
-            work += pass.tiles_computed + tiles_per_pass_overhead;
-            if (work >= tiles_between_polls) {
-                work = 0;
-                if (!poll(generation_)) {
-                    return;
-                }
+            effort += pass.tiles_computed + tiles_per_pass_overhead;
+            if (effort >= tiles_between_polls) {
+                effort = 0;
+                work.report(generation_);
             }
         }
     }

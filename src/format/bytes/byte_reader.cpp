@@ -8,9 +8,9 @@
 
 #include <vivace/error.hpp>
 
-#include "core/system/limits.hpp"
 #include "core/text/printable.hpp"
 #include "core/text/scan.hpp"
+#include "core/work.hpp"
 
 namespace vivace::detail {
 namespace {

@@ -7,11 +7,11 @@
 
 #include <vivace/error.hpp>
 
-#include "core/system/limits.hpp"
 #include "core/system/memory.hpp"
 #include "core/text/digits.hpp"
 #include "core/text/printable.hpp"
 #include "core/text/scan.hpp"
+#include "core/work.hpp"
 #include "format/macrocell/macrocell.hpp"
 #include "format/text/golly.hpp"
 #include "pattern/states.hpp"
@@ -96,7 +96,7 @@ private:
 
     void read_square(std::string_view line) {
         while (std::ssize(planes_) < (stated_.states > 2 ? planes_for(stated_.states) + 1 : 1)) {
-            planes_.push_back({std::make_shared<NodeStore>(memory_)});
+            planes_.push_back({std::make_shared<NodeStore>()});
         }
         if (scan::one_of(line[0], ".*$")) {
             const Word cells = read_picture(line);

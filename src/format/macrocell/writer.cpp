@@ -5,9 +5,9 @@
 
 #include <vivace/error.hpp>
 
-#include "core/system/limits.hpp"
 #include "core/text/scan.hpp"
 #include "core/topology.hpp"
+#include "core/work.hpp"
 #include "format/macrocell/macrocell.hpp"
 #include "format/text/writing.hpp"
 #include "pattern/cells.hpp"

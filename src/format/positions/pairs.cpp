@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "core/system/limits.hpp"
 #include "core/text/scan.hpp"
+#include "core/work.hpp"
 #include "format/matrix/matrix.hpp"
 
 namespace vivace::detail {

@@ -6,10 +6,10 @@
 
 #include <fmt/core.h>
 
-#include "core/system/limits.hpp"
 #include "core/text/digits.hpp"
 #include "core/text/printable.hpp"
 #include "core/text/scan.hpp"
+#include "core/work.hpp"
 #include "format/formats.hpp"
 #include "format/matrix/fields.hpp"
 #include "format/positions/pairs.hpp"

@@ -4,9 +4,9 @@
 
 #include <fmt/core.h>
 
-#include "core/system/limits.hpp"
 #include "core/text/printable.hpp"
 #include "core/text/scan.hpp"
+#include "core/work.hpp"
 
 namespace vivace::detail {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "core/system/limits.hpp"
+#include "core/system/memory.hpp"
 #include "core/text/printable.hpp"
 #include "core/text/scan.hpp"
 #include "core/topology.hpp"

@@ -9,7 +9,7 @@
 
 #include <vivace/pattern.hpp>
 
-#include "core/system/limits.hpp"
+#include "core/work.hpp"
 #include "format/bytes/sink.hpp"
 #include "pattern/packed/bitmap.hpp"
 

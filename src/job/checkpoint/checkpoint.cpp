@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "core/system/limits.hpp"
+#include "core/work.hpp"
 #include "job/output.hpp"
 #include "platform/file.hpp"
 
@@ -128,7 +128,7 @@ void Checkpoint::advance_to(Run& run, const Integer& target, const ProgressCallb
 
 void Checkpoint::save(Run& run) {
     if (saved_generation_ != run.generation()) {
-        const StopHook shield; // A signal asks for this very save.
+        const Work saving = Work::unstoppable(); // A signal asks for this very save.
         run.save(file_, origin_);
         saved_generation_ = run.generation();
     }

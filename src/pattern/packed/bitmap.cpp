@@ -5,7 +5,6 @@
 
 #include <fmt/core.h>
 
-#include "core/system/limits.hpp"
 #include "core/system/memory.hpp"
 
 namespace vivace::detail {

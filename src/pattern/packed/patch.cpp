@@ -4,7 +4,7 @@
 #include <bit>
 #include <vector>
 
-#include "core/system/limits.hpp"
+#include "core/work.hpp"
 #include "pattern/packed/pixels.hpp"
 
 namespace vivace::detail {

@@ -15,7 +15,7 @@
 #include <utility>
 #include <vector>
 
-#include "core/system/limits.hpp"
+#include "core/work.hpp"
 #include "pattern/tree/node_store.hpp"
 
 namespace vivace::detail {

@@ -5,9 +5,8 @@
 
 #include <vivace/error.hpp>
 
-#include "core/system/limits.hpp"
-#include "core/system/machine.hpp"
 #include "core/system/memory.hpp"
+#include "platform/pages.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -49,11 +48,21 @@ void fill_index(SquareIndex& index, std::size_t first, std::size_t last, bool sh
     }
 }
 
+/// Gives the old pages back as it goes, so that the squares are never held twice.
+template <class Square>
+void move_squares(Square* from, std::size_t count, Square* to) {
+    constexpr std::size_t at_once = (std::size_t{4} << 20U) / sizeof(Square);
+    for (; count > at_once; count -= at_once, from += at_once) {
+        to = std::copy_n(from, at_once, to);
+        platform::release_pages(from, from + at_once);
+    }
+    std::copy_n(from, count, to);
+}
+
 } // namespace
 
-NodeStore::NodeStore(std::uint64_t memory)
-    : memory_(memory), arena_(first_arena_bytes), node_index_(first_slot_count),
-      leaf_index_(first_slot_count) {}
+NodeStore::NodeStore()
+    : arena_(first_arena_bytes), node_index_(first_slot_count), leaf_index_(first_slot_count) {}
 
 NodeId NodeStore::add(const Leaf& leaf) {
     if (leaf == Leaf{}) {
@@ -94,20 +103,9 @@ void NodeStore::make_room() {
     const bool arena_full = arena_used() + sizeof(Leaf) > arena_.size();
     const bool nodes_full = node_count_ >= node_index_.capacity();
     const bool leaves_full = leaf_count_ >= leaf_index_.capacity();
-    if (!arena_full && !nodes_full && !leaves_full) {
-        return;
-    }
-    // Asking the system for its limit is slow beside the making of a small tree.
-    constexpr std::uint64_t always_allowed = std::uint64_t{16} << 20U;
-    const std::uint64_t needed = 2 * bytes();
-    if (memory_ != 0 || needed > always_allowed) {
-        check_memory("the pattern's quadtree", static_cast<double>(needed),
-                     resolve_memory(memory_));
-    }
-    if (constexpr std::uint64_t worth_asking = 1 << 21; bytes() > worth_asking) {
-        check_process_memory("this job, with the pattern's quadtree,",
-                             static_cast<double>(bytes()));
-    }
+    const std::size_t more_slots =
+        (nodes_full ? node_index_.slots.size() : 0) + (leaves_full ? leaf_index_.slots.size() : 0);
+    charge_.cover(bytes() + more_slots, "the pattern's quadtree");
     if (std::max(node_count_, leaf_count_) >= most_squares) {
         throw MemoryError("the pattern's quadtree needs more than 2^30 different squares");
     }
@@ -115,20 +113,20 @@ void NodeStore::make_room() {
         resize_arena(2 * arena_.size());
     }
     if (nodes_full) {
-        node_index_ = SquareIndex(4 * node_index_.capacity());
+        node_index_ = SquareIndex(std::bit_ceil(2 * (node_count_ + 1)));
         index_nodes(1, node_count_, false);
     }
     if (leaves_full) {
-        leaf_index_ = SquareIndex(4 * leaf_index_.capacity());
+        leaf_index_ = SquareIndex(std::bit_ceil(2 * (leaf_count_ + 1)));
         index_leaves(1, leaf_count_, false);
     }
 }
 
 void NodeStore::resize_arena(std::size_t bytes) {
     Pages arena(bytes / sizeof(Leaf) * sizeof(Leaf));
-    std::copy_n(nodes(), node_count_, arena.as<Node>());
-    std::copy_n(empty_leaf() + 1 - leaf_count_, leaf_count_,
-                arena.as<Leaf>() + (bytes / sizeof(Leaf)) - leaf_count_);
+    move_squares(nodes(), node_count_, arena.as<Node>());
+    move_squares(empty_leaf() + 1 - leaf_count_, leaf_count_,
+                 arena.as<Leaf>() + (bytes / sizeof(Leaf)) - leaf_count_);
     arena_ = std::move(arena);
 }
 

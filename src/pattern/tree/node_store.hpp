@@ -16,6 +16,7 @@
 #include <cstring>
 #include <limits>
 
+#include "core/system/memory.hpp"
 #include "core/system/pages.hpp"
 
 namespace vivace::detail {
@@ -118,10 +119,10 @@ struct SquareIndex {
 
 class NodeStore {
 public:
-    /// Growing past `memory` bytes throws `MemoryError`; 0 means what the process may use.
-    explicit NodeStore(std::uint64_t memory = 0);
+    NodeStore();
 
     /// These find or make a square. They may move the others, though ids stay.
+    /// Growth is charged to the current `Work`.
     NodeId add(const Leaf& leaf);
     NodeId add(Quad quarters);
 
@@ -148,7 +149,7 @@ private:
     void index_nodes(std::size_t first, std::size_t last, bool shared);
     void index_leaves(std::size_t first, std::size_t last, bool shared);
 
-    std::uint64_t memory_;
+    Charge charge_;
     Pages arena_;
     std::size_t node_count_ = 1;
     std::size_t leaf_count_ = 1;

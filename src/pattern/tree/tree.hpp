@@ -53,7 +53,7 @@ struct Tree {
                        const std::function<NodeId(const Leaf&)>& name_leaf,
                        const std::function<NodeId(const Quad&, Level)>& name_node) const;
     /// The same tree in a store that holds nothing else.
-    Tree compacted(std::uint64_t memory = 0) const;
+    Tree compacted() const;
 
     Tree transposed() const;
     Tree flipped_x() const;

@@ -1,6 +1,7 @@
 // The operations that make trees.
 #include <algorithm>
 
+#include "core/work.hpp"
 #include "pattern/tree/fold.hpp"
 #include "pattern/tree/tree.hpp"
 
@@ -48,10 +49,9 @@ NodeId square_at(const Tree& tree, const Integer& column, const Integer& row, Le
 
 /// Rebuilds a tree in a new store, with every leaf changed and every node's quarters reordered.
 template <class ChangeLeaf>
-Tree rearranged(const Tree& tree, std::array<int, 4> order, const ChangeLeaf& change,
-                std::uint64_t memory = 0) {
+Tree rearranged(const Tree& tree, std::array<int, 4> order, const ChangeLeaf& change) {
     Tree result = tree;
-    result.store = std::make_shared<NodeStore>(memory);
+    result.store = std::make_shared<NodeStore>();
     result.root = fold(
         tree.root, tree.level,
         [&](NodeId id, Level) {
@@ -161,8 +161,8 @@ NodeId Tree::name_window(const Integer& left, const Integer& top, Level window_l
                 });
 }
 
-Tree Tree::compacted(std::uint64_t memory) const {
-    return rearranged(*this, {0, 1, 2, 3}, [](Leaf&) {}, memory);
+Tree Tree::compacted() const {
+    return rearranged(*this, {0, 1, 2, 3}, [](Leaf&) {});
 }
 
 Tree Tree::transposed() const {

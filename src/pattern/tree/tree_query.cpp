@@ -2,7 +2,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "core/system/limits.hpp"
+#include "core/system/memory.hpp"
+#include "core/work.hpp"
 #include "pattern/packed/pixels.hpp"
 #include "pattern/tree/fold.hpp"
 #include "pattern/tree/tree.hpp"
@@ -69,7 +70,7 @@ Integer extreme_of(const Tree& tree, LeafReader read, bool vertical, bool highes
 }
 
 /// The squares of one row that have live cells, from the left.
-using Band = std::vector<PlacedSquare>;
+using Band = ChargedVector<PlacedSquare>;
 
 /// Splits the root into squares of level `bottom`, and visits in order the bands of those in the
 /// first `columns` and `rows`. The tree is at most 63 levels above `bottom`.
@@ -97,7 +98,7 @@ private:
                     const std::int64_t column = (2 * square.column) + east;
                     const NodeId id = store_.quarters(square.id)[(2 * south) + east];
                     if (id != 0 && column << (depth - 1) < columns_ && row << (depth - 1) < rows_) {
-                        check_room_in(half, "a row of this pattern");
+                        check_limits_at(half.size() + 1);
                         half.push_back({column, row, id});
                     }
                 }

@@ -2,14 +2,15 @@
 
 #include <algorithm>
 
+#include "core/work.hpp"
+
 namespace vivace::detail::object_search {
 
 using sat::Literal;
 
 Formula::Formula(SymmetricBox box, const Wanted& wanted, const sat::StepClauses& clauses,
-                 Share share, const sat::ShouldStop& should_stop, std::uint64_t memory)
-    : box_(std::move(box)), wanted_(wanted), clauses_(clauses), should_stop_(should_stop),
-      solver_(should_stop, memory) {
+                 Share share, std::uint64_t memory)
+    : box_(std::move(box)), wanted_(wanted), clauses_(clauses), solver_(memory) {
     for (std::int64_t i = 0; i < box_.width * box_.height; ++i) {
         cells_.push_back({i % box_.width, i / box_.width});
     }
@@ -137,9 +138,7 @@ void Formula::restrict_to(Share share) {
 sat::Answer Formula::solve(std::int64_t conflicts) {
     const std::int64_t rows = box_.height + 2;
     for (; rows_written_ < wanted_.period * rows; ++rows_written_) {
-        if (should_stop_()) {
-            return sat::Answer::undecided;
-        }
+        check_limits();
         require_rule(rows_written_ / rows, (rows_written_ % rows) - 1);
     }
     return solver_.solve(conflicts);

@@ -32,7 +32,7 @@ struct Share {
 class Formula {
 public:
     Formula(SymmetricBox box, const Wanted& wanted, const sat::StepClauses& clauses, Share share,
-            const sat::ShouldStop& should_stop, std::uint64_t memory);
+            std::uint64_t memory);
 
     const SymmetricBox& box() const { return box_; }
     sat::Answer solve(std::int64_t conflicts);
@@ -51,7 +51,6 @@ private:
     SymmetricBox box_;
     Wanted wanted_;
     const sat::StepClauses& clauses_;
-    sat::ShouldStop should_stop_;
     sat::Solver solver_;
     std::vector<Point> cells_;
     std::vector<sat::Literal> literals_;

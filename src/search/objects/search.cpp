@@ -89,17 +89,17 @@ struct Search::State {
             for (unsigned number = 0; number < 1U << bits; ++number) {
                 tasks.push_back({std::make_unique<detail::object_search::Formula>(
                     box, wanted, clauses, detail::object_search::Share{bits, number},
-                    [this] { return watch->should_stop(); }, memory_each)});
+                    memory_each)});
             }
         }
     }
 
     /// Until a formula has a solution or is exhausted, or the watch says stop.
-    void take_turns() {
+    void take_turns(detail::sat::Watch& watch) {
         const int members = std::min(threads, static_cast<int>(tasks.size()));
         std::vector<detail::sat::Answer> answers(tasks.size(), detail::sat::Answer::undecided);
-        watch->race(members, [&](int member, int count) {
-            while (!watch->should_stop()) {
+        watch.race(members, [&](int member, int count) {
+            while (true) {
                 for (std::size_t i = member; i < tasks.size(); i += count) {
                     Task& task = tasks[i];
                     const bool has_own_thread = std::ssize(tasks) <= count;
@@ -112,6 +112,7 @@ struct Search::State {
                 }
             }
         });
+        const auto sorting = detail::Work::unstoppable(); // A solution comes only once.
         for (std::size_t i = tasks.size(); i-- > 0;) {
             if (answers[i] == detail::sat::Answer::yes) {
                 sort_out(tasks[i].formula->take_solution(), tasks[i].formula->box());
@@ -143,8 +144,6 @@ struct Search::State {
     detail::sat::StepClauses clauses;
     std::uint64_t memory;
     int threads = 1;
-    /// Made anew by each call of `next`.
-    std::optional<detail::sat::Watch> watch;
     double seconds_spent = 0;
     bool is_out_of_time = false;
     std::vector<Task> tasks;
@@ -161,11 +160,11 @@ Search::~Search() = default;
 
 std::optional<Pattern> Search::next(const ProgressCallback& progress) {
     State& state = *state_;
-    state.watch.emplace(state.options.time_limit, progress, state.seconds_spent);
-    while (state.ready.empty() && !state.tasks.empty() && !state.watch->is_out_of_time()) {
-        state.take_turns();
+    detail::sat::Watch watch(state.options.time_limit, progress, state.seconds_spent);
+    while (state.ready.empty() && !state.tasks.empty() && !watch.is_out_of_time()) {
+        state.take_turns(watch);
     }
-    state.seconds_spent = state.watch->seconds();
+    state.seconds_spent = watch.seconds();
     if (state.ready.empty()) {
         state.is_out_of_time = !state.tasks.empty();
         return std::nullopt;

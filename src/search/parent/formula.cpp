@@ -2,11 +2,13 @@
 
 #include <algorithm>
 
+#include "core/work.hpp"
+
 namespace vivace::detail::parent {
 
 Formula::Formula(const Problem& problem, std::size_t steps, const Board& target,
-                 const sat::ShouldStop& should_stop, std::uint64_t memory)
-    : solver_(should_stop, memory) {
+                 std::uint64_t memory)
+    : solver_(memory) {
     const Frame& frame = problem.frame;
     std::vector<sat::Literal> later(target.size());
     std::ranges::transform(target, later.begin(), literal_of);
@@ -18,9 +20,7 @@ Formula::Formula(const Problem& problem, std::size_t steps, const Board& target,
             }
         }
         for (CellIndex cell = 0; cell < frame.size(); ++cell) {
-            if (should_stop()) {
-                return;
-            }
+            check_limits();
             if (!problem.is_open || problem.reach[generation + 1].contains(frame.place(cell))) {
                 frame.require(solver_, problem.clauses.from(generation), earlier, cell,
                               later[cell]);
@@ -32,7 +32,7 @@ Formula::Formula(const Problem& problem, std::size_t steps, const Board& target,
 }
 
 sat::Answer Formula::solve(std::int64_t conflicts) {
-    return first_.empty() ? sat::Answer::undecided : solver_.solve(conflicts);
+    return solver_.solve(conflicts);
 }
 
 Board Formula::parent() const {

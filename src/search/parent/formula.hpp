@@ -9,8 +9,7 @@ namespace vivace::detail::parent {
 class Formula {
 public:
     /// Asks for generation `steps` to be `target`.
-    Formula(const Problem& problem, std::size_t steps, const Board& target,
-            const sat::ShouldStop& should_stop, std::uint64_t memory);
+    Formula(const Problem& problem, std::size_t steps, const Board& target, std::uint64_t memory);
 
     sat::Answer solve(std::int64_t conflicts);
     /// After `yes`.
@@ -18,7 +17,6 @@ public:
 
 private:
     sat::Solver solver_;
-    /// Empty if it was stopped before it was whole.
     std::vector<sat::Literal> first_;
 };
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/work.hpp"
+
 namespace vivace::detail::parent {
 
 NearMiss::NearMiss(const Problem& problem)
@@ -38,14 +40,15 @@ void NearMiss::flip(CellIndex cell) {
     }
 }
 
-void NearMiss::anneal(std::int64_t trials, const sat::ShouldStop& should_stop) {
+void NearMiss::anneal(std::int64_t trials) {
     // Over more steps a flip changes more cells, so it takes more heat to move.
     const float hottest =
         0.35F + (0.2F * static_cast<float>(std::min<std::size_t>(seen_.size(), 6)));
     const float coldest = hottest / 4;
     const CellIndex size = problem_.frame.size();
     const std::int64_t sweeps = (trials / size) + 1;
-    for (std::int64_t sweep = 0; sweep < sweeps && fewest_ > 0 && !should_stop(); ++sweep) {
+    for (std::int64_t sweep = 0; sweep < sweeps && fewest_ > 0; ++sweep) {
+        check_limits();
         const float coldness =
             1 /
             std::lerp(hottest, coldest, static_cast<float>(sweep + 1) / static_cast<float>(sweeps));

@@ -15,7 +15,7 @@ public:
     explicit NearMiss(const Problem& problem);
 
     /// Heats the board and cools it again, in so many trials.
-    void anneal(std::int64_t trials, const sat::ShouldStop& should_stop);
+    void anneal(std::int64_t trials);
 
     const Board& best() const { return best_; }
     std::int64_t wrong_cells() const { return fewest_; }

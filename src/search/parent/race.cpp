@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <mutex>
 
+#include "core/work.hpp"
 #include "search/parent/formula.hpp"
 #include "search/parent/near_miss.hpp"
 #include "search/parent/sampler.hpp"
@@ -21,9 +22,8 @@ constexpr CellIndex small_frame = 1600;
 /// Goes back a step at a time, and tries a second parent where the first leads nowhere.
 class Stepwise {
 public:
-    Stepwise(const Problem& problem, int seed, const sat::ShouldStop& should_stop,
-             std::uint64_t memory)
-        : problem_(problem), should_stop_(should_stop), memory_(memory), chance_(seed),
+    Stepwise(const Problem& problem, int seed, std::uint64_t memory)
+        : problem_(problem), memory_(memory), chance_(seed),
           rarity_{learn_rarity(problem.clauses, 0), learn_rarity(problem.clauses, 1)} {}
 
     std::optional<Board> attempt(int round) {
@@ -37,7 +37,7 @@ private:
             return board;
         }
         if (generation == 1 && problem_.steps() > 1 && problem_.frame.size() <= small_frame) {
-            Formula formula(problem_, 1, board, should_stop_, memory_);
+            Formula formula(problem_, 1, board, memory_);
             return formula.solve(first_conflicts_for_last_step * (round_ + 1)) == sat::Answer::yes
                        ? std::optional(formula.parent())
                        : std::nullopt;
@@ -47,7 +47,7 @@ private:
                             board, room_at(earlier)};
         for (int tries = 0; tries < 2; ++tries) {
             const auto parent =
-                sample_parent(step, first_patience * (round_ + 1), chance_, should_stop_, memory_);
+                sample_parent(step, first_patience * (round_ + 1), chance_, memory_);
             if (!parent) {
                 break;
             }
@@ -70,7 +70,6 @@ private:
     }
 
     const Problem& problem_;
-    const sat::ShouldStop& should_stop_;
     std::uint64_t memory_;
     Metropolis chance_;
     std::array<Rarity, 2> rarity_;
@@ -80,19 +79,19 @@ private:
 /// The methods that one thread runs. Each is made when its first turn comes.
 class Runner {
 public:
-    Runner(const Problem& problem, const Effort& effort, sat::Watch& watch, int member)
-        : problem_(problem), effort_(effort), member_(member),
-          should_stop_([&watch] { return watch.should_stop(); }) {}
+    Runner(const Problem& problem, const Effort& effort, int member)
+        : problem_(problem), effort_(effort), member_(member) {}
 
     Verdict run(bool solves, bool steps, NearMiss* near_miss) {
         // A large formula takes long even to write down.
         const int formula_from = steps && problem_.frame.size() > small_frame ? 1 : 0;
         // The thread that has the formula ends the race, when there is an end.
         const bool has_end = solves && effort_.rounds;
-        for (int round = 0; !should_stop_() && (!has_end || round < *effort_.rounds); ++round) {
+        for (int round = 0; !has_end || round < *effort_.rounds; ++round) {
+            check_limits();
             const std::int64_t growth = std::int64_t{1} << std::min(round, 20);
             if (near_miss != nullptr) {
-                near_miss->anneal(first_trials * growth, should_stop_);
+                near_miss->anneal(first_trials * growth);
                 if (near_miss->wrong_cells() == 0) {
                     return {sat::Answer::yes, near_miss->best()};
                 }
@@ -105,9 +104,10 @@ public:
                 }
             }
             // An attempt's own work grows with the round too.
-            for (auto left = steps ? 1 + (growth / 8) : 0; left > 0 && !should_stop_(); --left) {
+            for (auto left = steps ? 1 + (growth / 8) : 0; left > 0; --left) {
+                check_limits();
                 if (!stepwise_) {
-                    stepwise_.emplace(problem_, member_, should_stop_, effort_.memory);
+                    stepwise_.emplace(problem_, member_, effort_.memory);
                 }
                 if (auto board = stepwise_->attempt(round)) {
                     return {sat::Answer::yes, std::move(board)};
@@ -120,8 +120,7 @@ public:
 private:
     Verdict solve(std::int64_t conflicts) {
         if (!formula_) {
-            formula_.emplace(problem_, problem_.steps(), problem_.target, should_stop_,
-                             effort_.memory);
+            formula_.emplace(problem_, problem_.steps(), problem_.target, effort_.memory);
         }
         const sat::Answer answer = formula_->solve(conflicts);
         return {answer,
@@ -131,7 +130,6 @@ private:
     const Problem& problem_;
     const Effort& effort_;
     int member_;
-    sat::ShouldStop should_stop_;
     std::optional<Formula> formula_;
     std::optional<Stepwise> stepwise_;
 };
@@ -148,7 +146,7 @@ Verdict race_methods(const Problem& problem, const Effort& effort, sat::Watch& w
     watch.race(problem.is_open ? 1 : effort.threads, [&](int member, int members) {
         const bool steps = !problem.is_open && (member > 0 || members == 1);
         Verdict verdict =
-            Runner(problem, effort, watch, member)
+            Runner(problem, effort, member)
                 .run(member == 0, steps, member == 0 && near_miss ? &*near_miss : nullptr);
         const std::scoped_lock lock(mutex);
         if (decided.answer == sat::Answer::undecided) {

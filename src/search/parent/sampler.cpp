@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/work.hpp"
+
 namespace vivace::detail::parent {
 namespace {
 
@@ -22,11 +24,9 @@ constexpr int smallest_walk = 8;
 
 class Sampler {
 public:
-    Sampler(const StepBack& step, Metropolis& chance, const sat::ShouldStop& should_stop,
-            std::uint64_t memory)
-        : step_(step), frame_(step.frame), chance_(chance), should_stop_(should_stop),
-          memory_(memory), board_(frame_.blank()), seen_(frame_.size()),
-          prices_(frame_.size(), least_price_of_error) {
+    Sampler(const StepBack& step, Metropolis& chance, std::uint64_t memory)
+        : step_(step), frame_(step.frame), chance_(chance), memory_(memory), board_(frame_.blank()),
+          seen_(frame_.size()), prices_(frame_.size(), least_price_of_error) {
         for (unsigned index = 0; index < neighbourhood_count; ++index) {
             const bool lives = step.clauses.transition()[index];
             errors_[0][index] = lives ? 1 : 0;
@@ -39,7 +39,8 @@ public:
         std::iota(all.begin(), all.end(), 0);
         walk(within_room(all));
         mend_each(wrong_among(all), all.size());
-        for (int failures = 0; failures < patience && !should_stop_();) {
+        for (int failures = 0; failures < patience;) {
+            check_limits();
             const CellList wrong = wrong_among(all);
             if (wrong.empty()) {
                 return board_;
@@ -131,7 +132,8 @@ private:
         const CellList affected = affected_by(free);
         Board best = board_;
         auto fewest = static_cast<float>(affected.size());
-        for (int sweep = 0; sweep < sweeps_per_walk && fewest > 0 && !should_stop_(); ++sweep) {
+        for (int sweep = 0; sweep < sweeps_per_walk && fewest > 0; ++sweep) {
+            check_limits();
             for (const CellIndex cell : free) {
                 if (chance_.accepts(cost_of_flipping(cell))) {
                     flip(cell);
@@ -155,8 +157,9 @@ private:
     void mend_each(const CellList& wrong, std::size_t tolerated) {
         std::size_t resisted = 0;
         for (auto cell = wrong.begin(); cell != wrong.end() && resisted <= tolerated; ++cell) {
-            for (int radius = smallest_window;
-                 radius <= largest_window && error_at(*cell) != 0 && !should_stop_(); ++radius) {
+            for (int radius = smallest_window; radius <= largest_window && error_at(*cell) != 0;
+                 ++radius) {
+                check_limits();
                 mend(*cell, window(*cell, radius));
             }
             resisted += error_at(*cell) != 0 ? 1 : 0;
@@ -165,7 +168,7 @@ private:
 
     /// Looks for values of `free` that put `wrong` right, and nothing else wrong.
     void mend(CellIndex wrong, const CellList& free) {
-        sat::Solver solver(should_stop_, memory_);
+        sat::Solver solver(memory_);
         std::vector<sat::Literal> cells(board_.size());
         std::ranges::transform(board_, cells.begin(), literal_of);
         for (const CellIndex cell : free) {
@@ -192,7 +195,6 @@ private:
     const StepBack& step_;
     const Frame& frame_;
     Metropolis& chance_;
-    const sat::ShouldStop& should_stop_;
     std::uint64_t memory_;
     /// By the target's cell and the neighbourhood: 1 if that gives the wrong one.
     std::array<std::array<float, neighbourhood_count>, 2> errors_{};
@@ -225,8 +227,8 @@ Rarity learn_rarity(const sat::StepClauses& clauses, std::size_t generation) {
 }
 
 std::optional<Board> sample_parent(const StepBack& step, int patience, Metropolis& chance,
-                                   const sat::ShouldStop& should_stop, std::uint64_t memory) {
-    return Sampler(step, chance, should_stop, memory).run(patience);
+                                   std::uint64_t memory) {
+    return Sampler(step, chance, memory).run(patience);
 }
 
 } // namespace vivace::detail::parent

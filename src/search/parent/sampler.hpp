@@ -33,6 +33,6 @@ struct StepBack {
 
 /// Gives up after `patience` walks in a row that mend nothing.
 std::optional<Board> sample_parent(const StepBack& step, int patience, Metropolis& chance,
-                                   const sat::ShouldStop& should_stop, std::uint64_t memory);
+                                   std::uint64_t memory);
 
 } // namespace vivace::detail::parent

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <new>
-#include <utility>
 
 #include <cadical.hpp>
 #include <fmt/core.h>
@@ -10,6 +9,7 @@
 #include <vivace/error.hpp>
 
 #include "core/system/memory.hpp"
+#include "core/work.hpp"
 
 namespace vivace::detail::sat {
 namespace {
@@ -39,8 +39,7 @@ double check_job_size(std::string_view job, double cells, std::size_t clauses_pe
 }
 
 struct Solver::Backend final : CaDiCaL::Terminator {
-    explicit Backend(ShouldStop stop) : should_stop(std::move(stop)) {}
-    bool terminate() override { return should_stop(); }
+    bool terminate() override { return is_stopping(); }
 
     /// A failed allocation leaves CaDiCaL unfit to be used, or even destroyed.
     template <class Call>
@@ -56,13 +55,11 @@ struct Solver::Backend final : CaDiCaL::Terminator {
         }
     }
 
-    ShouldStop should_stop;
     CaDiCaL::Solver solver;
     bool is_broken = false;
 };
 
-Solver::Solver(ShouldStop should_stop, std::uint64_t memory)
-    : backend_(std::make_unique<Backend>(std::move(should_stop))), memory_(memory) {
+Solver::Solver(std::uint64_t memory) : backend_(std::make_unique<Backend>()), memory_(memory) {
     CaDiCaL::Solver& solver = backend_->solver;
     solver.set("quiet", 1);
     solver.set("factor", 0); // Newer versions would number variables of their own among ours.
@@ -107,7 +104,8 @@ Answer Solver::solve(std::int64_t conflicts) {
             solver.melt(variables_);
         });
     }
-    for (; conflicts > 0 && !backend_->should_stop(); conflicts -= conflicts_between_checks) {
+    for (; conflicts > 0; conflicts -= conflicts_between_checks) {
+        check_limits();
         check_memory("the search",
                      (static_cast<double>(solver.irredundant()) * bytes_per_clause) +
                          (static_cast<double>(solver.redundant()) * bytes_per_learnt_clause),

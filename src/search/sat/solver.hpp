@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <initializer_list>
 #include <limits>
 #include <memory>
@@ -18,9 +17,6 @@ constexpr Literal never = -1;
 
 enum class Answer : std::uint8_t { yes, no, undecided };
 
-/// Asked many times a second. Once it says yes, the work under way ends undecided.
-using ShouldStop = std::function<bool()>;
-
 constexpr std::int64_t unlimited = std::numeric_limits<std::int64_t>::max();
 
 /// Throws `Error`, naming `job` and its size, unless `solvers` can each be given `cells` (counted
@@ -32,7 +28,7 @@ double check_job_size(std::string_view job, double cells, std::size_t clauses_pe
 class Solver {
 public:
     /// `solve` throws `MemoryError` once what it has learnt takes it past `memory` bytes.
-    Solver(ShouldStop should_stop, std::uint64_t memory);
+    explicit Solver(std::uint64_t memory);
     Solver(const Solver&) = delete;
     Solver(Solver&&) = delete;
     Solver& operator=(const Solver&) = delete;
@@ -46,7 +42,8 @@ public:
     /// The solver tries `literal` first whenever it has the choice.
     void prefer(Literal literal);
 
-    /// Looks for a solution through so many dead ends at most. A later call goes on from there.
+    /// Looks for a solution through so many dead ends at most. A later call goes on from there,
+    /// also after the current `Work` has stopped this one.
     Answer solve(std::int64_t conflicts = unlimited);
     /// After `yes`.
     bool value(Literal literal) const;

@@ -3,54 +3,32 @@
 #include <algorithm>
 #include <cmath>
 
-#include <vivace/error.hpp>
-
 #include "core/system/team.hpp"
 
 namespace vivace::detail::sat {
 
 Watch::Watch(double time_limit, const ProgressCallback& progress, double spent)
-    : time_limit_(time_limit), spent_(spent), progress_(progress) {
+    : time_limit_(time_limit), spent_(spent),
+      work_(progress, {.total = std::llround(std::ceil(std::min(1e15, time_limit)))}) {
     if (std::isnan(time_limit) || time_limit < 0) {
         throw Error("the time limit must be 0 or more seconds");
     }
 }
 
 void Watch::race(int threads, const std::function<void(int, int)>& job) {
-    stopping_ = false;
+    const auto goes_on = [&](const Progress&) {
+        return work_.goes_on(static_cast<std::int64_t>(seconds())) && !is_out_of_time();
+    };
     Team team(threads);
-    team.run([&](int member) {
-        try {
+    Work race(goes_on);
+    race.attempt([&] {
+        race.report(0);
+        race.share(team, [&](int member) {
             job(member, team.size());
-        } catch (...) {
-            stopping_ = true;
-            throw;
-        }
-        stopping_ = true;
+            race.stop();
+        });
     });
-    if (cancellation_) {
-        std::rethrow_exception(cancellation_);
-    }
-}
-
-bool Watch::should_stop() {
-    constexpr double seconds_between_reports = 0.01;
-    constexpr double longest_shown = 1e15;
-    const double now = seconds();
-    if (progress_ && std::this_thread::get_id() == caller_ && now >= next_report_ && !stopping_) {
-        next_report_ = now + seconds_between_reports;
-        // Nothing may be thrown through the solver.
-        try {
-            if (!progress_({static_cast<std::int64_t>(now),
-                            std::llround(std::ceil(std::min(time_limit_, longest_shown)))})) {
-                throw Cancelled("the search was cancelled");
-            }
-        } catch (...) {
-            cancellation_ = std::current_exception();
-            stopping_ = true;
-        }
-    }
-    return stopping_ || (has_time_limit() && now >= time_limit_);
+    work_.throw_if_stopped();
 }
 
 double Watch::seconds() const {

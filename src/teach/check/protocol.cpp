@@ -11,7 +11,7 @@
 #include <rapidjson/stringbuffer.h>
 #include <rapidjson/writer.h>
 
-#include "core/system/limits.hpp"
+#include "core/work.hpp"
 
 namespace vivace::teach {
 namespace {

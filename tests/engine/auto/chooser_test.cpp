@@ -9,6 +9,7 @@
 #include "engine/auto/leaper.hpp"
 #include "engine/auto/margin_board.hpp"
 #include "support/cell_list.hpp"
+#include "support/stepping.hpp"
 
 namespace vivace::test {
 namespace {
@@ -45,7 +46,7 @@ std::set<Engine> expect_to_follow(Random& random, detail::Stepper& stepper, Patt
     for (; calls > 0 && !testing::Test::HasFailure(); --calls) {
         const Integer target = expected.generation() + between(random, 1, longest_step);
         const bool cancels = between(random, 0, 3) == 0;
-        stepper.advance_to(target, [&](const Integer&) { return !cancels; });
+        test::advance_to(stepper, target, [&](const Progress&) { return !cancels; });
         EXPECT_TRUE(cancels ? stepper.generation() <= target : stepper.generation() == target);
         expected = on_sparse_engine(expected, stepper.generation() - expected.generation());
         EXPECT_TRUE(stepper.cells() == PatternAccess::cells(expected)) << stepper.generation();
@@ -112,7 +113,7 @@ TEST(Auto, ABoardWithAMarginRunsAsThePlane) {
         detail::make_auto_stepper(PatternAccess::cells(soup), setup_of(soup, 1, 64 << 20),
                                   [now = 0.0]() mutable { return now += 1e-4; });
     for (int generation = 10; generation <= 2000; generation += 10) {
-        chooser->advance_to(generation, [](const Integer&) { return true; });
+        test::advance_to(*chooser, generation);
     }
     EXPECT_NE(chooser->engine(), Engine::dense) << "its gliders have left the board nearly empty";
     EXPECT_TRUE(chooser->cells() == PatternAccess::cells(on_sparse_engine(soup, 2000)));

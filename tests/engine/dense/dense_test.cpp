@@ -6,6 +6,7 @@
 #include "engine/dense/row_window.hpp"
 #include "engine/dense/sliced/sliced_board.hpp"
 #include "support/oracle.hpp"
+#include "support/stepping.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -195,7 +196,7 @@ TEST(Dense, ThreadsShareTheStripsOfAWideBoard) {
             make_dense_stepper(PatternAccess::cells(board),
                                {.rule = board.rule(), .grid = board.grid(), .memory = 1U << 30U});
         whole->prepare_for(131); // Which rules strips out.
-        whole->advance_to(131, [](const Integer&) { return true; });
+        test::advance_to(*whole, 131);
         const Pattern by_strips =
             test::advanced(board, 131, {.engine = Engine::dense, .threads = 3});
         EXPECT_TRUE(PatternAccess::cells(by_strips) == whole->cells()) << suffix;
@@ -222,7 +223,8 @@ TEST(Dense, RowsStreamThroughAWindow) {
             const std::int64_t count = generations_per_pass(setup, left);
             Bitmap later(grid.width(), grid.height());
             std::int64_t written = 0;
-            ASSERT_TRUE(stream_board(
+            detail::Work work;
+            stream_board(
                 setup, count,
                 [&](std::int64_t y, std::span<Word> row) {
                     std::ranges::copy(rows.row(y), row.begin());
@@ -230,7 +232,7 @@ TEST(Dense, RowsStreamThroughAWindow) {
                 [&](std::span<const Word> row) {
                     std::ranges::copy(row, later.row(written++).begin());
                 },
-                [](std::int64_t) { return true; }));
+                work);
             EXPECT_EQ(written, grid.height());
             rows = std::move(later);
             setup.generation += count;
@@ -250,7 +252,6 @@ TEST(Dense, RowsAreReadAndReplacedInEitherLayout) {
     const auto rows_of = [&](const Pattern& from, std::int64_t first, std::int64_t count) {
         return PatternAccess::cells(from).share_bitmap({0, first, grid.width(), count})->clone();
     };
-    const Poll always = [](const Integer&) { return true; };
     for (const int generations : {1, 8}) {
         const Pattern later = test::advanced(board, generations);
         const Rect replaced{0, 130, grid.width(), 171};
@@ -258,10 +259,10 @@ TEST(Dense, RowsAreReadAndReplacedInEitherLayout) {
         const auto stepper = make_dense_stepper(
             PatternAccess::cells(board),
             {.rule = board.rule(), .grid = grid, .threads = 2, .memory = 1U << 30U});
-        stepper->advance_to(generations, always);
+        test::advance_to(*stepper, generations);
         EXPECT_TRUE(stepper->read_rows(3, 290) == rows_of(later, 3, 290));
         stepper->write_rows(130, rows_of(other, 130, 171));
-        stepper->advance_to(generations + 2, always);
+        test::advance_to(*stepper, generations + 2);
         EXPECT_TRUE(stepper->cells() == PatternAccess::cells(test::advanced(mixed, 2)));
     }
 }

@@ -9,6 +9,7 @@
 #include "engine/gpu/gpu.hpp"
 #include "engine/gpu/strips.hpp"
 #include "support/cell_list.hpp"
+#include "support/stepping.hpp"
 
 // PoCL and its compiler never free some of what they allocate.
 // NOLINTNEXTLINE(bugprone-reserved-identifier): LeakSanitizer asks for it by this name.
@@ -200,16 +201,16 @@ TEST_F(Gpu, ACancelledRunIsWholeEvenInMidPass) {
     const Integer& start = board.generation();
     const Integer far = Integer(1) << 80;
 
-    stepper->advance_to(far, [](const Integer&) { return false; });
+    test::advance_to(*stepper, far, [](const Progress&) { return false; });
     EXPECT_EQ(stepper->generation(), start);
     EXPECT_TRUE(stepper->cells() == PatternAccess::cells(board));
 
-    stepper->advance_to(far, [&](const Integer& reached) { return reached == start; });
+    test::advance_to(*stepper, far, [&](const Progress& reached) { return reached.done == start; });
     const Integer done = stepper->generation() - start;
     EXPECT_GT(done, 0);
     EXPECT_TRUE(stepper->cells() == PatternAccess::cells(test::advanced(board, done)));
 
-    stepper->advance_to(start + done + 21, [](const Integer&) { return true; });
+    test::advance_to(*stepper, start + done + 21);
     EXPECT_TRUE(stepper->cells() == PatternAccess::cells(test::advanced(board, done + 21)));
 
     stepper_on(device, board);
@@ -222,7 +223,7 @@ TEST_F(Gpu, BothOfLifesCircuits) {
         const auto device = std::make_shared<DisguisedDevice>();
         device->description.has_three_input_logic = three_input_logic;
         const auto stepper = stepper_on(device, board);
-        stepper->advance_to(board.generation() + 20, [](const Integer&) { return true; });
+        test::advance_to(*stepper, board.generation() + 20);
         EXPECT_TRUE(stepper->cells() == PatternAccess::cells(test::advanced(board, 20)));
     }
 }

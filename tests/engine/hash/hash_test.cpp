@@ -5,6 +5,7 @@
 #include <vivace/error.hpp>
 
 #include "support/oracle.hpp"
+#include "support/stepping.hpp"
 
 namespace vivace::test {
 namespace {
@@ -22,10 +23,11 @@ public:
               PatternAccess::cells(pattern),
               {pattern.rule(), pattern.grid(), pattern.generation(), threads, memory})) {}
 
+    detail::Stepper& operator*() const { return *stepper_; }
     detail::Stepper* operator->() const { return stepper_.get(); }
 
     HashRun& to(const Integer& generation) {
-        stepper_->advance_to(generation, [](const Integer&) { return true; });
+        test::advance_to(*stepper_, generation);
         EXPECT_EQ(stepper_->generation(), generation);
         return *this;
     }
@@ -151,8 +153,9 @@ TEST(HashEngine, GetsThereThoughEveryPollInterruptsIt) {
         HashRun witness(pattern);
         int calls = 0;
         for (; run->generation() < 4000; ++calls) {
-            run->advance_to(
-                4000, [&](const Integer& generation) { return generation != run->generation(); });
+            test::advance_to(*run, 4000, [&](const Progress& reached) {
+                return reached.done != run->generation();
+            });
             if (calls % 16 == 0) {
                 ASSERT_EQ(run.snapshot(), witness.to(run->generation()).snapshot());
             }

@@ -5,6 +5,7 @@
 #include "engine/hash/hash.hpp"
 #include "engine/hash/motion.hpp"
 #include "support/cell_list.hpp"
+#include "support/stepping.hpp"
 
 namespace vivace::test {
 namespace {
@@ -53,17 +54,13 @@ void expect_as_plain(detail::Stepper& stepper, const Pattern& start) {
     EXPECT_EQ(stepper.bounds(), expected.bounds());
 }
 
-bool go_on(const Integer& /*generation*/) {
-    return true;
-}
-
 TEST(Streams, PassGrazeAndCollideAsInPlainHashLife) {
     Random random(1);
     for (int round = 0; round < 120; ++round) {
         const Pattern start = random_streams(random, round % 3 == 0 ? 70 : 24, 8);
         const auto stepper = apart(start, 64 << 20);
-        stepper->advance_to(between(random, 1, 500), go_on);
-        stepper->advance_to(stepper->generation() + between(random, 1, 700), go_on);
+        test::advance_to(*stepper, between(random, 1, 500));
+        test::advance_to(*stepper, stepper->generation() + between(random, 1, 700));
         expect_as_plain(*stepper, start);
     }
 }
@@ -74,7 +71,7 @@ TEST(Streams, RunOtherRulesOnEveryInstructionSet) {
         for (int round = 0; round < 4; ++round) {
             const Pattern start = random_patches(random, random_rule(random, false), {});
             const auto stepper = apart(start, 64 << 20);
-            stepper->advance_to(between(random, 1, 150), go_on);
+            test::advance_to(*stepper, between(random, 1, 150));
             expect_as_plain(*stepper, start);
         }
     });
@@ -90,7 +87,7 @@ TEST(Streams, StayWholeInLittleMemoryAndGoOnFromASnapshot) {
             const auto stepper = apart(saved, std::uint64_t{150'000} << (round % 4));
             try {
                 while (stepper->generation() < target) {
-                    stepper->advance_to(target, [](const Integer&) { return false; });
+                    test::advance_to(*stepper, target, [](const Progress&) { return false; });
                 }
                 ++finished;
             } catch (const MemoryError&) {

@@ -3,8 +3,8 @@
 #include <string_view>
 #include <unordered_map>
 
-#include "core/system/limits.hpp"
 #include "core/system/memory.hpp"
+#include "core/work.hpp"
 
 namespace vivace::detail {
 namespace {

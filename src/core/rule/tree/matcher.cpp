@@ -6,8 +6,8 @@
 #include <vivace/error.hpp>
 
 #include "core/rule/tree/builder.hpp"
-#include "core/system/limits.hpp"
 #include "core/system/memory.hpp"
+#include "core/work.hpp"
 
 namespace vivace::detail {
 namespace {
