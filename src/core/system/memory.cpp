@@ -121,11 +121,13 @@ void Budget::give_back(Budget* budget, std::uint64_t bytes) {
 }
 
 void Charge::grow(std::uint64_t bytes, std::string_view what) {
-    // A structure that has outlived its job is no longer bound by that job's budget.
-    if (bytes_ == 0) {
-        budget_ = Budget::current();
-    } else if (budget_ && budget_ != Budget::current()) {
-        Budget::give_back(std::exchange(budget_, nullptr).get(), bytes_);
+    // A structure that has outlived its job goes on the budget of the one that makes it grow.
+    if (std::shared_ptr<Budget> current = Budget::current(); current != budget_) {
+        Budget::give_back(budget_.get(), bytes_);
+        budget_ = std::move(current);
+        if (budget_) {
+            budget_->used_ += bytes_;
+        }
     }
     Budget::take(budget_.get(), bytes_, bytes, what);
     bytes_ = bytes;

@@ -58,6 +58,8 @@ public:
     static void give_back(Budget* budget, std::uint64_t bytes);
 
 private:
+    friend class Charge;
+
     std::uint64_t limit_;
     std::atomic<std::uint64_t> used_ = 0;
 };

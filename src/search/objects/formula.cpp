@@ -9,8 +9,8 @@ namespace vivace::detail::object_search {
 using sat::Literal;
 
 Formula::Formula(SymmetricBox box, const Wanted& wanted, const sat::StepClauses& clauses,
-                 Share share, std::uint64_t memory)
-    : box_(std::move(box)), wanted_(wanted), clauses_(clauses), solver_(memory) {
+                 Share share)
+    : box_(std::move(box)), wanted_(wanted), clauses_(clauses) {
     for (std::int64_t i = 0; i < box_.width * box_.height; ++i) {
         cells_.push_back({i % box_.width, i / box_.width});
     }

@@ -31,8 +31,7 @@ struct Share {
 
 class Formula {
 public:
-    Formula(SymmetricBox box, const Wanted& wanted, const sat::StepClauses& clauses, Share share,
-            std::uint64_t memory);
+    Formula(SymmetricBox box, const Wanted& wanted, const sat::StepClauses& clauses, Share share);
 
     const SymmetricBox& box() const { return box_; }
     sat::Answer solve(std::int64_t conflicts);

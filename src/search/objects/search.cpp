@@ -84,12 +84,10 @@ struct Search::State {
         threads = static_cast<int>(std::min<double>(detail::resolve_threads(given.threads),
                                                     static_cast<double>(memory) / bytes));
         const int bits = std::bit_width(std::max<std::size_t>(threads / boxes.size(), 1)) - 1;
-        const std::uint64_t memory_each = memory / (boxes.size() << bits);
         for (const SymmetricBox& box : boxes) {
             for (unsigned number = 0; number < 1U << bits; ++number) {
                 tasks.push_back({std::make_unique<detail::object_search::Formula>(
-                    box, wanted, clauses, detail::object_search::Share{bits, number},
-                    memory_each)});
+                    box, wanted, clauses, detail::object_search::Share{bits, number})});
             }
         }
     }
@@ -160,7 +158,7 @@ Search::~Search() = default;
 
 std::optional<Pattern> Search::next(const ProgressCallback& progress) {
     State& state = *state_;
-    detail::sat::Watch watch(state.options.time_limit, progress, state.seconds_spent);
+    detail::sat::Watch watch(state.options.time_limit, progress, state.memory, state.seconds_spent);
     while (state.ready.empty() && !state.tasks.empty() && !watch.is_out_of_time()) {
         state.take_turns(watch);
     }

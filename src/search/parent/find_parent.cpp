@@ -40,9 +40,8 @@ public:
     ParentFinder(const Pattern& target, const ParentOptions& options)
         : target_(target), options_(options), steps_(options.generations),
           clauses_(detail::TwoStateRule(target.rule()), (target.generation() - steps_).bit(0)),
-          watch_(options.time_limit, options.progress),
-          threads_(detail::resolve_threads(options.threads)),
-          memory_(detail::resolve_memory(options.memory)) {}
+          watch_(options.time_limit, options.progress, options.memory),
+          threads_(detail::resolve_threads(options.threads)) {}
 
     Parent run() {
         const Grid& grid = target_.grid();
@@ -92,8 +91,8 @@ private:
                           question.area.height + (2 * inset.y)};
         const int threads = threads_for(extent);
         const Problem problem = pose(question, extent, inset);
-        const auto [answer, board] = race_methods(
-            problem, {rounds, is_board && watch_.has_time_limit(), threads, memory_}, watch_);
+        const auto [answer, board] =
+            race_methods(problem, {rounds, is_board && watch_.has_time_limit(), threads}, watch_);
 
         Parent parent{answer == Answer::yes          ? Outcome::found
                       : answer == Answer::undecided  ? Outcome::out_of_time
@@ -124,9 +123,10 @@ private:
                         steps_ == 1 ? "a generation" : fmt::format("{} generations", steps_),
                         detail::abbreviated(extent.width), detail::abbreviated(extent.height));
         const double cells = extent.width.to_double() * extent.height.to_double();
-        const double bytes = detail::sat::check_job_size(job, cells * static_cast<double>(steps_),
-                                                         clauses_.from(0).size(), 1, memory_);
-        return static_cast<int>(std::min<double>(threads_, static_cast<double>(memory_) / bytes));
+        const double bytes = detail::sat::check_job_size(
+            job, cells * static_cast<double>(steps_), clauses_.from(0).size(), 1, watch_.memory());
+        return static_cast<int>(
+            std::min<double>(threads_, static_cast<double>(watch_.memory()) / bytes));
     }
 
     Problem pose(const Question& question, const Rect& extent, detail::Point inset) const {
@@ -185,7 +185,6 @@ private:
     detail::sat::StepClauses clauses_;
     detail::sat::Watch watch_;
     int threads_;
-    std::uint64_t memory_;
 };
 
 } // namespace

@@ -6,9 +6,7 @@
 
 namespace vivace::detail::parent {
 
-Formula::Formula(const Problem& problem, std::size_t steps, const Board& target,
-                 std::uint64_t memory)
-    : solver_(memory) {
+Formula::Formula(const Problem& problem, std::size_t steps, const Board& target) {
     const Frame& frame = problem.frame;
     std::vector<sat::Literal> later(target.size());
     std::ranges::transform(target, later.begin(), literal_of);

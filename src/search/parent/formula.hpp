@@ -9,7 +9,7 @@ namespace vivace::detail::parent {
 class Formula {
 public:
     /// Asks for generation `steps` to be `target`.
-    Formula(const Problem& problem, std::size_t steps, const Board& target, std::uint64_t memory);
+    Formula(const Problem& problem, std::size_t steps, const Board& target);
 
     sat::Answer solve(std::int64_t conflicts);
     /// After `yes`.

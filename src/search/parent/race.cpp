@@ -22,8 +22,8 @@ constexpr CellIndex small_frame = 1600;
 /// Goes back a step at a time, and tries a second parent where the first leads nowhere.
 class Stepwise {
 public:
-    Stepwise(const Problem& problem, int seed, std::uint64_t memory)
-        : problem_(problem), memory_(memory), chance_(seed),
+    Stepwise(const Problem& problem, int seed)
+        : problem_(problem), chance_(seed),
           rarity_{learn_rarity(problem.clauses, 0), learn_rarity(problem.clauses, 1)} {}
 
     std::optional<Board> attempt(int round) {
@@ -37,7 +37,7 @@ private:
             return board;
         }
         if (generation == 1 && problem_.steps() > 1 && problem_.frame.size() <= small_frame) {
-            Formula formula(problem_, 1, board, memory_);
+            Formula formula(problem_, 1, board);
             return formula.solve(first_conflicts_for_last_step * (round_ + 1)) == sat::Answer::yes
                        ? std::optional(formula.parent())
                        : std::nullopt;
@@ -46,8 +46,7 @@ private:
         const StepBack step{problem_.frame, problem_.clauses.from(earlier), rarity_[earlier % 2],
                             board, room_at(earlier)};
         for (int tries = 0; tries < 2; ++tries) {
-            const auto parent =
-                sample_parent(step, first_patience * (round_ + 1), chance_, memory_);
+            const auto parent = sample_parent(step, first_patience * (round_ + 1), chance_);
             if (!parent) {
                 break;
             }
@@ -70,7 +69,6 @@ private:
     }
 
     const Problem& problem_;
-    std::uint64_t memory_;
     Metropolis chance_;
     std::array<Rarity, 2> rarity_;
     int round_ = 0;
@@ -107,7 +105,7 @@ public:
             for (auto left = steps ? 1 + (growth / 8) : 0; left > 0; --left) {
                 check_limits();
                 if (!stepwise_) {
-                    stepwise_.emplace(problem_, member_, effort_.memory);
+                    stepwise_.emplace(problem_, member_);
                 }
                 if (auto board = stepwise_->attempt(round)) {
                     return {sat::Answer::yes, std::move(board)};
@@ -120,7 +118,7 @@ public:
 private:
     Verdict solve(std::int64_t conflicts) {
         if (!formula_) {
-            formula_.emplace(problem_, problem_.steps(), problem_.target, effort_.memory);
+            formula_.emplace(problem_, problem_.steps(), problem_.target);
         }
         const sat::Answer answer = formula_->solve(conflicts);
         return {answer,

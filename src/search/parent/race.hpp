@@ -20,7 +20,6 @@ struct Effort {
     std::optional<int> rounds;
     bool wants_near_miss = false;
     int threads = 1;
-    std::uint64_t memory = 0;
 };
 
 struct Verdict {

@@ -24,8 +24,8 @@ constexpr int smallest_walk = 8;
 
 class Sampler {
 public:
-    Sampler(const StepBack& step, Metropolis& chance, std::uint64_t memory)
-        : step_(step), frame_(step.frame), chance_(chance), memory_(memory), board_(frame_.blank()),
+    Sampler(const StepBack& step, Metropolis& chance)
+        : step_(step), frame_(step.frame), chance_(chance), board_(frame_.blank()),
           seen_(frame_.size()), prices_(frame_.size(), least_price_of_error) {
         for (unsigned index = 0; index < neighbourhood_count; ++index) {
             const bool lives = step.clauses.transition()[index];
@@ -168,7 +168,7 @@ private:
 
     /// Looks for values of `free` that put `wrong` right, and nothing else wrong.
     void mend(CellIndex wrong, const CellList& free) {
-        sat::Solver solver(memory_);
+        sat::Solver solver;
         std::vector<sat::Literal> cells(board_.size());
         std::ranges::transform(board_, cells.begin(), literal_of);
         for (const CellIndex cell : free) {
@@ -195,7 +195,6 @@ private:
     const StepBack& step_;
     const Frame& frame_;
     Metropolis& chance_;
-    std::uint64_t memory_;
     /// By the target's cell and the neighbourhood: 1 if that gives the wrong one.
     std::array<std::array<float, neighbourhood_count>, 2> errors_{};
     Board board_;
@@ -226,9 +225,8 @@ Rarity learn_rarity(const sat::StepClauses& clauses, std::size_t generation) {
     return rarity;
 }
 
-std::optional<Board> sample_parent(const StepBack& step, int patience, Metropolis& chance,
-                                   std::uint64_t memory) {
-    return Sampler(step, chance, memory).run(patience);
+std::optional<Board> sample_parent(const StepBack& step, int patience, Metropolis& chance) {
+    return Sampler(step, chance).run(patience);
 }
 
 } // namespace vivace::detail::parent

@@ -32,7 +32,6 @@ struct StepBack {
 };
 
 /// Gives up after `patience` walks in a row that mend nothing.
-std::optional<Board> sample_parent(const StepBack& step, int patience, Metropolis& chance,
-                                   std::uint64_t memory);
+std::optional<Board> sample_parent(const StepBack& step, int patience, Metropolis& chance);
 
 } // namespace vivace::detail::parent

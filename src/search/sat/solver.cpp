@@ -15,8 +15,8 @@ namespace vivace::detail::sat {
 namespace {
 
 // With its watch lists, and the copy that the solver makes while it collects garbage.
-constexpr double bytes_per_clause = 200;
-constexpr double bytes_per_learnt_clause = 500;
+constexpr std::uint64_t bytes_per_clause = 200;
+constexpr std::uint64_t bytes_per_learnt_clause = 500;
 
 } // namespace
 
@@ -32,7 +32,7 @@ double check_job_size(std::string_view job, double cells, std::size_t clauses_pe
                         job, cells));
     }
     const double bytes =
-        (cells * static_cast<double>(clauses_per_cell) * bytes_per_clause) + bytes_to_learn_in;
+        (cells * static_cast<double>(clauses_per_cell * bytes_per_clause)) + bytes_to_learn_in;
     check_memory(fmt::format("{}, with {:.0f} unknown cells,", job, cells), bytes * solvers,
                  memory);
     return bytes;
@@ -59,7 +59,7 @@ struct Solver::Backend final : CaDiCaL::Terminator {
     bool is_broken = false;
 };
 
-Solver::Solver(std::uint64_t memory) : backend_(std::make_unique<Backend>()), memory_(memory) {
+Solver::Solver() : backend_(std::make_unique<Backend>()) {
     CaDiCaL::Solver& solver = backend_->solver;
     solver.set("quiet", 1);
     solver.set("factor", 0); // Newer versions would number variables of their own among ours.
@@ -106,10 +106,9 @@ Answer Solver::solve(std::int64_t conflicts) {
     }
     for (; conflicts > 0; conflicts -= conflicts_between_checks) {
         check_limits();
-        check_memory("the search",
-                     (static_cast<double>(solver.irredundant()) * bytes_per_clause) +
-                         (static_cast<double>(solver.redundant()) * bytes_per_learnt_clause),
-                     memory_);
+        charge_.cover((solver.irredundant() * bytes_per_clause) +
+                          (solver.redundant() * bytes_per_learnt_clause),
+                      "the search");
         const int status = backend_->guarded([&] {
             solver.limit("conflicts",
                          static_cast<int>(std::min(conflicts, conflicts_between_checks)));

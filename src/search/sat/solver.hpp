@@ -8,6 +8,8 @@
 #include <span>
 #include <string_view>
 
+#include "core/system/memory.hpp"
+
 namespace vivace::detail::sat {
 
 /// A variable's number, or its negative for its negation.
@@ -24,11 +26,10 @@ constexpr std::int64_t unlimited = std::numeric_limits<std::int64_t>::max();
 double check_job_size(std::string_view job, double cells, std::size_t clauses_per_cell, int solvers,
                       std::uint64_t memory);
 
-/// The same calls give the same answers.
+/// The same calls give the same answers. What it learns is charged to the current `Work`.
 class Solver {
 public:
-    /// `solve` throws `MemoryError` once what it has learnt takes it past `memory` bytes.
-    explicit Solver(std::uint64_t memory);
+    Solver();
     Solver(const Solver&) = delete;
     Solver(Solver&&) = delete;
     Solver& operator=(const Solver&) = delete;
@@ -51,7 +52,7 @@ public:
 private:
     struct Backend;
     std::unique_ptr<Backend> backend_;
-    std::uint64_t memory_;
+    Charge charge_;
     Literal variables_ = always;
 };
 

@@ -7,9 +7,11 @@
 
 namespace vivace::detail::sat {
 
-Watch::Watch(double time_limit, const ProgressCallback& progress, double spent)
+Watch::Watch(double time_limit, const ProgressCallback& progress, std::uint64_t memory,
+             double spent)
     : time_limit_(time_limit), spent_(spent),
-      work_(progress, {.total = std::llround(std::ceil(std::min(1e15, time_limit)))}) {
+      work_(progress,
+            {.total = std::llround(std::ceil(std::min(1e15, time_limit))), .memory = memory}) {
     if (std::isnan(time_limit) || time_limit < 0) {
         throw Error("the time limit must be 0 or more seconds");
     }

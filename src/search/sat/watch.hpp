@@ -11,12 +11,14 @@ namespace vivace::detail::sat {
 class Watch {
 public:
     /// `spent` seconds of `time_limit` have gone already. Throws `Error` on a negative limit.
-    Watch(double time_limit, const ProgressCallback& progress, double spent = 0);
+    Watch(double time_limit, const ProgressCallback& progress, std::uint64_t memory,
+          double spent = 0);
 
     /// Calls `job` on up to `threads` threads, and stops them all when one returns, or at the time
     /// limit. Throws `Cancelled` only if the user has cancelled.
     void race(int threads, const std::function<void(int member, int members)>& job);
 
+    std::uint64_t memory() const { return work_.memory(); }
     double seconds() const;
     bool has_time_limit() const { return time_limit_ > 0; }
     bool is_out_of_time() const { return has_time_limit() && seconds() >= time_limit_; }
