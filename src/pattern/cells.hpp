@@ -128,12 +128,9 @@ private:
 };
 
 /// Gathers cells in any order, in memory that follows the cells given and not their extent, and
-/// then picks the representation. Coordinates stay within +-2^62.
+/// then picks the representation. Coordinates stay within +-2^62. It charges the current `Work`.
 class CellsBuilder {
 public:
-    /// Throws `MemoryError`, promptly, once the cells would take more than `memory` bytes.
-    explicit CellsBuilder(std::uint64_t memory);
-
     /// Sets `length` cells from (x, y) rightward.
     void add_run(std::int64_t x, std::int64_t y, std::int64_t length);
     /// Sets the cells of `word`, whose bit 0 is at (x, y).
@@ -156,14 +153,13 @@ private:
     Tile& tile_at(std::int64_t column, std::int64_t row);
     PlacedTile*& slot_for(std::int64_t column, std::int64_t row);
     std::uint64_t bytes() const;
-    void check_memory() const;
     Cells build_bitmap(const Rect& area) const;
     Cells build_tree(const Rect& area) const;
 
-    std::uint64_t memory_;
+    Charge charge_;
     std::vector<std::unique_ptr<PlacedTile>> tiles_;
     /// An open-addressed index of `tiles_`.
-    std::vector<PlacedTile*> slots_;
+    std::vector<PlacedTile*> slots_ = std::vector<PlacedTile*>(16);
     /// Runs too long to spell out in tiles.
     std::vector<Run> long_runs_;
 };

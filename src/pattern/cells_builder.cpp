@@ -14,12 +14,10 @@ constexpr std::int64_t shortest_long_run = 1 << 16;
 
 } // namespace
 
-CellsBuilder::CellsBuilder(std::uint64_t memory) : memory_(memory), slots_(16) {}
-
 void CellsBuilder::add_run(std::int64_t x, std::int64_t y, std::int64_t length) {
     if (length >= shortest_long_run) {
         long_runs_.push_back({x, y, length});
-        check_memory();
+        charge_.cover(bytes(), "the pattern");
         return;
     }
     for (std::int64_t done = 0; done < length; done += word_bits) {
@@ -52,7 +50,7 @@ Tile& CellsBuilder::tile_at(std::int64_t column, std::int64_t row) {
     if (slot != nullptr) {
         return slot->cells;
     }
-    check_memory();
+    charge_.cover(bytes(), "the pattern");
     check_limits_at(tiles_.size() + 1);
     slot = tiles_.emplace_back(std::make_unique<PlacedTile>(PlacedTile{column, row})).get();
     if (4 * tiles_.size() > slots_.size()) {
@@ -67,12 +65,6 @@ Tile& CellsBuilder::tile_at(std::int64_t column, std::int64_t row) {
 std::uint64_t CellsBuilder::bytes() const {
     return (tiles_.size() * sizeof(PlacedTile)) + (slots_.size() * sizeof(void*)) +
            (long_runs_.size() * sizeof(Run));
-}
-
-void CellsBuilder::check_memory() const {
-    if (bytes() > memory_) {
-        refuse_over_limit("the pattern", std::nullopt, memory_);
-    }
 }
 
 Cells CellsBuilder::build() && {
@@ -98,8 +90,8 @@ Cells CellsBuilder::build() && {
     const Rect area = box->to_rect();
     constexpr double always_small = 1 << 14;
     const double bitmap_bytes = (area.width.to_double() + word_bits) * area.height.to_double() / 8;
-    const bool packs_well =
-        bitmap_bytes <= std::min(2 * static_cast<double>(bytes()), static_cast<double>(memory_));
+    const bool packs_well = bitmap_bytes <= std::min(2 * static_cast<double>(bytes()),
+                                                     static_cast<double>(Work().memory()));
     Cells cells =
         bitmap_bytes <= always_small || packs_well ? build_bitmap(area) : build_tree(area);
     tiles_.clear();

@@ -183,7 +183,7 @@ Cells to_cells(const Shape& shape) {
     for (const ShapeCell& cell : shape) {
         highest = std::max<int>(highest, cell.state);
     }
-    StatesBuilder builder(highest + 1, std::numeric_limits<std::uint64_t>::max());
+    StatesBuilder builder(highest + 1);
     for (const ShapeCell& cell : shape) {
         builder.add_run(cell.x, cell.y, 1, cell.state);
     }

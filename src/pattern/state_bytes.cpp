@@ -50,12 +50,7 @@ void for_each_plane_word(std::span<const std::uint8_t> row, std::size_t planes,
 
 } // namespace
 
-StatesBuilder::StatesBuilder(int states, std::uint64_t memory) {
-    const int planes = planes_for(states);
-    for (int plane = 0; plane < planes; ++plane) {
-        planes_.emplace_back(planes == 1 ? memory : memory / (planes + 1));
-    }
-}
+StatesBuilder::StatesBuilder(int states) : planes_(planes_for(states)) {}
 
 void StatesBuilder::add_run(std::int64_t x, std::int64_t y, std::int64_t length, int state) {
     for (auto bits = static_cast<unsigned>(state); bits != 0; bits &= bits - 1) {

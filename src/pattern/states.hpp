@@ -32,7 +32,7 @@ Cells overlaid(const Cells& top, const Cells& bottom);
 /// As `CellsBuilder`, for states below `states`.
 class StatesBuilder {
 public:
-    StatesBuilder(int states, std::uint64_t memory);
+    explicit StatesBuilder(int states);
 
     /// Each cell may be given once.
     void add_run(std::int64_t x, std::int64_t y, std::int64_t length, int state);

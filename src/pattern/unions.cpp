@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "core/system/machine.hpp"
-
 namespace vivace::detail {
 namespace {
 
@@ -26,7 +24,7 @@ bool is_small_part(const Cells& cells) {
 
 /// Replaces the small parts by their union.
 void gather_small_parts(std::vector<Cells>& parts) {
-    CellsBuilder builder(resolve_memory(0));
+    CellsBuilder builder;
     std::vector<Cells> others;
     for (Cells& part : parts) {
         if (!is_small_part(part)) {

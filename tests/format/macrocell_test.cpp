@@ -108,7 +108,7 @@ TEST(Macrocell, EvenOneCellGetsARootAboveItsLeaf) {
 TEST(EmbeddedMacrocell, KeepsItsLineNumbersAndItsMemory) {
     expect_refusals({{"See:\n```\n[M2]\n*$\n4 1 0 0 2\n```", "text:5: node 2"}});
     std::string leaves = "[M2]\n";
-    for (int line = 0; line < 100'000; ++line) {
+    for (int line = 0; line < 200'000; ++line) {
         leaves += "$\n";
     }
     EXPECT_THROW(parse(leaves, {.memory = 1 << 20}), MemoryError);

@@ -5,6 +5,7 @@
 
 #include <vivace/error.hpp>
 
+#include "core/work.hpp"
 #include "pattern/model.hpp"
 
 namespace vivace::test {
@@ -209,7 +210,7 @@ TEST(Cells, ABitmapMovesInAndOutWithoutACopy) {
 TEST(CellsBuilder, GathersRunsWordsAndTilesInAnyOrder) {
     Random random(2);
     for (const std::int64_t reach : {std::int64_t{50}, std::int64_t{3000}, std::int64_t{1} << 60}) {
-        detail::CellsBuilder builder(1 << 24);
+        detail::CellsBuilder builder;
         Model model;
         for (int i = 0; i < 100; ++i) {
             const auto x = between(random, -reach, reach);
@@ -229,7 +230,8 @@ TEST(CellsBuilder, GathersRunsWordsAndTilesInAnyOrder) {
 
 TEST(CellsBuilder, DoesNotSpellOutLongRuns) {
     constexpr std::int64_t length = 1'000'000'000'000;
-    detail::CellsBuilder builder(1 << 20);
+    const detail::Work work({.memory = 1 << 20});
+    detail::CellsBuilder builder;
     builder.add_run(-5, 0, length);
     builder.add_run(10, 0, length);
     builder.add_run(0, 77, length);
@@ -240,7 +242,8 @@ TEST(CellsBuilder, DoesNotSpellOutLongRuns) {
 }
 
 TEST(CellsBuilder, StopsAtItsMemory) {
-    detail::CellsBuilder builder(1 << 16);
+    const detail::Work work({.memory = 1 << 16});
+    detail::CellsBuilder builder;
     const auto scatter = [&] {
         for (std::int64_t i = 0; i < 1000; ++i) {
             builder.add_word(1000 * i, 0, 1);

@@ -78,7 +78,7 @@ TEST(States, ComeBackAsTheRunsThatWentIn) {
                                    {1LL << 40, 0, 2, 1},
                                    {60, 1, 9, 3},
                                    {5, 1LL << 50, 70'000, 255}};
-    detail::StatesBuilder builder(256, 1 << 26);
+    detail::StatesBuilder builder(256);
     for (const auto& [x, y, length, state] : runs) {
         builder.add_run(x, y, length, static_cast<int>(state));
     }

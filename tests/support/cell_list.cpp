@@ -66,7 +66,7 @@ CellList cell_list_of(const Pattern& pattern) {
 }
 
 void set_cell_list(Pattern& pattern, const CellList& cells) {
-    detail::CellsBuilder builder(std::uint64_t{1} << 30U);
+    detail::CellsBuilder builder;
     for (const Point cell : cells) {
         builder.add_run(cell.x, cell.y, 1);
     }

@@ -60,7 +60,7 @@ std::string catagolue_code(const ShapeRule& shape_rule, const std::string& code)
     if (!has_apgcode_prefix(code) || code.size() <= surely_small) {
         return code;
     }
-    const Shape spelled = list_cells(decode_apgcode(code, 0, shape_rule.rule())).value();
+    const Shape spelled = list_cells(decode_apgcode(code, shape_rule.rule())).value();
     if (bounds.allow(spelled, std::string_view(code).substr(code.find('_') + 1))) {
         return code;
     }

@@ -141,7 +141,7 @@ std::string apgcode_of(const ShapeRule& shape_rule, Shape shape, const Orbit& or
 std::pair<Shape, Orbit> object_of(const ShapeRule& shape_rule, std::string_view apgcode) {
     constexpr std::size_t room_to_swell = 1 << 16;
 
-    Shape shape = list_cells(decode_apgcode(apgcode, 0, shape_rule.rule())).value_or(Shape());
+    Shape shape = list_cells(decode_apgcode(apgcode, shape_rule.rule())).value_or(Shape());
     const std::int64_t period =
         apgcode.starts_with("xs")
             ? 1

@@ -12,6 +12,7 @@
 #include "analysis/soup/soup_states.hpp"
 #include "core/system/machine.hpp"
 #include "core/system/memory.hpp"
+#include "core/work.hpp"
 #include "pattern/shape.hpp"
 #include "pattern/states.hpp"
 
@@ -140,6 +141,7 @@ SoupSource::SoupSource(std::int64_t width, std::int64_t height, const SoupOption
 Bitmap SoupSource::rows(std::int64_t first, std::int64_t count) const {
     Bitmap band(width_, count);
     for (std::int64_t top = 0; top < count && width_ > 0; top += word_bits) {
+        check_limits();
         const std::int64_t bottom = std::min(top + word_bits, count) - 1;
         for (std::int64_t x = 0; x < width_; x += word_bits) {
             const std::int64_t right = std::min(x + word_bits, width_) - 1;

@@ -89,7 +89,7 @@ public:
 
     Cells cells() override {
         if (!snapshot_) {
-            StatesBuilder builder(setup_.rule.states(), setup_.memory);
+            StatesBuilder builder(setup_.rule.states());
             map_.for_each([&](const CellBlock& block) {
                 const Box box = map_.on_grid(map_.box_of(block));
                 for (std::int64_t y = box.top; y < box.bottom; ++y) {

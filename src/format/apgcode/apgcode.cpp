@@ -9,7 +9,6 @@
 
 #include <vivace/error.hpp>
 
-#include "core/system/machine.hpp"
 #include "core/text/printable.hpp"
 #include "core/text/scan.hpp"
 #include "format/formats.hpp"
@@ -89,7 +88,7 @@ bool has_apgcode_prefix(std::string_view text) {
            !scan::take_while(text, scan::digit).empty() && text.starts_with('_');
 }
 
-Cells decode_apgcode(std::string_view code, std::uint64_t memory, const Rule& rule) {
+Cells decode_apgcode(std::string_view code, const Rule& rule) {
     const auto refuse = [&](std::string_view why) {
         return Error(fmt::format("{} is no apgcode: {}", quoted_excerpt(code), why));
     };
@@ -108,7 +107,7 @@ Cells decode_apgcode(std::string_view code, std::uint64_t memory, const Rule& ru
         return static_cast<std::int64_t>(value);
     };
     std::vector<Cells> planes;
-    CellsBuilder builder(resolve_memory(memory));
+    CellsBuilder builder;
     std::int64_t x = 0;
     std::int64_t top = 0;
     do {
@@ -117,7 +116,7 @@ Cells decode_apgcode(std::string_view code, std::uint64_t memory, const Rule& ru
                 throw refuse(
                     "it has more states than the rule; give its own with the `rule` option");
             }
-            planes.push_back(std::exchange(builder, CellsBuilder(resolve_memory(memory))).build());
+            planes.push_back(std::exchange(builder, CellsBuilder()).build());
             x = top = 0;
         }
         const char symbol = scan::folded(scan::first(rest));
@@ -201,9 +200,8 @@ Loaded read_apgcode(const Document& document, const Passage& passage) {
     Pattern pattern;
     const StatedRule stated = read_stated_rule(document, passage.rule);
     pattern.set_rule(document.options().rule.value_or(stated.rule));
-    PatternAccess::set_cells(pattern, document.at(code, [&] {
-        return decode_apgcode(code, document.options().memory, pattern.rule());
-    }));
+    PatternAccess::set_cells(
+        pattern, document.at(code, [&] { return decode_apgcode(code, pattern.rule()); }));
     return {.pattern = std::move(pattern), .names_rule = stated.is_named};
 }
 

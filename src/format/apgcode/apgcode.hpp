@@ -17,8 +17,8 @@ namespace vivace::detail {
 bool has_apgcode_prefix(std::string_view text);
 
 /// The cells of a whole apgcode, with the corner of their box at (0, 0). Throws `Error` on a bad
-/// code, and `MemoryError` if they need more than `memory` bytes (0 for the default).
-Cells decode_apgcode(std::string_view code, std::uint64_t memory = 0, const Rule& rule = {});
+/// code.
+Cells decode_apgcode(std::string_view code, const Rule& rule = {});
 
 /// The part after the first `_`: `33` for a block, `0` for no cells. With more states there is a
 /// code for each of their bits, joined by `_`. The shape has sides below 2^26.

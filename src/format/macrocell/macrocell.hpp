@@ -16,6 +16,11 @@ constexpr unsigned deepest_macrocell_level = 400'000;
 
 constexpr unsigned macrocell_picture_level = 3;
 constexpr unsigned macrocell_picture_side = 8;
+
+/// How many small squares of a kind the writer remembers at most, and so the reader must.
+constexpr std::size_t macrocell_squares_remembered(bool has_states) {
+    return std::size_t{1} << (has_states ? 16U : 18U);
+}
 constexpr std::string_view own_macrocell_header = "[M2] (Vivace)\n";
 
 /// The square of a root of `level`, in the grid's coordinates.

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <charconv>
-#include <deque>
 #include <utility>
 
 #include <fmt/core.h>
@@ -12,6 +11,7 @@
 #include "core/text/printable.hpp"
 #include "core/text/scan.hpp"
 #include "core/work.hpp"
+#include "format/macrocell/line_table.hpp"
 #include "format/macrocell/macrocell.hpp"
 #include "format/text/golly.hpp"
 #include "pattern/states.hpp"
@@ -24,7 +24,9 @@ constexpr std::size_t macrocell_piece_bytes = std::size_t{1} << 20U;
 
 class MacrocellReader {
 public:
-    explicit MacrocellReader(std::uint64_t memory) : memory_(memory) {}
+    /// Only in a file of our own may it forget small squares (line_table.hpp).
+    MacrocellReader(std::uint64_t memory, bool may_forget)
+        : memory_(memory), may_forget_(may_forget) {}
 
     /// Takes whole lines. The remarks go first, since the rule says what the states mean.
     void read(const Document& document, std::string_view text, std::string_view remarked = {}) {
@@ -59,15 +61,14 @@ public:
     /// `end` is where the text ends.
     Loaded finish(const Document& document, std::string_view end) && {
         const bool has_spare_nodes =
-            squares_.size() > 2 &&
-            !std::all_of(squares_.begin() + 1, squares_.end() - 1,
-                         [](const Square& square) { return square.used != 0; });
+            used_.size() > 2 &&
+            std::find(used_.begin() + 1, used_.end() - 1, false) != used_.end() - 1;
         if (has_spare_nodes && !has_frames_ && !document.options().format) {
             document.fail(end, "some nodes are not part of the last one, so the file seems to be "
                                "cut short; to read it as it is, set the `format` option to mc");
         }
         Loaded loaded =
-            make_pattern(document, end, stated_, squares_.size() > 1 ? root_cells() : Cells(),
+            make_pattern(document, end, stated_, used_.size() > 1 ? root_cells() : Cells(),
                          std::move(comments_), generation_);
         if (has_spare_nodes) {
             loaded.left_out.emplace_back(has_frames_ ? "its timeline" : "its other nodes");
@@ -76,48 +77,74 @@ public:
     }
 
 private:
-    /// What a line has defined. There can be twenty to a leaf of ours, so it is kept small.
-    struct Square {
-        Level level : 31 = 0;
-        unsigned used : 1 = 0;
-    };
+    /// A square of this level is four pictures.
+    static constexpr Level block_level = macrocell_picture_level + 1;
 
-    /// One bit of each state or, for the last of several, whether the state is not 0.
-    struct Plane {
-        std::shared_ptr<NodeStore> store;
-        /// For each square: up to 8 x 8, the cells with a byte to a row; for 16 x 16, a place in
-        /// `blocks_`; else an id.
-        std::deque<Word> contents = std::deque<Word>(1);
-    };
+    void make_tables() {
+        const std::size_t planes = stated_.states > 2 ? planes_for(stated_.states) + 1 : 1;
+        while (planes_.size() < planes) {
+            planes_.push_back(std::make_shared<NodeStore>());
+        }
+        // Beside those that the writer remembers, a few may be waiting for the rest of their leaf.
+        const std::size_t kept =
+            std::max<std::uint64_t>(macrocell_squares_remembered(planes > 1) + 1024,
+                                    std::min<std::uint64_t>(memory_ / 1024 / planes, most_squares));
+        for (Level level = 1; level <= leaf_level; ++level) {
+            tables_.emplace_back(level == block_level ? 4 * planes : planes,
+                                 may_forget_ && level < leaf_level ? kept : most_squares);
+        }
+    }
+
+    LineTable& table_of(Level level) { return tables_[std::min(level, leaf_level) - 1]; }
+
+    /// Up to 8 x 8, a plane's word has the cells, with a byte to a row. A block has four such
+    /// words. A larger square's has its id, and above that its level.
+    Word word_of(std::size_t line, Level level, std::size_t index) {
+        const std::optional<Word> word = line == 0 ? 0 : table_of(level).word(line, index);
+        if (!word) {
+            refuse_over_limit("the pattern", std::nullopt, memory_);
+        }
+        return *word;
+    }
+
+    Level level_of(std::size_t line, Level expected) {
+        Level level = std::min(expected, leaf_level);
+        while (!table_of(level).has(line)) {
+            level = (level % leaf_level) + 1;
+        }
+        return level < leaf_level ? level : static_cast<Level>(word_of(line, level, 0) >> 32U);
+    }
 
     bool is_set_in(std::size_t plane, std::uint64_t state) const {
         return plane + 1 == planes_.size() ? state != 0 : (state >> plane) % 2 == 1;
     }
 
     void read_square(std::string_view line) {
-        while (std::ssize(planes_) < (stated_.states > 2 ? planes_for(stated_.states) + 1 : 1)) {
-            planes_.push_back({std::make_shared<NodeStore>()});
+        if (planes_.empty()) {
+            make_tables();
         }
         if (scan::one_of(line[0], ".*$")) {
             const Word cells = read_picture(line);
+            LineTable& table = table_of(macrocell_picture_level);
+            table.add_line(used_.size());
             for (std::size_t plane = 0; plane < planes_.size(); ++plane) {
-                planes_[plane].contents.push_back(is_set_in(plane, 1) ? cells : 0);
+                table.add_word(is_set_in(plane, 1) ? cells : 0);
             }
-            squares_.push_back({macrocell_picture_level});
         } else {
             read_node(line);
         }
-        check_limits_at(squares_.size());
-        // The table of lines is freed soon, so it may stand a little above the limit.
-        constexpr std::uint64_t grace = std::uint64_t{16} << 20U;
-        std::uint64_t bytes = (squares_.size() * sizeof(Square)) + (blocks_.size() * sizeof(Quad));
-        for (const Plane& plane : planes_) {
-            bytes += plane.store->bytes() + (squares_.size() * sizeof(Word));
+        used_.push_back(false);
+        if (used_.size() % 256 == 0) {
+            check_limits();
+            // The tables are freed soon, so they may stand a little above the limit.
+            const std::uint64_t grace = may_forget_ ? 16U << 20U : 0;
+            std::uint64_t bytes = 0;
+            for (const LineTable& table : tables_) {
+                bytes += table.bytes();
+            }
+            charge_.cover(bytes - std::min(bytes, grace), "the pattern");
         }
-        if (bytes > grace && bytes - grace > memory_) {
-            refuse_over_limit("the pattern", std::nullopt, memory_);
-        }
-        if (squares_.size() > most_squares) {
+        if (used_.size() > most_squares) {
             throw Error("the file has more than 2^30 nodes, which is the most that can be read");
         }
     }
@@ -206,88 +233,85 @@ private:
             }
             lines[q] = static_cast<NodeId>(numbers[q + 1]);
         }
-        if (level == macrocell_picture_level + 1) {
-            blocks_.push_back(lines);
-        }
+        table_of(level).add_line(used_.size());
         for (std::size_t plane = 0; plane < planes_.size(); ++plane) {
-            planes_[plane].contents.push_back(joined(plane, lines, level));
+            if (level != block_level) {
+                table_of(level).add_word(joined(plane, lines, level));
+                continue;
+            }
+            for (const NodeId picture : lines) {
+                table_of(level).add_word(word_of(picture, level - 1, plane));
+            }
         }
-        squares_.push_back({level});
     }
 
     /// `lines` are states at level 1.
-    Word joined(std::size_t index, const Quad& lines, Level level) {
-        Plane& plane = planes_[index];
-        std::array<Word, 4> quarters{};
-        std::ranges::transform(lines, quarters.begin(), [&](NodeId line) {
-            return level == 1 ? static_cast<Word>(is_set_in(index, line)) : plane.contents[line];
-        });
-        if (level <= macrocell_picture_level) {
-            const unsigned right = 1U << (level - 1);
-            const unsigned down = right * macrocell_picture_side;
-            return quarters[0] | (quarters[1] << right) |
-                   ((quarters[2] | (quarters[3] << right)) << down);
+    Word joined(std::size_t plane, const Quad& lines, Level level) {
+        Word cells = 0;
+        Leaf leaf{};
+        Quad ids{};
+        for (unsigned q = 0; q < lines.size(); ++q) {
+            if (level > leaf_level) {
+                ids[q] = static_cast<NodeId>(word_of(lines[q], level - 1, plane));
+            } else if (level == leaf_level) {
+                paint(leaf, plane, lines[q], block_level, q % 2 * leaf_side / 2,
+                      q / 2 * leaf_side / 2);
+            } else {
+                const Word quarter = level == 1 ? static_cast<Word>(is_set_in(plane, lines[q]))
+                                                : word_of(lines[q], level - 1, plane);
+                cells |= quarter << (((q % 2) + (q / 2 * macrocell_picture_side)) << (level - 1));
+            }
         }
         if (level < leaf_level) {
-            return blocks_.size() - 1;
+            return cells;
         }
-        if (level == leaf_level) {
-            Leaf cells{};
-            paint_quarters(cells, plane, lines, leaf_side / 2, 0, 0);
-            return static_cast<Word>(plane.store->add(cells));
-        }
-        Quad ids{};
-        std::ranges::transform(quarters, ids.begin(),
-                               [](Word id) { return static_cast<NodeId>(id); });
-        return static_cast<Word>(plane.store->add(ids));
-    }
-
-    void paint_quarters(Leaf& leaf, const Plane& plane, const Quad& lines, unsigned side,
-                        unsigned x, unsigned y) const {
-        for (unsigned q = 0; q < lines.size(); ++q) {
-            paint(leaf, plane, lines[q], x + (q % 2 * side), y + (q / 2 * side));
-        }
+        const NodeId id =
+            level == leaf_level ? planes_[plane]->add(leaf) : planes_[plane]->add(ids);
+        return (Word{level} << 32U) | static_cast<std::uint32_t>(id);
     }
 
     /// For a square that is smaller than a leaf.
-    void paint(Leaf& leaf, const Plane& plane, std::size_t line, unsigned x, unsigned y) const {
-        if (squares_[line].level > macrocell_picture_level) {
-            paint_quarters(leaf, plane, blocks_[plane.contents[line]], macrocell_picture_side, x,
-                           y);
-            return;
-        }
-        for (Word rows = plane.contents[line]; rows != 0; rows >>= macrocell_picture_side) {
-            leaf[y++] |= (rows & low_bits(macrocell_picture_side)) << x;
+    void paint(Leaf& leaf, std::size_t plane, std::size_t line, Level level, unsigned x,
+               unsigned y) {
+        constexpr unsigned side = macrocell_picture_side;
+        const unsigned pictures = level == block_level ? 4 : 1;
+        for (unsigned q = 0; q < pictures; ++q) {
+            unsigned row = y + (q / 2 * side);
+            for (Word rows = word_of(line, level, (pictures * plane) + q); rows != 0;
+                 rows >>= side) {
+                leaf[row++] |= (rows & low_bits(side)) << (x + (q % 2 * side));
+            }
         }
     }
 
     void use_square(std::uint64_t number, Level level) {
-        if (number >= squares_.size()) {
+        if (number >= used_.size()) {
             throw Error(fmt::format("node {} is used before it is defined; this line is node {}",
-                                    number, squares_.size()));
+                                    number, used_.size()));
         }
-        Square& square = squares_[number];
-        if (number != 0 && square.level != level) {
+        if (number != 0 && level_of(number, level) != level) {
             throw Error(fmt::format(
                 "the quarters of this node must have level {}, but node {} has level {}", level,
-                number, Level{square.level}));
+                number, level_of(number, level)));
         }
-        square.used = 1;
+        used_[number] = true;
     }
 
     Cells root_cells() {
-        const Level level = squares_.back().level;
+        const std::size_t line = used_.size() - 1;
+        const Level level = level_of(line, leaf_level);
         const Rect square = macrocell_root_square(stated_.grid, level);
         std::vector<Cells> planes;
-        for (const Plane& plane : planes_) {
-            auto root = static_cast<NodeId>(plane.contents.back());
+        for (std::size_t plane = 0; plane < planes_.size(); ++plane) {
+            Leaf cells{};
             if (level < leaf_level) {
-                Leaf cells{};
-                paint(cells, plane, squares_.size() - 1, 0, 0);
-                root = plane.store->add(cells);
+                paint(cells, plane, line, level, 0, 0);
             }
+            const NodeId root = level < leaf_level
+                                    ? planes_[plane]->add(cells)
+                                    : static_cast<NodeId>(word_of(line, level, plane));
             planes.emplace_back(
-                Tree{plane.store, root, std::max(level, leaf_level), square.x, square.y});
+                Tree{planes_[plane], root, std::max(level, leaf_level), square.x, square.y});
         }
         const Cells occupied = planes.back();
         planes.resize(std::max<std::size_t>(planes.size() - 1, 1));
@@ -295,12 +319,15 @@ private:
     }
 
     std::uint64_t memory_;
-    /// By the file's numbers, where 0 is the empty square.
-    std::deque<Square> squares_ = std::deque<Square>(1);
-    /// Empty until the first square.
-    std::vector<Plane> planes_;
-    /// The numbers of the quarters of each 16 x 16 square.
-    std::deque<Quad> blocks_;
+    bool may_forget_;
+    /// By the file's numbers, where 0 is the empty square: whether a later line names it.
+    std::vector<bool> used_{true};
+    /// For each bit of a state and, if there are several, for whether the state is not 0. Empty
+    /// until the first square.
+    std::vector<std::shared_ptr<NodeStore>> planes_;
+    /// One for each level up to a leaf's, which has the higher ones too.
+    std::vector<LineTable> tables_;
+    Charge charge_;
     StatedRule stated_;
     std::string rule_text_;
     Integer generation_;
@@ -312,12 +339,7 @@ private:
 } // namespace
 
 Loaded read_macrocell(const Document& document, const Passage& passage) {
-    // The reader keeps a record of every line, however short.
-    constexpr double memory_per_line = 48;
-    const auto lines = std::ranges::count(passage.text, '\n');
-    check_memory(fmt::format("reading its {} lines", lines), lines * memory_per_line,
-                 document.options().memory);
-    MacrocellReader reader(document.options().memory);
+    MacrocellReader reader(document.options().memory, false);
     reader.read(document, passage.text, passage.rule);
     return std::move(reader).finish(document, passage.text.substr(passage.text.size()));
 }
@@ -328,10 +350,11 @@ std::optional<Loaded> stream_macrocell(ByteReader& bytes, std::string_view name,
                                        const ReadOptions& options) {
     if (options.pick > 1 ||
         !bytes.peek(own_macrocell_header.size()).starts_with(own_macrocell_header) ||
-        bytes.peek(macrocell_piece_bytes).size() < macrocell_piece_bytes) {
+        bytes.peek(macrocell_piece_bytes).size() <
+            std::min<std::uint64_t>(macrocell_piece_bytes, options.memory / 4)) {
         return std::nullopt;
     }
-    MacrocellReader reader(options.memory);
+    MacrocellReader reader(options.memory, true);
     for (std::int64_t line = 1;;) {
         std::string_view piece = bytes.peek(macrocell_piece_bytes);
         const bool is_last = piece.size() < macrocell_piece_bytes;

@@ -30,6 +30,7 @@ public:
         }
         text_ += "#R " + to_string(pattern.rule(), pattern.grid()) + "\n";
         has_pictures_ = pattern.rule().is_life_like();
+        states_.most = nodes_.most = macrocell_squares_remembered(pattern.states() > 2) - 1;
         if (pattern.generation() != 0) {
             text_ += "#G " + pattern.generation().to_string() + "\n";
         }
@@ -48,7 +49,7 @@ private:
     struct Written {
         Numbering<Key> distinct{};
         std::vector<NodeId> lines{0};
-        std::size_t most = (std::size_t{1} << 18U) - 1;
+        std::size_t most = macrocell_squares_remembered(false) - 1;
 
         template <class Write>
         NodeId line_of(const Key& key, const Write& write_new) {

@@ -81,9 +81,7 @@ std::string what_a_cell_must_be(int states, bool could_be_state) {
 MatrixBuilder::MatrixBuilder(const Document& document, Format format, StatedRule stated)
     : document_(document), format_(format), stated_(std::move(stated)),
       words_(planes_for(stated_.states)) {
-    while (planes_.size() < words_.size()) {
-        planes_.emplace_back(document.options().memory / words_.size());
-    }
+    planes_.resize(words_.size());
 }
 
 void MatrixBuilder::add(std::string_view text) {

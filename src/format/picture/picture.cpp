@@ -213,7 +213,7 @@ Loaded read_picture(const Document& document, const Passage& passage) {
     const bool is_double_spaced =
         marks.is_drawn_in_full() && frame.gaps() > 1 && frame.gaps() + 1 == frame.rows();
     StatedRule stated = read_stated_rule(document, passage.rule);
-    CellsBuilder builder(document.options().memory);
+    CellsBuilder builder;
     std::optional<std::int64_t> top;
     std::int64_t y = 0;
     std::int64_t bottom = 0;

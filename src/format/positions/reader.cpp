@@ -29,8 +29,6 @@ struct Position {
 /// `CellsBuilder` takes. The first is centred on the first cell.
 class FarCells {
 public:
-    explicit FarCells(std::uint64_t memory) : memory_(memory) {}
-
     void add(const Position& cell) {
         anchor_ = anchor_.value_or(cell);
         Integer x = cell.x - anchor_->x;
@@ -46,9 +44,7 @@ public:
             x -= Integer(block.first) << block_bits;
             y -= Integer(block.second) << block_bits;
         }
-        constexpr std::uint64_t most_blocks = 81; // Of 2^61 a side, in 2^64;
-        blocks_.try_emplace(block, blocks_.empty() ? memory_ : memory_ / most_blocks)
-            .first->second.add_word(x.to_int64(), y.to_int64(), 1);
+        blocks_[block].add_word(x.to_int64(), y.to_int64(), 1);
     }
 
     Cells build() && {
@@ -65,15 +61,13 @@ public:
 private:
     static constexpr std::uint64_t block_bits = 61;
 
-    std::uint64_t memory_;
     std::optional<Position> anchor_;
     std::map<std::pair<std::int64_t, std::int64_t>, CellsBuilder> blocks_;
 };
 
 class LifeReader {
 public:
-    LifeReader(const Document& document, bool y_first)
-        : document_(document), cells_(document.options().memory), y_first_(y_first) {}
+    LifeReader(const Document& document, bool y_first) : document_(document), y_first_(y_first) {}
 
     void read_line(std::string_view line) {
         if (scan::take_char(line, '#')) {

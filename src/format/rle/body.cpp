@@ -59,10 +59,9 @@ constexpr bool is_state_letter(char c) {
 } // namespace
 
 RleBody::RleBody(const Document& document, RleDialect dialect, int states, Comments& comments)
-    : document_(document), dialect_(dialect), states_(states), comments_(comments),
-      builder_(document.options().memory) {
+    : document_(document), dialect_(dialect), states_(states), comments_(comments) {
     if (states > 2) {
-        states_builder_.emplace(states, document.options().memory);
+        states_builder_.emplace(states);
     }
 }
 
