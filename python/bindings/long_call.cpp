@@ -24,7 +24,6 @@ bool LongCall::poll(const Progress* progress) {
     }
     // Python code may call the library, with the GIL held.
     const auto shield = detail::Work::unstoppable();
-    std::exception_ptr raised;
     take_gil();
     try {
         if (PyErr_CheckSignals() != 0) {
@@ -34,13 +33,11 @@ bool LongCall::poll(const Progress* progress) {
             progress_(progress->done, progress->total);
         }
     } catch (const std::exception&) {
-        raised = std::current_exception();
+        work_.stop(std::current_exception());
     }
     thread_ = PyEval_SaveThread();
     next_poll_ = std::chrono::steady_clock::now() + poll_interval;
-    if (raised) {
-        std::rethrow_exception(raised);
-    }
+    throw_if_raised();
     return true;
 }
 

@@ -27,6 +27,8 @@ public:
         return [this](const Progress& progress) { return poll(&progress); };
     }
 
+    void throw_if_raised() const { work_.throw_if_stopped(); }
+
 private:
     /// `progress` is null where the library is too deep in its work to know it.
     bool poll(const Progress* progress);
@@ -38,11 +40,13 @@ private:
     detail::Work work_{[this](const Progress&) { return poll(nullptr); }};
 };
 
-/// Returns `work(callback)`.
+/// Returns `work(callback)`, unless Python raised meanwhile.
 template <class Job>
 auto interruptibly(nb::handle progress, const Job& work) {
     LongCall call(progress);
-    return work(call.callback());
+    auto result = work(call.callback());
+    call.throw_if_raised();
+    return result;
 }
 
 /// For bound functions that take and return no Python object.
