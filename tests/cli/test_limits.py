@@ -71,26 +71,27 @@ def test_an_ignored_signal_stays_ignored(vivace, board, number):
 
 
 @pytest.mark.parametrize(
-    "line",
+    ("line", "outcome"),
     [
-        "identify board.pbm --limit 5",
-        "render board.pbm --frames 3 -o out.gif",
-        "info board.pbm -n 1 --edges none",
-        "run wide.pbm -n 0 -o /dev/null",
-        "run board.pbm -n 0 --edges none --engine hash --every 1 -o /dev/null",
+        ("identify board.pbm --limit 5", "refused"),
+        ("render board.pbm --frames 3 -o out.gif", "refused"),
+        ("info board.pbm -n 1 --edges none", "done"),
+        ("run wide.pbm -n 0 -o /dev/null", "done"),
+        ("run board.pbm -n 0 --edges none --engine hash --every 1 -o /dev/null", "done"),
+        ("run board.pbm -n 8 -o /dev/null", "done"),
     ],
 )
-def test_copies_of_a_board_do_not_add_up_to_more_than_the_memory(vivace, line):
+def test_copies_of_a_board_do_not_add_up_to_more_than_the_memory(vivace, line, outcome):
     side, limit = 25_600, 80
     row = bytes(range(1, 201)) * (side // 1600)
     name = line.split()[1]
     with Path(name).open("wb") as file:
         file.write((f"P4 {side**2} 1\n" if name == "wide.pbm" else f"P4 {side} {side}\n").encode())
         file.writelines(row[y % 199 :] + row[: y % 199] for y in range(side))
-    check_keeps_to(vivace, line, limit)
+    check_keeps_to(vivace, line, limit, outcome)
 
 
-def check_keeps_to(vivace, line, limit):
+def check_keeps_to(vivace, line, limit, outcome):
     if re.search(rb"__[at]san_init", vivace.path.read_bytes()):
         pytest.skip("does not apply: a sanitizer takes most of the memory")
     process = vivace.start(*line.split(), "--memory", f"{limit}M")
@@ -99,7 +100,8 @@ def check_keeps_to(vivace, line, limit):
         peak = int(found[1]) / 1024
         time.sleep(0.002)
     message = process.communicate(timeout=60)[1]
-    assert process.returncode == 0 or "raise --memory" in message
+    assert process.returncode == {"done": 0, "refused": 1}[outcome], message
+    assert ("raise --memory" in message) == (outcome == "refused")
     assert peak <= limit * 1.1 + 32
 
 
@@ -110,16 +112,56 @@ def write_row_of_gliders(name, doublings):
 
 
 @pytest.mark.parametrize(
-    "line",
+    ("line", "outcome"),
     [
-        "run row.mc -n 0 -o out.lif",
-        "run row.mc -n 0 --rule 345/2/4 -o out.rle",
-        "info row.mc -n 1 --rule R5,C0,M1,S34..58,B34..45,NM",
+        ("run row.mc -n 0 -o out.lif", "refused"),
+        ("run row.mc -n 0 --rule 345/2/4 -o out.rle", "refused"),
+        ("info row.mc -n 1 --rule R5,C0,M1,S34..58,B34..45,NM", "refused"),
+        ("info row.mc -n 1000", "done"),
     ],
 )
-def test_a_long_row_of_a_quadtree_keeps_to_the_memory(vivace, line):
+def test_a_long_row_of_a_quadtree_keeps_to_the_memory(vivace, line, outcome):
     write_row_of_gliders("row.mc", 26)
-    check_keeps_to(vivace, line, 50)
+    check_keeps_to(vivace, line, 50, outcome)
+
+
+@pytest.mark.parametrize(
+    "how",
+    [
+        "--engine dense",
+        "--engine sparse",
+        "--edges none",
+        "--edges none --engine sparse",
+        "--edges none --engine hash",
+        "--edges none --engine reference",
+        "--rule 345/2/4 --engine dense",
+        "--rule 345/2/4 --edges none",
+        "--rule 345/2/4 --edges none --engine blocks",
+        "--rule 345/2/4 --edges none --engine hash",
+    ],
+)
+def test_a_run_resumes_within_the_least_memory_that_it_ran_in(vivace, how):
+    job = ["run", write_random_pbm("board.pbm", 512, 512), *how.split(), "--until", 3]
+    for kibibytes in (round(40 * 1.25**step) for step in range(40)):
+        Path("saved").unlink(missing_ok=True)
+        limited = [*job, "--checkpoint", "saved", "--memory", f"{kibibytes}K", "-o", "out.mc"]
+        if (
+            subprocess.run(vivace.command(*limited), capture_output=True, check=False).returncode
+            == 0
+        ):
+            break
+    digest = vivace.info("out.mc")["digest"]
+    assert "resuming from generation 3" in vivace(*limited).stderr
+    assert vivace.info("out.mc")["digest"] == digest
+
+
+def test_the_memory_is_guarded_by_default(vivace):
+    if re.search(rb"__[at]san_init", vivace.path.read_bytes()):
+        pytest.skip("does not apply: a sanitizer needs far more addresses")
+    Path("board.pbm").write_bytes(b"P4 32768 32768\n" + b"\x5a" * (1 << 27))
+    cap = partial(resource.setrlimit, resource.RLIMIT_DATA, (250 << 20,) * 2)
+    job = "render board.pbm --frames 3 --threads 1 -o out.gif"
+    assert "the memory limit is 188 MiB" in vivace.error(*job.split(), preexec_fn=cap)
 
 
 def test_find_answers_ctrl_c_while_it_lists(vivace):
