@@ -35,7 +35,7 @@ std::string replaced(const std::string& text, const std::string& pattern, const 
 
 /// Undoes what editors, web pages and chats do to a text.
 std::string as_typed(std::string bytes) {
-    std::string text = replaced(detail::to_utf8(std::move(bytes)), "\r\n?", "\n");
+    std::string text = replaced(detail::to_utf8(std::move(bytes), "the solution"), "\r\n?", "\n");
     text = replaced(text, "\u00a0|\u2002|\u2003|\u202f", " ");
     text = replaced(text, "\ufeff|\u200b", "");
     return replaced(text, R"(^ {0,3}```[\w+#]{0,20} {0,9}$)", "") + '\n';
