@@ -42,6 +42,11 @@ inline nb::bytes bytes_of(std::string_view text) {
     return nb::bytes(text.data(), text.size());
 }
 
+/// For what a user's file or program said, which may be in any encoding.
+inline nb::object text_of(std::string_view bytes) {
+    return bytes_of(bytes).attr("decode")("utf-8", "backslashreplace");
+}
+
 } // namespace vivace::python
 
 namespace nanobind::detail {

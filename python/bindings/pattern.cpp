@@ -106,10 +106,10 @@ void bind_description(nb::class_<Pattern>& type) {
         .def("size", &board_size)
         .def("generation", &Pattern::generation)
         .def("comments",
-             [](const Pattern& self) { // A file's comment may be in any encoding.
+             [](const Pattern& self) {
                  nb::list lines;
                  for (const std::string& line : self.comments()) {
-                     lines.append(bytes_of(line).attr("decode")("utf-8", "backslashreplace"));
+                     lines.append(text_of(line));
                  }
                  return lines;
              })

@@ -4,7 +4,6 @@
 
 #include <nanobind/stl/string_view.h>
 
-#include "format/text/decode.hpp"
 #include "long_call.hpp"
 #include "teach/check/protocol.hpp"
 
@@ -69,7 +68,8 @@ nb::tuple fields_of(const CheckReport& report) {
         to_string(report.verdict), report.boards, report.board, report.expected, report.got,
         unless_empty(std::string(report.mistake ? to_string(*report.mistake) : "")),
         unless_empty(report.rule ? report.rule->to_string() : ""), unless_empty(report.hint),
-        unless_empty(detail::to_utf8(report.message)), report.to_string());
+        report.message.empty() ? nb::object(nb::none()) : text_of(report.message),
+        report.to_string());
 }
 
 /// `answer` goes from a board to a harness's report, both in JSON.

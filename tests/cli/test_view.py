@@ -304,3 +304,12 @@ def test_stopping_saves_nothing_that_was_exported_or_undone(vivace, viewer):
     viewer.call("undo")
     assert saved_on_stopping(vivace, viewer) == []
     assert not list(Path().iterdir())
+
+
+def test_marks_last_until_the_rule_dialog_drops_them(viewer):
+    marked = "x = 5, y = 1, rule = LifeHistory\nACA.D!\n"
+    viewer.call("open", marked, name="marked")
+    assert viewer.call("export", format="rle").endswith(marked.encode())
+    assert "blinker" in viewer.fields("identify")["text"]
+    viewer.call("rule", rule="Life")
+    assert viewer.call("export", format="rle").endswith(b"rule = B3/S23\n3o!\n")

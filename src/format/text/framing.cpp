@@ -181,6 +181,9 @@ void find_frames(std::string_view text, Format format, const LineClassifier& kin
 }
 
 void leave_out_comments(const Document& document, std::string_view list) {
+    if (!scan::has(list, '#') && !scan::has(list, '/')) {
+        return;
+    }
     while (scan::take_while(list, [](char c) { return c != '#' && c != '/'; }),
            !list.empty() && document.left_out().empty()) {
         document.leave_out(scan::take_line(list));

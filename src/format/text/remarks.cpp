@@ -1,5 +1,7 @@
 #include "format/text/remarks.hpp"
 
+#include <functional>
+#include <iterator>
 #include <utility>
 
 #include <vivace/error.hpp>
@@ -50,17 +52,20 @@ std::string_view rule_in_remark(std::string_view remark) {
                : "";
 }
 
-/// From the `{` that is open at `place` to its `}`.
-std::string_view object_around(std::string_view text, std::size_t place) {
-    std::size_t start = place;
-    for (int depth = 1; start > 0 && depth > 0;) {
-        --start;
-        depth += static_cast<int>(text[start] == '}') - static_cast<int>(text[start] == '{');
+/// The value of the key that `text` starts with, if that is the rule.
+std::string_view rule_of_member(std::string_view text) {
+    const char quote = scan::take(text, 1)[0];
+    if ((!scan::take_prefix(text, "rulestring") && !scan::take_prefix(text, "rule")) ||
+        !scan::take_char(text, quote) || !scan::trim_left(text).starts_with(':')) {
+        return {};
     }
-    for (int depth = 1; place < text.size() && depth > 0; ++place) {
-        depth += static_cast<int>(text[place] == '{') - static_cast<int>(text[place] == '}');
-    }
-    return text.substr(start, place - start);
+    constexpr std::size_t longest = 8192;
+    text = scan::trim_left(scan::trim_left(text).substr(1)).substr(0, longest);
+    // What is no string is passed on too, and so refused as a rule.
+    const bool is_string = scan::take_char(text, quote);
+    text = scan::take_while(
+        text, [&](char c) { return is_string ? c != quote : !scan::one_of(c, ",}\n"); });
+    return !is_string && (scan::begins(text, "null") || scan::begins(text, "none")) ? "" : text;
 }
 
 bool depends_on_generation(const Rule& rule) {
@@ -86,25 +91,31 @@ std::string_view find_rule_remark(std::string_view text) {
 
 std::vector<RuleKey> find_rule_keys(std::string_view text) {
     std::vector<RuleKey> keys;
-    std::string_view rest = scan::has(text, '{') ? text : "";
-    while (scan::take_while(rest, [](char c) { return c != '"' && c != '\''; }), !rest.empty()) {
-        const char quote = scan::take(rest, 1)[0];
-        std::string_view value = rest;
-        if ((!scan::take_prefix(value, "rulestring") && !scan::take_prefix(value, "rule")) ||
-            !scan::take_char(value, quote) || !scan::trim_left(value).starts_with(':')) {
+    // The objects that are open, each running to the end of the text so far.
+    std::vector<RuleKey> open;
+    std::string_view rest = text.substr(std::min(text.find('{'), text.size()));
+    static constexpr scan::CharacterSet matters("{}\"'");
+    constexpr std::size_t deepest = 1000;
+    for (; scan::take_while(rest, std::not_fn(std::cref(matters))),
+           !rest.empty() && open.size() < deepest;
+         scan::take(rest, 1)) {
+        if (rest[0] == '{') {
+            open.push_back({{}, rest, scan::trim_right(scan::between(text, rest)).ends_with(':')});
+        } else if (open.empty()) {
             continue;
-        }
-        value = scan::trim_left(scan::trim_left(value).substr(1));
-        const std::string_view object = object_around(text, scan::between(text, value).size());
-        // What is no string is passed on too, and so refused as a rule.
-        const bool is_string = scan::take_char(value, quote);
-        value = scan::take_while(
-            value, [&](char c) { return is_string ? c != quote : !scan::one_of(c, ",}\n"); });
-        if (!value.empty() && !scan::begins(value, "null") && !scan::begins(value, "none")) {
-            const bool is_nested = scan::trim_right(scan::between(text, object)).ends_with(':');
-            keys.push_back({value, object, is_nested});
+        } else if (rest[0] != '}') {
+            const std::string_view rule = rule_of_member(rest);
+            open.back().rule = rule.empty() ? open.back().rule : rule;
+        } else {
+            open.back().object = scan::between(open.back().object, rest);
+            if (!open.back().rule.empty()) {
+                keys.push_back(open.back());
+            }
+            open.pop_back();
         }
     }
+    std::ranges::copy_if(open, std::back_inserter(keys),
+                         [](const RuleKey& key) { return !key.rule.empty(); });
     return keys;
 }
 
