@@ -183,14 +183,15 @@ Identity Inquiry::periodic(const Integer& period, const Integer& dx, const Integ
     // Many oscillators side by side can have a period that nobody could run through.
     const bool is_within_limit = period <= std::max<std::int64_t>(limit_, 1000);
     const bool is_huge = period > IdentifyOptions().limit && (period > 1 << 20 || work > 1 << 30);
-    if (is_within_limit && !(on_plane && is_huge)) {
-        measure_period(identity);
-    }
 
     const Pattern even =
         advanced(pattern_, pattern_.generation() % shape_rule().background_period());
     const std::optional<Shape> shape =
         on_plane || work <= most_to_encode ? shape_of(even) : std::nullopt;
+    // Tracing a shape measures it too.
+    if (is_within_limit && !(on_plane && (is_huge || (shape && work <= most_to_trace)))) {
+        measure_period(identity);
+    }
     // Apgcodes, objects and traits are of the plane.
     if (!on_plane && !(shape && runs_alike_on_plane(identity, *shape))) {
         return identity;

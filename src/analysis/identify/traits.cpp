@@ -1,6 +1,7 @@
 #include "analysis/identify/traits.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/rule/notation.hpp"
 #include "core/work.hpp"
@@ -132,20 +133,32 @@ bool is_image_of(std::span<const Isometry> turns, const Shape& shape, const Shap
 void trace_period(const ShapeRule& shape_rule, Shape shape, const Orbit& orbit,
                   Identity& identity) {
     // Where the background flashes, infinitely many cells change.
-    const bool has_volatility = !orbit.moves() && shape_rule.background_period() == 1;
+    const bool has_heat = shape_rule.background_period() == 1;
+    const bool has_volatility = has_heat && !orbit.moves();
     const bool has_range = shape_rule.rule().is_life_like();
     NeighbourhoodRecord record(shape_rule);
     const Shape first = shape;
     Shape rotor;
+    std::size_t least = shape.size();
+    std::size_t most = least;
+    std::size_t changes = 0;
     for (std::int64_t generation = 0; generation < orbit.period; ++generation) {
         if (has_range) {
             record.add(shape, generation);
         }
-        shape = shape_rule.next(shape, generation);
+        const Shape before = std::exchange(shape, shape_rule.next(shape, generation));
+        least = std::min(least, shape.size());
+        most = std::max(most, shape.size());
+        changes += differences(before, shape).size();
         if (has_volatility) {
             rotor = united(rotor, differences(shape, first));
             shape_rule.check_room(rotor.size());
         }
+    }
+    identity.min_population = least;
+    identity.max_population = most;
+    if (has_heat) {
+        identity.heat = static_cast<double>(changes) / static_cast<double>(orbit.period);
     }
     if (has_range) {
         identity.min_rule = record.completed(false);

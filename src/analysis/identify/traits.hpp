@@ -23,7 +23,8 @@ std::string symmetry_of(std::span<const Isometry> turns, const Shape& shape, boo
 /// Whether one of `turns` and a shift make `later` of `shape`.
 bool is_image_of(std::span<const Isometry> turns, const Shape& shape, const Shape& later);
 
-/// Sets `volatility`, and for a Life-like rule `min_rule` and `max_rule`.
+/// Sets the range of populations, `heat` and `volatility`, and for a Life-like rule `min_rule` and
+/// `max_rule`.
 void trace_period(const ShapeRule& shape_rule, Shape shape, const Orbit& orbit, Identity& identity);
 
 } // namespace vivace::detail
