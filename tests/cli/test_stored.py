@@ -9,6 +9,10 @@ JOBS = {
     "plane.mc": ("run acorn -n 5206", "generation 100"),
     "board.pbm": ("run glider --size 16x12 --edges wrap -n 99", "generation 10"),
     "census.txt": ("census --seed stored --soups 50 --json", "20"),
+    "census-generations.txt": (
+        "census --rule 123/3/4H --seed s --first 12 --soups 20 --samples 10 --json",
+        "after 20 soups",
+    ),
     "census-hexagonal.txt": (
         "census --rule B2/S34H --seed stored --soups 60 --samples 10 --json",
         "after 40 soups",

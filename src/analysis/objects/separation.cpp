@@ -198,34 +198,46 @@ private:
     std::int64_t detours_left_ = 1000;
 };
 
-bool run_apart(const ShapeRule& shape_rule, const Shape& a, const Shape& b, const Orbit& orbit) {
+/// The cells in which `a` and `b` first run otherwise alone than together; none if they never do.
+Shape first_clash(const ShapeRule& shape_rule, const Shape& a, const Shape& b, const Orbit& orbit) {
     Shape own = a;
     Shape other = b;
     for (std::int64_t generation = 0; generation < orbit.period; ++generation) {
         const Shape both = shape_rule.next(united(own, other), generation);
         own = shape_rule.next(own, generation);
         other = shape_rule.next(other, generation);
-        if (united(own, other) != both) {
-            return false;
+        if (const Shape alone = united(own, other); alone != both) {
+            return differences(alone, both);
         }
     }
-    return own == shifted(a, orbit.shift) && other == shifted(b, orbit.shift);
+    return own == shifted(a, orbit.shift) && other == shifted(b, orbit.shift) ? Shape() : a;
 }
 
 std::vector<Shape> separate_by_trial(const ShapeRule& shape_rule, Shape rest, const Orbit& orbit) {
-    const std::vector<Shape> islands =
-        clusters(envelope_of(shape_rule, rest, orbit.period), shape_rule.rule().range(),
-                 shape_rule.has_hexagons());
-    if (std::ssize(rest) * orbit.period > most_cells_to_separate / std::ssize(islands)) {
-        return {rest};
-    }
     std::vector<Shape> objects;
-    for (const Shape& island : islands) {
-        Shape part = intersected(rest, island);
-        Shape others = without(rest, part);
-        if (!part.empty() && !others.empty() && run_apart(shape_rule, part, others, orbit)) {
-            objects.push_back(std::move(part));
-            rest = std::move(others);
+    Shape land = envelope_of(shape_rule, rest, orbit.period);
+    for (std::size_t failures = land.size() + 1;;) {
+        const std::vector<Shape> islands =
+            clusters(land, shape_rule.rule().range(), shape_rule.has_hexagons());
+        if (islands.size() < 2 || islands.size() >= failures ||
+            std::ssize(rest) * orbit.period > most_cells_to_separate / std::ssize(islands)) {
+            break;
+        }
+        failures = 0;
+        land.clear();
+        for (const Shape& island : islands) {
+            Shape part = intersected(rest, island);
+            Shape others = without(rest, part);
+            if (part.empty() || others.empty()) {
+                continue;
+            }
+            if (const Shape clash = first_clash(shape_rule, part, others, orbit); !clash.empty()) {
+                land = united(land, united(island, clash));
+                ++failures;
+            } else {
+                objects.push_back(std::move(part));
+                rest = std::move(others);
+            }
         }
     }
     objects.push_back(std::move(rest));

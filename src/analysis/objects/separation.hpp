@@ -7,7 +7,8 @@
 /// the fewest groups and tries each way of joining two of them. Most leave no choice.
 ///
 /// Under a rule that is not Life-like, islands are simply tried: one is split off if both it and
-/// the rest run alone as they do together.
+/// the rest run alone as they do together. Those that fail are joined by the cells in which they
+/// clash, and tried again.
 #pragma once
 
 #include <vector>

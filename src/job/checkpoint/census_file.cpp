@@ -168,9 +168,9 @@ void label_growth(SavedCensus& saved) {
     }
 }
 
-/// Earlier files told the objects of a hexagonal rule apart, and spelled them, as if their cells
-/// were squares. Doing both anew leaves a later file as it is.
-void respell_as_hexagons(SavedCensus& saved) {
+/// Earlier files spelled hexagons as squares, and under a Generations rule left some neighbours
+/// together as one object. Doing both anew leaves a later file as it is.
+void respell_objects(SavedCensus& saved) {
     const Census& old = saved.census;
     Census fresh = empty_census(old.most_samples, old.most_longest);
     fresh.soups = old.soups;
@@ -289,8 +289,8 @@ std::optional<SavedCensus> resume_census(const std::filesystem::path& checkpoint
                                 "that many, or name another file",
                                 name, saved.census.soups));
     }
-    if (is_hexagonal(found.rule)) {
-        respell_as_hexagons(saved);
+    if (is_hexagonal(found.rule) || !found.rule.is_life_like()) {
+        respell_objects(saved);
     }
     if (saved.census.growth.empty()) {
         label_growth(saved);

@@ -78,6 +78,8 @@ TEST(States, ObjectsThatLieCloseAreSeveralUnlessTheyNeedEachOther) {
     EXPECT_EQ(
         objects(test::pattern_of({{1, 1, 0, 0}, {1, 0, 0, 1}, {0, 0, 1, 1}}, "23/3/3")).at(0).name,
         "aircraft carrier");
+    EXPECT_EQ(identify(parse("x = 9, y = 3, rule = 23/3/3\n2o5b2o$o2bobo2bo$2b2ob2o!")).objects,
+              (std::vector<ObjectCount>{{"xs6_39c", "aircraft carrier", 2}}));
 }
 
 TEST(States, WhatSettlesIsBorneOut) {
