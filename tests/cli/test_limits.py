@@ -155,6 +155,15 @@ def test_a_run_resumes_within_the_least_memory_that_it_ran_in(vivace, how):
     assert vivace.info("out.mc")["digest"] == digest
 
 
+def test_a_run_that_outgrows_the_memory_is_saved_without_a_checkpoint(vivace):
+    job = "run block --rule B1/S --engine sparse --memory 200K -n 1e6 -o out.rle"
+    message = vivace.error(*job.split())
+    reached = int(re.search(r"generation (\d+); the result is saved in out.mc", message)[1])
+    expected = vivace.info("block", "--rule", "B1/S", "-n", reached)
+    assert vivace.info("out.mc")["digest"] == expected["digest"]
+    assert not Path("out.rle").exists()
+
+
 def test_the_memory_is_guarded_by_default(vivace):
     if re.search(rb"__[at]san_init", vivace.path.read_bytes()):
         pytest.skip("does not apply: a sanitizer needs far more addresses")

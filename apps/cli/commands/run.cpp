@@ -121,10 +121,12 @@ void run_pattern(const Arguments& arguments) {
         output.check_holds_series(source.pattern, length_of_series(generations, *every));
     }
     detail::PatternRun run(std::move(source.pattern), options);
-    plan.carry_out(run, source.mark,
-                   {.write = [&](Effort effort) { output.write(run.finish(), effort); },
-                    .append = [&] { output.append(run.snapshot()); },
-                    .commit = [&] { output.commit(); }});
+    plan.carry_out(
+        run, source.mark,
+        {.write = [&](Effort effort) { output.write(run.finish(), effort); },
+         .append = [&] { output.append(run.snapshot()); },
+         .commit = [&] { output.commit(); },
+         .rescue = [&](Effort effort) { return output.rescue(run.finish(), Format::mc, effort); }});
 }
 
 } // namespace
@@ -170,8 +172,20 @@ void RunPlan::carry_out(detail::Run& run, const std::optional<detail::Checkpoint
 void RunPlan::advance_and_write(detail::Run& run, const Integer& last, Effort least,
                                 const RunWriter& writer) {
     const auto begun = std::chrono::steady_clock::now();
-    if (run.generation() != last && !checkpoint_) {
-        stages_.follow(run, last, [](double) {});
+    const auto effort = [&] {
+        const bool took_long = std::chrono::steady_clock::now() - begun > std::chrono::seconds(1);
+        return took_long ? Effort::long_run : least;
+    };
+    if (const Integer first = run.generation(); first != last && !checkpoint_) {
+        try {
+            stages_.follow(run, last, [](double) {});
+        } catch (const MemoryError& error) {
+            if (!writer.rescue || run.generation() <= first) {
+                throw;
+            }
+            const std::string stop = "; the run stopped " + at_generation(run.generation());
+            throw MemoryError(error.what() + stop + writer.rescue(effort()));
+        }
     } else if (run.generation() != last) {
         run.start();
         Meter meter(arguments_, "generation");
@@ -189,8 +203,7 @@ void RunPlan::advance_and_write(detail::Run& run, const Integer& last, Effort le
             throw Interrupted("interrupted " + reached(run));
         }
     }
-    const bool took_long = std::chrono::steady_clock::now() - begun > std::chrono::seconds(1);
-    writer.write(took_long ? Effort::long_run : least);
+    writer.write(effort());
 }
 
 std::string RunPlan::reached(const detail::Run& run) const {

@@ -14,6 +14,8 @@ struct RunWriter {
     std::function<void(Effort)> write;
     std::function<void()> append;
     std::function<void()> commit;
+    /// For a run that has outgrown the memory, and has no checkpoint.
+    std::function<std::string(Effort)> rescue{};
 };
 
 /// What `run` is asked to do, wherever the cells are.

@@ -21,14 +21,10 @@ inline double search_time_limit(const Arguments& arguments) {
 template <class Work>
 auto metered_search(const Arguments& arguments, const Work& work) {
     Meter meter(arguments, "second");
-    try {
-        return work([&](const Progress& progress) {
-            meter.update(progress);
-            return !interrupted();
-        });
-    } catch (const Cancelled&) {
-        throw Interrupted();
-    }
+    return work([&](const Progress& progress) {
+        meter.update(progress);
+        return !interrupted();
+    });
 }
 
 } // namespace vivace::cli

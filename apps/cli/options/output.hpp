@@ -45,12 +45,12 @@ public:
     void commit();
     /// In place of `write`, for a command that writes the format and commits by itself.
     detail::Sink& sink() { return *sink_; }
+    /// Saves what took effort as `format`, and says where, as the end of an error message.
+    std::string rescue(const Pattern& pattern, Format format, Effort effort) const;
 
 private:
     void put(const Pattern& pattern);
     void refuse_if_unwritable(const Pattern& pattern, Effort effort) const;
-    /// Saves what took effort as `format`, and says where, as the end of an error message.
-    std::string rescue(const Pattern& pattern, Format format, Effort effort) const;
 
     std::optional<std::filesystem::path> file_;
     Format format_;
