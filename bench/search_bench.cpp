@@ -9,6 +9,7 @@
 
 #include <vivace/vivace.hpp>
 
+#include "core/work.hpp"
 #include "search/sat/rule_clauses.hpp"
 #include "support/race.hpp"
 
@@ -21,9 +22,14 @@ using detail::sat::Literal;
 /// A formula as a script would write it, for the cells that `cell(generation, x, y)` names.
 class PlainCall {
 public:
-    explicit PlainCall(double cap)
-        : end_(Clock::now() + std::chrono::duration<double>(cap)),
-          solver([this] { return Clock::now() > end_; }, std::uint64_t{1} << 32U) {}
+    explicit PlainCall(double cap) : end_(Clock::now() + std::chrono::duration<double>(cap)) {}
+
+    Answer solve() {
+        Answer answer = Answer::undecided;
+        detail::Work work([this](const Progress&) { return Clock::now() <= end_; });
+        work.attempt([&] { answer = solver.solve(); });
+        return answer;
+    }
 
     Literal unknown(int generation, int x, int y) {
         Literal& literal = unknowns_[{generation, x, y}];
@@ -70,7 +76,7 @@ Answer plain_parent(const Pattern& target, int generations, double cap) {
         return wraps ? call.unknown(generation, (x + width) % width, (y + height) % height)
                      : call.unknown(generation, x, y);
     });
-    return call.solver.solve();
+    return call.solve();
 }
 
 /// For a prime period.
@@ -92,7 +98,7 @@ Answer plain_search(int side, int period, int dy, double cap) {
         }
     }
     call.solver.add(changes);
-    return call.solver.solve();
+    return call.solve();
 }
 
 void race_proof(const std::string& name, const std::function<Answer()>& plain,

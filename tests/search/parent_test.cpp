@@ -144,19 +144,17 @@ TEST(Parent, EachInexactMethodKeepsItsBooksRight) {
     for (const auto& [x, y] : target.cells()) {
         problem.target[((y * 12) + x).to_int64()] = 1;
     }
-    const auto never = [] { return false; };
 
     parent::NearMiss near_miss(problem);
-    near_miss.anneal(50'000, never);
+    near_miss.anneal(50'000);
     EXPECT_EQ((advanced(to_pattern(near_miss.best()), 2) ^ target).population(),
               near_miss.wrong_cells());
     EXPECT_LT(2 * near_miss.wrong_cells(), target.population());
 
     parent::Metropolis chance(1);
     const parent::Rarity rarity = parent::learn_rarity(clauses, 0);
-    const auto sampled =
-        parent::sample_parent({problem.frame, clauses.from(0), rarity, problem.target, all}, 100,
-                              chance, never, 1U << 30U);
+    const auto sampled = parent::sample_parent(
+        {problem.frame, clauses.from(0), rarity, problem.target, all}, 100, chance);
     EXPECT_EQ(advanced(to_pattern(sampled.value()), 1), target);
 }
 
