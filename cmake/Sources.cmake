@@ -1,5 +1,6 @@
 # Adds every .cpp file under `folder` to `target`. In a unity build (every preset is one, for
 # speed) each folder is one translation unit, except for `*_simd.cpp`, which Highway re-includes.
+# A Release build takes a whole layer at once: half of its time went on the same library templates.
 function(vivace_add_sources target folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   target_sources(${target} PRIVATE ${sources})
@@ -8,6 +9,9 @@ function(vivace_add_sources target folder)
     if(NOT source MATCHES "_simd\\.cpp$")
       cmake_path(GET source PARENT_PATH parent)
       cmake_path(RELATIVE_PATH parent BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+      if(CMAKE_BUILD_TYPE STREQUAL Release)
+        string(REGEX MATCH "^[^/]+(/[^/]+)?" parent ${parent})
+      endif()
       string(MAKE_C_IDENTIFIER ${parent} group)
       set_source_files_properties(${source} TARGET_DIRECTORY ${target}
                                   PROPERTIES UNITY_GROUP ${group})

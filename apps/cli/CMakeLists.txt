@@ -21,6 +21,11 @@ target_include_directories(vivace-commands PRIVATE ${PROJECT_SOURCE_DIR}/apps)
 set_source_files_properties(commands/play.cpp commands/render.cpp commands/view.cpp
                             PROPERTIES UNITY_GROUP showing)
 
+# They run once, so -O2 would only slow the build.
+foreach(target vivace-frame vivace-commands)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+endforeach()
+
 add_executable(vivace-cli main.cpp)
 vivace_add_sources(vivace-cli player)
 vivace_configure_target(vivace-cli)
