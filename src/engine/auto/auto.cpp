@@ -21,7 +21,7 @@ constexpr double small_board_area = 256 * 256;
 /// On a shorter side, leaps are too short to pay.
 constexpr std::int64_t shortest_side_to_leap = 8192;
 /// With fewer cells of board than this to each live cell, most tiles would be awake.
-constexpr double area_per_cell_when_busy = 500;
+constexpr double busy_area_per_cell = 500;
 /// More than any core does.
 constexpr double dense_cells_per_second = 5e11;
 
@@ -139,7 +139,7 @@ std::unique_ptr<Stepper> make_auto_for_generations(Cells cells, const Setup& set
     std::vector<Candidate> candidates = {
         {Engine::dense, dense, 0.5, {.top_rate = dense_cells_per_second * setup.threads / area}},
         {Engine::blocks, skipping_cycles(factory_of(Engine::blocks)), 0.25}};
-    if (area > cells.population().to_double() * area_per_cell_when_busy) {
+    if (area > cells.population().to_double() * busy_area_per_cell) {
         std::swap(candidates[0], candidates[1]);
     }
     return make_chooser(std::move(cells), setup, std::move(candidates), std::move(clock));
@@ -163,7 +163,7 @@ std::unique_ptr<Stepper> make_auto_stepper(Cells cells, const Setup& setup, Cloc
     if (grid.is_board() && board_share(setup) <= 1) {
         const double area = board_area(grid);
         if (area <= small_board_area ||
-            area <= cells.population().to_double() * area_per_cell_when_busy) {
+            area <= cells.population().to_double() * busy_area_per_cell) {
             // Tiles take five times the memory of a bitmap, and could only have a share.
             if (area <= small_board_area || 20 * board_share(setup) > 1) {
                 return make_dense_skipping_cycles(std::move(cells), setup);
