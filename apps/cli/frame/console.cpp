@@ -26,8 +26,8 @@ Console& console() {
 void write_to_stderr(std::string_view text) {
     try {
         platform::File::borrow(platform::standard_error).write(console().silent ? "" : text);
-    } catch (
-        const std::system_error&) { // NOLINT(bugprone-empty-catch): there is nowhere to say so.
+        // NOLINTNEXTLINE(bugprone-empty-catch): there is nowhere to say so.
+    } catch (const std::system_error&) {
     }
 }
 

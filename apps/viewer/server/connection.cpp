@@ -36,8 +36,7 @@ void Connection::cut() {
 }
 
 void Connection::close() {
-    boost::system::error_code ignored;
-    socket_.close(ignored);
+    socket_.close();
 }
 
 template <class Start>

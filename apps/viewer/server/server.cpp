@@ -179,8 +179,8 @@ public:
         : connection_(listener), talk_(std::async(std::launch::async, [this, &api, token] {
               try {
                   converse(api, token, connection_);
-              } catch (
-                  const std::exception&) { // NOLINT(bugprone-empty-catch): nobody is left to tell.
+                  // NOLINTNEXTLINE(bugprone-empty-catch): nobody is left to tell.
+              } catch (const std::exception&) {
               }
               connection_.close();
           })) {}
