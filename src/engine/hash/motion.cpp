@@ -12,7 +12,7 @@ namespace {
 constexpr int lap = 4;
 constexpr unsigned axes = 4;
 /// A lap's move in each direction: the rising one of each axis, and then their opposites.
-constexpr std::array<Point, std::size_t{2} * axes> moves = {
+constexpr std::array<Point, std::size_t{2} * axes> unit_moves = {
     {{0, -2}, {2, 0}, {-1, -1}, {1, -1}, {0, 2}, {-2, 0}, {1, 1}, {-1, 1}}};
 constexpr unsigned all_directions = 255;
 
@@ -33,7 +33,7 @@ Tile rows_of(const Leaf* leaves, const Quad& tile) {
 unsigned matching_moves(const Tile& before, const Tile& after, int margin, unsigned directions) {
     const Word columns = low_bits(word_bits - margin) & ~low_bits(margin);
     for (unsigned rest = directions; rest != 0; rest &= rest - 1) {
-        const auto [dx, dy] = moves[std::countr_zero(rest)];
+        const auto [dx, dy] = unit_moves[std::countr_zero(rest)];
         for (int y = margin; y < word_bits - margin; ++y) {
             if (((std::rotl(before[y - dy], static_cast<int>(dx)) ^ after[y]) & columns) != 0) {
                 directions &= ~(1U << std::countr_zero(rest));
@@ -108,7 +108,7 @@ Leaf rising_cells(std::span<const Leaf, 4> quarters, const Leaf& centre, unsigne
     // end.
     std::array<std::uint32_t, leaf_side + 4> wrong{};
     Leaf found{};
-    for (const auto [dx, dy] : std::span(moves).first(axes)) {
+    for (const auto [dx, dy] : std::span(unit_moves).first(axes)) {
         const auto left = static_cast<unsigned>((leaf_side / 2) - (dx * laps));
         const std::int64_t top = (leaf_side / 2) - (dy * laps);
         for (std::int64_t y = 0; y < leaf_side; ++y) {
@@ -135,12 +135,13 @@ bool has_opposed_streams(const Cells& cells, const Rule& rule) {
     }
     const TileAdvancer advance = two_state_advancer(rule);
     // How many tiles travel in each direction alone, and then how many there are.
-    using Counts = std::array<double, moves.size() + 1>;
+    using Counts = std::array<double, unit_moves.size() + 1>;
     const auto of_tile = [&](NodeId id) {
         Counts counts{};
         const unsigned directions =
             directions_of_tile(advance, &tree.store->leaf(0), tree.store->quarters(id));
-        counts[std::has_single_bit(directions) ? std::countr_zero(directions) : moves.size()] = 1;
+        counts[std::has_single_bit(directions) ? std::countr_zero(directions) : unit_moves.size()] =
+            1;
         counts.back() = 1;
         return counts;
     };
