@@ -187,12 +187,13 @@ void ByteLeaves::advance_tiles(unsigned generations, const Leaf* leaves,
         }
     }
     for (std::size_t top = (side / 2) + 1 - (generations >> scale); top <= side / 2; ++top) {
-        kernel_.step({.in = now + (top * stride),
+        kernel_.step({.in = now + (top * stride) + top,
                       .in_stride = static_cast<std::ptrdiff_t>(stride),
-                      .out = next + (top * stride),
+                      .out = next + (top * stride) + top,
                       .out_stride = static_cast<std::ptrdiff_t>(stride),
                       .width = static_cast<int>(width),
-                      .height = static_cast<int>(rows - (2 * top))});
+                      .height = static_cast<int>(rows - (2 * top)),
+                      .skipped_columns = static_cast<int>(2 * top / 4 * 4)});
         std::swap(now, next);
     }
     for (std::size_t i = 0; i < tiles.size(); ++i) {

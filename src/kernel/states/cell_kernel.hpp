@@ -28,6 +28,8 @@ struct CellPatch {
     /// These matter to a `RangeRule` alone: whether the generation, and x + y at `in`, are odd.
     bool odd_generation = false;
     bool odd_corner = false;
+    /// So many at the end of every 16 are not wanted, and may be left as they are. A multiple of 4.
+    int skipped_columns = 0;
 };
 
 /// A Generations or History rule. The row above a cell and the cell's own row pick a byte, and the

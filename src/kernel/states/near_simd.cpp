@@ -117,18 +117,14 @@ void step_by_live_table(const LiveTable& table, const CellPatch& given) {
     }
 }
 
-/// Cells go through a tree in pieces of this size, a stage at a time.
+/// Cells go through a tree in pieces of this size.
 constexpr int piece_width = 128;
 constexpr int piece_height = 16;
-/// The width of a piece is a multiple of this.
-constexpr int look_ups_together = 4;
 
-template <class Entry>
-using PieceOf = std::array<Entry, std::size_t{piece_height} * piece_width>;
+using Numbers = std::array<std::uint16_t, std::size_t{piece_height} * piece_width>;
 
 /// For each cell, the number that the states of a stage's inputs spell. Two rows go together.
-void spell_inputs(const TreeStage& stage, int states, const CellPatch piece,
-                  PieceOf<std::uint16_t>& numbers) {
+void spell_inputs(const TreeStage& stage, int states, const CellPatch piece, Numbers& numbers) {
     const hn::ScalableTag<std::uint16_t> tag;
     const hn::Rebind<std::uint8_t, decltype(tag)> cell_tag;
     const auto base = hn::Set(tag, states);
@@ -155,40 +151,48 @@ void spell_inputs(const TreeStage& stage, int states, const CellPatch piece,
     }
 }
 
-/// One look-up for each cell, which plain loads do faster than a gather instruction.
-template <bool AtRoot, class Entry>
-void look_up(const Entry* table, const PieceOf<std::uint32_t>& starts,
-             const PieceOf<std::uint16_t>& numbers, int width, int height, Entry* out,
-             std::ptrdiff_t out_stride) {
-    for (std::ptrdiff_t y = 0; y < height; ++y, out += out_stride) {
-        for (std::ptrdiff_t first = 0; first < width; first += look_ups_together) {
+/// Takes cells through the stages, four at a time. Plain loads do that faster than a gather.
+/// A `known_stages` that is not 0 keeps the tables' addresses in registers.
+template <std::size_t known_stages>
+void look_up(const StagedTree& tree, const Numbers* numbers, const CellPatch piece) {
+    constexpr int together = 4;
+    const std::size_t last = (known_stages != 0 ? known_stages : tree.stages.size()) - 1;
+    std::array<const std::uint32_t*, 9> tables{};
+    for (std::size_t stage = 0; stage < last; ++stage) {
+        tables[stage] = tree.stages[stage].next.data();
+    }
+    const std::uint8_t* const results = tree.results.data();
+    for (int x = 0; x < piece.width; x += together) {
+        if (x % 16 + together > 16 - piece.skipped_columns) {
+            continue;
+        }
+        std::uint8_t* out = piece.out + x;
+        for (int at = x; at < piece.height * piece_width;
+             at += piece_width, out += piece.out_stride) {
+            std::array<std::size_t, together> nodes{};
+#pragma GCC unroll 2
+            for (std::size_t stage = 0; stage < last; ++stage) {
 #pragma GCC unroll 4
-            for (std::ptrdiff_t x = first; x < first + look_ups_together; ++x) {
-                out[x] = table[(AtRoot ? 0 : starts[(y * piece_width) + x]) +
-                               numbers[(y * piece_width) + x]];
+                for (int i = 0; i < together; ++i) {
+                    nodes[i] = tables[stage][nodes[i] + numbers[stage][at + i]];
+                }
+            }
+#pragma GCC unroll 4
+            for (int i = 0; i < together; ++i) {
+                out[i] = results[nodes[i] + numbers[last][at + i]];
             }
         }
     }
 }
 
 void step_piece(const StagedTree& tree, const CellPatch& piece) {
-    HWY_ALIGN PieceOf<std::uint16_t> numbers;
-    PieceOf<std::uint32_t> starts;
-    for (const TreeStage& stage : tree.stages) {
-        spell_inputs(stage, tree.states, piece, numbers);
-        const bool at_root = &stage == tree.stages.data();
-        if (stage.next.empty()) {
-            (at_root ? look_up<true, std::uint8_t>
-                     : look_up<false, std::uint8_t>)(tree.results.data(), starts, numbers,
-                                                     piece.width, piece.height, piece.out,
-                                                     piece.out_stride);
-        } else {
-            (at_root ? look_up<true, std::uint32_t>
-                     : look_up<false, std::uint32_t>)(stage.next.data(), starts, numbers,
-                                                      piece.width, piece.height, starts.data(),
-                                                      piece_width);
-        }
+    HWY_ALIGN std::array<Numbers, 9> numbers;
+    for (std::size_t stage = 0; stage < tree.stages.size(); ++stage) {
+        spell_inputs(tree.stages[stage], tree.states, piece, numbers[stage]);
     }
+    constexpr std::array by_stages = {look_up<0>, look_up<1>, look_up<2>, look_up<3>};
+    by_stages[tree.stages.size() < by_stages.size() ? tree.stages.size() : 0](tree, numbers.data(),
+                                                                              piece);
 }
 
 } // namespace
@@ -198,13 +202,14 @@ void step_live_table(const LiveTable& table, const CellPatch& patch) {
 }
 
 void step_staged_tree(const StagedTree& tree, const CellPatch& patch) {
-    const int width = (patch.width + look_ups_together - 1) / look_ups_together * look_ups_together;
     for (int y = 0; y < patch.height; y += piece_height) {
-        for (int x = 0; x < width; x += piece_width) {
-            step_piece(tree, {patch.in + (y * patch.in_stride) + x, patch.in_stride,
-                              patch.out + (y * patch.out_stride) + x, patch.out_stride,
-                              std::min(width - x, piece_width),
-                              std::min(patch.height - y, piece_height)});
+        for (int x = 0; x < patch.width; x += piece_width) {
+            CellPatch piece = patch;
+            piece.in += (y * patch.in_stride) + x;
+            piece.out += (y * patch.out_stride) + x;
+            piece.width = std::min(patch.width - x, piece_width);
+            piece.height = std::min(patch.height - y, piece_height);
+            step_piece(tree, piece);
         }
     }
 }
