@@ -18,6 +18,13 @@
 HWY_BEFORE_NAMESPACE();
 namespace vivace::detail::HWY_NAMESPACE {
 
+/// Room for rows that is not cleared first, which a small job would feel.
+template <std::size_t count>
+union RowRoom {
+    HWY_INLINE RowRoom() {} // NOLINT(modernize-use-equals-default): that would be deleted.
+    std::array<Vector, count> rows;
+};
+
 /// A bit that crosses into the next row lands on its edge, so any width of lane serves.
 template <class Gates>
 HWY_INLINE Triple triple_in_row(Vector row) {

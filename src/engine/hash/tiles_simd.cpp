@@ -103,6 +103,66 @@ HWY_INLINE void store_lanes(TileLanes& rows, std::span<Leaf> centres) {
     }
 }
 
+#elif HWY_TARGET == HWY_AVX2
+
+constexpr std::size_t most_tiles_alone = 0;
+
+using RowTag = hn::Repartition<std::uint32_t, WordTag>;
+
+/// Transposes 4 x 4 words.
+HWY_INLINE void transpose(std::array<Vector, 4>& four) {
+    const WordTag tag;
+    const std::array pairs = {
+        hn::InterleaveLower(tag, four[0], four[1]), hn::InterleaveUpper(tag, four[0], four[1]),
+        hn::InterleaveLower(tag, four[2], four[3]), hn::InterleaveUpper(tag, four[2], four[3])};
+    four = {hn::ConcatLowerLower(tag, pairs[2], pairs[0]),
+            hn::ConcatLowerLower(tag, pairs[3], pairs[1]),
+            hn::ConcatUpperUpper(tag, pairs[2], pairs[0]),
+            hn::ConcatUpperUpper(tag, pairs[3], pairs[1])};
+}
+
+/// A word of a leaf is two of its rows.
+HWY_INLINE void load_lanes(const Leaf* leaves, std::span<const Quad> tiles, TileLanes& rows) {
+    for (std::size_t row = 0; row < tile_side; row += 8) {
+        std::array<std::array<Vector, 4>, 2> halves{};
+#pragma GCC unroll 8
+        for (std::size_t i = 0; i < 8; ++i) {
+            const Quad& tile = tiles[std::min(i % 4, tiles.size() - 1)];
+            const Leaf& leaf = leaves[tile[(row / leaf_side * 2) + (i / 4)]];
+            halves[i / 4][i % 4] =
+                hn::BitCast(WordTag(), hn::LoadU(RowTag(), &leaf[row % leaf_side]));
+        }
+        auto& [west, east] = halves;
+        transpose(west);
+        transpose(east);
+        const auto joined = [](Vector high, Vector low) HWY_ATTR {
+            return hn::BitCast(
+                WordTag(), hn::OddEven(hn::BitCast(RowTag(), high), hn::BitCast(RowTag(), low)));
+        };
+#pragma GCC unroll 4
+        for (std::size_t i = 0; i < 4; ++i) {
+            rows[row + (2 * i)] = joined(hn::ShiftLeft<leaf_side>(east[i]), west[i]);
+            rows[row + (2 * i) + 1] = joined(east[i], hn::ShiftRight<leaf_side>(west[i]));
+        }
+    }
+}
+
+HWY_INLINE void store_lanes(TileLanes& rows, std::span<Leaf> centres) {
+    for (std::size_t row = 0; row < leaf_side; row += 8) {
+        std::array<Vector, 4> four{};
+#pragma GCC unroll 4
+        for (std::size_t i = 0; i < 4; ++i) {
+            const Vector* const two = &rows[tile_generations + row + (2 * i)];
+            four[i] = select_bits(broadcast(0xFFFFFFFF), hn::ShiftRight<tile_generations>(two[0]),
+                                  hn::ShiftLeft<tile_generations>(two[1]));
+        }
+        transpose(four);
+        for (std::size_t lane = 0; lane < centres.size(); ++lane) {
+            hn::StoreU(hn::BitCast(RowTag(), four[lane]), RowTag(), &centres[lane][row]);
+        }
+    }
+}
+
 #else
 
 constexpr std::size_t most_tiles_alone = 0;
@@ -148,7 +208,8 @@ void advance_tiles(const CompiledRule& rule, bool from_odd_generation, unsigned 
                                   Gates(rule.from(!from_odd_generation))};
         while (tiles.size() > most_tiles_alone) {
             const std::size_t count = std::min<std::size_t>(tiles.size(), lane_count);
-            TileLanes rows{};
+            RowRoom<tile_side> room;
+            TileLanes& rows = room.rows;
             load_lanes(leaves, tiles.first(count), rows);
             for (unsigned done = 0; done < generations; ++done) {
                 const std::size_t margin = tile_generations - generations + done + 1;

@@ -21,12 +21,6 @@ using namespace sparse;
 
 using Windows = std::array<Vector, window_side>;
 
-/// Room for windows that is not cleared first, which a small pass would feel.
-union WindowRoom {
-    HWY_INLINE WindowRoom() {} // NOLINT(modernize-use-equals-default): that would be deleted.
-    Windows windows;
-};
-
 /// The tiles whose windows are computed together, by link and lane.
 struct Batch {
     alignas(sizeof(Vector)) std::array<PerLane, 4> tiles;
@@ -253,7 +247,7 @@ void advance_tiles(const PassArrays& arrays, const Stride& stride, std::span<con
     }
     stride.rule->count(static_cast<std::int64_t>(1 + (tiles.size() / batch_size)) *
                        stride.generations * window_side);
-    WindowRoom room;
+    RowRoom<window_side> room;
     Changes changes;
     WakeList wakes(arrays.flags);
     // Filling one batch ahead hides the wait for its links.
@@ -265,9 +259,9 @@ void advance_tiles(const PassArrays& arrays, const Stride& stride, std::span<con
         if (!tiles.empty()) {
             fill_batch(arrays.links, tiles, batches[turn ^ 1U]);
         }
-        compute(arrays, stride, batch, nullptr, room.windows);
-        (arrays.from == 0 ? scatter<1> : scatter<0>)(room.windows, arrays.target,
-                                                     batch.rows[own_link], changes);
+        compute(arrays, stride, batch, nullptr, room.rows);
+        (arrays.from == 0 ? scatter<1> : scatter<0>)(room.rows, arrays.target, batch.rows[own_link],
+                                                     changes);
         wakes.add(batch, changes, strip_columns(1 - arrays.from), missing);
     }
     wakes.flush();
