@@ -54,6 +54,10 @@ def main() -> None:
     print("over bgolly, geometric mean:", against_target(geometric_mean(speedups), 7))
     print("over bgolly, worst row:", against_target(min(speedups), 3.5))
     print("bgolly's memory over ours, worst row:", against_target(min(memory_ratios), 1))
+    far: Command = [VIVACE, "info", "gosper-gun", "-n", "10^400"]
+    jump, series = race([far, [*far, "--doubling"]])
+    require(series.stdout.splitlines()[-1].split(",")[1] in jump.stdout, "--doubling")
+    print(f"--doubling to 10^400: {series.cpu_seconds:.2f} s; one jump: {jump.cpu_seconds:.2f} s")
     print("two threads over one:", against_target(geometric_mean(thread_gains), 1.4))
 
 

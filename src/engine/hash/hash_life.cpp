@@ -61,8 +61,9 @@ Cells HashLife::cells() {
 Integer HashLife::population() {
     Integer total;
     for (std::size_t layer = 0; layer < root_.layers.size(); ++layer) {
-        const auto count =
-            root_.layers[layer] == 0 ? 0 : populations_.population(tree(layer), heap_.numbering());
+        const auto count = root_.layers[layer] == 0
+                               ? Integer()
+                               : populations_.population(tree(layer), heap_.numbering());
         if (!count) {
             return view().population();
         }

@@ -1,53 +1,50 @@
 #include "engine/hash/population_cache.hpp"
 
 #include <bit>
+#include <utility>
 
 namespace vivace::detail {
 
-std::optional<std::uint64_t> PopulationCache::population(const Tree& tree,
-                                                         std::uint64_t numbering) {
-    constexpr Level deepest_recursion = 256;
-    const auto clear = [&] {
-        entries_.assign(64, {});
-        used_ = 0;
-    };
+std::optional<Integer> PopulationCache::population(const Tree& tree, std::uint64_t numbering) {
     if (std::exchange(numbering_, numbering) != numbering || entries_.empty()) {
         clear();
     }
-    if (tree.level <= deepest_recursion) {
-        if (const auto total = count(*tree.store, tree.root, tree.level)) {
-            return total;
+    // A tree may be too deep for recursion. The root is the last quarter of an imagined square.
+    struct Unfinished {
+        NodeId id = 0;
+        Quad quarters{};
+        std::size_t counted = 0;
+        Integer total{};
+    };
+    std::vector<Unfinished> path = {{0, {0, 0, 0, tree.root}}};
+    while (path.size() > 1 || path[0].counted < 4) {
+        Unfinished& square = path.back();
+        if (square.counted == 4) {
+            if (!keep(square.id, square.total)) {
+                clear();
+                return std::nullopt;
+            }
+            path[path.size() - 2].total += square.total;
+            path.pop_back();
+        } else if (const NodeId id = square.quarters[square.counted++]; id < 0) {
+            const Leaf cells =
+                read_ != nullptr ? read_(tree.store->leaf(id)) : tree.store->leaf(id);
+            square.total += count_set_bits(std::bit_cast<std::array<Word, leaf_side / 2>>(cells));
+        } else if (id > 0) {
+            if (const Entry& entry = find(id); entry.id == id) {
+                square.total += entry.count;
+            } else {
+                path.push_back({id, tree.store->quarters(id)});
+            }
         }
-        clear();
     }
-    return std::nullopt;
+    return path[0].total;
 }
 
-std::optional<std::uint64_t> PopulationCache::count(const NodeStore& store, NodeId id,
-                                                    Level level) {
-    if (id == 0) {
-        return 0;
-    }
-    if (level == leaf_level) {
-        const Leaf cells = read_ != nullptr ? read_(store.leaf(id)) : store.leaf(id);
-        return count_set_bits(std::bit_cast<std::array<Word, leaf_side / 2>>(cells));
-    }
-    if (const Entry& entry = find(id); entry.id == id) {
-        return entry.count;
-    }
-    std::uint64_t total = 0;
-    for (const NodeId quarter : store.quarters(id)) {
-        const std::optional<std::uint64_t> part = count(store, quarter, level - 1);
-        if (!part || __builtin_add_overflow(total, *part, &total)) {
-            return std::nullopt;
-        }
-    }
-    if (!make_room()) {
-        return std::nullopt;
-    }
-    find(id) = {id, total};
-    ++used_;
-    return total;
+void PopulationCache::clear() {
+    entries_.assign(64, {});
+    used_ = 0;
+    large_bytes_ = 0;
 }
 
 PopulationCache::Entry& PopulationCache::find(NodeId id) {
@@ -59,18 +56,21 @@ PopulationCache::Entry& PopulationCache::find(NodeId id) {
     }
 }
 
-bool PopulationCache::make_room() {
-    if (2 * used_ < entries_.size()) {
-        return true;
-    }
-    if (2 * entries_.size() > most_entries_) {
+bool PopulationCache::keep(NodeId id, const Integer& count) {
+    constexpr std::uint64_t bytes_beside_digits = 96;
+    large_bytes_ += count.fits_int64() ? 0 : bytes_beside_digits + (count.bit_width() / 8);
+    const bool must_grow = 2 * ++used_ > entries_.size();
+    if (large_bytes_ + ((must_grow ? 3 : 1) * entries_.size() * sizeof(Entry)) > memory_) {
         return false;
     }
-    for (const Entry& entry : std::exchange(entries_, std::vector<Entry>(2 * entries_.size()))) {
-        if (entry.id != 0) {
-            find(entry.id) = entry;
+    if (must_grow) {
+        for (Entry& entry : std::exchange(entries_, std::vector<Entry>(2 * entries_.size()))) {
+            if (entry.id != 0) {
+                find(entry.id) = std::move(entry);
+            }
         }
     }
+    find(id) = {id, count};
     return true;
 }
 

@@ -38,21 +38,22 @@ Integer extreme_of(const Tree& tree, LeafReader read, bool vertical, bool highes
     Integer place;
     std::int64_t batch = 0;
     std::vector<NodeId> strip = {tree.root};
+    std::vector<NodeId> below;
     for (Level level = tree.level; level > leaf_level; --level) {
-        std::vector<NodeId> below;
         bool far = !highest;
-        while (below.empty()) {
+        for (below.clear(); below.empty();) {
             far = !far;
-            Numbering<NodeId> distinct;
             for (const NodeId id : strip) {
                 const Quad quarters = tree.store->quarters(id);
-                distinct.number(quarters[far ? across : 0]);
-                distinct.number(quarters[(far ? across : 0) + along]);
+                for (const unsigned q : {far ? across : 0, (far ? across : 0) + along}) {
+                    if (quarters[q] != 0) {
+                        below.push_back(quarters[q]);
+                    }
+                }
             }
-            below = std::move(distinct).keys();
-            below.erase(below.begin());
         }
-        strip = std::move(below);
+        std::ranges::sort(below);
+        strip.assign(below.begin(), std::ranges::unique(below).begin());
         batch |= std::int64_t{far ? 1 : 0} << ((level - 1) % bits_per_batch);
         if ((level - 1) % bits_per_batch == 0) {
             place = (place << bits_per_batch) + std::exchange(batch, 0);
