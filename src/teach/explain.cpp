@@ -109,11 +109,12 @@ std::string one_cell_in_words(const Explanation& lesson, bool in_colour) {
     }
     around.rows[1][1].tint = style_of(lesson.fates[0][0]).tint;
     return teach::side_by_side({around}, in_colour) +
-           fmt::format("The cell at x {}, y {} is {}.\nIts two-bit code is {}: {} now, and {} "
-                       "next.\n",
-                       lesson.area.x.to_string(), lesson.area.y.to_string(), lesson.reason(0, 0),
-                       lesson.two_bit[0][0], lesson.board[0][0] != 0 ? "alive" : "dead",
-                       lesson.next[0][0] != 0 ? "alive" : "dead");
+           teach::wrapped(fmt::format(
+               "The cell at x {}, y {} is {}. Its two-bit code is {}: {} now, and {} "
+               "next.",
+               lesson.area.x.to_string(), lesson.area.y.to_string(), lesson.reason(0, 0),
+               lesson.two_bit[0][0], lesson.board[0][0] != 0 ? "alive" : "dead",
+               lesson.next[0][0] != 0 ? "alive" : "dead"));
 }
 
 } // namespace
@@ -183,7 +184,7 @@ std::string Explanation::to_string(bool in_colour) const {
             ' ' + words.law(fate) + '\n';
     }
     text += "\nTwo-bit is now + 2 * next: 0 stays dead, 1 dies, 2 is born, 3 survives.\n"
-            "Neighbours read `cell & 1`, and a last pass of `cell >>= 1` leaves the next board.\n";
+            "Neighbours read `cell & 1`; a last pass of `cell >>= 1` leaves the next board.\n";
     if (area.x != 0 || area.y != 0) {
         text += fmt::format("The top-left cell is at x {}, y {}.\n", area.x.to_string(),
                             area.y.to_string());

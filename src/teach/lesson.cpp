@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <sstream>
 
 #include <fmt/core.h>
 
@@ -161,6 +162,20 @@ Panel panel_of(std::string title, const Board& board) {
         }
     }
     return panel;
+}
+
+std::string wrapped(const std::string& paragraph) {
+    std::istringstream words(paragraph);
+    std::string text;
+    std::size_t line_start = 0;
+    for (std::string word; words >> word;) {
+        if (text.size() - line_start + word.size() >= terminal_width) {
+            text += '\n';
+            line_start = text.size();
+        }
+        text += (text.size() == line_start ? "" : " ") + word;
+    }
+    return text + '\n';
 }
 
 std::string tinted(std::string_view text, Tint tint, bool in_colour) {

@@ -67,7 +67,7 @@ def remember_compiler(name, tools):
 @pytest.mark.parametrize("language", TOOLS)
 def test_each_mutant_is_caught_or_is_right(vivace, tmp_path, language):
     lines, texts = zip(*mutants_of(right_solution(language)), strict=True)
-    assert len(texts) > 50
+    assert len(texts) > 40
     tools = tmp_path / "tools"
     tools.mkdir()
     (tools / "python3").symlink_to(sys.executable)

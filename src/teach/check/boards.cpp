@@ -193,4 +193,28 @@ std::vector<Board> reductions(const Board& board) {
     return boards;
 }
 
+std::vector<Board> rivals(const Board& board) {
+    constexpr int searched_area = 12;
+    std::mt19937 random(1970);
+    const auto size = size_of(board);
+    const int longest = std::max(rows_of(board), columns_of(board));
+    const bool is_promised = longest <= promised_side;
+    const auto reach = [&](int side) {
+        return is_promised ? std::min(side + 2, promised_side) : side + 2;
+    };
+    std::vector<Board> boards =
+        every_board(small_area + 1, is_promised ? std::min(size.first, searched_area) : 0);
+    for (int rows = 1; rows <= reach(rows_of(board)); ++rows) {
+        for (int columns = (searched_area / rows) + 1;
+             columns <= reach(columns_of(board)) && rows * columns < size.first; ++columns) {
+            for (int turn = 0; turn <= 400 / (rows * columns); ++turn) {
+                boards.push_back(random_board(rows, columns, 40 + (turn % 3 * 20), random));
+            }
+        }
+    }
+    std::erase_if(boards, [&](const Board& rival) { return size_of(rival) >= size; });
+    sort_by_size(boards);
+    return boards;
+}
+
 } // namespace vivace::teach

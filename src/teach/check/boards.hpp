@@ -37,5 +37,8 @@ std::vector<Board> suite();
 std::vector<Board> probes();
 /// What `board` can be cut down to in one step, the smallest first.
 std::vector<Board> reductions(const Board& board);
+/// Smaller boards that no cut of `board` may lead to, the smallest first: all those just past the
+/// suite's small ones, and random ones of every shape that is about as narrow or as low.
+std::vector<Board> rivals(const Board& board);
 
 } // namespace vivace::teach

@@ -34,23 +34,32 @@ std::vector<Model> models_to_catch(const Model& right) {
         models.emplace_back(right).rule = detail::write_spelled_rule({table});
     }
     for (std::size_t index = 0; index < 16; ++index) {
-        models.emplace_back(right).sides[index % 4] = static_cast<Model::Side>(index / 4);
+        if (const auto side = static_cast<Model::Side>(index / 4); side != right.sides[0]) {
+            models.emplace_back(right).sides[index % 4] = side;
+        }
     }
     return models;
 }
 
-/// The one of many boards of this shape that the most of `models` get wrong. Those are taken out.
+/// A board of this shape that many of `models` get wrong, found by climbing. Those are taken out.
 Board most_telling(int rows, int columns, const Model& right, std::vector<Model>& models,
                    std::mt19937& random) {
-    Board best;
+    Board best = teach::random_board(rows, columns, 45, random);
     std::vector<Model> missed = models;
-    for (unsigned turn = 0; turn < 60; ++turn) {
-        const Board board = teach::random_board(rows, columns, 30 + (turn % 5 * 10), random);
+    for (int turn = 0; turn < 400 && !missed.empty(); ++turn) {
+        // A whole block, since no single cell brings a rare neighbourhood any closer.
+        const Board block = teach::random_board(3, 3, random() % 5 * 25, random);
+        const std::size_t top = random() % (rows - 2);
+        const std::size_t left = random() % (columns - 2);
+        Board board = best;
+        for (std::size_t row = 0; row < 3; ++row) {
+            std::ranges::copy(block[row], board[top + row].begin() + left);
+        }
         const Board expected = right.step(board);
         std::vector<Model> passing;
         std::ranges::copy_if(models, std::back_inserter(passing),
                              [&](const Model& model) { return model.step(board) == expected; });
-        if (best.empty() || passing.size() < missed.size()) {
+        if (passing.size() <= missed.size()) {
             best = board;
             missed = std::move(passing);
         }
@@ -82,7 +91,6 @@ std::vector<TestCase> test_cases(std::size_t count, const CheckOptions& options)
     add({{1}, {0}, {1}, {1}, {1}, {0}, {1}, {1}, {1}, {1}});
     add({{1, 1, 1, 1, 0, 1, 1, 1, 0, 1}});
     add({{1}});
-    add(most_telling(10, 12, right, uncaught, random));
     add({{0}});
     add({{1, 1}, {1, 0}});
     for (const unsigned percent : {38, 100, 0}) {

@@ -21,8 +21,6 @@ using Clock = std::chrono::steady_clock;
 constexpr std::chrono::seconds time_to_shrink{20};
 constexpr std::chrono::seconds time_to_probe{10};
 constexpr int most_restarts_to_probe = 7;
-/// A failure on a larger board is also looked for on every smaller one of up to this many cells.
-constexpr int searched_area = 12;
 
 class Judge {
 public:
@@ -49,8 +47,6 @@ public:
             report.message = failed->answer.message;
             return report;
         }
-        const bool is_past_promise =
-            std::max(rows_of(failed->board), columns_of(failed->board)) > promised_side;
         const Trial least = shrunk(*failed);
         // A second wait would teach little, at much cost.
         const std::vector<Trial> trials =
@@ -65,7 +61,8 @@ public:
             failed = report.verdict == trials[0].verdict() ? trials[0] : least;
             diagnose(report, trials, solver_, options_);
         }
-        if (is_past_promise && report.hint.empty()) {
+        if (std::max(rows_of(failed->board), columns_of(failed->board)) > promised_side &&
+            !report.mistake) {
             report.hint = fmt::format("It passed every board up to {0} x {0}, which is all that "
                                       "LeetCode asks. Look for a fixed size.",
                                       promised_side);
@@ -126,14 +123,12 @@ private:
                                    : options_.time_limit;
         const auto deadline = Clock::now() + time_to_shrink;
         Trial least = failed;
-        while (auto smaller = first_like(failed, reductions(least.board), seconds, deadline)) {
-            least = std::move(*smaller);
-        }
-        const auto size = size_of(least.board);
-        if (std::max(rows_of(least.board), columns_of(least.board)) <= promised_side) {
-            auto rivals = every_board(small_area + 1, std::min(size.first, searched_area));
-            std::erase_if(rivals, [&](const Board& rival) { return size_of(rival) >= size; });
-            least = first_like(failed, rivals, seconds, deadline).value_or(least);
+        const auto improve = [&](const std::vector<Board>& boards) {
+            const std::optional<Trial> smaller = first_like(failed, boards, seconds, deadline);
+            least = smaller.value_or(least);
+            return smaller.has_value();
+        };
+        while (improve(reductions(least.board)) || improve(rivals(least.board))) {
         }
         if (least.board == failed.board) {
             return failed;

@@ -17,21 +17,6 @@ using teach::Tint;
 
 constexpr int most_reasons = 6;
 
-std::string wrapped(const std::string& paragraph) {
-    constexpr std::size_t width = 80;
-    std::istringstream words(paragraph);
-    std::string text;
-    std::size_t line_start = 0;
-    for (std::string word; words >> word;) {
-        if (text.size() - line_start + word.size() >= width) {
-            text += '\n';
-            line_start = text.size();
-        }
-        text += (text.size() == line_start ? "" : " ") + word;
-    }
-    return text + '\n';
-}
-
 /// The solution and its compiler chose these words, so they may not steer the terminal.
 std::string quoted_lines(const std::string& message) {
     std::istringstream lines(message);
@@ -130,8 +115,9 @@ std::string CheckReport::to_string(bool in_colour) const {
         add(quoted_lines(message));
     }
     if (!hint.empty()) {
-        add(wrapped(mistake ? fmt::format("Mistake ({}): {}", vivace::to_string(*mistake), hint)
-                            : "Hint: " + hint));
+        add(teach::wrapped(mistake
+                               ? fmt::format("Mistake ({}): {}", vivace::to_string(*mistake), hint)
+                               : "Hint: " + hint));
     }
     if (board && teach::size_of(*board).first <= 100) {
         add(fmt::format("To try it yourself: {}\n", teach::to_json(*board)));

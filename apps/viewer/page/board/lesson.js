@@ -22,6 +22,9 @@ const fates = [
   { mark: '', style: '', twoBit: 0 },
 ];
 
+/** @param {number} twoBit */
+const inBinary = (twoBit) => twoBit.toString(2).padStart(2, '0');
+
 export class Lesson {
   /** @type {Point | null} */
   #point = null;
@@ -69,13 +72,14 @@ export class Lesson {
     if (!cell || code === undefined) {
       return setText('reason', 'Each number counts live neighbours. Point at a cell for its fate.');
     }
+    const { twoBit } = fates[Math.floor(code / 9)];
     const block = { x: cell.x - 1n, y: cell.y - 1n, width: 3n, height: 3n };
     board.paintBox(block, colours.muted, { opacity: 0, isDashed: true });
     board.paintBox({ ...cell, width: 1n, height: 1n }, colours.text, { opacity: 0 });
     setText(
       'reason',
       `The cell at x ${readable(cell.x)}, y ${readable(cell.y)} is ${lesson.reasons[code]}. ` +
-        `Its two-bit code is ${fates[Math.floor(code / 9)].twoBit}.`,
+        `Its two-bit code is ${twoBit}, or ${inBinary(twoBit)} in binary.`,
     );
   }
 
@@ -111,7 +115,7 @@ export class Lesson {
       write(String(count), 0.52, 0.55, hasCorners ? 0.42 : 0.66);
       if (!hasCorners) return;
       write(mark, 0.22, 0.23, 0.21);
-      write(twoBit.toString(2).padStart(2, '0'), 0.76, 0.83, 0.17);
+      write(inBinary(twoBit), 0.76, 0.83, 0.17);
     });
   }
 }
