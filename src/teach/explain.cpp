@@ -7,6 +7,7 @@
 #include <vivace/error.hpp>
 
 #include "core/text/commas.hpp"
+#include "core/text/wrapping.hpp"
 #include "core/topology.hpp"
 #include "teach/lesson.hpp"
 
@@ -109,7 +110,7 @@ std::string one_cell_in_words(const Explanation& lesson, bool in_colour) {
     }
     around.rows[1][1].tint = style_of(lesson.fates[0][0]).tint;
     return teach::side_by_side({around}, in_colour) +
-           teach::wrapped(fmt::format(
+           detail::wrapped(fmt::format(
                "The cell at x {}, y {} is {}. Its two-bit code is {}: {} now, and {} "
                "next.",
                lesson.area.x.to_string(), lesson.area.y.to_string(), lesson.reason(0, 0),

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <sstream>
 
 #include <fmt/core.h>
 
@@ -11,14 +10,13 @@
 #include "core/rule/life_like.hpp"
 #include "core/rule/two_state.hpp"
 #include "core/text/phrases.hpp"
+#include "core/text/wrapping.hpp"
 
 namespace vivace::teach {
 namespace {
 
 using detail::centre_bit;
 using detail::neighbourhood_count;
-
-constexpr std::size_t terminal_width = 80;
 
 /// `two or three`, `more than three`.
 std::string counts_in_words(unsigned counts, int most) {
@@ -164,20 +162,6 @@ Panel panel_of(std::string title, const Board& board) {
     return panel;
 }
 
-std::string wrapped(const std::string& paragraph) {
-    std::istringstream words(paragraph);
-    std::string text;
-    std::size_t line_start = 0;
-    for (std::string word; words >> word;) {
-        if (text.size() - line_start + word.size() >= terminal_width) {
-            text += '\n';
-            line_start = text.size();
-        }
-        text += (text.size() == line_start ? "" : " ") + word;
-    }
-    return text + '\n';
-}
-
 std::string tinted(std::string_view text, Tint tint, bool in_colour) {
     constexpr std::array<std::string_view, 7> codes{"",     "2",    "1;32", "1;36",
                                                     "1;33", "1;35", "1;31"};
@@ -191,7 +175,7 @@ std::string side_by_side(const std::vector<Panel>& panels, bool in_colour) {
     std::vector<Block> shelves;
     for (const Panel& panel : panels) {
         Block block = block_of(panel, in_colour);
-        if (shelves.empty() || shelves.back().width + gap + block.width > terminal_width) {
+        if (shelves.empty() || shelves.back().width + gap + block.width > detail::page_width) {
             shelves.push_back(std::move(block));
             continue;
         }

@@ -70,8 +70,6 @@ struct Panel {
 
 /// With its zeros faint.
 Panel panel_of(std::string title, const Board& board);
-/// In lines that fit a terminal.
-std::string wrapped(const std::string& paragraph);
 std::string tinted(std::string_view text, Tint tint, bool in_colour);
 /// Side by side, as many as fit a terminal, and then a blank line. A wrong cell is in brackets.
 std::string side_by_side(const std::vector<Panel>& panels, bool in_colour);

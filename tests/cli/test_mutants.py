@@ -50,6 +50,7 @@ def all_in_one(language, texts):
             "new Mutant{}().gameOfLife(board)",
         )
     cases = "".join(f"case {n}: {call.format(n)}; break;\n" for n in range(len(texts)))
+    classes = re.sub(r"\s+", " ", classes)
     return f"{classes}{head} switch ({choice}) {{ {cases} }} }} }};"
 
 

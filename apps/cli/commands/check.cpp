@@ -76,8 +76,7 @@ CheckReport judge_operands(const Arguments& arguments, CheckOptions options) {
     Meter meter(arguments, "board");
     options.progress = [&](const Progress& progress) {
         meter.update(progress); // Whose time limit is not this command's.
-        throw_if_interrupted();
-        return true;
+        return !interrupted();
     };
     return pasted                ? teach::check_source(*pasted, "stdin", options)
            : arguments.has("--") ? check_command(words, options)

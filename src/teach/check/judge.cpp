@@ -9,6 +9,7 @@
 #include <vivace/error.hpp>
 
 #include "core/text/printable.hpp"
+#include "core/work.hpp"
 #include "teach/check/boards.hpp"
 #include "teach/check/model.hpp"
 
@@ -30,9 +31,10 @@ public:
     CheckReport report() {
         CheckReport report{.wanted_rule = options_.rule, .wanted_edges = options_.edges};
         const std::vector<Board> boards = suite();
+        detail::Work work(options_.progress, {.total = boards.size()});
         std::optional<Trial> failed;
         run(boards, options_.time_limit, [&](Trial trial) {
-            done_ = {++report.boards, boards.size()};
+            work.report(++report.boards);
             if (trial.verdict() != Verdict::right) {
                 failed = std::move(trial);
             }
@@ -80,9 +82,7 @@ private:
                     const std::function<bool(Trial)>& take) const {
         std::size_t count = 0;
         solver_.run(boards, seconds, [&](Answer answer) {
-            if (options_.progress && !options_.progress(done_)) {
-                throw Cancelled("the check was cancelled");
-            }
+            detail::check_limits();
             const Board& board = boards[count++];
             return take({board, right_.step(board), std::move(answer)});
         });
@@ -168,7 +168,6 @@ private:
     const Solver& solver_;
     const CheckOptions& options_;
     Model right_;
-    Progress done_;
 };
 
 } // namespace

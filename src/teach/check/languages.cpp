@@ -14,6 +14,7 @@
 #include "core/text/phrases.hpp"
 #include "core/text/printable.hpp"
 #include "core/text/scan.hpp"
+#include "core/work.hpp"
 #include "format/text/decode.hpp"
 #include "harness_texts.hpp"
 #include "teach/check/model.hpp"
@@ -135,44 +136,48 @@ void prepare_java(Workshop& shop) {
                                   shop.inside());
 }
 
-/// The innermost class, and the namespaces, that are open at the end of `code`.
-std::pair<std::string, bool> scope_at_end(const std::string& code) {
-    static const std::regex braces(
-        R"(\b(class|struct|namespace)\s{1,9}(\w{1,80})[^;(){}]{0,200}\{|[{}])");
+struct CppEntry {
+    /// Where no solution is found, this makes the compiler say what is amiss.
+    std::string call = "Solution().gameOfLife(board)";
+    bool takes_copy = false;
+};
+
+/// The gameOfLife of the class Solution, or else the first, in whatever class or namespace.
+CppEntry entry_of(const std::string& code) {
+    static const std::regex landmark(
+        R"([{}]|\b(?:(class|struct|namespace)\s{1,9}(\w{1,80})[^;(){}]{0,200}\{)"
+        R"(|(gameOfLife|game_of_life|GameOfLife|gameoflife)\s{0,9}\(([^(){}]{1,200})\)))");
+    std::optional<CppEntry> first;
     std::vector<std::smatch> open;
-    for (std::sregex_iterator match(code.begin(), code.end(), braces), end; match != end; ++match) {
-        if (match->str() != "}") {
-            open.push_back(*match);
-        } else if (!open.empty()) {
-            open.pop_back();
+    for (std::sregex_iterator at(code.begin(), code.end(), landmark), end; at != end; ++at) {
+        const std::smatch& match = *at;
+        if (match.str().ends_with('{')) {
+            open.push_back(match);
+        } else if (match.str() == "}") {
+            open.resize(std::max<std::size_t>(open.size(), 1) - 1);
+        } else if (open.empty() || open.back()[1].matched) { // Else it is a call.
+            std::string scope;
+            for (const std::smatch& outer : open) {
+                scope += "::" + outer.str(2);
+            }
+            const CppEntry entry{
+                open.empty() || open.back()[1] == "namespace"
+                    ? fmt::format("{}::{}(board)", scope, match.str(3))
+                    : fmt::format("std::make_unique<{}>()->{}(board)", scope, match.str(3)),
+                match.str(4).find('&') == std::string::npos};
+            if (scope.ends_with("::Solution")) {
+                return entry;
+            }
+            first = first.value_or(entry);
         }
     }
-    std::string scope;
-    for (const std::smatch& match : open) {
-        scope += match[2].matched ? "::" + match.str(2) : "";
-    }
-    return {scope, !open.empty() && open.back()[1].matched && open.back()[1] != "namespace"};
+    return first.value_or(CppEntry());
 }
 
 void prepare_cpp(Workshop& shop) {
     const std::string compiler = tool({"g++", "clang++", "c++"}, "a C++ compiler");
-    const std::string code = without_comments(shop.source);
-    static const std::regex signature(
-        R"([\w>&]\s{0,9}\b(gameOfLife|game_of_life|GameOfLife|gameoflife)\s{0,9}\(([^()]{1,200})\))");
-    std::string call;
-    for (std::sregex_iterator match(code.begin(), code.end(), signature), end; match != end;
-         ++match) {
-        const auto [scope, is_class] = scope_at_end(code.substr(0, match->position(1)));
-        if (call.empty() ||
-            (scope.ends_with("::Solution") && call.find("::Solution>") == call.npos)) {
-            call = is_class ? fmt::format("std::make_unique<{}>()->{}(board)", scope, match->str(1))
-                            : fmt::format("{}::{}(board)", scope, match->str(1));
-            shop.takes_copy = match->str(2).find('&') == std::string::npos;
-        }
-    }
-    if (call.empty()) {
-        call = "Solution().gameOfLife(board)"; // For the compiler to say what is amiss.
-    }
+    const auto [call, takes_copy] = entry_of(without_comments(shop.source));
+    shop.takes_copy = takes_copy;
     shop.write("solution.cpp", shop.source);
     shop.write("harness.cpp", harness_cxx);
     shop.command = {(shop.folder.path() / "solution.exe").string()};
@@ -274,6 +279,7 @@ std::string_view python_harness() {
 
 CheckReport check_source(std::string bytes, const fs::path& file, const CheckOptions& options) try {
     right_model(options); // Before the compiler's wait.
+    const detail::Work compiling(options.progress);
     if (bytes.size() > longest_source) {
         throw Error(fmt::format("{}: it is over 1 MiB, which no solution's text is; for a program, "
                                 "write 'vivace check -- COMMAND'",

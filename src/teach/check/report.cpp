@@ -8,6 +8,7 @@
 
 #include "core/text/commas.hpp"
 #include "core/text/printable.hpp"
+#include "core/text/wrapping.hpp"
 #include "teach/check/boards.hpp"
 
 namespace vivace {
@@ -115,9 +116,9 @@ std::string CheckReport::to_string(bool in_colour) const {
         add(quoted_lines(message));
     }
     if (!hint.empty()) {
-        add(teach::wrapped(mistake
-                               ? fmt::format("Mistake ({}): {}", vivace::to_string(*mistake), hint)
-                               : "Hint: " + hint));
+        add(detail::wrapped(mistake
+                                ? fmt::format("Mistake ({}): {}", vivace::to_string(*mistake), hint)
+                                : "Hint: " + hint));
     }
     if (board && teach::size_of(*board).first <= 100) {
         add(fmt::format("To try it yourself: {}\n", teach::to_json(*board)));
