@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <functional>
 #include <iterator>
 #include <limits>
 
@@ -83,7 +82,8 @@ Shape differences(const Shape& a, const Shape& b) {
             return Point(one) == Point(other) ? one.state < other.state
                                               : ReadingOrder()(one, other);
         });
-    result.erase(std::ranges::unique(result, std::equal_to<Point>()).begin(), result.end());
+    result.erase(std::ranges::unique(result, {}, [](Point place) { return place; }).begin(),
+                 result.end());
     return result;
 }
 
