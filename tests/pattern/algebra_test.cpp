@@ -88,7 +88,8 @@ TEST(Algebra, TheEarlierPatternGivesACellItsState) {
     many[0] = ones;
     EXPECT_EQ(union_of(many), ones | threes);
     EXPECT_FALSE(threes <= (ones | threes));
-    EXPECT_THROW(Pattern() | threes, Error);
+    EXPECT_EQ((Pattern() | threes).rule(), threes.rule());
+    EXPECT_THROW(Pattern(Matrix{{1}}) | threes, Error);
 }
 
 TEST(Algebra, TilesAsALoopWould) {

@@ -55,7 +55,8 @@ TEST(States, FollowGeometryAndSetOperations) {
     EXPECT_EQ((a - b).to_matrix(), (Matrix{{0, 2, 0}, {0, 7, 0}}));
     EXPECT_EQ(a.population(), 4);
     EXPECT_EQ((a - b).bounds(), (Rect{1, 0, 1, 2}));
-    EXPECT_THROW(Pattern(Matrix{{0, 0, 0}, {0, 0, 0}}) | a, Error);
+    EXPECT_EQ(Pattern(Matrix{{0, 0, 0}, {0, 0, 0}}) | a, a);
+    EXPECT_THROW(Pattern(Matrix{{1, 0, 0}, {0, 0, 0}}) | a, Error);
 }
 
 TEST(States, WeighTheDigest) {
