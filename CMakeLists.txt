@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(vivace VERSION 0.2.0 DESCRIPTION "An exact and fast engine for Conway's Game of Life"
+project(vivace VERSION 0.3.0 DESCRIPTION "An exact and fast engine for Conway's Game of Life"
         LANGUAGES CXX)
 
 option(VIVACE_BUILD_APPS "Build the programs" ${PROJECT_IS_TOP_LEVEL})
