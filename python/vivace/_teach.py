@@ -162,6 +162,6 @@ def explain(
     >>> explain([[1, 1, 1]]).fates
     [['underpopulation', 'survives', 'underpopulation']]
     """
-    pattern = Pattern(board, rule=rule, edges=edges)  # type: ignore[arg-type]
+    pattern = Pattern(board, rule=rule, edges=edges)
     area = None if cell is None else (*_arguments.place(cell), 1, 1)
     return Explanation(_core.explain(unwrap("board", pattern), area))

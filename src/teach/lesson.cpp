@@ -126,9 +126,10 @@ std::string RuleInWords::law(Fate fate) const {
     const Fate otherwise = fate == Fate::born       ? Fate::stays_dead
                            : fate == Fate::survives ? Fate::overpopulation
                                                     : Fate::survives;
-    return fmt::format("a {} cell with {} live neighbours {}{}",
-                       fate == Fate::born ? "dead" : "live",
-                       counts_in_words(counts_of(fate), std::popcount(neighbours_)),
+    const std::string counts = counts_in_words(counts_of(fate), std::popcount(neighbours_));
+    return fmt::format("a {} cell with {} live neighbour{} {}{}",
+                       fate == Fate::born ? "dead" : "live", counts,
+                       counts.ends_with(" one") ? "" : "s",
                        fate == Fate::born       ? "comes alive"
                        : fate == Fate::survives ? "lives on"
                                                 : "dies",

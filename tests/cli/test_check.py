@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import signal
 import sys
 from pathlib import Path
@@ -174,6 +175,11 @@ def test_cpp_that_takes_a_copy(check):
     assert check("s.cpp", text)["mistake"] == "not_in_place"
 
 
+def test_javascript_with_its_bounds_swapped(check):
+    text = changed(right_solution("js"), ("m = board.length, n =", "n = board.length, m ="))
+    assert check("s.js", text)["mistake"] == "transposed"
+
+
 @pytest.mark.parametrize("language", PASTES)
 def test_a_compilers_error_names_the_users_line(check, language):
     lines = right_solution(language).splitlines()
@@ -252,6 +258,7 @@ def test_our_own_failures_are_not_the_solutions(vivace):
     Path("s.go").write_text("package main")
     assert "install a JDK" in vivace.error("check", "s.java", env={"PATH": "/nowhere"})
     assert "-- COMMAND" in vivace.error("check", "s.go")
+    assert "-- COMMAND" in vivace.error("check", shutil.which("true"))
     assert "missing.py" in vivace.error("check", "missing.py")
     assert "no program" in vivace.error("check", "--", "./missing")
     assert "put -- before" in vivace.error("check", "ruby", "s.rb", status=2)

@@ -25,6 +25,7 @@ RIGHT = {
     "board[i][j] >= 1)": "the cell has not been visited yet, so it is 0 or 1",
     "board[i][j] |= 2": "nor is its bit 1 set yet",
 }
+RIGHT_IN = {"js": {"x <= n": "past the end of a row is undefined, and undefined & 1 is 0"}}
 
 
 def mutants_of(text):
@@ -80,7 +81,7 @@ def test_each_mutant_is_caught_or_is_right(vivace, tmp_path, language):
     def judge(number):
         name = Path(f"{number}.{language}")
         name.write_text(texts[number])
-        is_right = any(part in lines[number] for part in RIGHT)
+        is_right = any(part in lines[number] for part in RIGHT | RIGHT_IN.get(language, {}))
         report = vivace.json(
             *["check", name, "--json", "--time-limit", 30],
             env=setting | {"MUTANT": str(number)},

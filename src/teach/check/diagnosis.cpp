@@ -155,6 +155,13 @@ bool is_out_of_bounds(const Answer& answer) {
     return answer.failure == Verdict::crashed && std::regex_search(answer.message, words);
 }
 
+/// In JavaScript, a write past the end of a row lengthens it.
+bool has_longer_row(const Trial& trial) {
+    return trial.answer.board && std::ranges::any_of(*trial.answer.board, [&](const auto& row) {
+               return row.size() > trial.board[0].size();
+           });
+}
+
 /// Whether an oblong board was treated as the square that fits it: that is right, but for its far
 /// edge, and the rest is as it was, or dead, or still in code.
 bool is_cut_to_square(const Trial& trial) {
@@ -201,7 +208,8 @@ std::optional<Finding> transposed(const Trials& trials, const Model& right) {
     std::array<int, 2> tried{};
     std::array<int, 2> failed{};
     for (const Trial& trial : trials) {
-        if (!is_right(trial) && !is_out_of_bounds(trial.answer) && !is_cut_to_square(trial)) {
+        if (!is_right(trial) && !is_out_of_bounds(trial.answer) && !has_longer_row(trial) &&
+            !is_cut_to_square(trial)) {
             return std::nullopt;
         }
         if (!is_square(trial) && std::min(rows_of(trial.board), columns_of(trial.board)) >= 4) {

@@ -204,8 +204,9 @@ void prepare_cpp(Workshop& shop) {
         shop.caveat = "This compiler lacks AddressSanitizer, so only a vector's indices were "
                       "checked against its bounds.";
     }
-    if (shop.complaint && shop.complaint->find("solution.cpp:") == std::string::npos &&
-        shop.complaint->find("harness.cpp:") != std::string::npos) {
+    // Errors in the call alone mean nothing to the user.
+    if (shop.complaint && shop.complaint->find("VIVACE_CALL") != std::string::npos &&
+        !std::regex_search(*shop.complaint, std::regex(R"(solution\.cpp[:\d]{1,20} error)"))) {
         shop.complaint =
             fmt::format("{},\nand make it public: void gameOfLife(vector<vector<int>>& "
                         "board)",
@@ -229,8 +230,9 @@ const Language& language_of(const std::string& source, const fs::path& file) {
     }};
     const std::string extension = detail::scan::lower_case(file.extension().string());
     const bool says_nothing = extension.empty() || extension == ".txt" || extension == ".md";
+    const bool is_text = source.find('\0') == std::string::npos;
     for (const Language& language : languages) {
-        if (says_nothing ? std::regex_search(source, by_line(language.telltale))
+        if (says_nothing ? is_text && std::regex_search(source, by_line(language.telltale))
                          : std::ranges::count(language.extensions, extension) > 0) {
             return language;
         }

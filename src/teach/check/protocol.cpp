@@ -7,15 +7,14 @@
 #include <utility>
 
 #include <fmt/core.h>
-#include <rapidjson/document.h>
-#include <rapidjson/stringbuffer.h>
-#include <rapidjson/writer.h>
+#include <nlohmann/json.hpp>
 
 #include "core/work.hpp"
 
 namespace vivace::teach {
 namespace {
 
+using nlohmann::json;
 using platform::Process;
 
 /// A board that has grown past this is described, and not drawn.
@@ -81,34 +80,24 @@ private:
     bool is_late_ = false;
 };
 
-/// Null if it is no JSON.
-rapidjson::Document parse_json_line(std::string_view text) {
-    rapidjson::Document document;
-    document.Parse<rapidjson::kParseIterativeFlag>(text.data(), text.size());
-    return document;
+std::string json_text(const json& value) {
+    return value.dump(-1, ' ', false, json::error_handler_t::replace);
 }
 
-std::string json_text(const rapidjson::Value& value) {
-    rapidjson::StringBuffer text;
-    rapidjson::Writer<rapidjson::StringBuffer> writer(text);
-    value.Accept(writer);
-    return text.GetString();
-}
-
-std::optional<Board> board_in(const rapidjson::Value& value) {
-    if (!value.IsArray()) {
+std::optional<Board> board_in(const json& value) {
+    if (!value.is_array()) {
         return std::nullopt;
     }
     Board board;
     std::size_t cells = 0;
-    for (const rapidjson::Value& row : value.GetArray()) {
-        if (!row.IsArray()) {
+    for (const json& row : value) {
+        if (!row.is_array()) {
             return std::nullopt;
         }
-        cells += row.Size() + 1;
-        board.emplace_back().reserve(row.Size());
-        for (const rapidjson::Value& cell : row.GetArray()) {
-            const double number = cell.IsNumber() ? cell.GetDouble() : 0.5;
+        cells += row.size() + 1;
+        board.emplace_back().reserve(row.size());
+        for (const json& cell : row.get_ref<const json::array_t&>()) {
+            const double number = cell.is_number() ? cell.get<double>() : 0.5;
             if (std::abs(number) > INT32_MAX || number != static_cast<int>(number)) {
                 return std::nullopt;
             }
@@ -221,8 +210,8 @@ private:
         Listener listener(process);
         listener.allow(seconds + (start_ ? 3 * *start_ : seconds_to_start(seconds)));
         while (const auto line = listener.line()) {
-            const rapidjson::Document value = parse_json_line(*line);
-            if (!value.IsArray() || value.Empty() || !value.Begin()->IsArray()) {
+            const json value = json::parse(*line, nullptr, false);
+            if (!value.is_array() || value.empty() || !value[0].is_array()) {
                 stray = line->empty() ? stray : cut_short(*line);
                 continue;
             }
@@ -261,31 +250,27 @@ private:
 } // namespace
 
 std::optional<Answer> read_harness_report(std::string_view text) {
-    const rapidjson::Document report = parse_json_line(text);
-    const auto field = [&](const char* key) {
-        return report.IsObject() && report.HasMember(key) ? &report[key] : nullptr;
+    const json report = json::parse(text, nullptr, false);
+    const auto words = [&](const char* key) {
+        return report[key].is_string() ? report[key].get<std::string>() : json_text(report[key]);
     };
-    const auto words = [](const rapidjson::Value& value) {
-        return value.IsString() ? value.GetString() : json_text(value);
-    };
-    if (field("ready") != nullptr) {
+    if (report.contains("ready")) {
         return std::nullopt;
     }
-    if (const auto* why = field("unfit")) {
+    if (report.contains("unfit")) {
         return Answer{.failure = Verdict::does_not_compile,
-                      .message = why->IsNull() ? no_solution_found : words(*why)};
+                      .message = report["unfit"].is_null() ? no_solution_found : words("unfit")};
     }
-    if (const auto* why = field("error")) {
-        return Answer{.failure = Verdict::crashed, .message = words(*why)};
+    if (report.contains("error")) {
+        return Answer{.failure = Verdict::crashed, .message = words("error")};
     }
-    const auto* given = field("board");
-    if (given == nullptr) {
+    if (!report.contains("board")) {
         return no_board(text);
     }
-    std::optional<Board> board = board_in(*given);
-    Answer answer = board ? Answer{.board = std::move(board)} : no_board(words(*given));
-    if (const auto* returned = field("returned")) {
-        answer.returned = board_in(*returned);
+    std::optional<Board> board = board_in(report["board"]);
+    Answer answer = board ? Answer{.board = std::move(board)} : no_board(words("board"));
+    if (report.contains("returned")) {
+        answer.returned = board_in(report["returned"]);
     }
     return answer;
 }
@@ -295,8 +280,7 @@ std::string write_harness_report(const std::optional<Answer>& answer) {
         return R"({"ready":true})";
     }
     if (answer->failure) {
-        const rapidjson::Value message(rapidjson::StringRef(answer->message.c_str()));
-        return fmt::format(R"({{"error":{}}})", json_text(message));
+        return json_text({{"error", answer->message}});
     }
     return fmt::format(R"({{"board":{},"returned":{}}})", to_json(*answer->board),
                        answer->returned ? to_json(*answer->returned) : "null");

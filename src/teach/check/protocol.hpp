@@ -24,7 +24,7 @@ constexpr const char* no_solution_found =
     "there is no gameOfLife that takes the board; name the function so, as on LeetCode";
 
 /// In both, no answer stands for `ready`.
-std::optional<Answer> read_harness_report(std::string_view json);
+std::optional<Answer> read_harness_report(std::string_view text);
 std::string write_harness_report(const std::optional<Answer>& answer);
 
 std::string to_json_lines(std::span<const Board> boards);
