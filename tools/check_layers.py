@@ -1,7 +1,8 @@
 """Checks the library's layers, as docs/architecture.md gives them.
 
-Each includes only those above it, and none names a command-line flag in a message, since Python and
-the viewer show the same messages. Only src/platform/ may call the operating system.
+Each includes only those above it. No message names a flag or a command, since Python and the viewer
+show the same messages. Only src/core/rule/ asks what family a rule is, and only src/platform/ may
+call the operating system.
 """
 
 import re
@@ -24,7 +25,21 @@ LAYERS = [
     "job",
 ]
 ALSO_FORBIDDEN = {"format": {"kernel", "engine"}}
-FLAG_IN_STRING = re.compile(r'^[^"/\n]*"[^"\n]*?(?<![\w-])(--[a-z]{2}[a-z-]*)', re.MULTILINE)
+# Comments and characters are matched so that their quotes start no string.
+STRINGS = re.compile(r"""//.*|'(?:\\.|[^'\\\n])'|R"\(.*?\)"|((?:"(?:\\.|[^"\\\n])*"\s*)+)""")
+COMMANDS = "run|info|render|identify|objects|find|parent|search|census|check|explain|view|devices"
+FLAG_OR_COMMAND = re.compile(
+    r"(?<![\w-])--[a-z]{2}[a-z-]*|command line|'vivace\b"
+    rf"|\b(?:{COMMANDS})(?:,| and) (?:{COMMANDS})\b"
+    # An option that could not be spelled, or could not be left out by itself.
+    r"|(?<!the )`\w+` option\b|\b(?:or|and|unless) (?<!, or )\w* ?the `\w+` option(?! does)"
+)
+FAMILY_QUESTION = re.compile(r"\b(?:is_life_like|has_b0|Family)\b|\bfamily\(\)")
+
+
+def messages_in(text: str) -> list[str]:
+    """The string literals, with those that stand side by side joined."""
+    return [re.sub(r'"\s*"', "", found).strip()[1:-1] for found in STRINGS.findall(text) if found]
 
 
 # C++'s own headers have no suffix. Any other that no library of ours has is the system's.
@@ -62,9 +77,12 @@ def main() -> int:
             used = set(re.findall(r'^#include "(\w+)/', text, re.MULTILINE))
             faults += [f"{file}: {layer} must not use {other}" for other in used & forbidden]
             faults += [
-                f"{file}: say 'the `{flag[2:]}` option', not {flag}"
-                for flag in FLAG_IN_STRING.findall(text)
+                f"{file}: {words!r} cannot be worded for every reader; see core/text/advice.hpp"
+                for message in messages_in(text)
+                for words in FLAG_OR_COMMAND.findall(message)
             ]
+            if SOURCES / "core/rule" not in file.parents and FAMILY_QUESTION.search(text):
+                faults.append(f"{file}: ask for the rule's traits, not for its family")
     for fault in faults:
         print(fault, file=sys.stderr)
     return 1 if faults else 0

@@ -22,7 +22,7 @@
 namespace vivace::mpi {
 
 Grid splittable(const Rule& rule, const Grid& grid) {
-    detail::require_life_like(rule, "vivace-mpi", "use vivace");
+    detail::require(rule, detail::TwoStateRule::needs, "vivace-mpi", "use vivace");
     if (grid.is_unbounded()) {
         throw Error("vivace-mpi cannot split the unbounded plane; give the pattern a board with "
                     "--size WxH, or use vivace");

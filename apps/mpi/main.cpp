@@ -25,6 +25,7 @@ cli::Command spread(cli::Command command, void (*run)(const cli::Arguments&),
     }
     command.examples = {example};
     command.run = [run](const cli::Arguments& arguments) {
+        cli::spellings().erase("engine"); // There is no other to turn to.
         mpi::ending_all_on_failure([&] { run(arguments); });
     };
     return command;

@@ -1,5 +1,6 @@
 // Boards in Python's memory. The buffer protocol gives any stride without a copy, and needs no
 // NumPy.
+#include "core/rule/two_state.hpp"
 #include "core/system/memory.hpp"
 #include "engine/matrix/matrix.hpp"
 #include "engine/matrix/rows.hpp"
@@ -58,8 +59,9 @@ private:
 
 /// Reading a rule takes longer than stepping a small board, and loops give the same one each time.
 Rule read_rule(const std::string& text) {
-    static std::pair<std::string, Rule> last{"B3/S23", {}};  // Guarded by the GIL.
-    if (text != last.first || !last.second.is_life_like()) { // Any other may be from a file.
+    static std::pair<std::string, Rule> last{"B3/S23", {}}; // Guarded by the GIL.
+    if (text != last.first ||
+        !detail::TwoStateRule::takes(last.second)) { // Any other may be from a file.
         last = {text, interruptibly(Py_None, [&](const ProgressCallback&) { return Rule(text); })};
     }
     return last.second;

@@ -2,6 +2,7 @@
 
 #include "bindings.hpp"
 #include "core/system/memory.hpp"
+#include "core/text/advice.hpp"
 #include "job/options/values.hpp"
 
 namespace vivace::python {
@@ -65,6 +66,13 @@ NB_MODULE(_core, module) { // NOLINT(performance-unnecessary-value-param): the m
     nb::register_exception_translator(translate);
     module.attr("version") = VIVACE_VERSION;
     module.def("abbreviated", &vivace::detail::abbreviated);
+    module.def("worded", [](const nb::bytes& message, const std::vector<std::string>& keywords) {
+        vivace::detail::Spellings spellings;
+        for (const std::string& keyword : keywords) {
+            spellings[keyword] = keyword + "=";
+        }
+        return bytes_of(vivace::detail::worded({message.c_str(), message.size()}, spellings));
+    });
     module.def("parse_bytes",
                [](const std::string& text) { return vivace::detail::parse_bytes("memory", text); });
     bind_pattern(module);

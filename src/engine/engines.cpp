@@ -4,7 +4,7 @@
 
 #include <vivace/error.hpp>
 
-#include "core/rule/forms.hpp"
+#include "core/rule/two_state.hpp"
 #include "core/system/machine.hpp"
 #include "core/text/phrases.hpp"
 #include "core/text/printable.hpp"
@@ -33,90 +33,87 @@ std::string name_of(const Grid& grid) {
                        grid.to_string());
 }
 
-std::string why_not_this_rule(const Rule& rule) {
-    return "cannot run this rule: " + describe_rule_family(rule);
-}
-
-std::string why_not_sparse(const Rule& rule, const Grid& /*grid*/) {
-    return rule.is_life_like() ? "" : why_not_this_rule(rule);
-}
-
-std::string why_not_blocks(const Rule& rule, const Grid& /*grid*/) {
-    return rule.is_life_like() ? "is for rules with more states or a longer range" : "";
-}
-
-std::string why_not_dense(const Rule& rule, const Grid& grid) {
-    if (!rule.is_life_like() && form_of<GenerationsRule>(rule) == nullptr) {
-        return why_not_this_rule(rule);
-    }
+std::string why_not_dense(const Grid& grid) {
     return grid.is_board() ? "" : "needs a bounded board (a size), not " + name_of(grid);
 }
 
-std::string why_not_hash(const Rule& rule, const Grid& grid) {
-    if (form_of<RangeRule>(rule) != nullptr || fills_empty_space(rule)) {
-        return why_not_this_rule(rule);
-    }
+std::string why_not_hash(const Grid& grid) {
     return grid.is_unbounded() ? "" : "runs only on the unbounded plane, not on " + name_of(grid);
 }
 
-std::string why_not_gpu(const Rule& rule, const Grid& grid) {
-    if (!rule.is_life_like()) {
-        return why_not_this_rule(rule);
-    }
+std::string why_not_gpu(const Grid& grid) {
     if (grid.is_board() && !has_straight_edges(grid)) {
         return "runs dead or plainly wrapped edges, not " + name_of(grid);
     }
     return std::max(grid.width(), grid.height()) > gpu::longest_side
                ? fmt::format("takes sides up to {}, not {}", gpu::longest_side, name_of(grid))
-               : why_not_dense(rule, grid);
+               : why_not_dense(grid);
 }
 
 /// What no engine can do.
 void check_rule_suits_grid(const Rule& rule, const Grid& grid) {
+    require(rule, golly_rules, "every engine");
+    const RuleTraits traits = traits_of(rule);
     const bool is_plain =
         grid.topology() == Grid::Topology::plane ||
         (grid.topology() == Grid::Topology::torus && grid.shift_x() == 0 && grid.shift_y() == 0);
-    if (form_of<RangeRule>(rule) != nullptr && !is_plain) {
+    if (traits.form == forms::sums && !is_plain) {
         throw Error(fmt::format(
             "a Larger than Life rule cannot run on {}; use dead or plainly wrapped edges",
             name_of(grid)));
     }
-    if (fills_empty_space(rule) && !grid.is_board()) {
+    if (!traits.keeps_space_empty && !grid.is_board()) {
         throw Error(
             fmt::format("under {} cells arise in empty space, so they would fill {}; give a "
-                        "width and height with the `size` option",
+                        "width and height with `set_grid`",
                         quoted_excerpt(rule.to_string()), name_of(grid)));
     }
 }
 
 std::unique_ptr<Stepper> make_dense_for_any_rule(Cells cells, const Setup& setup) {
-    if (setup.rule.is_life_like()) {
+    if (TwoStateRule::takes(setup.rule)) {
         return make_dense_stepper(std::move(cells), setup);
     }
     return make_generations_stepper(cells, setup);
 }
 
+constexpr RuleNeeds dense_needs{.in_words = "Life-like and Generations rules",
+                                .forms = forms::bits | forms::generations,
+                                .longest_time_period = 2,
+                                .allows_live_background = true};
+constexpr RuleNeeds hash_needs{.in_words = "rules of range 1 whose empty space stays empty",
+                               .forms = dense_needs.forms | forms::history | forms::tree,
+                               .longest_time_period = 2,
+                               .allows_live_background = true};
+constexpr RuleNeeds blocks_needs{.in_words = "rules with more states or a longer range",
+                                 .forms = forms::bytes,
+                                 .longest_time_period = 2,
+                                 .longest_space_period = 2,
+                                 .allows_live_background = true,
+                                 .allows_filled_space = true};
+
 struct EngineRow {
     std::string_view name;
-    /// Null if it runs everything.
-    std::string (*why_not)(const Rule&, const Grid&);
+    RuleNeeds needs;
+    /// Null if it runs on every grid.
+    std::string (*why_not)(const Grid&);
     StepperFactory make;
     bool holds_whole_board = false;
 };
 
 const EngineRow& row_of(Engine engine) {
     static const std::array<EngineRow, all_engines.size()> table = {{
-        {"auto", nullptr,
+        {"auto", golly_rules, nullptr,
          [](Cells cells, const Setup& setup) {
              return make_auto_stepper(std::move(cells), setup);
          }},
-        {"reference", nullptr, make_reference_stepper},
-        {"dense", why_not_dense, make_dense_for_any_rule, true},
-        {"sparse", why_not_sparse, make_sparse_stepper},
-        {"hash", why_not_hash, make_hash_stepper},
-        {"gpu", why_not_gpu,
+        {"reference", golly_rules, nullptr, make_reference_stepper},
+        {"dense", dense_needs, why_not_dense, make_dense_for_any_rule, true},
+        {"sparse", TwoStateRule::needs, nullptr, make_sparse_stepper},
+        {"hash", hash_needs, why_not_hash, make_hash_stepper},
+        {"gpu", TwoStateRule::needs, why_not_gpu,
          [](Cells cells, const Setup& setup) { return make_gpu_stepper(std::move(cells), setup); }},
-        {"blocks", why_not_blocks, make_blocks_stepper},
+        {"blocks", blocks_needs, nullptr, make_blocks_stepper},
     }};
     const auto number = static_cast<std::size_t>(engine);
     if (number >= table.size()) {
@@ -128,7 +125,11 @@ const EngineRow& row_of(Engine engine) {
 } // namespace
 
 std::string why_not(Engine engine, const Rule& rule, const Grid& grid) {
-    return row_of(engine).why_not != nullptr ? row_of(engine).why_not(rule, grid) : "";
+    const EngineRow& row = row_of(engine);
+    if (!suits(rule, row.needs)) {
+        return why_unsuited(rule, row.needs);
+    }
+    return row.why_not != nullptr ? row.why_not(grid) : "";
 }
 
 bool can_hold(Engine engine, const std::optional<Rect>& bounds) {

@@ -22,12 +22,14 @@ std::span<const FormatEntry> format_table() {
                    .empty_board = true, .most_cells = 1LL << 36U}},
         {.format = Format::npy, .name = "npy", .read = read_npy, .stream = stream_npy,
          .write = write_npy,
-         .holds = {.states = true, .grids = dead_edges, .empty_board = true}},
+         .holds = {.states = true, .grids = dead_edges, .empty_board = true,
+                   .rules = matrix_rules}},
         {.format = Format::mcell, .name = "mcell", .announcement = "#mcell", .read = read_mcell},
         {.format = Format::apgcode, .name = "apgcode", .find = find_apgcodes, .read = read_apgcode},
         {.format = Format::json, .name = "json", .find = find_bracketed, .read = read_bracketed,
          .write = write_json,
-         .holds = {.states = true, .grids = dead_edges, .empty_board = true}},
+         .holds = {.states = true, .grids = dead_edges, .empty_board = true,
+                   .rules = matrix_rules}},
         {.format = Format::rle, .name = "rle", .find = find_bare_rle, .read = read_rle,
          .write = write_rle, .caveat = golly_caveat,
          .holds = {.states = true, .rule = true, .comments = true, .generation = true,
@@ -42,7 +44,7 @@ std::span<const FormatEntry> format_table() {
         {.format = Format::cells, .name = "cells", .find = find_pictures, .read = read_picture,
          .write = write_picture, .holds = {.rule = true, .comments = true}},
         {.format = Format::csv, .name = "csv", .find = find_table, .read = read_table,
-         .write = write_csv, .holds = {.states = true, .grids = dead_edges}},
+         .write = write_csv, .holds = {.states = true, .grids = dead_edges, .rules = matrix_rules}},
     };
     // clang-format on
     return table;

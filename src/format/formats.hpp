@@ -6,6 +6,7 @@
 
 #include <span>
 
+#include "core/rule/traits.hpp"
 #include "format/streams.hpp"
 #include "format/text/document.hpp"
 
@@ -30,6 +31,7 @@ struct Capacity {
     std::string_view widest = "1e9";
     /// Keeps a file to some gigabytes, and lets through any board of 65536 x 65536.
     std::int64_t most_cells = std::int64_t{1} << 32U;
+    RuleNeeds rules = golly_rules;
 };
 
 /// `states` is how many a matrix may hold.

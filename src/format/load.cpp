@@ -8,6 +8,7 @@
 
 #include "core/system/machine.hpp"
 #include "core/system/memory.hpp"
+#include "core/text/advice.hpp"
 #include "core/text/phrases.hpp"
 #include "core/text/printable.hpp"
 #include "core/text/scan.hpp"
@@ -191,14 +192,25 @@ Pattern with_rule_of(const ReadOptions& options, Pattern pattern) {
     return detail::with_rule(std::move(pattern), rule);
 }
 
-} // namespace
-
-Pattern read(const std::filesystem::path& file, const ReadOptions& options) {
-    return with_rule_of(options, detail::load_file(file, {options}).pattern);
+[[noreturn]] void rethrow_for_read_options() {
+    detail::rethrow_worded({{"format", "the `format` option"},
+                            {"memory", "the `memory` option"},
+                            {"rule", "the `rule` option"},
+                            {"rules", "the `rule_folders` option"}});
 }
 
-Pattern parse(std::string_view text, const ReadOptions& options) {
+} // namespace
+
+Pattern read(const std::filesystem::path& file, const ReadOptions& options) try {
+    return with_rule_of(options, detail::load_file(file, {options}).pattern);
+} catch (const Error&) {
+    rethrow_for_read_options();
+}
+
+Pattern parse(std::string_view text, const ReadOptions& options) try {
     return with_rule_of(options, detail::load_text(text, "text", {options}).pattern);
+} catch (const Error&) {
+    rethrow_for_read_options();
 }
 
 } // namespace vivace

@@ -79,10 +79,9 @@ std::optional<std::string> why_unwritable(const Pattern& pattern, Format format)
     if (!is_writable(format)) {
         return fmt::format("{} can be read but not written; use rle", name);
     }
-    if (is_bare_matrix(format) && pattern.rule().has_b0()) {
-        return fmt::format("{} cannot hold a pattern under a B0 rule, whose background is alive; "
-                           "use rle or pbm",
-                           name);
+    if (!suits(pattern.rule(), holds.rules)) {
+        return fmt::format("{} {}; use rle or pbm", name,
+                           why_unsuited(pattern.rule(), holds.rules));
     }
     if (!holds.states && PatternAccess::cells(pattern).has_states()) {
         std::vector<std::string_view> others = format_names(/*only_writable=*/true);
@@ -136,7 +135,8 @@ void check_nothing_lost(const Pattern& pattern, const std::filesystem::path& fil
     if (origin.has_comments && !holds.comments) {
         lost.emplace_back("its comments");
     }
-    if (origin.has_generation && !holds.generation && !(holds.rule && origin.rule.has_b0())) {
+    if (origin.has_generation && !holds.generation &&
+        (!holds.rule || traits_of(origin.rule).is_timeless())) {
         lost.emplace_back("its generation");
     }
     if (!lost.empty()) {

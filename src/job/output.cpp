@@ -15,7 +15,7 @@ Format choose_output_format(std::optional<Format> requested,
     if (file) {
         if (names_picture(*file)) {
             throw UsageError(fmt::format("{}: this command writes patterns; for a picture use "
-                                         "'vivace render'",
+                                         "`render`",
                                          file->string()));
         }
         if (const auto why = why_misnamed(*file)) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/rule/two_state.hpp"
 #include "core/system/machine.hpp"
 #include "format/streams.hpp"
 #include "pattern/cells.hpp"
@@ -12,7 +13,7 @@ namespace {
 Format checkpoint_format(const Pattern& pattern, const std::filesystem::path& file,
                          std::uint64_t memory) {
     const Grid& grid = pattern.grid();
-    if (!grid.is_board() || !pattern.rule().is_life_like()) {
+    if (!grid.is_board() || !TwoStateRule::takes(pattern.rule())) {
         return Format::mc;
     }
     const double packed = Bitmap::bytes_needed(grid.width(), grid.height());

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "core/rule/traits.hpp"
 #include "core/text/printable.hpp"
 #include "format/apgcode/apgcode.hpp"
 #include "format/names/builtins.hpp"
@@ -96,9 +97,9 @@ Source load_source(const std::string& name, const ReadOptions& options,
 
 Source make_source(Loaded loaded, std::string name, const Overrides& overrides) {
     overrides.apply_to(loaded);
-    if (is_bare_matrix(loaded.format) && loaded.pattern.rule().has_b0()) {
-        throw Error(printable(name) + ": a matrix cannot be run under a B0 rule, whose background "
-                                      "is alive; convert it to rle or pbm first");
+    if (is_bare_matrix(loaded.format)) {
+        require(loaded.pattern.rule(), matrix_rules, printable(name) + ": a matrix",
+                "convert it to rle or pbm first");
     }
     return {std::move(loaded), std::move(name)};
 }

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "core/rule/two_state.hpp"
 #include "core/system/machine.hpp"
 #include "core/system/memory.hpp"
 #include "core/text/printable.hpp"
@@ -70,7 +71,8 @@ std::optional<RawBoard> board_to_stream(const std::string& name, const ReadOptio
         return std::nullopt;
     }
     std::optional<RawBoard> board = peek_raw_board(name, read_options, overrides);
-    if (!board || !board->header.rule.is_life_like() || !has_straight_edges(board->header.grid)) {
+    if (!board || !TwoStateRule::takes(board->header.rule) ||
+        !has_straight_edges(board->header.grid)) {
         return std::nullopt;
     }
     const bool fits =

@@ -6,8 +6,8 @@
 
 #include <vivace/error.hpp>
 
+#include "core/rule/symmetries.hpp"
 #include "pattern/origin.hpp"
-#include "pattern/turns.hpp"
 #include "pattern/unions.hpp"
 
 namespace vivace {

@@ -7,13 +7,14 @@
 #include <vivace/error.hpp>
 
 #include "core/rule/history.hpp"
+#include "core/rule/traits.hpp"
 #include "core/text/printable.hpp"
 #include "pattern/states.hpp"
 
 namespace vivace::detail {
 
 bool has_marks(const Rule& rule) {
-    return rule.family() == Rule::Family::history || rule.family() == Rule::Family::super;
+    return traits_of(rule).higher_states == HigherStates::marks;
 }
 
 Pattern with_rule(Pattern pattern, const Rule& rule) {

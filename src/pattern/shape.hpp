@@ -9,9 +9,9 @@
 
 #include <vivace/pattern.hpp>
 
+#include "core/rule/symmetries.hpp"
 #include "core/topology.hpp"
 #include "pattern/cells.hpp"
-#include "pattern/turns.hpp"
 
 namespace vivace::detail {
 

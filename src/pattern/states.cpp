@@ -59,8 +59,7 @@ Cells Cells::with_each_plane(const std::function<Cells(const Cells&)>& change) c
 
 void Cells::require_one_state() const {
     if (planes_) {
-        throw Error("this takes only two states, but the pattern has more; rle and mc hold them, "
-                    "and run, info and render take them");
+        throw Error("this takes only two states, but the pattern has more; rle and mc hold them");
     }
 }
 

@@ -11,8 +11,8 @@
 #include <mutex>
 #include <vector>
 
+#include "core/orientation.hpp"
 #include "pattern/cells.hpp"
-#include "pattern/orientation.hpp"
 
 namespace vivace::detail {
 

@@ -81,13 +81,10 @@ std::string to_json(const Board& board) {
 }
 
 RuleInWords::RuleInWords(const Rule& rule, std::string_view who) : rule_(rule) {
-    detail::require_life_like(rule, who);
-    if (rule.has_b0()) {
-        throw Error(
-            fmt::format("{} takes no rule with B0, such as {}, under which the cells beyond "
-                        "the edge would not stay dead; run and info take it",
-                        who, rule.to_string()));
-    }
+    constexpr detail::RuleNeeds needs{
+        .in_words = "two-state rules over the 3 x 3 neighbourhood, without B0",
+        .forms = detail::forms::bits};
+    detail::require(rule, needs, who);
     neighbours_ = detail::read_spelled_rule(rule.to_string())->neighbours;
     int fewest = 9;
     for (unsigned cells = 0; cells < neighbourhood_count; ++cells) {

@@ -53,8 +53,7 @@ TEST(States, AreRefusedByTheOtherFormats) {
 }
 
 TEST(States, InAMatrixNeedARule) {
-    EXPECT_THAT(refusal_of("0,1,0\n2,1,0"),
-                HasSubstr("unless the `rule` option gives more states"));
+    EXPECT_THAT(refusal_of("0,1,0\n2,1,0"), HasSubstr("for more states, set the `rule` option"));
     EXPECT_THAT(refusal_of("[[3]]", {.rule = "/2/3"}), HasSubstr("must be 0 to 2"));
     for (const char* text : {"2 3\n3 2\n1 0", "23\n32\n10", "[[2.0,3],[0.3e1,2],[1,0]]"}) {
         EXPECT_EQ(parse(text, {.rule = "/2/4"}).to_matrix(), (Matrix{{2, 3}, {3, 2}, {1, 0}}))

@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <utility>
 
-#include "core/text/phrases.hpp"
+#include "core/text/printable.hpp"
 #include "format/streams.hpp"
 #include "platform/file.hpp"
 #include "platform/terminal.hpp"
@@ -70,8 +70,13 @@ bool stdout_takes_colour() {
            (terminal == nullptr || std::string_view(terminal) != "dumb");
 }
 
+detail::Spellings& spellings() {
+    static detail::Spellings of_command;
+    return of_command;
+}
+
 void tell(std::string_view message) {
-    tell_page(printable(detail::with_flags(message)) + '\n');
+    tell_page(printable(detail::worded(message, spellings())) + '\n');
 }
 
 void note(std::string_view message) {

@@ -7,6 +7,7 @@
 
 #include <vivace/error.hpp>
 
+#include "core/text/advice.hpp"
 #include "core/text/printable.hpp"
 
 namespace vivace::cli {
@@ -29,7 +30,10 @@ void flush();
 /// Whether it is a terminal, and neither `TERM` nor `NO_COLOR` forbids colour.
 bool stdout_takes_colour();
 
-/// One line on standard error, made `printable`. `note` starts it with `note: `.
+/// The library's options as the running command has them.
+detail::Spellings& spellings();
+
+/// One line on standard error, worded and made `printable`. `note` starts it with `note: `.
 void tell(std::string_view message);
 void note(std::string_view message);
 /// Whole lines of our own on standard error.

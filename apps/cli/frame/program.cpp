@@ -55,6 +55,17 @@ void apply_limits(const Arguments& arguments) {
     detail::limit_process_memory(has_driver ? std::max(bytes, detail::resolve_memory(0)) : bytes);
 }
 
+void spell_options_of(const Command& command) {
+    spellings() = {{"render", "'vivace render'"}, {"check_command", "'vivace check -- COMMAND'"}};
+    for (const OptionGroup& group : command.groups) {
+        for (const Option& option : group.options) {
+            std::string name(option.name == "--from" ? "format" : option.name.substr(2));
+            std::ranges::replace(name, '-', '_');
+            spellings()[name] = option.name;
+        }
+    }
+}
+
 void dispatch(const Program& program, std::span<const std::string> words) {
     const std::string& first = words.front();
     const std::span<const std::string> rest = words.subspan(1);
@@ -67,6 +78,7 @@ void dispatch(const Program& program, std::span<const std::string> words) {
                            : help_for(program, command_named(program, rest.front())));
     } else {
         const Command& command = command_named(program, first);
+        spell_options_of(command);
         const Arguments arguments =
             parse_arguments(command, fmt::format("{} {}", program.name, command.name), rest);
         if (arguments.has("--help")) {

@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "core/text/printable.hpp"
+#include "frame/console.hpp"
 #include "job/options/values.hpp"
 #include "job/playback.hpp"
 #include "player/stage.hpp"
@@ -122,7 +123,7 @@ private:
     bool draw() {
         auto [status, densities, trail] = playback_.frame(stage_.viewport());
         if (const auto failure = playback_.take_failure()) {
-            failure_ = detail::printable(detail::with_flags(*failure));
+            failure_ = detail::printable(detail::worded(*failure, spellings()));
             playing_ = false;
         }
         terminal_.clear_screen();

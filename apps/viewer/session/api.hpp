@@ -14,6 +14,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/text/advice.hpp"
 #include "format/bytes/byte_reader.hpp"
 #include "format/streams.hpp"
 #include "viewer/session/session.hpp"
@@ -39,8 +40,14 @@ struct ApiOptions {
     std::vector<std::string> rule_folders{};
     bool keep_states = false;
     detail::Playback::Driver driver = detail::Playback::Driver::own_thread;
-    /// What messages call the means of raising the memory limit.
-    std::string memory_option = "--memory";
+    /// The options that are given when the viewer starts, as messages call them.
+    detail::Spellings start_options{{"memory", "--memory"},
+                                    {"engine", "the command line's --engine"},
+                                    {"format", "the command line's --from"},
+                                    {"rule", "the command line's --rule"},
+                                    {"rules", "the command line's --rules"},
+                                    {"size", "the command line's --size"},
+                                    {"edges", "the command line's --edges"}};
 };
 
 struct Workspace;

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "core/rule/two_state.hpp"
 #include "core/topology.hpp"
 #include "job/options/overrides.hpp"
 #include "pattern/origin.hpp"
@@ -48,7 +49,7 @@ Format most_compact_format(const Pattern& pattern) {
     const bool is_full_board =
         grid.is_board() && detail::Bitmap::bytes_needed(grid.width(), grid.height()) <=
                                static_cast<double>(detail::PatternAccess::cells(pattern).bytes());
-    if (is_full_board && pattern.rule().is_life_like()) {
+    if (is_full_board && detail::TwoStateRule::takes(pattern.rule())) {
         return Format::pbm;
     }
     return detail::why_unwritable(pattern, Format::mc) ? Format::pbm : Format::mc;
@@ -85,7 +86,7 @@ Kept pattern_to_write(Workspace& workspace, const Request& request) {
         return present;
     }
     Pattern part = Piece::of(*present, request.area()).moved_to(0, 0).cells;
-    if (!part.rule().has_b0()) {
+    if (detail::traits_of(part.rule()).is_timeless()) {
         part.set_generation(0);
     }
     return std::make_shared<const Pattern>(std::move(part));
@@ -132,7 +133,7 @@ ReadOptions options_to_read(Workspace& workspace) {
 }
 
 /// Tells the page how many patterns there were to `pick` from.
-detail::Loaded read_upload(Workspace& workspace, Request& request, Reply& reply) {
+detail::Loaded read_upload(Workspace& workspace, Request& request, Reply& reply) try {
     constexpr std::uint64_t longest_name = 256;
     ReadOptions options = options_to_read(workspace);
     options.pick = static_cast<std::size_t>(
@@ -145,6 +146,9 @@ detail::Loaded read_upload(Workspace& workspace, Request& request, Reply& reply)
     request.check_wanted();
     reply.fields["count"] = loaded.count;
     return loaded;
+} catch (const Error&) {
+    // The page's own settings do not bear on reading.
+    detail::rethrow_worded(workspace.options.start_options);
 }
 
 /// Gives a pattern that names no rule the user's, and the user's grid unless it has its own.

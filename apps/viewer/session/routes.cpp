@@ -1,12 +1,9 @@
 #include "viewer/session/routes.hpp"
 
-#include <map>
-
 #include <fmt/core.h>
 
 #include "core/system/machine.hpp"
 #include "core/system/memory.hpp"
-#include "core/text/phrases.hpp"
 
 namespace vivace::viewer {
 
@@ -15,12 +12,8 @@ Workspace::Workspace(Moment first, ApiOptions api_options)
       options(std::move(api_options)) {}
 
 std::string Workspace::worded(std::string_view message) const {
-    const std::map<std::string_view, std::string> spellings{
-        {"rule", "Rule"},
-        {"edges", "Edges"},
-        {"size", "Size"},
-        {"memory", options.memory_option},
-        {"format", "the command line's --from"}};
+    detail::Spellings spellings{{"rule", "Rule"}, {"edges", "Edges"}, {"size", "Size"}};
+    spellings.insert(options.start_options.begin(), options.start_options.end());
     // The library mostly knows only of the share that it was given.
     constexpr std::string_view limit = "the memory limit is";
     std::string text(message);
@@ -31,11 +24,7 @@ std::string Workspace::worded(std::string_view message) const {
         at != std::string::npos && text.find(whole) == std::string::npos) {
         text.replace(at, limit.size(), "its share of the memory is");
     }
-    return detail::with_options_spelled(text, [&](std::string_view option) {
-        const auto found = spellings.find(option);
-        return found != spellings.end() ? found->second
-                                        : fmt::format("the command line's --{}", option);
-    });
+    return detail::worded(text, spellings);
 }
 
 NoteCallback Workspace::notes_into(Reply& reply) const {

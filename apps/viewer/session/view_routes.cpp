@@ -121,7 +121,7 @@ void add_lesson(Session& session, const Viewport& viewport, bool is_stepping, Re
     } catch (const Cancelled&) {
         throw;
     } catch (const Error& error) {
-        lesson["refusal"] = error.what();
+        lesson["refusal"] = detail::worded(error.what(), {});
     }
 }
 

@@ -14,6 +14,7 @@
 #include "core/rule/two_state.hpp"
 #include "core/system/machine.hpp"
 #include "core/system/team.hpp"
+#include "core/text/advice.hpp"
 #include "core/work.hpp"
 
 namespace vivace::detail {
@@ -127,10 +128,13 @@ void check_census(std::uint64_t soups, const CensusOptions& options) {
         throw Error(
             fmt::format("the `longest` option: {} is not from 0 to 10,000", options.longest));
     }
-    if (!options.rule.is_life_like() && options.rule.family() != Rule::Family::generations) {
-        throw Error(fmt::format("{}, but the census takes only Life-like and Generations rules; "
-                                "identify takes such soups one by one",
-                                describe_rule_family(options.rule)));
+    constexpr RuleNeeds needs{.in_words = "Life-like and Generations rules",
+                              .forms = forms::bits | forms::generations,
+                              .longest_time_period = 2,
+                              .allows_live_background = true};
+    if (!suits(options.rule, needs) || !is_spelled_by_counts(options.rule)) {
+        throw Error(fmt::format("the census {}; identify such soups one by one",
+                                why_unsuited(options.rule, needs)));
     }
     SoupSeries::check(options);
 }
@@ -151,6 +155,8 @@ Census count_soups(std::uint64_t soups, const CensusOptions& options, std::int64
 
 } // namespace vivace::detail
 
-vivace::Census vivace::census(std::uint64_t soups, const CensusOptions& options) {
+vivace::Census vivace::census(std::uint64_t soups, const CensusOptions& options) try {
     return detail::count_soups(soups, options, 0);
+} catch (const MemoryError&) {
+    detail::rethrow_worded({}); // It has no option for the memory.
 }

@@ -9,6 +9,7 @@
 
 #include "analysis/census/plane_run.hpp"
 #include "analysis/soup/hashes.hpp"
+#include "core/rule/two_state.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -42,7 +43,7 @@ std::optional<std::string> growth_label(const ShapeRule& shape_rule, const Shape
     // The second length leaves room for Catagolue's longest period, 4,800, three times.
     constexpr std::array<std::size_t, 2> lengths = {4096, 19'200};
     // Other rules run on a slower engine.
-    const int thrift = shape_rule.rule().is_life_like() ? 1 : 4;
+    const int thrift = TwoStateRule::takes(shape_rule.rule()) ? 1 : 4;
     const std::int64_t most_work = (std::int64_t{1} << 26) / thrift / thrift / thrift;
     constexpr std::size_t shortest = 64;
 

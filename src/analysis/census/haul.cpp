@@ -10,6 +10,7 @@
 #include "analysis/objects/orbit.hpp"
 #include "analysis/soup/hashes.hpp"
 #include "analysis/soup/symmetry.hpp"
+#include "core/rule/two_state.hpp"
 #include "core/text/printable.hpp"
 #include "core/text/scan.hpp"
 #include "format/apgcode/apgcode.hpp"
@@ -24,7 +25,7 @@ std::string catagolue_rule(const Rule& rule) {
         return name;
     }
     name = scan::lower_case(name);
-    if (rule.is_life_like()) {
+    if (TwoStateRule::takes(rule)) {
         std::erase(name, '/');
         return name;
     }

@@ -17,7 +17,7 @@ void PlaneRun::advance(std::int64_t generations) {
 Shape PlaneRun::cells() const {
     std::optional<Shape> shape = listed_cells();
     if (!shape) {
-        throw Error("a soup grew too large to analyse; use a smaller `size` option");
+        throw Error("a soup grew too large to analyse; lower the `width` and `height` options");
     }
     return std::move(*shape);
 }

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "analysis/census/plane_run.hpp"
+#include "core/rule/two_state.hpp"
 #include "core/work.hpp"
 
 namespace vivace::detail {
@@ -41,8 +42,8 @@ SoupRun::Limits SoupRun::Limits::for_area(std::int64_t area) {
 
 SoupRun::SoupRun(Catalogue& catalogue, SmallAsh& small_ash, Limits limits)
     : catalogue_(catalogue), small_ash_(small_ash), limits_(limits),
-      arena_(shape_rule().rule().is_life_like() ? TwoStateRule(shape_rule().rule())
-                                                : TwoStateRule()) {}
+      arena_(TwoStateRule::takes(shape_rule().rule()) ? TwoStateRule(shape_rule().rule())
+                                                      : TwoStateRule()) {}
 
 void SoupRun::start(const Shape& soup) {
     state_ = State::running;
@@ -53,7 +54,7 @@ void SoupRun::start(const Shape& soup) {
     ash_.clear();
     finder_.reset();
     arena_.reset();
-    if (!shape_rule().rule().is_life_like() || !arena_.flip(soup, offset)) {
+    if (!TwoStateRule::takes(shape_rule().rule()) || !arena_.flip(soup, offset)) {
         outside_ = shifted(soup, offset);
         is_busy_ = true;
     }

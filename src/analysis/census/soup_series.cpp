@@ -25,7 +25,7 @@ void SoupSeries::check(const CensusOptions& options) {
         std::max(options.width, options.height) > most_area ||
         SoupSeries(options).area() > most_area) {
         throw Error(fmt::format(
-            "the `size` option: a census takes soups from 1x1 to the area of "
+            "the `width` and `height` options: a census takes soups from 1x1 to the area of "
             "1024x1024, symmetric copies included, but not {}x{}{}",
             options.width, options.height,
             area_factor({options.symmetry, options.inflations}) > 1 ? " under this symmetry" : ""));

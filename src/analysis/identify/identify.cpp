@@ -6,6 +6,7 @@
 
 #include "analysis/identify/inquiry.hpp"
 #include "analysis/identify/leaps.hpp"
+#include "core/rule/traits.hpp"
 #include "core/system/machine.hpp"
 #include "core/system/memory.hpp"
 #include "core/text/commas.hpp"
@@ -61,6 +62,7 @@ namespace vivace {
 
 Identity identify(const Pattern& pattern, const IdentifyOptions& options) {
     const Pattern subject = detail::subject_of(pattern);
+    detail::require(subject.rule(), detail::golly_rules, "identifying");
     detail::Inquiry inquiry(subject, options);
     try {
         Identity identity = detail::undecided("the search was cancelled");

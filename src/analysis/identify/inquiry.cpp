@@ -10,6 +10,7 @@
 #include "analysis/identify/traits.hpp"
 #include "analysis/objects/names.hpp"
 #include "analysis/objects/separation.hpp"
+#include "core/rule/two_state.hpp"
 #include "core/system/machine.hpp"
 #include "core/system/memory.hpp"
 #include "core/work.hpp"
@@ -203,7 +204,7 @@ Identity Inquiry::periodic(const Integer& period, const Integer& dx, const Integ
 
     const Ash ash =
         parts.empty() && work <= most_to_trace ? parts_of(*shape, orbit_of(identity)) : parts;
-    if (pattern_.rule().is_life_like() || work <= most_to_encode) {
+    if (TwoStateRule::takes(pattern_.rule()) || work <= most_to_encode) {
         const std::vector<Isometry> turns =
             ash.empty() ? turns_for(shape_rule(), *shape,
                                     std::min<Integer>(period, most_to_encode).to_int64(),

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/rule/notation.hpp"
+#include "core/rule/two_state.hpp"
 #include "core/work.hpp"
 
 namespace vivace::detail {
@@ -20,7 +21,7 @@ public:
 
     void add(const Shape& shape, std::int64_t generation) {
         // Shapes hold the cells that differ from the background.
-        const bool is_inverted = shape_rule_.rule().has_b0() &&
+        const bool is_inverted = !traits_of(shape_rule_.rule()).has_dead_background &&
                                  (shape_rule_.background_period() == 1 || generation % 2 == 1);
         const unsigned background = is_inverted ? neighbourhood_count - 1 : 0;
         shown_.set(background);
@@ -135,7 +136,7 @@ void trace_period(const ShapeRule& shape_rule, Shape shape, const Orbit& orbit,
     // Where the background flashes, infinitely many cells change.
     const bool has_heat = shape_rule.background_period() == 1;
     const bool has_volatility = has_heat && !orbit.moves();
-    const bool has_range = shape_rule.rule().is_life_like();
+    const bool has_range = TwoStateRule::takes(shape_rule.rule());
     NeighbourhoodRecord record(shape_rule);
     const Shape first = shape;
     Shape rotor;

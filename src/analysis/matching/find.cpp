@@ -10,14 +10,14 @@
 #include <vivace/universe.hpp>
 
 #include "analysis/matching/stencil.hpp"
+#include "core/orientation.hpp"
+#include "core/rule/symmetries.hpp"
 #include "core/rule/two_state.hpp"
 #include "core/system/memory.hpp"
 #include "core/text/commas.hpp"
 #include "core/work.hpp"
 #include "engine/recurrence/milestone.hpp"
-#include "pattern/orientation.hpp"
 #include "pattern/origin.hpp"
-#include "pattern/turns.hpp"
 #include "pattern/unions.hpp"
 
 namespace vivace {
@@ -73,11 +73,12 @@ public:
         : source_(detail::subject_of(source)), options_(options),
           work_({.memory = options.memory}) {
         const Grid& grid = source.grid();
+        detail::require(source_.rule(), detail::golly_rules, "matching");
         if (grid.topology() != Grid::Topology::plane &&
             (grid.topology() != Grid::Topology::torus || grid.shift_x() != 0 ||
              grid.shift_y() != 0)) {
             throw Error("cannot match across the twisted or shifted edges of " + grid.to_string() +
-                        "; set the `edges` option to none, to look inside them");
+                        "; call `set_grid({})`, to look inside them");
         }
     }
 

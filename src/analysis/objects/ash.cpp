@@ -9,6 +9,7 @@
 #include "engine/recurrence/milestone.hpp"
 #include "engine/recurrence/track_index.hpp"
 
+#include "core/rule/two_state.hpp"
 #include "core/work.hpp"
 
 namespace vivace::detail {
@@ -74,7 +75,7 @@ std::optional<Orbit> find_recurrence(const ShapeRule& shape_rule, const Shape& s
         // Most that come back do so soon. For the rest, tiles are quicker than lists of cells.
         constexpr std::size_t worth_tiles = 24;
         constexpr std::int64_t short_period = 16;
-        const bool is_all = shape.size() < worth_tiles || !shape_rule.rule().is_life_like() ||
+        const bool is_all = shape.size() < worth_tiles || !TwoStateRule::takes(shape_rule.rule()) ||
                             periods.stride != 1 || periods.longest <= short_period;
         const std::optional<Orbit> orbit = find_orbit(
             shape_rule, shape, is_all ? periods.longest : short_period, most_cells, widest);

@@ -12,6 +12,8 @@
 #include "format/apgcode/apgcode.hpp"
 #include <vivace/error.hpp>
 
+#include "core/rule/two_state.hpp"
+
 namespace vivace::detail {
 namespace {
 
@@ -89,7 +91,7 @@ Track track_of(const ShapeRule& shape_rule, Shape shape, const Orbit& orbit) {
 
 std::vector<Isometry> turns_for(const ShapeRule& shape_rule, const Shape& shape,
                                 std::int64_t period, std::vector<Isometry> turns) {
-    if (shape_rule.rule().is_life_like()) {
+    if (TwoStateRule::takes(shape_rule.rule())) {
         return turns;
     }
     Shape phase = shape;

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "core/rule/notation.hpp"
+#include "core/rule/two_state.hpp"
 #include "core/work.hpp"
 #include "pattern/partition.hpp"
 
@@ -250,7 +251,7 @@ std::vector<Shape> separate(const ShapeRule& shape_rule, const Shape& shape, con
     if (std::ssize(shape) > most_cells_to_separate / orbit.period) {
         return {shape};
     }
-    if (!shape_rule.rule().is_life_like()) {
+    if (!TwoStateRule::takes(shape_rule.rule())) {
         return separate_by_trial(shape_rule, shape, orbit);
     }
     const Islands islands(shape_rule, shape, orbit);

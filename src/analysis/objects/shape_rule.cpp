@@ -2,29 +2,19 @@
 
 #include <span>
 
-#include <fmt/core.h>
-
-#include <vivace/error.hpp>
-
+#include "core/rule/two_state.hpp"
 #include "core/system/memory.hpp"
-#include "core/text/printable.hpp"
 #include "core/work.hpp"
 #include "kernel/states/cell_kernel.hpp"
 
 namespace vivace::detail {
 namespace {
 
-void check_uniform(const Rule& rule) {
-    const auto* const range = form_of<RangeRule>(rule);
-    const bool is_triangular = range != nullptr && range->triangular;
-    if (is_triangular || fills_empty_space(rule)) {
-        throw Error(fmt::format("objects cannot be told under the rule {}, as {}; run, info and "
-                                "render take every rule",
-                                quoted_excerpt(rule.to_string()),
-                                is_triangular ? "its cells are triangles"
-                                              : "its empty space does not stay empty"));
-    }
-}
+constexpr RuleNeeds needs_of_shapes{
+    .in_words = "rules on squares or hexagons whose empty space stays empty",
+    .forms = forms::bits | forms::bytes,
+    .longest_time_period = 2,
+    .allows_live_background = true};
 
 /// Adds to `successor` what becomes of `area`. `cells` are all those that it can see.
 void step_patch(const CellKernel& kernel, std::span<const ShapeCell> cells, const Box& area,
@@ -95,12 +85,12 @@ Shape next_states(const CellKernel& kernel, const Shape& shape, bool odd_generat
 } // namespace
 
 ShapeRule::ShapeRule(const Rule& rule, bool starts_odd)
-    : rule_(rule), background_period_(alternates(rule) ? 2 : 1),
+    : rule_(rule), background_period_(traits_of(rule).time_period),
       first_generation_(starts_odd ? background_period_ - 1 : 0),
       reach_(interaction_reach * rule.range()), has_hexagons_(is_hexagonal(rule)),
       turns_(turns_of_cells(rule)) {
-    if (!rule.is_life_like()) {
-        check_uniform(rule);
+    require(rule, needs_of_shapes, "telling objects apart");
+    if (!TwoStateRule::takes(rule)) {
         kernel_ = std::make_shared<CellKernel>(rule);
         return;
     }

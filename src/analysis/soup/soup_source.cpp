@@ -10,6 +10,7 @@
 
 #include "analysis/soup/hashes.hpp"
 #include "analysis/soup/soup_states.hpp"
+#include "core/rule/traits.hpp"
 #include "core/system/machine.hpp"
 #include "core/system/memory.hpp"
 #include "core/work.hpp"
@@ -226,10 +227,12 @@ Pattern soup(std::int64_t width, std::int64_t height, const SoupOptions& options
     Pattern pattern;
     pattern.set_rule(options.rule);
     pattern.set_grid(Grid(width, height, options.edges));
+    detail::require(options.rule, detail::golly_rules, "a soup");
     detail::check_soup(width, height, options);
     // A table has no one live state. Other soups are of state 1, as on Catagolue.
     const bool has_random_states =
-        options.rule.family() == Rule::Family::table && pattern.states() > 2;
+        detail::traits_of(options.rule).higher_states == detail::HigherStates::anything &&
+        pattern.states() > 2;
     const int copies = has_random_states ? detail::planes_for(pattern.states()) + 5 : 1;
     const auto check_memory = [&](double bytes) {
         detail::check_memory(fmt::format("a {}x{} soup", width, height), copies * bytes,

@@ -13,8 +13,8 @@
 #include <vivace/soup.hpp>
 
 #include "analysis/soup/symmetry.hpp"
+#include "core/orientation.hpp"
 #include "pattern/cells.hpp"
-#include "pattern/orientation.hpp"
 
 namespace vivace::detail {
 

@@ -116,25 +116,19 @@ struct RuleDefinition {
     std::string file_text{};
     /// As `Rule::has_b0`.
     bool stored_inverted = false;
-};
-
-struct RuleAccess {
-    /// Null for a Life-like rule.
-    static const RuleDefinition* definition(const Rule& rule) { return rule.definition_.get(); }
+    /// `Rule` works these out from the rest.
+    RuleTraits traits{};
 };
 
 /// Null unless `rule` has that form.
 template <class Form>
 const Form* form_of(const Rule& rule) {
-    const RuleDefinition* const definition = RuleAccess::definition(rule);
+    const auto& definition = RuleAccess::definition(rule);
     return definition != nullptr ? std::get_if<Form>(&definition->form) : nullptr;
 }
 
 /// Throws `Error` unless the rule has that state.
 void check_rule_state(const Rule& rule, int state);
-
-/// Whether stored cells arise in the midst of empty space, so that the rule needs a board.
-bool fills_empty_space(const Rule& rule);
 
 /// Black for state 0, and then even steps from `first` to `last`.
 std::vector<std::uint32_t> colour_gradient(int states, std::uint32_t first, std::uint32_t last);

@@ -86,7 +86,7 @@ std::optional<std::string_view> find_named_rule(std::string_view name) {
 std::string explain_unknown_rule(std::string_view name, const RuleFolders& folders) {
     std::vector<std::string_view> names = builtin_table_names();
     std::ranges::transform(named_rules, std::back_inserter(names), &NamedRule::name);
-    std::string fix = "name its folder with the `rules` option, or write a rule like B36/S23";
+    std::string fix = "name its folder with the `folders` option, or write a rule like B36/S23";
     if (const auto nearest = nearest_word(name, names)) {
         const auto notation = find_named_rule(*nearest);
         fix = fmt::format("did you mean {}{}?", *nearest,

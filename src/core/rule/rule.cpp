@@ -105,6 +105,54 @@ AnyRule read_rule_or_file_text(std::string_view text, const RuleOptions& options
     }
 }
 
+RuleTraits traits_of_near_form(unsigned form, int states) {
+    return {.form = form,
+            .states = states,
+            .reach = 1,
+            .time_period = 1,
+            .space_period = 1,
+            .keeps_space_empty = true,
+            .is_deterministic = true};
+}
+
+RuleTraits traits_of_form(const GenerationsRule& rule) {
+    return traits_of_near_form(forms::generations, rule.states);
+}
+
+RuleTraits traits_of_form(const HistoryRule& /*rule*/) {
+    return traits_of_near_form(forms::history, HistoryRule::states);
+}
+
+RuleTraits traits_of_form(const TreeRule& rule) {
+    std::size_t node = 0;
+    for (const std::vector<std::uint32_t>& level : rule.levels) {
+        node = level[node * rule.states];
+    }
+    RuleTraits traits = traits_of_near_form(forms::tree, rule.states);
+    traits.keeps_space_empty = node == 0;
+    return traits;
+}
+
+RuleTraits traits_of_form(const RangeRule& rule) {
+    const auto has_zero = [](const SumSpan& span) { return span.low <= 0 && span.high >= 0; };
+    return {.form = forms::sums,
+            .states = rule.states,
+            .reach = rule.reach_x,
+            .time_period = rule.from_even == rule.from_odd ? 1 : 2,
+            .space_period = rule.triangular ? 2 : 1,
+            .keeps_space_empty = std::ranges::none_of(rule.from_even.births, has_zero),
+            .is_deterministic = true};
+}
+
+RuleDefinition with_traits(RuleDefinition rule) {
+    using enum HigherStates;
+    constexpr std::array of_family = {none, dying, dying, marks, marks, roles, anything};
+    rule.traits = std::visit([](const auto& form) { return traits_of_form(form); }, rule.form);
+    rule.traits.higher_states = of_family.at(static_cast<std::size_t>(rule.family));
+    rule.traits.has_dead_background = !rule.stored_inverted;
+    return rule;
+}
+
 } // namespace
 
 void check_rule_state(const Rule& rule, int state) {
@@ -114,29 +162,11 @@ void check_rule_state(const Rule& rule, int state) {
     }
 }
 
-bool alternates(const Rule& rule) {
-    if (const auto* range = form_of<RangeRule>(rule)) {
-        return range->from_even != range->from_odd;
-    }
-    return rule.has_b0() && !rule.next(neighbourhood_count - 1);
+const RuleTraits& stated_traits(const RuleDefinition& definition) {
+    return definition.traits;
 }
 
-bool fills_empty_space(const Rule& rule) {
-    if (const auto* range = form_of<RangeRule>(rule)) {
-        return std::ranges::any_of(range->from_even.births, [](const SumSpan& span) {
-            return span.low <= 0 && span.high >= 0;
-        });
-    }
-    std::size_t node = 0;
-    if (const auto* tree = form_of<TreeRule>(rule)) {
-        for (const std::vector<std::uint32_t>& level : tree->levels) {
-            node = level[node * tree->states];
-        }
-    }
-    return node != 0;
-}
-
-std::string describe_rule_family(const Rule& rule) {
+std::string describe_rule(const Rule& rule) {
     constexpr std::array<std::string_view, 7> families = {
         "a Life-like rule", "a Generations rule", "a Larger than Life rule",
         "a History rule",   "a Super rule",       "an Investigator rule",
@@ -145,11 +175,17 @@ std::string describe_rule_family(const Rule& rule) {
                        families.at(static_cast<std::size_t>(rule.family())), rule.states());
 }
 
-void require_life_like(const Rule& rule, std::string_view what, std::string_view fix) {
-    if (!rule.is_life_like()) {
-        throw Error(fmt::format("{} takes only two-state rules over the 3 x 3 neighbourhood, but "
-                                "{}; {}",
-                                what, describe_rule_family(rule), fix));
+std::string why_unsuited(const Rule& rule, const RuleNeeds& needs) {
+    const RuleTraits traits = traits_of(rule);
+    return fmt::format("takes only {}, but {}{}{}", needs.in_words, describe_rule(rule),
+                       traits.space_period == 2 ? " on triangles" : "",
+                       rule.has_b0() ? " and B0" : "");
+}
+
+void require(const Rule& rule, const RuleNeeds& needs, std::string_view what,
+             std::string_view fix) {
+    if (!suits(rule, needs)) {
+        throw Error(fmt::format("{} {}; {}", what, why_unsuited(rule, needs), fix));
     }
 }
 
@@ -179,8 +215,8 @@ Rule::Rule(std::string_view text, const RuleOptions& options) : neighbours_(0) {
         neighbours_ = spelled->neighbours;
         return;
     }
-    definition_ =
-        std::make_shared<detail::RuleDefinition>(std::get<detail::RuleDefinition>(std::move(rule)));
+    definition_ = std::make_shared<detail::RuleDefinition>(
+        detail::with_traits(std::get<detail::RuleDefinition>(std::move(rule))));
     table_[0] = definition_->stored_inverted;
 }
 
@@ -197,13 +233,11 @@ Rule::Family Rule::family() const {
 }
 
 int Rule::states() const {
-    return definition_ ? std::visit([](const auto& form) { return form.states; }, definition_->form)
-                       : 2;
+    return detail::traits_of(*this).states;
 }
 
 int Rule::range() const {
-    const auto* range = detail::form_of<detail::RangeRule>(*this);
-    return range != nullptr ? range->reach_x : 1;
+    return detail::traits_of(*this).reach;
 }
 
 std::uint32_t Rule::colour(int state) const {
@@ -220,7 +254,7 @@ std::string Rule::state_name(int state) const {
 
 bool Rule::next(unsigned neighbourhood) const {
     if (definition_) {
-        detail::require_life_like(*this, "this");
+        detail::require(*this, detail::TwoStateRule::needs, "this");
     }
     return table_[neighbourhood % table_.size()];
 }

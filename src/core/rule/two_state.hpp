@@ -7,10 +7,8 @@
 #pragma once
 
 #include <bitset>
-#include <string>
-#include <string_view>
 
-#include <vivace/rule.hpp>
+#include "core/rule/traits.hpp"
 
 namespace vivace::detail {
 
@@ -20,20 +18,16 @@ using Transition = std::bitset<512>;
 constexpr unsigned neighbourhood_count = 512;
 constexpr unsigned centre_bit = 1U << 4U;
 
-/// Whether even and odd generations have different transitions.
-bool alternates(const Rule& rule);
-
-/// For messages: `'345/2/4' is a Generations rule with 4 states`.
-std::string describe_rule_family(const Rule& rule);
-
-/// Throws `Error` unless the rule is Life-like. `what` is a subject, such as `the search`.
-void require_life_like(const Rule& rule, std::string_view what,
-                       std::string_view fix = "run, info and render take every rule");
-
 class TwoStateRule {
 public:
+    static constexpr RuleNeeds needs{.in_words = "two-state rules over the 3 x 3 neighbourhood",
+                                     .forms = forms::bits,
+                                     .longest_time_period = 2,
+                                     .allows_live_background = true};
+    static bool takes(const Rule& rule) { return suits(rule, needs); }
+
     /// Throws `Error` on any other rule, so that none is ever run as if it were Life-like.
-    explicit TwoStateRule(const Rule& rule = {}) : rule_(rule) { require_life_like(rule, "this"); }
+    explicit TwoStateRule(const Rule& rule = {}) : rule_(rule) { require(rule, needs, "this"); }
 
     const Rule& rule() const { return rule_; }
     bool is_life() const { return rule_ == Rule(); }

@@ -63,30 +63,4 @@ std::optional<std::string_view> nearest_word(std::string_view word,
     return nearest;
 }
 
-std::string with_options_spelled(std::string_view message,
-                                 const std::function<std::string(std::string_view)>& spell) {
-    std::string spelled;
-    while (!message.empty()) {
-        std::string_view rest = message;
-        const bool opens = scan::take_prefix(rest, "the `");
-        const std::string_view name = scan::take_while(
-            rest, [opens](char c) { return opens && ((c >= 'a' && c <= 'z') || c == '_'); });
-        if (opens && scan::take_prefix(rest, "` option")) {
-            spelled += spell(name);
-            message = rest;
-        } else {
-            spelled += scan::take(message, 1);
-        }
-    }
-    return spelled;
-}
-
-std::string with_flags(std::string_view message) {
-    return with_options_spelled(message, [](std::string_view option) {
-        std::string flag = "--" + std::string(option == "format" ? "from" : option);
-        std::ranges::replace(flag, '_', '-');
-        return flag;
-    });
-}
-
 } // namespace vivace::detail

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstddef>
-#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -22,13 +21,5 @@ std::string name_key(std::string_view name);
 /// For "did you mean": the candidate that `word` is probably a slip for, or the start or end of.
 std::optional<std::string_view> nearest_word(std::string_view word,
                                              std::span<const std::string_view> candidates);
-
-/// The library names an option that would mend something as "the `memory` option", which stays
-/// intact when the message is quoted in another or sent between ranks. A front end calls this to
-/// put each such phrase in its own words: `spell` gets `memory` and may give `--memory`.
-std::string with_options_spelled(std::string_view message,
-                                 const std::function<std::string(std::string_view)>& spell);
-/// The same, with each option spelled as the command line's flag.
-std::string with_flags(std::string_view message);
 
 } // namespace vivace::detail

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/rule/forms.hpp"
+#include "core/rule/two_state.hpp"
 #include "engine/auto/chooser.hpp"
 #include "engine/auto/cycle_skipper.hpp"
 #include "engine/auto/leaper.hpp"
@@ -71,7 +71,7 @@ std::vector<Candidate> plane_candidates(const Setup& setup) {
         return fills_board(holder.population(), holder.bounds(), memory);
     };
     const auto suits_streams = [rule = setup.rule](Stepper& holder) {
-        return holder.engine() == Engine::hash && !rule.has_b0() &&
+        return holder.engine() == Engine::hash && traits_of(rule).is_timeless() &&
                has_opposed_streams(holder.cells(), rule);
     };
     return {{Engine::sparse, factory_of(Engine::sparse), 0.25},
@@ -117,8 +117,7 @@ std::unique_ptr<Stepper> make_auto_for_more_states(Cells cells, const Setup& set
         return make_chooser(std::move(cells), setup, std::move(candidates), std::move(clock));
     }
     // Triangles that come back displaced by an odd number of cells are upside down.
-    const auto* range = form_of<RangeRule>(setup.rule);
-    if (setup.grid.is_unbounded() || (range != nullptr && range->triangular)) {
+    if (setup.grid.is_unbounded() || traits_of(setup.rule).space_period != 1) {
         return make_stepper(Engine::blocks, std::move(cells), setup);
     }
     return skipping_cycles(factory_of(Engine::blocks))(std::move(cells), setup);
@@ -126,7 +125,8 @@ std::unique_ptr<Stepper> make_auto_for_more_states(Cells cells, const Setup& set
 
 /// The dense engine gets half of the memory.
 bool suits_dense_generations(const Setup& setup) {
-    return !setup.rule.is_life_like() && why_not(Engine::dense, setup.rule, setup.grid).empty() &&
+    return !TwoStateRule::takes(setup.rule) &&
+           why_not(Engine::dense, setup.rule, setup.grid).empty() &&
            2 * generations_bytes(setup.rule, setup.grid) <= static_cast<double>(setup.memory);
 }
 
@@ -151,7 +151,7 @@ std::unique_ptr<Stepper> make_auto_stepper(Cells cells, const Setup& setup, Cloc
     if (suits_dense_generations(setup)) {
         return make_auto_for_generations(std::move(cells), setup, std::move(clock));
     }
-    if (!setup.rule.is_life_like()) {
+    if (!TwoStateRule::takes(setup.rule)) {
         return make_auto_for_more_states(std::move(cells), setup, std::move(clock));
     }
     const Grid& grid = setup.grid;

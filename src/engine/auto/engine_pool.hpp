@@ -7,6 +7,7 @@
 
 #include <algorithm>
 
+#include "core/rule/two_state.hpp"
 #include "engine/auto/chooser.hpp"
 #include "engine/engines.hpp"
 
@@ -45,7 +46,7 @@ public:
 
     /// Whether a handover would be from tiles to a board on the plane.
     bool is_repacking(std::size_t to) const {
-        return setup_.grid.is_unbounded() && setup_.rule.is_life_like() &&
+        return setup_.grid.is_unbounded() && TwoStateRule::takes(setup_.rule) &&
                engine() != Engine::hash && candidates_[to].engine == Engine::dense;
     }
 

@@ -60,7 +60,7 @@ struct BlockScratch {
 class BlocksStepper final : public Stepper {
 public:
     BlocksStepper(const Cells& cells, const Setup& setup)
-        : setup_(setup), kernel_(setup.rule), fills_(fills_empty_space(setup.rule)),
+        : setup_(setup), kernel_(setup.rule), fills_(!traits_of(setup.rule).keeps_space_empty),
           map_(setup.grid, block_level(kernel_, setup.grid), memory_for_blocks(), setup.memory) {
         load(cells);
     }

@@ -316,7 +316,7 @@ std::unique_ptr<BoardStepper> make_dense_stepper(Cells cells, const Setup& setup
     if (const double bytes = dense_bytes(grid); bytes > static_cast<double>(setup.memory)) {
         refuse_over_limit(
             fmt::format("a {}x{} board on the dense engine", grid.width(), grid.height()), bytes,
-            setup.memory, "use the sparse engine");
+            setup.memory, "set the `engine` option to sparse");
     }
     if (runs_transposed(grid)) {
         return std::make_unique<TransposedStepper>(cells, setup);

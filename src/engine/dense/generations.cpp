@@ -187,7 +187,8 @@ double generations_bytes(const Rule& rule, const Grid& grid) {
 std::unique_ptr<Stepper> make_generations_stepper(const Cells& cells, const Setup& setup) {
     check_memory(fmt::format("a {}x{} board of {} states on the dense engine", setup.grid.width(),
                              setup.grid.height(), setup.rule.states()),
-                 generations_bytes(setup.rule, setup.grid), setup.memory, "use the blocks engine");
+                 generations_bytes(setup.rule, setup.grid), setup.memory,
+                 "set the `engine` option to blocks");
     return std::make_unique<GenerationsStepper>(cells, setup);
 }
 

@@ -94,8 +94,8 @@ void RowWindow::advance(const WriteRow& write, Work& work) {
 
 std::int64_t generations_per_pass(const Setup& setup, const Integer& left) {
     const Grid& grid = setup.grid;
-    require_life_like(setup.rule, "running a board a few rows at a time",
-                      "raise the `memory` option until the whole board fits");
+    require(setup.rule, TwoStateRule::needs, "running a board a few rows at a time",
+            "raise the `memory` option until the whole board fits");
     if (!has_straight_edges(grid)) {
         throw Error("only a board with dead or plainly wrapped edges can run a few rows at a time; "
                     "raise the `memory` option until the whole board fits");

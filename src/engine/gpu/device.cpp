@@ -28,9 +28,13 @@ std::optional<int> default_device(const Devices& devices) {
 std::shared_ptr<Device> choose_device(const Devices& devices, std::optional<int> number) {
     const int chosen = number.value_or(default_device(devices).value_or(0));
     if (chosen < 0 || std::cmp_greater_equal(chosen, devices.size())) {
-        throw Error(fmt::format("there is no device {}: this machine has {}, numbered from 0; "
-                                "'vivace devices' lists them",
-                                chosen, devices.size()));
+        std::string listed;
+        for (std::size_t i = 0; i < devices.size(); ++i) {
+            listed +=
+                fmt::format("{}{} ({})", i == 0 ? "; use " : ", or ", i, devices[i]->info().name);
+        }
+        throw Error(fmt::format("there is no device {}: this machine has {}, numbered from 0{}",
+                                chosen, devices.size(), listed));
     }
     const std::shared_ptr<Device>& device = devices[chosen];
     if (const DeviceInfo& info = device->info(); !info.obstacle.empty()) {

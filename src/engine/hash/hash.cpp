@@ -73,7 +73,7 @@ private:
 
 std::unique_ptr<Stepper> make_hash_stepper(const Cells& cells, const Setup& setup) {
     const Work starting({.memory = setup.memory});
-    if (setup.rule.is_life_like()) {
+    if (TwoStateRule::takes(setup.rule)) {
         return std::make_unique<HashLife>(with_high_root(cells.tree()), setup,
                                           leaves_of_bits(setup.rule), setup.memory / 16);
     }

@@ -18,7 +18,7 @@ RowStepper::RowStepper(const StepOptions& options, std::optional<std::int64_t> h
         throw Error("rows are stepped under one rule, and without populations");
     }
     check_options(options, 1);
-    require_life_like(options.rule, "stepping by rows", "step the whole board");
+    require(options.rule, TwoStateRule::needs, "stepping by rows", "step the whole board");
     if (height && *height < 0) {
         throw Error(fmt::format("the height is {}, but must be 0 or more", *height));
     }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/rule/two_state.hpp"
 #include "engine/dense/dense.hpp"
 #include "engine/matrix/batch.hpp"
 #include "engine/matrix/flat_board.hpp"
@@ -29,7 +30,7 @@ Cells run_counting(const StackPart& part, Pattern pattern) {
     const std::span<std::int64_t> populations = populations_of(part);
     std::ranges::fill(populations, 0);
     populations[0] = pattern.population().to_int64();
-    if (pattern.rule().is_life_like() &&
+    if (TwoStateRule::takes(pattern.rule()) &&
         (area <= small_board || area <= populations[0] * area_per_cell_when_busy)) {
         const auto stepper =
             make_dense_stepper(PatternAccess::take_cells(pattern), {.rule = pattern.rule(),

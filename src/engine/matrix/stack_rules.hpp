@@ -20,7 +20,8 @@ class StackRules {
 public:
     explicit StackRules(const StepOptions& options) : options_(&options) {
         const std::vector<Rule>& rules = options.rules;
-        are_two_state_ = of(0).is_life_like() && std::ranges::all_of(rules, &Rule::is_life_like);
+        are_two_state_ =
+            TwoStateRule::takes(of(0)) && std::ranges::all_of(rules, TwoStateRule::takes);
         const bool are_alike =
             std::ranges::adjacent_find(rules, std::not_equal_to()) == rules.end();
         if (const auto* form = form_of<GenerationsRule>(of(0)); form != nullptr && are_alike) {

@@ -10,8 +10,10 @@
 
 #include <vivace/error.hpp>
 
+#include "core/rule/two_state.hpp"
 #include "core/system/machine.hpp"
 #include "core/system/team.hpp"
+#include "core/text/advice.hpp"
 #include "engine/dense/row_stream.hpp"
 #include "engine/matrix/flat_board.hpp"
 #include "engine/matrix/stack.hpp"
@@ -22,11 +24,7 @@ namespace detail {
 namespace {
 
 void check_rule(const Rule& rule) {
-    if (rule.has_b0()) {
-        throw Error(
-            "the rule " + rule.to_string() +
-            " has B0, which a bare matrix cannot follow; run it as a Pattern in a Universe");
-    }
+    require(rule, matrix_rules, "a bare matrix", "run it as a Pattern in a Universe");
 }
 
 /// From the last row up, so that the first rows are still in the cache when stepping starts.
@@ -105,7 +103,7 @@ void step_in_place(const Stack& boards, const StepOptions& options) {
     const bool is_narrow = boards.first.height() >= 256 && boards.first.width() <= 4 * word_bits &&
                            FlatBoard::suits(boards.first, 1);
     if (boards.count != 1 || breadth == 0 || is_a_few_lines || is_narrow ||
-        options.generations != 1 || !options.rule.is_life_like() || !options.rules.empty() ||
+        options.generations != 1 || !TwoStateRule::takes(options.rule) || !options.rules.empty() ||
         !options.populations.empty()) {
         step_stack(boards, boards, options, {options.generations});
         return;
@@ -138,7 +136,7 @@ void check_options(const StepOptions& options, std::size_t boards) {
     }
 }
 
-void step(const RawStack& boards, const RawStack& out, const StepOptions& options) {
+void step(const RawStack& boards, const RawStack& out, const StepOptions& options) try {
     check_options(options, boards.count);
     const RawMatrix& from = boards.first;
     const RawMatrix& to = out.first;
@@ -154,6 +152,8 @@ void step(const RawStack& boards, const RawStack& out, const StepOptions& option
     } else {
         step_stack(Stack::of(boards), Stack::of(out), options, {options.generations});
     }
+} catch (const MemoryError&) {
+    rethrow_worded({}); // It has no option for the memory or the engine.
 }
 
 } // namespace detail

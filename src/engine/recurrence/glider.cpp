@@ -87,7 +87,8 @@ GliderForms::GliderForms(const TwoStateRule& rule) {
     constexpr unsigned top_row = 0b000'000'111;
     constexpr unsigned left_column = 0b001'001'001;
     const Transition transition = rule.transition(false);
-    for (unsigned cells = 1; cells < neighbourhood_count && !rule.rule().has_b0(); ++cells) {
+    for (unsigned cells = 1; cells < neighbourhood_count && traits_of(rule.rule()).is_timeless();
+         ++cells) {
         if ((cells & top_row) != 0 && (cells & left_column) != 0) {
             if (const std::optional<GliderForm> form = fly(transition, cells)) {
                 forms_.push_back(*form);

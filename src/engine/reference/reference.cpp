@@ -1,5 +1,6 @@
 #include "engine/reference/reference.hpp"
 
+#include "core/rule/two_state.hpp"
 #include "core/system/memory.hpp"
 #include "engine/reference/many_states.hpp"
 #include "engine/reference/two_bit.hpp"
@@ -20,7 +21,7 @@ public:
     void advance_to(const Integer& target, Work& work) override {
         while (generation_ < target) {
             const std::optional<Rect> live = cells_.bounds();
-            if (!live && !fills_empty_space(setup_.rule)) {
+            if (!live && traits_of(setup_.rule).keeps_space_empty) {
                 generation_ = target;
                 return;
             }
@@ -41,12 +42,12 @@ private:
 
     void check_memory(const Rect& area) const {
         // The byte board and a bitmap before and after; or with more states, twice as many of each.
-        const double bytes_per_cell = setup_.rule.is_life_like() ? 1.25 : 5;
+        const double bytes_per_cell = TwoStateRule::takes(setup_.rule) ? 1.25 : 5;
         constexpr double bytes_per_row = 64;
         const double bytes =
             ((area.width.to_double() * bytes_per_cell) + bytes_per_row) * area.height.to_double();
         detail::check_memory("this pattern on the reference engine", bytes, setup_.memory,
-                             "use the auto engine");
+                             "set the `engine` option to auto");
     }
 
     void step(const Rect& area) {
@@ -58,7 +59,7 @@ private:
         for (std::int64_t y = 0; y < height; ++y) {
             before.get_row(y, board[y]);
         }
-        if (const RuleDefinition* const rule = RuleAccess::definition(setup_.rule)) {
+        if (const auto& rule = RuleAccess::definition(setup_.rule)) {
             board = next_states(board, rule->form, setup_.grid, generation_.bit(0),
                                 (area.x + area.y).bit(0));
         } else {

@@ -38,7 +38,8 @@ void TileMap::require_room(double tiles) const {
     if (tiles >= static_cast<double>(most_tiles_)) {
         refuse_over_limit(is_for_trail_ ? "this envelope" : "this pattern on the sparse engine",
                           std::nullopt, memory_,
-                          is_for_trail_ ? "ask for fewer generations" : "use the auto engine");
+                          is_for_trail_ ? "ask for fewer generations"
+                                        : "set the `engine` option to auto");
     }
 }
 

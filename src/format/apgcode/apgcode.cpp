@@ -9,6 +9,7 @@
 
 #include <vivace/error.hpp>
 
+#include "core/rule/traits.hpp"
 #include "core/text/printable.hpp"
 #include "core/text/scan.hpp"
 #include "format/formats.hpp"
@@ -38,9 +39,7 @@ void append_gap(std::string& code, std::int64_t columns) {
 
 /// 0 unless the rule's states count down to death.
 int top_dying_state(const Rule& rule) {
-    const bool counts_down = rule.family() == Rule::Family::generations ||
-                             rule.family() == Rule::Family::larger_than_life;
-    return counts_down ? rule.states() - 1 : 0;
+    return traits_of(rule).higher_states == HigherStates::dying ? rule.states() - 1 : 0;
 }
 
 /// With more states there is a code for each bit of this value.

@@ -5,6 +5,7 @@
 
 #include <vivace/error.hpp>
 
+#include "core/rule/two_state.hpp"
 #include "core/text/scan.hpp"
 #include "core/topology.hpp"
 #include "core/work.hpp"
@@ -29,7 +30,7 @@ public:
             text_.append("#T ").append(scan::take_line(rest)) += '\n';
         }
         text_ += "#R " + to_string(pattern.rule(), pattern.grid()) + "\n";
-        has_pictures_ = pattern.rule().is_life_like();
+        has_pictures_ = TwoStateRule::takes(pattern.rule());
         states_.most = nodes_.most = macrocell_squares_remembered(pattern.states() > 2) - 1;
         if (pattern.generation() != 0) {
             text_ += "#G " + pattern.generation().to_string() + "\n";

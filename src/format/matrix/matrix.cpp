@@ -75,7 +75,7 @@ CellValue cell_value(std::string_view text) {
 
 std::string what_a_cell_must_be(int states, bool could_be_state) {
     return fmt::format("but a cell must be 0 {} {}{}", states == 2 ? "or" : "to", states - 1,
-                       could_be_state ? ", unless the `rule` option gives more states" : "");
+                       could_be_state ? "; for more states, set the `rule` option" : "");
 }
 
 MatrixBuilder::MatrixBuilder(const Document& document, Format format, StatedRule stated)

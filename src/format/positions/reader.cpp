@@ -102,7 +102,7 @@ public:
     /// Courses put a size above a list and a mark below it, and both look like cells.
     void refuse_doubtful_cells(std::string_view first_row, bool has_header) const {
         const auto refuse = [&](std::string_view pair, std::string_view doubt) {
-            document_.fail(pair, fmt::format("{}; if so remove it, and if it is a cell, set the "
+            document_.fail(pair, fmt::format("{}; if so remove it; if it is a cell, set the "
                                              "`format` option to positions",
                                              doubt));
         };
@@ -261,7 +261,7 @@ void note_unread_size(const Document& document, const Passage& passage) {
     for (const std::string_view key : {"\"size\"", "\"width\"", "\"rows\""}) {
         if (scan::mentions(document.text(), key)) {
             document.note(passage.text, fmt::format("only the cells are read, not the {} beside "
-                                                    "them; the `size` option sets one",
+                                                    "them; `set_grid` sets one",
                                                     key));
             return;
         }

@@ -231,9 +231,10 @@ void refuse_pasting_script(const Document& document, std::string_view text) {
     while (scan::take(text, text.find("[[")), !text.empty() && !document.options().format) {
         for (std::string_view script = scan::take(text, text.find("]]")); !script.empty();) {
             if (const std::string_view word = scan::take_word(script); word == "PASTE") {
-                document.fail(word, "this LifeViewer script pastes more cells, which only "
-                                    "LifeViewer does; to read the cells without them, remove it or "
-                                    "set the `format` option to rle");
+                document.fail(word,
+                              "this LifeViewer script pastes more cells, which only "
+                              "LifeViewer does; to read the cells without them, remove it, or "
+                              "set the `format` option to rle");
             }
         }
     }

@@ -68,10 +68,6 @@ std::string_view rule_of_member(std::string_view text) {
     return !is_string && (scan::begins(text, "null") || scan::begins(text, "none")) ? "" : text;
 }
 
-bool depends_on_generation(const Rule& rule) {
-    return rule.has_b0() || alternates(rule);
-}
-
 } // namespace
 
 std::string_view find_rule_remark(std::string_view text) {
@@ -147,7 +143,7 @@ std::vector<std::string> setting_remarks(const Pattern& pattern,
     if (const std::string rule = to_string(pattern.rule(), pattern.grid()); rule != implied) {
         remarks.push_back(std::string(rule_label) + rule);
     }
-    if (depends_on_generation(pattern.rule()) && pattern.generation() != 0) {
+    if (!traits_of(pattern.rule()).is_timeless() && pattern.generation() != 0) {
         remarks.push_back(std::string(generation_label) + pattern.generation().to_string());
     }
     return remarks;
@@ -155,7 +151,7 @@ std::vector<std::string> setting_remarks(const Pattern& pattern,
 
 void take_setting_remarks(Pattern& pattern) {
     std::vector<std::string> comments = pattern.comments();
-    if (!comments.empty() && depends_on_generation(pattern.rule()) &&
+    if (!comments.empty() && !traits_of(pattern.rule()).is_timeless() &&
         comments.back().starts_with(generation_label)) {
         if (const std::string digits = comments.back().substr(generation_label.size());
             scan::all_digits(digits)) {

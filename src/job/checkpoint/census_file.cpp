@@ -14,6 +14,7 @@
 #include "analysis/census/tally.hpp"
 #include "analysis/objects/catalogue.hpp"
 #include "analysis/soup/symmetry.hpp"
+#include "core/rule/two_state.hpp"
 #include "core/text/printable.hpp"
 #include "format/apgcode/apgcode.hpp"
 #include "format/bytes/gzip.hpp"
@@ -289,7 +290,7 @@ std::optional<SavedCensus> resume_census(const std::filesystem::path& checkpoint
                                 "that many, or name another file",
                                 name, saved.census.soups));
     }
-    if (is_hexagonal(found.rule) || !found.rule.is_life_like()) {
+    if (is_hexagonal(found.rule) || !TwoStateRule::takes(found.rule)) {
         respell_objects(saved);
     }
     if (saved.census.growth.empty()) {

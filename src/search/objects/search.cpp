@@ -31,7 +31,7 @@ struct Task {
 };
 
 Wanted checked_wishes(std::int64_t width, std::int64_t height, const SearchOptions& options) {
-    detail::require_life_like(options.rule, "the search for objects");
+    detail::require(options.rule, detail::TwoStateRule::needs, "the search for objects");
     const bool flashes = detail::alternates(options.rule);
     if (width < 1 || height < 1 || options.period < 1 || options.max_population.value_or(1) < 1) {
         throw Error("a search needs a size, a period and a population of at least 1");

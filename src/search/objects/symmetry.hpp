@@ -3,7 +3,7 @@
 #include <string_view>
 #include <vector>
 
-#include "pattern/orientation.hpp"
+#include "core/orientation.hpp"
 
 namespace vivace::detail::object_search {
 

@@ -191,7 +191,7 @@ private:
 
 Parent find_parent(const Pattern& pattern, const ParentOptions& options) {
     const Pattern target = detail::subject_of(pattern);
-    detail::require_life_like(target.rule(), "the search for a parent");
+    detail::require(target.rule(), detail::TwoStateRule::needs, "the search for a parent");
     if (options.generations < 0 || options.generations > most_generations) {
         throw Error("a parent can be sought from 0 to 1,000 generations back");
     }

@@ -262,7 +262,7 @@ std::optional<Finding> other_rule(const Trials& trials, const Model& right) {
     const Rule rule(detail::write_spelled_rule({table}));
     std::string hint =
         fmt::format("It runs the rule {}, and not {}.", rule.to_string(), right.rule.to_string());
-    if (!rule.has_b0() && rule.to_string().starts_with('B')) {
+    if (detail::traits_of(rule).has_dead_background && rule.to_string().starts_with('B')) {
         const RuleInWords theirs(rule);
         const RuleInWords ours(right.rule);
         for (const Fate fate : {Fate::born, Fate::survives}) {

@@ -238,7 +238,7 @@ const Language& language_of(const std::string& source, const fs::path& file) {
         }
     }
     throw Error(fmt::format("{}: this is not a solution in C++, Python, Java or JavaScript; for a "
-                            "program in another language, write 'vivace check -- COMMAND'",
+                            "program in another language, use `check_command`",
                             detail::printable(file.string())));
 }
 
@@ -284,7 +284,7 @@ CheckReport check_source(std::string bytes, const fs::path& file, const CheckOpt
     const detail::Work compiling(options.progress);
     if (bytes.size() > longest_source) {
         throw Error(fmt::format("{}: it is over 1 MiB, which no solution's text is; for a program, "
-                                "write 'vivace check -- COMMAND'",
+                                "use `check_command`",
                                 detail::printable(file.string())));
     }
     Workshop shop{as_typed(std::move(bytes)), absolute(file).parent_path().string()};

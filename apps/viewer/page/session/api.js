@@ -64,7 +64,7 @@ export async function call(route, fields = {}, content = '', watch = {}) {
     line.length + (typeof content === 'string' ? content.length : content.size) >
     largestRequest
   ) {
-    throw new Error('The limit here is 256 MiB; name the file on the command line instead.');
+    throw new Error('The limit here is 256 MiB; compress the file with gzip first.');
   }
   const { ok, bytes } = await exchange(route, line, content, watch);
   if (!ok) throw new Error(textOf(bytes).trim());

@@ -8,7 +8,7 @@
 
 #include <vivace/rule.hpp>
 
-#include "pattern/orientation.hpp"
+#include "core/orientation.hpp"
 
 namespace vivace::detail {
 

@@ -1,4 +1,4 @@
-#include "pattern/turns.hpp"
+#include "core/rule/symmetries.hpp"
 
 #include <algorithm>
 #include <array>
@@ -14,7 +14,7 @@ constexpr Isometry sixth_turn{{1, 1}, {-1, 0}};
 
 /// Nothing for a rule that no table of neighbourhoods decides.
 std::optional<Transition> table_of_live_cells(const Rule& rule) {
-    if (rule.is_life_like()) {
+    if (TwoStateRule::takes(rule)) {
         return TwoStateRule(rule).transition(false);
     }
     if (const auto* const generations = form_of<GenerationsRule>(rule)) {
