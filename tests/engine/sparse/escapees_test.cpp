@@ -82,7 +82,7 @@ TEST(Escapees, AMethuselahReachesAnyGenerationAtOnce) {
 }
 
 TEST(Escapees, TheRuleSaysWhatAGliderIs) {
-    using detail::sparse::GliderForms;
+    using detail::GliderForms;
     const auto count = [](const Rule& rule) {
         const GliderForms forms{detail::TwoStateRule(rule)};
         int found = 0;
