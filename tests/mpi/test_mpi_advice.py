@@ -21,5 +21,5 @@ def test_advice_on_reading_works(cluster, case):
 
 
 def test_a_flag_that_the_command_lacks_is_left_out(cluster):
-    _, errors = cluster(2, "census", "--rule", "Zqzqzqzq", status=2)
+    _, errors = cluster(2, "census", "--soups", 1, "--rule", "Zqzqzqzq", status=2)
     assert errors.strip().endswith("; write a rule like B36/S23")
