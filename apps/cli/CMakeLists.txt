@@ -9,8 +9,7 @@ vivace_add_sources(vivace-frame frame)
 vivace_add_sources(vivace-frame options)
 target_include_directories(vivace-frame PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(vivace-frame PUBLIC vivace PRIVATE CLI11::CLI11)
-set_source_files_properties(frame/program.cpp PROPERTIES
-                            COMPILE_DEFINITIONS VIVACE_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(vivace-frame PRIVATE VIVACE_VERSION="${PROJECT_VERSION}")
 
 add_library(vivace-commands STATIC)
 vivace_configure_target(vivace-commands)

@@ -117,7 +117,7 @@ std::string haul(const Census& census, const CensusOptions& options) {
     }
     return fmt::format("testing\n@VERSION vivace-{}\n@MD5 {}\n@ROOT {}\n@RULE {}\n@SYMMETRY {}\n"
                        "@NUM_SOUPS {}\n@NUM_OBJECTS {}\n\n@CENSUS TABLE\n{}\n@SAMPLE_SOUPIDS\n{}",
-                       VIVACE_HAUL_VERSION, detail::md5(options.seed), options.seed,
+                       VIVACE_VERSION, detail::md5(options.seed), options.seed,
                        detail::catagolue_rule(options.rule), detail::catagolue_symmetry(options),
                        census.soups, total, counts, samples);
 }

@@ -15,14 +15,14 @@ namespace vivace::detail::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 namespace {
 
-constexpr hn::ScalableTag<std::uint8_t> byte_tag;
-constexpr int byte_lanes = hn::MaxLanes(byte_tag);
+constexpr hn::ScalableTag<std::uint8_t> cell_tag;
+constexpr int cell_lanes = hn::MaxLanes(cell_tag);
 using Bytes = hn::Vec<hn::ScalableTag<std::uint8_t>>;
 
 /// Makes `box` reach each lane of `columns` that is not 0, where the first lane is column `x`.
 HWY_INLINE void widen_to_columns(Box& box, Bytes columns, int x) {
     std::array<std::uint8_t, 8> bits{};
-    hn::StoreMaskBits(byte_tag, hn::Ne(columns, hn::Zero(byte_tag)), bits.data());
+    hn::StoreMaskBits(cell_tag, hn::Ne(columns, hn::Zero(cell_tag)), bits.data());
     if (const auto mask = std::bit_cast<std::uint64_t>(bits); mask != 0) {
         box.left = std::min<std::int64_t>(box.left, x + std::countr_zero(mask));
         box.right = std::max<std::int64_t>(box.right, x + std::bit_width(mask));
@@ -42,17 +42,17 @@ Box store_changed_cells(const CellPatch& given) {
     Box changed{patch.width, patch.height, 0, 0};
     for (int top = 0; top < patch.height; top += band) {
         const int bottom = std::min(top + band, patch.height);
-        for (int x = 0; x < patch.width; x += byte_lanes) {
-            const auto inside = hn::FirstN(byte_tag, std::min(patch.width - x, byte_lanes));
-            Bytes columns = hn::Zero(byte_tag);
+        for (int x = 0; x < patch.width; x += cell_lanes) {
+            const auto inside = hn::FirstN(cell_tag, std::min(patch.width - x, cell_lanes));
+            Bytes columns = hn::Zero(cell_tag);
             for (int y = top; y < bottom; ++y) {
                 std::uint8_t* const out = patch.out + (y * patch.out_stride) + x;
-                const Bytes old = hn::LoadU(byte_tag, out);
+                const Bytes old = hn::LoadU(cell_tag, out);
                 const Bytes fresh = hn::IfThenElse(
-                    inside, hn::LoadU(byte_tag, patch.in + (y * patch.in_stride) + x), old);
-                hn::StoreU(fresh, byte_tag, out);
+                    inside, hn::LoadU(cell_tag, patch.in + (y * patch.in_stride) + x), old);
+                hn::StoreU(fresh, cell_tag, out);
                 columns = hn::Or(columns, hn::Xor(old, fresh));
-                const bool same = hn::AllTrue(byte_tag, hn::Eq(old, fresh));
+                const bool same = hn::AllTrue(cell_tag, hn::Eq(old, fresh));
                 changed.top = std::min<std::int64_t>(changed.top, same ? patch.height : y);
                 changed.bottom = std::max<std::int64_t>(changed.bottom, same ? 0 : y + 1);
             }
@@ -67,12 +67,12 @@ CellSurvey survey_square(const std::uint8_t* cells, int side) {
     CellSurvey survey{0, {side, side, 0, 0}};
     Box& box = survey.bounds;
     for (int top = 0; top < side; top += band) {
-        for (int x = 0; x < side; x += byte_lanes) {
-            Bytes columns = hn::Zero(byte_tag);
+        for (int x = 0; x < side; x += cell_lanes) {
+            Bytes columns = hn::Zero(cell_tag);
             for (std::int64_t y = top; y < top + band; ++y) {
-                const Bytes some = hn::LoadU(byte_tag, cells + (y * side) + x);
+                const Bytes some = hn::LoadU(cell_tag, cells + (y * side) + x);
                 const auto count = static_cast<std::int64_t>(
-                    hn::CountTrue(byte_tag, hn::Ne(some, hn::Zero(byte_tag))));
+                    hn::CountTrue(cell_tag, hn::Ne(some, hn::Zero(cell_tag))));
                 survey.population += count;
                 columns = hn::Or(columns, some);
                 box.top = std::min<std::int64_t>(box.top, count == 0 ? side : y);
