@@ -13,6 +13,7 @@
 #include "core/work.hpp"
 #include "format/macrocell/line_table.hpp"
 #include "format/macrocell/macrocell.hpp"
+#include "format/mark.hpp"
 #include "format/text/golly.hpp"
 #include "pattern/states.hpp"
 
@@ -63,13 +64,18 @@ public:
         const bool has_spare_nodes =
             used_.size() > 2 &&
             std::find(used_.begin() + 1, used_.end() - 1, false) != used_.end() - 1;
-        if (has_spare_nodes && !has_frames_ && !document.options().format) {
-            document.fail(end, "some nodes are not part of the last one, so the file seems to be "
-                               "cut short; to read it as it is, set the `format` option to mc");
-        }
         Loaded loaded =
             make_pattern(document, end, stated_, used_.size() > 1 ? root_cells() : Cells(),
                          std::move(comments_), generation_);
+        // A checkpoint's mark tells whether it is whole, and no option would mend it.
+        const bool is_marked =
+            std::ranges::any_of(loaded.pattern.comments(), [](const std::string& line) {
+                return line.starts_with(mark_prefix);
+            });
+        if (has_spare_nodes && !has_frames_ && !is_marked && !document.options().format) {
+            document.fail(end, "some nodes are not part of the last one, so the file seems to be "
+                               "cut short; to read it as it is, set the `format` option to mc");
+        }
         if (has_spare_nodes) {
             loaded.left_out.emplace_back(has_frames_ ? "its timeline" : "its other nodes");
         }
