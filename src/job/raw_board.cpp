@@ -10,7 +10,8 @@
 namespace vivace::detail {
 namespace {
 
-std::optional<ParsedPbmHeader> peek_pbm(const std::filesystem::path& file) {
+std::optional<ParsedPbmHeader> peek_pbm(const std::filesystem::path& file,
+                                        const ReadOptions& options) {
     std::error_code error;
     if (!is_regular_file(file, error)) {
         return std::nullopt;
@@ -19,7 +20,8 @@ std::optional<ParsedPbmHeader> peek_pbm(const std::filesystem::path& file) {
     std::string start(longest_header, '\0');
     start.resize(
         std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start)).gcount());
-    auto parsed = start.starts_with("P4") ? parse_pbm_header(start, file.string()) : std::nullopt;
+    auto parsed =
+        start.starts_with("P4") ? parse_pbm_header(start, file.string(), options) : std::nullopt;
     if (!parsed) {
         return std::nullopt;
     }
@@ -42,7 +44,7 @@ std::optional<RawBoard> peek_raw_board(const std::string& name, const ReadOption
     if (name == "-" || options.format.value_or(Format::pbm) != Format::pbm || options.pick > 1) {
         return std::nullopt;
     }
-    const auto parsed = peek_pbm(name);
+    const auto parsed = peek_pbm(name, overrides.for_reading(beside(name, options)));
     if (!parsed) {
         return std::nullopt;
     }

@@ -94,3 +94,12 @@ def test_a_signal_leaves_the_old_file(vivace, board, number):
     process.send_signal(number)
     assert process.wait(timeout=60) in {130, -signal.SIGKILL}
     assert (Path("out.pbm").read_text(), files()) == ("old", [board, "out.pbm"])
+
+
+def test_a_rule_file_beside_the_board_wins_over_a_built_in_name(vivace):
+    table = "n_states:2\nneighborhood:vonNeumann\nsymmetries:none\n1,0,0,0,0,0\n"
+    Path("boards").mkdir()
+    Path("boards/Coral.rule").write_text(f"@RULE Coral\n@TABLE\n{table}")
+    Path("boards/big.pbm").write_bytes(b"P4\n# vivace rule Coral\n4096 4096\n" + bytes(1 << 21))
+    done = vivace.start("info", "boards/big.pbm", "--memory", "1M")
+    assert "a 4096x4096 board needs" in done.communicate(timeout=30)[1]  # No table runs from disk.
