@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cstring>
 #include <future>
 #include <list>
 #include <optional>
@@ -14,10 +15,10 @@
 #include <vivace/error.hpp>
 
 #include "core/text/printable.hpp"
+#include "page_files.hpp"
 #include "platform/file.hpp"
 #include "platform/pages.hpp"
 #include "viewer/server/connection.hpp"
-#include "viewer/server/page_files.hpp"
 
 namespace vivace::viewer {
 namespace {
@@ -99,13 +100,13 @@ std::string_view media_type(std::string_view name) {
 void serve_page(Connection& connection, const Head& head) {
     connection.skip_body();
     const std::string name = head.path == "/" ? "/index.html" : head.path;
-    const auto files = page_files();
-    const auto file = std::ranges::find(files, name, &PageFile::path);
-    if (file == files.end()) {
-        return refuse(connection, {404, "there is no such page"}, head.keeps_alive);
+    for (const auto& [path, content] : page_files) {
+        if (name == path) {
+            connection.write_head(200, media_type(name), std::strlen(content), head.keeps_alive);
+            return connection.write(content);
+        }
     }
-    connection.write_head(200, media_type(name), file->content.size(), head.keeps_alive);
-    connection.write(file->content);
+    refuse(connection, {404, "there is no such page"}, head.keeps_alive);
 }
 
 class Response final : public Outlet {
