@@ -30,7 +30,7 @@ Pattern without_marks(Pattern pattern) {
     if (!has_marks(pattern.rule())) {
         return pattern;
     }
-    const Rule plain(*strip_history(pattern.rule().to_string()));
+    const Rule plain = without_history(pattern.rule());
     return with_rule(std::move(pattern), plain);
 }
 

@@ -3,7 +3,6 @@
 #include <vivace/error.hpp>
 
 #include "core/rule/life_like.hpp"
-#include "core/rule/tree/marked.hpp"
 #include "core/text/scan.hpp"
 
 namespace vivace::detail {
@@ -57,23 +56,12 @@ std::optional<RuleDefinition> read_marked_rule(std::string_view text) {
     return rule;
 }
 
-std::optional<std::string> strip_history(std::string_view rule_text) {
-    const std::string text = scan::without_blanks(rule_text);
-    const std::string name = text.substr(0, text.find(':'));
-    try {
-        std::optional<MarkedSpelling> spelling = split_marked_rule(name);
-        if (!spelling || spelling->family == Rule::Family::investigator) {
-            return std::nullopt;
-        }
-        SpelledRule& base = spelling->base;
-        if (base.neighbours == compass::hexagonal && !write_counts(base.table, base.neighbours)) {
-            base.neighbours =
-                compass::moore; // Alone, the short MAP would be read in another order.
-        }
-        return write_spelled_rule(base) + text.substr(name.size());
-    } catch (const Error&) {
-        return std::nullopt;
+Rule without_history(const Rule& rule) {
+    SpelledRule base = split_marked_rule(rule.to_string()).value().base;
+    if (base.neighbours == compass::hexagonal && !write_counts(base.table, base.neighbours)) {
+        base.neighbours = compass::moore; // Alone, the short MAP would be read in another order.
     }
+    return Rule(write_spelled_rule(base));
 }
 
 } // namespace vivace::detail

@@ -12,8 +12,10 @@ namespace vivace::detail {
 /// Nothing unless `text`, which has no blanks, is a Life-like rule and one of the three endings.
 std::optional<RuleDefinition> read_marked_rule(std::string_view text);
 
-/// The two-state rule under a History or Super rule, with its grid suffix if it has one:
-/// `B3/S23:T30,20` for `LifeHistory:T30,20`. Nothing for any other text. Never throws `Error`.
-std::optional<std::string> strip_history(std::string_view rule_text);
+/// All but the name, for a rule whose live cells follow `live` over `neighbours`.
+RuleDefinition define_marked_rule(Rule::Family family, const Transition& live, unsigned neighbours);
+
+/// The two-state rule of the live cells, for a History or Super rule.
+Rule without_history(const Rule& rule);
 
 } // namespace vivace::detail

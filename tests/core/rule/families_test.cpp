@@ -96,7 +96,7 @@ TEST(Families, RefuseWithTheCause) {
 }
 
 TEST(Families, AShortMapBeforeHistoryIsInTheGenerationsOrder) {
-    EXPECT_EQ(Rule(*detail::strip_history("MAPAAAAAAAAAAD//////////wHistory")),
+    EXPECT_EQ(detail::without_history(Rule("MAPAAAAAAAAAAD//////////wHistory")),
               Rule("MAPAAAAAAAAAAD//////////w/2"));
 }
 

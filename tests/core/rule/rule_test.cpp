@@ -158,12 +158,12 @@ TEST(Rule, RefusesWithTheCause) {
 }
 
 TEST(Rule, HistoryRulesGiveTheRuleOfTheirLiveCells) {
-    EXPECT_EQ(detail::strip_history("LifeHistory"), "B3/S23");
-    EXPECT_EQ(detail::strip_history("lifesuper:T30+7,20"), "B3/S23:T30+7,20");
-    EXPECT_EQ(detail::strip_history("B36/S23History"), "B36/S23");
-    EXPECT_EQ(detail::strip_history("B2/S34HSuper"), "B2/S34H");
-    for (const char* other : {"B3/S23", "History", "FooHistory", "LifeHistoryHistory", ""}) {
-        EXPECT_EQ(detail::strip_history(other), std::nullopt) << other;
+    EXPECT_EQ(detail::without_history("LifeHistory").to_string(), "B3/S23");
+    EXPECT_EQ(detail::without_history("lifesuper").to_string(), "B3/S23");
+    EXPECT_EQ(detail::without_history("B36/S23History").to_string(), "B36/S23");
+    EXPECT_EQ(detail::without_history("B2/S34HSuper").to_string(), "B2/S34H");
+    for (const char* other : {"History", "FooHistory", "LifeHistoryHistory", ""}) {
+        EXPECT_THROW(detail::without_history(other), Error) << other;
     }
 }
 

@@ -1,7 +1,8 @@
-#include "core/rule/tree/marked.hpp"
+/// What the extra states of History, Super and Investigator rules do.
 
 #include <bit>
 
+#include "core/rule/history.hpp"
 #include "core/rule/tree/builder.hpp"
 
 namespace vivace::detail {
