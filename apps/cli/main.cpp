@@ -25,13 +25,10 @@ int main(int argc, char** argv) {
                 view_command(),
                 devices_command(),
             },
-        .examples =
-            {
-                {"vivace run '[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]'", "the next generation"},
-                {"vivace check solution.py", "judge your own solution"},
-                {"vivace run gun.rle -n 1e6 -o later.rle", "advance a file"},
-                {"vivace info gosper-gun -n 10^100", "the population, far ahead"},
-            },
+        .examples = {{"vivace run '[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]'", "the next generation"},
+                     {"vivace check solution.py", "judge your own solution"},
+                     {"vivace run gun.rle -n 1e6 -o later.rle", "advance a file"},
+                     {"vivace info gosper-gun -n 10^100", "the population, far ahead"}},
     };
     // Not for `vivace-mpi`, whose ranks may only stop together.
     const vivace::detail::Work work([](const vivace::Progress&) {

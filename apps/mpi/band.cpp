@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <limits>
 #include <numeric>
 #include <thread>
 
@@ -90,23 +89,17 @@ Integer population(const Band& band) {
 }
 
 std::optional<Rect> bounds(const Band& band) {
-    // The left, the top, and the negated right and bottom, so that the least of each wins.
-    constexpr std::int64_t none = std::numeric_limits<std::int64_t>::max();
-    std::array<std::int64_t, 4> sides{none, none, none, none};
-    if (const std::optional<Rect> mine = band.cells.bounds()) {
-        const std::int64_t x = mine->x.to_int64();
-        const std::int64_t y = mine->y.to_int64() + band.rows().first;
-        sides = {x, y, -(x + mine->width.to_int64()), -(y + mine->height.to_int64())};
+    const Rect mine = band.cells.bounds().value_or(Rect());
+    const std::vector<std::int64_t> all =
+        gather_words(std::array{mine.x.to_int64(), mine.y.to_int64() + band.rows().first,
+                                mine.width.to_int64(), mine.height.to_int64()});
+    std::optional<Rect> hull;
+    for (std::size_t at = 0; at < all.size(); at += 4) {
+        if (const Rect box{all[at], all[at + 1], all[at + 2], all[at + 3]}; box.width > 0) {
+            hull = detail::hull_of(box, hull.value_or(box));
+        }
     }
-    const std::vector<std::int64_t> all = gather_words(sides);
-    for (std::size_t index = 0; index < all.size(); ++index) {
-        std::int64_t& side = sides[index % sides.size()];
-        side = std::min(side, all[index]);
-    }
-    if (sides[0] == none) {
-        return std::nullopt;
-    }
-    return Rect{sides[0], sides[1], -sides[2] - sides[0], -sides[3] - sides[1]};
+    return hull;
 }
 
 detail::Fingerprint fingerprint(const Band& band) {

@@ -1,7 +1,5 @@
 #include "board_io.hpp"
 
-#include <fmt/core.h>
-
 #include "core/system/memory.hpp"
 #include "frame/console.hpp"
 #include "job/raw_board.hpp"
@@ -27,8 +25,8 @@ struct Survey : detail::RawBoard {
 Survey survey(const std::string& name, const ReadOptions& options,
               const detail::Overrides& overrides) {
     if (std::optional<detail::RawBoard> board = detail::peek_raw_board(name, options, overrides)) {
-        splittable(board->header.rule, board->header.grid);
         const PbmHeader& header = board->header;
+        splittable(header.rule, header.grid);
         auto origin = std::make_shared<const detail::PatternOrigin>(
             detail::PatternOrigin{.file = name,
                                   .rule = header.rule,
@@ -71,10 +69,9 @@ void scatter(const detail::Cells& whole, Band& band) {
 Pattern gather(const Band& band) {
     const PbmHeader& header = band.header;
     const auto mine = band.cells.share_bitmap(band.area());
-    Pattern pattern;
     if (!is_root()) {
         send(std::as_bytes(mine->words()), root);
-        return pattern;
+        return {};
     }
     const Banding banding(header.grid);
     Bitmap whole(header.grid.width(), header.grid.height());
@@ -86,12 +83,7 @@ Pattern gather(const Band& band) {
             std::as_writable_bytes(whole.words().subspan(rows.first * words, rows.count * words)),
             rank);
     }
-    pattern.set_rule(header.rule);
-    pattern.set_grid(header.grid);
-    pattern.set_generation(header.generation);
-    pattern.set_comments(header.comments);
-    PatternAccess::set_cells(pattern, detail::Cells(std::move(whole)));
-    return pattern;
+    return detail::board_under(header, detail::Cells(std::move(whole)));
 }
 
 bool can_write_in_parallel(const cli::Output& output) {

@@ -4,7 +4,6 @@
 #include "commands/census.hpp"
 
 #include <algorithm>
-#include <array>
 #include <chrono>
 #include <exception>
 
@@ -48,8 +47,7 @@ Census count_batch(std::uint64_t soups, const CensusOptions& asked, std::int64_t
         send_text(detail::format_census({options, result}), root);
     }
     // Only the root can save, so a signal to any rank becomes one to the root.
-    const auto signalled = gather_words(std::array<std::int64_t, 1>{cli::interrupted() ? 1 : 0});
-    if (is_root() && std::ranges::max(signalled) != 0) {
+    if (on_any_rank(cli::interrupted()) && is_root()) {
         cli::interrupt();
     }
     return result;

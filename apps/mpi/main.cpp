@@ -1,4 +1,3 @@
-#include <algorithm>
 
 #include "commands.hpp"
 #include "commands/commands.hpp"

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "core/text/scan.hpp"
-#include "format/streams.hpp"
 #include "frame/interrupt.hpp"
 #include "job/raw_board.hpp"
 #include "platform/file.hpp"

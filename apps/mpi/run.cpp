@@ -2,8 +2,6 @@
 
 #include "commands/run.hpp"
 
-#include <array>
-
 #include "band_stepper.hpp"
 #include "board_io.hpp"
 #include "commands.hpp"
@@ -60,9 +58,7 @@ public:
     }
 
     void on_one(const std::function<void()>& work) override { on_root(work); }
-    bool on_any(bool flag) override {
-        return std::ranges::max(gather_words(std::array<std::int64_t, 1>{flag ? 1 : 0})) != 0;
-    }
+    bool on_any(bool flag) override { return on_any_rank(flag); }
 
     Band band() { return stepper_ ? stepper_->band() : band_; }
 

@@ -1,10 +1,8 @@
 #include "world.hpp"
 
-#include <new>
-
 #include <mpi.h>
 
-#include "core/system/memory.hpp"
+#include "core/failure.hpp"
 #include "frame/command.hpp"
 #include "frame/console.hpp"
 #include "frame/interrupt.hpp"
@@ -17,17 +15,6 @@ constexpr int transfer_tag = 0;
 template <class Kind>
 bool is_a(const std::exception& error) {
     return dynamic_cast<const Kind*>(&error) != nullptr;
-}
-
-cli::Status status_of(const std::exception& error) {
-    if (const auto* ending = dynamic_cast<const cli::Ending*>(&error)) {
-        return ending->status();
-    }
-    return is_a<cli::UsageError>(error) ? cli::Status::usage : cli::Status::failure;
-}
-
-std::string message_of(const std::exception& error) {
-    return is_a<std::bad_alloc>(error) ? std::string(detail::allocation_failed) : error.what();
 }
 
 } // namespace
@@ -71,8 +58,8 @@ void together(const std::function<void()>& work) {
     try {
         work();
     } catch (const std::exception& error) {
-        status = static_cast<std::int64_t>(status_of(error));
-        message = message_of(error);
+        status = static_cast<std::int64_t>(cli::status_of(error));
+        message = detail::message_of(error);
     }
     int witness = status == 0 ? rank_count() : my_rank();
     MPI_Allreduce(MPI_IN_PLACE, &witness, 1, MPI_INT, MPI_MIN, MPI_COMM_WORLD);
@@ -98,13 +85,13 @@ void ending_all_on_failure(const std::function<void()>& work) {
     try {
         work();
     } catch (const std::exception& error) {
-        const bool is_shared = status_of(error) != cli::Status::failure ||
+        const bool is_shared = cli::status_of(error) != cli::Status::failure ||
                                is_a<SharedError>(error) || is_a<cli::AlreadyReported>(error);
         if (is_shared || rank_count() == 1) {
             throw;
         }
         cli::set_silent(false);
-        cli::tell(message_of(error));
+        cli::tell(detail::message_of(error));
         MPI_Abort(MPI_COMM_WORLD, 1);
     }
 }
@@ -127,6 +114,12 @@ std::vector<std::int64_t> gather_words(std::span<const std::int64_t> mine) {
     const auto count = static_cast<int>(mine.size());
     MPI_Allgather(mine.data(), count, MPI_INT64_T, all.data(), count, MPI_INT64_T, MPI_COMM_WORLD);
     return all;
+}
+
+bool on_any_rank(bool flag) {
+    int any = flag ? 1 : 0;
+    MPI_Allreduce(MPI_IN_PLACE, &any, 1, MPI_INT, MPI_LOR, MPI_COMM_WORLD);
+    return any != 0;
 }
 
 void send(std::span<const std::byte> bytes, int to) {

@@ -30,9 +30,7 @@ class Session {
 public:
     Session(int& argc, char**& argv);
     Session(const Session&) = delete;
-    Session(Session&&) = delete;
     Session& operator=(const Session&) = delete;
-    Session& operator=(Session&&) = delete;
     ~Session();
 };
 
@@ -61,6 +59,7 @@ std::int64_t broadcast(std::int64_t value, int from = root);
 
 /// Every rank's value, in the order of the ranks.
 std::vector<std::int64_t> gather_words(std::span<const std::int64_t> mine);
+bool on_any_rank(bool flag);
 
 /// Between two ranks, and of any size: they go in pieces.
 void send(std::span<const std::byte> bytes, int to);

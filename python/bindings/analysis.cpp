@@ -1,6 +1,8 @@
 // Results cross as dicts and tuples, from which the package makes its dataclasses.
 #include <algorithm>
 
+#include <nanobind/stl/map.h>
+
 #include "analysis/census/census.hpp"
 #include "analysis/census/haul.hpp"
 #include "analysis/census/tally.hpp"
@@ -44,6 +46,29 @@ nb::dict identify_pattern(const Pattern& pattern, const Integer& limit,
     fields["volatility"] = identity.volatility;
     fields["symmetry"] = unless_empty(identity.symmetry);
     return fields;
+}
+
+nb::list list_objects(const Pattern& pattern, std::int64_t limit, std::uint64_t memory) {
+    const std::vector<Object> found = interruptibly(Py_None, [&](const ProgressCallback& callback) {
+        return objects(pattern, {limit, memory, callback});
+    });
+    nb::list all;
+    for (const Object& object : found) {
+        if (PyErr_CheckSignals() != 0) {
+            throw nb::python_error();
+        }
+        nb::dict fields;
+        fields["kind"] = std::string(to_string(object.kind));
+        fields["summary"] = to_string(object);
+        fields["apgcode"] = unless_empty(object.apgcode);
+        fields["name"] = unless_empty(object.name);
+        fields["period"] = object.period;
+        fields["dx"] = object.dx;
+        fields["dy"] = object.dy;
+        fields["bounds"] = object.bounds;
+        all.append(nb::make_tuple(fields, object.pattern));
+    }
+    return all;
 }
 
 Pattern make_soup(std::int64_t width, std::int64_t height, const std::string& seed, double density,
@@ -104,22 +129,14 @@ nb::dict take_census(std::uint64_t soups, const nb::dict& request,
             names[apgcode] = object.name;
         }
     }
-    nb::dict samples;
-    for (const auto& [code, numbers] : result.samples) {
-        samples[code.c_str()] = numbers;
-    }
     nb::list longest;
     for (const auto& [soup, settles_at] : result.longest) {
         longest.append(nb::make_tuple(soup, settles_at));
     }
-    nb::dict growth;
-    for (const auto& [label, count] : result.growth) {
-        growth[label.c_str()] = count;
-    }
     nb::dict fields;
-    fields["samples"] = samples;
+    fields["samples"] = result.samples;
     fields["longest"] = longest;
-    fields["growth"] = growth;
+    fields["growth"] = result.growth;
     fields["soups"] = result.soups;
     fields["objects"] = objects;
     fields["names"] = names;
@@ -133,6 +150,7 @@ nb::dict take_census(std::uint64_t soups, const nb::dict& request,
 
 void bind_analysis(nb::module_& module) {
     module.def("identify", &identify_pattern, nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
+    module.def("objects", &list_objects);
     module.def("soup", &make_soup, WithoutGil());
     module.def("census", &take_census, nb::arg(), nb::arg(), nb::arg().none(), nb::arg().none());
 }

@@ -21,9 +21,7 @@ public:
         }
     }
     Buffer(const Buffer&) = delete;
-    Buffer(Buffer&&) = delete;
     Buffer& operator=(const Buffer&) = delete;
-    Buffer& operator=(Buffer&&) = delete;
     ~Buffer() { PyBuffer_Release(&view_); }
 
     /// The last two dimensions.

@@ -21,7 +21,6 @@ void bind_pattern(nb::module_& module);
 void bind_files(nb::module_& module);
 void bind_universe(nb::module_& module);
 void bind_analysis(nb::module_& module);
-void bind_objects(nb::module_& module);
 void bind_search(nb::module_& module);
 void bind_teach(nb::module_& module);
 

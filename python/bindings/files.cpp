@@ -55,23 +55,14 @@ std::pair<Pattern, Notes> load(nb::handle source, const nb::bytes& name, const F
 }
 
 /// Polls between writes, since spelling out a quadtree can take as long as one cares to wait.
-class PollingSink final : public detail::Sink {
-public:
-    PollingSink(std::function<void(std::string_view)> target, ProgressCallback poll)
-        : target_(std::move(target)), poll_(std::move(poll)) {}
-
-    void write(std::string_view bytes) override {
-        if (!poll_({})) {
-            throw Error("interrupted");
-        }
-        target_(bytes);
-    }
-    void commit() override {}
-
-private:
-    std::function<void(std::string_view)> target_;
-    ProgressCallback poll_;
-};
+void save_polling(const Pattern& pattern, Format format, const ProgressCallback& poll,
+                  const NoteCallback& on_note, const std::function<void(std::string_view)>& take) {
+    detail::SinkTo sink([&](std::string_view bytes) {
+        poll({});
+        take(bytes);
+    });
+    detail::save(pattern, format, sink, on_note);
+}
 
 Notes save(const Pattern& pattern, const nb::bytes& name, const FormatName& format_name) {
     const std::filesystem::path file = view_of(name);
@@ -81,8 +72,8 @@ Notes save(const Pattern& pattern, const nb::bytes& name, const FormatName& form
         const Format format = detail::checked_format(pattern, file, requested);
         Notes notes;
         const auto output = detail::open_file_sink(file);
-        PollingSink sink([&](std::string_view bytes) { output->write(bytes); }, poll);
-        detail::save(pattern, format, sink, collect(notes));
+        save_polling(pattern, format, poll, collect(notes),
+                     [&](auto bytes) { output->write(bytes); });
         output->commit();
         return notes;
     });
@@ -91,8 +82,8 @@ Notes save(const Pattern& pattern, const nb::bytes& name, const FormatName& form
 nb::bytes spell(const Pattern& pattern, const std::string& format) {
     return bytes_of(interruptibly(nb::none(), [&](const ProgressCallback& poll) {
         std::string text;
-        PollingSink sink([&](std::string_view bytes) { text += bytes; }, poll);
-        detail::save(pattern, format_called(format, true), sink, {});
+        save_polling(pattern, format_called(format, true), poll, {},
+                     [&](auto bytes) { text += bytes; });
         return text;
     }));
 }

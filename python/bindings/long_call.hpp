@@ -18,9 +18,7 @@ public:
     /// `progress` is None, or takes (done, total).
     explicit LongCall(nb::handle progress = Py_None);
     LongCall(const LongCall&) = delete;
-    LongCall(LongCall&&) = delete;
     LongCall& operator=(const LongCall&) = delete;
-    LongCall& operator=(LongCall&&) = delete;
     ~LongCall();
 
     ProgressCallback callback() {

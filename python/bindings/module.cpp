@@ -80,7 +80,6 @@ NB_MODULE(_core, module) { // NOLINT(performance-unnecessary-value-param): the m
     bind_universe(module);
     bind_files(module);
     bind_analysis(module);
-    bind_objects(module);
     bind_search(module);
     bind_teach(module);
 }

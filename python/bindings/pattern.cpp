@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <functional>
 
 #include <nanobind/stl/pair.h>
 
@@ -144,6 +145,7 @@ void bind_pattern(nb::module_& module) {
     const WithoutGil unlocked;
     nb::class_<Pattern> type(module, "Pattern");
     bind_description(type);
+    // NOLINTBEGIN(modernize-use-transparent-functors): nanobind needs their types.
     type.def(nb::init<>())
         .def("population", &Pattern::population, unlocked)
         .def("bounds", &Pattern::bounds, unlocked)
@@ -159,22 +161,16 @@ void bind_pattern(nb::module_& module) {
         .def("flipped_x", &Pattern::flipped_x, unlocked)
         .def("flipped_y", &Pattern::flipped_y, unlocked)
         .def("cropped", &Pattern::cropped, unlocked)
-        .def(
-            "union", [](const Pattern& a, const Pattern& b) { return a | b; }, unlocked)
-        .def(
-            "intersection", [](const Pattern& a, const Pattern& b) { return a & b; }, unlocked)
-        .def(
-            "difference", [](const Pattern& a, const Pattern& b) { return a - b; }, unlocked)
-        .def(
-            "symmetric_difference", [](const Pattern& a, const Pattern& b) { return a ^ b; },
-            unlocked)
-        .def(
-            "is_subset", [](const Pattern& a, const Pattern& b) { return a <= b; }, unlocked)
+        .def("union", std::bit_or<Pattern>(), unlocked)
+        .def("intersection", std::bit_and<Pattern>(), unlocked)
+        .def("difference", std::minus<Pattern>(), unlocked)
+        .def("symmetric_difference", std::bit_xor<Pattern>(), unlocked)
+        .def("is_subset", std::less_equal<Pattern>(), unlocked)
         .def("is_disjoint", &Pattern::is_disjoint, unlocked)
         .def("tiled", &Pattern::tiled, unlocked)
         .def("canonical", &Pattern::canonical, unlocked)
-        .def(
-            "equals", [](const Pattern& a, const Pattern& b) { return a == b; }, unlocked)
+        .def("equals", std::equal_to<Pattern>(), unlocked)
+        // NOLINTEND(modernize-use-transparent-functors)
         .def("packed_rows", &packed_rows);
     module.def("union_of", &union_of, unlocked);
     module.def("from_packed_rows", &from_packed_rows);

@@ -1,7 +1,6 @@
 // The spellings of a whole number that people type.
 #include <algorithm>
 #include <cmath>
-#include <optional>
 
 #include <vivace/error.hpp>
 #include <vivace/integer.hpp>
@@ -108,18 +107,14 @@ private:
 
     void check_length(double digits) const {
         if (digits > max_digits) {
-            throw Error(quoted() + " is too large: the limit is 100,000 digits");
+            throw Error(detail::quoted_excerpt(text_) +
+                        " is too large: the limit is 100,000 digits");
         }
     }
 
     [[noreturn]] void refuse() const {
-        throw Error(quoted() + " is not a whole number; write one like 1000, 1,000, 1e6 or 2^100");
-    }
-
-    std::string quoted() const {
-        constexpr std::size_t shown = 40;
-        return "'" + detail::printable(text_.substr(0, shown)) +
-               (text_.size() > shown ? "...'" : "'");
+        throw Error(detail::quoted_excerpt(text_) +
+                    " is not a whole number; write one like 1000, 1,000, 1e6 or 2^100");
     }
 
     std::string_view text_;

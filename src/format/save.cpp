@@ -17,14 +17,6 @@
 namespace vivace::detail {
 namespace {
 
-class StringSink final : public Sink {
-public:
-    void write(std::string_view bytes) override { text += bytes; }
-    void commit() override {}
-
-    std::string text;
-};
-
 std::optional<std::string> why_too_large(const Pattern& pattern, const Capacity& holds) {
     const bool lists_live_cells = holds.listed == Capacity::Listed::live_cells;
     const Rect frame = lists_live_cells ? pattern.bounds().value_or(Rect()) : frame_of(pattern);
@@ -190,9 +182,10 @@ void write(const Pattern& pattern, const std::filesystem::path& file, const Writ
 }
 
 std::string to_string(const Pattern& pattern, Format format) {
-    detail::StringSink sink;
+    std::string text;
+    detail::SinkTo sink([&](std::string_view bytes) { text += bytes; });
     detail::save(pattern, format, sink, {});
-    return std::move(sink.text);
+    return text;
 }
 
 } // namespace vivace

@@ -1,9 +1,9 @@
 #include "job/playback.hpp"
 
 #include <exception>
-#include <new>
 #include <utility>
 
+#include "core/failure.hpp"
 #include "core/system/memory.hpp"
 #include "render/picture.hpp"
 
@@ -143,10 +143,8 @@ bool Playback::run_stretch(std::chrono::milliseconds length, bool then_take_stil
             }
             return false;
         }
-    } catch (const std::bad_alloc&) {
-        failure = allocation_failed;
     } catch (const std::exception& error) {
-        failure = error.what();
+        failure = message_of(error);
     }
     const std::scoped_lock lock(mutex_);
     failure_ = std::move(failure);

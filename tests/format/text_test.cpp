@@ -1,5 +1,6 @@
 #include "core/text/printable.hpp"
 #include "core/topology.hpp"
+#include "format/text/document.hpp"
 #include "reading.hpp"
 
 namespace vivace::test {
@@ -8,6 +9,12 @@ namespace {
 using namespace std::string_view_literals;
 using testing::ElementsAre;
 using testing::HasSubstr;
+
+TEST(Document, BlamesNoLineForAStop) {
+    const ReadOptions options;
+    const detail::Document document("o!", "text", options);
+    EXPECT_THROW(document.at(document.text(), [] { throw Cancelled("stopped"); }), Cancelled);
+}
 
 TEST(Cases, GiveTheirExpectedValues) {
     std::istringstream table(content_of(cases_folder / "expected.tsv"));

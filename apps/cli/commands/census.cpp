@@ -9,12 +9,10 @@
 #include "analysis/census/census.hpp"
 #include "analysis/census/haul.hpp"
 #include "analysis/census/tally.hpp"
-#include "commands/census_report.hpp"
 #include "commands/commands.hpp"
 #include "commands/soup.hpp"
 #include "frame/console.hpp"
 #include "job/checkpoint/checkpoint.hpp"
-#include "job/options/seed.hpp"
 #include "job/output.hpp"
 #include "options/meter.hpp"
 #include "options/options.hpp"
@@ -89,11 +87,7 @@ CensusOptions census_request(const Arguments& arguments) {
         .inflations = inflations,
         .samples = list_length("--samples", 1),
         .longest = list_length("--longest", 0)};
-    try {
-        detail::check_census(soups_wanted(arguments), options);
-    } catch (const Error& error) {
-        throw UsageError(error.what());
-    }
+    as_usage([&] { detail::check_census(soups_wanted(arguments), options); });
     return options;
 }
 
@@ -104,16 +98,13 @@ detail::SavedCensus open_census(const Arguments& arguments, CensusOptions option
     if (const std::optional<std::string> checkpoint = arguments.text("--checkpoint")) {
         if (auto saved = detail::resume_census(*checkpoint, options, !arguments.has("--seed"),
                                                soups_wanted(arguments))) {
-            note(fmt::format("resuming after {} in {}", soups_in_words(saved->census.soups),
+            note(fmt::format("resuming after {} in {}", counted(saved->census.soups, "soup"),
                              *checkpoint));
             return std::move(*saved);
         }
         options.samples = enough_for_haul; // One may be asked for later.
     }
-    if (!arguments.has("--seed")) {
-        options.seed = detail::random_seed();
-        note(fmt::format("the seed is {0}; give --seed {0} for this census again", options.seed));
-    }
+    options.seed = seed_for(arguments, "census");
     return {std::move(options)};
 }
 
@@ -151,7 +142,7 @@ void give_results(const Arguments& arguments, const CensusOptions& request,
 }
 
 [[noreturn]] void end_early(const Arguments& arguments, std::uint64_t soups) {
-    std::string reached = "after " + soups_in_words(soups);
+    std::string reached = "after " + counted(soups, "soup");
     if (const auto checkpoint = arguments.text("--checkpoint")) {
         reached += fmt::format(", which are saved in {}; the same command resumes from there",
                                *checkpoint);

@@ -4,6 +4,7 @@
 
 #include "analysis/census/census.hpp"
 #include "frame/command.hpp"
+#include "job/checkpoint/census_file.hpp"
 
 namespace vivace::cli {
 
@@ -11,5 +12,8 @@ namespace vivace::cli {
 /// the soups among machines.
 void run_census(const Arguments& arguments,
                 const std::function<decltype(detail::count_soups)>& count);
+
+/// A table, or with `--json` one line.
+void print_census(const Arguments& arguments, const detail::SavedCensus& result);
 
 } // namespace vivace::cli

@@ -1,10 +1,11 @@
-#include "commands/census_report.hpp"
+/// What `census` prints.
 
 #include <algorithm>
 
 #include <fmt/core.h>
 
 #include "analysis/soup/symmetry.hpp"
+#include "commands/census.hpp"
 #include "frame/console.hpp"
 #include "frame/json.hpp"
 
@@ -159,10 +160,9 @@ void print_census_text(const detail::SavedCensus& result) {
     for (const Census::Object& object : census.objects) {
         total += object.count;
     }
-    print_line(fmt::format("{} of {} with seed '{}'{} left {} object{}",
-                           soups_in_words(census.soups), result.options.rule.to_string(), seed,
-                           unusual_settings(result.options), with_commas(total),
-                           total == 1 ? "" : "s"));
+    print_line(fmt::format("{} of {} with seed '{}'{} left {}", counted(census.soups, "soup"),
+                           result.options.rule.to_string(), seed, unusual_settings(result.options),
+                           counted(total, "object")));
     if (total > 0) {
         print_line("");
         print_census_table(census, total, seed);
@@ -174,17 +174,13 @@ void print_census_text(const detail::SavedCensus& result) {
         print_growth(census, seed);
     }
     if (census.unsettled > 0) {
-        print_line(fmt::format("\n{} did not settle: {}{}", soups_in_words(census.unsettled),
+        print_line(fmt::format("\n{} did not settle: {}{}", counted(census.unsettled, "soup"),
                                seed_list(seed, census.unsettled_soups),
                                census.unsettled > census.unsettled_soups.size() ? ", ..." : ""));
     }
 }
 
 } // namespace
-
-std::string soups_in_words(std::uint64_t soups) {
-    return with_commas(soups) + (soups == 1 ? " soup" : " soups");
-}
 
 void print_census(const Arguments& arguments, const detail::SavedCensus& result) {
     if (arguments.has("--json")) {

@@ -1,7 +1,10 @@
 /// The commands of `vivace`, one file each. main.cpp lists them.
 #pragma once
 
+#include <vivace/identify.hpp>
+
 #include "frame/command.hpp"
+#include "frame/json.hpp"
 
 namespace vivace::cli {
 
@@ -20,5 +23,8 @@ Command render_command();
 Command play_command();
 Command view_command();
 Command devices_command();
+
+/// What `identify --json` prints, and `search` too.
+JsonObject identity_json(const std::string& source, const Identity& identity);
 
 } // namespace vivace::cli

@@ -30,8 +30,8 @@ std::string device_in_words(const DeviceInfo& device, bool is_default) {
                                : device.obstacle.empty() ? ""
                                                          : " (unusable: " + device.obstacle + ')';
     return fmt::format(
-        "{:<3}{}{}\n   {}, {} compute unit{}, {}, {}", device.number, printable(device.name),
-        remark, to_string(device.kind), device.compute_units, device.compute_units == 1 ? "" : "s",
+        "{:<3}{}{}\n   {}, {}, {}, {}", device.number, printable(device.name), remark,
+        to_string(device.kind), counted(device.compute_units, "compute unit"),
         detail::describe_bytes(static_cast<double>(device.memory)), printable(device.driver));
 }
 

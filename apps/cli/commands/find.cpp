@@ -15,7 +15,6 @@ namespace vivace::cli {
 namespace {
 
 std::string match_line(const Match& match, bool as_json) {
-    const auto& [x, y, width, height] = match.bounds;
     if (as_json) {
         return JsonObject()
             .raw("bounds", bounds_json(match.bounds))
@@ -23,8 +22,8 @@ std::string match_line(const Match& match, bool as_json) {
             .integer("phase", match.phase)
             .to_string();
     }
-    return fmt::format("{} x {} at ({}, {}), {}, phase {}", width.to_string(), height.to_string(),
-                       x.to_string(), y.to_string(), to_string(match.orientation), match.phase);
+    return fmt::format("{}, {}, phase {}", bounds_in_words(match.bounds),
+                       to_string(match.orientation), match.phase);
 }
 
 void check_find_usage(const Arguments& arguments) {

@@ -1,4 +1,5 @@
-#include "commands/identify.hpp"
+
+#include <algorithm>
 
 #include <fmt/core.h>
 
@@ -106,7 +107,7 @@ void identify_sources(const Arguments& arguments) {
     IdentifyOptions options{.universe = universe_options(arguments)};
     options.limit = arguments.count("--limit").value_or(options.limit);
 
-    for_each_source(arguments, [&](const Source& source) {
+    const auto identify_one = [&](const Source& source) {
         Meter meter(arguments, "generation");
         std::optional<Integer> stopped_at;
         options.progress = [&](const Progress& progress) {
@@ -125,6 +126,9 @@ void identify_sources(const Arguments& arguments) {
         identity.evidence = "nothing is certain by " + generation;
         print_identity(arguments, source.name, identity);
         throw OutOfTime("at " + generation);
+    };
+    for_each_source_name(arguments, [&](const std::string& name) {
+        std::ranges::for_each(load_picked(name, arguments), identify_one);
     });
 }
 

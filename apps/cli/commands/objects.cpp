@@ -3,7 +3,6 @@
 #include "frame/console.hpp"
 #include "frame/json.hpp"
 #include "options/description.hpp"
-#include "options/meter.hpp"
 #include "options/options.hpp"
 
 namespace vivace::cli {

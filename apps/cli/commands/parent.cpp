@@ -11,8 +11,8 @@
 namespace vivace::cli {
 namespace {
 
-std::string counted(std::int64_t count, std::string_view thing) {
-    return fmt::format("{} {}{}", count, thing, count == 1 ? "" : "s");
+std::string in_cells(std::int64_t count, std::string_view kind = "") {
+    return fmt::format("{} {}cell{}", count, kind, count == 1 ? "" : "s");
 }
 
 [[noreturn]] void report_none(const Parent& parent, const ParentOptions& options, bool is_board) {
@@ -21,7 +21,7 @@ std::string counted(std::int64_t count, std::string_view thing) {
     if (parent.outcome == Parent::Outcome::none_within_margin) {
         throw ProvedNone(fmt::format("there is no parent{} within a margin of {}; a wider --margin "
                                      "may have one, and --orphan can prove that none has",
-                                     back, counted(parent.margin, "cell")));
+                                     back, in_cells(parent.margin)));
     }
     throw ProvedNone(fmt::format("there is no parent{} at all{}{}", back,
                                  is_board && !options.orphan ? " on this board" : "",
@@ -64,7 +64,7 @@ void write_parent(const Arguments& arguments) {
         throw OutOfTime(parent.pattern
                             ? fmt::format("with no parent yet; the nearest miss, which was "
                                           "written{}, has {}",
-                                          place, counted(parent.wrong_cells, "wrong cell"))
+                                          place, in_cells(parent.wrong_cells, "wrong "))
                             : "with no parent yet; there may still be one");
     }
     if (parent.outcome != Parent::Outcome::found) {

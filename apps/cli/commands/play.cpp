@@ -27,23 +27,15 @@ Command play_command() {
                        "pan, + and - zoom, f fits the pattern to the window, r starts again, b "
                        "switches between blocks and braille, and q quits.",
         .operand = source_operand(),
-        .groups =
-            {
-                {"Options",
-                 {
-                     generations_option("0"),
+        .groups = {{"Options",
+                    {generations_option("0"),
                      until_option(),
                      {.name = "--paused", .help = "wait for a key before playing"},
-                     quiet_option(),
-                 }},
-                source_options(),
-                engine_options(),
-            },
-        .examples =
-            {
-                {"vivace play gosper-gun", "a built-in pattern"},
-                {"vivace soup 160x90 | vivace play --edges wrap", "a random torus"},
-            },
+                     quiet_option()}},
+                   source_options(),
+                   engine_options()},
+        .examples = {{"vivace play gosper-gun", "a built-in pattern"},
+                     {"vivace soup 160x90 | vivace play --edges wrap", "a random torus"}},
         .run = run_play,
     };
 }

@@ -67,28 +67,19 @@ RenderOptions render_options(const Arguments& arguments) {
     return options;
 }
 
-Pattern trail_until(const Pattern& pattern, const detail::Goal& end, const UniverseOptions& options,
-                    const Arguments& arguments) {
-    Meter meter(arguments, "generation");
-    return envelope(pattern, end.generations_from(pattern.generation()), options, meter.callback());
-}
-
 void run_render(const Arguments& arguments) {
     const std::filesystem::path file = *arguments.text("--output");
     RenderOptions options = render_options(arguments);
-    detail::PictureFormat format{};
-    try {
-        format = detail::picture_format_of(file);
-        detail::check_render_options(options, format);
-    } catch (const Error& error) {
-        throw UsageError(error.what());
-    }
+    const detail::PictureFormat format = as_usage([&] { return detail::picture_format_of(file); });
+    as_usage([&] { detail::check_render_options(options, format); });
     const detail::Goal start = goal(arguments, 0);
     Pattern pattern = load_source(arguments).pattern;
 
     const auto sink = detail::open_file_sink(file);
     if (arguments.has("--trail")) {
-        options.trail = trail_until(pattern, start, options.universe, arguments);
+        Meter meter(arguments, "generation");
+        options.trail = envelope(pattern, start.generations_from(pattern.generation()),
+                                 options.universe, meter.callback());
     }
     pattern = advanced(std::move(pattern), start, options.universe, arguments);
     Meter meter(arguments, "frame");
@@ -111,11 +102,8 @@ Command render_command() {
                        "frame that fits the whole run. Without --frames, an oscillator or a "
                        "spaceship loops seamlessly, and anything else runs for 100 frames.",
         .operand = source_operand(),
-        .groups =
-            {
-                {"Picture",
-                 {
-                     {.name = "--output",
+        .groups = {{"Picture",
+                    {{.name = "--output",
                       .letter = 'o',
                       .value = "FILE",
                       .help = "the .png or .gif file to write",
@@ -137,11 +125,9 @@ Command render_command() {
                       .choices = {"dark", "light"}},
                      {.name = "--no-grid", .help = "draw no lines between cells"},
                      {.name = "--trail", .help = "also shade the cells that have been alive"},
-                     quiet_option(),
-                 }},
-                {"Animation",
-                 {
-                     {.name = "--frames", .value = "N", .help = "how many frames"},
+                     quiet_option()}},
+                   {"Animation",
+                    {{.name = "--frames", .value = "N", .help = "how many frames"},
                      {.name = "--every",
                       .value = "K",
                       .help = "generations from one frame to the next",
@@ -149,18 +135,13 @@ Command render_command() {
                      {.name = "--fps",
                       .value = "F",
                       .help = "frames a second, up to 50",
-                      .fallback = "3 to 20, by length"},
-                 }},
-                source_options(),
-                engine_options(),
-            },
-        .examples =
-            {
-                {"vivace render pulsar -o pulsar.gif", "one seamless loop"},
-                {"vivace render acorn -n 5206 -o ash.png", "where the acorn ends up"},
-                {"vivace render acorn --frames 200 --every 10 -o acorn.gif",
-                 "and how it gets there"},
-            },
+                      .fallback = "3 to 20, by length"}}},
+                   source_options(),
+                   engine_options()},
+        .examples = {{"vivace render pulsar -o pulsar.gif", "one seamless loop"},
+                     {"vivace render acorn -n 5206 -o ash.png", "where the acorn ends up"},
+                     {"vivace render acorn --frames 200 --every 10 -o acorn.gif",
+                      "and how it gets there"}},
         .run = run_render,
     };
 }

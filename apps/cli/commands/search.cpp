@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "commands/commands.hpp"
-#include "commands/identify.hpp"
 #include "commands/searching.hpp"
 #include "core/work.hpp"
 #include "frame/console.hpp"
@@ -21,8 +20,7 @@ std::pair<std::int64_t, std::int64_t> move_wanted(const Arguments& arguments) {
         throw UsageError("--move: give the cells rightward and downward in a period, as in 0,1");
     }
     const auto part = [](const std::string& digits) {
-        return *Arguments({}, {{"--move", digits}})
-                    .whole("--move", -largest_search_number, largest_search_number);
+        return detail::parse_whole("--move", digits, -largest_search_number, largest_search_number);
     };
     return {part(text.substr(0, comma)), part(text.substr(comma + 1))};
 }

@@ -1,12 +1,14 @@
 #include "commands/soup.hpp"
 
 #include <algorithm>
+#include <random>
+
+#include <fmt/core.h>
 
 #include "analysis/soup/soup_source.hpp"
 #include "commands/commands.hpp"
 #include "format/pbm/pbm.hpp"
 #include "frame/console.hpp"
-#include "job/options/seed.hpp"
 #include "options/meter.hpp"
 #include "options/options.hpp"
 #include "options/output.hpp"
@@ -88,20 +90,29 @@ Option symmetry_option() {
 }
 
 detail::SoupSymmetry soup_symmetry(const Arguments& arguments, detail::Size size) {
-    try {
+    return as_usage([&] {
         const auto symmetry = detail::parse_symmetry(arguments.text("--symmetry").value_or("C1"));
         detail::check_symmetry(symmetry, size.width, size.height);
         return symmetry;
-    } catch (const Error& error) {
-        throw UsageError(error.what());
+    });
+}
+
+std::string seed_for(const Arguments& arguments, std::string_view thing) {
+    if (const auto given = arguments.text("--seed")) {
+        return *given;
     }
+    // Only letters, so that a soup's number behind it is plain to see.
+    std::random_device device;
+    std::string seed(12, ' ');
+    std::ranges::generate(seed, [&] { return static_cast<char>('a' + (device() % 26)); });
+    note(fmt::format("the seed is {0}; give --seed {0} for this {1} again", seed, thing));
+    return seed;
 }
 
 SoupRequest soup_request(const Arguments& arguments) {
     const detail::Size size = detail::parse_size("WxH", arguments.operands().front());
     const auto [symmetry, inflations] = soup_symmetry(arguments, size);
-    SoupOptions options{.seed = arguments.text("--seed").value_or(""),
-                        .density = soup_density(arguments),
+    SoupOptions options{.density = soup_density(arguments),
                         .symmetry = symmetry,
                         .memory = universe_options(arguments).memory,
                         .inflations = inflations};
@@ -110,11 +121,7 @@ SoupRequest soup_request(const Arguments& arguments) {
         throw UsageError("--edges: Catagolue's symmetric soups lie on the unbounded plane; for a "
                          "board, choose a --symmetry from C1 to D8");
     }
-    if (!arguments.has("--seed")) {
-        options.seed = detail::random_seed();
-        note("the seed is " + options.seed + "; give --seed " + options.seed +
-             " for this soup again");
-    }
+    options.seed = seed_for(arguments, "soup");
     return {size, options};
 }
 

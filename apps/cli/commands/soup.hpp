@@ -13,6 +13,9 @@ Option symmetry_option();
 /// Also throws `UsageError` if the symmetry does not suit `size`.
 detail::SoupSymmetry soup_symmetry(const Arguments& arguments, detail::Size size);
 
+/// `--seed`. Without it, it picks one and says how to get this `thing` again.
+std::string seed_for(const Arguments& arguments, std::string_view thing);
+
 /// The soup that the arguments ask for, before `--rule` and `--edges` are applied.
 struct SoupRequest {
     detail::Size size{};
@@ -23,7 +26,6 @@ struct SoupRequest {
     }
 };
 
-/// Without `--seed` it picks one, and says so in a note.
 SoupRequest soup_request(const Arguments& arguments);
 
 } // namespace vivace::cli

@@ -85,28 +85,20 @@ Command view_command() {
             "from this program, to this computer only, and needs no network.\nWhen it is stopped, "
             "it saves any edits that were never exported, as vivace-edits.rle.",
         .operand = operand,
-        .groups =
-            {
-                {"Options",
-                 {
-                     {.name = "--port",
+        .groups = {{"Options",
+                    {{.name = "--port",
                       .value = "P",
                       .help = "the port to listen on",
                       .fallback = "any free one"},
                      {.name = "--no-open", .help = "only print the address"},
                      generations_option("0"),
                      until_option(),
-                     quiet_option(),
-                 }},
-                source_options(),
-                engine_options(),
-            },
-        .examples =
-            {
-                {"vivace view", "start on a glider gun"},
-                {"vivace view breeder.mc", "open a file"},
-                {"vivace soup 2048x2048 | vivace view -", "four million random cells"},
-            },
+                     quiet_option()}},
+                   source_options(),
+                   engine_options()},
+        .examples = {{"vivace view", "start on a glider gun"},
+                     {"vivace view breeder.mc", "open a file"},
+                     {"vivace soup 2048x2048 | vivace view -", "four million random cells"}},
         .run = run_view,
     };
 }

@@ -16,6 +16,14 @@ namespace vivace::cli {
 
 using detail::UsageError;
 
+/// Runs a check of the library's on what the user typed, so that its `Error` is a `UsageError`.
+template <class Check>
+auto as_usage(Check check) try {
+    return check();
+} catch (const Error& error) {
+    throw UsageError(error.what());
+}
+
 /// What the user typed, by the options' long names, such as `--output`. An option that was not
 /// given, or that the command does not have, reads as nothing. A bad value throws `UsageError`.
 /// A bare `--` reads as a flag.

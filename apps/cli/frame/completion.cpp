@@ -17,6 +17,15 @@ std::string spaced(const std::vector<std::string_view>& words) {
     return text;
 }
 
+/// With a backslash before each character that is among `special`.
+std::string escaped(std::string_view text, std::string_view special) {
+    std::string result;
+    for (const char c : text) {
+        result.append(special.find(c) == std::string_view::npos ? "" : "\\").push_back(c);
+    }
+    return result;
+}
+
 bool takes_file(const Option& option) {
     return option.value.starts_with("FILE");
 }

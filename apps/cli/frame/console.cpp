@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <utility>
 
-#include "core/text/printable.hpp"
+#include "core/text/commas.hpp"
 #include "format/streams.hpp"
 #include "platform/file.hpp"
 #include "platform/terminal.hpp"
@@ -63,11 +63,14 @@ void flush() {
     }
 }
 
+std::string_view environment(const char* name) {
+    const char* const value = std::getenv(name);
+    return value != nullptr ? value : "";
+}
+
 bool stdout_takes_colour() {
-    const char* const terminal = std::getenv("TERM");
-    const char* const no_colour = std::getenv("NO_COLOR");
-    return console().stdout_is_terminal && (no_colour == nullptr || *no_colour == 0) &&
-           (terminal == nullptr || std::string_view(terminal) != "dumb");
+    return console().stdout_is_terminal && environment("NO_COLOR").empty() &&
+           environment("TERM") != "dumb";
 }
 
 detail::Spellings& spellings() {
@@ -95,6 +98,10 @@ void show_status(std::string_view line) {
         write_to_stderr('\r' + std::string(line.substr(0, columns - 1)) + "\x1b[K");
     }
     console().status_shown = !line.empty();
+}
+
+std::string counted(const Integer& count, std::string_view thing) {
+    return (detail::with_commas(count) + ' ').append(thing).append(count == 1 ? "" : "s");
 }
 
 void set_silent(bool silent) {

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include <vivace/error.hpp>
+#include <vivace/integer.hpp>
 
 #include "core/text/advice.hpp"
 #include "core/text/printable.hpp"
@@ -27,6 +28,9 @@ void print(std::string_view text);
 void print_line(std::string_view text);
 void flush();
 
+/// Empty if it is not set.
+std::string_view environment(const char* name);
+
 /// Whether it is a terminal, and neither `TERM` nor `NO_COLOR` forbids colour.
 bool stdout_takes_colour();
 
@@ -45,6 +49,9 @@ void show_status(std::string_view line);
 
 /// Drops all output, for the processes of a team that has one speaker.
 void set_silent(bool silent);
+
+/// `1 soup`, `30,000 soups`.
+std::string counted(const Integer& count, std::string_view thing);
 
 using detail::printable;
 

@@ -1,10 +1,9 @@
 #include "frame/help.hpp"
 
-#include <algorithm>
-
 #include <fmt/core.h>
 
 #include "core/text/wrapping.hpp"
+#include "frame/parser.hpp"
 
 namespace vivace::cli {
 namespace {
@@ -31,7 +30,7 @@ std::string option_entry(const Option& option) {
 }
 
 std::string examples_section(const std::vector<Example>& examples) {
-    std::string text = examples.empty() ? "" : "\nExamples:\n";
+    std::string text = "\nExamples:\n";
     for (const Example& example : examples) {
         text += fmt::format("  {}\n      {}", example.line, wrapped(example.meaning, 6));
     }
@@ -52,27 +51,16 @@ std::string meaning_of(const Option& option) {
 }
 
 std::string synopsis(const Command& command) {
-    std::string text;
-    switch (command.operand.count) {
-    case Operand::Count::none:
-        break;
-    case Operand::Count::optional:
-        text = fmt::format(" [{}]", command.operand.name);
-        break;
-    case Operand::Count::one:
-    case Operand::Count::one_or_two:
-        text = fmt::format(" {}", command.operand.name);
-        break;
-    case Operand::Count::any:
-        text = fmt::format(" [{}...]", command.operand.name);
-        break;
+    using enum Operand::Count;
+    const auto& [name, count, help] = command.operand;
+    std::string text = count == none ? "" : fmt::format(" {}", name);
+    if (count == optional || count == any) {
+        text = fmt::format(" [{}{}]", name, count == any ? "..." : "");
     }
-    for (const OptionGroup& group : command.groups) {
-        for (const Option& option : group.options) {
-            text += option.required ? fmt::format(" {} {}", option.name, option.value) : "";
-        }
+    for (const Option& option : options_of(command)) {
+        text += option.required ? fmt::format(" {} {}", option.name, option.value) : "";
     }
-    return command.groups.empty() ? text : text + " [OPTIONS]";
+    return text + " [OPTIONS]";
 }
 
 std::string help_for(const Program& program) {
@@ -90,9 +78,8 @@ std::string help_for(const Program& program) {
 }
 
 std::string help_for(const Program& program, const Command& command) {
-    std::string text =
-        fmt::format("Usage: {} {}{}\n\n{}", program.name, command.name, synopsis(command),
-                    wrapped(command.description.empty() ? command.summary : command.description));
+    std::string text = fmt::format("Usage: {} {}{}\n\n{}", program.name, command.name,
+                                   synopsis(command), wrapped(command.description));
     if (!command.operand.help.empty()) {
         text += fmt::format("\n{}:\n  {}", command.operand.name, wrapped(command.operand.help, 2));
     }

@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "core/text/commas.hpp"
+#include "job/options/values.hpp"
 #include "platform/signals.hpp"
 
 namespace vivace::cli {
@@ -34,6 +35,14 @@ void on_signal() {
 }
 
 } // namespace
+
+Status status_of(const std::exception& error) {
+    if (const auto* ending = dynamic_cast<const Ending*>(&error)) {
+        return ending->status();
+    }
+    return dynamic_cast<const detail::UsageError*>(&error) != nullptr ? Status::usage
+                                                                      : Status::failure;
+}
 
 std::string at_generation(const Integer& generation) {
     return "at generation " +

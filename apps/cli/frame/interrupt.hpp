@@ -53,6 +53,9 @@ public:
     explicit ProvedNone(const std::string& message) : Ending(Status::proved_none, message) {}
 };
 
+/// The status with which `error` ends the program.
+Status status_of(const std::exception& error);
+
 /// `at generation 500`.
 std::string at_generation(const Integer& generation);
 
@@ -62,9 +65,7 @@ class InterruptGuard {
 public:
     InterruptGuard();
     InterruptGuard(const InterruptGuard&) = delete;
-    InterruptGuard(InterruptGuard&&) = delete;
     InterruptGuard& operator=(const InterruptGuard&) = delete;
-    InterruptGuard& operator=(InterruptGuard&&) = delete;
     ~InterruptGuard();
 };
 

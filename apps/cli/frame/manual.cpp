@@ -46,8 +46,7 @@ std::string upper_case(std::string_view text) {
 std::string man_section(const Program& program, const Command& command) {
     std::string text = fmt::format(
         ".SH {} {}\n\\fB{} {}\\fR{}\n.PP\n{}\n", upper_case(program.name), upper_case(command.name),
-        roff(program.name), command.name, roff(synopsis(command)),
-        roff(command.description.empty() ? command.summary : command.description));
+        roff(program.name), command.name, roff(synopsis(command)), roff(command.description));
     if (!command.operand.help.empty()) {
         text += man_entry(command.operand.name, command.operand.help);
     }
@@ -60,8 +59,7 @@ std::string man_section(const Program& program, const Command& command) {
                               meaning_of(option));
         }
     }
-    return command.examples.empty() ? text
-                                    : text + ".SS Examples\n" + man_examples(command.examples);
+    return text + ".SS Examples\n" + man_examples(command.examples);
 }
 
 std::string man_page(const Program& program, std::string_view version) {
@@ -85,14 +83,6 @@ std::string man_page(const Program& program, std::string_view version) {
 }
 
 } // namespace
-
-std::string escaped(std::string_view text, std::string_view special, std::string_view prefix) {
-    std::string result;
-    for (const char c : text) {
-        result.append(special.find(c) == std::string_view::npos ? "" : prefix).push_back(c);
-    }
-    return result;
-}
 
 std::string generate_manual(const Program& program, std::string_view version,
                             std::span<const std::string> words) {

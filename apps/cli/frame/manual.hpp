@@ -16,8 +16,4 @@ std::string bash_completion(const Program& program);
 std::string zsh_completion(const Program& program);
 std::string fish_completion(const Program& program);
 
-/// Puts `prefix` before each character of `text` that is among `special`.
-std::string escaped(std::string_view text, std::string_view special,
-                    std::string_view prefix = "\\");
-
 } // namespace vivace::cli

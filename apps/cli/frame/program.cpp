@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <filesystem>
-#include <new>
 
 #include <fmt/core.h>
 
+#include "core/failure.hpp"
 #include "core/system/machine.hpp"
 #include "core/system/memory.hpp"
 #include "core/text/printable.hpp"
@@ -115,18 +115,12 @@ int run_program(const Program& program, int argc, const char* const* argv) {
         dispatch(program, std::vector<std::string>(argv + 1, argv + argc));
         flush();
         return 0;
-    } catch (const UsageError& error) {
-        return fail(Status::usage, error.what());
-    } catch (const Ending& ending) {
-        return fail(ending.status(), ending.what());
     } catch (const Cancelled&) {
         return fail(Status::interrupted, Interrupted().what());
     } catch (const AlreadyReported&) {
         return fail(Status::failure, "");
-    } catch (const std::bad_alloc&) {
-        return fail(Status::failure, detail::allocation_failed);
     } catch (const std::exception& error) {
-        return fail(Status::failure, error.what());
+        return fail(status_of(error), detail::message_of(error));
     }
 }
 

@@ -33,7 +33,7 @@ std::string as_json(const Description& description) {
         .raw("bounds", bounds_json(description.bounds))
         .raw("grid", grid_json(description.grid))
         .text("source", description.source)
-        .text("digest", detail::format_digest(description.digest))
+        .text("digest", fmt::format("{:016x}", description.digest))
         .text("engine", to_string(description.engine))
         .real("seconds", description.seconds);
     if (description.rule.states() > 2) {
@@ -69,14 +69,6 @@ std::string_view edges_in_words(const Grid& grid) {
     return "sphere";
 }
 
-std::string bounds_in_words(const std::optional<Rect>& bounds) {
-    if (!bounds) {
-        return "none";
-    }
-    return fmt::format("{} x {} at ({}, {})", bounds->width.to_string(), bounds->height.to_string(),
-                       bounds->x.to_string(), bounds->y.to_string());
-}
-
 std::string as_table(const Description& description) {
     const auto row = [](std::string_view name, std::string_view value) {
         return fmt::format("{:<12}{}\n", name, value);
@@ -90,7 +82,7 @@ std::string as_table(const Description& description) {
            row("generation", description.generation.to_string()) +
            row("population", description.population.to_string()) +
            row("bounds", bounds_in_words(description.bounds)) +
-           row("digest", detail::format_digest(description.digest)) +
+           row("digest", fmt::format("{:016x}", description.digest)) +
            row("engine", to_string(description.engine)) +
            row("seconds", fmt::format("{:.6f}", description.seconds));
 }
@@ -107,6 +99,13 @@ std::string bounds_json(const std::optional<Rect>& bounds) {
         .integer("width", bounds->width)
         .integer("height", bounds->height)
         .to_string();
+}
+
+std::string bounds_in_words(const std::optional<Rect>& bounds) {
+    return bounds ? fmt::format("{} x {} at ({}, {})", bounds->width.to_string(),
+                                bounds->height.to_string(), bounds->x.to_string(),
+                                bounds->y.to_string())
+                  : "none";
 }
 
 std::string grid_in_words(const Grid& grid) {

@@ -28,6 +28,8 @@ struct Description {
 };
 
 std::string bounds_json(const std::optional<Rect>& bounds);
+/// `3 x 3 at (0, 0)`.
+std::string bounds_in_words(const std::optional<Rect>& bounds);
 
 /// `30 x 20, Klein bottle`.
 std::string grid_in_words(const Grid& grid);

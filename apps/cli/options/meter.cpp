@@ -1,7 +1,6 @@
 #include "options/meter.hpp"
 
 #include <cmath>
-#include <cstdlib>
 
 #include <fmt/core.h>
 
@@ -13,12 +12,6 @@ namespace vivace::cli {
 namespace {
 
 using namespace std::chrono_literals;
-
-bool stderr_can_redraw() {
-    const char* terminal = std::getenv("TERM");
-    return platform::is_terminal(platform::standard_error) &&
-           (terminal == nullptr || std::string_view(terminal) != "dumb");
-}
 
 /// `a / b`, where either may be too large for a `double`.
 double quotient(const Integer& a, const Integer& b) {
@@ -50,7 +43,9 @@ std::string describe_duration(double seconds) {
 } // namespace
 
 Meter::Meter(const Arguments& arguments, std::string_view unit)
-    : unit_(unit), visible_(!arguments.has("--quiet") && stderr_can_redraw()) {}
+    : unit_(unit),
+      visible_(!arguments.has("--quiet") && platform::is_terminal(platform::standard_error) &&
+               environment("TERM") != "dumb") {}
 
 Meter::~Meter() {
     show_status("");

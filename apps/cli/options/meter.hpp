@@ -20,9 +20,7 @@ public:
     /// `unit` is singular: `generation`, `soup`, `frame`.
     Meter(const Arguments& arguments, std::string_view unit);
     Meter(const Meter&) = delete;
-    Meter(Meter&&) = delete;
     Meter& operator=(const Meter&) = delete;
-    Meter& operator=(Meter&&) = delete;
     ~Meter();
 
     /// For work with nothing to save that may block between its stages, on a full pipe for one:

@@ -1,7 +1,5 @@
 #include "options/options.hpp"
 
-#include <algorithm>
-#include <array>
 #include <limits>
 
 #include "core/system/machine.hpp"

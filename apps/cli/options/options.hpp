@@ -54,12 +54,9 @@ Operand source_operand(Operand::Count count = Operand::Count::optional);
 Source load_source(const Arguments& arguments);
 /// The same, for a command that takes `--pick all`.
 std::vector<Source> load_picked(const std::string& name, const Arguments& arguments);
-/// Loads each SOURCE in turn. If one fails, in loading or in `visit`, its error is printed and the
-/// rest are still done; the command then ends with status 1.
-void for_each_source(const Arguments& arguments, const std::function<void(Source)>& visit);
-
-/// The parts of those two, for a program that loads in its own way.
 std::vector<std::string> source_names(const Arguments& arguments);
+/// If `visit` fails on one, its error is printed and the rest are still done; the command then ends
+/// with status 1.
 void for_each_source_name(const Arguments& arguments,
                           const std::function<void(const std::string&)>& visit);
 /// `detail::load_source`, but prompting for a paste on a terminal.

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <chrono>
-#include <functional>
 
 #include <fmt/core.h>
 
@@ -15,23 +14,6 @@
 
 namespace vivace::cli {
 namespace {
-
-/// Gives up a long write when `check` throws, which leaves the old file as it was.
-class CheckedSink final : public detail::Sink {
-public:
-    CheckedSink(detail::Sink& inner, std::function<void()> check)
-        : inner_(inner), check_(std::move(check)) {}
-
-    void write(std::string_view bytes) override {
-        check_();
-        inner_.write(bytes);
-    }
-    void commit() override { inner_.commit(); }
-
-private:
-    detail::Sink& inner_;
-    std::function<void()> check_;
-};
 
 std::optional<std::filesystem::path> output_file(const Arguments& arguments) {
     const auto name = arguments.text("--output");
@@ -143,8 +125,12 @@ void Output::put(const Pattern& pattern) {
                          "--to picks another",
                          file_->string(), detail::format_name(format_)));
     }
-    CheckedSink interruptible(*sink_, throw_if_interrupted);
-    detail::Sink& sink = outlasts_signal_ ? *sink_ : interruptible;
+    detail::SinkTo sink([&](std::string_view bytes) {
+        if (!outlasts_signal_) {
+            throw_if_interrupted(); // Which leaves the old file as it was.
+        }
+        sink_->write(bytes);
+    });
     if (!is_first && (format_ == Format::csv || format_ == Format::cells)) {
         sink.write("\n"); // The others show by themselves where a pattern ends.
     }
@@ -159,10 +145,11 @@ void Output::commit() {
         // A run that the time limit stopped is still written, if that takes no longer again.
         const std::chrono::duration<double> grace(std::max(time_limit_.value_or(0), 1.0));
         const auto deadline = std::chrono::steady_clock::now() + grace;
-        CheckedSink sink(*sink_, [&] {
+        detail::SinkTo sink([&](std::string_view bytes) {
             if (out_of_time() && std::chrono::steady_clock::now() > deadline) {
                 throw OutOfTime("while writing the array, which is not saved");
             }
+            sink_->write(bytes);
         });
         stack_.write(sink);
     }

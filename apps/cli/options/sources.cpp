@@ -77,14 +77,6 @@ Source load_source(const Arguments& arguments) {
                              overrides(arguments));
 }
 
-void for_each_source(const Arguments& arguments, const std::function<void(Source)>& visit) {
-    for_each_source_name(arguments, [&](const std::string& name) {
-        for (Source& source : load_picked(name, arguments)) {
-            visit(std::move(source));
-        }
-    });
-}
-
 void for_each_source_name(const Arguments& arguments,
                           const std::function<void(const std::string&)>& visit) {
     const std::vector<std::string> names = source_names(arguments);

@@ -91,18 +91,12 @@ private:
         case '[':
         case ']':
             return speed_.change(key == ']' ? 1 : -1);
-        case Terminal::left:
         case 'h':
-            return stage_.pan(-1, 0);
-        case Terminal::right:
         case 'l':
-            return stage_.pan(1, 0);
-        case Terminal::up:
-        case 'k':
-            return stage_.pan(0, -1);
-        case Terminal::down:
+            return stage_.pan(key == 'l' ? 1 : -1, 0);
         case 'j':
-            return stage_.pan(0, 1);
+        case 'k':
+            return stage_.pan(0, key == 'j' ? 1 : -1);
         case '+':
         case '=':
         case '-':

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cstdio>
-#include <cstdlib>
 #include <cwchar>
 #include <utility>
 
@@ -16,19 +15,13 @@
 #include <vivace/error.hpp>
 
 #include "core/text/printable.hpp"
-#include "frame/interrupt.hpp"
+#include "frame/console.hpp"
 #include "platform/file.hpp"
-#include "platform/terminal.hpp"
 
 namespace vivace::cli {
 namespace {
 
 constexpr std::string_view other_views = "try 'vivace view' for a browser, or 'vivace render'";
-
-std::string_view environment(const char* name) {
-    const char* value = std::getenv(name);
-    return value != nullptr ? value : "";
-}
 
 /// Tones that can be read on both light and dark backgrounds, since the user's is kept.
 void choose_colours() {
@@ -62,13 +55,6 @@ void put_glyph(int column, int row, char32_t glyph, attr_t attributes, int pair)
 
 } // namespace
 
-struct Terminal::Session {
-    InterruptGuard guard;
-    platform::Keyboard keyboard;
-    SCREEN* screen = nullptr;
-    bool coloured = false;
-};
-
 void Terminal::require() {
     if (!platform::is_terminal(platform::standard_output)) {
         throw Error(
@@ -76,17 +62,16 @@ void Terminal::require() {
     }
 }
 
-Terminal::Terminal()
-    : has_unicode_(platform::adopt_locale()), session_(std::make_unique<Session>()) {
-    if (session_->keyboard.stream() == nullptr) {
+Terminal::Terminal() {
+    if (keyboard_.stream() == nullptr) {
         throw Error(fmt::format("play needs a terminal to read keys from; {}", other_views));
     }
-    session_->screen = newterm(nullptr, stdout, session_->keyboard.stream());
-    if (session_->screen != nullptr && tigetstr("cup") == nullptr) {
+    screen_ = newterm(nullptr, stdout, keyboard_.stream());
+    if (screen_ != nullptr && tigetstr("cup") == nullptr) {
         endwin();
-        delscreen(std::exchange(session_->screen, nullptr));
+        delscreen(std::exchange(screen_, nullptr));
     }
-    if (session_->screen == nullptr) {
+    if (screen_ == nullptr) {
         throw Error(
             fmt::format("play cannot draw on a terminal of type {}; set TERM=xterm-256color",
                         detail::quoted_excerpt(environment("TERM"))));
@@ -97,15 +82,15 @@ Terminal::Terminal()
     nodelay(stdscr, true);
     set_escdelay(50);
     curs_set(0);
-    session_->coloured = environment("NO_COLOR").empty() && has_colors();
-    if (session_->coloured) {
+    has_colours_ = environment("NO_COLOR").empty() && has_colors();
+    if (has_colours_) {
         choose_colours();
     }
 }
 
 Terminal::~Terminal() {
     endwin();
-    delscreen(session_->screen);
+    delscreen(screen_);
 }
 
 int Terminal::columns() const {
@@ -124,7 +109,7 @@ void Terminal::put(int column, int row, char32_t glyph, Style style) {
     const attr_t attributes = style == Style::bar     ? A_REVERSE
                               : style == Style::faint ? A_DIM
                                                       : A_NORMAL;
-    const bool has_colour = session_->coloured && style >= Style::sparse;
+    const bool has_colour = has_colours_ && style >= Style::sparse;
     put_glyph(column, row, glyph, attributes, has_colour ? static_cast<int>(style) : 0);
 }
 
@@ -136,11 +121,7 @@ void Terminal::put(int column, int row, char32_t glyph, detail::Colour colour,
     put_glyph(column, row, glyph, A_NORMAL, std::max(pair, 0));
 }
 
-bool Terminal::has_colours() const {
-    return session_->coloured;
-}
-
-int Terminal::put(int column, int row, std::string_view text, Style style) {
+void Terminal::put(int column, int row, std::string_view text, Style style) {
     while (!text.empty()) {
         std::mbstate_t state{};
         wchar_t glyph = L'?'; // Stays so if the locale cannot show the character.
@@ -158,7 +139,6 @@ int Terminal::put(int column, int row, std::string_view text, Style style) {
             column += width;
         }
     }
-    return column;
 }
 
 void Terminal::show() {
@@ -168,7 +148,7 @@ void Terminal::show() {
 std::optional<int> Terminal::next_key(std::chrono::milliseconds patience) {
     int key = wgetch(stdscr);
     if (key == ERR) {
-        session_->keyboard.wait(patience);
+        keyboard_.wait(patience);
         key = wgetch(stdscr);
     }
     if (interrupted() || platform::Keyboard::has_gone()) {
@@ -178,15 +158,13 @@ std::optional<int> Terminal::next_key(std::chrono::milliseconds patience) {
     case ERR:
         return std::nullopt;
     case KEY_LEFT:
-        return left;
-    case KEY_RIGHT:
-        return right;
-    case KEY_UP:
-        return up;
+        return 'h';
     case KEY_DOWN:
-        return down;
-    case KEY_RESIZE:
-        return resized;
+        return 'j';
+    case KEY_UP:
+        return 'k';
+    case KEY_RIGHT:
+        return 'l';
     default:
         return key;
     }

@@ -2,11 +2,14 @@
 
 #include <chrono>
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <string_view>
 
+#include "frame/interrupt.hpp"
+#include "platform/terminal.hpp"
 #include "render/palette.hpp"
+
+struct screen; // Of ncurses.
 
 namespace vivace::cli {
 
@@ -15,13 +18,6 @@ namespace vivace::cli {
 class Terminal {
 public:
     enum class Style : std::uint8_t { plain, faint, bar, sparse, middling, dense };
-
-    /// Keys that are not characters.
-    static constexpr int left = -1;
-    static constexpr int right = -2;
-    static constexpr int up = -3;
-    static constexpr int down = -4;
-    static constexpr int resized = -5;
 
     /// Throws `Error` unless standard output is a terminal.
     static void require();
@@ -34,7 +30,7 @@ public:
     int columns() const;
     int rows() const;
     bool has_unicode() const { return has_unicode_; }
-    bool has_colours() const;
+    bool has_colours() const { return has_colours_; }
 
     void clear_screen();
     /// Whatever falls outside the screen is dropped.
@@ -43,18 +39,20 @@ public:
     /// default.
     void put(int column, int row, char32_t glyph, detail::Colour colour,
              std::optional<detail::Colour> behind = {}) const;
-    /// Returns the column after the text, which is printable UTF-8.
-    int put(int column, int row, std::string_view text, Style style);
+    /// The text is printable UTF-8.
+    void put(int column, int row, std::string_view text, Style style);
     void show();
 
+    /// The arrows come as h, j, k and l, as in vi, and a new size as a key that is no character.
     /// Throws `Interrupted` on a signal, and when the terminal has gone.
     std::optional<int> next_key(std::chrono::milliseconds patience);
 
 private:
-    struct Session;
-
-    bool has_unicode_;
-    std::unique_ptr<Session> session_;
+    bool has_unicode_ = platform::adopt_locale();
+    bool has_colours_ = false;
+    InterruptGuard guard_;
+    platform::Keyboard keyboard_;
+    screen* screen_ = nullptr;
 };
 
 } // namespace vivace::cli

@@ -1,7 +1,5 @@
 #include "core/rule/life_like.hpp"
 
-#include <algorithm>
-
 #include <fmt/core.h>
 
 #include <vivace/error.hpp>

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -12,9 +13,7 @@ class Sink {
 public:
     Sink() = default;
     Sink(const Sink&) = delete;
-    Sink(Sink&&) = delete;
     Sink& operator=(const Sink&) = delete;
-    Sink& operator=(Sink&&) = delete;
     virtual ~Sink() = default;
 
     virtual void write(std::string_view bytes) = 0;
@@ -25,6 +24,18 @@ public:
     /// The new file that `commit` puts in place, for other processes to write parts of. Empty for
     /// a stream or a compressed file.
     virtual std::filesystem::path draft() { return {}; }
+};
+
+/// Hands each piece to a function, which may throw to give up the writing.
+class SinkTo final : public Sink {
+public:
+    explicit SinkTo(std::function<void(std::string_view)> take) : take_(std::move(take)) {}
+
+    void write(std::string_view bytes) override { take_(bytes); }
+    void commit() override {}
+
+private:
+    std::function<void(std::string_view)> take_;
 };
 
 /// Replaces `file` atomically and durably on `commit`, compressing if its name ends in `.gz`.

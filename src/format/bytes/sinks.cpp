@@ -62,7 +62,8 @@ auto writing(std::string_view name, Action action) {
 /// Gathers small writes into large ones.
 class BufferedSink : public Sink {
 public:
-    explicit BufferedSink(std::string name) : name_(std::move(name)) {}
+    explicit BufferedSink(std::string name, File file = {})
+        : name_(std::move(name)), file_(std::move(file)) {}
 
     void write(std::string_view bytes) final {
         constexpr std::size_t capacity = std::size_t{1} << 16U;
@@ -82,30 +83,23 @@ public:
     void commit() override { flush(); }
 
 protected:
-    /// Asked for before each write, so that opening can wait until then.
-    virtual const File& file() = 0;
-    const std::string& name() const { return name_; }
+    /// Comes before a write if there is no file yet.
+    virtual void open() {}
+
+    std::string name_;
+    File file_;
 
 private:
     void write_through(std::string_view bytes) {
-        writing(name_, [&] { file().write(bytes); });
+        writing(name_, [&] {
+            if (!file_.is_open()) {
+                open();
+            }
+            file_.write(bytes);
+        });
     }
 
-    std::string name_;
     std::string pending_;
-};
-
-class DescriptorSink final : public BufferedSink {
-public:
-    DescriptorSink(int descriptor, std::string name)
-        : BufferedSink(std::move(name)), file_(File::borrow(descriptor)) {
-        platform::check_open(descriptor);
-    }
-
-private:
-    const File& file() override { return file_; }
-
-    File file_;
 };
 
 /// A device or a FIFO, which must be written to and never replaced.
@@ -122,23 +116,17 @@ public:
     }
 
 private:
-    const File& file() override {
-        // Opening a FIFO waits for its reader, which must not hold up the work.
-        if (!file_.is_open()) {
-            file_ = File(device_, File::Access::write);
-        }
-        return file_;
-    }
+    // Opening a FIFO waits for its reader, which must not hold up the work.
+    void open() override { file_ = File(device_, File::Access::write); }
 
     fs::path device_;
-    File file_;
 };
 
 class ReplacingSink final : public BufferedSink {
 public:
     ReplacingSink(const fs::path& target, std::string name)
-        : BufferedSink(std::move(name)), target_(fs::absolute(target)), existed_(exists(target_)),
-          file_(File::create_nameless(target_.parent_path(), existed_)) {
+        : BufferedSink(std::move(name)), target_(fs::absolute(target)), existed_(exists(target_)) {
+        file_ = File::create_nameless(target_.parent_path(), existed_);
         if (existed_) {
             platform::check_writable(target_);
         }
@@ -151,7 +139,7 @@ public:
 
     void commit() override {
         BufferedSink::commit();
-        writing(name(), [&] {
+        writing(name_, [&] {
             file_.take_permissions_of(target_);
             file_.sync();
             if (temporary_.empty()) {
@@ -169,7 +157,7 @@ public:
     }
 
     fs::path draft() override {
-        writing(name(), [&] {
+        writing(name_, [&] {
             // The name follows from the target's, so a killed job's draft goes with the next one.
             const fs::path usual =
                 hidden_name(std::hash<std::string>()(target_.filename().string()));
@@ -183,12 +171,7 @@ public:
     }
 
 private:
-    const File& file() override {
-        if (!file_.is_open()) {
-            open_named(unused_name());
-        }
-        return file_;
-    }
+    void open() override { open_named(unused_name()); }
 
     /// `whole` is removed only once the target has all of it.
     void copy_over_target(const fs::path& whole) {
@@ -203,7 +186,7 @@ private:
             }
             target.sync();
         } catch (const std::system_error& failure) {
-            throw Error(fmt::format("{}: cannot write: {}; the result is saved in {}", name(),
+            throw Error(fmt::format("{}: cannot write: {}; the result is saved in {}", name_,
                                     why_not_written(failure), printable(whole.string())));
         }
         temporary_ = whole;
@@ -235,7 +218,6 @@ private:
     /// The old file may be private, so the new one is until it takes over the permissions.
     bool existed_;
     fs::path temporary_; // Empty while the new file has no name.
-    File file_;
     std::unique_ptr<platform::Lock> draft_lock_;
 };
 
@@ -245,7 +227,7 @@ std::unique_ptr<Sink> open_uncompressed(fs::path file, const std::string& name) 
         // Followed as a link, /dev/stdout would lead to the file that the shell opened, and replace
         // what `>>` meant to keep.
         if (const auto descriptor = platform::descriptor_named(file)) {
-            return std::make_unique<DescriptorSink>(*descriptor, name);
+            return open_descriptor_sink(*descriptor, name);
         }
         std::error_code failure;
         const fs::file_type type = fs::symlink_status(file, failure).type();
@@ -276,7 +258,8 @@ std::unique_ptr<Sink> open_file_sink(const fs::path& file) {
 }
 
 std::unique_ptr<Sink> open_descriptor_sink(int descriptor, const std::string& name) {
-    return writing(name, [&] { return std::make_unique<DescriptorSink>(descriptor, name); });
+    writing(name, [&] { platform::check_open(descriptor); });
+    return std::make_unique<BufferedSink>(name, File::borrow(descriptor));
 }
 
 } // namespace vivace::detail

@@ -2,7 +2,6 @@
 /// they are typed or printed. A JSON library would refuse most of those, and would hold every cell
 /// as an object of its own.
 
-#include <optional>
 #include <utility>
 
 #include <fmt/core.h>

@@ -37,9 +37,8 @@ template <class Read>
 Loaded with_hint_of_positions(bool has_two_columns, Read read) {
     try {
         return read();
-    } catch (const MemoryError&) {
-        throw;
     } catch (const Error& error) {
+        rethrow_unless_bad_input(error);
         throw has_two_columns ? Error(std::string(error.what()).append("; ").append(positions_hint))
                               : error;
     }

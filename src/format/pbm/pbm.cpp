@@ -7,8 +7,6 @@
 
 #include <fmt/core.h>
 
-#include <vivace/error.hpp>
-
 #include "core/system/machine.hpp"
 #include "core/text/digits.hpp"
 #include "core/text/printable.hpp"

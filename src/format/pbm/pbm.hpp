@@ -24,7 +24,7 @@
 #include <vivace/integer.hpp>
 #include <vivace/io.hpp>
 
-#include "pattern/packed/bitmap.hpp"
+#include "pattern/cells.hpp"
 
 namespace vivace::detail {
 
@@ -43,6 +43,8 @@ struct ParsedPbmHeader {
     /// Where the first row starts in the file.
     std::size_t raster_offset = 0;
 };
+
+Pattern board_under(PbmHeader header, Cells cells);
 
 bool starts_as_pbm(std::string_view start);
 

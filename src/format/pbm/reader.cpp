@@ -28,15 +28,8 @@ public:
     Pattern read_image() {
         header_ = take_header();
         check_size();
-        Cells cells =
-            Cells::of_rows(width(), height(), std::bind_front(&PbmReader::read_rows, this));
-        Pattern board;
-        board.set_rule(header_.rule);
-        board.set_grid(header_.grid);
-        board.set_generation(header_.generation);
-        board.set_comments(std::move(header_.comments));
-        PatternAccess::set_cells(board, std::move(cells));
-        return board;
+        return board_under(header_, Cells::of_rows(width(), height(),
+                                                   std::bind_front(&PbmReader::read_rows, this)));
     }
 
     /// Anything but an image after the last row means that the header's size is wrong.
@@ -203,6 +196,16 @@ Loaded read_pbm_images(ByteReader& bytes, std::string_view name, const ReadOptio
 }
 
 } // namespace
+
+Pattern board_under(PbmHeader header, Cells cells) {
+    Pattern board;
+    board.set_rule(header.rule);
+    board.set_grid(header.grid);
+    board.set_generation(header.generation);
+    board.set_comments(std::move(header.comments));
+    PatternAccess::set_cells(board, std::move(cells));
+    return board;
+}
 
 bool starts_as_pbm(std::string_view start) {
     return (scan::take_prefix(start, "p1") || scan::take_prefix(start, "p4")) &&

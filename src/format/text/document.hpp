@@ -10,6 +10,8 @@
 #include <vivace/error.hpp>
 #include <vivace/io.hpp>
 
+#include "core/failure.hpp"
+
 namespace vivace::detail {
 
 /// The input that readers work on. They pass pieces of its text around, and the piece that a
@@ -43,9 +45,8 @@ public:
     auto at(std::string_view where, Work work) const {
         try {
             return work();
-        } catch (const MemoryError&) {
-            throw;
         } catch (const Error& error) {
+            rethrow_unless_bad_input(error);
             fail(where, error.what());
         }
     }

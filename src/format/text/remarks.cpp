@@ -6,6 +6,7 @@
 
 #include <vivace/error.hpp>
 
+#include "core/failure.hpp"
 #include "core/rule/forms.hpp"
 #include "core/text/digits.hpp"
 #include "core/text/scan.hpp"
@@ -21,9 +22,8 @@ bool reads_as_rule(std::string_view text) {
     try {
         parse_rule_and_grid(text);
         return true;
-    } catch (const MemoryError&) {
-        throw;
-    } catch (const Error&) {
+    } catch (const Error& error) {
+        rethrow_unless_bad_input(error);
         return false;
     }
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/failure.hpp"
 #include "core/work.hpp"
 #include "job/output.hpp"
 #include "platform/file.hpp"
@@ -62,9 +63,8 @@ void Checkpoint::resume(Run& run, const std::string& source_name,
     std::optional<CheckpointMark> mark;
     try {
         mark = run.restore(file_);
-    } catch (const MemoryError&) {
-        throw;
     } catch (const Error& error) {
+        rethrow_unless_bad_input(error);
         run.on_one([&] {
             throw Error(fmt::format("{}: this file cannot be read as a checkpoint ({}); give the "
                                     "`checkpoint` option another file",

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "core/failure.hpp"
 #include "core/topology.hpp"
 #include "pattern/cells.hpp"
 #include "pattern/origin.hpp"
@@ -59,9 +60,8 @@ Overrides::Overrides(const std::optional<std::string>& rule,
             const RuleAndGrid parsed = parse_rule_and_grid(*rule, rule_options);
             rule_ = parsed.rule;
             grid_ = parsed.grid;
-        } catch (const MemoryError&) {
-            throw;
         } catch (const Error& error) {
+            rethrow_unless_bad_input(error);
             throw UsageError(fmt::format("the `rule` option: {}", error.what()));
         }
         if (grid_ && (edges || size)) {

@@ -1,6 +1,5 @@
 #include "job/options/values.hpp"
 
-#include <algorithm>
 #include <cmath>
 
 #include <fast_float/fast_float.h>
@@ -122,10 +121,6 @@ std::size_t parse_choice(std::string_view what, std::string_view text,
     refuse_value(what, text,
                  "one of " + list_in_words(choices) +
                      (nearest ? fmt::format("; did you mean '{}'?", *nearest) : ""));
-}
-
-std::string format_digest(std::uint64_t digest) {
-    return fmt::format("{:016x}", digest);
 }
 
 } // namespace vivace::detail

@@ -41,7 +41,4 @@ Size parse_size(std::string_view what, std::string_view text);
 std::size_t parse_choice(std::string_view what, std::string_view text,
                          std::span<const std::string_view> choices);
 
-/// Sixteen hexadecimal digits.
-std::string format_digest(std::uint64_t digest);
-
 } // namespace vivace::detail

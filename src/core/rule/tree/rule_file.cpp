@@ -10,6 +10,7 @@
 
 #include <vivace/error.hpp>
 
+#include "core/failure.hpp"
 #include "core/system/machine.hpp"
 #include "core/system/memory.hpp"
 #include "core/text/printable.hpp"
@@ -198,11 +199,8 @@ std::optional<RuleDefinition> load_rule_file(std::string_view name,
             add_shared_sections(text, folder, stem, memory);
             try {
                 return define_from_rule_text(std::move(text), lines_before, memory);
-            } catch (const Cancelled&) {
-                throw;
-            } catch (const MemoryError&) {
-                throw;
             } catch (const Error& cause) {
+                rethrow_unless_bad_input(cause);
                 throw Error(fmt::format("{}: {}", printable(path.string()), cause.what()));
             }
         }
