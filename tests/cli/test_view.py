@@ -306,6 +306,26 @@ def test_stopping_saves_nothing_that_was_exported_or_undone(vivace, viewer):
     assert not list(Path().iterdir())
 
 
+def test_a_download_that_breaks_off_is_no_export(vivace, viewer):
+    viewer.call("rule", size="6000x6000")
+    with contextlib.closing(http.client.HTTPConnection("127.0.0.1", viewer.port, 30)) as link:
+        link.request("POST", "/api/export", '{"format": "csv"}\n', {"X-Vivace-Token": viewer.token})
+        with link.getresponse() as download:
+            assert download.status == 200
+    assert len(saved_on_stopping(vivace, viewer)) == 1
+
+
+def test_a_pattern_is_placed_only_under_its_own_rule(viewer):
+    guest = "x = 3, y = 1, rule = B36/S23\n3o!"
+    assert b"cannot join" in viewer.call("hold", guest, name="guest", status=400)
+    viewer.call("clear")
+    viewer.state(advance=5)
+    viewer.call("place", held=viewer.fields("hold", guest, name="guest")["held"], x=0, y=0)
+    for text, y in ("3o!", 1), ("x = 3, y = 1, rule = B36/S23History\nACAD!", 2):
+        viewer.call("place", held=viewer.fields("hold", text, name="guest")["held"], x=0, y=y)
+    assert viewer.call("export", format="rle").endswith(b"rule = B36/S23\n3o$3o$3o!\n")
+
+
 def test_marks_last_until_the_rule_dialog_drops_them(viewer):
     marked = "x = 5, y = 1, rule = LifeHistory\nACA.D!\n"
     viewer.call("open", marked, name="marked")

@@ -1,13 +1,12 @@
 #include "viewer/session/api.hpp"
 
 #include <algorithm>
-#include <new>
 
 #include <fmt/core.h>
 
 #include <vivace/error.hpp>
 
-#include "core/system/memory.hpp"
+#include "core/failure.hpp"
 #include "core/text/printable.hpp"
 #include "core/work.hpp"
 #include "viewer/session/routes.hpp"
@@ -49,8 +48,8 @@ void serve(Workspace& workspace, const Route& route, Request& request, Outlet& o
         reply.fields.dump(-1, ' ', false, json::error_handler_t::replace) + '\n';
     outlet.begin(line.size() + reply.size);
     outlet.write(line);
-    if (reply.write) {
-        reply.write(outlet);
+    for (const auto& write : reply.parts) {
+        write(outlet);
     }
 }
 
@@ -76,10 +75,8 @@ std::optional<std::string> Api::answer(std::string_view route, detail::ByteReade
         return std::nullopt;
     } catch (const json::exception& error) {
         return fmt::format("the request is malformed: {}", error.what());
-    } catch (const std::bad_alloc&) {
-        return workspace_->worded(detail::allocation_failed);
     } catch (const std::exception& error) {
-        return workspace_->worded(error.what());
+        return workspace_->worded(detail::message_of(error));
     }
 }
 

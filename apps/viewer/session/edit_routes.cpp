@@ -152,15 +152,11 @@ Reply advance_area(Workspace& workspace, Request& request) {
 
 /// Holds what a move of the area would take along, so that a drag can show it.
 Reply lift_area(Workspace& workspace, Request& request) {
-    Reply reply;
-    workspace.hold(workspace.editor.lift(request.area()), reply);
-    return reply;
+    return workspace.hold(workspace.editor.lift(request.area()));
 }
 
 Reply turn_held(Workspace& workspace, Request& request) {
-    Reply reply;
-    workspace.hold(held_piece(workspace, request).turned(turn_of(request)), reply);
-    return reply;
+    return workspace.hold(held_piece(workspace, request).turned(turn_of(request)));
 }
 
 Reply show_held(Workspace& workspace, Request& request) {

@@ -17,32 +17,6 @@ namespace {
 /// Beyond this, RLE is too much for a clipboard.
 constexpr std::int64_t most_cells_copied_as_rle = 10'000'000;
 
-/// Counts what is written, and keeps it for as long as it is small.
-class TrialSink final : public detail::Sink {
-public:
-    TrialSink(const Request& request, std::string_view fix) : request_(request), fix_(fix) {}
-
-    void write(std::string_view bytes) override {
-        constexpr std::size_t most_kept = 2 << 20;
-        request_.check_wanted();
-        size += bytes.size();
-        if (size > largest_file) {
-            throw Error(fmt::format("the pattern is over 256 MiB in this format; {}", fix_));
-        }
-        if (size <= most_kept) {
-            kept += bytes;
-        }
-    }
-    void commit() override {}
-
-    std::uint64_t size = 0;
-    std::string kept;
-
-private:
-    const Request& request_;
-    std::string_view fix_;
-};
-
 /// PBM for a board that is held a bit a cell, and else macrocell; or whichever can hold it.
 Format most_compact_format(const Pattern& pattern) {
     const Grid& grid = pattern.grid();
@@ -59,23 +33,30 @@ Format most_compact_format(const Pattern& pattern) {
 /// its notes and any error, and again as it is sent.
 std::uint64_t attach_file(const Kept& pattern, Format format, const Request& request, Reply& reply,
                           const NoteCallback& on_note) {
-    const Format compact = most_compact_format(*pattern);
-    TrialSink trial(request, compact == format        ? "copy or delete a part of it"
-                             : compact == Format::pbm ? "download it as PBM"
-                                                      : "download it as macrocell");
+    constexpr std::size_t most_kept = 2 << 20;
+    std::uint64_t size = 0;
+    std::string kept;
+    detail::SinkTo trial([&](std::string_view bytes) {
+        request.check_wanted();
+        size += bytes.size();
+        kept += size <= most_kept ? bytes : "";
+        if (size > largest_file) {
+            const Format compact = most_compact_format(*pattern);
+            throw Error(fmt::format("the pattern is over 256 MiB in this format; {}",
+                                    compact == format        ? "copy or delete a part of it"
+                                    : compact == Format::pbm ? "download it as PBM"
+                                                             : "download it as macrocell"));
+        }
+    });
     detail::save(*pattern, format, trial, on_note);
-    if (trial.kept.size() == trial.size) {
-        reply.attach(std::move(trial.kept));
+    if (size <= most_kept) {
+        reply.attach(std::move(kept));
     } else {
-        reply.size += trial.size;
-        reply.write = [earlier = std::move(reply.write), pattern, format](detail::Sink& sink) {
-            if (earlier) {
-                earlier(sink);
-            }
-            detail::save(*pattern, format, sink, {});
-        };
+        reply.size += size;
+        reply.parts.emplace_back(
+            [pattern, format](detail::Sink& sink) { detail::save(*pattern, format, sink, {}); });
     }
-    return trial.size;
+    return size;
 }
 
 /// The selection if the request has one, else everything.
@@ -98,15 +79,19 @@ Reply export_file(Workspace& workspace, Request& request) {
         throw Error("that format cannot be written");
     }
     std::unique_lock lock(workspace.session_mutex);
-    const std::uint64_t revision = workspace.session.revision();
+    const auto edits =
+        request.has("width") ? std::vector<Kept>() : workspace.session.edits_so_far();
     lock.unlock();
     Reply reply;
     attach_file(pattern_to_write(workspace, request), *format, request, reply,
                 workspace.notes_into(reply));
-    lock.lock();
-    if (!request.has("width") && workspace.session.revision() == revision) {
-        workspace.session.mark_exported();
-    }
+    // Last, so that a download which breaks off does not count.
+    reply.parts.emplace_back([&workspace, edits](detail::Sink&) {
+        const std::scoped_lock marking(workspace.session_mutex);
+        for (const Kept& edit : edits) {
+            workspace.session.mark_exported(edit);
+        }
+    });
     return reply;
 }
 
@@ -193,20 +178,26 @@ Reply open_file(Workspace& workspace, Request& request) {
     return reply;
 }
 
-/// Reads a pattern to be placed.
+/// Reads a pattern to be placed. As with `|`, its rule must be Life or the board's, unless the
+/// board is empty and so takes it.
 Reply hold_file(Workspace& workspace, Request& request) {
     Reply reply;
     detail::Loaded loaded = read_upload(workspace, request, reply);
     const std::scoped_lock lock(workspace.session_mutex);
     const Rule& rule = workspace.session.last_edit().rule();
-    if (loaded.names_rule && loaded.pattern.rule() != rule &&
-        detail::without_marks(loaded.pattern).rule() != rule) {
-        workspace.notes_into(reply)(fmt::format("It was made for {}, and this board runs {}.",
-                                                loaded.pattern.rule().to_string(),
-                                                rule.to_string()));
+    Pattern guest = std::move(loaded.pattern);
+    if (!detail::has_marks(rule)) {
+        guest = detail::without_marks(std::move(guest));
     }
-    workspace.hold(Piece::of(detail::with_rule(std::move(loaded.pattern), rule)), reply);
-    return reply;
+    if (guest.rule() == Rule()) {
+        guest.set_rule(rule);
+    } else if (workspace.session.playback().status().population > 0) {
+        detail::check_rules_agree(rule, guest.rule());
+    } else if (guest.rule() != rule) {
+        workspace.notes_into(reply)(fmt::format(
+            "It was made for {}, so the empty board will run that.", guest.rule().to_string()));
+    }
+    return workspace.hold(Piece::of(std::move(guest)), std::move(reply));
 }
 
 /// The start, the last edit and the present, as a request to `restore` them. Browsers store this,

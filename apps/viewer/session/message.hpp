@@ -52,20 +52,17 @@ private:
 
 struct Reply {
     json fields = json::object();
-    /// `write` gives this many bytes to follow the fields.
+    /// The `parts` give this many bytes to follow the fields.
     std::uint64_t size = 0;
-    std::function<void(detail::Sink&)> write{};
+    std::vector<std::function<void(detail::Sink&)>> parts{};
 
     /// Adds a string or a vector of bytes to those.
     template <class Bytes>
     void attach(Bytes bytes) {
         size += bytes.size();
-        write = [earlier = std::move(write), bytes = std::move(bytes)](detail::Sink& sink) {
-            if (earlier) {
-                earlier(sink);
-            }
+        parts.emplace_back([bytes = std::move(bytes)](detail::Sink& sink) {
             sink.write({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
-        };
+        });
     }
 };
 

@@ -37,10 +37,11 @@ UniverseOptions Workspace::spare_options() const {
     return spare;
 }
 
-void Workspace::hold(const Piece& piece, Reply& reply) {
+Reply Workspace::hold(const Piece& piece, Reply reply) {
     held = piece.moved_to(0, 0);
     reply.fields["held"] = std::to_string(++held_number);
     reply.fields["area"] = json_of(piece.box);
+    return reply;
 }
 
 } // namespace vivace::viewer

@@ -39,8 +39,8 @@ struct Workspace {
     NoteCallback notes_into(Reply& reply) const;
     /// For work beside the playback. These two need the session's lock.
     UniverseOptions spare_options() const;
-    /// Holds `piece`, and describes it in `reply`.
-    void hold(const Piece& piece, Reply& reply);
+    /// Holds `piece`, and adds its description to `reply`.
+    Reply hold(const Piece& piece, Reply reply = {});
 };
 
 /// The lock that a route is called with. Slow routes take the session's only for a moment, so that

@@ -182,16 +182,14 @@ void Session::show_trail(bool is_shown) {
     }
 }
 
-void Session::mark_exported() {
-    const auto mark = [&](const Moment& moment) {
-        for (const Kept& edit : moment.edits) {
-            if (moment.opening == moment_.opening) {
-                unexported_.erase(edit);
-            }
+std::vector<Kept> Session::edits_so_far() const {
+    std::vector<Kept> edits = moment_.edits;
+    for (const Moment& earlier : undo_) {
+        if (earlier.opening == moment_.opening) {
+            edits.insert(edits.end(), earlier.edits.begin(), earlier.edits.end());
         }
-    };
-    mark(moment_);
-    std::ranges::for_each(undo_, mark);
+    }
+    return edits;
 }
 
 std::vector<Kept> Session::unexported_edits() const {
@@ -237,9 +235,11 @@ std::optional<Moment> Session::edited(const Moment& from,
     if (is_same(*next.present, *from.present)) {
         return std::nullopt;
     }
-    if (next.edits.back()->generation() == next.present->generation()) {
-        next.edits.pop_back();
-    }
+    // An empty board takes the generation of a pattern along with its rule, and that may be
+    // earlier.
+    std::erase_if(next.edits, [&](const Kept& edit) {
+        return edit->generation() >= next.present->generation();
+    });
     next.edits.push_back(next.present);
     std::erase_if(unexported_, [](const auto& edit) { return edit.expired(); });
     unexported_.insert(next.present);

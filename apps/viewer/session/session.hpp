@@ -87,8 +87,9 @@ public:
 
     void show_trail(bool is_shown);
 
-    /// The present has been exported, and with it all the edits that led to it.
-    void mark_exported();
+    /// All the edits that led to the present, which an export of it stands for.
+    std::vector<Kept> edits_so_far() const;
+    void mark_exported(const Kept& edit) { unexported_.erase(edit); }
     /// For each pattern in the undo history, the latest first: its last edit and its start, if they
     /// were edited and never exported. All else follows from those by running.
     std::vector<Kept> unexported_edits() const;
