@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <bit>
-#include <limits>
 #include <utility>
+
+#include "engine/recurrence/track.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -69,18 +70,14 @@ bool may_meet(const Glider& a, const Glider& b, std::int64_t time) {
     // Blocks share a neighbour if their corners are within 4, and each strays by 1 in a lap.
     constexpr std::int64_t reach = 6;
     // In half laps, in each of which opposite headings close in by a cell.
-    std::int64_t first = time / lap_length * 2;
-    std::int64_t last = std::numeric_limits<std::int64_t>::max();
-    for (const auto side : {&Point::x, &Point::y}) {
-        const std::int64_t ahead = (b.start.*side - a.start.*side) * a.form->heading.*side;
-        if (a.form->heading.*side != b.form->heading.*side) {
-            first = std::max(first, ahead - reach);
-            last = std::min(last, ahead + reach);
-        } else if (std::abs(ahead) > reach) {
-            return false;
-        }
-    }
-    return first <= last;
+    Encounter<std::int64_t> encounter{time / lap_length * 2};
+    const auto overlap = [&](std::int64_t Point::* side) {
+        const std::int64_t heading = a.form->heading.*side;
+        const std::int64_t ahead = (b.start.*side - a.start.*side) * heading;
+        return encounter.narrow(ahead - reach, ahead + reach,
+                                heading != b.form->heading.*side ? 1 : 0);
+    };
+    return overlap(&Point::x) && overlap(&Point::y);
 }
 
 GliderForms::GliderForms(const TwoStateRule& rule) {

@@ -5,7 +5,7 @@
 ///
 /// This is the engines' form of a ship, and `Track` the analysis's. An engine's cells must be exact
 /// after any time and at any distance, so here are whole numbers, and the one kind of ship for
-/// which they are cheap.
+/// which they are cheap. `Encounter` says for both forms whether two ships meet.
 #pragma once
 
 #include <array>

@@ -1,8 +1,5 @@
 #include "engine/recurrence/track.hpp"
 
-#include <algorithm>
-#include <limits>
-
 namespace vivace::detail {
 namespace {
 
@@ -44,24 +41,13 @@ Box Track::swept(std::int64_t first, std::int64_t last) const {
 }
 
 bool Track::meets(const Track& other, std::int64_t reach, std::int64_t generation) const {
-    auto from = static_cast<double>(generation);
-    double until = std::numeric_limits<double>::infinity();
     const double margin = static_cast<double>(reach) + track_slack;
-    for (const auto member : {&Track::x, &Track::y}) {
-        const Axis& own = this->*member;
-        const Axis& their = other.*member;
-        // They overlap on this axis while this box has gained between `least` and `most`.
-        const double least = their.low - own.high - margin;
-        const double most = their.high - own.low + margin;
-        const double speed = own.speed - their.speed;
-        if (speed != 0) {
-            from = std::max(from, std::min(least / speed, most / speed));
-            until = std::min(until, std::max(least / speed, most / speed));
-        } else if (least > 0 || most < 0) {
-            return false;
-        }
-    }
-    return from <= until;
+    Encounter<double> encounter{static_cast<double>(generation)};
+    const auto overlap = [&](const Axis& own, const Axis& their) {
+        return encounter.narrow(their.low - own.high - margin, their.high - own.low + margin,
+                                own.speed - their.speed);
+    };
+    return overlap(x, other.x) && overlap(y, other.y);
 }
 
 } // namespace vivace::detail

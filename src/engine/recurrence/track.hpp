@@ -4,11 +4,31 @@
 /// may span. glider.hpp says why engines need another form.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <limits>
 
 #include "core/box.hpp"
 
 namespace vivace::detail {
+
+/// The times at which two things in steady flight overlap, narrowed down an axis at a time.
+template <class Number>
+struct Encounter {
+    Number from;
+    Number until = std::numeric_limits<Number>::max();
+
+    /// On this axis they overlap while the first, which gains `speed` in a unit of time, has gained
+    /// from `least` to `most`. False once no time is left.
+    bool narrow(Number least, Number most, Number speed) {
+        if (speed == 0) {
+            return least <= 0 && most >= 0;
+        }
+        from = std::max(from, std::min(least / speed, most / speed));
+        until = std::min(until, std::max(least / speed, most / speed));
+        return from <= until;
+    }
+};
 
 /// A box that moves steadily, and holds a periodic shape at every generation.
 struct Track {
