@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "pattern/digest.hpp"
-#include "pattern/states.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -57,7 +56,11 @@ Rect Cells::extent() const {
 
 std::uint64_t Cells::digest() const {
     if (planes_) {
-        return digest_of_planes(*planes_);
+        std::uint64_t sum = 0;
+        for (std::size_t plane = planes_->size(); plane-- > 0;) {
+            sum = add_digests(add_digests(sum, sum), (*planes_)[plane].digest());
+        }
+        return sum;
     }
     return with_form([](const auto& form) { return digest_of(form); });
 }
@@ -68,7 +71,11 @@ bool Cells::get(const Integer& x, const Integer& y) const {
 
 std::uint64_t Cells::bytes() const {
     if (planes_) {
-        return occupied().bytes() + bytes_of_planes(*planes_);
+        std::uint64_t sum = occupied().bytes();
+        for (const Cells& plane : *planes_) {
+            sum += plane.bytes();
+        }
+        return sum;
     }
     if (const auto* patch = std::get_if<Patch>(&form_)) {
         return patch->bitmap->words().size_bytes();
@@ -194,7 +201,13 @@ Patch Cells::patch_over(const Rect& area) const {
 
 Cells operator|(const Cells& a, const Cells& b) {
     if (a.planes_ || b.planes_) {
-        return overlaid(a, b);
+        const Cells showing = b - a;
+        std::vector<Cells> planes(a.planes().begin(), a.planes().end());
+        planes.resize(std::max(planes.size(), showing.planes().size()));
+        for (std::size_t plane = 0; plane < showing.planes().size(); ++plane) {
+            planes[plane] = planes[plane] | showing.planes()[plane];
+        }
+        return Cells::from_planes(std::move(planes));
     }
     if (a.empty() || b.empty()) {
         return a.empty() ? b : a;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 #include <iterator>
-#include <limits>
 
 #include "core/work.hpp"
 #include "pattern/partition.hpp"

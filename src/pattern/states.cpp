@@ -10,7 +10,6 @@
 #include <vivace/error.hpp>
 
 #include "core/text/printable.hpp"
-#include "pattern/digest.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -153,32 +152,6 @@ Cells with_state(const Cells& occupied, int state) {
         planes[plane] = has_state_bit(state, plane) ? occupied.occupied() : Cells();
     }
     return Cells::from_planes(std::move(planes), occupied);
-}
-
-std::uint64_t digest_of_planes(std::span<const Cells> planes) {
-    std::uint64_t sum = 0;
-    for (std::size_t plane = planes.size(); plane-- > 0;) {
-        sum = add_digests(add_digests(sum, sum), planes[plane].digest());
-    }
-    return sum;
-}
-
-std::uint64_t bytes_of_planes(std::span<const Cells> planes) {
-    std::uint64_t bytes = 0;
-    for (const Cells& plane : planes) {
-        bytes += plane.bytes();
-    }
-    return bytes;
-}
-
-Cells overlaid(const Cells& top, const Cells& bottom) {
-    const Cells showing = bottom - top;
-    std::vector<Cells> planes(top.planes().begin(), top.planes().end());
-    planes.resize(std::max(planes.size(), showing.planes().size()));
-    for (std::size_t plane = 0; plane < showing.planes().size(); ++plane) {
-        planes[plane] = planes[plane] | showing.planes()[plane];
-    }
-    return Cells::from_planes(std::move(planes));
 }
 
 } // namespace vivace::detail

@@ -24,11 +24,6 @@ Cells cells_in_state(const Cells& cells, int state);
 /// The `occupied` cells, all given that state.
 Cells with_state(const Cells& occupied, int state);
 
-/// What `Cells` does where there are planes.
-std::uint64_t digest_of_planes(std::span<const Cells> planes);
-std::uint64_t bytes_of_planes(std::span<const Cells> planes);
-Cells overlaid(const Cells& top, const Cells& bottom);
-
 /// As `CellsBuilder`, for states below `states`.
 class StatesBuilder {
 public:

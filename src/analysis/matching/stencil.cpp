@@ -62,27 +62,12 @@ Cells map_blocks(const Tree& source, const std::function<Leaf(const BlockRows&)>
     const NodeStore& store = *source.store;
     const auto target = std::make_shared<NodeStore>();
     const auto split = [&](const Quad& block, Level) {
-        std::array<Quad, 4> grid{};
-        for (unsigned i = 0; i < 4; ++i) {
-            const Quad quarters = store.quarters(block[i]);
-            for (unsigned q = 0; q < 4; ++q) {
-                grid[(i & 2U) + (q / 2)][(2 * (i % 2)) + (q % 2)] = quarters[q];
-            }
-        }
-        std::array<Quad, 4> blocks{};
-        for (unsigned q = 0; q < 4; ++q) {
-            const unsigned c = q % 2;
-            const unsigned r = q / 2;
-            blocks[q] = {grid[r][c], grid[r][c + 1], grid[r + 1][c], grid[r + 1][c + 1]};
-        }
-        return blocks;
+        return split_block(block, 0, 0, [&](NodeId id) { return store.quarters(id); });
     };
     const auto of_leaves = [&](const Quad& block) {
         BlockRows rows;
         for (unsigned y = 0; y < rows.size(); ++y) {
-            const unsigned west = y < leaf_side ? 0 : 2;
-            rows[y] = store.leaf(block[west])[y % leaf_side] |
-                      (Word{store.leaf(block[west + 1])[y % leaf_side]} << leaf_side);
+            rows[y] = block_row(store, block, y);
         }
         return target->add(of_block(rows));
     };

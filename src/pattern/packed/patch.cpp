@@ -31,14 +31,17 @@ public:
         return row >= 0 && row < bitmap_.height() ? word_at(bitmap_.row(row), left_ + x) : 0;
     }
 
-    /// As many words as `spare` has, none past the patch, from a row that it covers. They are put
-    /// in `spare` unless the bitmap has them as they are.
-    std::span<const Word> words(std::int64_t x, std::int64_t y, std::span<Word> spare) const {
+    /// The cells from `x` to `end` as words, none past the patch, from a row that it covers. They
+    /// are
+    /// put in `spare` unless the bitmap has them as they are.
+    std::span<const Word> words(std::int64_t x, std::int64_t end, std::int64_t y,
+                                std::vector<Word>& spare) const {
         const std::span<const Word> row = bitmap_.row(top_ + y);
         std::int64_t first = left_ + x;
         if (first % word_bits == 0) {
-            return row.subspan(first / word_bits, spare.size());
+            return row.subspan(first / word_bits, words_for(end - x));
         }
+        spare.resize(words_for(end - x));
         for (Word& word : spare) {
             word = word_at(row, first);
             first += word_bits;
@@ -87,11 +90,11 @@ void draw_cell_pixels(const Patch& patch, const Viewport& viewport,
     const Rect area = cells_under(viewport);
     const PatchView view(patch, area);
     const FramedPart part(patch, area);
-    std::vector<Word> words((part.right - part.left) / word_bits);
-    const std::int64_t rest = part.left + (std::ssize(words) * word_bits);
+    std::vector<Word> spare;
+    const std::int64_t rest = part.right - (part.right % word_bits);
     for (std::int64_t y = part.top; y < part.bottom; ++y) {
         const std::span<std::uint8_t> line = pixels.subspan(y * viewport.width, viewport.width);
-        draw_words(view.words(part.left, y, words), line.data() + part.left);
+        draw_words(view.words(part.left, rest, y, spare), line.data() + part.left);
         draw_cells(view.word(rest, y) & low_bits(part.right - rest), line.subspan(rest));
     }
 }
@@ -271,19 +274,9 @@ void Patch::for_each_tile(const Rect& frame, const TileVisitor& visit) const {
 void Patch::for_each_span(const Rect& frame, const SpanVisitor& visit) const {
     const PatchView view(*this, frame);
     const FramedPart part(*this, frame);
-    const bool aligned = x == frame.x;
-    const std::int64_t first_row = part.top < part.bottom ? (frame.y - y).to_int64() : 0;
-    const std::size_t row_words = words_for(part.right - part.left);
-    std::vector<Word> shifted(aligned ? 0 : row_words);
+    std::vector<Word> spare;
     for (std::int64_t row = part.top; row < part.bottom; ++row) {
-        std::span<const Word> words = shifted;
-        if (aligned) {
-            words = bitmap->row(first_row + row).first(row_words);
-        } else {
-            for (std::int64_t i = 0; i < std::ssize(shifted); ++i) {
-                shifted[i] = view.word(part.left + (i * word_bits), row);
-            }
-        }
+        const std::span<const Word> words = view.words(part.left, part.right, row, spare);
         if (!all_dead(words)) {
             visit(part.left, row, words);
         }

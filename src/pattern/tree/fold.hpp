@@ -124,6 +124,34 @@ auto fold(const Key& root, Level top, const Split& split, const OfLeaf& of_leaf,
     return fold_all(std::span(&root, 1), top, split, of_leaf, join).front();
 }
 
+/// The `split` of a block of four squares, each of which has `quarters_of(id)`: the four blocks of
+/// the next level that start at quarter (`column`, `row`), and to its right and below.
+template <class QuartersOf>
+std::array<Quad, 4> split_block(const Quad& block, unsigned column, unsigned row,
+                                const QuartersOf& quarters_of) {
+    std::array<Quad, 4> grid{};
+    for (unsigned i = 0; i < 4; ++i) {
+        const Quad quarters = quarters_of(block[i]);
+        for (unsigned q = 0; q < 4; ++q) {
+            grid[(i & 2U) + (q / 2)][(2 * (i % 2)) + (q % 2)] = quarters[q];
+        }
+    }
+    std::array<Quad, 4> blocks{};
+    for (unsigned q = 0; q < 4; ++q) {
+        const unsigned c = column + (q % 2);
+        const unsigned r = row + (q / 2);
+        blocks[q] = {grid[r][c], grid[r][c + 1], grid[r + 1][c], grid[r + 1][c + 1]};
+    }
+    return blocks;
+}
+
+/// One of the 64 rows of a block of four leaves.
+inline std::uint64_t block_row(const NodeStore& store, const Quad& block, std::size_t row) {
+    const std::size_t west = row < leaf_side ? 0 : 2;
+    return store.leaf(block[west])[row % leaf_side] |
+           (std::uint64_t{store.leaf(block[west + 1])[row % leaf_side]} << leaf_side);
+}
+
 /// The `split` of a plain tree.
 inline auto quarters_in(const NodeStore& store) {
     return [&store](NodeId id, Level) { return store.quarters(id); };

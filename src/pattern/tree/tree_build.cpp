@@ -120,21 +120,10 @@ NodeId Tree::name_window(const Integer& left, const Integer& top, Level window_l
         return block;
     };
     const auto split = [&](const Quad& block, Level at) {
-        std::array<std::array<NodeId, 4>, 4> grid{};
-        for (unsigned i = 0; i < 4; ++i) {
-            const Quad quarters = quarters_at(*this, block[i], at);
-            for (unsigned q = 0; q < 4; ++q) {
-                grid[(i & 2U) + (q / 2)][(2 * (i % 2)) + (q % 2)] = quarters[q];
-            }
-        }
-        const unsigned first_column = dx.bit(at - 1);
-        const unsigned first_row = dy.bit(at - 1);
-        std::array<Quad, 4> blocks{};
-        for (unsigned q = 0; q < 4; ++q) {
-            const unsigned c = first_column + (q % 2);
-            const unsigned r = first_row + (q / 2);
-            blocks[q] =
-                trimmed({grid[r][c], grid[r][c + 1], grid[r + 1][c], grid[r + 1][c + 1]}, at - 1);
+        auto blocks = split_block(block, dx.bit(at - 1), dy.bit(at - 1),
+                                  [&](NodeId id) { return quarters_at(*this, id, at); });
+        for (Quad& smaller : blocks) {
+            smaller = trimmed(smaller, at - 1);
         }
         return blocks;
     };
@@ -142,11 +131,7 @@ NodeId Tree::name_window(const Integer& left, const Integer& top, Level window_l
                            down = dy.within_leaf()](const Quad& block) {
         Leaf leaf;
         for (unsigned row = 0; row < leaf_side; ++row) {
-            const unsigned west = row + down < leaf_side ? 0 : 2;
-            const unsigned old_row = (row + down) % leaf_side;
-            const Word both = store->leaf(block[west])[old_row] |
-                              (Word{store->leaf(block[west + 1])[old_row]} << leaf_side);
-            leaf[row] = static_cast<std::uint32_t>(both >> right);
+            leaf[row] = static_cast<std::uint32_t>(block_row(*store, block, row + down) >> right);
         }
         return name_leaf(leaf);
     };

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "core/box.hpp"
 #include "core/system/memory.hpp"
 #include "core/work.hpp"
 #include "pattern/packed/pixels.hpp"
@@ -73,68 +74,52 @@ Integer extreme_of(const Tree& tree, LeafReader read, bool vertical, bool highes
 /// The squares of one row that have live cells, from the left.
 using Band = ChargedVector<PlacedSquare>;
 
-/// Splits the root into squares of level `bottom`, and visits in order the bands of those in the
-/// first `columns` and `rows`. The tree is at most 63 levels above `bottom`.
-class BandWalk {
-public:
-    BandWalk(const Tree& tree, Level bottom, std::int64_t columns, std::int64_t rows,
-             std::function<void(const Band&)> visit)
-        : store_(*tree.store), columns_(columns), rows_(rows), visit_(std::move(visit)) {
-        if (tree.root != 0) {
-            descend({{0, 0, tree.root}}, tree.level - bottom);
-        }
+/// Splits `band` `depth` times, at most 63, and visits in order the bands of the squares whose
+/// columns and rows are below `end`.
+void split_band(const NodeStore& store, const Band& band, Level depth, Point end,
+                const std::function<void(const Band&)>& visit) {
+    if (depth == 0) {
+        visit(band);
+        return;
     }
-
-private:
-    void descend(const Band& band, Level depth) {
-        if (depth == 0) {
-            visit_(band);
-            return;
-        }
-        for (int south = 0; south < 2; ++south) {
-            const std::int64_t row = (2 * band.front().row) + south;
-            Band half;
-            for (const PlacedSquare& square : band) {
-                for (int east = 0; east < 2; ++east) {
-                    const std::int64_t column = (2 * square.column) + east;
-                    const NodeId id = store_.quarters(square.id)[(2 * south) + east];
-                    if (id != 0 && column << (depth - 1) < columns_ && row << (depth - 1) < rows_) {
-                        check_limits_at(half.size() + 1);
-                        half.push_back({column, row, id});
-                    }
+    for (int south = 0; south < 2; ++south) {
+        const std::int64_t row = (2 * band.front().row) + south;
+        Band half;
+        for (const PlacedSquare& square : band) {
+            for (int east = 0; east < 2; ++east) {
+                const std::int64_t column = (2 * square.column) + east;
+                const NodeId id = store.quarters(square.id)[(2 * south) + east];
+                if (id != 0 && column << (depth - 1) < end.x && row << (depth - 1) < end.y) {
+                    check_limits_at(half.size() + 1);
+                    half.push_back({column, row, id});
                 }
             }
-            if (!half.empty()) {
-                descend(half, depth - 1);
-            }
+        }
+        if (!half.empty()) {
+            split_band(store, half, depth - 1, end, visit);
         }
     }
-
-    const NodeStore& store_;
-    std::int64_t columns_;
-    std::int64_t rows_;
-    std::function<void(const Band&)> visit_;
-};
+}
 
 /// Cuts `area` into squares of `level` from its corner, and visits their bands.
 void walk_bands(const Tree& tree, const Rect& area, Level level,
-                const std::shared_ptr<NodeStore>& scratch, std::function<void(const Band&)> visit) {
+                const std::shared_ptr<NodeStore>& scratch,
+                const std::function<void(const Band&)>& visit) {
     if (area.width > 0 && area.height > 0) {
         const auto squares = [&](const Integer& side) {
             return ((side - 1) >> level).to_int64() + 1;
         };
         const Tree aligned =
             tree.window(scratch, area.x, area.y, std::max(level, level_to_cover(area)));
-        const BandWalk walk(aligned, level, squares(area.width), squares(area.height),
-                            std::move(visit));
+        if (!aligned.empty()) {
+            split_band(*scratch, {{0, 0, aligned.root}}, aligned.level - level,
+                       {squares(area.width), squares(area.height)}, visit);
+        }
     }
 }
 
 Word tile_row(const NodeStore& store, NodeId tile, std::int64_t row) {
-    const Quad quarters = store.quarters(tile);
-    const std::size_t west = row < leaf_side ? 0 : 2;
-    return store.leaf(quarters[west])[row % leaf_side] |
-           (Word{store.leaf(quarters[west + 1])[row % leaf_side]} << leaf_side);
+    return block_row(store, store.quarters(tile), row);
 }
 
 /// Draws a leaf that spans several pixels.
