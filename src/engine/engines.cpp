@@ -54,10 +54,7 @@ std::string why_not_gpu(const Grid& grid) {
 void check_rule_suits_grid(const Rule& rule, const Grid& grid) {
     require(rule, golly_rules, "every engine");
     const RuleTraits traits = traits_of(rule);
-    const bool is_plain =
-        grid.topology() == Grid::Topology::plane ||
-        (grid.topology() == Grid::Topology::torus && grid.shift_x() == 0 && grid.shift_y() == 0);
-    if (traits.form == forms::sums && !is_plain) {
+    if (traits.form == forms::sums && !has_straight_edges(grid)) {
         throw Error(fmt::format(
             "a Larger than Life rule cannot run on {}; use dead or plainly wrapped edges",
             name_of(grid)));

@@ -99,4 +99,10 @@ Pattern Universe::snapshot() const {
     return pattern;
 }
 
+Pattern Pattern::advanced(const Integer& generations) const {
+    Universe universe(*this);
+    universe.advance(generations);
+    return universe.snapshot();
+}
+
 } // namespace vivace

@@ -8,7 +8,7 @@
 #include <vivace/error.hpp>
 
 #include "core/text/commas.hpp"
-#include "pattern/packed/bits.hpp"
+#include "pattern/areas.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -32,26 +32,14 @@ Viewport Shot::viewport() const {
             zoom.level};
 }
 
-std::optional<Rect> enclosing(const std::optional<Rect>& a, const std::optional<Rect>& b) {
-    if (!a || !b) {
-        return a ? a : b;
-    }
-    return hull_of(*a, *b);
-}
-
 Rect scene_of(const Grid& grid, const std::optional<Rect>& live_cells) {
     const Rect live = live_cells.value_or(Rect{-4, -4, 8, 8});
     const Integer margin = 2 + std::max(live.width, live.height) / 40;
-    Rect scene{live.x - margin, live.y - margin, live.width + 2 * margin, live.height + 2 * margin};
+    Rect scene = spanning(grid, {live.x - margin, live.y - margin, live.width + 2 * margin,
+                                 live.height + 2 * margin});
     // A board may have no cells at all, but a picture needs a pixel.
-    if (grid.has_width()) {
-        scene.x = 0;
-        scene.width = std::max<std::int64_t>(grid.width(), 1);
-    }
-    if (grid.has_height()) {
-        scene.y = 0;
-        scene.height = std::max<std::int64_t>(grid.height(), 1);
-    }
+    scene.width = std::max<Integer>(scene.width, 1);
+    scene.height = std::max<Integer>(scene.height, 1);
     return scene;
 }
 

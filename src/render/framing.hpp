@@ -33,9 +33,6 @@ struct Shot {
     Viewport viewport() const;
 };
 
-/// The smallest rectangle around both.
-std::optional<Rect> enclosing(const std::optional<Rect>& a, const std::optional<Rect>& b);
-
 /// What is worth showing: the grid where it is bounded, else the live cells and a margin.
 Rect scene_of(const Grid& grid, const std::optional<Rect>& live_cells);
 

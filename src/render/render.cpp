@@ -11,6 +11,7 @@
 #include "core/system/memory.hpp"
 #include "core/text/scan.hpp"
 #include "core/work.hpp"
+#include "pattern/areas.hpp"
 #include "pattern/cells.hpp"
 #include "render/gif.hpp"
 #include "render/png.hpp"

@@ -2,9 +2,9 @@
 
 #include <vector>
 
-#include "core/rule/two_state.hpp"
 #include "core/work.hpp"
 #include "engine/recurrence/milestone.hpp"
+#include "pattern/areas.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -19,12 +19,8 @@ Rect scene_of_frames(const Grid& grid, const Storyboard& plan,
                      const std::vector<std::optional<Rect>>& bounds) {
     std::optional<Rect> all;
     for (std::int64_t index = 0; index < plan.frames; ++index) {
-        std::optional<Rect> live = bounds[index];
-        if (live) {
-            live->x -= plan.dx * index / plan.frames;
-            live->y -= plan.dy * index / plan.frames;
-        }
-        all = enclosing(all, live);
+        all = enclosing(all, moved_by(bounds[index], -(plan.dx * index / plan.frames),
+                                      -(plan.dy * index / plan.frames)));
     }
     return scene_of(grid, all);
 }

@@ -48,10 +48,7 @@ public:
 
     explicit Arena(const TwoStateRule& rule);
     Arena(const Arena&) = delete;
-    Arena(Arena&&) = delete;
     Arena& operator=(const Arena&) = delete;
-    Arena& operator=(Arena&&) = delete;
-    ~Arena() = default;
 
     static Box box_of_tile(Point tile);
 

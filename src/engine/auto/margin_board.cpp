@@ -5,6 +5,7 @@
 #include "core/system/memory.hpp"
 #include "engine/auto/leaper.hpp"
 #include "engine/engines.hpp"
+#include "pattern/areas.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -31,12 +32,7 @@ public:
     Integer population() override { return inner_ ? inner_->population() : resting_.population(); }
 
     std::optional<Rect> bounds() override {
-        std::optional<Rect> bounds = inner_ ? inner_->bounds() : resting_.bounds();
-        if (inner_ && bounds) {
-            bounds->x += board_.x;
-            bounds->y += board_.y;
-        }
-        return bounds;
+        return inner_ ? moved_by(inner_->bounds(), board_.x, board_.y) : resting_.bounds();
     }
 
     void advance_to(const Integer& target, Work& work) override {

@@ -1,18 +1,11 @@
 #include "engine/auto/torus.hpp"
 
+#include "pattern/areas.hpp"
+
 namespace vivace::detail {
 
 Cells cropped_to_grid(const Cells& cells, const Grid& grid, std::int64_t margin) {
-    Rect area = cells.extent();
-    if (grid.has_width()) {
-        area.x = -margin;
-        area.width = grid.width() + (2 * margin);
-    }
-    if (grid.has_height()) {
-        area.y = -margin;
-        area.height = grid.height() + (2 * margin);
-    }
-    return cells.cropped(area);
+    return cells.cropped(spanning(grid, cells.extent(), margin));
 }
 
 Cells with_torus_copies(const Cells& cells, const Grid& grid, std::int64_t margin) {

@@ -16,9 +16,7 @@ class PassStepper {
 public:
     PassStepper() = default;
     PassStepper(const PassStepper&) = delete;
-    PassStepper(PassStepper&&) = delete;
     PassStepper& operator=(const PassStepper&) = delete;
-    PassStepper& operator=(PassStepper&&) = delete;
     virtual ~PassStepper() = default;
 
     /// `rule` is compiled for `Triples::columns`; `generations` is at most the plan's most.

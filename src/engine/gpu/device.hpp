@@ -49,9 +49,7 @@ class Device {
 public:
     Device() = default;
     Device(const Device&) = delete;
-    Device(Device&&) = delete;
     Device& operator=(const Device&) = delete;
-    Device& operator=(Device&&) = delete;
     virtual ~Device() = default;
 
     virtual const DeviceInfo& info() const = 0;

@@ -12,10 +12,19 @@
 #include <vivace/geometry.hpp>
 #include <vivace/grid.hpp>
 
-#include "engine/gpu/programs.hpp"
+#include "engine/gpu/device.hpp"
 #include "pattern/packed/bitmap.hpp"
 
 namespace vivace::detail::gpu {
+
+/// All that a board needs to run one rule on one device.
+struct Programs {
+    std::shared_ptr<Device> device;
+    Program convert{};
+    Program advance{};
+    /// The rows that each work-item of `advance` holds.
+    int item_rows = 0;
+};
 
 class DeviceBoard {
 public:

@@ -6,9 +6,8 @@
 #include <fmt/core.h>
 
 #include "core/system/memory.hpp"
-#include "engine/gpu/device_board.hpp"
+#include "engine/gpu/programs.hpp"
 #include "engine/gpu/strips.hpp"
-#include "engine/gpu/vetting.hpp"
 
 namespace vivace::detail {
 namespace {

@@ -1,29 +1,15 @@
 /// Puts the kernels' sources together and compiles them.
+///
+/// No device is trusted with a rule until it has run a small board as the CPU does. Drivers compile
+/// the kernel on the user's machine, where none of our tests have run.
 #pragma once
 
-#include <string>
-
 #include "core/rule/two_state.hpp"
-
-#include "engine/gpu/device.hpp"
+#include "engine/gpu/device_board.hpp"
 
 namespace vivace::detail::gpu {
 
-/// All that a board needs to run one rule on one device.
-struct Programs {
-    std::shared_ptr<Device> device;
-    Program convert{};
-    Program advance{};
-    /// The rows that each work-item of `advance` holds.
-    int item_rows = 0;
-};
-
-/// The program with the kernels `pack`, `unpack` and `join_sides`, which serve every rule.
-std::string convert_source();
-
-/// The program with the kernel `advance`.
-std::string advance_source(const TwoStateRule& rule, const DeviceInfo& device);
-
-int item_rows_for(const TwoStateRule& rule);
+/// Compiles and checks the programs, or recalls them. Throws `Error` if the device disagrees.
+Programs vetted_programs(const std::shared_ptr<Device>& device, const TwoStateRule& rule);
 
 } // namespace vivace::detail::gpu

@@ -4,6 +4,7 @@
 #include "core/system/memory.hpp"
 #include "engine/reference/many_states.hpp"
 #include "engine/reference/two_bit.hpp"
+#include "pattern/areas.hpp"
 #include "pattern/states.hpp"
 
 namespace vivace::detail {
@@ -33,11 +34,9 @@ public:
 
 private:
     Rect area_around(const Rect& live) const {
-        const Grid& grid = setup_.grid;
         const int reach = setup_.rule.range();
-        return {grid.has_width() ? 0 : live.x - reach, grid.has_height() ? 0 : live.y - reach,
-                grid.has_width() ? grid.width() : live.width + (2 * reach),
-                grid.has_height() ? grid.height() : live.height + (2 * reach)};
+        return spanning(setup_.grid, {live.x - reach, live.y - reach, live.width + (2 * reach),
+                                      live.height + (2 * reach)});
     }
 
     void check_memory(const Rect& area) const {

@@ -4,6 +4,7 @@
 #include <bit>
 #include <limits>
 
+#include "pattern/areas.hpp"
 #include "pattern/packed/bits.hpp"
 
 namespace vivace::detail::sparse {
@@ -306,11 +307,8 @@ std::optional<Box> Escapees::bounds_of_stream(std::size_t heading) {
 }
 
 std::optional<Box> Escapees::near_bounds() {
-    if (are_far()) {
-        return std::nullopt;
-    }
     std::optional<Box> all;
-    for (std::size_t i = 0; i < headings.size(); ++i) {
+    for (std::size_t i = 0; i < headings.size() && !are_far(); ++i) {
         if (const std::optional<Box> stream = bounds_of_stream(i)) {
             all = stream->joined(all.value_or(*stream));
         }
@@ -319,16 +317,11 @@ std::optional<Box> Escapees::near_bounds() {
 }
 
 std::optional<Rect> Escapees::far_bounds() {
-    if (!are_far()) {
-        return std::nullopt;
-    }
     std::optional<Rect> all;
-    for (std::size_t i = 0; i < headings.size(); ++i) {
+    for (std::size_t i = 0; i < headings.size() && are_far(); ++i) {
         if (const std::optional<Box> stream = bounds_of_stream(i)) {
-            Rect rect = stream->to_rect();
-            rect.x += far_laps_ * headings[i].x;
-            rect.y += far_laps_ * headings[i].y;
-            all = hull_of(all.value_or(rect), rect);
+            all = enclosing(all, moved_by(stream->to_rect(), far_laps_ * headings[i].x,
+                                          far_laps_ * headings[i].y));
         }
     }
     return all;

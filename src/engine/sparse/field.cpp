@@ -4,6 +4,8 @@
 
 #include <vivace/error.hpp>
 
+#include "pattern/areas.hpp"
+
 namespace vivace::detail::sparse {
 namespace {
 
@@ -208,11 +210,7 @@ Pieces Field::pieces(std::size_t tiles, std::size_t first_glider, std::size_t gl
 
 std::optional<Rect> Field::bounds() {
     const std::optional<Box> near = tally_.bounds(phase_, escapees_.near_bounds());
-    std::optional<Rect> far = escapees_.far_bounds();
-    if (!near) {
-        return far;
-    }
-    return far ? hull_of(*far, near->to_rect()) : near->to_rect();
+    return enclosing(escapees_.far_bounds(), near ? std::optional(near->to_rect()) : std::nullopt);
 }
 
 Cells Field::cells() const {

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <limits>
-#include <tuple>
 
 #include "pattern/packed/pixels.hpp"
 

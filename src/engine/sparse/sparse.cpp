@@ -4,6 +4,7 @@
 
 #include "engine/sparse/field.hpp"
 #include "engine/sparse/stride_picker.hpp"
+#include "pattern/areas.hpp"
 
 namespace vivace::detail {
 namespace sparse {
@@ -64,14 +65,7 @@ public:
     Cells trail() override { return field_.trail().translated(frame_.x, frame_.y); }
     Integer population() override { return field_.population(); }
 
-    std::optional<Rect> bounds() override {
-        std::optional<Rect> bounds = field_.bounds();
-        if (bounds) {
-            bounds->x += frame_.x;
-            bounds->y += frame_.y;
-        }
-        return bounds;
-    }
+    std::optional<Rect> bounds() override { return moved_by(field_.bounds(), frame_.x, frame_.y); }
 
     void draw(const Viewport& viewport, std::span<std::uint8_t> pixels) override {
         const Rect area = cells_under(viewport);

@@ -9,6 +9,7 @@
 
 #include "core/system/machine.hpp"
 #include "core/text/commas.hpp"
+#include "pattern/areas.hpp"
 #include "pattern/origin.hpp"
 #include "search/parent/race.hpp"
 
@@ -49,13 +50,8 @@ public:
         if (!bounds || steps_ == 0) {
             return {Outcome::found, dated(target_)};
         }
-        Rect area = *bounds;
-        if (grid.has_width() && (grid.is_board() || !options_.orphan)) {
-            area = {0, area.y, grid.width(), area.height};
-        }
-        if (grid.has_height() && (grid.is_board() || !options_.orphan)) {
-            area = {area.x, 0, area.width, grid.height()};
-        }
+        const Rect area =
+            grid.is_board() || !options_.orphan ? detail::spanning(grid, *bounds) : *bounds;
         if (options_.orphan) {
             return ask({{}, area, steps_, true});
         }

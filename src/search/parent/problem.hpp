@@ -31,8 +31,6 @@ public:
     Board blank() const { return Board(neighbours_.size() + 1); }
     Point place(CellIndex cell) const { return {cell % grid_.width(), cell / grid_.width()}; }
 
-    /// In reading order. `size()` stands for beyond a dead edge.
-    const std::array<CellIndex, 9>& neighbours(CellIndex cell) const { return neighbours_[cell]; }
     std::span<const Influence> influences(CellIndex cell) const { return influences_[cell]; }
     /// The rule table's index for `cell`.
     std::uint16_t look(const Board& board, CellIndex cell) const;
@@ -44,6 +42,7 @@ public:
 
 private:
     Grid grid_;
+    /// In reading order. `size()` stands for beyond a dead edge.
     std::vector<std::array<CellIndex, 9>> neighbours_;
     std::vector<std::vector<Influence>> influences_;
 };

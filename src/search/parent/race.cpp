@@ -75,62 +75,49 @@ private:
 };
 
 /// The methods that one thread runs. Each is made when its first turn comes.
-class Runner {
-public:
-    Runner(const Problem& problem, const Effort& effort, int member)
-        : problem_(problem), effort_(effort), member_(member) {}
-
-    Verdict run(bool solves, bool steps, NearMiss* near_miss) {
-        // A large formula takes long even to write down.
-        const int formula_from = steps && problem_.frame.size() > small_frame ? 1 : 0;
-        // The thread that has the formula ends the race, when there is an end.
-        const bool has_end = solves && effort_.rounds;
-        for (int round = 0; !has_end || round < *effort_.rounds; ++round) {
+Verdict run_methods(const Problem& problem, const Effort& effort, int member, bool steps,
+                    NearMiss* near_miss) {
+    const bool solves = member == 0;
+    // A large formula takes long even to write down.
+    const int formula_from = steps && problem.frame.size() > small_frame ? 1 : 0;
+    // The thread that has the formula ends the race, when there is an end.
+    const bool has_end = solves && effort.rounds;
+    std::optional<Formula> formula;
+    std::optional<Stepwise> stepwise;
+    for (int round = 0; !has_end || round < *effort.rounds; ++round) {
+        check_limits();
+        const std::int64_t growth = std::int64_t{1} << std::min(round, 20);
+        if (near_miss != nullptr) {
+            near_miss->anneal(first_trials * growth);
+            if (near_miss->wrong_cells() == 0) {
+                return {sat::Answer::yes, near_miss->best()};
+            }
+        }
+        if (solves && round >= formula_from) {
+            if (!formula) {
+                formula.emplace(problem, problem.steps(), problem.target);
+            }
+            const bool is_alone = !steps && !effort.rounds && near_miss == nullptr;
+            const sat::Answer answer =
+                formula->solve(is_alone ? sat::unlimited : first_conflicts * growth);
+            if (answer != sat::Answer::undecided) {
+                return {answer, answer == sat::Answer::yes ? std::optional(formula->parent())
+                                                           : std::nullopt};
+            }
+        }
+        // An attempt's own work grows with the round too.
+        for (auto left = steps ? 1 + (growth / 8) : 0; left > 0; --left) {
             check_limits();
-            const std::int64_t growth = std::int64_t{1} << std::min(round, 20);
-            if (near_miss != nullptr) {
-                near_miss->anneal(first_trials * growth);
-                if (near_miss->wrong_cells() == 0) {
-                    return {sat::Answer::yes, near_miss->best()};
-                }
+            if (!stepwise) {
+                stepwise.emplace(problem, member);
             }
-            if (solves && round >= formula_from) {
-                const bool is_alone = !steps && !effort_.rounds && near_miss == nullptr;
-                if (Verdict verdict = solve(is_alone ? sat::unlimited : first_conflicts * growth);
-                    verdict.answer != sat::Answer::undecided) {
-                    return verdict;
-                }
-            }
-            // An attempt's own work grows with the round too.
-            for (auto left = steps ? 1 + (growth / 8) : 0; left > 0; --left) {
-                check_limits();
-                if (!stepwise_) {
-                    stepwise_.emplace(problem_, member_);
-                }
-                if (auto board = stepwise_->attempt(round)) {
-                    return {sat::Answer::yes, std::move(board)};
-                }
+            if (auto board = stepwise->attempt(round)) {
+                return {sat::Answer::yes, std::move(board)};
             }
         }
-        return {};
     }
-
-private:
-    Verdict solve(std::int64_t conflicts) {
-        if (!formula_) {
-            formula_.emplace(problem_, problem_.steps(), problem_.target);
-        }
-        const sat::Answer answer = formula_->solve(conflicts);
-        return {answer,
-                answer == sat::Answer::yes ? std::optional(formula_->parent()) : std::nullopt};
-    }
-
-    const Problem& problem_;
-    const Effort& effort_;
-    int member_;
-    std::optional<Formula> formula_;
-    std::optional<Stepwise> stepwise_;
-};
+    return {};
+}
 
 } // namespace
 
@@ -143,9 +130,8 @@ Verdict race_methods(const Problem& problem, const Effort& effort, sat::Watch& w
     Verdict decided;
     watch.race(problem.is_open ? 1 : effort.threads, [&](int member, int members) {
         const bool steps = !problem.is_open && (member > 0 || members == 1);
-        Verdict verdict =
-            Runner(problem, effort, member)
-                .run(member == 0, steps, member == 0 && near_miss ? &*near_miss : nullptr);
+        Verdict verdict = run_methods(problem, effort, member, steps,
+                                      member == 0 && near_miss ? &*near_miss : nullptr);
         const std::scoped_lock lock(mutex);
         if (decided.answer == sat::Answer::undecided) {
             decided = std::move(verdict);

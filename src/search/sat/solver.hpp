@@ -31,9 +31,7 @@ class Solver {
 public:
     Solver();
     Solver(const Solver&) = delete;
-    Solver(Solver&&) = delete;
     Solver& operator=(const Solver&) = delete;
-    Solver& operator=(Solver&&) = delete;
     ~Solver();
 
     Literal fresh() { return ++variables_; }

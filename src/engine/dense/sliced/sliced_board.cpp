@@ -6,6 +6,7 @@
 
 #include "engine/dense/sliced/survey.hpp"
 #include "engine/recurrence/cycle_finder.hpp"
+#include "pattern/areas.hpp"
 #include "pattern/packed/bits.hpp"
 
 namespace vivace::detail {
@@ -31,7 +32,8 @@ SlicedBoard::SlicedBoard(Bitmap&& board, const SlicingPlan& plan, Team& team)
     }
 
     memory_ = std::move(board);
-    relay_slabs([this](std::size_t slab, Scratch& scratch) {
+    share_slabs(scratches_.size(), [this](std::size_t slab, std::size_t member) {
+        Scratch& scratch = scratches_[member];
         std::ranges::copy(memory_of(slab), scratch.rows.words().begin());
         scratch.slicer.slice(slabs_[slab], scratch.rows);
         give_halos(slab, turn_);
@@ -39,7 +41,8 @@ SlicedBoard::SlicedBoard(Bitmap&& board, const SlicingPlan& plan, Team& team)
 }
 
 Bitmap SlicedBoard::release() && {
-    relay_slabs([this](std::size_t slab, Scratch& scratch) {
+    share_slabs(scratches_.size(), [this](std::size_t slab, std::size_t member) {
+        Scratch& scratch = scratches_[member];
         scratch.slicer.unslice(slabs_[slab], scratch.rows);
         const std::span<Word> memory = memory_of(slab);
         std::copy_n(scratch.rows.words().begin(), memory.size(), memory.begin());
@@ -53,14 +56,14 @@ std::span<Word> SlicedBoard::memory_of(std::size_t slab) {
                                    slab_rows_.size(part) * memory_.words_per_row());
 }
 
-template <class Convert>
-void SlicedBoard::relay_slabs(Convert convert) {
-    team_->run([&](std::size_t member) {
-        for (std::size_t slab = member; member < scratches_.size() && slab < slabs_.size();
-             slab += scratches_.size()) {
-            convert(slab, scratches_[member]);
+template <class Job>
+void SlicedBoard::share_slabs(std::size_t members, const Job& job) const {
+    const auto share = [&](std::size_t member) {
+        for (std::size_t slab = member; member < members && slab < slabs_.size(); slab += members) {
+            job(slab, member);
         }
-    });
+    };
+    team_->run(std::cref(share));
 }
 
 void SlicedBoard::give_halos(std::size_t slab, std::size_t turn) {
@@ -111,22 +114,17 @@ void SlicedBoard::advance(const CompiledRule& rule, bool from_odd_generation,
 }
 
 void SlicedBoard::rewrite_slabs(const std::function<void(std::size_t slab)>& rewrite) {
-    const auto job = [&](std::size_t member) {
-        for (std::size_t slab = member; slab < slabs_.size(); slab += team_->size()) {
-            rewrite(slab);
-            give_halos(slab, turn_);
-        }
-    };
-    team_->run(std::cref(job));
+    share_slabs(team_->size(), [&](std::size_t slab, std::size_t /*member*/) {
+        rewrite(slab);
+        give_halos(slab, turn_);
+    });
 }
 
 template <class Survey>
 auto SlicedBoard::survey_slabs(Survey survey) const {
     std::vector<decltype(survey(slabs_[0]))> answers(slabs_.size());
-    team_->run([&](std::size_t member) {
-        for (std::size_t slab = member; slab < slabs_.size(); slab += team_->size()) {
-            answers[slab] = survey(slabs_[slab]);
-        }
+    share_slabs(team_->size(), [&](std::size_t slab, std::size_t /*member*/) {
+        answers[slab] = survey(slabs_[slab]);
     });
     return answers;
 }
@@ -143,13 +141,10 @@ std::int64_t SlicedBoard::population() const {
 }
 
 std::optional<Rect> SlicedBoard::bounds() const {
-    auto parts = survey_slabs(slab_bounds);
+    const auto parts = survey_slabs(slab_bounds);
     std::optional<Rect> all;
     for (std::int64_t slab = 0; slab < plan_.slabs; ++slab) {
-        if (std::optional<Rect>& part = parts[slab]) {
-            part->y += slab_rows_.start(slab);
-            all = all ? hull_of(*all, *part) : *part;
-        }
+        all = enclosing(all, moved_by(parts[slab], 0, slab_rows_.start(slab)));
     }
     return all;
 }

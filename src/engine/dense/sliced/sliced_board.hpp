@@ -62,8 +62,9 @@ private:
     };
 
     std::span<Word> memory_of(std::size_t slab);
-    template <class Convert>
-    void relay_slabs(Convert convert);
+    /// Calls `job(slab, member)` on each slab, dealing them to the first `members` threads.
+    template <class Job>
+    void share_slabs(std::size_t members, const Job& job) const;
     /// What `survey(slab)` gives for each slab.
     template <class Survey>
     auto survey_slabs(Survey survey) const;
