@@ -11,6 +11,7 @@
 #include <vivace/error.hpp>
 
 #include "analysis/census/counter.hpp"
+#include "analysis/soup/soup_source.hpp"
 #include "core/rule/two_state.hpp"
 #include "core/system/machine.hpp"
 #include "core/system/team.hpp"
@@ -136,7 +137,16 @@ void check_census(std::uint64_t soups, const CensusOptions& options) {
         throw Error(fmt::format("the census {}; identify such soups one by one",
                                 why_unsuited(options.rule, needs)));
     }
-    SoupSeries::check(options);
+    constexpr std::int64_t most_area = 1 << 20;
+    check_soup(options.width, options.height, options_of_soup(options, 0));
+    if (std::min(options.width, options.height) < 1 ||
+        std::max(options.width, options.height) > most_area || soup_area(options) > most_area) {
+        throw Error(fmt::format(
+            "the `width` and `height` options: a census takes soups from 1x1 to the area of "
+            "1024x1024, symmetric copies included, but not {}x{}{}",
+            options.width, options.height,
+            area_factor({options.symmetry, options.inflations}) > 1 ? " under this symmetry" : ""));
+    }
 }
 
 Census count_soups(std::uint64_t soups, const CensusOptions& options, std::int64_t longest_from) {

@@ -4,20 +4,31 @@
 #include <utility>
 
 #include "analysis/census/settling.hpp"
+#include "analysis/soup/soup_source.hpp"
 
 namespace vivace::detail {
 
+SoupOptions options_of_soup(const CensusOptions& options, std::uint64_t number) {
+    return {.seed = options.seed + std::to_string(number),
+            .density = options.density,
+            .symmetry = options.symmetry,
+            .inflations = options.inflations};
+}
+
+std::int64_t soup_area(const CensusOptions& options) {
+    return options.width * options.height * area_factor({options.symmetry, options.inflations});
+}
+
 Counter::Counter(const CensusOptions& options)
-    : soups_(options), most_samples_(options.samples), most_longest_(options.longest),
-      labels_whole_soups_(options.rule == Rule() && soups_.area() <= 1024),
+    : options_(options), labels_whole_soups_(options.rule == Rule() && soup_area(options) <= 1024),
       catalogue_(options.rule) {
     for (int i = 0; i < Arena::most_together; ++i) {
-        runs_.emplace_back(catalogue_, small_ash_, SoupRun::Limits::for_area(soups_.area()));
+        runs_.emplace_back(catalogue_, small_ash_, SoupRun::Limits::for_area(soup_area(options)));
     }
 }
 
 Census Counter::count(std::uint64_t first, std::uint64_t size, std::int64_t longest_from) {
-    Census tally = empty_census(most_samples_, most_longest_);
+    Census tally = empty_census(options_.samples, options_.longest);
     tally.soups = size;
     std::vector<SoupRun*> running;
     std::vector<std::uint64_t> numbers;
@@ -25,7 +36,7 @@ Census Counter::count(std::uint64_t first, std::uint64_t size, std::int64_t long
     for (; next < first + std::min<std::uint64_t>(size, runs_.size()); ++next) {
         running.push_back(&runs_[next - first]);
         numbers.push_back(next);
-        running.back()->start(soups_.cells(next));
+        running.back()->start(soup(next));
     }
     while (!running.empty()) {
         SoupRun::advance_until_one_ends(running);
@@ -37,14 +48,14 @@ Census Counter::count(std::uint64_t first, std::uint64_t size, std::int64_t long
             if (run.state() == SoupRun::State::unsettled) {
                 count_unsettled(run, numbers[i], tally);
             } else {
-                if (most_longest_ > 0 && run.generation() >= longest_from) {
+                if (options_.longest > 0 && run.generation() >= longest_from) {
                     candidates_.push_back({numbers[i], run.generation(), run.ash()});
                 }
                 count_settled(run, numbers[i], tally);
             }
             if (next < first + size) {
                 numbers[i] = next;
-                run.start(soups_.cells(next++));
+                run.start(soup(next++));
             } else {
                 running.erase(running.begin() + i);
                 numbers.erase(numbers.begin() + i);
@@ -59,6 +70,10 @@ Census Counter::count(std::uint64_t first, std::uint64_t size, std::int64_t long
     return tally;
 }
 
+Shape Counter::soup(std::uint64_t number) const {
+    return list_soup(options_.width, options_.height, options_of_soup(options_, number));
+}
+
 void Counter::count_settled(SoupRun& run, std::uint64_t number, Census& tally) {
     findings_.resize(catalogue_.apgcodes().size());
     for (const Sighting& part : run.ash()) {
@@ -66,12 +81,11 @@ void Counter::count_settled(SoupRun& run, std::uint64_t number, Census& tally) {
             if (findings_[index].count++ == 0) {
                 found_.push_back(index);
             }
-            add_sample(findings_[index].soups, number, most_samples_);
+            add_sample(findings_[index].soups, number, options_.samples);
         }
     }
     if (labels_whole_soups_) {
-        for (const std::string& label :
-             whole_soup_labels(run, [&] { return soups_.cells(number); })) {
+        for (const std::string& label : whole_soup_labels(run, [&] { return soup(number); })) {
             CensusAccess::add(tally, Heading::haul, label, {1, {number}});
         }
     }
@@ -81,7 +95,7 @@ void Counter::count_unsettled(const SoupRun& run, std::uint64_t number, Census& 
     ++tally.unsettled;
     add_sample(tally.unsettled_soups, number, most_unsettled_listed);
     const std::optional<std::string> explosion =
-        run.is_busy() ? labeller_.explosion(soups_.cells(number), run.generation()) : std::nullopt;
+        run.is_busy() ? labeller_.explosion(soup(number), run.generation()) : std::nullopt;
     const Growth growth = explosion ? Growth{{*explosion}} : labeller_.examine(run.cells());
     for (const std::string& label : growth.labels) {
         CensusAccess::add(tally, Heading::growth, label, {1, {number}});
@@ -100,7 +114,7 @@ void Counter::time_candidates(std::int64_t longest_from, Census& tally) {
             break;
         }
         const std::int64_t settles_at =
-            find_settling(runs_.front(), soups_.cells(number), ash, proved_at).cells_from;
+            find_settling(runs_.front(), soup(number), ash, proved_at).cells_from;
         if (settles_at >= longest_from) {
             add_lifespan(tally, {number, settles_at});
         }

@@ -11,10 +11,13 @@
 
 #include "analysis/census/growth_labels.hpp"
 #include "analysis/census/soup_run.hpp"
-#include "analysis/census/soup_series.hpp"
 #include "analysis/census/tally.hpp"
 
 namespace vivace::detail {
+
+SoupOptions options_of_soup(const CensusOptions& options, std::uint64_t number);
+/// How many cells each soup spans, alive or dead.
+std::int64_t soup_area(const CensusOptions& options);
 
 class Counter {
 public:
@@ -33,13 +36,12 @@ private:
         Ash ash;
     };
 
+    Shape soup(std::uint64_t number) const;
     void count_settled(SoupRun& run, std::uint64_t number, Census& tally);
     void count_unsettled(const SoupRun& run, std::uint64_t number, Census& tally);
     void time_candidates(std::int64_t longest_from, Census& tally);
 
-    SoupSeries soups_;
-    int most_samples_;
-    int most_longest_;
+    const CensusOptions& options_;
     /// Catagolue does that in Life alone, and not for large soups.
     bool labels_whole_soups_;
     Catalogue catalogue_;

@@ -3,22 +3,36 @@
 
 #include <cstdint>
 
+#include <vivace/error.hpp>
 #include <vivace/universe.hpp>
 
 #include "analysis/objects/shape_rule.hpp"
+#include "core/work.hpp"
 
 namespace vivace::detail {
 
 class PlaneRun {
 public:
     /// `cells` are at an even generation.
-    PlaneRun(const ShapeRule& shape_rule, const Shape& cells, Engine engine = Engine::automatic);
+    PlaneRun(const ShapeRule& shape_rule, const Shape& cells, Engine engine = Engine::automatic)
+        : universe_(to_pattern(cells, shape_rule.rule()), {.engine = engine, .threads = 1}) {}
 
-    void advance(std::int64_t generations);
+    void advance(std::int64_t generations) {
+        check_limits();
+        universe_.advance(generations);
+    }
     std::int64_t population() const { return universe_.population().to_int64(); }
     /// Nothing if they are too many to list, and then `cells` throws `Error`.
-    std::optional<Shape> listed_cells() const;
-    Shape cells() const;
+    std::optional<Shape> listed_cells() const {
+        return list_cells(PatternAccess::cells(universe_.snapshot()));
+    }
+    Shape cells() const {
+        std::optional<Shape> shape = listed_cells();
+        if (!shape) {
+            throw Error("a soup grew too large to analyse; lower the `width` and `height` options");
+        }
+        return std::move(*shape);
+    }
 
 private:
     Universe universe_;

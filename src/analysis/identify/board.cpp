@@ -37,13 +37,10 @@ private:
     Ash objects_of(const Pattern& pattern, std::int64_t period) {
         constexpr std::int64_t most_work = 1 << 26;
         const Grid& grid = pattern.grid();
-        const ShapeRule& shape_rule = inquiry_.shape_rule();
         if (!grid.is_board() || pattern.population() * period > most_work) {
             return {};
         }
-        const Pattern even =
-            inquiry_.advanced(pattern, pattern.generation() % shape_rule.background_period());
-        const std::optional<Shape> shape = inquiry_.shape_of(even);
+        const std::optional<Shape> shape = inquiry_.shape_of(inquiry_.at_even_generation(pattern));
         const std::optional<Ash> ash =
             shape ? find_ash(inquiry_.catalogue(), *shape, {period, period}) : std::nullopt;
         const Box inside = box_of(grid).grown(grid.topology() == Grid::Topology::plane ? 0 : -1);

@@ -5,7 +5,6 @@
 #include <vivace/error.hpp>
 
 #include "analysis/identify/inquiry.hpp"
-#include "analysis/identify/leaps.hpp"
 #include "core/rule/traits.hpp"
 #include "core/system/machine.hpp"
 #include "core/system/memory.hpp"
@@ -24,13 +23,11 @@ Identity follow(Inquiry& inquiry) {
     const Milestone start(pattern);
     const std::unique_ptr<Examiner> examiner =
         pattern.grid().is_unbounded() ? make_plane_examiner(inquiry) : make_board_examiner(inquiry);
-    std::optional<LeapSearch> leaps;
-    if (inquiry.may_leap()) {
-        leaps.emplace(inquiry);
-    }
+    const std::unique_ptr<Examiner> leaps =
+        inquiry.may_leap() ? make_leap_examiner(inquiry) : nullptr;
     Universe universe = inquiry.start_main_run();
     for (std::int64_t elapsed = 0;; ++elapsed) {
-        inquiry.set_elapsed(elapsed);
+        inquiry.work().report(elapsed);
         const Integer population = universe.population();
         if (population == 0) {
             return {.kind = Identity::Kind::dies, .settles_at = universe.generation()};
@@ -41,7 +38,7 @@ Identity follow(Inquiry& inquiry) {
         inquiry.trim_catalogue();
         std::optional<Identity> verdict = examiner->examine(universe, population, elapsed);
         if (!verdict && leaps) {
-            verdict = leaps->examine(universe, elapsed);
+            verdict = leaps->examine(universe, population, elapsed);
         }
         if (verdict) {
             return *verdict;

@@ -185,8 +185,7 @@ Identity Inquiry::periodic(const Integer& period, const Integer& dx, const Integ
     const bool is_within_limit = period <= std::max<std::int64_t>(limit_, 1000);
     const bool is_huge = period > IdentifyOptions().limit && (period > 1 << 20 || work > 1 << 30);
 
-    const Pattern even =
-        advanced(pattern_, pattern_.generation() % shape_rule().background_period());
+    const Pattern even = at_even_generation(pattern_);
     const std::optional<Shape> shape =
         on_plane || work <= most_to_encode ? shape_of(even) : std::nullopt;
     // Tracing a shape measures it too.

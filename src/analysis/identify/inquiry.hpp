@@ -19,8 +19,7 @@ public:
     Catalogue& catalogue() { return catalogue_; }
     const ShapeRule& shape_rule() const { return catalogue_.shape_rule(); }
     std::int64_t limit() const { return limit_; }
-    /// How far the main run has come, for progress reports.
-    void set_elapsed(std::int64_t elapsed) { work_.report(elapsed); }
+    /// Its progress is how far the main run has come.
     Work& work() { return work_; }
     /// Whether the limit is high enough for a search by leaps to pay.
     bool may_leap() const;
@@ -40,6 +39,10 @@ public:
     void advance_while(Universe& universe, const Integer& generations,
                        const std::function<bool()>& condition);
     Pattern advanced(const Pattern& pattern, const Integer& generations);
+    /// A generation later, if the background flashes and its own is odd.
+    Pattern at_even_generation(const Pattern& pattern) {
+        return advanced(pattern, pattern.generation() % shape_rule().background_period());
+    }
     /// The cells, measured from the corner of the original pattern, unless they are too many.
     std::optional<Shape> shape_of(const Pattern& pattern);
     /// Whether `shape_of` has ever failed for want of memory alone.
@@ -98,9 +101,7 @@ class Examiner {
 public:
     Examiner() = default;
     Examiner(const Examiner&) = delete;
-    Examiner(Examiner&&) = delete;
     Examiner& operator=(const Examiner&) = delete;
-    Examiner& operator=(Examiner&&) = delete;
     virtual ~Examiner() = default;
 
     virtual std::optional<Identity> examine(const Universe& universe, const Integer& population,
@@ -111,6 +112,8 @@ public:
 std::unique_ptr<Examiner> make_board_examiner(Inquiry& inquiry);
 /// For the unbounded plane, where ships escape and patterns can grow for ever.
 std::unique_ptr<Examiner> make_plane_examiner(Inquiry& inquiry);
+/// For a period too long to step through.
+std::unique_ptr<Examiner> make_leap_examiner(Inquiry& inquiry);
 
 /// The least period of all the parts together.
 Integer common_period(const Ash& ash);

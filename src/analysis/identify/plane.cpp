@@ -85,11 +85,6 @@ private:
         return (pattern.generation() - inquiry_.pattern().generation()).to_int64();
     }
 
-    Pattern at_even_generation(const Pattern& pattern) {
-        return inquiry_.advanced(pattern,
-                                 pattern.generation() % inquiry_.shape_rule().background_period());
-    }
-
     /// A close look at very many cells takes long, so their population must first come back.
     bool may_have_settled(const Pattern& now) {
         constexpr std::int64_t few_cells = 100'000;
@@ -108,7 +103,7 @@ private:
     }
 
     std::optional<Identity> prove_settled(const Pattern& present, Periods periods) {
-        const Pattern now = at_even_generation(present);
+        const Pattern now = inquiry_.at_even_generation(present);
         const std::optional<Shape> shape = inquiry_.shape_of(now);
         const std::optional<Ash> ash =
             shape ? find_ash(inquiry_.catalogue(), *shape, periods) : std::nullopt;
@@ -149,7 +144,7 @@ private:
     }
 
     std::optional<Identity> show_growth(const Pattern& present, const Trend& trend) {
-        const Pattern now = at_even_generation(present);
+        const Pattern now = inquiry_.at_even_generation(present);
         const std::int64_t stride =
             std::lcm(trend.period, inquiry_.shape_rule().background_period());
         const std::int64_t longest = std::min(most_multiples * stride, trend.length);

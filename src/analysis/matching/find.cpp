@@ -16,6 +16,7 @@
 #include "core/system/memory.hpp"
 #include "core/text/commas.hpp"
 #include "core/work.hpp"
+#include "engine/auto/torus.hpp"
 #include "engine/recurrence/milestone.hpp"
 #include "pattern/origin.hpp"
 #include "pattern/unions.hpp"
@@ -39,11 +40,6 @@ constexpr std::array<detail::Orientation, 8> turns = {{{false, false, false},
                                                        {false, false, true},
                                                        {true, false, false},
                                                        {true, true, true}}};
-
-Cells at_origin(const Cells& cells) {
-    const Rect box = cells.bounds().value_or(Rect{});
-    return cells.translated(-box.x, -box.y);
-}
 
 /// The live cells and their neighbours.
 Cells with_neighbours(const Cells& cells) {
@@ -96,7 +92,7 @@ public:
             const Rect box = *phase.bounds();
             reach = std::max({reach, box.width, box.height});
         }
-        const Cells searched = as_trees(unrolled(reach + 1));
+        const Cells searched = as_trees(wrapped(PatternAccess::cells(source_), 1, reach + 1));
 
         // In any other orientation, the same cells are another object.
         const std::vector<detail::Orientation> allowed = detail::orientations_of(source_.rule());
@@ -107,7 +103,7 @@ public:
                 report((phase * 8) + turn, phases.size() * 8);
                 const Cells cells = oriented(phases[phase], turns[turn]);
                 if (!is_in_step(what, phase) || std::ranges::count(allowed, turns[turn]) == 0 ||
-                    !seen.insert(at_origin(cells).digest()).second) {
+                    !seen.insert(detail::AnchoredCells(cells, Grid()).cells.digest()).second) {
                     continue;
                 }
                 const Cells places = on_grid(
@@ -130,19 +126,26 @@ public:
         return Universe(on_plane(pattern), {.threads = 1, .memory = memory()});
     }
 
-    /// Brings cells that hang over a wrapped edge round to the other side.
-    Cells wrapped(Cells cells) const {
+    /// The cells, and their copies across each wrapped edge, that lie on the grid or within
+    /// `before` of its start or `after` of its end.
+    Cells wrapped(Cells cells, const Integer& before = 0, const Integer& after = 0) const {
         const Grid& grid = source_.grid();
-        const std::optional<Rect> box = cells.bounds();
-        if (box && wraps_x()) {
-            const auto [count, shift] = copies_to_cover(box->x, box->width, grid.width());
-            cells = detail::repeated(cells.translated(shift, 0), count, grid.width(), 0)
-                        .cropped({0, box->y, grid.width(), box->height});
-        }
-        if (box && wraps_y()) {
-            const auto [count, shift] = copies_to_cover(box->y, box->height, grid.height());
-            cells = detail::repeated(cells.translated(0, shift), count, 0, grid.height());
-            cells = cells.cropped({cells.extent().x, 0, cells.extent().width, grid.height()});
+        for (const auto [dx, dy] :
+             {detail::Point{grid.width(), 0}, detail::Point{0, grid.height()}}) {
+            const std::int64_t side = dx + dy;
+            std::optional<Rect> area = is_torus() && side > 0 ? cells.bounds() : std::nullopt;
+            if (!area) {
+                continue;
+            }
+            Integer& start = dx != 0 ? area->x : area->y;
+            Integer& length = dx != 0 ? area->width : area->height;
+            const Integer first_lap = -((start + length - 1 + before) / side);
+            const Integer last_lap = (side + after - 1 - start) / side;
+            start = -before;
+            length = before + side + after;
+            cells = detail::repeated(cells.translated(first_lap * dx, first_lap * dy),
+                                     last_lap - first_lap + 1, dx, dy)
+                        .cropped(*area);
         }
         return cells;
     }
@@ -155,15 +158,6 @@ public:
 
 private:
     bool is_torus() const { return source_.grid().topology() == Grid::Topology::torus; }
-    bool wraps_x() const { return is_torus() && source_.grid().width() > 0; }
-    bool wraps_y() const { return is_torus() && source_.grid().height() > 0; }
-
-    /// How many copies, `side` apart, and from what shift, bring all of a range over 0 to `side`.
-    static std::pair<Integer, Integer> copies_to_cover(const Integer& start, const Integer& length,
-                                                       std::int64_t side) {
-        const Integer last = (start + length - 1) / side;
-        return {last - (start / side) + 1, -last * side};
-    }
 
     /// Where the background flashes, the same cells mean another thing a generation later.
     bool is_in_step(const Pattern& what, std::int64_t phase) const {
@@ -175,49 +169,26 @@ private:
     std::vector<Cells> cycle_of(const Pattern& what) const {
         std::vector<Cells> phases = {PatternAccess::cells(what)};
         const detail::Milestone start(on_plane(what));
-        const auto each_generation = [&](std::int64_t last, const auto& goes_on) {
-            Universe universe = run(what);
-            for (std::int64_t generation = 1; generation <= last; ++generation) {
-                report(0, 1);
-                universe.advance();
-                if (!goes_on(universe, generation)) {
-                    return;
-                }
-            }
-        };
+        Universe universe = run(what);
         std::int64_t period = 1;
-        each_generation(longest_period, [&](const Universe& universe, std::int64_t generation) {
+        for (std::int64_t generation = 1; generation <= longest_period; ++generation) {
+            report(0, 1);
+            universe.advance();
             const Integer now = universe.population();
             if (start.shift_in(universe, now)) {
                 period = generation;
-                return false;
+                break;
             }
-            return now != 0 && now <= most_cells_sought;
-        });
-        each_generation(period - 1, [&](const Universe& universe, std::int64_t) {
+            if (now == 0 || now > most_cells_sought) {
+                break;
+            }
+        }
+        for (universe = run(what); std::ssize(phases) < period;) {
+            report(0, 1);
+            universe.advance();
             phases.push_back(PatternAccess::cells(universe.snapshot()));
-            return true;
-        });
+        }
         return phases;
-    }
-
-    /// The source's cells, going on for `margin` beyond each wrapped edge.
-    Cells unrolled(const Integer& margin) const {
-        const Grid& grid = source_.grid();
-        Cells cells = PatternAccess::cells(source_);
-        if (wraps_x()) {
-            const Integer copies = (margin / grid.width()) + 3;
-            cells = detail::repeated(cells.translated(-grid.width(), 0), copies, grid.width(), 0);
-            cells = cells.cropped(
-                {-1, cells.extent().y, grid.width() + margin + 1, cells.extent().height});
-        }
-        if (wraps_y()) {
-            const Integer copies = (margin / grid.height()) + 3;
-            cells = detail::repeated(cells.translated(0, -grid.height()), copies, 0, grid.height());
-            cells = cells.cropped(
-                {cells.extent().x, -1, cells.extent().width, grid.height() + margin + 1});
-        }
-        return cells;
     }
 
     Cells as_trees(const Cells& cells) const {
@@ -230,16 +201,9 @@ private:
 
     /// Of the copies of a match on an unrolled torus, keeps the one whose corner is on the grid.
     Cells on_grid(const Cells& places, const Rect& box) const {
-        Rect area = places.extent();
-        if (wraps_x()) {
-            area.x = -box.x;
-            area.width = source_.grid().width();
-        }
-        if (wraps_y()) {
-            area.y = -box.y;
-            area.height = source_.grid().height();
-        }
-        return places.cropped(area);
+        return is_torus() ? detail::cropped_to_grid(places.translated(box.x, box.y), source_.grid())
+                                .translated(-box.x, -box.y)
+                          : places;
     }
 
     Pattern source_;

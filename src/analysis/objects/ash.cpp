@@ -22,12 +22,14 @@ constexpr std::int64_t berth = 6;
 /// The parts of some spaceships, such as Corderships, lie this far apart.
 constexpr std::int64_t loose_gap = 22;
 
-struct Sorting {
-    Ash escaping;
-    Shape rest;
-};
+std::vector<Track> tracks_of(const Ash& ash) {
+    std::vector<Track> tracks(ash.size());
+    std::ranges::transform(ash, tracks.begin(), &Sighting::track);
+    return tracks;
+}
 
-Sorting set_ships_aside(Catalogue& catalogue, const Shape& shape, std::int64_t gap) {
+/// The ships that are escaping, and the other cells.
+std::pair<Ash, Shape> set_ships_aside(Catalogue& catalogue, const Shape& shape, std::int64_t gap) {
     const ShapeRule& shape_rule = catalogue.shape_rule();
     Ash ships;
     std::vector<Track> standing;
@@ -48,21 +50,11 @@ Sorting set_ships_aside(Catalogue& catalogue, const Shape& shape, std::int64_t g
     return {std::move(ships), std::move(rest)};
 }
 
-bool keep_apart(const ShapeRule& shape_rule, const Ash& ships, const Ash& others) {
+bool miss_all(const ShapeRule& shape_rule, const Ash& ships, const Ash& others) {
     TrackIndex index(tracks_of(others));
     return std::ranges::none_of(ships, [&](const Sighting& ship) {
         return index.any_meets(ship.track(), shape_rule.reach());
     });
-}
-
-bool keep_apart(const ShapeRule& shape_rule, const Ash& ships) {
-    TrackIndex index(tracks_of(ships));
-    for (std::size_t ship = 0; ship < ships.size(); ++ship) {
-        if (index.any_meets(ship, shape_rule.reach())) {
-            return false;
-        }
-    }
-    return true;
 }
 
 } // namespace
@@ -107,10 +99,18 @@ std::optional<Orbit> find_recurrence(const ShapeRule& shape_rule, const Shape& s
     return std::nullopt;
 }
 
-std::vector<Track> tracks_of(const Ash& ash) {
-    std::vector<Track> tracks(ash.size());
-    std::ranges::transform(ash, tracks.begin(), &Sighting::track);
-    return tracks;
+bool keep_apart(const ShapeRule& shape_rule, const Ash& parts) {
+    if (parts.size() < 2) {
+        return true;
+    }
+    TrackIndex index(tracks_of(parts));
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+        const Orbit& orbit = parts[i].specimen->orbit;
+        if ((orbit.period > 1 || orbit.moves()) && index.any_meets(i, shape_rule.reach())) {
+            return false;
+        }
+    }
+    return true;
 }
 
 std::vector<Shape> independent_shapes(const ShapeRule& shape_rule, const Shape& shape,
@@ -156,7 +156,7 @@ std::optional<Ash> find_ash(Catalogue& catalogue, const Shape& shape, Periods pe
             }
             ash = independent_parts(catalogue, rest, *orbit);
         }
-        if (keep_apart(catalogue.shape_rule(), ships, ash)) {
+        if (miss_all(catalogue.shape_rule(), ships, ash)) {
             ash.insert(ash.end(), ships.begin(), ships.end());
             return ash;
         }

@@ -27,7 +27,8 @@ struct Periods {
 std::optional<Orbit> find_recurrence(const ShapeRule& shape_rule, const Shape& shape,
                                      Periods periods, std::int64_t widest = any_width);
 
-std::vector<Track> tracks_of(const Ash& ash);
+/// Whether none of the parts that change or move ever comes within reach of another.
+bool keep_apart(const ShapeRule& shape_rule, const Ash& parts);
 
 /// The pieces of a periodic shape that never share a neighbour. Any multiple of its period serves.
 std::vector<Shape> independent_shapes(const ShapeRule& shape_rule, const Shape& shape,

@@ -1,7 +1,5 @@
 #include "analysis/objects/catalogue.hpp"
 
-#include <limits>
-
 #include "analysis/objects/separation.hpp"
 #include "core/work.hpp"
 
@@ -11,7 +9,7 @@ const Specimen& Catalogue::periodic(const Shape& shape) {
     if (const auto found = specimens_.find(shape); found != specimens_.end()) {
         return found->second;
     }
-    Specimen specimen{shape, known_orbit(shape)};
+    Specimen specimen{shape, find_orbit(shape_rule_, shape).value()};
     specimen.track = track_of(shape_rule_, shape, specimen.orbit);
     for (Shape& object : separate(shape_rule_, shape, specimen.orbit)) {
         check_limits();
@@ -50,17 +48,11 @@ void Catalogue::count_bytes(const Shape& shape, std::uint64_t copies) {
     bytes_ += copies * (bytes_per_entry + (shape.size() * sizeof(Point)));
 }
 
-Orbit Catalogue::known_orbit(const Shape& shape) const {
-    return find_orbit(shape_rule_, shape, std::numeric_limits<std::int64_t>::max(),
-                      std::numeric_limits<std::size_t>::max())
-        .value();
-}
-
 Catalogue::KnownObject Catalogue::known_object(const Shape& object) {
     if (const auto found = objects_.find(object); found != objects_.end()) {
         return found->second;
     }
-    const Orbit orbit = known_orbit(object);
+    const Orbit orbit = find_orbit(shape_rule_, object).value();
     const auto [entry, is_new] =
         indices_.emplace(apgcode_of(shape_rule_, object, orbit), apgcodes_.size());
     if (is_new) {

@@ -60,7 +60,6 @@ private:
     };
 
     void count_bytes(const Shape& shape, std::uint64_t copies);
-    Orbit known_orbit(const Shape& shape) const;
     KnownObject known_object(const Shape& object);
 
     ShapeRule shape_rule_;

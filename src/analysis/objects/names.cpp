@@ -15,8 +15,7 @@ bool runs_as_in_life(const ShapeRule& shape_rule, std::string_view apgcode) {
         return true;
     }
     Shape shape = list_cells(decode_apgcode(apgcode)).value();
-    constexpr std::int64_t unlimited = std::numeric_limits<std::int32_t>::max();
-    const std::int64_t period = find_orbit(life, shape, unlimited, unlimited).value().period;
+    const std::int64_t period = find_orbit(life, shape).value().period;
     for (std::int64_t generation = 0; generation < period; ++generation) {
         const Shape next = shape_rule.next(shape, generation);
         shape = life.next(shape, generation);

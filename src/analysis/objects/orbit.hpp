@@ -29,7 +29,8 @@ constexpr std::int64_t any_width = std::numeric_limits<std::int64_t>::max();
 /// Runs `shape`, which has cells, until it comes back. Gives up after `max_period` generations, or
 /// on passing `max_cells`, or `widest` in width or height.
 std::optional<Orbit> find_orbit(const ShapeRule& shape_rule, const Shape& shape,
-                                std::int64_t max_period, std::size_t max_cells,
+                                std::int64_t max_period = std::numeric_limits<std::int64_t>::max(),
+                                std::size_t max_cells = std::numeric_limits<std::size_t>::max(),
                                 std::int64_t widest = any_width);
 
 /// A periodic shape at any generation, later or earlier.

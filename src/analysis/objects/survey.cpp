@@ -6,7 +6,6 @@
 #include <unordered_map>
 
 #include "core/work.hpp"
-#include "engine/recurrence/track_index.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -63,7 +62,7 @@ private:
             return false;
         }
         for (const auto& [specimen, place] : *known->second) {
-            sightings.push_back({specimen, {place.x + shape.front().x, place.y + shape.front().y}});
+            sightings.push_back({specimen, place + shape.front()});
         }
         return true;
     }
@@ -100,18 +99,7 @@ private:
     }
 
     bool all_keep_apart(const Findings& pieces) const {
-        if (!pieces.unknown.empty() || pieces.periodic.size() < 2) {
-            return pieces.unknown.empty();
-        }
-        TrackIndex index(tracks_of(pieces.periodic));
-        for (std::size_t i = 0; i < pieces.periodic.size(); ++i) {
-            const Orbit& orbit = pieces.periodic[i].specimen->orbit;
-            const bool is_still = orbit.period == 1 && !orbit.moves();
-            if (!is_still && index.any_meets(i, shape_rule_.reach())) {
-                return false;
-            }
-        }
-        return true;
+        return pieces.unknown.empty() && keep_apart(shape_rule_, pieces.periodic);
     }
 
     bool add_around_ships(const Shape& region, Findings pieces) {

@@ -9,11 +9,11 @@
 #include <vivace/error.hpp>
 
 #include "analysis/soup/hashes.hpp"
-#include "analysis/soup/soup_states.hpp"
 #include "core/rule/traits.hpp"
 #include "core/system/machine.hpp"
 #include "core/system/memory.hpp"
 #include "core/work.hpp"
+#include "engine/recurrence/cycle_finder.hpp"
 #include "pattern/shape.hpp"
 #include "pattern/states.hpp"
 
@@ -26,10 +26,7 @@ constexpr std::uint64_t golden_gamma = 0x9E3779B97F4A7C15;
 
 /// Output number `index`, from 0, of the SplitMix64 generator that starts at `state`.
 std::uint64_t split_mix(std::uint64_t state, std::uint64_t index) {
-    std::uint64_t z = state + ((index + 1) * golden_gamma);
-    z = (z ^ (z >> 30U)) * 0xBF58476D1CE4E5B9;
-    z = (z ^ (z >> 27U)) * 0x94D049BB133111EB;
-    return z ^ (z >> 31U);
+    return mix_bits(state + ((index + 1) * golden_gamma));
 }
 
 /// Each of 64 cells draws a binary fraction, and lives if that is below the density. They draw a
@@ -85,6 +82,31 @@ SoupRows catagolue_soup(std::string_view seed) {
         rows[y] = mirror_word(Word{digest[2 * y]} << 56U | Word{digest[(2 * y) + 1]} << 48U);
     }
     return rows;
+}
+
+/// Gives the `live` cells of a soup states from 1 up, each bit of which comes from a soup of coin
+/// flips. Every state occurs, though not equally often.
+Cells with_random_states(const Cells& live, std::int64_t width, std::int64_t height,
+                         const SoupOptions& options) {
+    const int states = options.rule.states();
+    SoupOptions coins = options;
+    coins.density = 0.5;
+    coins.rule = {};
+    std::vector<Cells> planes(planes_for(states));
+    Cells at_limit = live; // Their bits so far are those of the highest state.
+    Cells still_zero = live;
+    for (int plane = planes_for(states) - 1; plane >= 0; --plane) {
+        coins.seed = fmt::format("{}/{}", options.seed, plane);
+        planes[plane] = live & PatternAccess::cells(vivace::soup(width, height, coins));
+        if (((states - 1) >> plane) % 2 == 1) {
+            at_limit = at_limit & planes[plane];
+        } else {
+            planes[plane] = planes[plane] - at_limit;
+        }
+        still_zero = still_zero - planes[plane];
+    }
+    planes.front() = planes.front() | still_zero;
+    return Cells::from_planes(std::move(planes), live);
 }
 
 } // namespace
@@ -255,16 +277,9 @@ Pattern soup(std::int64_t width, std::int64_t height, const SoupOptions& options
             pattern, detail::to_cells(detail::list_soup(width, height, options)));
     }
     if (has_random_states) {
-        const auto coin_flips = [&](int plane) {
-            SoupOptions coins = options;
-            coins.seed = fmt::format("{}/{}", options.seed, plane);
-            coins.density = 0.5;
-            coins.rule = {};
-            return detail::PatternAccess::cells(soup(width, height, coins));
-        };
         detail::PatternAccess::set_cells(
-            pattern, detail::with_random_states(detail::PatternAccess::cells(pattern),
-                                                pattern.states(), coin_flips));
+            pattern, detail::with_random_states(detail::PatternAccess::cells(pattern), width,
+                                                height, options));
     }
     return pattern;
 }
