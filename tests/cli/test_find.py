@@ -24,3 +24,12 @@ def test_bad_usage(vivace):
     assert "is missing" in vivace.error("find", status=2)
     assert "unexpected 'tub'" in vivace.error("find", "block", "glider", "tub", status=2)
     assert "add --replace" in vivace.error("find", "block", "glider", "-o", "x.rle", status=2)
+
+
+def test_a_rule_file_beside_the_haystack_wins_over_a_built_in_name(vivace):
+    Path("ash").mkdir()
+    table = "n_states:3\nneighborhood:vonNeumann\nsymmetries:none\n2,0,0,0,0,0\n"
+    Path("ash/Coral.rule").write_text(f"@RULE Coral\n@TABLE\n{table}")
+    Path("ash/one.rle").write_text("x = 2, y = 2\n2o$2o!")
+    done = vivace("find", "block", "ash/one.rle", "--rule", "Coral", "--replace", "[[1]]")
+    assert "@RULE Coral" in done.stdout

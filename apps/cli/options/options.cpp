@@ -1,6 +1,7 @@
 #include "options/options.hpp"
 
 #include <limits>
+#include <ranges>
 
 #include "core/system/machine.hpp"
 #include "engine/engines.hpp"
@@ -203,10 +204,10 @@ OptionGroup source_options() {
 
 detail::Overrides overrides(const Arguments& arguments) {
     ReadOptions options{.memory = memory_limit(arguments), .rule_folders = rule_folders(arguments)};
-    if (std::error_code ignored;
-        !arguments.operands().empty() &&
-        std::filesystem::is_regular_file(arguments.operands().front(), ignored)) {
-        options = detail::beside(arguments.operands().front(), options);
+    for (const std::string& operand : std::views::reverse(arguments.operands())) {
+        if (std::error_code ignored; std::filesystem::is_regular_file(operand, ignored)) {
+            options = detail::beside(operand, options);
+        }
     }
     return {arguments.text("--rule"),
             arguments.text("--edges"),
