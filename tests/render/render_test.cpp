@@ -4,6 +4,7 @@
 #include <fstream>
 #include <limits>
 #include <sstream>
+#include <thread>
 
 #include <unistd.h>
 
@@ -48,9 +49,13 @@ TEST_F(RenderToFile, CancellingAtAnyPointKeepsTheOldFile) {
     const auto file = folder / "glider.gif";
     std::ofstream(file) << "old";
     int allowed = 0;
-    for (int calls = 0; !render(lone_glider(), file,
-                                {.progress = [&](const Progress&) { return calls++ < allowed; }});
-         calls = 0, ++allowed) {
+    int calls = 0;
+    const auto progress = [&](const Progress&) {
+        // A job asks only every few milliseconds, so this makes it ask at its next chance.
+        std::this_thread::sleep_for(std::chrono::milliseconds(6));
+        return calls++ < allowed;
+    };
+    for (; !render(lone_glider(), file, {.progress = progress}); calls = 0, ++allowed) {
         ASSERT_EQ(content_of(file), "old");
     }
     EXPECT_GT(allowed, 4); // Past the rehearsal of four frames, and into the writing.
