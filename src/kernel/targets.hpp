@@ -23,6 +23,9 @@
 #define HWY_BROKEN_EMU128 1 // So the fallback is one plain word, whatever the compiler.
 // Highway's other targets are variants of these, or have vectors of no fixed size.
 #define HWY_DISABLED_TARGETS (~(HWY_AVX3 | HWY_AVX2 | HWY_SSE4 | HWY_NEON | HWY_WASM | HWY_SCALAR))
+#ifndef __OPTIMIZE__
+#define HWY_IS_DEBUG_BUILD 0 // Its assertions would need its shared library.
+#endif
 #include <hwy/detect_targets.h>
 
 #include "kernel/simd.hpp"
