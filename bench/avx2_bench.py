@@ -79,11 +79,9 @@ def measure(folder: Path, is_avx2: bool) -> None:
     soup = write_soup(folder, 1024)
     name = "a short isotropic rule on the plane"
     report(name, gain(name, ["info", soup, "-n", 10_000, *rule]), target(1.6))
-    for name, options, wanted in [
-        ("its census", ["--soups", 5_000, *rule], target(1.6)),
-        ("Life's census", ["--soups", 10_000], NO_SLOWER),
-    ]:
-        report(name, gain(name, ["census", "--seed", "bench", *options], "objects", 3), wanted)
+    census: Command = ["census", "--seed", "bench", "--soups"]
+    report("its census", gain("a census", [*census, 5_000, *rule], "objects", 3), target(1.6))
+    report("Life's census", gain("a census", [*census, 10_000], "objects", 3), NO_SLOWER)
 
     report("Life, 256 x 256", on_board(folder, "B3/S23", 256, 500_000), target(1.25))
     report("Life, 4096 x 4096", on_board(folder, "B3/S23", 4096, 2_000), NO_SLOWER)

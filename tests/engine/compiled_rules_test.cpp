@@ -100,7 +100,7 @@ TEST(CompiledRules, Stacks) {
         const StepOptions options{.generations = 12,
                                   .rule = random_rule_but_life(random, false),
                                   .edges = round % 2 == 0 ? Edges::dead : Edges::wrap};
-        const auto width = static_cast<std::size_t>(1 + (2 * round));
+        const std::size_t width = 1 + (std::size_t{2} * round);
         std::vector<int> start;
         std::vector<int> expected;
         for (std::size_t board = 0; board < boards; ++board) {

@@ -44,7 +44,10 @@ TEST(Work, TheCallerListensWhileItWaitsForItsTeam) {
     Work work(never);
     EXPECT_THROW(work.share(team,
                             [](int member) {
-                                while (member != 0) {
+                                if (member == 0) {
+                                    return;
+                                }
+                                for (;;) {
                                     check_limits();
                                 }
                             }),

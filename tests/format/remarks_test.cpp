@@ -42,7 +42,9 @@ TEST(Remarks, CarryTheSettingThroughPlaintextAndLife106) {
                 const std::string text = to_string(pattern, format);
                 EXPECT_EQ(parse(text), pattern) << text;
                 EXPECT_EQ(to_string(parse(text), format), text);
-                EXPECT_EQ(parse(text + "\n" + text, {.pick = 2}).rule(), rule) << text;
+                EXPECT_EQ(parse(std::string(text).append("\n").append(text), {.pick = 2}).rule(),
+                          rule)
+                    << text;
             }
         }
     }

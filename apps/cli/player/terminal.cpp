@@ -105,7 +105,7 @@ void Terminal::clear_screen() {
     werase(stdscr);
 }
 
-void Terminal::put(int column, int row, char32_t glyph, Style style) {
+void Terminal::put(int column, int row, char32_t glyph, Style style) const {
     const attr_t attributes = style == Style::bar     ? A_REVERSE
                               : style == Style::faint ? A_DIM
                                                       : A_NORMAL;
@@ -121,7 +121,7 @@ void Terminal::put(int column, int row, char32_t glyph, detail::Colour colour,
     put_glyph(column, row, glyph, A_NORMAL, std::max(pair, 0));
 }
 
-void Terminal::put(int column, int row, std::string_view text, Style style) {
+void Terminal::put(int column, int row, std::string_view text, Style style) const {
     while (!text.empty()) {
         std::mbstate_t state{};
         wchar_t glyph = L'?'; // Stays so if the locale cannot show the character.

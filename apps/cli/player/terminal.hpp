@@ -34,13 +34,13 @@ public:
 
     void clear_screen();
     /// Whatever falls outside the screen is dropped.
-    void put(int column, int row, char32_t glyph, Style style);
+    void put(int column, int row, char32_t glyph, Style style) const;
     /// In the nearest colours that the terminal has. `behind` is the user's own background by
     /// default.
     void put(int column, int row, char32_t glyph, detail::Colour colour,
              std::optional<detail::Colour> behind = {}) const;
     /// The text is printable UTF-8.
-    void put(int column, int row, std::string_view text, Style style);
+    void put(int column, int row, std::string_view text, Style style) const;
     void show();
 
     /// The arrows come as h, j, k and l, as in vi, and a new size as a key that is no character.

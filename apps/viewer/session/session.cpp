@@ -1,6 +1,7 @@
 #include "viewer/session/session.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <unordered_set>
 #include <utility>
 
@@ -204,7 +205,7 @@ std::vector<Kept> Session::unexported_edits() const {
         }
     };
     look_at(moment_);
-    std::for_each(undo_.rbegin(), undo_.rend(), look_at);
+    std::ranges::for_each(std::views::reverse(undo_), look_at);
     std::erase_if(found, [](const Kept& edit) { return edit->population() == 0; });
     return found;
 }

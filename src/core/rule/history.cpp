@@ -61,7 +61,7 @@ Rule without_history(const Rule& rule) {
     if (base.neighbours == compass::hexagonal && !write_counts(base.table, base.neighbours)) {
         base.neighbours = compass::moore; // Alone, the short MAP would be read in another order.
     }
-    return Rule(write_spelled_rule(base));
+    return write_spelled_rule(base);
 }
 
 } // namespace vivace::detail

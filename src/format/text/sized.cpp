@@ -42,7 +42,8 @@ std::optional<Format> take_sized_board(std::string_view& text, int states) {
     }
     bool is_picture = row.find_first_not_of("01 \t,") != scan::npos;
     for (auto left = size.size() > 1 && size[0] == width ? size[1] : size[0]; left > 1; --left) {
-        if (cells_on(row = take_filled_line(rest)) != width) {
+        row = take_filled_line(rest);
+        if (cells_on(row) != width) {
             return std::nullopt;
         }
         is_picture = is_picture || row.find_first_not_of("01 \t,") != scan::npos;

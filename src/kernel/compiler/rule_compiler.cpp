@@ -36,7 +36,8 @@ std::shared_ptr<RuleCompiler> RuleCompiler::of(const Task& task, int slowness) {
 
 void RuleCompiler::count(std::int64_t vectors) {
     if (const std::size_t stage = next_stage_; stage < stages.size()) {
-        if ((work_ += vectors * slowness_) >= stages[stage].work_before) {
+        work_ += vectors * slowness_;
+        if (work_ >= stages[stage].work_before) {
             compile(stage);
         }
     }

@@ -108,10 +108,9 @@ private:
 
     /// Returns the register of the result: `target`, unless that would overwrite an input too soon.
     int write_gate(const Gate& gate, int turn, int target) {
-        std::vector<int> from;
-        for (const Operand input : gate.inputs) {
-            from.push_back(place_of(input, turn));
-        }
+        std::vector<int> from(gate.inputs.size());
+        std::ranges::transform(gate.inputs, from.begin(),
+                               [&](Operand input) { return place_of(input, turn); });
         if (bytes_ == 64 && (from.size() != 2 || instruction_for(gate) == nullptr)) {
             return write_ternary(gate, turn, target, from);
         }

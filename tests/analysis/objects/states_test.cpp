@@ -66,6 +66,7 @@ TEST(States, SeparateLoopsAreListedThoughTheirJointPeriodIsLong) {
     const Identity identity = identify(loops);
     EXPECT_EQ(identity.period, 10'010);
     std::vector<std::string> classes;
+    classes.reserve(identity.objects.size());
     for (const ObjectCount& object : identity.objects) {
         classes.push_back(object.apgcode.substr(0, 4));
     }

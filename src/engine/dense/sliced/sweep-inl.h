@@ -159,13 +159,13 @@ HWY_INLINE void sweep_by_pairs(const Gates& gates, const LineLayout& layout, Wor
     const auto step_two = [&](const Triple& second, const Triple& after) VIVACE_INLINE_LAMBDA {
         std::array<Vector, 2> next{};
         next_two(gates, before, first, second, after, next[0], next[1]);
-        store_at(lines[0], at++, next[0]);
-        store_at(lines[0], at++, next[1]);
+        store_at(lines[0], at, next[0]);
+        store_at(lines[0], at + 1, next[1]);
         before = second;
         first = after;
     };
 #pragma GCC unroll 2
-    while (at + 2 <= last) {
+    for (; at + 2 <= last; at += 2) {
         step_two(column(at + 1), column(at + 2));
     }
     if (at < last) {
