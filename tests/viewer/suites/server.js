@@ -3,7 +3,19 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
-import { gone, host, openTab, page, paste, press, shows } from '../user.js';
+import {
+  assertCells,
+  cellsOf,
+  click,
+  findCells,
+  gone,
+  host,
+  openTab,
+  page,
+  paste,
+  press,
+  shows,
+} from '../user.js';
 
 /** Makes the page's next `count` requests fail. */
 const failRequests = (count) =>
@@ -38,6 +50,24 @@ test('one failed request is not a stopped program, and a lost connection comes b
   await gone('#stopped');
   await press('r');
   await shows('#generation', '0');
+});
+
+test('a step waits for the edits that were made before it', async () => {
+  await click('clear');
+  const at = await findCells();
+  const size = page.viewportSize();
+  await page.evaluate(() => {
+    const { fetch } = window;
+    const gate = new Promise((resolve) => (window.openGate = resolve));
+    window.fetch = (...request) => gate.then(() => fetch(...request));
+  });
+  await page.mouse.click(...at(0, 0));
+  await page.setViewportSize({ ...size, height: size.height + 2 }); // Which asks for a frame.
+  await page.evaluate(() => new Promise((resolve) => setTimeout(resolve, 200)));
+  for (const x of [1, 2]) await page.mouse.click(...at(x, 0));
+  await page.keyboard.press('n');
+  await page.evaluate(() => window.openGate());
+  await assertCells(cellsOf('o/o/o', 1, -1));
 });
 
 test('a stopped program greys the page out', async () => {

@@ -242,6 +242,8 @@ export class Player {
   }
 
   #takeGenerations() {
+    // An edit that waits behind this frame was made before the step was asked for.
+    if (this.#queued > 1) return 0n;
     if (this.#untilStep() > 0) return this.#takeOwed();
     const interval = 1000 / rates[Math.min(this.speed, rates.length - 1)];
     const isOnTime = performance.now() < this.#nextStepAt + interval;
