@@ -30,7 +30,7 @@ foreach(folder src/platform src/core src/format src/analysis src/render src/teac
   vivace_add_sources(small ${root}/${folder})
 endforeach()
 target_compile_options(vivace PRIVATE -O2)
-target_compile_options(small PRIVATE -Os)
+target_compile_options(small PRIVATE -Oz)
 target_link_libraries(vivace PRIVATE small)
 set_target_properties(vivace PROPERTIES OUTPUT_NAME session)
 set(VIVACE_WITH_OPENCL OFF)
