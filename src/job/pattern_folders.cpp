@@ -6,7 +6,7 @@
 #include "core/rule/tree/rule_file.hpp"
 #include "core/text/phrases.hpp"
 #include "format/streams.hpp"
-#include "platform/folders.hpp"
+#include "platform/desktop.hpp"
 
 namespace vivace::detail {
 namespace {

@@ -13,7 +13,7 @@
 #include "engine/dense/plain_board.hpp"
 #include "format/bytes/byte_reader.hpp"
 #include "pattern/digest.hpp"
-#include "platform/folders.hpp"
+#include "platform/desktop.hpp"
 
 namespace vivace::detail {
 namespace {

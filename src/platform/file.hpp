@@ -1,10 +1,11 @@
-/// Open files, pipes and devices. What `std::filesystem` can do is left to it.
+/// Open files, pipes and devices, and locks. What `std::filesystem` can do is left to it.
 ///
 /// All of this throws `std::system_error`, for the caller to say what the failure means.
 #pragma once
 
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -64,11 +65,33 @@ public:
     void take_permissions_of(const std::filesystem::path& model) const;
 
 private:
+    friend class Lock;
+
     /// Takes what a call to open a file has returned.
     static File adopt(int descriptor);
 
     int descriptor_ = -1;
     bool is_owned_ = false;
+};
+
+/// A claim on the name of a file, against other processes, on other machines too. It ends with the
+/// object or the process. The file itself may be replaced meanwhile, so what is locked is a hidden
+/// `.NAME.lock` beside it; one that a killed process leaves is taken over by the next.
+class Lock {
+public:
+    /// Null if another process has it. A file system without locks grants them all. Throws
+    /// `std::system_error` if the folder cannot be written to.
+    static std::unique_ptr<Lock> take(const std::filesystem::path& file);
+
+    Lock(const Lock&) = delete;
+    Lock& operator=(const Lock&) = delete;
+    ~Lock();
+
+private:
+    Lock(std::filesystem::path name, File file) : name_(std::move(name)), file_(std::move(file)) {}
+
+    std::filesystem::path name_;
+    File file_;
 };
 
 /// For a socket or a file that a library has opened.

@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace vivace::platform {
@@ -54,24 +55,30 @@ public:
     ~Process();
 
     /// Queues bytes for its standard input, and never waits. `exchange` delivers them.
-    void send(std::string_view bytes);
-    std::size_t unsent() const;
+    void send(std::string_view bytes) { input_.erase(0, std::exchange(sent_, 0)).append(bytes); }
+    std::size_t unsent() const { return input_.size() - sent_; }
     /// Its input ends after what is queued.
-    void close_input();
+    void close_input() { is_input_closed_ = true; }
 
     /// Moves bytes both ways. Returns as soon as some have moved, or it has ended, or after
     /// `patience`.
     void exchange(std::chrono::milliseconds patience);
     /// What it has written to standard output since the last call.
-    std::string take_output();
+    std::string take_output() { return std::exchange(output_, {}); }
     /// The last 64 KiB, at least, of its standard error.
-    const std::string& errors() const;
+    const std::string& errors() const { return errors_; }
     /// Set once it has ended, and `exchange` has collected all that it wrote.
-    const std::optional<Ending>& ending() const;
+    const std::optional<Ending>& ending() const { return ending_; }
 
 private:
+    /// What the system has of it.
     struct State;
+
     std::unique_ptr<State> state_;
+    std::string input_, output_, errors_;
+    std::size_t sent_ = 0;
+    bool is_input_closed_ = false;
+    std::optional<Ending> ending_;
 };
 
 /// A private folder for a child's files. It is removed when this object goes or this program dies.
@@ -83,11 +90,12 @@ public:
     ScratchFolder& operator=(const ScratchFolder&) = delete;
     ~ScratchFolder();
 
-    const std::filesystem::path& path() const;
+    const std::filesystem::path& path() const { return path_; }
 
 private:
-    struct State;
-    std::unique_ptr<State> state_;
+    std::filesystem::path path_;
+    /// Whatever removes it if this program dies.
+    std::shared_ptr<void> keeper_;
 };
 
 } // namespace vivace::platform

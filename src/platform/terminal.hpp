@@ -1,3 +1,4 @@
+/// The user at a terminal: its screen, its keyboard and its signals.
 #pragma once
 
 #include <chrono>
@@ -15,6 +16,11 @@ int terminal_columns(int descriptor);
 bool adopt_locale();
 /// In columns; below 1 for what does not print.
 int glyph_width(wchar_t glyph);
+
+/// Calls `handler` whenever the user or a batch system asks the program to end: on SIGINT, SIGTERM,
+/// SIGHUP and SIGUSR1, unless the parent process ignores them. It may run at any point of any
+/// thread. Also turns a closed pipe and a file size limit from signals into errors.
+void on_request_to_end(void (*handler)());
 
 /// The terminal's own keyboard, for a program that takes the whole screen: standard input may have
 /// carried the pattern. While it lives, hanging up and Ctrl-\ only set `has_gone`.

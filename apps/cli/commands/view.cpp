@@ -8,7 +8,7 @@
 #include "frame/console.hpp"
 #include "job/output.hpp"
 #include "options/options.hpp"
-#include "platform/folders.hpp"
+#include "platform/desktop.hpp"
 #include "viewer/server/browser.hpp"
 #include "viewer/server/server.hpp"
 

@@ -7,7 +7,7 @@
 
 #include "core/text/commas.hpp"
 #include "job/options/values.hpp"
-#include "platform/signals.hpp"
+#include "platform/terminal.hpp"
 
 namespace vivace::cli {
 namespace {

@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 
 #include "core/text/scan.hpp"
-#include "platform/browser.hpp"
+#include "platform/desktop.hpp"
 #include "platform/file.hpp"
 
 namespace vivace::viewer {

@@ -6,7 +6,6 @@
 
 #include "analysis/identify/inquiry.hpp"
 #include "core/rule/traits.hpp"
-#include "core/system/machine.hpp"
 #include "core/system/memory.hpp"
 #include "core/text/commas.hpp"
 #include "engine/recurrence/milestone.hpp"
@@ -67,8 +66,7 @@ Identity identify(const Pattern& pattern, const IdentifyOptions& options) {
         return identity;
     } catch (const MemoryError&) {
         // Its own message would give the share that ran out as the limit.
-        detail::refuse_over_limit("identifying the pattern", std::nullopt,
-                                  detail::resolve_memory(options.universe.memory));
+        detail::refuse_over_limit("identifying the pattern", std::nullopt, inquiry.work().memory());
     }
 }
 

@@ -11,7 +11,6 @@
 #include "analysis/objects/names.hpp"
 #include "analysis/objects/separation.hpp"
 #include "core/rule/two_state.hpp"
-#include "core/system/machine.hpp"
 #include "core/system/memory.hpp"
 #include "core/work.hpp"
 #include "engine/engines.hpp"
@@ -80,7 +79,7 @@ std::vector<Isometry> turns_for_parts(const ShapeRule& shape_rule, const Ash& pa
 Inquiry::Inquiry(const Pattern& pattern, const IdentifyOptions& options)
     : pattern_(pattern), options_(options), catalogue_(pattern.rule()),
       limit_(std::clamp<Integer>(options.limit, 0, Integer::power_of_two(56)).to_int64()),
-      work_(options.progress, {.total = options.limit}) {
+      work_(options.progress, {.total = options.limit, .memory = options.universe.memory}) {
     if (options.limit < 0) {
         throw Error("the limit is " + options.limit.to_string() + ", but cannot be negative");
     }
@@ -88,14 +87,12 @@ Inquiry::Inquiry(const Pattern& pattern, const IdentifyOptions& options)
         origin_ = {bounds->x, bounds->y};
     }
 
-    const std::uint64_t memory = resolve_memory(options.universe.memory);
+    const std::uint64_t memory = work_.memory();
     const std::uint64_t held = PatternAccess::cells(pattern).bytes();
     const std::uint64_t for_a_copy = held + (held / 16);
     check_memory("identifying the pattern", static_cast<double>(held + for_a_copy), memory);
     main_memory_ = std::max((memory - held) / 2, for_a_copy);
     spare_memory_ = memory - held - main_memory_;
-
-    catalogue_.shape_rule().set_memory(std::max<std::uint64_t>(list_memory(), 1));
 }
 
 bool Inquiry::may_leap() const {

@@ -140,6 +140,7 @@ void trace_period(const ShapeRule& shape_rule, Shape shape, const Orbit& orbit,
     NeighbourhoodRecord record(shape_rule);
     const Shape first = shape;
     Shape rotor;
+    Charge charge;
     std::size_t least = shape.size();
     std::size_t most = least;
     std::size_t changes = 0;
@@ -152,8 +153,7 @@ void trace_period(const ShapeRule& shape_rule, Shape shape, const Orbit& orbit,
         most = std::max(most, shape.size());
         changes += differences(before, shape).size();
         if (has_volatility) {
-            rotor = united(rotor, differences(shape, first));
-            shape_rule.check_room(rotor.size());
+            unite_into(rotor, differences(shape, first), charge);
         }
     }
     identity.min_population = least;

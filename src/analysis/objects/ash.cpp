@@ -77,7 +77,8 @@ std::optional<Orbit> find_recurrence(const ShapeRule& shape_rule, const Shape& s
     }
     const Pattern pattern = to_pattern(shape, shape_rule.rule(), shape_rule.first_generation());
     const Milestone start(pattern);
-    Universe universe(pattern, {.threads = 1, .memory = shape_rule.memory()});
+    // The rest is for the lists of cells, and for any run that this one serves.
+    Universe universe(pattern, {.threads = 1, .memory = Work().memory() / 4});
     const std::int64_t stride = std::lcm(periods.stride, shape_rule.background_period());
     for (std::int64_t period = stride; period <= periods.longest; period += stride) {
         check_limits();

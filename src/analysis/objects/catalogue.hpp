@@ -40,7 +40,6 @@ public:
     explicit Catalogue(const Rule& rule, bool starts_odd = false) : shape_rule_(rule, starts_odd) {}
 
     const ShapeRule& shape_rule() const { return shape_rule_; }
-    ShapeRule& shape_rule() { return shape_rule_; }
     const std::vector<std::string>& apgcodes() const { return apgcodes_; }
     /// How many shapes it remembers.
     std::size_t size() const { return specimens_.size() + ships_.size(); }

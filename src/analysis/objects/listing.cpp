@@ -67,12 +67,11 @@ public:
     Listing(const Pattern& pattern, const ObjectsOptions& options)
         : options_(options), pattern_(pattern),
           catalogue_(pattern.rule(), pattern.generation().bit(0)),
-          memory_(resolve_memory(options.memory)), work_(options.progress) {
+          work_(options.progress, {.memory = resolve_memory(options.memory)}) {
         if (options.limit < 1) {
             throw Error(fmt::format("the limit is {}, but must be at least 1", options.limit));
         }
         work_.report(0);
-        catalogue_.shape_rule().set_memory(memory_);
     }
 
     void find_all() {
@@ -137,20 +136,22 @@ private:
         std::size_t apgcode = 0;
     };
 
-    void check_size(const Integer& size) const {
+    void make_room(const Integer& size) {
         if (size > most_listed_cells) {
             throw Error(fmt::format("objects are listed for up to {} live cells, but there are {}; "
                                     "crop the pattern",
                                     with_commas(most_listed_cells), abbreviated(size)));
         }
-        check_memory(listing_objects,
-                     static_cast<double>(PatternAccess::cells(pattern_).bytes()) +
-                         (size.to_double() * bytes_per_analysed_cell),
-                     memory_, "crop the pattern");
+        const std::uint64_t bytes =
+            PatternAccess::cells(pattern_).bytes() + (size.to_int64() * bytes_per_analysed_cell);
+        // This is known in advance, so a refusal can say how much it needs.
+        check_memory(listing_objects, static_cast<double>(bytes), work_.memory(),
+                     "crop the pattern");
+        charge_.cover(bytes, listing_objects, "crop the pattern");
     }
 
-    Shape list(const Cells& cells) const {
-        check_size(cells.population());
+    Shape list(const Cells& cells) {
+        make_room(cells.population());
         std::optional<Shape> shape = list_cells(cells, origin_);
         if (!shape) {
             throw Error("objects are listed only where they lie within 2^40 cells of each other; "
@@ -188,7 +189,7 @@ private:
     }
 
     void find_in(const Shape& shape) {
-        check_size(shape.size());
+        make_room(shape.size());
         Findings findings = survey(catalogue_, shape, options_.limit);
         for (const auto& [specimen, place] : findings.periodic) {
             for (std::size_t i = 0; i < specimen->parts.size(); ++i) {
@@ -272,8 +273,8 @@ private:
     const ObjectsOptions& options_;
     const Pattern& pattern_;
     Catalogue catalogue_;
-    std::uint64_t memory_;
     Work work_;
+    Charge charge_;
     Origin origin_;
     std::vector<Found> found_;
     std::unordered_map<Shape, Object, ShapeHash> descriptions_;
@@ -325,17 +326,12 @@ std::string to_string(const Object& object) {
 
 std::vector<Object> objects(const Pattern& pattern, const ObjectsOptions& options) {
     // The list doubles as it grows, and each pattern has a record of its own.
-    constexpr double bytes_per_object = (3 * sizeof(Object)) + 256;
+    constexpr std::size_t bytes_per_object = (3 * sizeof(Object)) + 256;
 
-    const std::uint64_t memory = detail::resolve_memory(options.memory);
-    const double for_analysis = pattern.population().to_double() * detail::bytes_per_analysed_cell;
+    detail::Charge charge;
     std::vector<Object> all;
     detail::for_each_object(pattern, options, [&](Object object) {
-        if (for_analysis + (static_cast<double>(all.size()) * bytes_per_object) >
-            static_cast<double>(memory)) {
-            detail::refuse_over_limit(detail::listing_objects, std::nullopt, memory,
-                                      "crop the pattern");
-        }
+        charge.cover(all.size() * bytes_per_object, detail::listing_objects, "crop the pattern");
         all.push_back(std::move(object));
     });
     return all;

@@ -63,10 +63,10 @@ Shape shape_at(const ShapeRule& shape_rule, const Shape& shape, const Orbit& orb
 
 Shape envelope_of(const ShapeRule& shape_rule, Shape shape, std::int64_t period) {
     Shape envelope = shape;
+    Charge charge;
     for (std::int64_t generation = 0; generation + 1 < period; ++generation) {
         shape = shape_rule.next(shape, generation);
-        envelope = united(envelope, shape);
-        shape_rule.check_room(envelope.size());
+        unite_into(envelope, shape, charge);
     }
     return envelope;
 }

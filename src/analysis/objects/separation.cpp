@@ -52,11 +52,14 @@ bool part_gives_birth(const Transition& table, unsigned neighbourhood) {
 class Islands {
 public:
     Islands(const ShapeRule& shape_rule, const Shape& shape, const Orbit& orbit) {
+        // In its phase, in the partition and among the labels.
+        constexpr std::size_t bytes_per_cell =
+            sizeof(Shape::value_type) + (2 * sizeof(std::size_t));
         std::vector<Shape> phases = {shape};
         std::vector<std::size_t> starts = {0};
         for (std::int64_t generation = 0; generation < orbit.period; ++generation) {
             starts.push_back(starts.back() + phases.back().size());
-            shape_rule.check_room(starts.back());
+            for_cells_.cover(starts.back() * bytes_per_cell, following_an_object);
             phases.push_back(shape_rule.next(phases.back(), generation));
         }
         Partition cells(starts.back());
@@ -121,13 +124,19 @@ private:
                            return cells.group_of(neighbour.owner) != cells.group_of(first);
                        })) {
                 contacts_.push_back({generation, neighbours});
-                shape_rule.check_room(start + (3 * contacts_.size()));
+                shares_ += neighbours.size();
+                for_contacts_.cover((contacts_.capacity() * sizeof(Contact)) +
+                                        (shares_ * sizeof(Share)),
+                                    following_an_object);
             }
         });
     }
 
     Partition::Labels labels_;
     std::vector<Contact> contacts_;
+    std::size_t shares_ = 0;
+    Charge for_cells_;
+    Charge for_contacts_;
 };
 
 /// Finds the grouping of islands with the fewest joins to which no contact objects.

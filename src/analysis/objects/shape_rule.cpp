@@ -3,7 +3,6 @@
 #include <span>
 
 #include "core/rule/two_state.hpp"
-#include "core/system/memory.hpp"
 #include "core/work.hpp"
 #include "kernel/states/cell_kernel.hpp"
 
@@ -96,14 +95,6 @@ ShapeRule::ShapeRule(const Rule& rule, bool starts_odd)
     }
     transitions_ = {TwoStateRule(rule).transition(false), TwoStateRule(rule).transition(true)};
     std::erase_if(turns_, [&](Isometry turn) { return !is_symmetric(rule, turn); });
-}
-
-void ShapeRule::check_room(std::size_t cells) const {
-    constexpr double bytes_per_cell = 64;
-    if (memory_ != 0) {
-        check_memory("following an object through its period",
-                     static_cast<double>(cells) * bytes_per_cell, memory_);
-    }
 }
 
 Shape ShapeRule::next(const Shape& shape, std::int64_t generation) const {

@@ -9,17 +9,28 @@
 #include <functional>
 #include <limits>
 #include <memory>
+#include <string_view>
 #include <vector>
 
 #include <vivace/rule.hpp>
 
 #include "core/rule/two_state.hpp"
+#include "core/system/memory.hpp"
 #include "pattern/shape.hpp"
 
 namespace vivace::detail {
 
 /// With the copies and indexes that an analysis makes.
 constexpr std::uint64_t bytes_per_analysed_cell = 200;
+/// What the cells of many phases are charged for.
+constexpr std::string_view following_an_object = "following an object through its period";
+
+/// For a shape that gathers cells from phase to phase. The old and the new exist at once.
+inline void unite_into(Shape& gathered, const Shape& more, Charge& charge) {
+    charge.cover(((2 * gathered.size()) + more.size()) * sizeof(Shape::value_type),
+                 following_an_object);
+    gathered = united(gathered, more);
+}
 
 /// Calls `visit(cell, neighbourhood)`, in reading order, for each cell in or next to `shape`.
 template <class Visit>
@@ -82,12 +93,6 @@ public:
         return transitions_[(first_generation_ + generation) & 1];
     }
 
-    /// The bytes that an analysis may take; 0 for the default.
-    void set_memory(std::uint64_t memory) { memory_ = memory; }
-    std::uint64_t memory() const { return memory_; }
-    /// Throws `MemoryError` unless there is room to hold so many cells for a while.
-    void check_room(std::size_t cells) const;
-
     /// The successor of a shape that is at `generation`.
     Shape next(const Shape& shape, std::int64_t generation) const;
     Shape advanced(Shape shape, std::int64_t generations) const;
@@ -102,7 +107,6 @@ private:
     std::array<Transition, 2> transitions_;
     bool has_hexagons_;
     std::vector<Isometry> turns_;
-    std::uint64_t memory_ = 0;
 };
 
 } // namespace vivace::detail

@@ -100,8 +100,8 @@ std::shared_ptr<Budget> Budget::current() {
     return work != nullptr ? work->budget_ : nullptr;
 }
 
-void Budget::take(Budget* budget, std::uint64_t before, std::uint64_t after,
-                  std::string_view what) {
+void Budget::take(Budget* budget, std::uint64_t before, std::uint64_t after, std::string_view what,
+                  std::string_view other_fix) {
     const std::uint64_t more = after - before;
     if (constexpr std::uint64_t worth_asking = 1 << 21; after > worth_asking) {
         check_process_memory(what, static_cast<double>(more));
@@ -110,7 +110,7 @@ void Budget::take(Budget* budget, std::uint64_t before, std::uint64_t after,
         check_machine_holds(what, 2 * static_cast<double>(after), "crop the pattern");
     } else if ((budget->used_ += more) > budget->limit_) {
         give_back(budget, more);
-        refuse_over_limit(what, std::nullopt, budget->limit_);
+        refuse_over_limit(what, std::nullopt, budget->limit_, other_fix);
     }
 }
 
@@ -120,7 +120,7 @@ void Budget::give_back(Budget* budget, std::uint64_t bytes) {
     }
 }
 
-void Charge::grow(std::uint64_t bytes, std::string_view what) {
+void Charge::grow(std::uint64_t bytes, std::string_view what, std::string_view other_fix) {
     // A structure that has outlived its job goes on the budget of the one that makes it grow.
     if (std::shared_ptr<Budget> current = Budget::current(); current != budget_) {
         Budget::give_back(budget_.get(), bytes_);
@@ -129,7 +129,7 @@ void Charge::grow(std::uint64_t bytes, std::string_view what) {
             budget_->used_ += bytes_;
         }
     }
-    Budget::take(budget_.get(), bytes_, bytes, what);
+    Budget::take(budget_.get(), bytes_, bytes, what, other_fix);
     bytes_ = bytes;
 }
 

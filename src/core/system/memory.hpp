@@ -54,7 +54,7 @@ public:
     static std::shared_ptr<Budget> current();
     /// For a block that grows from `before` to `after` bytes. Throws `MemoryError`, taking nothing.
     static void take(Budget* budget, std::uint64_t before, std::uint64_t after,
-                     std::string_view what);
+                     std::string_view what, std::string_view other_fix = {});
     static void give_back(Budget* budget, std::uint64_t bytes);
 
 private:
@@ -77,14 +77,14 @@ public:
     ~Charge() { Budget::give_back(budget_.get(), bytes_); }
 
     /// Call it before growing to `bytes`. It is cheap, since it takes a little more than is asked.
-    void cover(std::uint64_t bytes, std::string_view what) {
+    void cover(std::uint64_t bytes, std::string_view what, std::string_view other_fix = {}) {
         if (bytes > bytes_) {
-            grow(bytes + (bytes / 32), what);
+            grow(bytes + (bytes / 32), what, other_fix);
         }
     }
 
 private:
-    void grow(std::uint64_t bytes, std::string_view what);
+    void grow(std::uint64_t bytes, std::string_view what, std::string_view other_fix);
 
     std::shared_ptr<Budget> budget_;
     std::uint64_t bytes_ = 0;

@@ -18,7 +18,6 @@
 #include "format/bytes/gzip.hpp"
 #include "format/bytes/sink.hpp"
 #include "platform/file.hpp"
-#include "platform/lock.hpp"
 
 namespace vivace::detail {
 namespace {

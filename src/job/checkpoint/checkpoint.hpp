@@ -13,7 +13,7 @@
 
 #include "job/run.hpp"
 #include "job/source.hpp"
-#include "platform/lock.hpp"
+#include "platform/file.hpp"
 
 namespace vivace::detail {
 

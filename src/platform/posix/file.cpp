@@ -1,20 +1,29 @@
 #include "platform/file.hpp"
 
 #include <cctype>
+#include <cerrno>
 #include <charconv>
 #include <cstdlib>
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-#include "platform/posix/checked.hpp"
 
 namespace vivace::platform {
 namespace {
 
 namespace fs = std::filesystem;
+
+/// Passes on the result of a system call, unless that failed.
+template <class Result>
+Result checked(Result result) {
+    if (result < 0) {
+        throw std::system_error(errno, std::generic_category());
+    }
+    return result;
+}
 
 /// Repeats `call` after a signal, and after `event` if the descriptor came in non-blocking mode.
 template <class Call>
@@ -150,6 +159,30 @@ void File::take_permissions_of(const fs::path& model) const {
             ::fchown(descriptor_, static_cast<uid_t>(-1), old.st_gid) == 0;
         ::fchmod(descriptor_, old.st_mode & 0777U);
     }
+}
+
+std::unique_ptr<Lock> Lock::take(const fs::path& file) {
+    constexpr std::size_t longest_name = 240;
+    fs::path name = weakly_canonical(absolute(file));
+    name.replace_filename("." + name.filename().string().substr(0, longest_name) + ".lock");
+    while (true) {
+        File held =
+            File::adopt(::open(name.c_str(), O_CREAT | O_RDWR | O_NOFOLLOW | O_CLOEXEC, 0666));
+        if (::flock(held.descriptor(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+            return nullptr;
+        }
+        // Its last holder may have removed it since it was opened.
+        struct stat opened{};
+        checked(::fstat(held.descriptor(), &opened));
+        if (struct stat named{};
+            ::stat(name.c_str(), &named) == 0 && named.st_ino == opened.st_ino) {
+            return std::unique_ptr<Lock>(new Lock(name, std::move(held)));
+        }
+    }
+}
+
+Lock::~Lock() {
+    ::unlink(name_.c_str());
 }
 
 void keep_from_children(std::intptr_t handle) {

@@ -202,10 +202,6 @@ struct Process::State {
     Keeper keeper{"kill -s KILL 0"};
     Pipe in, out, err;
     pid_t child = 0;
-    std::string input, output, errors;
-    std::size_t sent = 0;
-    bool is_input_closed = false;
-    std::optional<Ending> ending;
 };
 
 Process::Process(const CommandLine& command, const ProcessOptions& options)
@@ -242,48 +238,36 @@ Process::Process(const std::function<void()>& work) : state_(std::make_unique<St
 
 Process::~Process() = default;
 
-void Process::send(std::string_view bytes) {
-    state_->input.erase(0, std::exchange(state_->sent, 0)).append(bytes);
-}
-
-std::size_t Process::unsent() const {
-    return state_->input.size() - state_->sent;
-}
-
-void Process::close_input() {
-    state_->is_input_closed = true;
-}
-
 void Process::exchange(std::chrono::milliseconds patience) {
     using std::chrono::steady_clock;
     constexpr std::size_t errors_kept = 1 << 16;
     State& state = *state_;
     const auto deadline = steady_clock::now() + patience;
-    for (bool has_moved = false; !has_moved && !state.ending;) {
+    while (!ending_) {
         // Asked first, so that all it wrote before it ended is in the pipes by now.
         std::optional<Ending> ending = state.look_for_ending();
         if (ending) {
             kill(-state.keeper.id, SIGKILL); // What it started might write for ever.
         }
+        bool has_moved = false;
         if (unsent() > 0) {
-            const ssize_t size =
-                write(state.in[Pipe::writing], state.input.data() + state.sent, unsent());
+            const ssize_t size = write(state.in[Pipe::writing], input_.data() + sent_, unsent());
             has_moved = size > 0;
-            state.sent += has_moved ? static_cast<std::size_t>(size) : 0;
+            sent_ += has_moved ? static_cast<std::size_t>(size) : 0;
         }
-        if (unsent() == 0 && state.is_input_closed) {
+        if (unsent() == 0 && is_input_closed_) {
             state.in.close(Pipe::writing);
         }
-        has_moved |= drain(state.out, state.output);
-        has_moved |= drain(state.err, state.errors);
-        if (state.errors.size() > 2 * errors_kept) {
-            state.errors.erase(0, state.errors.size() - errors_kept);
+        has_moved |= drain(state.out, output_);
+        has_moved |= drain(state.err, errors_);
+        if (errors_.size() > 2 * errors_kept) {
+            errors_.erase(0, errors_.size() - errors_kept);
         }
         if (has_moved) {
             return;
         }
-        state.ending = std::move(ending);
-        if (state.ending || steady_clock::now() >= deadline) {
+        ending_ = std::move(ending);
+        if (ending_ || steady_clock::now() >= deadline) {
             return;
         }
         std::array<pollfd, 3> ends{{{unsent() > 0 ? state.in[Pipe::writing] : -1, POLLOUT, 0},
@@ -294,25 +278,7 @@ void Process::exchange(std::chrono::milliseconds patience) {
     }
 }
 
-std::string Process::take_output() {
-    return std::exchange(state_->output, {});
-}
-
-const std::string& Process::errors() const {
-    return state_->errors;
-}
-
-const std::optional<Process::Ending>& Process::ending() const {
-    return state_->ending;
-}
-
-struct ScratchFolder::State {
-    std::filesystem::path path;
-    std::optional<Keeper> keeper;
-};
-
-ScratchFolder::ScratchFolder(const std::filesystem::path& within)
-    : state_(std::make_unique<State>()) {
+ScratchFolder::ScratchFolder(const std::filesystem::path& within) {
     const char* const chosen = std::getenv("TMPDIR");
     const std::string parent = !within.empty()                     ? within.c_str()
                                : chosen != nullptr && *chosen != 0 ? chosen
@@ -323,18 +289,14 @@ ScratchFolder::ScratchFolder(const std::filesystem::path& within)
                                 "cannot make a folder in " + parent +
                                     " (set TMPDIR to another place)");
     }
-    state_->path = name;
+    path_ = name;
     // Twice, since a child that is being killed may still add a file.
-    state_->keeper.emplace(R"(command -p rm -rf "$1" || command -p rm -rf "$1")", name);
+    keeper_ = std::make_shared<Keeper>(R"(command -p rm -rf "$1" || command -p rm -rf "$1")", name);
 }
 
 ScratchFolder::~ScratchFolder() {
     std::error_code ignored;
-    remove_all(state_->path, ignored);
-}
-
-const std::filesystem::path& ScratchFolder::path() const {
-    return state_->path;
+    remove_all(path_, ignored);
 }
 
 } // namespace vivace::platform

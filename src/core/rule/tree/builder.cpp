@@ -3,7 +3,6 @@
 #include <string_view>
 #include <unordered_map>
 
-#include "core/system/memory.hpp"
 #include "core/work.hpp"
 
 namespace vivace::detail {
@@ -30,18 +29,12 @@ std::vector<std::uint32_t> merge_equal_nodes(std::vector<std::uint32_t>& level,
 
 } // namespace
 
-TreeRule build_rule_tree(int states, std::vector<CellOffset> inputs, const NeighbourhoodFold& fold,
-                         std::uint64_t memory) {
+TreeRule build_rule_tree(int states, std::vector<CellOffset> inputs,
+                         const NeighbourhoodFold& fold) {
     const int depth = static_cast<int>(inputs.size());
     TreeRule tree{states, std::move(inputs), {}};
     std::vector<std::uint64_t> summaries = {0};
-    double bytes = 0;
     for (int input = 0; input < depth; ++input) {
-        constexpr double bytes_per_entry = 12; // With its copy while merging, and the maps.
-        bytes += bytes_per_entry * static_cast<double>(summaries.size()) * (states + 8);
-        if (memory != 0) {
-            check_memory("its decision tree", bytes, memory);
-        }
         std::unordered_map<std::uint64_t, std::uint32_t> nodes;
         std::vector<std::uint64_t> next_summaries;
         std::vector<std::uint32_t>& level = tree.levels.emplace_back();

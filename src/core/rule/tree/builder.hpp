@@ -17,9 +17,13 @@ namespace vivace::detail {
 /// new summary, or after the last input the next state.
 using NeighbourhoodFold = std::function<std::uint64_t(int input, std::uint64_t summary, int state)>;
 
-/// Throws `MemoryError` past `memory` bytes, where 0 sets no limit.
-TreeRule build_rule_tree(int states, std::vector<CellOffset> inputs, const NeighbourhoodFold& fold,
-                         std::uint64_t memory = 0);
+/// A `fold` whose summaries have no fixed bound charges for each, by `bytes_per_tree_node`.
+TreeRule build_rule_tree(int states, std::vector<CellOffset> inputs, const NeighbourhoodFold& fold);
+
+/// Its entries, and their copy while nodes are merged.
+constexpr std::uint64_t bytes_per_tree_node(int states) {
+    return 2 * sizeof(std::uint32_t) * states;
+}
 
 /// The centre, and then those of N, NE, E, SE, S, SW, W and NW that are among `neighbours`, as
 /// `compass` names them.

@@ -6,7 +6,6 @@
 #include <vivace/error.hpp>
 
 #include "core/rule/tree/builder.hpp"
-#include "core/system/memory.hpp"
 #include "core/work.hpp"
 
 namespace vivace::detail {
@@ -28,7 +27,7 @@ std::size_t TableMatcher::IdsHash::operator()(const Ids& ids) const {
         {reinterpret_cast<const char*>(ids.data()), ids.size() * sizeof(std::uint32_t)});
 }
 
-TableMatcher::TableMatcher(int states, std::uint64_t memory) : states_(states), memory_(memory) {
+TableMatcher::TableMatcher(int states) : states_(states) {
     set_id(~StateSet() >> (most_states - states));
 }
 
@@ -39,9 +38,7 @@ void TableMatcher::spend(std::uint64_t work, std::uint64_t bytes) {
     }
     work_ += work;
     bytes_ += bytes;
-    if (bytes_ > memory_ / 2) {
-        refuse_over_limit("its table", std::nullopt, memory_);
-    }
+    charge_.cover(bytes_, "its table");
     if (work_ > most_table_work) {
         throw Error("its table expands to too many cases; use fewer variables twice in one line, "
                     "or write it as a @TREE");
@@ -133,12 +130,13 @@ TreeRule TableMatcher::build(const std::vector<CellOffset>& inputs) && {
         const auto [found, is_new] = list_ids.try_emplace(std::move(left), lists.size());
         if (is_new) {
             lists.push_back(&found->first);
-            spend(work_per_lookup,
-                  bytes_per_lookup_entry + (found->first.capacity() * sizeof(DemandId)));
+            spend(work_per_lookup, (2 * bytes_per_lookup_entry) +
+                                       (found->first.capacity() * sizeof(DemandId)) +
+                                       bytes_per_tree_node(states_));
         }
         return found->second;
     };
-    return build_rule_tree(states_, inputs, fold, (memory_ / 2) + 1);
+    return build_rule_tree(states_, inputs, fold);
 }
 
 } // namespace vivace::detail

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "core/rule/forms.hpp"
+#include "core/system/memory.hpp"
 
 namespace vivace::detail {
 
@@ -23,7 +24,7 @@ class TableMatcher {
 public:
     using SetId = std::uint32_t;
 
-    TableMatcher(int states, std::uint64_t memory);
+    explicit TableMatcher(int states);
 
     SetId set_id(const StateSet& set);
     /// Adds a transition, after all earlier ones. `neighbours` may match in `any_order`.
@@ -55,7 +56,7 @@ private:
     void spend(std::uint64_t work, std::uint64_t bytes);
 
     int states_;
-    std::uint64_t memory_;
+    Charge charge_;
     std::uint64_t work_ = 0;
     std::uint64_t bytes_ = 0;
     std::uint64_t lists_made_ = 0;

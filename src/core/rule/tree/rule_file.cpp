@@ -15,7 +15,8 @@
 #include "core/system/memory.hpp"
 #include "core/text/printable.hpp"
 #include "core/text/scan.hpp"
-#include "platform/folders.hpp"
+#include "core/work.hpp"
+#include "platform/desktop.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -85,8 +86,9 @@ RuleDefinition define_from_rule_text(std::string text, std::int64_t lines_before
     if (!section) {
         throw Error("it has no @TABLE or @TREE line, so it defines no rule; add one");
     }
-    TreeRule tree = (heading == "@TABLE" ? read_table_section
-                                         : read_tree_section)(*section, resolve_memory(memory));
+    const Work reading({.memory = resolve_memory(memory)});
+    TreeRule tree =
+        heading == "@TABLE" ? read_table_section(*section) : read_tree_section(*section);
     const int states = tree.states;
     RuleDefinition rule{Rule::Family::table, name, std::move(tree),
                         colour_gradient(states, colour_red, colour_yellow),

@@ -60,7 +60,7 @@ private:
 /// The pieces of `line` between blanks and `separators`.
 std::vector<std::string_view> split_rule_line(std::string_view line, std::string_view separators);
 
-TreeRule read_table_section(SectionLines lines, std::uint64_t memory);
-TreeRule read_tree_section(SectionLines lines, std::uint64_t memory);
+TreeRule read_table_section(SectionLines lines);
+TreeRule read_tree_section(SectionLines lines);
 
 } // namespace vivace::detail

@@ -20,7 +20,7 @@ using NeighbourOrder = std::vector<int>;
 
 class TableReader {
 public:
-    TableReader(SectionLines lines, std::uint64_t memory) : lines_(lines), memory_(memory) {}
+    explicit TableReader(SectionLines lines) : lines_(lines) {}
 
     TreeRule read() && {
         while (const auto line = lines_.next()) {
@@ -127,7 +127,7 @@ private:
             }
         }
         lines_ = here;
-        matcher_.emplace(states_, memory_);
+        matcher_.emplace(states_);
         for (int state = 0; state < states_; ++state) {
             constants_.push_back({{state}, matcher_->set_id(StateSet().set(state))});
         }
@@ -234,7 +234,6 @@ private:
     }
 
     SectionLines lines_;
-    std::uint64_t memory_;
     int states_ = 0;
     std::vector<CellOffset> inputs_;
     std::vector<std::string_view> symmetry_names_;
@@ -247,8 +246,8 @@ private:
 
 } // namespace
 
-TreeRule read_table_section(SectionLines lines, std::uint64_t memory) {
-    return TableReader(lines, memory).read();
+TreeRule read_table_section(SectionLines lines) {
+    return TableReader(lines).read();
 }
 
 } // namespace vivace::detail

@@ -5,6 +5,7 @@
 
 #include "core/rule/tree/builder.hpp"
 #include "core/rule/tree/rule_file.hpp"
+#include "core/system/memory.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -19,7 +20,7 @@ int read_tree_size(SectionLines& lines, std::string_view key, int low, int high)
 
 } // namespace
 
-TreeRule read_tree_section(SectionLines lines, std::uint64_t memory) {
+TreeRule read_tree_section(SectionLines lines) {
     const int states = read_tree_size(lines, "num_states", 2, most_states);
     const int neighbours = read_tree_size(lines, "num_neighbors", 4, 8);
     if (neighbours != 4 && neighbours != 8) {
@@ -27,6 +28,7 @@ TreeRule read_tree_section(SectionLines lines, std::uint64_t memory) {
     }
     const int count = read_tree_size(lines, "num_nodes", 1, std::numeric_limits<int>::max());
 
+    Charge charge;
     std::vector<int> levels;
     std::vector<std::uint32_t> entries;
     while (const auto line = lines.next()) {
@@ -46,6 +48,9 @@ TreeRule read_tree_section(SectionLines lines, std::uint64_t memory) {
             entries.push_back(entry);
         }
         levels.push_back(level);
+        charge.cover((entries.capacity() * sizeof(std::uint32_t)) +
+                         (levels.size() * bytes_per_tree_node(states)),
+                     "its decision tree");
     }
     if (std::ssize(levels) != count) {
         lines.fail(
@@ -62,7 +67,7 @@ TreeRule read_tree_section(SectionLines lines, std::uint64_t memory) {
     const auto follow = [&](int input, std::uint64_t node, int state) -> std::uint64_t {
         return entries[((input == 0 ? count - 1 : node) * states) + state];
     };
-    return build_rule_tree(states, std::move(inputs), follow, memory);
+    return build_rule_tree(states, std::move(inputs), follow);
 }
 
 } // namespace vivace::detail

@@ -1,4 +1,5 @@
-/// Where things are kept on this system. The folders need not exist.
+/// This system's customs: where things are kept, and how a browser is opened. The folders need not
+/// exist.
 #pragma once
 
 #include <filesystem>
@@ -16,5 +17,12 @@ std::vector<std::string> golly_pattern_folders();
 
 /// For temporary files that are too large for the memory.
 std::filesystem::path scratch_folder();
+
+/// Starts `$BROWSER`, else the desktop's own choice, and does not wait for it.
+/// Returns false if there is none, as over SSH.
+bool open_in_browser(const std::string& url);
+
+/// Where to put a temporary page for it. Empty means the usual place for temporary files.
+std::filesystem::path folder_for_browser();
 
 } // namespace vivace::platform
