@@ -10,10 +10,6 @@
 namespace vivace::detail {
 namespace {
 
-Integer progress_of(const StackPart& part, const Integer& generation) {
-    return part.boards_done != nullptr ? part.boards_done->load() : generation;
-}
-
 /// Those of the part's first board. The next board's follow them.
 std::span<std::int64_t> populations_of(const StackPart& part) {
     const std::span<std::int64_t> all = part.options.populations;
@@ -37,15 +33,12 @@ Cells run_counting(const StackPart& part, Pattern pattern) {
                                                                     .grid = pattern.grid(),
                                                                     .threads = part.threads,
                                                                     .memory = part.work.memory()});
-        Work board(
-            [&](const Progress& own) { return part.work.goes_on(progress_of(part, own.done)); },
-            {.asking = Asking::at_each_report});
-        stepper->advance_counting(populations.subspan(1), board);
+        stepper->advance_counting(populations.subspan(1), part.work);
         return stepper->cells();
     }
     Universe universe(std::move(pattern), {.threads = part.threads});
     for (std::size_t done = 1; done < populations.size(); ++done) {
-        part.work.report(progress_of(part, done - 1));
+        part.work.report(done - 1);
         universe.advance();
         populations[done] = universe.population().to_int64();
     }
@@ -93,7 +86,7 @@ StoreResult run_as_batch(const StackPart& part) {
     const std::int64_t per_report = populations.empty() ? 64 : 1;
     const auto advance = [&](std::int64_t /*stop*/) {
         for (std::int64_t done = 0; done < every; done += per_report) {
-            part.work.report(progress_of(part, 0));
+            part.work.report(0);
             batch.advance(std::min(per_report, every - done));
             if (!populations.empty()) {
                 batch.count(&populations[done + 1], populations.size());
@@ -121,7 +114,7 @@ StoreResult run_as_flat_board(const StackPart& part) {
     const auto advance = [&](std::int64_t stop) {
         if (stop == next_report) {
             next_report += 1 + (cells_between_reports / (matrix.width() * matrix.height()));
-            part.work.report(progress_of(part, every * stop));
+            part.work.report(every * stop);
         }
         for (std::int64_t done = 0; done < every; ++done) {
             board.step(part.rules.first().from(false));
@@ -145,7 +138,7 @@ StoreResult run_on_engine(const StackPart& part) {
     const auto cells = [&]() -> Cells { return PatternAccess::cells(universe.snapshot()); };
     const auto advance = [&](std::int64_t stop) {
         universe.advance(part.stops.every, [&](const Progress& own) {
-            return part.work.goes_on(progress_of(part, (part.stops.every * stop) + own.done));
+            return part.work.goes_on((part.stops.every * stop) + own.done);
         });
         part.work.throw_if_stopped();
     };

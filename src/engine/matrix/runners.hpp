@@ -28,10 +28,8 @@ struct StackPart {
     Stack boards;
     Stack out;
     int threads;
+    /// Takes the generation that the part has reached.
     Work& work;
-    /// Of the whole stack, whose progress they are. Null for a lone board, which has its
-    /// generation.
-    const std::atomic<std::size_t>* boards_done;
 };
 
 /// Writes a part's result to its `out`. Empty for a trajectory.

@@ -76,13 +76,17 @@ void step_stack(const Stack& boards, const Stack& out, const StepOptions& option
     std::atomic<std::size_t> next = 0;
     std::atomic<std::size_t> boards_done = 0;
     work.share(team, [&](int /*member*/) {
+        // A lone board's progress is its generation. A stack's is its boards, so there the
+        // generations go to a job that only stops with this one.
+        std::optional<Work> unheard;
+        Work& generations_work = boards.count == 1 ? work : unheard.emplace();
         for (std::size_t index = next++; index < results.size(); index = next++) {
             const std::size_t first = index * part_size;
             const std::size_t count = std::min(part_size, boards.count - first);
-            results[index] = run({options, stops, rules, first, from.part(first, count),
-                                  to.part(first, count), work.threads() / team.size(), work,
-                                  boards.count == 1 ? nullptr : &boards_done});
-            boards_done += count;
+            results[index] =
+                run({options, stops, rules, first, from.part(first, count), to.part(first, count),
+                     work.threads() / team.size(), generations_work});
+            work.note(boards_done += count);
             work.throw_if_stopped();
         }
     });
