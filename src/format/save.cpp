@@ -4,6 +4,7 @@
 
 #include <vivace/error.hpp>
 
+#include "core/rule/history.hpp"
 #include "core/text/commas.hpp"
 #include "core/text/digits.hpp"
 #include "core/text/phrases.hpp"
@@ -79,8 +80,13 @@ std::optional<std::string> why_unwritable(const Pattern& pattern, Format format)
         std::vector<std::string_view> others = format_names(/*only_writable=*/true);
         std::erase_if(others,
                       [](std::string_view other) { return !holds_states(*format_named(other)); });
-        return fmt::format("{} cannot hold more than two states; use {}", name,
-                           list_in_words(others));
+        const std::string flattening =
+            has_marks(pattern.rule())
+                ? fmt::format(", or to keep only the live cells, set the `rule` option to {}",
+                              without_history(pattern.rule()).to_string())
+                : "";
+        return fmt::format("{} cannot hold more than two states; use {}{}", name,
+                           list_in_words(others), flattening);
     }
     if (has_no_cells(pattern.grid()) && !holds.empty_board) {
         return fmt::format("{} cannot hold a board of size {}x{}; use json or pbm", name,

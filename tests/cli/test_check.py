@@ -139,6 +139,13 @@ def test_pythons_own_mistakes(check, changes, mistake):
     assert report["expected"] == stepped(report["board"])
 
 
+def test_the_last_pass_that_is_advised_fits_the_codes(check):
+    two_bits = python(("board[i][j] >>= 1", "pass"))
+    assert "`cell >>= 1`" in check("s.py", two_bits)["hint"]
+    others = python(("board[i][j] >>= 1", "board[i][j] = [0, 2, 3, 1][board[i][j]]"))
+    assert check("s.py", others)["hint"].endswith("0 or 1: 2 into 0, 3 into 1.")
+
+
 def test_a_variant_is_judged_by_its_own_rule_and_edges(check):
     text = python(
         ("live == 3", "live == 3 or live == 6 and not board[i][j]"),

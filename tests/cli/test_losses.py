@@ -2,6 +2,7 @@
 
 import csv
 import gzip
+import json
 from pathlib import Path
 
 import pytest
@@ -39,6 +40,8 @@ def test_a_case_runs_under_its_own_rule(vivace, case):
         ("a.json", "[[1,1,1], # top\n [0,0,0]]", "top"),
         ("a.csv", "x,y\n5,5\n6,5\n7,5\n", "coordinates"),
         ("a.json", "[[5,5],[6,5],[7,5]]", "coordinates"),
+        ("a.rle", "x = 3, y = 1\noxo!\n", "'x' marks"),
+        ("a.cells", "O.X\n.O.\n", "its marks"),
         ("a.csv", "a,b,c\n1,1,1\n", "'a,b,c'"),
         ("a.csv", "x = 3, y = 1, rule = B36/S23\n3o!", "B36/S23"),
         ("a.cells", "#CXRLE Gen=9\nx = 3, y = 1\n3o!", "generation"),
@@ -51,6 +54,35 @@ def test_saving_over_a_source_says_what_would_be_lost(vivace, name, text, lost):
     assert lost in done.stderr.splitlines()[-1]
     assert Path(name).read_text() == text
     vivace("run", name, "-o", "other.rle")
+
+
+@pytest.mark.parametrize("text", ["{}\nx = 3, y = 1\n3o!\n", "x = 3, y = 1\n{}\n3o!\n"])
+@pytest.mark.parametrize("line", ["#R -22 -57", "#P 10 10"])
+def test_old_programs_lines_are_kept(vivace, line, text):
+    Path("a.rle").write_text(text.format(line) + "CB 1,1,1,1\n")
+    vivace("run", "a.rle", "-o", "a.rle")
+    assert f"#C {line}\n#C CB 1,1,1,1\n" in Path("a.rle").read_text()
+
+
+@pytest.mark.parametrize(("what", "new"), [("w.rle", "beehive"), ("block", "w.rle")])
+def test_find_keeps_its_other_patterns(vivace, what, new):
+    Path("w.rle").write_text("2o$2o!")
+    assert "would lose" in vivace.error("find", what, "block", "--replace", new, "-o", "w.rle")
+    assert Path("w.rle").read_text() == "2o$2o!"
+
+
+def test_info_describes_every_pattern(vivace):
+    lines = vivace("info", "--pick", "all", "--json", input="[[1,1]]\n[[1,0]]\n").stdout
+    assert [json.loads(line)["population"] for line in lines.splitlines()] == [2, 1]
+    assert "--json" in vivace.error("info", "glider", "--pick", "all", "--every", 1, status=2)
+
+
+def test_refusals_name_the_rule_that_flattens_marks(vivace):
+    Path("m.rle").write_text(MARKED)
+    assert "--rule to B3/S23" in vivace.error("run", "m.rle", "-n", 0, "--to", "cells")
+    job = ("run", "m.rle", "--checkpoint", "saved")
+    vivace(*job, "--rule", "B3/S23")
+    assert "--rule to B3/S23," in vivace.error(*job)
 
 
 def test_a_source_is_known_by_any_name(vivace):

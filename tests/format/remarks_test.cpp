@@ -27,7 +27,54 @@ TEST(Remarks, SetTheRuleWhereNoHeaderDoes) {
     }
     EXPECT_EQ(parse(R"({"rule": "/2/3", "board": [[1, 2, 0]]})").to_matrix(), (Matrix{{1, 2, 0}}));
     expect_refusals({{"!Rule: Nonesuch\nOO", "text:1: rule 'Nonesuch'"},
-                     {R"({"rule": {"birth": [3, 6]}, "board": [[1]]})", "rule '{"}});
+                     {R"({"rule": {"birth": [3, 6]}, "board": [[1]]})", "an object or a list"},
+                     {"!Rule: Life (B36/S23)\nOO", "text:1: rule"},
+                     {"!Rule: like B36/S23 but slower\nOO", "text:1: rule"}});
+    EXPECT_EQ(
+        parse(R"({"rule":{"birth":[3,6],"survive":[2,3]},"board":[[1,0]]})", {.rule = "Seeds"}),
+        parse("[[1,0]]", {.rule = "Seeds"}));
+}
+
+TEST(Remarks, AreHeardHoweverTheyAreWorded) {
+    const std::initializer_list<std::pair<std::string, std::string>> places{
+        {"#C ", "x = 3, y = 1\n3o!"}, {"!", "OOO"},
+        {"P1\n# ", "3 1 111"},        {"# ", "0,1,0\n1,1,1"},
+        {"", "x = 3, y = 1\n3o!"},    {"", "[[0,1],[1,1]]"},
+        {"", "0,1,0\n1,1,1"},         {"", ".O.\nOOO"},
+        {"", "1 0\n2 1\n0 2"}};
+    for (const auto& [marker, cells] : places) {
+        for (const char* remark :
+             {"B36/S23", "B36/S23.", "B36S23", "Rules: B36/S23", "Rule: HighLife (B36/S23)",
+              "B36/S23 (HighLife)", "HighLife (B36/S23)", "Rule: HighLife, by Thompson"}) {
+            const std::string text = std::string(marker).append(remark).append("\n").append(cells);
+            EXPECT_EQ(parse(text).rule(), Rule("B36/S23")) << text;
+            EXPECT_THAT(notes_on(text), testing::Not(HasSubstr("skipped"))) << text;
+        }
+        for (const char* prose : {"Also in HighLife (B36/S23)", "Seen in B36/S23."}) {
+            const std::string text = std::string(marker).append(prose).append("\n").append(cells);
+            EXPECT_EQ(parse(text).rule(), Rule()) << text;
+        }
+    }
+    for (const char* text :
+         {R"({"rules":"B36/S23","board":[[1]]})", R"({"board":[[1]],"rule":"B36\/S23"})"}) {
+        EXPECT_EQ(parse(text).rule(), Rule("B36/S23")) << text;
+    }
+}
+
+TEST(Remarks, BetweenPatternsGoToTheOneWithoutARule) {
+    for (const char* text :
+         {"#C B36/S23\nx = 3, y = 1\n3o!\n#C B2/S\nx = 3, y = 1\n3o!\n",
+          "x = 3, y = 1\n3o!\n#C B36/S23\nx = 3, y = 1\n3o!\n#C B2/S\n",
+          "x = 3, y = 1\n3o!\n#C B36/S23\nx = 3, y = 1, rule = B2/S\n3o!\n",
+          "#C B36/S23\nx = 3, y = 1\n3o!\n#C B2/S\nx = 3, y = 1, rule = B2/S\n3o!\n",
+          "#C B36/S23\n3o!\n#C B2/S\n3o!\n", "!B36/S23\nOOO\n!B2/S\n!Name: b\nOOO\n",
+          "# B36/S23\n[[1]]\n# B2/S\n[[1]]\n", "B36/S23\n```\n3o!\n```\nB2/S\n```\n3o!\n```\n"}) {
+        EXPECT_EQ(parse(text, {.pick = 1}).rule(), Rule("B36/S23")) << text;
+        EXPECT_EQ(parse(text, {.pick = 2}).rule(), Rule("B2/S")) << text;
+    }
+    const char* unclear = "x = 3, y = 1\n3o!\n#C B2/S\n\nx = 3, y = 1\n3o!\n";
+    EXPECT_THAT(refusal_of(unclear), HasSubstr("above or below"));
+    EXPECT_EQ(parse(unclear, {.rule = "HighLife"}).rule(), Rule("B36/S23"));
 }
 
 TEST(Remarks, CarryTheSettingThroughPlaintextAndLife106) {

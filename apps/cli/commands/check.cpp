@@ -116,7 +116,7 @@ Command check_solution_command() {
             "fails, shows a smallest board that it fails on, with each wrong cell's reason, names "
             "the mistake where the evidence shows it, and ends with status 5.\n"
             "The solution runs with your own rights: this is no sandbox.",
-        .operand = {.name = "FILE",
+        .operand = {.name = "FILE | -- COMMAND",
                     .count = Operand::Count::any,
                     .help = "A solution in C++, Python, Java or JavaScript, as pasted from "
                             "LeetCode; - for stdin. Or, for any language, -- and then a command, "

@@ -61,6 +61,15 @@ void find_in_source(const Arguments& arguments) {
         const Pattern with = load_small(*name);
         Output output(arguments, source.format);
         output.check_holds(detail::subject_of(source.pattern));
+        if (const auto& file = output.file();
+            file && !detail::was_read_from(source.pattern, *file)) {
+            if (const bool is_what = detail::was_read_from(what, *file);
+                is_what || detail::was_read_from(with, *file)) {
+                throw Error(fmt::format("{}: saving over it would lose {}; save to another file",
+                                        printable(file->string()),
+                                        is_what ? "the pattern to find" : "the replacement"));
+            }
+        }
         output.write(metered([&](const FindOptions& options) {
             return replace_matches(source.pattern, what, with, options);
         }));

@@ -21,11 +21,12 @@ void describe_sources(const Arguments& arguments) {
                 0);
             return reporter.report(run, {name, Format::pbm, run.header().rule, run.header().grid});
         }
-        Source source = load_named_source(name, reading, changes);
-        const Description description{source.name, source.format, source.pattern.rule(),
-                                      source.pattern.grid()};
-        detail::PatternRun run(std::move(source.pattern), options);
-        reporter.report(run, description);
+        for (Source& source : load_picked(name, arguments)) {
+            const Description description{source.name, source.format, source.pattern.rule(),
+                                          source.pattern.grid()};
+            detail::PatternRun run(std::move(source.pattern), options);
+            reporter.report(run, description);
+        }
     });
 }
 

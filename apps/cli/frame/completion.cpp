@@ -35,7 +35,7 @@ bool takes_source(const Command& command) {
 }
 
 bool takes_file(const Command& command) {
-    return command.operand.name == "FILE";
+    return command.operand.name.starts_with("FILE");
 }
 
 std::string bash_case(const Command& command) {

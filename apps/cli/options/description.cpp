@@ -119,7 +119,8 @@ std::string grid_in_words(const Grid& grid) {
 
 Reporter::Reporter(const Arguments& arguments)
     : stages_(arguments), goal_(goal(arguments, 0)), json_(arguments.has("--json")) {
-    if (stages_.is_series() && !json_ && arguments.operands().size() > 1) {
+    if (stages_.is_series() && !json_ &&
+        (arguments.operands().size() > 1 || arguments.text("--pick") == "all")) {
         throw UsageError(fmt::format("{}: its CSV cannot tell several sources apart; give one, or "
                                      "add --json",
                                      arguments.has("--every") ? "--every" : "--doubling"));

@@ -17,6 +17,7 @@
 #include "format/formats.hpp"
 #include "format/matrix/fields.hpp"
 #include "format/text/framing.hpp"
+#include "format/text/remarks.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -234,7 +235,7 @@ Loaded read_framed_table(const Document& document, std::string_view text, const 
         }
         is_bare = is_bare && kind != LineKind::caption && kind != LineKind::comment;
         if (kind == LineKind::comment) {
-            comment = comment.value_or(line);
+            comment = !comment && find_rule_remark(line).empty() ? line : comment;
             document.leave_out(line);
         } else if (kind == LineKind::row) {
             if (!margin) {

@@ -14,6 +14,7 @@
 #include "core/topology.hpp"
 #include "format/formats.hpp"
 #include "format/text/golly.hpp"
+#include "format/text/remarks.hpp"
 #include "format/text/writing.hpp"
 #include "pattern/cells.hpp"
 
@@ -69,6 +70,8 @@ public:
             return std::nullopt;
         }
         header_.grid = document_.at(rest_, [&] { return Grid(*width, *height); });
+        // A checkpoint with no rule of its own is under Life, whatever its comments say.
+        rule_ = rule_.empty() && !is_checkpoint_ ? remarked_rule_ : rule_;
         if (!rule_.empty()) {
             apply_rule();
         }
@@ -101,7 +104,8 @@ private:
 
     /// Leaves the line end. Returns false if there is none yet.
     bool take_comment() {
-        std::string_view text = scan::take(rest_, rest_.find_first_of("\r\n")).substr(1);
+        const std::string_view line = scan::take(rest_, rest_.find_first_of("\r\n"));
+        std::string_view text = line.substr(1);
         if (rest_.empty()) {
             return false;
         }
@@ -114,7 +118,11 @@ private:
             }
             header_.generation = document_.at(text, [&] { return parse_stored_integer(text); });
         } else {
-            scan::take_prefix(text, pbm_comment_key);
+            if (!scan::take_prefix(text, pbm_comment_key)) {
+                const std::string_view rule = find_rule_remark(line);
+                remarked_rule_ = rule.empty() ? remarked_rule_ : rule;
+            }
+            is_checkpoint_ = is_checkpoint_ || text.starts_with(mark_prefix);
             comments_.add(document_, " " + std::string(text));
         }
         return true;
@@ -140,6 +148,8 @@ private:
     Document document_;
     std::string_view rest_;
     std::string_view rule_;
+    std::string_view remarked_rule_;
+    bool is_checkpoint_ = false;
     PbmHeader header_;
     Comments comments_;
 };
@@ -167,7 +177,8 @@ std::string format_pbm_header(const PbmHeader& header) {
     for (const std::string& line : comment_lines(header.comments)) {
         const bool clashes = scan::begins(line, pbm_rule_key) ||
                              scan::begins(line, pbm_generation_key) ||
-                             scan::begins(line, pbm_comment_key);
+                             scan::begins(line, pbm_comment_key) ||
+                             !find_rule_remark(fmt::format("# {}", line)).empty();
         text += fmt::format("# {}{}\n", clashes ? pbm_comment_key : "", line);
     }
     return text + fmt::format("{} {}\n", grid.width(), grid.height());

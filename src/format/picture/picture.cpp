@@ -79,6 +79,8 @@ public:
         return states > 2 && live_ > '1' && live_ <= '9' ? live_ - '0' : 1;
     }
 
+    bool has_two_live_marks() const { return !second_live_.empty(); }
+
     /// With no other mark for dead cells, spaces are dead cells.
     std::string_view cells_of(std::string_view line) const {
         return has_dead_ ? scan::trim(line) : line.substr(least_indent_);
@@ -254,6 +256,9 @@ Loaded read_picture(const Document& document, const Passage& passage) {
     Loaded picture =
         make_pattern(document, passage.text, stated, std::move(drawn), std::move(comments));
     take_setting_remarks(picture.pattern);
+    if (style.has_two_live_marks()) {
+        picture.left_out.emplace_back("the difference between its marks");
+    }
     if (top && stated.grid.is_unbounded()) {
         picture.drawn = Rect{0, *top, width, height};
         picture.drawn_in_full = cells == width * height;

@@ -127,11 +127,8 @@ void RleBody::read_any_item(std::string_view& text) {
         ended_ = true;
     } else if (scan::take_char(text, '#')) {
         std::string_view comment = scan::take_line(text);
-        if (scan::take_prefix(comment, "c")) {
-            comments_.add(document_, comment);
-        } else {
-            document_.leave_out(comment);
-        }
+        const bool is_plain = scan::take_prefix(comment, "c");
+        comments_.add(document_, comment, is_plain ? "" : "#");
     } else {
         const int state = take_state(text);
         advance(take_count(where, x_), state);

@@ -80,8 +80,9 @@ void read_hash_line(const Document& document, std::string_view line, RlePreamble
     const char tag = tagged ? scan::folded(line[0]) : '\0';
     const std::string_view text = line.substr(scan::one_of(tag, "cdnopr") ? 1 : 0);
     if ((tag == 'p' || tag == 'r') && is_offset_line(text)) {
-        document.leave_out(line);
-        return; // Where old programs put the pattern on the screen. Golly ignores it too.
+        // Where old programs put the pattern on the screen. Golly ignores it too.
+        preamble.comments.add(document, line, "#");
+        return;
     }
     if (tag == 'r') {
         preamble.rule = scan::trim(text);
@@ -306,6 +307,9 @@ Loaded read_rle(const Document& document, const Passage& passage) {
     while (after = scan::trim_left(after), scan::take_prefix(after, "#c")) {
         preamble.comments.add(document, scan::take_line(after));
     }
+    if (after.starts_with("CB ")) { // An old editor's last line, in some of Golly's own files.
+        preamble.comments.add(document, scan::take_line(after));
+    }
     document.leave_out(after);
 
     Cells cells = std::move(body).finish();
@@ -313,8 +317,12 @@ Loaded read_rle(const Document& document, const Passage& passage) {
     cells = preamble.position ? cells.translated(preamble.position->first + origin.x,
                                                  preamble.position->second + origin.y)
                               : placed_by_header(cells, header, stated.grid);
-    return make_pattern(document, header.text, stated, std::move(cells),
-                        std::move(preamble.comments), preamble.generation);
+    Loaded loaded = make_pattern(document, header.text, stated, std::move(cells),
+                                 std::move(preamble.comments), preamble.generation);
+    if (!body.stand_in().empty()) {
+        loaded.left_out.push_back(fmt::format("its '{}' marks", body.stand_in()));
+    }
+    return loaded;
 }
 
 } // namespace vivace::detail

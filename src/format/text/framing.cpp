@@ -7,6 +7,7 @@
 #include "core/text/printable.hpp"
 #include "core/text/scan.hpp"
 #include "core/work.hpp"
+#include "format/text/remarks.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -165,6 +166,8 @@ void find_frames(std::string_view text, Format format, const LineClassifier& kin
             has_rows = true;
         } else if (!title && first_blank && scan::begins(content, "!rule")) {
             title = scan::trim_left(*first_blank);
+        } else if (has_rows && !title && !find_rule_remark(content).empty()) {
+            title = scan::trim_left(first_blank.value_or(here));
         } else if (has_rows && !title &&
                    (scan::begins(content, "!name") ||
                     (kind == LineKind::caption && (after_blank || content.ends_with(':'))) ||
@@ -278,7 +281,10 @@ void Frame::check_count(std::int64_t count) const {
 void Frame::note_framing() const {
     const auto note_skipped = [&](std::string_view line, std::string_view what) {
         document_.leave_out(line);
-        document_.note(line, fmt::format("skipped {}, which is {}", quoted_excerpt(line), what));
+        if (find_rule_remark(line).empty()) {
+            document_.note(line,
+                           fmt::format("skipped {}, which is {}", quoted_excerpt(line), what));
+        }
     };
     for (const std::string_view line : captions_) {
         note_skipped(line, "no row of cells");

@@ -13,16 +13,24 @@ namespace vivace::detail {
 StatedRule read_stated_rule(const Document& document, std::string_view text,
                             std::string_view definition) {
     const std::optional<Rule>& replacement = document.options().rule;
-    if (text.empty()) {
+    const bool is_structure = scan::one_of(scan::first(text), "{[");
+    if (is_structure && !replacement) {
+        document.fail(text, "the rule is given as an object or a list, which cannot be read; write "
+                            "it as a string such as \"B36/S23\", or give the `rule` option");
+    }
+    if (text.empty() || is_structure) {
         return {.rule = replacement.value_or(Rule()), .states = document.states()};
     }
     StatedRule stated{.is_named = true};
-    const std::string_view name = scan::trim(text.substr(0, text.find(':')));
+    std::string name(scan::trim(text.substr(0, text.find(':'))));
+    for (std::size_t at = name.find("\\/"); at != scan::npos; at = name.find("\\/", at)) {
+        name.erase(at, 1); // JSON may escape a slash.
+    }
     definition =
         definition.empty() ? find_embedded_rule(document.text(), name).value_or("") : definition;
     document.at(text, [&] {
         try {
-            stated.rule = Rule(definition.empty() ? name : definition,
+            stated.rule = Rule(definition.empty() ? std::string_view(name) : definition,
                                {document.options().rule_folders, document.options().memory});
         } catch (const Error&) {
             if (!replacement) {

@@ -2,8 +2,9 @@
 ///
 ///     !Rule: B36/S23:T30,20       # rule = HighLife       #C b36/s23       {"rule": "B36/S23", ...
 ///
-/// A line that is only a rule sets it, and the last such line wins. Prose that mentions one does
-/// not. Under B0 a comment `Generation: 5` counts too, for it says what the cells mean.
+/// A line that is only a rule, perhaps with its name, sets it, and the last such line wins. Prose
+/// that mentions one does not. Under B0 a comment `Generation: 5` counts too, for it says what the
+/// cells mean.
 #pragma once
 
 #include <string>

@@ -9,6 +9,7 @@
 #include "core/text/printable.hpp"
 #include "core/text/scan.hpp"
 #include "format/formats.hpp"
+#include "format/rle/header.hpp"
 #include "format/text/remarks.hpp"
 
 namespace vivace::detail {
@@ -165,13 +166,16 @@ bool is_web_page(std::string_view text) {
 /// Counts the passages of a document and keeps the one wanted.
 class PassageSearch {
 public:
-    explicit PassageSearch(const Document& document) : document_(document) {
+    PassageSearch(const Document& document, bool keeps_all)
+        : document_(document), keeps_all_(keeps_all) {
         search(/*prose_too=*/false);
         if (count_ == 0) {
             search(/*prose_too=*/true);
             passed_over_.reset();
         }
     }
+
+    std::vector<Passage> kept() && { return std::move(chosen_); }
 
     Choice result() const {
         const ReadOptions& options = document_.options();
@@ -244,7 +248,7 @@ private:
     void search(bool prose_too) {
         const ReadOptions& options = document_.options();
         const PassageVisitor count = [&](const Passage& passage) {
-            if (is_picked(++count_, options)) {
+            if (is_picked(++count_, options) || keeps_all_) {
                 chosen_.push_back(passage);
             }
         };
@@ -263,11 +267,98 @@ private:
     }
 
     const Document& document_;
+    bool keeps_all_;
     std::size_t count_ = 0;
     std::vector<Passage> chosen_;
     std::optional<std::string_view> first_block_;
     std::optional<std::string_view> passed_over_;
 };
+
+/// What a rule file says is no remark on the pattern.
+std::string_view remark_outside_rule_files(std::string_view text) {
+    if (!scan::has(text, '@')) {
+        return find_rule_remark(text);
+    }
+    std::string_view found;
+    for_each_part(text, [&](std::string_view part, bool) {
+        const std::string_view rule = find_rule_remark(part);
+        found = rule.empty() ? found : rule;
+    });
+    return found;
+}
+
+/// The lines at the end of `text` that are blank or start with `#`.
+std::string_view closing_comments(std::string_view text) {
+    std::string_view start = text;
+    for (std::string_view rest = text; !rest.empty();) {
+        const std::string_view line = scan::trim_left(scan::take_line(rest));
+        start = line.empty() || line[0] == '#' ? start : rest;
+    }
+    return start;
+}
+
+std::string_view rule_in_header(const Passage& passage) {
+    const auto header =
+        passage.format == Format::rle ? parse_rle_header(passage.text) : std::nullopt;
+    return header ? header->rule : "";
+}
+
+/// Settles whose the rule `remark` is, which ends `upper` and has only comments between it and
+/// `lower`. It is the lower's if that has no other. Returns false if it may be either's.
+bool settle_shared_remark(std::string_view remark, Passage& upper, Passage& lower) {
+    const std::string_view header = rule_in_header(lower);
+    const std::string_view below = header.empty() ? lower.rule : header;
+    const bool touches_lower = scan::between(remark, lower.text).find("\n\n") == scan::npos;
+    if (below.empty()) {
+        const std::size_t line = scan::between(upper.text, remark).rfind('\n') + 1;
+        lower.preamble = scan::between(upper.text.substr(line), lower.text);
+        lower.rule = remark;
+        upper.text = upper.text.substr(0, line);
+        return touches_lower;
+    }
+    if (!rule_in_header(upper).empty()) {
+        return true;
+    }
+    if (!upper.rule.empty()) {
+        return remark == upper.rule || remark == below;
+    }
+    upper.rule = remark;
+    return !touches_lower || remark != header;
+}
+
+/// The picked ones of several patterns, each with the rule that a remark gives it.
+std::vector<Passage> picked_with_remarks(const Document& document) {
+    std::vector<Passage> all = PassageSearch(document, /*keeps_all=*/true).kept();
+    const ReadOptions& options = document.options();
+    const auto after = [](const Passage& passage) {
+        return passage.text.substr(passage.text.size());
+    };
+    // From the last, since a remark that it takes cannot be that of the one above.
+    for (std::size_t number = all.size(); number > 0; --number) {
+        Passage& passage = all[number - 1];
+        const std::string_view start = number > 1 ? after(all[number - 2]) : document.text();
+        const std::string_view closing = closing_comments(passage.text);
+        passage.rule = remark_outside_rule_files(scan::between(start, closing));
+        const std::string_view remark = find_rule_remark(closing);
+        if (remark.empty()) {
+            continue;
+        }
+        const std::string_view gap =
+            number < all.size() ? scan::between(after(passage), all[number].text) : "";
+        if (number == all.size() || all[number].format != Format::rle ||
+            closing_comments(gap).size() < gap.size()) {
+            passage.rule = remark;
+        } else if (!settle_shared_remark(remark, passage, all[number]) && !options.rule &&
+                   (is_picked(number, options) || is_picked(number + 1, options))) {
+            document.fail(remark, fmt::format("{} may be the rule of the pattern above or below; "
+                                              "move it into a header, as 'rule = {}'",
+                                              quoted_excerpt(remark), remark));
+        }
+    }
+    return options.pick == every_pattern
+               ? all
+               : std::vector<Passage>{all[std::max<std::size_t>(options.pick, 1) - 1]};
+}
 
 } // namespace
 
@@ -283,15 +374,16 @@ Choice choose_passages(const Document& document) {
         document.fail(scan::trim_left(text), "this is a web page, not a pattern; download the raw "
                                              "file, or copy the pattern out of the page");
     }
-    Choice choice = PassageSearch(document).result();
+    Choice choice = PassageSearch(document, /*keeps_all=*/false).result();
+    if (const std::string_view remark = remark_outside_rule_files(text); choice.count == 1) {
+        choice.passages[0].rule = remark;
+    } else if (!remark.empty()) {
+        choice.passages = picked_with_remarks(document);
+    }
     const std::vector<RuleKey> keys = find_rule_keys(text);
     for (Passage& passage : choice.passages) {
-        const std::string_view own(passage.preamble.data(),
-                                   passage.preamble.size() + passage.text.size());
-        passage.rule = rule_of_keys(keys, passage.text);
-        if (passage.rule.empty()) {
-            passage.rule = find_rule_remark(choice.count == 1 ? text : own);
-        }
+        const std::string_view rule = rule_of_keys(keys, passage.text);
+        passage.rule = rule.empty() ? passage.rule : rule;
     }
     return choice;
 }

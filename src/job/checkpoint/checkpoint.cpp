@@ -1,5 +1,7 @@
 #include "job/checkpoint/checkpoint.hpp"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "core/failure.hpp"
@@ -85,9 +87,16 @@ void Checkpoint::check_resumable(const std::optional<CheckpointMark>& mark,
         refuse("this file is not a checkpoint;");
     }
     if (mark->origin.rule != origin_.rule) {
-        refuse(fmt::format("this is the checkpoint of another job, under {} and not {}; use the "
-                           "same rule and grid, or",
-                           mark->origin.rule, origin_.rule));
+        const std::string& saved = mark->origin.rule;
+        const auto grid_in = [](const std::string& rule) {
+            return rule.substr(std::min(rule.find(':'), rule.size()));
+        };
+        refuse(fmt::format("this is the checkpoint of another job, under {} and not {}; {}, or",
+                           saved, origin_.rule,
+                           grid_in(saved) == grid_in(origin_.rule)
+                               ? "to resume it, set the `rule` option to " +
+                                     saved.substr(0, saved.find(':'))
+                               : "use the same rule and grid"));
     }
     if (mark->origin != origin_) {
         refuse("this is the checkpoint of another job, which began with another pattern; name that "

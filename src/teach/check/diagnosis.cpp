@@ -103,6 +103,28 @@ std::optional<Finding> not_in_place(const Trials& trials, const Solver& solver) 
                                  "one, it must copy that back, cell by cell."};
 }
 
+/// The last pass that would make every answer right, as the end of a sentence. Empty if none would.
+std::string last_pass_that_fits(const Trials& trials) {
+    std::map<int, int> outcomes;
+    const bool is_decided = in_every_cell(trials, [&](const Trial& trial, int row, int column) {
+        const int next = trial.expected[row][column];
+        return outcomes.try_emplace((*trial.answer.board)[row][column], next).first->second == next;
+    });
+    if (is_decided && std::ranges::all_of(outcomes, [](const auto& outcome) {
+            return outcome.first >= 0 && outcome.first / 2 == outcome.second;
+        })) {
+        return "; with two bits, that is `cell >>= 1`";
+    }
+    constexpr std::size_t most_listed = 6;
+    std::string steps;
+    for (const auto& [code, next] : outcomes) {
+        if (code != next) {
+            steps += fmt::format("{} {} into {}", steps.empty() ? ":" : ",", code, next);
+        }
+    }
+    return is_decided && outcomes.size() <= most_listed ? steps : "";
+}
+
 /// A code tells what its cell was, or what it becomes, wherever it stands.
 std::optional<Finding> leftover_codes(const Trials& trials) {
     std::map<int, std::array<int, 4>> sightings; // By the cell's true two-bit code.
@@ -135,8 +157,8 @@ std::optional<Finding> leftover_codes(const Trials& trials) {
     }
     return Finding{Mistake::leftover_codes,
                    fmt::format("It leaves its in-between codes on the board: {}. A last pass must "
-                               "turn every cell into 0 or 1; with two bits, that is `cell >>= 1`.",
-                               codes)};
+                               "turn every cell into 0 or 1{}.",
+                               codes, last_pass_that_fits(trials))};
 }
 
 Board transpose(const Board& board) {
