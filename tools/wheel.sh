@@ -45,7 +45,7 @@ add_notices() {
         -exec cp {} "$notices/nanobind" \;
     command -v dpkg-query >/dev/null || return 0
     for library in $(find "$wheel" -name 'lib*.so*' -printf '%f\n' | sed -E 's/-[0-9a-f]{8}\././') \
-        fast_float/fast_float.h rapidjson/writer.h hwy/highway.h xbyak/xbyak.h \
+        libmd.a fast_float/fast_float.h rapidjson/writer.h hwy/highway.h xbyak/xbyak.h \
         CLI/App.hpp nlohmann/json.hpp; do
         package=$(dpkg-query -S "*/$library" 2>/dev/null | sed 's/[:,].*//;q') || continue
         if [[ -f /usr/share/doc/$package/copyright ]]; then

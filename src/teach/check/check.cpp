@@ -30,7 +30,10 @@ Answer answer_of(const detail::Solution& solution, teach::Board board) {
 /// What a copy of this program does.
 void act_as_harness(const detail::Solution& solution, std::span<const teach::Board> boards) {
     const auto say = [](const std::optional<Answer>& answer) {
-        fmt::print("\n{}{}\n", teach::harness_mark, teach::write_harness_report(answer));
+        // Not by `fmt::print`, which would load fmt's shared library at every start of the program.
+        const std::string line =
+            fmt::format("\n{}{}\n", teach::harness_mark, teach::write_harness_report(answer));
+        std::fputs(line.c_str(), stdout);
         std::fflush(stdout);
     };
     say(std::nullopt);
