@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -51,21 +52,30 @@ void for_each_neighbourhood(const Shape& shape, const Visit& visit) {
         const auto ahead = [&](std::size_t row) {
             return next[row] < end[row] ? shape[next[row]].x : none;
         };
-        unsigned window = 0;
-        for (std::int64_t x = 0;; ++x) { // The column that enters the window on the right.
-            window = (window << 1U) & 0b110'110'110U;
-            if (window == 0) {
+        // The rows go by in pieces: bit 61 is column x, and two columns are carried over above it.
+        constexpr int piece = 62;
+        std::array<std::uint64_t, 3> rows{};
+        for (std::int64_t x = 0;; x += piece) {
+            if (((rows[0] | rows[1] | rows[2]) << piece) == 0) {
                 x = std::min({ahead(0), ahead(1), ahead(2)});
                 if (x == none) {
                     break;
                 }
             }
             for (std::size_t row = 0; row < 3; ++row) {
-                const unsigned alive = ahead(row) == x ? 1 : 0;
-                window |= alive << (6 - (3 * row));
-                next[row] += alive;
+                for (rows[row] <<= piece; ahead(row) < x + piece; ++next[row]) {
+                    rows[row] |= std::uint64_t{1} << (x + piece - 1 - ahead(row));
+                }
             }
-            visit(Point{x - 1, y}, window);
+            const std::uint64_t any = rows[0] | rows[1] | rows[2];
+            for (std::uint64_t near = (any | any >> 1U | any >> 2U) << 2U >> 2U; near != 0;) {
+                const int right = 63 - std::countl_zero(near);
+                near ^= std::uint64_t{1} << right;
+                const auto three = [&](std::size_t row) {
+                    return static_cast<unsigned>(rows[row] >> right) & 7U;
+                };
+                visit(Point{x + piece - 2 - right, y}, three(0) << 6U | three(1) << 3U | three(2));
+            }
         }
         first = end[0];
     }
