@@ -104,7 +104,7 @@ CompiledRule::CompiledRule(const RuleCompiler::Task& task) {
     circuits_[0] = circuit_for(even, task.triples);
     circuits_[1] = odd == even ? circuits_[0] : circuit_for(odd, task.triples);
     if (has_back_end(task.simd)) {
-        compiler_ = RuleCompiler::of(task, kind() == Circuit::Kind::table ? 6 : 1);
+        compiler_ = RuleCompiler::of(task);
         circuits_[0].compiler = circuits_[1].compiler = compiler_.get();
         circuits_[1].from_odd_generation = true;
     }

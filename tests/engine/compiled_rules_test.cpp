@@ -138,7 +138,7 @@ TEST(CompiledRules, ThreadsChangeOverInMidRun) {
         test::pattern_of(test::random_matrix(random, 1300, 1300), "B3-k6i/S23-c4a");
     const Pattern expected = test::advanced(soup, 24);
     const CompiledRule watched{TwoStateRule(soup.rule())};
-    watched.count(100'000); // Over half of what it waits for.
+    watched.count(1'000'000); // Nearly all that it waits for.
     ASSERT_EQ(watched.from(false).code(), nullptr);
     EXPECT_EQ(test::advanced(soup, 24, {.engine = Engine::sparse, .threads = 2}), expected);
     EXPECT_EQ(watched.from(false).code() != nullptr, has_back_end(active_simd()));

@@ -93,11 +93,11 @@ TEST(Compiler, OnlyALongJobIsCompiled) {
     const Rule rule = "B2ik3/S23-c5y";
     const CompiledRule watched(TwoStateRule(rule), Triples::columns);
     const Pattern board = test::pattern_of(test::random_matrix(random, 256, 256), rule, {256, 256});
-    test::advanced(board, 20, {.engine = Engine::dense});
+    test::advanced(board, 100, {.engine = Engine::dense});
     EXPECT_EQ(watched.from(false).code(), nullptr);
     // Short jobs add up.
     for (int job = 0; job < 100; ++job) {
-        test::advanced(board, 20, {.engine = Engine::dense});
+        test::advanced(board, 100, {.engine = Engine::dense});
     }
     EXPECT_EQ(watched.from(false).code() != nullptr, has_back_end(active_simd()));
 }

@@ -20,7 +20,7 @@ Transition transposed(const Transition& transition) {
 
 } // namespace
 
-std::shared_ptr<RuleCompiler> RuleCompiler::of(const Task& task, int slowness) {
+std::shared_ptr<RuleCompiler> RuleCompiler::of(const Task& task) {
     static std::mutex mutex;
     static std::array<std::shared_ptr<RuleCompiler>, 16> latest_first;
     const std::scoped_lock lock(mutex);
@@ -28,7 +28,7 @@ std::shared_ptr<RuleCompiler> RuleCompiler::of(const Task& task, int slowness) {
         std::find_if(latest_first.data(), &latest_first.back(),
                      [&](const auto& kept) { return !kept || kept->task_ == task; });
     if (!*found || (*found)->task_ != task) {
-        *found = std::make_shared<RuleCompiler>(task, slowness);
+        *found = std::make_shared<RuleCompiler>(task);
     }
     std::rotate(latest_first.data(), found, found + 1);
     return latest_first.front();
@@ -45,7 +45,7 @@ void RuleCompiler::count(std::int64_t vectors) {
 
 void RuleCompiler::expect(double bytes) {
     const double vectors = bytes / 8 / words_per_vector(task_.simd);
-    if (next_stage_ == 0 && 3 * vectors * slowness_ >= stages[0].work_before) {
+    if (next_stage_ == 0 && 3 * vectors >= stages[0].work_before) {
         compile(0);
     }
 }

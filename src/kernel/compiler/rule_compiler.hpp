@@ -30,10 +30,9 @@ public:
         friend bool operator==(const Task&, const Task&) = default;
     };
 
-    /// The one that is kept for the task, or a new one. Without code, a vector takes `slowness`
-    /// times as long as in a Life-like rule.
-    static std::shared_ptr<RuleCompiler> of(const Task& task, int slowness);
-    RuleCompiler(const Task& task, int slowness) : task_(task), slowness_(slowness) {}
+    /// The one that is kept for the task, or a new one.
+    static std::shared_ptr<RuleCompiler> of(const Task& task);
+    explicit RuleCompiler(const Task& task) : task_(task) {}
 
     /// Counts `vectors` that are about to be computed.
     void count(std::int64_t vectors);
@@ -61,7 +60,9 @@ private:
     void compile(std::size_t stage);
 
     Task task_;
-    std::atomic<int> slowness_;
+    /// What a vector counts for. Before there is code it is 1, even for the slow table, since a
+    /// rule that needs the table may also take as much longer to compile.
+    std::atomic<int> slowness_ = 1;
     std::atomic<std::int64_t> work_ = 0;
     std::atomic<std::size_t> next_stage_ = 0;
     std::atomic<const Code*> best_ = nullptr;
