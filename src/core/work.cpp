@@ -7,6 +7,12 @@
 #include "core/system/team.hpp"
 
 namespace vivace::detail {
+namespace {
+
+/// Calls of `check_limits` that come a microsecond apart would spend their time on the clock.
+thread_local int calls_to_skip = 0;
+
+} // namespace
 
 Work*& Work::current() {
     thread_local Work* work = nullptr;
@@ -19,6 +25,7 @@ Work::Work(ProgressCallback&& progress, WorkOrder order)
       heeded_(progress_ && order_.asking != Asking::at_each_report ? nullptr : outer_),
       budget_(order_.memory != 0 ? std::make_shared<Budget>(order_.memory) : nullptr) {
     current() = this;
+    calls_to_skip = 0;
 }
 
 Work::~Work() {
@@ -107,10 +114,8 @@ bool is_stopping() {
 }
 
 void check_limits() {
-    // Calls that come a microsecond apart would spend their time on the clock.
     constexpr std::chrono::microseconds hurried{20};
     thread_local std::chrono::steady_clock::time_point last_look;
-    thread_local int calls_to_skip = 0;
     if (calls_to_skip-- > 0) {
         return;
     }
