@@ -136,7 +136,8 @@ def test_marks_are_kept_but_questions_are_about_the_live_cells(vivace):
 
 
 def test_a_near_miss_goes_beside_the_source(vivace):
-    vivace("soup", "40x40", "--seed", "a", "-o", "m.pbm")
+    soup = vivace("soup", "64x64", "--seed", "a").stdout
+    vivace("run", "-n", 3, "-o", "m.pbm", input=soup)  # So it cannot be proved to have no parent.
     before = Path("m.pbm").read_bytes()
     done = vivace("parent", "m.pbm", "-n", 3, "--time-limit", 1, "-o", "m.pbm", status=4)
     assert Path("m.pbm").read_bytes() == before

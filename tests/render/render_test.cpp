@@ -48,17 +48,22 @@ TEST_F(RenderToFile, HoldsWhatToPngGives) {
 TEST_F(RenderToFile, CancellingAtAnyPointKeepsTheOldFile) {
     const auto file = folder / "glider.gif";
     std::ofstream(file) << "old";
-    int allowed = 0;
-    int calls = 0;
-    const auto progress = [&](const Progress&) {
-        // A job asks only every few milliseconds, so this makes it ask at its next chance.
-        std::this_thread::sleep_for(std::chrono::milliseconds(6));
-        return calls++ < allowed;
-    };
-    for (; !render(lone_glider(), file, {.progress = progress}); calls = 0, ++allowed) {
-        ASSERT_EQ(content_of(file), "old");
+    // First the rehearsal counts frames, and then the writing does, out of four.
+    for (const bool in_writing : {false, true}) {
+        for (int frame = 0; frame < 3; ++frame) {
+            const auto progress = [&](const Progress& frames) {
+                if ((frames.total == 4) != in_writing) {
+                    return true;
+                }
+                // A job asks only every few milliseconds, so this makes it ask at its next chance.
+                std::this_thread::sleep_for(std::chrono::milliseconds(6));
+                return frames.done < frame;
+            };
+            ASSERT_FALSE(render(lone_glider(), file, {.scale = 1, .progress = progress}));
+            ASSERT_EQ(content_of(file), "old");
+        }
     }
-    EXPECT_GT(allowed, 4); // Past the rehearsal of four frames, and into the writing.
+    ASSERT_TRUE(render(lone_glider(), file));
     EXPECT_THAT(content_of(file), testing::StartsWith("GIF89a"));
 }
 
