@@ -1,5 +1,6 @@
 """`vivace devices` and `--engine gpu`, on PoCL alone, so that all machines agree."""
 
+import ctypes
 import json
 import os
 import signal
@@ -114,3 +115,13 @@ def test_a_driver_that_miscompiles_is_refused(vivace, monkeypatch):
     # Every work-group then does the work of the first.
     monkeypatch.setenv("POCL_EXTRA_BUILD_FLAGS", "-Dget_group_id=get_global_offset")
     assert "disagrees with the CPU" in vivace.error(*ON_GPU)
+
+
+def test_a_system_that_refuses_executable_memory_gives_the_same_cells(vivace):
+    def deny_new_code():
+        set_mdwe, refuse_exec_gain = 65, 1
+        ctypes.CDLL(None).prctl(set_mdwe, refuse_exec_gain, 0, 0, 0)  # From Linux 6.3.
+
+    vivace("soup", 512, "--seed", "a", "--rule", "B3/S2-i34q", "-o", "a.pbm")
+    job = ["run", "a.pbm", "-n", 3000, "--engine", "dense", "--to", "rle"]
+    assert vivace(*job, preexec_fn=deny_new_code).stdout == vivace(*job).stdout
