@@ -108,7 +108,7 @@ void Budget::take(Budget* budget, std::uint64_t before, std::uint64_t after, std
     }
     if (budget == nullptr) { // Nothing adds the blocks up, so one may have only half.
         check_machine_holds(what, 2 * static_cast<double>(after), "crop the pattern");
-    } else if ((budget->used_ += more) > budget->limit_) {
+    } else if (budget->used_.fetch_add(more) + more > budget->limit_) {
         give_back(budget, more);
         refuse_over_limit(what, std::nullopt, budget->limit_, other_fix);
     }

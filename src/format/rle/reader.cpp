@@ -312,6 +312,7 @@ Loaded read_rle(const Document& document, const Passage& passage) {
     }
     document.leave_out(after);
 
+    const std::string_view marks = body.stand_in();
     Cells cells = std::move(body).finish();
     const Point origin = golly_origin(stated.grid);
     cells = preamble.position ? cells.translated(preamble.position->first + origin.x,
@@ -319,8 +320,8 @@ Loaded read_rle(const Document& document, const Passage& passage) {
                               : placed_by_header(cells, header, stated.grid);
     Loaded loaded = make_pattern(document, header.text, stated, std::move(cells),
                                  std::move(preamble.comments), preamble.generation);
-    if (!body.stand_in().empty()) {
-        loaded.left_out.push_back(fmt::format("its '{}' marks", body.stand_in()));
+    if (!marks.empty()) {
+        loaded.left_out.push_back(fmt::format("its '{}' marks", marks));
     }
     return loaded;
 }
