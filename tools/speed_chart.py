@@ -20,7 +20,7 @@ def speedups(page: str) -> dict[str, float]:
         "Structure, against Golly's HashLife": figure(page, "Geometric mean", 4, occurrence=1),
         "Structure, against lifelib's HashLife": figure(page, "Hash engine", 1),
         "A 4096² board, against lifealg's AVX2": figure(page, "Vivace, AVX-512", 3),
-        "More states, against Golly's best": figure(page, "Nine patterns", 1),
+        "More states (AVX2), against Golly": figure(page, "On the plane, geometric", 1),
         "Reading RLE, against Golly": figure(page, "`rle`", 2),
     }
 
