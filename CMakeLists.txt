@@ -21,7 +21,10 @@ include(cmake/Helpers.cmake)
 add_subdirectory(src)
 
 if(VIVACE_BUILD_APPS)
-  vivace_add_subdirectories(apps)
+  # Ninja builds in this order. The viewer is slow to compile, and would be left to run alone.
+  add_subdirectory(apps/viewer)
+  add_subdirectory(apps/cli)
+  add_subdirectory(apps/mpi)
   if(VIVACE_INSTALL)
     include(cmake/Programs.cmake)
     vivace_install_programs(vivace-cli vivace-mpi)

@@ -19,29 +19,28 @@ dependencies:
   - fast_float
   - libpng
   - giflib
+  - libjpeg-turbo
   - opencl-headers
   # The programs
   - cli11
   - nlohmann_json
   - rapidjson
-  - ncurses
   # The Python package
   - python>=3.10
   - pip
   - wheel
-  - nanobind>=2.4,<3
+  - nanobind>=2.12,<3
   - scikit-build-core>=0.11
-  - auditwheel
-  - patchelf
   - numpy
+  - esbuild
   # The tests
   - gtest
   - gmock
   - pocl-cpu
-  - ocl-icd
   - pytest
   - mypy
   - pillow
+  - psutil
   - tmux
 variables:
   VIVACE_NO_INSTALL: "1" # ./dev leaves the system's packages alone.

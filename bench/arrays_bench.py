@@ -57,14 +57,18 @@ def eight_rolls(cells: Cells) -> Cells:
 def populations(*shape: int) -> None:
     start = random_cells(*shape)
     expected, cells = start.copy(), start.copy()
-    (bare, counted), (_, series) = race(
+    (bare, active, counted), (_, activity, series) = race(
         lambda: step_torus(start, 1000, out=expected),
+        lambda: step_torus(start, 1000, out=cells, activity=True),
         lambda: step_torus(start, 1000, out=cells, populations=True),
     )
     harness.require(np.array_equal(cells, expected), "counting changes the cells")
     for generation, board in (1, eight_rolls(start)), (1000, cells):
         harness.require(np.array_equal(series[..., generation], board.sum((-1, -2))), "populations")
     report_at_most(f"populations=True on {shape}, over none", counted, bare, 2)
+    changed = (eight_rolls(start) != start).sum((-1, -2))
+    harness.require(np.array_equal(activity[..., 0], changed), "activity")
+    report_at_most(f"activity=True on {shape}, over none", active, bare, 2)
 
 
 def universe_loop() -> None:

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import tempfile
+import time
 from pathlib import Path
 
 from harness import Command, golly_pattern, race, require, run
@@ -11,44 +12,55 @@ from plane_workloads import Workload, chaos_workloads, info
 
 ALLOWED_RATIO = 1.5
 # Long enough for the noise of starting a process, and for a first trial, to be a small part.
-LEAST_SECONDS = 0.75
-MOST_DOUBLINGS = 100
+LEAST_SECONDS = 0.5
+MOST_SECONDS = 4 * LEAST_SECONDS
+MOST_GENERATIONS = 2**128
 
 
-def finishes_within(command: Command, seconds: float) -> bool:
-    """The wrong engine may take years, or run out of memory."""
+def seconds_within(command: Command, patience: float) -> float | None:
+    """How long it took, if it finished. The wrong engine may take years, or run out of memory."""
+    start = time.perf_counter()
     try:
         words = [str(word) for word in command]
-        return (
-            subprocess.run(words, capture_output=True, timeout=seconds, check=False).returncode == 0
-        )
-    except subprocess.TimeoutExpired:
-        return False
+        subprocess.run(words, capture_output=True, timeout=patience, check=True)
+    except (subprocess.TimeoutExpired, subprocess.CalledProcessError):
+        return None
+    return time.perf_counter() - start
 
 
-def lengthened(work: Workload) -> Workload:
-    """Doubles the generations until the job lasts long enough to time."""
-    for _ in range(MOST_DOUBLINGS):
-        if run(info(work, "auto")).wall_seconds >= LEAST_SECONDS:
+def lengthened(work: Workload) -> tuple[Workload, float]:
+    """Multiplies the generations until the job lasts long enough to time, and says how long.
+
+    Some never do, as HashLife takes them any distance at once.
+    """
+    seconds = run(info(work, "auto")).wall_seconds
+    factor = 2
+    while seconds < LEAST_SECONDS and work.generations < MOST_GENERATIONS:
+        longer = Workload(work.path, factor * work.generations)
+        longer_seconds = seconds_within(info(longer, "auto"), MOST_SECONDS)
+        if longer_seconds is None:  # A regular pattern can break down, and then take for ever.
             break
-        work = Workload(work.path, 2 * work.generations)
-    return work
+        factor = 2 * factor if longer_seconds < 1.2 * seconds else 2
+        work, seconds = longer, longer_seconds
+    return work, seconds
 
 
-def compare(work: Workload) -> bool:
+def compare(work: Workload, seconds: float) -> bool:
     """Prints a row, and says whether it met the target."""
-    patience = 2 * run(info(work, "auto")).wall_seconds + 0.1
-    forced = [name for name in ("sparse", "hash") if finishes_within(info(work, name), patience)]
+    for patience in (1.5 * seconds, 6 * seconds):
+        forced = [name for name in ("sparse", "hash") if seconds_within(info(work, name), patience)]
+        if forced:
+            break
     require(bool(forced), f"no forced engine finished {work.name} to check auto against")
     auto, *others = race([info(work, name) for name in ("auto", *forced)])
     for other in others:
         require(json.loads(other.stdout)["digest"] == json.loads(auto.stdout)["digest"], work.name)
     best, engine = min(zip((other.wall_seconds for other in others), forced, strict=True))
-    allowed = ALLOWED_RATIO * best
-    met = auto.wall_seconds <= allowed
+    ratio = auto.wall_seconds / best
+    met = ratio <= ALLOWED_RATIO
     print(
-        f"{work.name:48}{engine:>6} {best:6.3f} s  auto {auto.wall_seconds:6.3f} s"
-        f"{auto.wall_seconds / best:6.2f}x (target {allowed:.3f} s: {'met' if met else 'MISSED'})",
+        f"{engine:6} {best:6.3f} s  auto {auto.wall_seconds:6.3f} s {ratio:5.2f}x "
+        f"(target {ALLOWED_RATIO}x: {'met' if met else 'MISSED'})  {work.name}",
         flush=True,
     )
     return met
@@ -58,8 +70,8 @@ def main() -> None:
     """Times whole commands, reading included, on one thread."""
     with tempfile.TemporaryDirectory() as folder:
         structure = [Workload(golly_pattern(name), 2**exponent) for name, exponent, _ in ROWS]
-        jobs = map(lengthened, chaos_workloads(Path(folder)) + structure)
-        results = [compare(work) for work in dict.fromkeys(jobs)]
+        jobs = dict.fromkeys(chaos_workloads(Path(folder)) + structure)
+        results = [compare(*lengthened(work)) for work in jobs]
     print(f"within {ALLOWED_RATIO}x of the best: {sum(results)} of {len(results)} rows")
 
 

@@ -84,7 +84,7 @@ void report_two_threads(const Grid& grid) {
         one = work.time(1, one);
         two = work.time(2, two);
         double other = never;
-        std::jthread neighbour([&] { other = work.time(1, never); });
+        std::thread neighbour([&] { other = work.time(1, never); });
         const double own = work.time(1, never);
         neighbour.join();
         side_by_side = std::min(side_by_side, std::max(own, other));

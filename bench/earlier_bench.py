@@ -19,8 +19,8 @@ from harness import (
 from plane_workloads import write_soup
 
 
-def jobs(folder: Path) -> Iterator[tuple[str, str, Path, int]]:
-    """A name, the engine, the pattern and the generations."""
+def jobs(folder: Path, program: Path) -> Iterator[tuple[str, str, Path, int]]:
+    """A name, the engine, the pattern and the generations. `program` makes the boards."""
     for name, engine, side, rule, generations in [
         ("256 x 256", "dense", 256, "B3/S23", 500_000),
         ("4096 x 4096", "dense", 4096, "B3/S23", 3_000),
@@ -30,7 +30,7 @@ def jobs(folder: Path) -> Iterator[tuple[str, str, Path, int]]:
     ]:
         board = folder / f"{engine}-{side}-{generations}.pbm"
         options: Command = ["--seed", "race", "--edges", "wrap", "--rule", rule, "-o", board]
-        run([released_programs() / "vivace", "soup", side, *options])
+        run([program, "soup", side, *options])
         yield name, engine, board, generations
     soup = write_soup(folder, 1024)
     yield "a 1024 x 1024 soup", "sparse", soup, 10_000
@@ -47,7 +47,7 @@ def jobs(folder: Path) -> Iterator[tuple[str, str, Path, int]]:
 def main() -> None:
     programs = [released_programs() / "vivace", VIVACE]
     with tempfile.TemporaryDirectory() as folder:
-        for name, engine, path, generations in jobs(Path(folder)):
+        for name, engine, path, generations in jobs(Path(folder), programs[0]):
             job: Command = ["info", path, "-n", generations, "--engine", engine, "--threads", 1]
             then, now = race([[program, *job, "--json"] for program in programs], rounds=5)
             require(json.loads(then.stdout)["digest"] == json.loads(now.stdout)["digest"], name)

@@ -1,4 +1,5 @@
 // The gpu engine against each device's own gate limit: 32 cells x three-input gates a second / 8.
+// Life takes eight such gates on NVIDIA, and about twice as many plainer ones elsewhere.
 #include <array>
 
 #include <fmt/core.h>

@@ -53,12 +53,12 @@ def race(sides: Sequence[Command], rounds: int = 3) -> list[Run]:
     return [min(runs, key=lambda one: one.wall_seconds) for runs in zip(*turns, strict=True)]
 
 
-def released_programs() -> Path:
-    """The `bin` folder of the latest release, or of the commit that VIVACE_AGAINST names.
+def released_programs(release: str = LATEST_RELEASE) -> Path:
+    """The `bin` folder of a release, or of the commit that VIVACE_AGAINST names.
 
     The first call builds it under build/earlier, from the history.
     """
-    name = os.environ.get("VIVACE_AGAINST", LATEST_RELEASE)
+    name = os.environ.get("VIVACE_AGAINST", release)
     commit = run(["git", "-C", ROOT, "rev-parse", "--verify", f"{name}^{{commit}}"]).stdout.strip()
     tree = ROOT / "build/earlier" / commit
     programs = tree / "build/release/bin"

@@ -1,4 +1,4 @@
-"""Two ranks against one, a rank's memory, and the terms of the cost model in docs/mpi.md."""
+"""Two ranks against one, a rank's memory, and the terms of the model in docs/performance.md."""
 
 import filecmp
 import json

@@ -46,7 +46,11 @@ def numpy_step_tori(cells: Cells, generations: int) -> Cells:
 
 
 def race(
-    sides: Sequence[Stepper], start: Cells, generations: int, rounds: int
+    sides: Sequence[Stepper],
+    start: Cells,
+    generations: int,
+    rounds: int,
+    agree: Callable[[Cells, Cells], bool] = np.array_equal,
 ) -> tuple[list[float], Cells]:
     """Each side's best time, taking turns, and the result on which they must agree."""
     best = [float("inf")] * len(sides)
@@ -57,7 +61,7 @@ def race(
             begun = time.thread_time()
             side(cells, generations)
             best[index] = min(best[index], time.thread_time() - begun)
-        harness.require(all(np.array_equal(results[0], other) for other in results), "sides differ")
+        harness.require(all(agree(results[0], other) for other in results), "sides differ")
     return best, results[0]
 
 
@@ -95,8 +99,41 @@ def stack_of_tori(boards: int = 10_000, side: int = 64, generations: int = 1000)
     )
 
 
+def usual_random_step(cells: Cells, generations: int, synchrony: float, noise: float) -> None:
+    """Eight rolls and a float32 mask."""
+    rng = np.random.default_rng(1)
+    shifts = [(dy, dx) for dy in (-1, 0, 1) for dx in (-1, 0, 1) if dy or dx]
+    for _ in range(generations):
+        count = sum(np.roll(cells, shift, (0, 1)) for shift in shifts)
+        ruled = (count == 3) | ((cells == 1) & (count == 2))
+        luck = rng.random(cells.shape, dtype=np.float32)
+        cells[...] = ruled ^ (luck < noise) if noise else np.where(luck < synchrony, ruled, cells)
+
+
+def random_updates(synchrony: float, noise: float, generations: int = 100) -> None:
+    """The sides draw different numbers, so it is their densities that must agree."""
+    sides: list[Stepper] = [
+        partial(usual_random_step, synchrony=synchrony, noise=noise),
+        partial(vivace.step, edges="wrap", synchrony=synchrony, noise=noise, rng=1, threads=1),
+    ]
+    (slow, fast), _ = race(
+        sides,
+        random_cells(1024, 1024),
+        generations,
+        3,
+        lambda a, b: abs(a.mean() - b.mean()) < 0.003,
+    )
+    print(
+        f"1024x1024, synchrony {synchrony}, noise {noise}, {generations} generations: NumPy "
+        f"{slow * 1e3:.0f} ms, vivace {fast * 1e3:.1f} ms, "
+        f"{harness.against_target(slow / fast, 25)}"
+    )
+
+
 if __name__ == "__main__":
     print(f"One thread, NumPy {np.__version__}")
     one_board(1, rounds=200, target=10)
     one_board(1000, rounds=3, target=150)
     stack_of_tori()
+    random_updates(synchrony=0.9, noise=0)
+    random_updates(synchrony=1, noise=1e-4)

@@ -1,7 +1,8 @@
 """`auto` on opposed streams of gliders, beside the same on plain HashLife. One thread.
 
 Self-constructing ships are not among Golly's patterns, so the streams here are made up. To time
-others, give pairs of a file and a number of generations.
+others, give pairs of a file and a number of generations. On the ships of docs/performance.md, the
+targets over release 0.1 are 7 (0hd Demonoid), 14 (10hd), 4 (Orthogonoid) and 0.77 (the other two).
 """
 
 import json

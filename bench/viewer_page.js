@@ -37,7 +37,7 @@ function leap(page) {
       (await call('frame', { x: 0, y: 0, width: 0, height: 0, level: 0 })).fields;
     let [seconds, fields] = [Infinity, null];
     for (let round = 0; round < 3; round++) {
-      await call('reset');
+      await call('rewind');
       const start = performance.now();
       await call('goto', { generation });
       while ((fields = await status()).step) await new Promise((done) => setTimeout(done, 20));

@@ -15,6 +15,11 @@ function(vivace_configure_target target)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wno-psabi
     $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
     $<$<BOOL:${VIVACE_WARNINGS_AS_ERRORS}>:-Werror>)
+  # Fusing a product with a sum, as Clang does for Arm, would round it differently.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang,AppleClang>:-ffp-contract=off>)
+  # Boost 1.74 does not know that libc++ has dropped std::unary_function.
+  target_compile_definitions(${target} PRIVATE
+    $<$<CXX_COMPILER_ID:Clang,AppleClang>:BOOST_NO_CXX98_FUNCTION_BASE=>)
   if(CMAKE_CXX_FLAGS MATCHES "-fsanitize" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     # Under a sanitizer g++ reports this falsely inside std::variant.
     target_compile_options(${target} PRIVATE -Wno-maybe-uninitialized)
@@ -22,8 +27,16 @@ function(vivace_configure_target target)
   if(CMAKE_UNITY_BUILD AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     # It takes a source that a unity build includes for a header.
     target_compile_options(${target} PRIVATE -Wno-subobject-linkage)
+    # In units this large, g++ otherwise spends a twentieth of its time collecting its garbage.
+    target_compile_options(${target} PRIVATE --param=ggc-min-heapsize=524288)
   endif()
 endfunction()
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL "AppleClang" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 17)
+  message(FATAL_ERROR "This needs Xcode's command line tools 16.3 or later, for std::atomic_ref")
+endif()
+# A framework such as Mono's has old headers of libpng and libjpeg, with no library to match.
+set(CMAKE_FIND_FRAMEWORK LAST)
 
 find_package(fmt REQUIRED)
 # Only Boost's headers are used, and some packages of them come without a CMake file.

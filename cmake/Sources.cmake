@@ -1,8 +1,18 @@
+# Each folder of src/platform serves one system, or a family of them. The others' are left out.
+if(WIN32)
+  set(VIVACE_OTHER_SYSTEMS "posix|linux|macos")
+elseif(APPLE)
+  set(VIVACE_OTHER_SYSTEMS "linux|windows")
+else()
+  set(VIVACE_OTHER_SYSTEMS "macos|windows")
+endif()
+
 # Adds every .cpp file under `folder` to `target`. In a unity build (every preset is one, for
 # speed) each folder is one translation unit, except for `*_simd.cpp`, which Highway re-includes.
 # A Release build takes a whole layer at once: half of its time went on the same library templates.
 function(vivace_add_sources target folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/src/platform/(${VIVACE_OTHER_SYSTEMS})/[^/]+$")
   target_sources(${target} PRIVATE ${sources})
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
   foreach(source IN LISTS sources)
@@ -45,13 +55,4 @@ function(vivace_embed_texts target header pattern)
   file(WRITE ${folder}/${header}.new "${texts}")
   file(COPY_FILE ${folder}/${header}.new ${folder}/${header} ONLY_IF_DIFFERENT)
   target_include_directories(${target} PRIVATE ${folder})
-endfunction()
-
-# Adds each folder directly under `folder` that has a CMakeLists.txt.
-function(vivace_add_subdirectories folder)
-  file(GLOB lists CONFIGURE_DEPENDS ${folder}/*/CMakeLists.txt)
-  foreach(list IN LISTS lists)
-    cmake_path(GET list PARENT_PATH parent)
-    add_subdirectory(${parent})
-  endforeach()
 endfunction()

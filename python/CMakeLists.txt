@@ -3,6 +3,7 @@ cmake_minimum_required(VERSION 3.25)
 project(vivace-python LANGUAGES CXX)
 
 set(VIVACE_PREBUILT "" CACHE PATH "An installation of this very checkout, to use instead of compiling")
+option(VIVACE_STANDALONE "Compile the libraries too, for a release" OFF)
 cmake_path(GET PROJECT_SOURCE_DIR PARENT_PATH root)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
@@ -12,6 +13,9 @@ if(VIVACE_PREBUILT)
   add_executable(vivace-cli IMPORTED)
   set_target_properties(vivace-cli PROPERTIES IMPORTED_LOCATION ${VIVACE_PREBUILT}/bin/vivace)
 else()
+  if(VIVACE_STANDALONE)
+    include(standalone.cmake)
+  endif()
   block()
     set(VIVACE_BUILD_APPS ON)
     set(VIVACE_WITH_MPI OFF)
@@ -22,7 +26,7 @@ endif()
 
 find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module
              ${SKBUILD_SABI_COMPONENT})
-find_package(nanobind 2.4 CONFIG REQUIRED)
+find_package(nanobind 2.12 CONFIG REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS bindings/*.cpp)
 nanobind_add_module(_core STABLE_ABI NB_SUPPRESS_WARNINGS ${sources})

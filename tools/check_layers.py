@@ -34,7 +34,7 @@ FLAG_OR_COMMAND = re.compile(
     # An option that could not be spelled, or could not be left out by itself.
     r"|(?<!the )`\w+` option\b|\b(?:or|and|unless) (?<!, or )\w* ?the `\w+` option(?! does)"
 )
-FAMILY_QUESTION = re.compile(r"\b(?:is_life_like|has_b0|Family)\b|\bfamily\(\)")
+FAMILY_QUESTION = re.compile(r"\b(?:has_b0|Family)\b|\bfamily\(\)")
 
 
 def messages_in(text: str) -> list[str]:
@@ -45,7 +45,7 @@ def messages_in(text: str) -> list[str]:
 # C++'s own headers have no suffix. Any other that no library of ours has is the system's.
 LIBRARY = re.compile(
     r"(vivace|boost|CL|CLI|fast_float|fmt|hwy|nanobind|nlohmann|rapidjson|xbyak|asmjit)/.*"
-    r"|(cadical|curses|emscripten|gif_lib|md5|mpi|png|sha2|zlib)\.h(pp)?"
+    r"|(cadical|emscripten|gif_lib|jerror|jpeglib|md5|mpi|png|sha2|unzip|zlib)\.h(pp)?"
     r"|(?!csignal$|cerrno$)\w+"
 )
 # Standard headers bring in some of the system's functions unasked.

@@ -14,11 +14,12 @@ out=build/fuzz
 mkdir -p "$out/corpus"
 
 # The readers need only these layers. Each folder is compiled as one file, when anything is newer.
-flags=(-std=c++20 -O1 -g1 -Iinclude -Isrc "-fsanitize=fuzzer,address,undefined"
-    -fno-sanitize-recover=all)
+flags=(-std=c++20 -O1 -g1 -Iinclude -Isrc
+    "-fsanitize=fuzzer,address,undefined" -fno-sanitize-recover=all)
 objects=()
-mapfile -t folders < <(find src/{platform,core,pattern,format} tests/fuzz -name '*.cpp' -printf '%h\n' | sort -u)
-for folder in "${folders[@]}"; do
+folders=$(find src/{platform/posix,platform/linux,core,pattern,format} tests/fuzz \
+    -name '*.cpp' -printf '%h\n' | sort -u)
+for folder in $folders; do
     object=$out/${folder//\//-}.o
     objects+=("$object")
     if [[ ! -f $object || -n $(find "$folder" include src/{platform,core,pattern,format} \
@@ -26,8 +27,8 @@ for folder in "${folders[@]}"; do
         printf '#include "%s"\n' "$folder"/*.cpp | clang++-19 "${flags[@]}" -c -x c++ - -o "$object"
     fi
 done
-clang++-19 "${flags[@]}" "${objects[@]}" -lfmt -lz -o "$out/readers"
+clang++-19 "${flags[@]}" "${objects[@]}" -lfmt -lz -lpng -lgif -ljpeg -o "$out/readers"
 
 exec "$out/readers" -max_total_time="$seconds" -max_len=1024 -timeout=20 -print_final_stats=1 \
     -dict=tests/fuzz/readers.dict -artifact_prefix="$out/" "$out/corpus" tests/format/cases \
-    tests/fuzz/seeds
+    tests/format/more-cases tests/fuzz/seeds

@@ -11,7 +11,8 @@ if [[ ${1:-} == --mend ]]; then
     mend=true
     shift
 fi
-paths=("$@")
+paths=("${@:-.}")
+scripts='\.sh$|^dev$|^\.ci/run$'
 
 # files REGEX: the project's files under the paths whose names match.
 files() {
@@ -57,11 +58,17 @@ if $mend; then
 fi
 
 files '\.(cpp|hpp|h|cl)$' | xargs -r clang-format-19 --dry-run -Werror
-files '\.sh$|^dev$|^\.ci/run$' | xargs -r shellcheck -x
+files "$scripts" | xargs -r shellcheck -x
+too_new=$(files "$scripts" | xargs -r grep -HnE -f tools/after-bash-3.2.txt || true)
+[[ -z $too_new ]] || fail "macOS has Bash 3.2, which lacks this: $too_new"
+if [[ -n $(files '^\.github/') ]]; then
+    need_conda workflow-tools actionlint=1.7
+    build/workflow-tools/bin/actionlint
+fi
 "$python" tools/check_layers.py
 files '\.pyi?$' | xargs -r ruff format -q --check
 files '\.pyi?$' | xargs -r ruff check -q
-files '^(bench|tools|python/vivace)/.*\.pyi?$' | xargs -r mypy --no-error-summary
+files '^(apps|bench|tools|python/vivace)/.*\.pyi?$' | xargs -r mypy --no-error-summary
 if [[ -n $(files '\.m?js$') ]]; then
     need_node_modules
     npm run --silent lint

@@ -17,7 +17,7 @@ def speedups(page: str) -> dict[str, float]:
     return {
         "Chaos, against Golly's QuickLife": figure(page, "Geometric mean", 4),
         "Chaos, against lifelib's tiles": figure(page, "Sparse engine", 1),
-        "Structure, against Golly's HashLife": figure(page, "Geometric mean", 4, occurrence=1),
+        "Structure, against Golly's HashLife": figure(page, "Geometric mean", 5, occurrence=1),
         "Structure, against lifelib's HashLife": figure(page, "Hash engine", 1),
         "A 4096² board, against lifealg's AVX2": figure(page, "Vivace, AVX-512", 3),
         "More states (AVX2), against Golly": figure(page, "On the plane, geometric", 1),

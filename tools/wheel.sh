@@ -43,6 +43,7 @@ add_notices() {
     notices=$(echo "$wheel"/*.dist-info)/licenses
     find "$python_tools"/../lib/python3*/site-packages/nanobind-*-info -name LICENSE \
         -exec cp {} "$notices/nanobind" \;
+    cp "$root"/build/web-tools/lib/emscripten-*/LICENSE "$notices/emscripten"
     command -v dpkg-query >/dev/null || return 0
     for library in $(find "$wheel" -name 'lib*.so*' -printf '%f\n' | sed -E 's/-[0-9a-f]{8}\././') \
         libmd.a fast_float/fast_float.h rapidjson/writer.h hwy/highway.h xbyak/xbyak.h \
@@ -54,7 +55,9 @@ add_notices() {
     done
 }
 
+[[ $(uname) == Linux ]] || fail "this is for Linux; here, use 'pip install .'"
 need build backends
+build_web
 configure release
 build release vivace-cli
 need_python_tools

@@ -1,6 +1,4 @@
 find_package(CLI11 CONFIG REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(ncursesw REQUIRED IMPORTED_TARGET ncursesw)
 
 # What `vivace` and `vivace-mpi` share: arguments, help, progress, signals and output.
 add_library(vivace-frame STATIC)
@@ -29,7 +27,10 @@ add_executable(vivace-cli main.cpp)
 vivace_add_sources(vivace-cli player)
 vivace_configure_target(vivace-cli)
 set_target_properties(vivace-cli PROPERTIES OUTPUT_NAME vivace)
-target_link_libraries(vivace-cli PRIVATE vivace-commands vivace-viewer PkgConfig::ncursesw)
+# The library comes first: of each inline function the linker keeps the first copy that it meets,
+# and the viewer's are not optimised.
+target_link_libraries(vivace-cli PRIVATE $<TARGET_OBJECTS:vivace> vivace-commands vivace-viewer
+                      Boost::headers)
 
 # Loading the shared C++ library takes a quarter of a small job's time, so it is linked in where
 # that can be done. Sanitizers need the shared one.
@@ -38,4 +39,10 @@ check_linker_flag(CXX "-static-libstdc++;-static-libgcc;LINKER:--as-needed" VIVA
 if(VIVACE_STATIC_RUNTIME AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   target_sources(vivace-cli PRIVATE fmt_code.cpp)
   target_link_options(vivace-cli PRIVATE -static-libstdc++ -static-libgcc LINKER:--as-needed)
+  # So is libjpeg, though only here: Debian's archive cannot go into a module such as Python's.
+  find_library(VIVACE_JPEG_ARCHIVE libjpeg.a)
+  if(VIVACE_JPEG_ARCHIVE AND NOT WIN32)
+    target_link_options(vivace-cli PRIVATE
+                        LINKER:--whole-archive,${VIVACE_JPEG_ARCHIVE},--no-whole-archive)
+  endif()
 endif()

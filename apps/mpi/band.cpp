@@ -60,19 +60,19 @@ Rect Band::area() const {
 }
 
 Resources resources_for(const cli::Arguments& arguments) {
-    const auto [engine, threads, memory, device] = cli::universe_options(arguments);
+    const UniverseOptions asked = cli::universe_options(arguments);
     const int ranks = ranks_on_this_machine();
     // The launcher may have bound this rank to its own cores already, or to cores that it shares.
     const int fair_cores = static_cast<int>(std::thread::hardware_concurrency()) / ranks;
     const int own_cores = detail::resolve_threads(0);
     if (const int offered = platform::usable_cores(platform::Whose::parent);
-        threads == 0 && 2 * own_cores * ranks <= offered) {
+        asked.threads == 0 && 2 * own_cores * ranks <= offered) {
         cli::note(fmt::format("the ranks on this machine are bound to {} of its {} cores; start "
                               "more of them, or give mpirun --bind-to none",
                               own_cores * ranks, offered));
     }
-    return {threads != 0 ? threads : std::clamp(fair_cores, 1, own_cores),
-            memory != 0 ? memory : detail::memory_share(ranks)};
+    return {asked.threads != 0 ? asked.threads : std::clamp(fair_cores, 1, own_cores),
+            asked.memory != 0 ? asked.memory : detail::memory_share(ranks)};
 }
 
 void check_band_fits(const Grid& grid, std::uint64_t memory) {

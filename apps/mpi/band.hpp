@@ -32,13 +32,11 @@ public:
     /// No rows for an idle rank.
     RowRange rows_of(int rank) const;
 
-    /// The ranks with the neighbouring bands; nothing at a dead edge, or if there is only one band.
-    std::optional<int> above(int rank) const { return neighbour(rank, -1); }
-    std::optional<int> below(int rank) const { return neighbour(rank, 1); }
-
-private:
+    /// The rank with the band above (`step` -1) or below (1); nothing at a dead edge, or if there
+    /// is only one band.
     std::optional<int> neighbour(int rank, int step) const;
 
+private:
     std::int64_t height_;
     bool wraps_;
     int bands_;

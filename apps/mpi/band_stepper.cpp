@@ -78,18 +78,21 @@ BandStepper::BandStepper(Band band, const Resources& resources)
     const std::int64_t width = header_.grid.width();
     const std::int64_t height = band.rows().count;
     const bool wraps = header_.grid.topology() == Grid::Topology::torus;
+    const bool has_seams = banding.neighbour(my_rank(), -1) || banding.neighbour(my_rank(), 1);
     const auto make_board = [&](detail::Cells cells, std::int64_t rows) {
         return detail::make_dense_stepper(
-            std::move(cells), {.rule = header_.rule,
-                               .grid = Grid(width, rows, wraps ? Edges::wrap : Edges::dead),
-                               .generation = header_.generation,
-                               .threads = resources.threads,
-                               .memory = resources.memory});
+            std::move(cells),
+            {.rule = header_.rule,
+             .grid = Grid(width, rows, wraps ? Edges::wrap : Edges::dead),
+             .generation = header_.generation,
+             .threads = resources.threads,
+             .memory = resources.memory},
+            has_seams);
     };
     together([&] {
         own_ = make_board(std::move(band.cells), height);
         for (const bool is_top : {true, false}) {
-            const auto neighbour = is_top ? banding.above(my_rank()) : banding.below(my_rank());
+            const auto neighbour = banding.neighbour(my_rank(), is_top ? -1 : 1);
             if (neighbour && width > 0) {
                 seams_.push_back({.neighbour = *neighbour,
                                   .band_row = is_top ? 0 : height - depth_,

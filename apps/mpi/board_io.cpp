@@ -1,18 +1,45 @@
 #include "board_io.hpp"
 
+#include <fmt/core.h>
+
 #include "core/system/memory.hpp"
+#include "core/text/scan.hpp"
 #include "frame/console.hpp"
+#include "frame/interrupt.hpp"
 #include "job/raw_board.hpp"
 #include "options/options.hpp"
 #include "pattern/origin.hpp"
-#include "pbm_file.hpp"
+#include "platform/file.hpp"
 #include "world.hpp"
 
 namespace vivace::mpi {
 namespace {
 
+namespace fs = std::filesystem;
+
 using detail::PatternAccess;
 using detail::PbmHeader;
+using platform::File;
+
+/// A cluster's file system likes large pieces.
+constexpr std::int64_t shared_batch_bytes = 4 << 20;
+
+/// Does this rank's part with a file. Its rows are contiguous, so MPI-IO would add nothing to plain
+/// reads and writes, and Open MPI's fails on long paths and on some names under Lustre.
+template <class Action>
+auto on_file(const fs::path& name, std::string_view what, Action action) {
+    try {
+        return action();
+    } catch (const std::system_error& failure) {
+        throw Error(fmt::format("{}: rank {} cannot {} ({})", name.string(), my_rank(), what,
+                                platform::reason(failure)));
+    }
+}
+
+File open_shared(const fs::path& name, const fs::path& file, File::Access access) {
+    return on_file(name, "open it; all ranks must see the same file system",
+                   [&] { return File(file, access); });
+}
 
 /// What the root finds out before any cells move.
 struct Survey : detail::RawBoard {
@@ -109,7 +136,13 @@ BandSource load_band(const std::string& name, const ReadOptions& options,
     });
     source.mark = detail::remove_marks(source.band.header.comments);
     if (raster_offset > 0) {
-        read_pbm_rows(name, raster_offset, source.band);
+        together([&] {
+            Band& band = source.band;
+            const File input = open_shared(name, name, File::Access::read);
+            detail::RowReader reader(input, name, raster_offset, band.header.grid,
+                                     shared_batch_bytes);
+            band.cells = detail::Cells(reader.rows(band.rows().first, band.rows().count));
+        });
     } else {
         scatter(found.cells, source.band); // The root has checked the mark, in loading them.
     }
@@ -126,6 +159,44 @@ BandSource load_band(const std::string& name, const cli::Arguments& arguments,
     ReadOptions options = cli::read_options(arguments);
     options.memory = resources.memory;
     return load_band(name, options, cli::overrides(arguments));
+}
+
+bool is_compressed(const fs::path& file) {
+    return detail::scan::is(file.extension().string(), ".gz");
+}
+
+void write_pbm(const fs::path& file, const Band& band) {
+    const cli::InterruptGuard guard;
+    const std::string header = detail::format_pbm_header(band.header);
+    std::unique_ptr<detail::Sink> sink;
+    fs::path draft;
+    on_root([&] {
+        sink = detail::open_file_sink(file);
+        draft = sink->draft();
+        sink->write(header);
+        // An NFS client that extends a file may pad its first page with zeros, over another rank's
+        // rows. If there is no room, the writes will say so.
+        std::error_code ignored;
+        fs::resize_file(draft, header.size() + detail::raster_bytes(band.header.grid), ignored);
+    });
+    draft = broadcast(draft.string());
+    const std::int64_t raster_offset = broadcast(std::ssize(header));
+    together([&] {
+        const File output = open_shared(file, draft, File::Access::write);
+        on_file(file, "write to it; check that the disk has room", [&] {
+            const std::int64_t width = band.header.grid.width();
+            std::uint64_t offset =
+                raster_offset + (band.rows().first * std::uint64_t{detail::pbm_row_bytes(width)});
+            detail::SinkTo rows([&](std::string_view bytes) {
+                output.write_at(std::exchange(offset, offset + bytes.size()), bytes);
+            });
+            detail::RowWriter writer(rows, width, shared_batch_bytes);
+            writer.add(*band.cells.share_bitmap(band.area()));
+            writer.flush();
+            output.sync();
+        });
+    });
+    on_root([&] { sink->commit(); });
 }
 
 BandOutput::BandOutput(const cli::Arguments& arguments, Format input, const PbmHeader& header,

@@ -28,6 +28,13 @@ BandSource load_band(const std::string& name, const ReadOptions& options,
 BandSource load_band(const std::string& name, const cli::Arguments& arguments,
                      const Resources& resources);
 
+/// Whether the name asks for gzip, whose rows lie at no known offsets. For one rank alone.
+bool is_compressed(const std::filesystem::path& file);
+
+/// Each rank writes its own rows. It writes beside `file`, syncs, and only then renames, so `file`
+/// is always whole.
+void write_pbm(const std::filesystem::path& file, const Band& band);
+
 /// As `cli::Output`, for a board like `header`.
 class BandOutput {
 public:

@@ -2,6 +2,7 @@
 #include "commands.hpp"
 #include "commands/commands.hpp"
 #include "frame/console.hpp"
+#include "options/options.hpp"
 #include "world.hpp"
 
 namespace {
@@ -11,12 +12,16 @@ using namespace vivace;
 /// A command of `vivace`, with its help and options, but done by all ranks on the dense engine.
 cli::Command spread(cli::Command command, void (*run)(const cli::Arguments&),
                     const cli::Example& example) {
+    std::erase_if(command.groups, [](const cli::OptionGroup& group) {
+        return group.title == cli::random_options().title;
+    });
     for (cli::OptionGroup& group : command.groups) {
         std::erase_if(group.options,
                       [](const cli::Option& option) { return option.name == "--device"; });
         for (cli::Option& option : group.options) {
             if (option.name == "--engine") {
-                option.choices = {"auto", "dense"};
+                static constexpr std::string_view engines[] = {"auto", "dense"};
+                option.choices = engines;
             } else if (option.name == "--threads" || option.name == "--memory") {
                 option.fallback = "for each rank, an equal share of its machine";
             }

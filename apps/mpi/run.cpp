@@ -7,7 +7,6 @@
 #include "commands.hpp"
 #include "options/description.hpp"
 #include "options/options.hpp"
-#include "pbm_file.hpp"
 #include "world.hpp"
 
 namespace vivace::mpi {

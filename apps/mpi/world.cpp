@@ -12,11 +12,6 @@ namespace {
 
 constexpr int transfer_tag = 0;
 
-template <class Kind>
-bool is_a(const std::exception& error) {
-    return dynamic_cast<const Kind*>(&error) != nullptr;
-}
-
 } // namespace
 
 Session::Session(int& argc, char**& argv) {
@@ -85,8 +80,9 @@ void ending_all_on_failure(const std::function<void()>& work) {
     try {
         work();
     } catch (const std::exception& error) {
-        const bool is_shared = cli::status_of(error) != cli::Status::failure ||
-                               is_a<SharedError>(error) || is_a<cli::AlreadyReported>(error);
+        const bool is_shared = dynamic_cast<const SharedError*>(&error) != nullptr ||
+                               dynamic_cast<const cli::UsageError*>(&error) != nullptr ||
+                               dynamic_cast<const cli::Ending*>(&error) != nullptr;
         if (is_shared || rank_count() == 1) {
             throw;
         }

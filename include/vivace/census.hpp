@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include <vivace/identify.hpp>
 #include <vivace/progress.hpp>
 #include <vivace/rule.hpp>
 #include <vivace/soup.hpp>
@@ -46,6 +47,10 @@ struct Census {
         std::uint64_t count = 0;
         /// The lowest number of a soup that makes it.
         std::uint64_t first_soup = 0;
+        /// As in `Identity`. A spaceship with an `ov_` label has no speed.
+        Identity::Kind kind = Identity::Kind::unknown;
+        std::int64_t period = 0;
+        std::string speed{};
 
         friend bool operator==(const Object&, const Object&) = default;
     };
@@ -74,6 +79,9 @@ struct Census {
     /// The lengths to which the lists of `samples`, and `longest`, are cut.
     int most_samples = 1;
     int most_longest = 0;
+
+    /// Whether one soup in twenty, or more, is labelled `zz_EXPLOSIVE` or `zz_QUADRATIC`.
+    bool is_explosive() const;
 
     /// Adds the census of other soups, and cuts lists to the shorter limit of the two. The order of
     /// adding does not matter.

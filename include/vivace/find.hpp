@@ -11,7 +11,8 @@ namespace vivace {
 
 /// One place where a pattern occurs in another.
 struct Match {
-    /// Turns are clockwise. `transpose` swaps x and y; `antitranspose` also negates both.
+    /// Turns are clockwise. `transpose` swaps x and y; `antitranspose` also negates both. The
+    /// last eight are for hexagons, where `transpose_60` is `transpose` and then `rotate_60`.
     enum class Orientation : std::uint8_t {
         identity,
         rotate_90,
@@ -20,7 +21,15 @@ struct Match {
         flip_x,
         flip_y,
         transpose,
-        antitranspose
+        antitranspose,
+        rotate_60,
+        rotate_120,
+        rotate_240,
+        rotate_300,
+        transpose_60,
+        transpose_120,
+        transpose_240,
+        transpose_300
     };
 
     Rect bounds{};

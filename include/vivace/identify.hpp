@@ -33,6 +33,7 @@ struct Identity {
         dies,
         settles,
         grows,
+        explodes,
         unknown
     };
 
@@ -59,7 +60,7 @@ struct Identity {
     std::vector<ObjectCount> objects{};
     /// The cells that a growing pattern gains in a period.
     std::optional<Integer> growth{};
-    /// In a sentence: what shows that it grows, or why it is unknown.
+    /// In a sentence: what shows that it grows or explodes, or why it is unknown.
     std::string evidence{};
     /// The rules with the fewest and the most births and survivals in which it runs as it does.
     std::optional<Rule> min_rule{};
@@ -72,7 +73,7 @@ struct Identity {
     std::string symmetry{};
 };
 
-/// `empty`, `still life`, `oscillator`, `spaceship`, `dies`, `settles`, `grows` or `unknown`.
+/// The name in words, such as `still life`.
 std::string_view to_string(Identity::Kind kind);
 /// One line for people, such as `glider: c/4 diagonal spaceship, period 4, ...`.
 std::string to_string(const Identity& identity);
@@ -88,5 +89,9 @@ struct IdentifyOptions {
 
 /// Runs a copy of `pattern` until it is clear what it is.
 Identity identify(const Pattern& pattern, const IdentifyOptions& options = {});
+
+/// The 102 isotropic rules that differ from `rule` in one birth or one survival, such as `B3-q/S23`
+/// from Life. Throws `Error` unless it is an isotropic Life-like or Generations rule.
+std::vector<Rule> rules_near(const Rule& rule);
 
 } // namespace vivace

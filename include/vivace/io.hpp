@@ -13,7 +13,8 @@
 
 namespace vivace {
 
-/// `life105`, `mcell`, `apgcode` and `positions` (any list of x and y) are read but not written.
+/// Those after `pbm` are read but not written, except for `npy`. `positions` is any list of x and
+/// y, and `ppm` includes PAM.
 enum class Format : std::uint8_t {
     json,
     csv,
@@ -24,13 +25,35 @@ enum class Format : std::uint8_t {
     pbm,
     life105,
     mcell,
+    dblife,
     apgcode,
     npy,
-    positions
+    positions,
+    png,
+    jpeg,
+    gif,
+    pgm,
+    ppm
 };
 
 /// Receives one-line remarks that are not errors, such as a skipped header row.
 using NoteCallback = std::function<void(std::string_view)>;
+
+/// How pixels become the cells of a board. Dark is alive, and transparent is dead. PGM holds
+/// numbers, so there 0 is dead.
+struct ImageOptions {
+    /// The least level that is bright, up to 255, or in PGM the least number that is alive; by
+    /// default 128 and 1. Below 1 it is a share of white.
+    std::optional<double> threshold{};
+    /// Greys become densities of live cells, and the threshold is the grey that gets half.
+    bool dither = false;
+    /// Bright is alive, or in PGM 0.
+    bool invert = false;
+    /// Scales the image to so many cells across. 0 means a cell for each pixel.
+    std::int64_t width = 0;
+
+    bool operator==(const ImageOptions&) const = default;
+};
 
 struct ReadOptions {
     /// By default the format is told from the content.
@@ -48,6 +71,7 @@ struct ReadOptions {
     std::optional<bool> keep_states{};
     /// Where to look for rule files, after the input's own text and folder. See `RuleOptions`.
     std::vector<std::string> rule_folders{};
+    ImageOptions image{};
 };
 
 struct WriteOptions {

@@ -22,21 +22,26 @@ struct RenderOptions {
     bool grid_lines = true;
     /// The cells to show. By default: a whole board, else every live cell of every frame.
     std::optional<Rect> area{};
-    /// The length of a GIF. 0 means a seamless loop if the pattern repeats, else 100 frames.
+    /// The length of a film. 0 means a seamless loop if the pattern repeats, or until it freezes if
+    /// it does, else 100 frames.
     std::int64_t frames = 0;
     /// Generations from one frame to the next.
     Integer every = 1;
-    /// Frames a second, up to 50. 0 picks a pace that suits the length.
+    /// Frames a second, up to 50, or 120 in a video. 0 picks a pace that suits the length.
     double fps = 0;
     /// What advances the frames.
     UniverseOptions universe{};
     ProgressCallback progress{};
-    /// Cells to shade where nothing lives, such as an `envelope`. In a GIF the trail grows by every
-    /// generation that passes, so an empty one will do, and no loop is looked for.
+    /// Cells to shade where nothing lives, such as an `envelope`. In a film the trail grows by
+    /// every generation that passes, so an empty one will do, and no loop is looked for.
     std::optional<Pattern> trail{};
+    /// Seconds for which a film shows its first frame, and its last.
+    double hold = 0;
 };
 
-/// Replaces `file` atomically with a picture (`.png`) or a looping animation (`.gif`).
+/// Replaces `file` atomically with a picture (`.png`, `.svg`) or a film: a looping `.gif`, or
+/// `.mp4` or `.webm` through the `ffmpeg` on the PATH. It never replaces the pattern's own source.
+/// `.html` is a web page that plays the pattern, in a build that has the player.
 /// Returns false, and leaves the file as it was, if `options.progress` cancelled.
 bool render(const Pattern& pattern, const std::filesystem::path& file,
             const RenderOptions& options = {});

@@ -16,11 +16,20 @@ struct RuleDefinition;
 struct RuleAccess;
 } // namespace detail
 
+/// A rule file that is held in memory, such as one from a zip.
+struct RuleFile {
+    /// `Foo.rule`, `Foo.table` or `Foo.tree`.
+    std::string name;
+    std::string text;
+};
+
 struct RuleOptions {
     /// Where to look for rule files, before the folders in `VIVACE_PATH` and Golly's own.
     std::vector<std::string> folders{};
     /// The bytes that compiling a rule file may take. 0 means most of what this process may use.
     std::uint64_t memory = 0;
+    /// These win over every other rule of their names.
+    std::vector<RuleFile> files{};
 };
 
 /// What decides a cell's next state: any rule that Golly runs.
@@ -55,7 +64,6 @@ public:
     std::string definition() const;
 
     Family family() const;
-    bool is_life_like() const { return definition_ == nullptr; }
     /// From 2 to 256. State 0 is empty space.
     int states() const;
     /// How many cells away a neighbour can be.

@@ -68,9 +68,7 @@ class Search {
 public:
     /// Throws `Error` at once on a job that is too large.
     Search(std::int64_t width, std::int64_t height, const SearchOptions& options = {});
-    Search(const Search&) = delete;
     Search(Search&& other) noexcept;
-    Search& operator=(const Search&) = delete;
     Search& operator=(Search&& other) noexcept;
     ~Search();
 

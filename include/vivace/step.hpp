@@ -11,6 +11,7 @@
 #include <vivace/grid.hpp>
 #include <vivace/integer.hpp>
 #include <vivace/progress.hpp>
+#include <vivace/random.hpp>
 #include <vivace/rule.hpp>
 
 namespace vivace {
@@ -28,6 +29,12 @@ struct StepOptions {
     /// Unless empty, `generations` + 1 places for each board in turn, where `step` puts the board's
     /// population at the start and after every generation.
     std::span<std::int64_t> populations{};
+    /// Likewise, but `generations` places, for the number of cells that each generation changes.
+    std::span<std::int64_t> activity{};
+    /// Each board of a stack has random numbers of its own.
+    RandomUpdates random{};
+    /// The boards' generation so far. With it, a call under the same seed continues an earlier one.
+    Integer start{};
 };
 
 /// A matrix of bools or integers in the caller's memory. Strides count elements and may be

@@ -9,6 +9,7 @@
 #include <vivace/geometry.hpp>
 #include <vivace/pattern.hpp>
 #include <vivace/progress.hpp>
+#include <vivace/random.hpp>
 
 namespace vivace {
 
@@ -26,6 +27,8 @@ struct UniverseOptions {
     std::uint64_t memory = 0;
     /// Which OpenCL device `Engine::gpu` runs on; by default, the first GPU, else the first device.
     std::optional<int> device{};
+    /// They need a board, and the automatic or the dense engine.
+    RandomUpdates random{};
 };
 
 /// A running pattern. Use each one from one thread at a time.
@@ -34,9 +37,7 @@ public:
     /// Move the pattern in, and a board is advanced in its own memory.
     /// Throws `Error` if a forced engine cannot run it.
     explicit Universe(Pattern pattern, const UniverseOptions& options = {});
-    Universe(const Universe&) = delete;
     Universe(Universe&& other) noexcept;
-    Universe& operator=(const Universe&) = delete;
     Universe& operator=(Universe&& other) noexcept;
     ~Universe();
 
@@ -51,6 +52,8 @@ public:
     const Grid& grid() const;
     /// The engine at work now; never `automatic`.
     Engine engine() const;
+    /// With the seed in use, if anything is random.
+    const RandomUpdates& random() const;
 
     /// One byte per pixel, row by row: the share of its cells that are alive, scaled to 255 and
     /// rounded up, so that a lone cell shows at any level.

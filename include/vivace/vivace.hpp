@@ -15,6 +15,7 @@
 #include <vivace/objects.hpp>
 #include <vivace/pattern.hpp>
 #include <vivace/progress.hpp>
+#include <vivace/random.hpp>
 #include <vivace/render.hpp>
 #include <vivace/rule.hpp>
 #include <vivace/search.hpp>

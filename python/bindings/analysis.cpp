@@ -13,24 +13,39 @@
 namespace vivace::python {
 namespace {
 
-nb::dict identify_pattern(const Pattern& pattern, const Integer& limit,
-                          const UniverseOptions& universe, nb::handle progress) {
+/// Also cancels after `seconds`, unless that is 0.
+ProgressCallback within(double seconds, const ProgressCallback& callback) {
+    using Clock = std::chrono::steady_clock;
+    return [=, begun = Clock::now()](const Progress& progress) {
+        return callback(progress) &&
+               (seconds == 0 || Clock::now() - begun < std::chrono::duration<double>(seconds));
+    };
+}
+
+/// Those that an `Identity` and an `Object` both have.
+nb::dict shared_fields(const auto& found) {
+    nb::dict fields;
+    fields["kind"] = to_string(found.kind);
+    fields["summary"] = to_string(found);
+    fields["apgcode"] = unless_empty(found.apgcode);
+    fields["name"] = unless_empty(found.name);
+    fields["period"] = found.period;
+    fields["dx"] = found.dx;
+    fields["dy"] = found.dy;
+    return fields;
+}
+
+nb::dict identify_pattern(const Pattern& pattern, const Integer& limit, double time_limit,
+                          const UniverseOptions& universe, const Reporter& progress) {
     const Identity identity = interruptibly(progress, [&](const ProgressCallback& callback) {
-        return identify(pattern, {limit, universe, callback});
+        return identify(pattern, {limit, universe, within(time_limit, callback)});
     });
     nb::dict objects;
     for (const ObjectCount& object : identity.objects) {
         objects[object.apgcode.c_str()] = object.count;
     }
-    nb::dict fields;
-    fields["kind"] = std::string(to_string(identity.kind));
-    fields["summary"] = to_string(identity);
-    fields["period"] = identity.period;
-    fields["dx"] = identity.dx;
-    fields["dy"] = identity.dy;
+    nb::dict fields = shared_fields(identity);
     fields["speed"] = unless_empty(identity.speed);
-    fields["apgcode"] = unless_empty(identity.apgcode);
-    fields["name"] = unless_empty(identity.name);
     fields["min_population"] = identity.min_population;
     fields["max_population"] = identity.max_population;
     fields["heat"] = identity.heat;
@@ -49,7 +64,7 @@ nb::dict identify_pattern(const Pattern& pattern, const Integer& limit,
 }
 
 nb::list list_objects(const Pattern& pattern, std::int64_t limit, std::uint64_t memory) {
-    const std::vector<Object> found = interruptibly(Py_None, [&](const ProgressCallback& callback) {
+    const std::vector<Object> found = interruptibly({}, [&](const ProgressCallback& callback) {
         return objects(pattern, {limit, memory, callback});
     });
     nb::list all;
@@ -57,14 +72,7 @@ nb::list list_objects(const Pattern& pattern, std::int64_t limit, std::uint64_t 
         if (PyErr_CheckSignals() != 0) {
             throw nb::python_error();
         }
-        nb::dict fields;
-        fields["kind"] = std::string(to_string(object.kind));
-        fields["summary"] = to_string(object);
-        fields["apgcode"] = unless_empty(object.apgcode);
-        fields["name"] = unless_empty(object.name);
-        fields["period"] = object.period;
-        fields["dx"] = object.dx;
-        fields["dy"] = object.dy;
+        nb::dict fields = shared_fields(object);
         fields["bounds"] = object.bounds;
         all.append(nb::make_tuple(fields, object.pattern));
     }
@@ -100,17 +108,18 @@ CensusOptions census_options(const nb::dict& fields) {
 }
 
 nb::dict take_census(std::uint64_t soups, const nb::dict& request,
-                     const std::optional<nb::bytes>& haul_file, nb::handle progress) {
+                     const std::optional<nb::bytes>& haul_file, const Reporter& progress) {
     CensusOptions options = census_options(request);
     detail::check_census(soups, options);
     const int samples_asked = options.samples;
+    const auto time_limit = nb::cast<double>(request["time_limit"]); // While this has the GIL.
     std::unique_ptr<detail::Sink> sink;
     if (haul_file) {
         sink = detail::open_haul(view_of(*haul_file), options.seed);
         options.samples = std::max(options.samples, detail::haul_samples);
     }
     Census result = interruptibly(progress, [&](const ProgressCallback& callback) {
-        options.progress = callback;
+        options.progress = within(time_limit, callback);
         return census(soups, options);
     });
     if (sink) {
@@ -118,29 +127,31 @@ nb::dict take_census(std::uint64_t soups, const nb::dict& request,
         sink->commit();
     }
     result = detail::sum_of({&result}, samples_asked, options.longest);
-    nb::dict objects;
-    nb::dict names;
-    nb::dict first_soups;
+    nb::dict fields;
+    for (const char* table : {"objects", "first_soups", "names", "kinds", "periods", "speeds"}) {
+        fields[table] = nb::dict();
+    }
     for (const Census::Object& object : result.objects) {
         const char* apgcode = object.apgcode.c_str();
-        objects[apgcode] = object.count;
-        first_soups[apgcode] = object.first_soup;
+        fields["objects"][apgcode] = object.count;
+        fields["first_soups"][apgcode] = object.first_soup;
         if (!object.name.empty()) {
-            names[apgcode] = object.name;
+            fields["names"][apgcode] = object.name;
+        }
+        fields["kinds"][apgcode] = to_string(object.kind);
+        fields["periods"][apgcode] = object.period;
+        if (!object.speed.empty()) {
+            fields["speeds"][apgcode] = object.speed;
         }
     }
     nb::list longest;
     for (const auto& [soup, settles_at] : result.longest) {
         longest.append(nb::make_tuple(soup, settles_at));
     }
-    nb::dict fields;
     fields["samples"] = result.samples;
     fields["longest"] = longest;
     fields["growth"] = result.growth;
     fields["soups"] = result.soups;
-    fields["objects"] = objects;
-    fields["names"] = names;
-    fields["first_soups"] = first_soups;
     fields["unsettled"] = result.unsettled;
     fields["unsettled_soups"] = result.unsettled_soups;
     return fields;
@@ -149,10 +160,23 @@ nb::dict take_census(std::uint64_t soups, const nb::dict& request,
 } // namespace
 
 void bind_analysis(nb::module_& module) {
-    module.def("identify", &identify_pattern, nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
+    module.def("identify", &identify_pattern);
+    module.def("is_explosive", [](std::uint64_t soups, decltype(Census::growth) growth) {
+        Census census;
+        census.soups = soups;
+        census.growth = std::move(growth);
+        return census.is_explosive();
+    });
+    module.def("rules_near", [](const std::string& rule) {
+        nb::list near;
+        for (const Rule& each : rules_near(rule)) {
+            near.append(each.to_string());
+        }
+        return near;
+    });
     module.def("objects", &list_objects);
     module.def("soup", &make_soup, WithoutGil());
-    module.def("census", &take_census, nb::arg(), nb::arg(), nb::arg().none(), nb::arg().none());
+    module.def("census", &take_census);
 }
 
 } // namespace vivace::python

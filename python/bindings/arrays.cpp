@@ -1,5 +1,7 @@
 // Boards in Python's memory. The buffer protocol gives any stride without a copy, and needs no
 // NumPy.
+#include <nanobind/ndarray.h>
+
 #include "core/rule/two_state.hpp"
 #include "core/system/memory.hpp"
 #include "engine/matrix/matrix.hpp"
@@ -55,12 +57,31 @@ private:
     Py_buffer view_{};
 };
 
+/// A NumPy array on the memory of a DLPack capsule, and whether its uint16s stand for bfloat16s.
+/// NumPy's own import lacks those, and gives a read-only array in most versions.
+nb::tuple from_dlpack(const nb::ndarray<>& tensor) {
+    using Code = nb::dlpack::dtype_code;
+    const auto code = static_cast<Code>(tensor.dtype().code);
+    const bool is_bfloat = code == Code::Bfloat && tensor.dtype().bits == 16;
+    if (!is_bfloat && code > Code::Float && code != Code::Bool) {
+        throw nb::type_error(
+            "the tensor's cells must be bools, integers or floats of 16 bits or more");
+    }
+    const std::vector<std::size_t> shape(tensor.shape_ptr(), tensor.shape_ptr() + tensor.ndim());
+    const nb::capsule owner(new nb::ndarray<>(tensor),
+                            [](void* held) noexcept { delete static_cast<nb::ndarray<>*>(held); });
+    const nb::ndarray<nb::numpy> array(tensor.data(), shape.size(), shape.data(), owner,
+                                       tensor.stride_ptr(),
+                                       is_bfloat ? nb::dtype<std::uint16_t>() : tensor.dtype());
+    return nb::make_tuple(array, is_bfloat);
+}
+
 /// Reading a rule takes longer than stepping a small board, and loops give the same one each time.
 Rule read_rule(const std::string& text) {
     static std::pair<std::string, Rule> last{"B3/S23", {}}; // Guarded by the GIL.
     if (text != last.first ||
         !detail::TwoStateRule::takes(last.second)) { // Any other may be from a file.
-        last = {text, interruptibly(Py_None, [&](const ProgressCallback&) { return Rule(text); })};
+        last = {text, interruptibly({}, [&](const ProgressCallback&) { return Rule(text); })};
     }
     return last.second;
 }
@@ -68,10 +89,13 @@ Rule read_rule(const std::string& text) {
 /// `choices` is None for the first of `rules` on every board, or has an index for each board.
 StepOptions step_options(const Integer& generations, const std::vector<std::string>& rules,
                          const std::optional<std::vector<std::size_t>>& choices,
-                         const std::string& edges, int threads) {
+                         const std::string& edges, int threads,
+                         const std::optional<RandomUpdates>& random, const Integer& start) {
     std::vector<Rule> parsed(rules.size());
     std::ranges::transform(rules, parsed.begin(), read_rule);
     StepOptions options{generations, choices ? Rule() : parsed.at(0), edges_named(edges), threads};
+    options.random = random.value_or(RandomUpdates());
+    options.start = start;
     for (const std::size_t choice : choices.value_or(std::vector<std::size_t>())) {
         options.rules.push_back(parsed.at(choice));
     }
@@ -83,32 +107,32 @@ int most_states(const StepOptions& options) {
                                  : std::ranges::max(options.rules, {}, &Rule::states).states();
 }
 
-void step_array(nb::handle array, nb::handle out_array, StepOptions options, nb::handle progress,
-                nb::handle populations) {
+void step_array(nb::handle array, nb::handle out_array, StepOptions options,
+                const Reporter& progress, const std::optional<nb::object>& populations,
+                const std::optional<nb::object>& activity) {
     const Buffer boards(array, PyBUF_RECORDS_RO);
     const Buffer out(out_array, PyBUF_RECORDS);
-    std::optional<Buffer> series;
-    if (!populations.is_none()) {
-        options.populations = series.emplace(populations, PyBUF_CONTIG).numbers();
+    std::array<std::optional<Buffer>, 2> series;
+    if (populations) {
+        options.populations = series[0].emplace(*populations, PyBUF_CONTIG).numbers();
     }
-    interruptibly(progress, [&](const ProgressCallback& callback) {
-        options.progress = callback;
-        detail::step(boards.stack(), out.stack(), options);
-        return true;
-    });
+    if (activity) {
+        options.activity = series[1].emplace(*activity, PyBUF_CONTIG).numbers();
+    }
+    LongCall call(progress);
+    options.progress = call.callback();
+    detail::step(boards.stack(), out.stack(), options);
 }
 
 /// `frames` is (boards, frames, height, width).
 void record_frames(nb::handle array, nb::handle frames, StepOptions options, const Integer& every,
-                   nb::handle progress) {
+                   const Reporter& progress) {
     const Buffer boards(array, PyBUF_RECORDS_RO);
     const Buffer out(frames, PyBUF_RECORDS);
-    interruptibly(progress, [&](const ProgressCallback& callback) {
-        options.progress = callback;
-        detail::record_trajectory(detail::Stack::of(boards.stack()), detail::Stack::of(out.stack()),
-                                  out.stride(1), options, every);
-        return true;
-    });
+    LongCall call(progress);
+    options.progress = call.callback();
+    detail::record_trajectory(detail::Stack::of(boards.stack()), detail::Stack::of(out.stack()),
+                              out.stride(1), options, every);
 }
 
 /// `row` is (1, width).
@@ -126,10 +150,9 @@ nb::list advance_rows(detail::RowStepper& stepper) {
             detail::erase_type(MatrixView<std::uint8_t>{row.data(), 1, row.size()}).first)
             .unpack(0, cells.data());
     };
-    interruptibly(nb::none(), [&](const ProgressCallback& callback) {
+    interruptibly({}, [&](const ProgressCallback& callback) {
         detail::Work work(callback);
         stepper.advance(keep, work);
-        return true;
     });
     nb::list list;
     for (std::vector<std::uint8_t>& row : rows) {
@@ -175,17 +198,14 @@ void paint(const Pattern& pattern, const Integer& x, const Integer& y, nb::handl
 
 void bind_arrays(nb::module_& module) {
     nb::class_<StepOptions>(module, "StepOptions").def("states", &most_states);
-    module.def("step_options", &step_options, nb::arg(), nb::arg(), nb::arg().none(), nb::arg(),
-               nb::arg());
-    module.def("step", &step_array, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(),
-               nb::arg().none());
+    module.def("step_options", &step_options);
+    module.def("step", &step_array);
+    module.def("from_dlpack", &from_dlpack);
     module.def("count_frames", &detail::count_frames);
     module.def("check_trajectory_fits", &detail::check_trajectory_fits);
-    module.def("record_frames", &record_frames, nb::arg(), nb::arg(), nb::arg(), nb::arg(),
-               nb::arg().none());
+    module.def("record_frames", &record_frames);
     nb::class_<detail::RowStepper>(module, "RowStepper")
-        .def(nb::init<const StepOptions&, std::optional<std::int64_t>>(), nb::arg(),
-             nb::arg().none())
+        .def(nb::init<const StepOptions&, std::optional<std::int64_t>>())
         .def("wanted_row", &detail::RowStepper::wanted_row)
         .def("add_row", &add_row)
         .def("end_board", &detail::RowStepper::end_board)

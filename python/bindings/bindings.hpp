@@ -7,7 +7,9 @@
 
 #include <nanobind/nanobind.h>
 #include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
+#include <nanobind/stl/string_view.h>
 #include <nanobind/stl/vector.h>
 
 #include <vivace/vivace.hpp>
@@ -28,6 +30,10 @@ Integer from_python(nb::handle number);
 nb::object to_python(const Integer& number);
 
 Edges edges_named(const std::string& name);
+
+/// An estimate for a small int, tuple or str with the pointer to it. Python's memory cannot be
+/// charged, so a list that would not fit is refused beforehand.
+constexpr int bytes_per_python_object = 64;
 
 inline std::string_view view_of(const nb::bytes& bytes) {
     return {bytes.c_str(), bytes.size()};

@@ -10,12 +10,15 @@ constexpr std::chrono::milliseconds poll_interval{100};
 
 } // namespace
 
-LongCall::LongCall(nb::handle progress)
-    : progress_(progress), thread_(PyEval_SaveThread()),
+LongCall::LongCall(const Reporter& progress)
+    : progress_(progress ? progress->ptr() : nullptr), thread_(PyEval_SaveThread()),
       next_poll_(std::chrono::steady_clock::now() + poll_interval) {}
 
-LongCall::~LongCall() {
+LongCall::~LongCall() noexcept(false) {
     take_gil();
+    if (std::uncaught_exceptions() == exceptions_before_) {
+        work_.throw_if_stopped();
+    }
 }
 
 bool LongCall::poll(const Progress* progress) {
@@ -29,7 +32,7 @@ bool LongCall::poll(const Progress* progress) {
         if (PyErr_CheckSignals() != 0) {
             throw nb::python_error();
         }
-        if (progress != nullptr && !progress_.is_none()) {
+        if (progress != nullptr && progress_.is_valid()) {
             progress_(progress->done, progress->total);
         }
     } catch (const std::exception&) {
@@ -37,7 +40,7 @@ bool LongCall::poll(const Progress* progress) {
     }
     thread_ = PyEval_SaveThread();
     next_poll_ = std::chrono::steady_clock::now() + poll_interval;
-    throw_if_raised();
+    work_.throw_if_stopped();
     return true;
 }
 

@@ -6,26 +6,28 @@
 #pragma once
 
 #include <chrono>
+#include <exception>
 
 #include "bindings.hpp"
 #include "core/work.hpp"
 
 namespace vivace::python {
 
-/// The GIL is released while one of these lives.
+/// The user's `progress`, which takes (done, total).
+using Reporter = std::optional<nb::callable>;
+
+/// The GIL is released while one of these lives. Jobs with no callback of their own stop with it.
 class LongCall {
 public:
-    /// `progress` is None, or takes (done, total).
-    explicit LongCall(nb::handle progress = Py_None);
+    explicit LongCall(const Reporter& progress = {});
     LongCall(const LongCall&) = delete;
     LongCall& operator=(const LongCall&) = delete;
-    ~LongCall();
+    /// Throws what Python raised, if the job has ended without.
+    ~LongCall() noexcept(false);
 
     ProgressCallback callback() {
         return [this](const Progress& progress) { return poll(&progress); };
     }
-
-    void throw_if_raised() const { work_.throw_if_stopped(); }
 
 private:
     /// `progress` is null where the library is too deep in its work to know it.
@@ -33,18 +35,17 @@ private:
     void take_gil() const;
 
     nb::handle progress_;
+    int exceptions_before_ = std::uncaught_exceptions();
     PyThreadState* thread_;
     std::chrono::steady_clock::time_point next_poll_;
     detail::Work work_{[this](const Progress&) { return poll(nullptr); }};
 };
 
-/// Returns `work(callback)`, unless Python raised meanwhile.
+/// Returns `work(callback)`, for a caller that needs the GIL again afterwards.
 template <class Job>
-auto interruptibly(nb::handle progress, const Job& work) {
+auto interruptibly(const Reporter& progress, const Job& work) {
     LongCall call(progress);
-    auto result = work(call.callback());
-    call.throw_if_raised();
-    return result;
+    return work(call.callback());
 }
 
 /// For bound functions that take and return no Python object.

@@ -3,6 +3,7 @@
 #include "bindings.hpp"
 #include "core/system/memory.hpp"
 #include "core/text/advice.hpp"
+#include "engine/random.hpp"
 #include "job/options/values.hpp"
 
 namespace vivace::python {
@@ -27,6 +28,12 @@ void translate(const std::exception_ptr& thrown, void* /*payload*/) {
     } catch (const std::bad_alloc&) {
         raise_in_python(MemoryError(std::string(detail::allocation_failed)));
     }
+}
+
+/// `seed` is as on the command line.
+RandomUpdates random_updates(double synchrony, double noise,
+                             const std::optional<std::string>& seed) {
+    return {synchrony, noise, seed ? std::optional(detail::seed_of(*seed)) : std::nullopt};
 }
 
 } // namespace
@@ -71,10 +78,12 @@ NB_MODULE(_core, module) { // NOLINT(performance-unnecessary-value-param): the m
         for (const std::string& keyword : keywords) {
             spellings[keyword] = keyword + "=";
         }
-        return bytes_of(vivace::detail::worded({message.c_str(), message.size()}, spellings));
+        return bytes_of(vivace::detail::worded(view_of(message), spellings));
     });
     module.def("parse_bytes",
                [](const std::string& text) { return vivace::detail::parse_bytes("memory", text); });
+    const nb::class_<vivace::RandomUpdates> random(module, "RandomUpdates");
+    module.def("random_updates", &random_updates);
     bind_pattern(module);
     bind_arrays(module);
     bind_universe(module);

@@ -4,11 +4,8 @@
 #include <cstring>
 #include <functional>
 
-#include <nanobind/stl/pair.h>
-
-#include <vivace/io.hpp>
-
 #include "core/system/memory.hpp"
+#include "core/text/commas.hpp"
 #include "job/options/overrides.hpp"
 #include "long_call.hpp"
 #include "pattern/origin.hpp"
@@ -33,7 +30,7 @@ std::vector<Place> live_cells(Pattern pattern, std::optional<int> state) {
         PatternAccess::set_cells(pattern,
                                  detail::cells_in_state(PatternAccess::cells(pattern), *state));
     }
-    constexpr int bytes_per_cell = 200; // A tuple, its two ints and our own copy.
+    constexpr int bytes_per_cell = 3 * bytes_per_python_object; // A tuple and its two ints.
     const Integer count = pattern.population();
     detail::check_machine_holds("a list of " + detail::abbreviated(count) + " cells",
                                 count.to_double() * bytes_per_cell, "crop the pattern first");
@@ -56,8 +53,8 @@ std::vector<Pattern> state_planes(const Pattern& pattern) {
 Pattern with_state_planes(Pattern pattern, const std::vector<Pattern>& planes) {
     std::vector<detail::Cells> cells(planes.size());
     std::ranges::transform(planes, cells.begin(), &PatternAccess::cells);
-    PatternAccess::set_cells(pattern, detail::Cells::from_planes(std::move(cells)));
-    return pattern;
+    return PatternAccess::with_cells(std::move(pattern),
+                                     detail::Cells::from_planes(std::move(cells)));
 }
 
 /// The rectangle and the rows of a pattern that is held as a bitmap; None for a quadtree.
@@ -78,9 +75,7 @@ Pattern from_packed_rows(const Rect& area, const nb::bytes& rows) {
         throw Error("the pickle is damaged: its cells do not match its size");
     }
     std::memcpy(bitmap.words().data(), rows.data(), rows.size());
-    Pattern pattern;
-    PatternAccess::set_cells(pattern, detail::Cells(std::move(bitmap), area.x, area.y));
-    return pattern;
+    return PatternAccess::with_cells({}, detail::Cells(std::move(bitmap), area.x, area.y));
 }
 
 std::optional<std::pair<std::int64_t, std::int64_t>> board_size(const Pattern& pattern) {
@@ -116,14 +111,13 @@ void bind_description(nb::class_<Pattern>& type) {
              })
         .def("has_incidental_marks",
              [](const Pattern& self) {
-                 const auto& origin = detail::PatternAccess::origin(self);
+                 const auto& origin = PatternAccess::origin(self);
                  return origin && origin->has_incidental_marks;
              })
         .def("with_incidental_marks",
              [](Pattern self) {
-                 detail::PatternAccess::origin(self) =
-                     std::make_shared<const detail::PatternOrigin>(
-                         detail::PatternOrigin{.has_incidental_marks = true});
+                 PatternAccess::origin(self) = std::make_shared<const detail::PatternOrigin>(
+                     detail::PatternOrigin{.has_incidental_marks = true});
                  return self;
              })
         .def("with_generation", changed_copy<Integer>(std::mem_fn(&Pattern::set_generation)))
@@ -135,8 +129,10 @@ void bind_description(nb::class_<Pattern>& type) {
         .def(
             "overridden",
             [](const Pattern& self, const Setting& rule, const Setting& edges,
-               const Setting& size) { return detail::Overrides(rule, edges, size).apply(self); },
-            nb::arg().none(), nb::arg().none(), nb::arg().none(), WithoutGil());
+               const Setting& size) {
+                return detail::Overrides::with_paths(rule, edges, size).apply(self);
+            },
+            WithoutGil());
 }
 
 } // namespace
@@ -154,7 +150,7 @@ void bind_pattern(nb::module_& module) {
         .def("state", &Pattern::state)
         .def("state_planes", &state_planes)
         .def("with_state_planes", &with_state_planes, unlocked)
-        .def("live_cells", &live_cells, nb::arg().none(), unlocked)
+        .def("live_cells", &live_cells, unlocked)
         .def("with_cells_set", &with_cells_set, unlocked)
         .def("translated", &Pattern::translated, unlocked)
         .def("rotated", &Pattern::rotated, unlocked)

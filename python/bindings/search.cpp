@@ -8,42 +8,37 @@ namespace vivace::python {
 namespace {
 
 nb::list list_matches(const Pattern& pattern, const Pattern& what, std::uint64_t memory) {
-    const std::vector<Match> matches = interruptibly(Py_None, [&](const ProgressCallback& poll) {
+    const std::vector<Match> matches = interruptibly({}, [&](const ProgressCallback& poll) {
         return find_matches(pattern, what, {memory, poll});
     });
-    constexpr double bytes_per_python_match = 450;
+    constexpr double bytes_per_match = 7 * bytes_per_python_object;
     detail::check_memory("a list of " + detail::abbreviated(matches.size()) + " matches",
-                         static_cast<double>(matches.size()) * bytes_per_python_match,
+                         static_cast<double>(matches.size()) * bytes_per_match,
                          detail::resolve_memory(memory), "only count them");
     nb::list all;
     for (const Match& match : matches) {
         if (PyErr_CheckSignals() != 0) {
             throw nb::python_error();
         }
-        all.append(
-            nb::make_tuple(match.bounds, std::string(to_string(match.orientation)), match.phase));
+        all.append(nb::make_tuple(match.bounds, to_string(match.orientation), match.phase));
     }
     return all;
 }
 
 Integer number_of_matches(const Pattern& pattern, const Pattern& what, std::uint64_t memory) {
-    return interruptibly(Py_None, [&](const ProgressCallback& poll) {
-        return count_matches(pattern, what, {memory, poll});
-    });
+    return count_matches(pattern, what, {memory});
 }
 
 Pattern with_matches_replaced(const Pattern& pattern, const Pattern& what, const Pattern& with,
                               std::uint64_t memory) {
-    return interruptibly(Py_None, [&](const ProgressCallback& poll) {
-        return replace_matches(pattern, what, with, {memory, poll});
-    });
+    return replace_matches(pattern, what, with, {memory});
 }
 
 /// Whether time ran out, the margin if only that was ruled out, the parent or nearest miss, and its
 /// wrong cells.
 nb::tuple seek_parent(const Pattern& pattern, std::int64_t generations,
                       std::optional<std::int64_t> margin, bool orphan, double time_limit,
-                      const UniverseOptions& resources, nb::handle progress) {
+                      const UniverseOptions& resources, const Reporter& progress) {
     const Parent parent = interruptibly(progress, [&](const ProgressCallback& poll) {
         return find_parent(pattern, {generations, margin, orphan, time_limit, resources.threads,
                                      resources.memory, poll});
@@ -67,23 +62,17 @@ Search start_search(std::int64_t width, std::int64_t height, std::int64_t period
 } // namespace
 
 void bind_search(nb::module_& module) {
-    const nb::arg given;
     module.def("find", &list_matches);
-    module.def("count_matches", &number_of_matches);
-    module.def("replaced", &with_matches_replaced);
-    module.def("parent", &seek_parent, given, given, nb::arg().none(), given, given, given,
-               nb::arg().none());
+    module.def("count_matches", &number_of_matches, WithoutGil());
+    module.def("replaced", &with_matches_replaced, WithoutGil());
+    module.def("parent", &seek_parent);
     nb::class_<Search>(module, "Search")
-        .def(
-            "next",
-            [](Search& self, nb::handle progress) {
-                return interruptibly(progress,
-                                     [&](const ProgressCallback& poll) { return self.next(poll); });
-            },
-            nb::arg().none())
+        .def("next",
+             [](Search& self, const Reporter& progress) {
+                 return self.next(LongCall(progress).callback());
+             })
         .def("is_out_of_time", &Search::is_out_of_time);
-    module.def("search", &start_search, given, given, given, given, given, given, nb::arg().none(),
-               given, given, given);
+    module.def("search", &start_search);
 }
 
 } // namespace vivace::python

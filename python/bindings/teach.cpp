@@ -2,8 +2,6 @@
 #include <atomic>
 #include <thread>
 
-#include <nanobind/stl/string_view.h>
-
 #include "long_call.hpp"
 #include "teach/check/protocol.hpp"
 
@@ -72,7 +70,7 @@ nb::tuple fields_of(const CheckReport& report) {
         report.to_string());
 }
 
-/// `answer` goes from a board to a harness's report, both in JSON.
+/// `answer` goes from a board in JSON to a harness's report.
 nb::tuple check_function(nb::handle answer, const std::string& source, nb::handle time_up,
                          const CheckOptions& options) {
     Alarm alarm(time_up);
@@ -87,7 +85,7 @@ nb::tuple check_function(nb::handle answer, const std::string& source, nb::handl
             }
         }
         return alarm.disarm() ? teach::timed_out_after(seconds)
-                              : *teach::read_harness_report(report);
+                              : teach::read_harness_report(report);
     };
     const auto run = [&](std::span<const teach::Board> boards, double seconds,
                          const std::function<bool(teach::Answer)>& take) {
@@ -101,7 +99,7 @@ nb::tuple check_function(nb::handle answer, const std::string& source, nb::handl
 nb::tuple check_source_file(const nb::bytes& name, const CheckOptions& options) {
     const std::string file(view_of(name));
     return fields_of(interruptibly(
-        Py_None, [&](const ProgressCallback& /*poll*/) { return check_file(file, options); }));
+        {}, [&](const ProgressCallback& /*poll*/) { return check_file(file, options); }));
 }
 
 } // namespace
@@ -135,7 +133,7 @@ void bind_teach(nb::module_& module) {
         [](const Pattern& pattern, const std::optional<Rect>& area) {
             return explain(pattern, area);
         },
-        nb::arg(), nb::arg().none(), WithoutGil());
+        WithoutGil());
 }
 
 } // namespace vivace::python

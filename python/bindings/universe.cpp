@@ -18,7 +18,7 @@ public:
 
     /// Returns `work(universe, callback)`, run without the GIL.
     template <class Work>
-    auto use(nb::handle progress, const Work& work) {
+    auto use(const Reporter& progress, const Work& work) {
         if (is_busy_) {
             throw std::runtime_error("this Universe is in use, by another thread or by the call "
                                      "that reports progress; give each thread its own, or a lock");
@@ -32,7 +32,7 @@ public:
 
     template <class Query>
     auto ask(const Query& query) {
-        return use(nb::none(), [&](const Universe& universe, const ProgressCallback&) {
+        return use({}, [&](const Universe& universe, const ProgressCallback&) {
             return std::invoke(query, universe);
         });
     }
@@ -43,7 +43,8 @@ private:
 };
 
 UniverseOptions universe_options(const std::string& engine, int threads, std::uint64_t memory,
-                                 std::optional<int> device) {
+                                 std::optional<int> device,
+                                 const std::optional<RandomUpdates>& random) {
     std::array<std::string_view, detail::all_engines.size()> names;
     for (std::size_t index = 0; index < names.size(); ++index) {
         names[index] = to_string(detail::all_engines[index]);
@@ -52,20 +53,18 @@ UniverseOptions universe_options(const std::string& engine, int threads, std::ui
     if (device && chosen != Engine::gpu) {
         throw Error("device: only the gpu engine runs on a device; add engine='gpu'");
     }
-    return {chosen, threads, memory, device};
+    return {chosen, threads, memory, device, random.value_or(RandomUpdates())};
 }
 
-void advance(GuardedUniverse& self, const Integer& generations, nb::handle progress) {
+void advance(GuardedUniverse& self, const Integer& generations, const Reporter& progress) {
     self.use(progress, [&](Universe& universe, const ProgressCallback& callback) {
         return universe.advance(generations, callback);
     });
 }
 
 Pattern envelope_of(const Pattern& pattern, const Integer& generations,
-                    const UniverseOptions& options, nb::handle progress) {
-    return interruptibly(progress, [&](const ProgressCallback& callback) {
-        return envelope(pattern, generations, options, callback);
-    });
+                    const UniverseOptions& options, const Reporter& progress) {
+    return envelope(pattern, generations, options, LongCall(progress).callback());
 }
 
 /// The array takes the pixels over, without a copy.
@@ -90,20 +89,17 @@ auto view(GuardedUniverse& self, const Rect& pixels, std::uint32_t level) {
 
 void bind_universe(nb::module_& module) {
     const nb::class_<UniverseOptions> options(module, "UniverseOptions");
-    module.def("universe_options", &universe_options, nb::arg(), nb::arg(), nb::arg(),
-               nb::arg().none());
-    module.def("envelope", &envelope_of, nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
+    module.def("universe_options", &universe_options);
+    module.def("envelope", &envelope_of);
     nb::class_<GuardedUniverse>(module, "Universe")
         .def(nb::init<const Pattern&, const UniverseOptions&>(), WithoutGil())
-        .def("advance", &advance, nb::arg(), nb::arg().none())
+        .def("advance", &advance)
         .def("generation", [](GuardedUniverse& self) { return self.ask(&Universe::generation); })
         .def("population", [](GuardedUniverse& self) { return self.ask(&Universe::population); })
         .def("bounds", [](GuardedUniverse& self) { return self.ask(&Universe::bounds); })
         .def("snapshot", [](GuardedUniverse& self) { return self.ask(&Universe::snapshot); })
-        .def("engine",
-             [](GuardedUniverse& self) {
-                 return std::string(to_string(self.ask(&Universe::engine)));
-             })
+        .def("seed", [](GuardedUniverse& self) { return self.ask(&Universe::random).seed; })
+        .def("engine", [](GuardedUniverse& self) { return to_string(self.ask(&Universe::engine)); })
         .def("view", &view);
 }
 

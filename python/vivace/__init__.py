@@ -14,7 +14,7 @@ A `Pattern` is an immutable value, from `read`, `parse` or `soup`; a `Universe` 
 """
 
 from . import _core
-from ._analysis import Census, Identity, Lifespan, Match, census
+from ._analysis import Census, Identity, Lifespan, Match, census, rules_near
 from ._errors import Error, FormatWarning, MarginError, MemoryLimitError
 from ._pattern import Object, Pattern, TimeLimitError
 from ._rows import step_rows
@@ -46,6 +46,7 @@ __all__ = [
     "explain",
     "parse",
     "read",
+    "rules_near",
     "search",
     "soup",
     "step",

@@ -11,7 +11,15 @@ class Identity:
     """What `Pattern.identify` found. Whatever does not apply to its kind is None or empty."""
 
     kind: Literal[
-        "empty", "still life", "oscillator", "spaceship", "dies", "settles", "grows", "unknown"
+        "empty",
+        "still life",
+        "oscillator",
+        "spaceship",
+        "dies",
+        "settles",
+        "grows",
+        "explodes",
+        "unknown",
     ]
     summary: str = field(repr=False)
     """One line for people, which `str` gives too."""
@@ -35,7 +43,7 @@ class Identity:
     growth: int | None
     """The cells that it gains in a period."""
     evidence: str | None
-    """What shows that it grows, or why it is unknown."""
+    """What shows that it grows or explodes, or why it is unknown."""
     # The pickles of release 0.1 lack these, and take the defaults.
     min_rule: str | None = None
     """The rule with the fewest births and survivals in which it runs as it does."""
@@ -59,7 +67,8 @@ class Match:
     bounds: _arguments.Rect
     """(x, y, width, height)."""
     orientation: str
-    """identity, rotate_90, rotate_180, rotate_270, flip_x, flip_y, transpose or antitranspose."""
+    """identity, rotate_90, rotate_180, rotate_270, flip_x, flip_y, transpose or antitranspose.
+    Hexagons also have rotate_N and transpose_N, where N is 60, 120, 240 or 300."""
     phase: int
 
 
@@ -91,15 +100,28 @@ class Census:
     """The soups that take longest to settle, the longest first."""
     growth: dict[str, int] = field(default_factory=dict, repr=False)
     """What keeps soups from settling: counts by Catagolue's labels."""
+    # These follow from the apgcodes, and are empty in the pickles of earlier releases.
+    kinds: dict[str, str] = field(default_factory=dict, repr=False, compare=False)
+    """By apgcode: "still life", "oscillator" or "spaceship"."""
+    periods: dict[str, int] = field(default_factory=dict, repr=False, compare=False)
+    """By apgcode."""
+    speeds: dict[str, str] = field(default_factory=dict, repr=False, compare=False)
+    """By apgcode, for the spaceships, such as "c/4 diagonal"."""
+
+    @property
+    def explosive(self) -> bool:
+        """Whether the chaos of one soup in twenty, or more, spreads without end."""
+        return _core.is_explosive(self.soups, self.growth)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        """Also opens the pickles of release 0.1, which lack the last three fields."""
+        """Also opens the pickles of earlier releases, which lack some fields."""
         samples = {code: [number] for code, number in state["first_soups"].items()}
-        vars(self).update({"samples": samples, "longest": [], "growth": {}} | state)
+        empty: dict[str, Any] = {name: {} for name in ("growth", "kinds", "periods", "speeds")}
+        vars(self).update(empty | {"samples": samples, "longest": []} | state)
 
 
 def census(
-    soups: int,
+    soups: int | None = None,
     *,
     seed: str | int = "",
     rule: str = "B3/S23",
@@ -112,18 +134,22 @@ def census(
     samples: int = 1,
     longest: int = 0,
     haul: _arguments.Path | None = None,
+    time_limit: float | None = None,
 ) -> Census:
     """Runs random soups on the unbounded plane until each settles, and counts the objects.
 
     Soup number n, counted from `first`, is `soup(16, seed=f"{seed}{n}")`, or likewise with the
     `size` (a side, or width and height), `density` and `symmetry` given. The result lists `samples`
     soups for each object, and the `longest` longest-lived ones. `haul` names a file for the counts
-    in apgsearch's format. Nothing is sent anywhere.
+    in apgsearch's format. Nothing is sent anywhere. After `time_limit` seconds it returns the count
+    of the soups so far; `soups` is then optional.
 
     >>> result = census(100, seed="demo")
     >>> result.soups, result.names["xs4_33"]
     (100, 'block')
     """
+    if soups is None and time_limit is None:
+        raise TypeError("census() needs soups, or time_limit")
     sides = size if isinstance(size, tuple | list) else (size, size)
     width, height = _arguments.numbers("size", sides, ("width", "height"))
     options = {
@@ -137,12 +163,22 @@ def census(
         "symmetry": _arguments.text("symmetry", symmetry),
         "samples": _arguments.count("samples", samples, _arguments.INT32_MAX),
         "longest": _arguments.count("longest", longest, _arguments.INT32_MAX),
+        "time_limit": _arguments.time_limit(time_limit),
     }
     fields = _core.census(
-        _arguments.count("soups", soups),
+        _arguments.INT64_MAX - first if soups is None else _arguments.count("soups", soups),
         options,
         None if haul is None else _arguments.output(haul),
         _arguments.progress(progress),
     )
     fields["longest"] = [Lifespan(*pair) for pair in fields["longest"]]
     return Census(**fields)
+
+
+def rules_near(rule: str) -> list[str]:
+    """The 102 isotropic rules that differ from `rule` in one birth or one survival.
+
+    >>> "B3-q/S23" in rules_near("B3/S23")
+    True
+    """
+    return _core.rules_near(_arguments.text("rule", rule))

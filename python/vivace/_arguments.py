@@ -3,11 +3,15 @@
 import operator
 import os
 from collections.abc import Callable, Iterable
-from typing import Literal, SupportsIndex, TypeAlias
+from typing import TYPE_CHECKING, Literal, SupportsIndex, TypeAlias
 
 from . import _core
 from ._errors import Error
 
+if TYPE_CHECKING:
+    import numpy as np
+
+Rng: TypeAlias = "SupportsIndex | np.random.Generator | None"
 Path: TypeAlias = str | bytes | os.PathLike[str] | os.PathLike[bytes]
 Rect: TypeAlias = tuple[int, int, int, int]
 Memory: TypeAlias = int | str
@@ -93,14 +97,31 @@ def progress(value: Progress | None) -> Progress | None:
     return value
 
 
+def random_updates(synchrony: float, noise: float, rng: Rng) -> _core.RandomUpdates | None:
+    """A Generator gives 64 bits to each call that needs them."""
+    if synchrony == 1 and noise == 0:
+        return None
+    if hasattr(rng, "integers"):
+        rng = rng.integers(2**64, dtype="uint64")  # type: ignore[union-attr]
+    if rng is not None and not hasattr(rng, "__index__"):
+        raise TypeError(f"rng must be an int, a NumPy Generator or None, not {type(rng).__name__}")
+    number = None if rng is None else str(whole("rng", rng))
+    return _core.random_updates(real("synchrony", synchrony), real("noise", noise), number)
+
+
 def universe(
-    engine: Engine = "auto", threads: int = 0, limit: Memory = 0, device: int | None = None
+    engine: Engine = "auto",
+    threads: int = 0,
+    limit: Memory = 0,
+    device: int | None = None,
+    random: _core.RandomUpdates | None = None,
 ) -> _core.UniverseOptions:
     return _core.universe_options(
         text("engine", engine),
         count("threads", threads, MOST_THREADS),
         memory(limit),
         None if device is None else count("device", device, INT32_MAX),
+        random,
     )
 
 
@@ -110,6 +131,8 @@ def step_options(
     edges: str,
     threads: int,
     boards: int | None = None,
+    random: _core.RandomUpdates | None = None,
+    start: SupportsIndex = 0,
 ) -> _core.StepOptions:
     """Only a stack, which has a number of `boards`, may have a rule for each."""
     rules: dict[str, int] = {}  # Each is read only once.
@@ -134,6 +157,8 @@ def step_options(
         choices,
         text("edges", edges),
         count("threads", threads, MOST_THREADS),
+        random,
+        whole("start", start),
     )
 
 
@@ -155,43 +180,3 @@ def overrides(
         optional_text("edges", edges),
         None if sides is None else "x".join(str(count("size", side)) for side in sides),
     )
-
-
-def render_options(
-    scale: float,
-    theme: Theme,
-    grid_lines: bool,
-    area: Rect | None,
-    trail: _core.Pattern | None,
-    frames: int = 0,
-    every: SupportsIndex = 1,
-    fps: float = 0,
-) -> _core.RenderOptions:
-    return _core.render_options(
-        real("scale", scale),
-        text("theme", theme),
-        bool(grid_lines),
-        None if area is None else rect(area),
-        count("frames", frames),
-        whole("every", every),
-        real("fps", fps),
-        universe(),
-        trail,
-    )
-
-
-_Word: TypeAlias = str | None
-Reading: TypeAlias = tuple[_Word, int, int, _Word, _Word, _Word, bool | None, list[bytes]]
-"""What `_core.load` takes after the source and its name."""
-_PLAINLY: Reading = (None, 0, 0, None, None, None, None, [])
-
-
-def parsed(source: str | bytes, options: Reading = _PLAINLY) -> tuple[_core.Pattern, list[str]]:
-    """The pattern in a text, and the notes on it."""
-    content = source if isinstance(source, bytes) else text("text", source).encode()
-    try:
-        return _core.load(content, b"text", *options)
-    except Error:
-        if os.path.isfile(content):
-            raise Error(f"{source!r} is a file's name; use vivace.read() for it") from None
-        raise

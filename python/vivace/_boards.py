@@ -3,6 +3,7 @@
 NumPy is optional, and slow to import, so it is only imported for a call that returns an array.
 """
 
+import math
 import sys
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -11,6 +12,9 @@ from . import _core
 from ._errors import Error
 
 _INTEGER_FORMATS = frozenset("?bBhHiIlLqQnN")
+_CPU_DEVICES = (1, 3)  # In DLPack: ordinary memory, and that pinned for a GPU.
+_BFLOAT = "bfloat16"  # NumPy has none, so they are records with one field of this name.
+_MOST_DIMENSIONS = 64  # As in NumPy.
 
 
 def require_numpy(feature: str) -> None:
@@ -27,40 +31,87 @@ def is_numpy(board: object) -> bool:
     return numpy is not None and isinstance(board, numpy.ndarray)
 
 
-def needs_native_copy(array: Any) -> bool:
-    """Whether the processor cannot load the cells of a NumPy array as they lie."""
-    return not (array.dtype.isnative and array.flags.aligned)
-
-
-def view_of(board: Any, most_dimensions: int) -> memoryview:
-    """The memory of an array of bools or integers, in any layout."""
-    if is_numpy(board):
-        if board.dtype.kind not in "biu":
-            raise TypeError(
-                f"the array's dtype is {board.dtype}, but cells must be bools or integers; "
-                "make it with dtype=numpy.uint8, or keep the result of .astype(numpy.uint8)"
-            )
-        if hasattr(board, "mask") and board.mask.any():
-            raise Error("the array has masked cells, which are neither 0 nor 1; use .filled(0)")
-        view = memoryview(board)
-    else:
-        view = _view_of_buffer(board)
-    if not 2 <= view.ndim <= most_dimensions:
-        stack = ", and a stack (boards, height, width)" if most_dimensions == 3 else ""
-        raise Error(f"the array's shape is {view.shape}, but a board is (height, width){stack}")
-    return view
-
-
-def _view_of_buffer(board: Any) -> memoryview:
+def adopt(board: Any) -> Any:
+    """An array in the form that this module takes, NumPy's or a memoryview, on the same memory."""
+    if is_numpy(board) or isinstance(board, list | tuple):
+        return board
     try:
         view = memoryview(board)
     except TypeError:
+        return _from_dlpack(board) if hasattr(board, "__dlpack__") else board
+    if view.format.lstrip("@=<") in _INTEGER_FORMATS and view.ndim <= 3:
+        return view
+    require_numpy(f"a buffer of format {view.format!r} and shape {view.shape}")
+    import numpy as np
+
+    return np.asarray(view)
+
+
+def _from_dlpack(tensor: Any) -> Any:
+    require_numpy("DLPack")
+    import numpy as np
+
+    if tensor.__dlpack_device__()[0] not in _CPU_DEVICES:
+        raise Error("the tensor is not on the CPU; move it there, as by .cpu()")
+    try:
+        array, is_bfloat = _core.from_dlpack(tensor.__dlpack__())
+    except BufferError:
+        return np.from_dlpack(tensor)  # A read-only tensor comes only by the newer protocol.
+    return array.view([(_BFLOAT, "u2")]) if is_bfloat else array
+
+
+def float_type(board: Any) -> Any:
+    """The dtype that holds its values, if it is an array of floats."""
+    if not is_numpy(board):
+        return None
+    if board.dtype.names == (_BFLOAT,):
+        return sys.modules["numpy"].dtype("f4")
+    return board.dtype if board.dtype.kind == "f" else None
+
+
+def _integers_of(array: Any, name: str, states: int, *, is_read: bool = True) -> Any:
+    """A NumPy array if the library can use it as it lies, and else a copy that it can."""
+    if array.dtype.kind not in "biu" and float_type(array) is None:
         raise TypeError(
-            f"a board must be a list of lists or a NumPy array, not {type(board).__name__}"
-        ) from None
-    if view.format.lstrip("@=<") not in _INTEGER_FORMATS:
-        raise TypeError(f"the buffer's format is {view.format!r}; cells must be bools or integers")
-    return view
+            f"the array's dtype is {array.dtype}, but cells must be bools, integers or floats; "
+            "make it with dtype=numpy.uint8, or keep the result of .astype(numpy.uint8)"
+        )
+    if hasattr(array, "mask") and array.mask.any():
+        raise Error("the array has masked cells, which are neither 0 nor 1; use .filled(0)")
+    if array.dtype.kind in "biu":
+        is_loadable = array.dtype.isnative and array.flags.aligned
+        return array if is_loadable else array.astype(array.dtype.newbyteorder("="))
+    import numpy as np
+
+    if not is_read:
+        return np.empty(array.shape, "u1")
+    if array.dtype.names:
+        array = (array[_BFLOAT].astype("u4") << 16).view("f4")
+    with np.errstate(invalid="ignore"):
+        cells = array.astype("u1")
+    if cells.size and (cells.max() >= states or (cells != array).any()):
+        place = np.unravel_index(np.argmax((cells != array) | (cells >= states)), array.shape)
+        raise _no_state(name + "".join(f"[{index}]" for index in place), array[place], states)
+    return cells
+
+
+def _shape_of(board: Any, *, is_stack: bool) -> tuple[int, ...]:
+    if not (is_numpy(board) or isinstance(board, memoryview)):
+        raise TypeError(f"a board must be a list of lists or an array, not {type(board).__name__}")
+    shape: tuple[int, ...] = board.shape or ()
+    if len(shape) < 2 or (len(shape) > 2 and not is_stack):
+        stack = ", and a stack (..., height, width)" if is_stack else ""
+        raise Error(f"the array's shape is {shape}, but a board is (height, width){stack}")
+    return shape
+
+
+def _check_no_overlap(array: Any) -> None:
+    """As the library does, for an array of which it will see only a copy."""
+    covered = array.itemsize
+    for stride, size in sorted(zip(map(abs, array.strides), array.shape, strict=True)):
+        if size > 1 and stride < covered and array.size:
+            raise Error("the array's strides make its cells overlap in memory; step a copy")
+        covered += stride * (size - 1)
 
 
 def shaped(cells: bytearray, shape: tuple[int, ...]) -> memoryview:
@@ -93,7 +144,7 @@ class Nested:
 
     def view(self) -> memoryview:
         """A lone row becomes a board of one row."""
-        shape = self.shape if len(self.shape) > 1 else (1, *self.shape)
+        shape = _as_stack(self.shape) if len(self.shape) > 2 else (1, *self.shape)[-2:]
         if self.cells:
             return shaped(self.cells, shape)
         # Unlike a cast, ctypes can describe a shape with a 0 in it.
@@ -105,11 +156,14 @@ class Nested:
         return memoryview(array())
 
     def write_back(self) -> None:
-        """Keeps the rows, which the caller may hold too, and keeps two states as bools."""
+        """Keeps the rows, which the caller may hold too, and keeps bools and floats so."""
         width = self.shape[-1]
         for index, (row, _) in enumerate(self._rows.values()):
             cells = self.cells[index * width : (index + 1) * width]
-            row[:] = map(bool, cells) if len(self._states) == 2 and _is_bool(row[0]) else cells
+            if len(self._states) == 2 and _is_bool(row[0]):
+                row[:] = map(bool, cells)
+            else:
+                row[:] = map(float, cells) if _is_float(row[0]) else cells
 
     def _add(self, part: Any, name: str, depth: int) -> None:
         self._check_sequence(part, name, depth)
@@ -118,7 +172,7 @@ class Nested:
                 self._add(item, f"{name}[{index}]", depth + 1)
             return
         if self._is_read:
-            self.cells += _cells_of_row(part, name, self._states, takes_floats=not self._in_place)
+            self.cells += _cells_of_row(part, name, self._states)
         else:
             self.cells += bytes(len(part))
         if self._in_place and part:
@@ -148,16 +202,19 @@ class Nested:
             )
 
 
-def _cells_of_row(row: Any, name: str, states: bytes, *, takes_floats: bool) -> bytes:
+def _cells_of_row(row: Any, name: str, states: bytes) -> bytes:
     try:
         # Through an iterator, because bytes() would copy the raw memory of an array.
         cells = bytes(row if isinstance(row, list) else iter(row))
         if not cells.translate(None, states):
             return cells
     except (TypeError, ValueError):
-        if takes_floats:
-            row = [int(x) if isinstance(x, float) and x in range(len(states)) else x for x in row]
-    return bytes(_cell(value, f"{name}[{index}]", len(states)) for index, value in enumerate(row))
+        pass
+    return bytes(_cell(value, name, index, len(states)) for index, value in enumerate(row))
+
+
+def _is_float(value: object) -> bool:
+    return isinstance(value, float | getattr(sys.modules.get("numpy"), "floating", float))
 
 
 def _is_bool(value: object) -> bool:
@@ -168,19 +225,29 @@ def _state_names(states: int) -> str:
     return "0 or 1" if states == 2 else f"from 0 to {states - 1}"
 
 
-def _cell(value: Any, name: str, states: int) -> int:
-    if not _is_bool(value) and (not hasattr(value, "__index__") or is_numpy(value)):
+def _no_state(name: str, shown: object, states: int) -> Error:
+    return Error(f"{name} holds {shown!s}, but a cell must be {_state_names(states)}")
+
+
+def _cell(value: Any, row: str, index: int, states: int) -> int:
+    if _is_float(value):
+        if not (0 <= value < states and value == int(value)):
+            raise _no_state(f"{row}[{index}]", value, states)
+    elif not _is_bool(value) and (not hasattr(value, "__index__") or is_numpy(value)):
         raise TypeError(
-            f"{name} is {value!r:.40}, but a cell must be an int, {_state_names(states)}, or a bool"
+            f"{row}[{index}] is {value!r:.40}, but a cell must be a number, "
+            f"{_state_names(states)}, or a bool"
         )
-    if not 0 <= int(value) < states:
-        shown = _core.abbreviated(int(value))
-        raise Error(f"{name} holds {shown}, but a cell must be {_state_names(states)}")
+    elif not 0 <= int(value) < states:
+        raise _no_state(f"{row}[{index}]", _core.abbreviated(int(value)), states)
     return int(value)
 
 
 class Memory:
-    """A board or a stack as memory that the library can use: its own, or else a copy."""
+    """A board or a stack as memory that the library can use: its own, or else a copy.
+
+    It has been through `adopt`. The view has at most three dimensions.
+    """
 
     __slots__ = ("_copy", "_given", "shape", "view")
 
@@ -190,7 +257,7 @@ class Memory:
         self._given = given
         self._copy: Any = None
         if isinstance(given, list) or (isinstance(given, tuple) and not writable):
-            dimensions = 3 if _is_stack(given) else 2
+            dimensions = max(len(_first_lengths(given)), 2)
             self._copy = Nested(given, dimensions, name, states, in_place=writable, is_read=is_read)
             self.shape: tuple[int, ...] = self._copy.shape
             self.view: memoryview = self._copy.view()
@@ -201,40 +268,58 @@ class Memory:
                 if writable
                 else "a Pattern is not a matrix; give pattern.to_numpy()"
             )
-        self.view = view_of(given, 3)
-        self.shape = self.view.shape or ()
-        if writable and self.view.readonly:
+        self.shape = _shape_of(given, is_stack=True)
+        if writable and not (given.flags.writeable if is_numpy(given) else not given.readonly):
             raise Error(
                 "the array is read-only, so it cannot change in place; step a .copy() of it"
             )
-        if is_numpy(given) and needs_native_copy(given):
-            self._copy = given.astype(given.dtype.newbyteorder("="))
-            self.view = self._copy.data
+        cells = _integers_of(given, name, states, is_read=is_read) if is_numpy(given) else given
+        if len(self.shape) > 3:
+            cells = cells.reshape(_as_stack(self.shape))
+        if (
+            writable
+            and cells is not given
+            and not sys.modules["numpy"].may_share_memory(cells, given)
+        ):
+            _check_no_overlap(given)
+            self._copy = cells
+        self.view = memoryview(cells)
 
     def write_back(self) -> None:
         if isinstance(self._copy, Nested):
             self._copy.write_back()
         elif self._copy is not None:
-            self._given[...] = self._copy
+            cells = self._copy.reshape(self.shape)
+            if self._given.dtype.names:
+                self._given[_BFLOAT] = cells.astype("f4").view("u4") >> 16
+            else:
+                self._given[...] = cells
+
+
+def _as_stack(shape: tuple[int, ...]) -> tuple[int, ...]:
+    return (math.prod(shape[:-2]), *shape[-2:])
 
 
 def count_boards(board: Any) -> int | None:
     """None unless it is a stack."""
-    if isinstance(board, list | tuple):
-        return len(board) if _is_stack(board) else None
-    return len(board) if getattr(board, "ndim", 0) == 3 else None
+    shape = (
+        _first_lengths(board) if isinstance(board, list | tuple) else getattr(board, "shape", ())
+    )
+    return math.prod(shape[:-2]) if len(shape) > 2 else None
 
 
-def _is_stack(board: Any) -> bool:
-    first = board[0] if board else None
-    return isinstance(first, list | tuple) and bool(first) and isinstance(first[0], list | tuple)
+def _first_lengths(part: Any) -> list[int]:
+    """The shape of nested lists, going by the first item of each."""
+    lengths: list[int] = []
+    while isinstance(part, list | tuple) and len(lengths) < _MOST_DIMENSIONS:
+        lengths.append(len(part))
+        part = part[0] if part else None
+    return lengths
 
 
 def view_of_row(row: Any, name: str) -> memoryview:
     if is_numpy(row) and row.ndim == 1:
-        if needs_native_copy(row):
-            row = row.astype(row.dtype.newbyteorder("="))
-        return view_of(row[None], 2)
+        return memoryview(_integers_of(row, name, 2)[None])
     return Nested(row, 1, name, 2, in_place=False).view()
 
 
@@ -257,20 +342,12 @@ def pattern_of(board: Any, model: _core.Pattern) -> _core.Pattern:
     states = model.states()
     if isinstance(board, list | tuple):
         return _core.from_array(Nested(board, 2, "board", states, in_place=False).view(), model)
-    if hasattr(board, "__array__"):
-        board = _plain_array(board if is_numpy(board) else board.__array__(), states)
-    return _core.from_array(view_of(board, 2), model)
-
-
-def _plain_array(array: Any, states: int) -> Any:
-    if array.dtype.kind == "f" and array.ndim == 2:
-        # numpy.zeros and numpy.loadtxt give floats unless told otherwise.
-        for y, x in zip(*(array != array.clip(0, states - 1).round()).nonzero(), strict=True):
-            raise Error(
-                f"board[{y}][{x}] holds {array[y, x]}, but a cell must be {_state_names(states)}"
-            )
-        return array.astype("u1")
-    is_broadcast = 0 in array.strides or not array.flags.writeable
-    if needs_native_copy(array) or is_broadcast:
-        return array.astype(array.dtype.newbyteorder("="), order="C")
-    return array
+    board = adopt(board)
+    if hasattr(board, "__array__") and not is_numpy(board):
+        board = board.__array__()
+    _shape_of(board, is_stack=False)
+    if is_numpy(board):
+        board = _integers_of(board, "board", states)
+        if 0 in board.strides or not board.flags.writeable:  # It may be broadcast.
+            board = board.copy()
+    return _core.from_array(memoryview(board), model)

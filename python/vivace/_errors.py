@@ -3,7 +3,8 @@
 import inspect
 import re
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from types import FrameType
 
 from . import _core
 
@@ -28,18 +29,21 @@ class FormatWarning(UserWarning):
 _MADE_BY = {"_results": "search", "Explanation": "explain"}
 
 
-def _keywords() -> list[str]:
-    """Those of the package's function that the user called, and of whatever made its object."""
-    keywords: list[str] = []
-    frame = inspect.currentframe()
+def _own_frames(frame: FrameType | None) -> Iterator[FrameType]:
+    """From `frame` out to that of the package's function which the user called."""
     while frame and frame.f_globals.get("__package__") == __package__:
-        given = inspect.getargvalues(frame)
-        owner = type(given.locals["self"]) if "self" in given.args else None
-        name = owner.__name__ if owner else frame.f_code.co_name
-        maker = frame.f_globals.get(_MADE_BY.get(name, ""), owner)
-        keywords = [*given.args, *(inspect.signature(maker).parameters if maker else ())]
+        yield frame
         frame = frame.f_back
-    return keywords
+
+
+def _keywords() -> list[str]:
+    """Those of that function, and of whatever made its object."""
+    frame = list(_own_frames(inspect.currentframe()))[-1]
+    given = inspect.getargvalues(frame)
+    owner = type(given.locals["self"]) if "self" in given.args else None
+    name = owner.__name__ if owner else frame.f_code.co_name
+    maker = frame.f_globals.get(_MADE_BY.get(name, ""), owner)
+    return [*given.args, *(inspect.signature(maker).parameters if maker else ())]
 
 
 def _in_python_terms(message: bytes) -> str:
@@ -54,7 +58,8 @@ def from_library(message: bytes, is_memory: bool) -> Error:
 
 
 def warn(notes: Iterable[str]) -> None:
-    """Call it straight from a public function, so that the warnings point at the user's line."""
+    """The warnings point at the user's line."""
     for note in notes:
         text = _in_python_terms(note.encode(errors="backslashreplace"))
-        warnings.warn(text, FormatWarning, stacklevel=3)
+        depth = len(list(_own_frames(inspect.currentframe())))
+        warnings.warn(text, FormatWarning, stacklevel=depth + 1)

@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, SupportsIndex
 
-from . import _arguments, _boards, _core, _errors, _pickling
+from . import _arguments, _boards, _core, _errors, _pickling, _reading
 from ._analysis import Identity, Match
+from ._output import PatternOutput
 
 if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import ArrayLike, DTypeLike, NDArray
+    from numpy.typing import ArrayLike
 
 
-class Pattern:
+class Pattern(PatternOutput):
     """Live cells, with their rule, grid, generation and comments. It never changes.
 
     `Pattern(matrix)` is a board of that size with dead edges, and `Pattern()` the empty plane.
@@ -32,7 +31,7 @@ class Pattern:
     True
     """
 
-    __slots__ = ("__weakref__", "_value")
+    __slots__ = ("__weakref__",)
 
     def __init__(
         self,
@@ -43,7 +42,7 @@ class Pattern:
         size: tuple[int, int] | None = None,
     ) -> None:
         if isinstance(matrix, Pattern):
-            self._value: _core.Pattern = matrix._value
+            self._value = matrix._value
         elif matrix is None:
             self._value = _core.Pattern()
         else:
@@ -134,11 +133,12 @@ class Pattern:
         self,
         limit: SupportsIndex = 100_000,
         *,
+        time_limit: float | None = None,
         threads: int = 0,
         memory: _arguments.Memory = 0,
         progress: _arguments.Progress | None = None,
     ) -> Identity:
-        """What it is, or "unknown" if nothing shows within `limit` generations.
+        """What it is, or "unknown" if nothing shows within `limit` generations or `time_limit`.
 
         >>> parse("lwss").identify().speed
         'c/2 orthogonal'
@@ -146,6 +146,7 @@ class Pattern:
         fields = _core.identify(
             self._value,
             _arguments.whole("limit", limit),
+            _arguments.time_limit(time_limit),
             _arguments.universe("auto", threads, memory),
             _arguments.progress(progress),
         )
@@ -327,93 +328,6 @@ class Pattern:
         """The (x, y) of every live cell, or of those in `state`."""
         return self._value.live_cells(None if state is None else self._state_from(1, state))
 
-    def to_numpy(self, area: _arguments.Rect | None = None) -> NDArray[np.uint8]:
-        """A new array of 0 and 1, indexed [y, x].
-
-        It covers `area` (x, y, width, height), else the whole board, else the bounds.
-        """
-        _boards.require_numpy("to_numpy()")
-        import numpy as np
-
-        x, y, width, height = self._matrix_area(area, cell_bytes=1)
-        array = np.empty((height, width), np.uint8)
-        _core.paint(self._value, x, y, array.data)
-        return array
-
-    def to_list(self, area: _arguments.Rect | None = None) -> list[list[int]]:
-        """As `to_numpy`, but a list of rows."""
-        x, y, width, height = self._matrix_area(area, cell_bytes=9)
-        cells = bytearray(width * height)
-        if cells:
-            _core.paint(self._value, x, y, _boards.shaped(cells, (height, width)))
-        return [list(cells[row * width : (row + 1) * width]) for row in range(height)]
-
-    def _matrix_area(self, area: _arguments.Rect | None, cell_bytes: int) -> _arguments.Rect:
-        if area is None:
-            area = (0, 0, *self.size) if self.size else self.bounds or (0, 0, 0, 0)
-        x, y, width, height = _arguments.rect(area)
-        _core.check_matrix_fits(width, height, cell_bytes)
-        return x, y, width, height
-
-    def to_string(self, format: str = "rle") -> str:
-        """What `save` would write as "rle", "cells", "mc", "life106", "json" or "csv"."""
-        if _arguments.text("format", format).lower() in ("pbm", "npy"):
-            raise _errors.Error(f"format: {format} is binary, not text; use save() to write it")
-        return _core.spell(self._value, format).decode()
-
-    def save(self, file: _arguments.Path, *, format: str | None = None) -> None:
-        """Replaces `file` atomically. The format follows its extension, and ".gz" compresses.
-
-        It raises `Error` if the pattern was read from `file`, and something there would be lost.
-        """
-        if os.fsdecode(file).lower().endswith((".png", ".gif")):
-            raise _errors.Error(f"{os.fsdecode(file)}: for a picture use render(), not save()")
-        name = _arguments.output(file)
-        _errors.warn(_core.save(self._value, name, _arguments.optional_text("format", format)))
-
-    def to_png(
-        self,
-        *,
-        scale: float = 0,
-        theme: _arguments.Theme = "dark",
-        grid_lines: bool = True,
-        area: _arguments.Rect | None = None,
-        trail: Pattern | None = None,
-    ) -> bytes:
-        """What `render` would put in a ".png" file."""
-        return _core.to_png(
-            self._value, _arguments.render_options(scale, theme, grid_lines, area, _trail(trail))
-        )
-
-    def render(
-        self,
-        file: _arguments.Path,
-        *,
-        scale: float = 0,
-        theme: _arguments.Theme = "dark",
-        grid_lines: bool = True,
-        area: _arguments.Rect | None = None,
-        frames: int = 0,
-        every: SupportsIndex = 1,
-        fps: float = 0,
-        trail: Pattern | None = None,
-        progress: _arguments.Progress | None = None,
-    ) -> None:
-        """Replaces `file` atomically with a picture (".png") or a looping animation (".gif").
-
-        Args:
-            scale: Pixels per cell: a whole number, or 1/2, 1/4... 0 picks one that suits a screen.
-            area: (x, y, width, height); by default the board, else all cells of every frame.
-            frames: 0 means a seamless loop if the pattern repeats, else 100.
-            every: Generations from one frame to the next.
-            fps: Frames a second, up to 50; 0 picks a pace.
-            trail: Cells to shade, such as an `envelope`. In a GIF it grows, so `Pattern()` will do.
-        """
-        options = _arguments.render_options(
-            scale, theme, grid_lines, area, _trail(trail), frames, every, fps
-        )
-        _core.render(self._value, _arguments.output(file), options, _arguments.progress(progress))
-
     def __or__(self, other: Pattern) -> Pattern:
         if not isinstance(other, Pattern):
             return NotImplemented
@@ -450,11 +364,6 @@ class Pattern:
     def __hash__(self) -> int:
         return hash(self._value.digest())
 
-    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
-        if copy is False:
-            raise _errors.Error("a Pattern holds its cells packed, so an array of them is a copy")
-        return self.to_numpy().astype(dtype or "uint8", copy=False)
-
     def __getstate__(self) -> dict[str, Any]:
         return _pickling.state_of(self._value)
 
@@ -467,9 +376,6 @@ class Pattern:
             f"generation {_core.abbreviated(self.generation)}, "
             f"population {_core.abbreviated(self.population)}>"
         )
-
-    def _repr_png_(self) -> bytes:
-        return self.to_png()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -517,12 +423,4 @@ def unwrap(name: str, pattern: Pattern) -> _core.Pattern:
 
 
 def _sought(name: str, pattern: Pattern | str) -> _core.Pattern:
-    if not isinstance(pattern, str):
-        return unwrap(name, pattern)
-    value, notes = _arguments.parsed(pattern)
-    _errors.warn(notes)
-    return value
-
-
-def _trail(pattern: Pattern | None) -> _core.Pattern | None:
-    return None if pattern is None else unwrap("trail", pattern)
+    return _reading.parse(pattern, {}) if isinstance(pattern, str) else unwrap(name, pattern)

@@ -3,7 +3,7 @@
 import os
 from typing import Literal
 
-from . import _arguments, _core, _errors
+from . import _arguments, _core, _reading
 from ._pattern import Pattern, wrap
 
 
@@ -18,8 +18,12 @@ def read(
     size: tuple[int, int] | None = None,
     keep_states: bool | None = None,
     rules: _arguments.Path | None = None,
+    threshold: float | None = None,
+    dither: bool = False,
+    invert: bool = False,
+    width: int = 0,
 ) -> Pattern:
-    """Reads a pattern file, gzipped or not. A file that cannot be opened raises `OSError`.
+    """Reads a pattern file or an image. A file that cannot be opened raises `OSError`.
 
     Args:
         format: Such as "rle", "mc" or "csv". By default it is told from the content.
@@ -31,17 +35,18 @@ def read(
             and `parent` look at the live cells. With True they look at the states; with False
             only the live cells are read.
         rules: A folder of rule files, searched after the file's own.
+        threshold: In a PNG, JPEG or GIF, a pixel darker than this, 128 of 255 by default, is alive.
+            In a PGM, a number from this up is, 1 by default. Below 1 it is a share of white.
+        dither: Turns an image's greys into densities of live cells.
+        invert: Makes bright pixels alive. Transparent ones stay dead.
+        width: Scales an image to so many cells across.
     """
+    given = dict(locals())
     name = os.fsencode(file)
-    folders = [os.path.dirname(name) or b".", *_folders(rules)]
-    overrides = _arguments.overrides(rule, edges, size)
-    options = _read_options(format, pick, memory, overrides, keep_states, folders)
     with open(file, "rb", buffering=0) as stream:
         # Python waits for a pipe itself, so that Ctrl-C ends the wait.
         source = stream.fileno() if stream.seekable() else stream.readall()
-        pattern, notes = _core.load(source, name, *options)
-    _errors.warn(notes)
-    return wrap(pattern)
+        return wrap(_reading.load(source, name, given))
 
 
 def parse(
@@ -55,39 +60,17 @@ def parse(
     size: tuple[int, int] | None = None,
     keep_states: bool | None = None,
     rules: _arguments.Path | None = None,
+    threshold: float | None = None,
+    dither: bool = False,
+    invert: bool = False,
+    width: int = 0,
 ) -> Pattern:
     """Reads the content of a file, a pasted pattern, an apgcode or a built-in name, as `read` does.
 
     >>> parse("bo$2bo$3o!") == parse("glider")
     True
     """
-    overrides = _arguments.overrides(rule, edges, size)
-    options = _read_options(format, pick, memory, overrides, keep_states, _folders(rules))
-    pattern, notes = _arguments.parsed(text, options)
-    _errors.warn(notes)
-    return wrap(pattern)
-
-
-def _folders(rules: _arguments.Path | None) -> list[bytes]:
-    return [] if rules is None else [os.fsencode(rules)]
-
-
-def _read_options(
-    format: str | None,
-    pick: int,
-    memory: _arguments.Memory,
-    overrides: tuple[str | None, str | None, str | None],
-    keep_states: bool | None,
-    folders: list[bytes],
-) -> _arguments.Reading:
-    return (
-        _arguments.optional_text("format", format),
-        _arguments.count("pick", pick),
-        _arguments.memory(memory),
-        *overrides,
-        None if keep_states is None else bool(keep_states),
-        folders,
-    )
+    return wrap(_reading.parse(text, locals()))
 
 
 def soup(

@@ -22,6 +22,7 @@ class Universe:
         threads: At most this many; 0 means one for each core.
         memory: A limit, in bytes or like "2G"; 0 means most of what the process may use.
         device: The OpenCL device for the "gpu" engine; by default the first GPU, else the first.
+        synchrony, noise, rng: Random updates, as in `step`. They need a board.
 
     >>> universe = Universe(parse("r-pentomino"))
     >>> universe.advance(1103)
@@ -39,15 +40,30 @@ class Universe:
         threads: int = 0,
         memory: _arguments.Memory = 0,
         device: int | None = None,
+        synchrony: float = 1.0,
+        noise: float = 0.0,
+        rng: _arguments.Rng = None,
     ) -> None:
         if not isinstance(pattern, Pattern):
             raise TypeError(
                 f"a Universe runs a Pattern, not {type(pattern).__name__}; make one with "
                 "vivace.Pattern(matrix), vivace.read(file) or vivace.parse(text)"
             )
-        self._options = {"engine": engine, "threads": threads, "memory": memory, "device": device}
-        options = _arguments.universe(engine, threads, memory, device)
+        random = _arguments.random_updates(synchrony, noise, rng)
+        options = _arguments.universe(engine, threads, memory, device, random)
         self._universe = _core.Universe(pattern._value, options)
+        self._options: dict[str, Any] = {
+            "engine": engine,
+            "threads": threads,
+            "memory": memory,
+            "device": device,
+        }
+        if random:
+            self._options |= {
+                "synchrony": float(synchrony),
+                "noise": float(noise),
+                "rng": self.seed,
+            }
 
     def advance(
         self, generations: SupportsIndex = 1, *, progress: _arguments.Progress | None = None
@@ -80,6 +96,11 @@ class Universe:
     def engine(self) -> str:
         """The engine at work now; never "auto"."""
         return self._universe.engine()
+
+    @property
+    def seed(self) -> int | None:
+        """As `rng`, it gives the same random updates again; None if there are none."""
+        return self._universe.seed()
 
     def snapshot(self) -> Pattern:
         """The present state, which later advances leave alone."""

@@ -1,7 +1,6 @@
 #include <vivace/grid.hpp>
 
 #include <algorithm>
-#include <charconv>
 
 #include <fmt/core.h>
 
@@ -13,6 +12,8 @@
 
 namespace vivace {
 namespace {
+
+namespace scan = detail::scan;
 
 /// Golly's limit, so that every grid can be written to a file.
 constexpr std::int64_t longest_grid_side = 2'000'000'000;
@@ -28,27 +29,22 @@ struct GridSide {
 };
 
 std::int64_t take_grid_number(std::string_view& text) {
-    if (text.empty() || !detail::scan::digit(text.front())) {
+    const std::string_view digits = scan::take_while(text, scan::digit);
+    if (digits.empty()) {
         throw Error("a number is missing; write it like T30,20");
     }
-    std::int64_t value = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    if (error != std::errc() || value > longest_grid_side) {
+    const std::optional<std::int64_t> value = scan::to_int64(digits);
+    if (!value || *value > longest_grid_side) {
         throw Error("sizes and shifts go up to 2,000,000,000");
     }
-    text.remove_prefix(static_cast<std::size_t>(end - text.data()));
-    return value;
+    return *value;
 }
 
 GridSide read_grid_side(std::string_view text, Grid::Topology topology) {
     const bool is_klein = topology == Grid::Topology::klein_bottle;
-    GridSide side{take_grid_number(text)};
-    if (text.starts_with('*')) {
-        if (!is_klein) {
-            throw Error("only a Klein bottle (K) takes a *");
-        }
-        side.starred = true;
-        text.remove_prefix(1);
+    GridSide side{take_grid_number(text), scan::take_char(text, '*')};
+    if (side.starred && !is_klein) {
+        throw Error("only a Klein bottle (K) takes a *");
     }
     if (text.starts_with('+') || text.starts_with('-')) {
         if (topology != Grid::Topology::torus && !side.starred) {
@@ -57,8 +53,7 @@ GridSide read_grid_side(std::string_view text, Grid::Topology topology) {
         if (side.size == 0) {
             throw Error("an unbounded side cannot be shifted");
         }
-        const std::int64_t sign = text.front() == '-' ? -1 : 1;
-        text.remove_prefix(1);
+        const std::int64_t sign = scan::take(text, 1) == "-" ? -1 : 1;
         side.shift = sign * (take_grid_number(text) % side.size);
         if (is_klein) {
             // Shifted mirrors differ only in whether their axis runs through a cell.
@@ -79,7 +74,7 @@ struct GridSpelling {
 };
 
 GridSpelling read_grid_spelling(std::string_view text) {
-    text.remove_prefix(text.starts_with(':') ? 1 : 0);
+    scan::take_char(text, ':');
     if (text.empty()) {
         return {};
     }
@@ -165,10 +160,9 @@ Grid::Grid(std::int64_t width, std::int64_t height, Edges edges)
 }
 
 Grid Grid::parse(std::string_view suffix) {
-    using namespace detail::scan;
     GridSpelling spelled;
     try {
-        spelled = read_grid_spelling(lower_case(without_blanks(suffix)));
+        spelled = read_grid_spelling(scan::lower_case(scan::without_blanks(suffix)));
         check_grid_spelling(spelled);
     } catch (const Error& cause) {
         throw Error(fmt::format("grid {}: {}", detail::quoted_excerpt(suffix), cause.what()));

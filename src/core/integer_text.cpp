@@ -1,29 +1,31 @@
-// The spellings of a whole number that people type.
+// The spellings of a whole number that people type and read.
 #include <algorithm>
 #include <cmath>
+
+#include <fmt/core.h>
 
 #include <vivace/error.hpp>
 #include <vivace/integer.hpp>
 
+#include "core/text/commas.hpp"
+#include "core/text/digits.hpp"
 #include "core/text/printable.hpp"
+#include "core/text/scan.hpp"
 
 namespace vivace {
 namespace {
 
-constexpr std::int64_t max_digits = 100'000;
+namespace scan = detail::scan;
 
 class NumberReader {
 public:
-    explicit NumberReader(std::string_view text) : text_(text) {}
+    explicit NumberReader(std::string_view text, std::size_t most_digits = 100'000)
+        : text_(text), most_digits_(most_digits) {}
 
     Integer read() const {
-        std::string_view rest = text_;
-        const bool negative = rest.starts_with('-');
-        if (negative || rest.starts_with('+')) {
-            rest.remove_prefix(1);
-        }
-        const Integer magnitude = read_magnitude(rest);
-        return negative ? -magnitude : magnitude;
+        const Integer magnitude =
+            read_magnitude(text_.substr(scan::one_of(scan::first(text_), "+-") ? 1 : 0));
+        return text_.starts_with('-') ? -magnitude : magnitude;
     }
 
 private:
@@ -38,9 +40,7 @@ private:
     }
 
     Integer read_scientific(std::string_view mantissa, std::string_view exponent) const {
-        if (exponent.starts_with('+')) {
-            exponent.remove_prefix(1);
-        }
+        scan::take_char(exponent, '+');
         const auto point = std::min(mantissa.find('.'), mantissa.size());
         std::string_view fraction = mantissa.substr(std::min(point + 1, mantissa.size()));
         fraction = fraction.substr(0, fraction.find_last_not_of('0') + 1);
@@ -73,22 +73,15 @@ private:
     }
 
     Integer read_digits(std::string_view digits) const {
-        if (digits.empty() || digits.find_first_not_of("0123456789") != std::string_view::npos) {
+        if (!scan::all_digits(digits)) {
             refuse();
         }
         check_length(static_cast<double>(digits.size()));
-        constexpr std::size_t digits_per_word = 18;
-        Integer value;
-        for (std::size_t at = 0; at < digits.size(); at += digits_per_word) {
-            std::int64_t part = 0;
-            std::int64_t scale = 1;
-            for (const char digit : digits.substr(at, digits_per_word)) {
-                part = (part * 10) + (digit - '0');
-                scale *= 10;
-            }
-            value = value * scale + part;
+        if (const std::optional<std::int64_t> small = scan::to_int64(digits)) {
+            return *small;
         }
-        return value;
+        const std::string_view high = scan::take(digits, digits.size() / 2);
+        return (read_digits(high) * power(10, digits.size())) + read_digits(digits);
     }
 
     Integer power(const Integer& base, const Integer& exponent) const {
@@ -106,7 +99,7 @@ private:
     }
 
     void check_length(double digits) const {
-        if (digits > max_digits) {
+        if (digits > static_cast<double>(most_digits_)) {
             throw Error(detail::quoted_excerpt(text_) +
                         " is too large: the limit is 100,000 digits");
         }
@@ -118,12 +111,36 @@ private:
     }
 
     std::string_view text_;
+    std::size_t most_digits_;
 };
 
 } // namespace
 
 Integer Integer::parse(std::string_view text) {
     return NumberReader(text).read();
+}
+
+Integer detail::parse_stored_integer(std::string_view text) {
+    const bool is_plain = text.size() <= most_stored_digits + 1 && scan::whole_number(text);
+    return is_plain ? NumberReader(text, text.size()).read() : Integer::parse(text);
+}
+
+std::string detail::with_commas(const Integer& number) {
+    std::string text = number.to_string();
+    for (std::size_t at = text.size(); at > (number < 0 ? 4U : 3U);) {
+        at -= 3;
+        text.insert(at, 1, ',');
+    }
+    return text;
+}
+
+std::string detail::abbreviated(const Integer& number) {
+    constexpr std::size_t most_digits = 15;
+    const std::string digits = number.to_string();
+    if (number < 0 || digits.size() <= most_digits) {
+        return with_commas(number);
+    }
+    return fmt::format("{}.{}e{}", digits[0], digits.substr(1, 2), digits.size() - 1);
 }
 
 } // namespace vivace

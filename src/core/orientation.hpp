@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "core/topology.hpp"
+#include "core/box.hpp"
 
 namespace vivace::detail {
 

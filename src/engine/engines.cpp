@@ -11,11 +11,11 @@
 #include "engine/auto/auto.hpp"
 #include "engine/blocks/blocks.hpp"
 #include "engine/dense/dense.hpp"
-#include "engine/dense/generations.hpp"
 #include "engine/dense/plain_board.hpp"
 #include "engine/gpu/gpu.hpp"
 #include "engine/gpu/strips.hpp"
 #include "engine/hash/hash.hpp"
+#include "engine/random.hpp"
 #include "engine/reference/reference.hpp"
 #include "engine/sparse/sparse.hpp"
 
@@ -67,13 +67,6 @@ void check_rule_suits_grid(const Rule& rule, const Grid& grid) {
     }
 }
 
-std::unique_ptr<Stepper> make_dense_for_any_rule(Cells cells, const Setup& setup) {
-    if (TwoStateRule::takes(setup.rule)) {
-        return make_dense_stepper(std::move(cells), setup);
-    }
-    return make_generations_stepper(cells, setup);
-}
-
 constexpr RuleNeeds dense_needs{.in_words = "Life-like and Generations rules",
                                 .forms = forms::bits | forms::generations,
                                 .longest_time_period = 2,
@@ -95,7 +88,6 @@ struct EngineRow {
     /// Null if it runs on every grid.
     std::string (*why_not)(const Grid&);
     StepperFactory make;
-    bool holds_whole_board = false;
 };
 
 const EngineRow& row_of(Engine engine) {
@@ -105,7 +97,10 @@ const EngineRow& row_of(Engine engine) {
              return make_auto_stepper(std::move(cells), setup);
          }},
         {"reference", golly_rules, nullptr, make_reference_stepper},
-        {"dense", dense_needs, why_not_dense, make_dense_for_any_rule, true},
+        {"dense", dense_needs, why_not_dense,
+         [](Cells cells, const Setup& setup) {
+             return make_dense_stepper(std::move(cells), setup);
+         }},
         {"sparse", TwoStateRule::needs, nullptr, make_sparse_stepper},
         {"hash", hash_needs, why_not_hash, make_hash_stepper},
         {"gpu", TwoStateRule::needs, why_not_gpu,
@@ -135,7 +130,7 @@ bool can_hold(Engine engine, const std::optional<Rect>& bounds) {
 }
 
 bool holds_whole_board(Engine engine) {
-    return row_of(engine).holds_whole_board;
+    return engine == Engine::dense;
 }
 
 Setup setup_for(const Pattern& pattern, const UniverseOptions& options) {
@@ -144,11 +139,22 @@ Setup setup_for(const Pattern& pattern, const UniverseOptions& options) {
             .generation = pattern.generation(),
             .threads = resolve_threads(options.threads),
             .memory = resolve_memory(options.memory),
-            .device = options.device};
+            .device = options.device,
+            .random = seeded(options.random)};
 }
 
 std::unique_ptr<Stepper> make_stepper(Engine engine, Cells cells, const Setup& setup) {
     check_rule_suits_grid(setup.rule, setup.grid);
+    if (setup.random.is_random()) {
+        // Every other engine skips cycles, or lets cells sleep, or knows nothing of chance.
+        check_random(setup.random, setup.rule, setup.grid);
+        if (engine != Engine::automatic && engine != Engine::dense) {
+            throw Error(fmt::format(
+                "the {} engine cannot take random updates; use the auto or dense engine",
+                to_string(engine)));
+        }
+        return make_dense_stepper(std::move(cells), setup);
+    }
     const auto obstacle = [&](Engine one) {
         return can_hold(one, cells.extent()) || can_hold(one, cells.bounds())
                    ? why_not(one, setup.rule, setup.grid)

@@ -53,15 +53,17 @@ std::unique_ptr<TrailStepper> make_trail_stepper(Engine engine, const Cells& cel
         cells.is_tree() && population > 100 * static_cast<double>(cells.bytes());
     const bool suits_tiles = !is_busy_board && !is_huge_tree;
     if ((engine == Engine::sparse || (engine == Engine::automatic && suits_tiles)) &&
-        why_not(Engine::sparse, setup.rule, setup.grid).empty() &&
+        !setup.random.is_random() && why_not(Engine::sparse, setup.rule, setup.grid).empty() &&
         can_hold(Engine::sparse, cells.bounds())) {
         return make_sparse_trail_stepper(cells, setup);
     }
     return std::make_unique<UnitingStepper>(engine, cells, setup);
 }
 
-/// Advances to `target`, or until the cells have come back, after which the trail cannot grow.
-void lay_trail(Stepper& stepper, const Pattern& start, const Integer& target, Work& work) {
+/// Advances to `target`, or until the cells have come back, after which only chance can lengthen
+/// the trail.
+void lay_trail(Stepper& stepper, const Pattern& start, const Integer& target, bool is_random,
+               Work& work) {
     // Even, for B0 rules, and a multiple of most periods.
     constexpr int interval = 120;
     // Brent's method: each sample is compared with the last one whose number is a power of two.
@@ -73,7 +75,7 @@ void lay_trail(Stepper& stepper, const Pattern& start, const Integer& target, Wo
         if (goal == target || (earlier && earlier->shift_in(stepper, stepper.population()))) {
             return;
         }
-        if (std::has_single_bit(number)) {
+        if (std::has_single_bit(number) && !is_random) {
             earlier.emplace(PatternAccess::with_cells(start, stepper.cells()), false);
         }
     }
@@ -90,7 +92,7 @@ Pattern envelope(const Pattern& pattern, const Integer& generations, const Unive
                                             setup_for(pattern, options));
     const Integer& start = pattern.generation();
     Work work(progress, {.first = start, .total = generations});
-    lay_trail(*stepper, pattern, start + generations, work);
+    lay_trail(*stepper, pattern, start + generations, options.random.is_random(), work);
     Pattern result = pattern;
     PatternAccess::set_cells(result, stepper->trail());
     return result;

@@ -25,6 +25,8 @@ struct Setup {
     /// The bytes that the engine may hold, its cells included.
     std::uint64_t memory = 0;
     std::optional<int> device{};
+    /// With its seed.
+    RandomUpdates random{};
 };
 
 inline void check_generations(const Integer& generations) {

@@ -28,6 +28,7 @@ std::vector<std::uint8_t> blank_view(const Viewport& viewport) {
 struct Universe::State {
     Pattern description; // All but the cells and the generation.
     std::unique_ptr<detail::Stepper> stepper;
+    RandomUpdates random;
 };
 
 Universe::Universe(Pattern pattern, const UniverseOptions& options)
@@ -36,6 +37,7 @@ Universe::Universe(Pattern pattern, const UniverseOptions& options)
     state_->stepper =
         make_stepper(options.engine, detail::PatternAccess::take_cells(pattern), setup);
     state_->description = std::move(pattern);
+    state_->random = setup.random;
 }
 
 Universe::Universe(Universe&& other) noexcept = default;
@@ -74,6 +76,10 @@ const Grid& Universe::grid() const {
 
 Engine Universe::engine() const {
     return state_->stepper->engine();
+}
+
+const RandomUpdates& Universe::random() const {
+    return state_->random;
 }
 
 std::vector<std::uint8_t> Universe::view(const Viewport& viewport) const {

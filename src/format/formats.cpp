@@ -1,5 +1,8 @@
 #include "format/formats.hpp"
 
+#include <algorithm>
+#include <array>
+
 #include <fmt/core.h>
 
 #include "core/text/scan.hpp"
@@ -13,25 +16,32 @@ std::span<const FormatEntry> format_table() {
     // clang-format off
     static constexpr FormatEntry table[] = {
         {.format = Format::mc, .name = "mc", .announcement = "[m2]", .read = read_macrocell,
-         .stream = stream_macrocell, .write = write_macrocell,
+         .signatures = "[M2]", .stream = stream_macrocell, .write = write_macrocell,
          .holds = {.states = true, .rule = true, .comments = true, .generation = true,
                    .listed = distinct_squares}},
-        {.format = Format::pbm, .name = "pbm", .read = read_pbm, .stream = stream_pbm,
-         .write = write_pbm,
+        {.format = Format::pbm, .name = "pbm", .read = read_pbm, .signatures = "P1 P4",
+         .stream = stream_pbm, .write = write_pbm,
          .holds = {.rule = true, .comments = true, .generation = true, .grids = boards,
                    .empty_board = true, .most_cells = 1LL << 36U}},
-        {.format = Format::npy, .name = "npy", .read = read_npy, .stream = stream_npy,
+        {.format = Format::npy, .name = "npy", .signatures = "\x93NUMPY", .stream = stream_npy,
          .write = write_npy,
          .holds = {.states = true, .grids = dead_edges, .empty_board = true,
                    .rules = matrix_rules}},
+        {.format = Format::png, .name = "png", .signatures = "\x89PNG", .decode = decode_png},
+        {.format = Format::jpeg, .name = "jpeg", .signatures = "\xFF\xD8\xFF",
+         .decode = decode_jpeg},
+        {.format = Format::gif, .name = "gif", .signatures = "GIF87a GIF89a", .decode = decode_gif},
+        {.format = Format::pgm, .name = "pgm", .signatures = "P2 P5", .decode = decode_netpbm},
+        {.format = Format::ppm, .name = "ppm", .signatures = "P3 P6 P7", .decode = decode_netpbm},
         {.format = Format::mcell, .name = "mcell", .announcement = "#mcell", .read = read_mcell},
+        {.format = Format::dblife, .name = "dblife", .find = find_dblife, .read = read_dblife},
         {.format = Format::apgcode, .name = "apgcode", .find = find_apgcodes, .read = read_apgcode},
         {.format = Format::json, .name = "json", .find = find_bracketed, .read = read_bracketed,
          .write = write_json,
          .holds = {.states = true, .grids = dead_edges, .empty_board = true,
                    .rules = matrix_rules}},
         {.format = Format::rle, .name = "rle", .find = find_bare_rle, .read = read_rle,
-         .write = write_rle, .caveat = golly_caveat,
+         .write = write_rle,
          .holds = {.states = true, .rule = true, .comments = true, .generation = true,
                    .listed = live_cells}},
         {.format = Format::life106, .name = "life106", .extensions = "lif life",
@@ -75,6 +85,10 @@ bool holds_states(Format format) {
     return entry_of(format).holds.states;
 }
 
+bool is_image(Format format) {
+    return entry_of(format).decode != nullptr;
+}
+
 bool is_bare_matrix(Format format) {
     return entry_of(format).holds.grids == Capacity::Grids::dead_edges;
 }
@@ -90,15 +104,17 @@ std::vector<std::string_view> format_names(bool only_writable) {
 }
 
 bool names_picture(const std::filesystem::path& file) {
-    return scan::is(file.extension().native(), ".png") ||
-           scan::is(file.extension().native(), ".gif");
+    constexpr std::array<std::string_view, 6> drawn{".png", ".gif",  ".svg",
+                                                    ".mp4", ".webm", ".html"};
+    const std::string extension = scan::lower_case(file.extension().string());
+    return std::ranges::find(drawn, extension) != drawn.end();
 }
 
 namespace {
 
 std::string extension_past_gzip(const std::filesystem::path& file) {
-    const bool compressed = scan::is(file.extension().native(), ".gz");
-    return scan::lower_case((compressed ? file.stem() : file).extension().native());
+    const bool compressed = scan::is(file.extension().string(), ".gz");
+    return scan::lower_case((compressed ? file.stem() : file).extension().string());
 }
 
 } // namespace

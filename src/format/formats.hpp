@@ -7,10 +7,12 @@
 #include <span>
 
 #include "core/rule/traits.hpp"
-#include "format/streams.hpp"
+#include "format/input.hpp"
 #include "format/text/document.hpp"
 
 namespace vivace::detail {
+
+class ImageFile;
 
 /// What a format can hold.
 struct Capacity {
@@ -37,13 +39,12 @@ struct Capacity {
 /// `states` is how many a matrix may hold.
 using Finder = void(std::string_view text, int states, const PassageVisitor& visit);
 using Reader = Loaded(const Document& document, const Passage& passage);
-/// Gives nothing, and takes no bytes, unless they start as its format does.
-using StreamReader = std::optional<Loaded>(ByteReader& bytes, std::string_view name,
-                                           const ReadOptions& options);
+/// For bytes that start with a signature of its format. It may give nothing, and leave them to be
+/// read as text.
+using StreamReader = std::optional<Loaded>(Input& input);
+using ImageDecoder = void(ImageFile& file);
 /// Takes a pattern that `why_unwritable` has passed, and does not commit.
 using Writer = void(const Pattern& pattern, Sink& sink);
-/// What other programs would misread in the file, if anything.
-using Caveat = std::optional<std::string>(const Pattern& pattern);
 
 struct FormatEntry {
     Format format;
@@ -55,10 +56,12 @@ struct FormatEntry {
     /// For a pattern that does not announce itself.
     Finder* find = nullptr;
     Reader* read = nullptr;
-    /// For files that need no decoding, and may be too large to hold.
+    /// How its files may start, if they need no decoding as text, and may be too large to hold.
+    std::string_view signatures{};
     StreamReader* stream = nullptr;
+    /// In place of `stream`, for pixels, which `ImageOptions` make into cells.
+    ImageDecoder* decode = nullptr;
     Writer* write = nullptr;
-    Caveat* caveat = nullptr;
     Capacity holds{};
 };
 
@@ -66,20 +69,16 @@ struct FormatEntry {
 std::span<const FormatEntry> format_table();
 const FormatEntry& entry_of(Format format);
 
-/// Whether the options pick the pattern with that number, from 1.
-inline bool is_picked(std::size_t number, const ReadOptions& options) {
-    return options.pick == every_pattern || number == std::max<std::size_t>(options.pick, 1);
-}
-/// What a reader gives for the patterns that it has picked out of `count`.
-Loaded first_with_rest(std::vector<Loaded> picked, std::size_t count);
-
-Finder find_announced, find_sized_boards, find_apgcodes, find_bracketed, find_bare_rle,
+Finder find_announced, find_sized_boards, find_dblife, find_apgcodes, find_bracketed, find_bare_rle,
     find_bare_life, find_pictures, find_table;
 Reader read_apgcode, read_bracketed, read_rle, read_life, read_picture, read_table, read_macrocell,
-    read_mcell, read_pbm, read_npy;
+    read_mcell, read_dblife, read_pbm;
 StreamReader stream_macrocell, stream_pbm, stream_npy;
+ImageDecoder decode_png, decode_jpeg, decode_gif, decode_netpbm;
 Writer write_json, write_rle, write_life106, write_picture, write_csv, write_macrocell, write_pbm,
     write_npy;
-Caveat golly_caveat;
+
+/// What Golly would misread in its RLE, if anything.
+std::optional<std::string> golly_caveat(const Pattern& pattern);
 
 } // namespace vivace::detail

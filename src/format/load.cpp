@@ -13,10 +13,12 @@
 #include "core/text/printable.hpp"
 #include "core/text/scan.hpp"
 #include "core/work.hpp"
+#include "format/archive/archive.hpp"
 #include "format/bytes/gzip.hpp"
 #include "format/formats.hpp"
+#include "format/image/image.hpp"
 #include "format/names/builtins.hpp"
-#include "format/streams.hpp"
+#include "format/pbm/pbm.hpp"
 #include "format/text/decode.hpp"
 #include "format/text/sniff.hpp"
 #include "pattern/cells.hpp"
@@ -27,65 +29,68 @@ namespace {
 
 constexpr std::uint64_t most_unpacked_text = std::uint64_t{1} << 30U;
 
-std::string read_whole_text(ByteReader& bytes, std::string_view name, std::uint64_t memory,
-                            bool compressed) {
+std::string read_whole_text(Input& input, bool compressed) {
     constexpr std::size_t glance = 4096;
-    require_text(bytes.peek(glance), name);
-    // The other half is for decoding it, and for the cells.
-    const std::uint64_t limit = memory / 2;
-    const auto check = [&](std::uint64_t size) {
-        if (size > limit) {
+    require_text(input.bytes.peek(glance).substr(0, glance), input.name);
+    const std::uint64_t memory = input.options.memory;
+    std::string text = input.bytes.take_all([&](std::uint64_t size) {
+        // The other half is for decoding it, and for the cells.
+        if (const std::uint64_t limit = memory / 2; size > limit) {
             refuse_over_limit("reading a text of over " +
                                   describe_bytes(static_cast<double>(limit)),
                               std::nullopt, memory);
         }
         if (compressed && size > most_unpacked_text) {
-            throw Error(fmt::format("{}: it unpacks to over 1 GiB of text; if that is right, "
-                                    "unpack it first with gunzip",
-                                    name));
+            input.fail("it unpacks to over 1 GiB of text; if that is right, unpack it first");
         }
-    };
-    std::string text;
-    check(bytes.remaining().value_or(0));
-    text.reserve(bytes.remaining().value_or(0));
-    for (std::string_view chunk = bytes.peek(glance); !chunk.empty();
-         chunk = bytes.peek(ByteReader::chunk_size)) {
-        check(text.size() + chunk.size());
-        text += chunk;
-        bytes.skip(chunk.size());
-    }
+    });
     if (!scan::is_ascii(text)) { // As UTF-8 it may take twice the room again.
         check_memory("decoding its text", 3 * static_cast<double>(text.size()), memory);
     }
     return text;
 }
 
-Loaded load_within_memory(ByteReader bytes, const std::string& name, const ReadOptions& options) {
-    const bool compressed = unpack(bytes, name);
-    for (const FormatEntry& entry : format_table()) {
-        if (entry.stream != nullptr && options.format.value_or(entry.format) == entry.format) {
-            if (auto loaded = entry.stream(bytes, name, options)) {
-                loaded->format = entry.format;
-                for (Loaded& other : loaded->rest) {
-                    other.format = entry.format;
-                }
-                return std::move(*loaded);
-            }
+bool has_signature(std::string_view start, std::string_view signatures) {
+    while (!signatures.empty()) {
+        if (start.starts_with(scan::take_word(signatures))) {
+            return start[0] != 'P' || starts_as_netpbm(start); // Prose may start with P2 as well.
         }
     }
-    const std::string text =
-        decode_text(read_whole_text(bytes, name, options.memory, compressed), name);
-    const Document document(builtin_rle(text).value_or(text), name, options);
-    const auto [passages, count] = choose_passages(document);
-    std::vector<Loaded> picked;
-    for (const Passage& passage : passages) {
-        picked.push_back(entry_of(passage.format).read(document, passage));
-        picked.back().format = passage.format;
+    return false;
+}
+
+Loaded load_unpacked(Input& input, bool compressed) {
+    const std::optional<Format> format = input.options.format;
+    for (const FormatEntry& entry : format_table()) {
+        if (format.value_or(entry.format) != entry.format) {
+            continue;
+        }
+        if (has_signature(input.bytes.peek(netpbm_glance), entry.signatures)) {
+            if (auto loaded = entry.decode ? read_images(input, entry) : entry.stream(input)) {
+                return std::move(*loaded);
+            }
+        } else if (format && entry.read == nullptr) {
+            input.fail(fmt::format("it does not start as a {} file does; drop the `format` option",
+                                   entry.name));
+        }
     }
+    const std::string text = decode_text(read_whole_text(input, compressed), input.name);
+    const Document document(builtin_rle(text).value_or(text), input.name, input.options);
+    for (const Passage& passage : choose_passages(document, input.count)) {
+        Loaded loaded = entry_of(passage.format).read(document, passage);
+        loaded.format = passage.format;
+        input.add(std::move(loaded));
+    }
+    Loaded first = input.finish("pattern");
     if (!document.left_out().empty()) {
-        picked.front().left_out.push_back(document.left_out());
+        first.left_out.push_back(document.left_out());
     }
-    return first_with_rest(std::move(picked), count);
+    return first;
+}
+
+Loaded load_member(Input input) {
+    unpack(input.bytes, input.name);
+    return load_unpacked(input, /*compressed=*/true);
 }
 
 bool has_coordinates(const Loaded& loaded) {
@@ -98,15 +103,16 @@ bool has_coordinates(const Loaded& loaded) {
 }
 
 /// What is the same after every reader.
-void finish_loading(Loaded& loaded, const std::string& name, const LoadOptions& options) {
+void finish_loading(Loaded& loaded, const Input& input) {
+    const LoadOptions& options = input.options;
     if (!loaded.misfit.empty() && !options.gets_new_grid) {
         throw Error(loaded.misfit);
     }
     Pattern& pattern = loaded.pattern;
-    loaded.mark = take_mark(pattern, name);
-    std::error_code ignored;
+    loaded.mark = take_mark(pattern, input.name);
+    apply_image_options(loaded, input);
     PatternAccess::origin(pattern) = std::make_shared<const PatternOrigin>(
-        PatternOrigin{.file = options.file.empty() ? "" : canonical(options.file, ignored),
+        PatternOrigin{.file = options.file.empty() ? "" : platform::full_name(options.file),
                       .left_out = std::move(loaded.left_out),
                       .rule = pattern.rule(),
                       .grid = pattern.grid(),
@@ -122,30 +128,22 @@ void finish_loading(Loaded& loaded, const std::string& name, const LoadOptions& 
 
 } // namespace
 
-Loaded first_with_rest(std::vector<Loaded> picked, std::size_t count) {
-    Loaded first = std::move(picked.front());
-    std::ranges::move(std::span(picked).subspan(1), std::back_inserter(first.rest));
-    first.count = std::max(first.count, count);
-    return first;
-}
-
 Loaded load_bytes(ByteReader bytes, std::string_view given_name, LoadOptions options) {
     const std::string name = printable(given_name);
+    check_image_options(options.image);
     const Work reading({.memory = resolve_memory(options.memory)});
     options.memory = reading.memory();
     try {
-        Loaded loaded = load_within_memory(std::move(bytes), name, options);
-        if (loaded.count > loaded.rest.size() + 1) {
-            loaded.left_out.insert(loaded.left_out.begin(), "its other patterns");
-        }
-        for (Loaded& other : loaded.rest) {
-            std::ranges::copy(other.left_out, std::back_inserter(loaded.left_out));
-        }
+        Input input{std::move(bytes), name, options};
+        const bool compressed = unpack(input.bytes, name);
+        Loaded loaded = input.bytes.peek(4).starts_with("PK\3\4")
+                            ? load_archive(input, load_member)
+                            : load_unpacked(input, compressed);
         for (Loaded& other : loaded.rest) {
             other.left_out = loaded.left_out;
-            finish_loading(other, name, options);
+            finish_loading(other, input);
         }
-        finish_loading(loaded, name, options);
+        finish_loading(loaded, input);
         return loaded;
     } catch (const MemoryError& error) {
         const std::string_view message = error.what();
@@ -164,9 +162,10 @@ ReadOptions beside(const std::filesystem::path& file, ReadOptions options) {
     return options;
 }
 
-Loaded load_file(const std::filesystem::path& file, const LoadOptions& options) {
-    return load_bytes(ByteReader::of_file(file), file.native(),
-                      {beside(file, options), file, options.gets_new_grid});
+Loaded load_file(const std::filesystem::path& file, LoadOptions options) {
+    options.rule_folders = beside(file, options).rule_folders;
+    options.file = file;
+    return load_bytes(ByteReader::of_file(file), file.string(), std::move(options));
 }
 
 Loaded load_text(std::string_view text, std::string_view name, const LoadOptions& options) {
@@ -194,6 +193,8 @@ Pattern with_rule_of(const ReadOptions& options, Pattern pattern) {
 
 [[noreturn]] void rethrow_for_read_options() {
     detail::rethrow_worded({{"format", "the `format` option"},
+                            {"threshold", "the `image.threshold` option"},
+                            {"width", "the `image.width` option"},
                             {"memory", "the `memory` option"},
                             {"rule", "the `rule` option"},
                             {"rules", "the `rule_folders` option"}});

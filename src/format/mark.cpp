@@ -2,6 +2,7 @@
 
 #include <charconv>
 
+#include <fast_float/fast_float.h>
 #include <fmt/core.h>
 
 #include <vivace/error.hpp>
@@ -36,6 +37,23 @@ std::string spell_mark(const CheckpointMark& mark, std::string_view checksum) {
                        own.generation.to_string(), checksum.empty() ? "" : " setup=", checksum);
 }
 
+std::string spell_random(const RandomUpdates& random) {
+    return random.is_random() ? fmt::format(" synchrony={} noise={} seed={}", random.synchrony,
+                                            random.noise, *random.seed)
+                              : "";
+}
+
+RandomUpdates parse_random(std::string_view comment) {
+    RandomUpdates random{.seed = 0};
+    const std::string_view synchrony = mark_field(comment, " synchrony=");
+    const std::string_view noise = mark_field(comment, " noise=");
+    const std::string_view seed = mark_field(comment, " seed=");
+    fast_float::from_chars(synchrony.data(), synchrony.data() + synchrony.size(), random.synchrony);
+    fast_float::from_chars(noise.data(), noise.data() + noise.size(), random.noise);
+    std::from_chars(seed.data(), seed.data() + seed.size(), *random.seed);
+    return random.is_random() ? random : RandomUpdates();
+}
+
 /// Its rules are still the checksum, until `check_mark` has seen the file's own.
 std::optional<CheckpointMark> parse_mark(std::string_view comment) {
     const auto digest = [&](std::string_view key) {
@@ -50,11 +68,13 @@ std::optional<CheckpointMark> parse_mark(std::string_view comment) {
     try {
         const std::string rule(mark_field(comment, " setup="));
         CheckpointMark mark{
-            {digest("source="), parse_stored_integer(mark_field(comment, "start=")), rule},
+            {digest("source="), parse_stored_integer(mark_field(comment, "start=")), rule,
+             parse_random(comment)},
             {digest("cells="), parse_stored_integer(mark_field(comment, " at=")), rule}};
         // Fields after these are left for later releases.
         const bool is_whole =
-            (std::string(comment) + ' ').starts_with(spell_mark(mark, rule) + ' ');
+            (std::string(comment) + ' ')
+                .starts_with(spell_mark(mark, rule) + spell_random(mark.origin.random) + ' ');
         return is_whole ? std::optional(std::move(mark)) : std::nullopt;
     } catch (const Error&) {
         return std::nullopt;
@@ -74,7 +94,7 @@ std::string rule_for_fingerprint(const Rule& rule, const Grid& grid) {
 }
 
 std::string to_comment(const CheckpointMark& mark) {
-    return spell_mark(mark, checksum_of_rule(mark.own.rule));
+    return spell_mark(mark, checksum_of_rule(mark.own.rule)) + spell_random(mark.origin.random);
 }
 
 std::optional<CheckpointMark> remove_marks(std::vector<std::string>& comments) {

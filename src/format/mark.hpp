@@ -5,6 +5,7 @@
 /// `source` and `start` are the digest and the generation of the pattern that the run began with.
 /// The rest describe the file itself, and expose a damaged copy: a macrocell file that has lost its
 /// last lines is valid. `setup` is a checksum of rule and grid; release 0.1 did not write it.
+/// A run with random updates adds `synchrony=0.9 noise=0 seed=1`.
 ///
 /// Every load takes the mark out of the comments and checks it, and every save writes a fresh one
 /// or none, so a mark never outlives the cells that it describes.
@@ -16,6 +17,7 @@
 #include <vector>
 
 #include <vivace/pattern.hpp>
+#include <vivace/random.hpp>
 
 namespace vivace::detail {
 
@@ -27,6 +29,8 @@ struct Fingerprint {
     Integer generation{};
     /// With the grid's suffix.
     std::string rule{};
+    /// Of the run, in a mark's `origin`.
+    RandomUpdates random{};
 
     friend bool operator==(const Fingerprint&, const Fingerprint&) = default;
 };

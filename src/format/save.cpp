@@ -170,7 +170,8 @@ void save(const Pattern& given, Format format, Sink& sink, const NoteCallback& o
         on_note(fmt::format("{} cannot hold {}; rle and mc can", format_name(format),
                             joined(lost, " or ")));
     }
-    if (const auto caveat = entry.caveat && on_note ? entry.caveat(pattern) : std::nullopt) {
+    if (const auto caveat =
+            format == Format::rle && on_note ? golly_caveat(pattern) : std::nullopt) {
         on_note(*caveat);
     }
     entry.write(pattern, sink);

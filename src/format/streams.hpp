@@ -1,6 +1,7 @@
 /// Reading and writing patterns, for front ends: the parts of `vivace/io.hpp` taken one by one.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
@@ -22,17 +23,26 @@ bool is_bare_matrix(Format format);
 std::string_view format_name(Format format);
 std::optional<Format> format_named(std::string_view name);
 bool is_writable(Format format);
+bool is_image(Format format);
 bool holds_states(Format format);
 std::vector<std::string_view> format_names(bool only_writable);
 /// Looks past a final `.gz`.
 std::optional<Format> format_of_extension(const std::filesystem::path& file);
-/// Whether the extension is `.png` or `.gif`.
+/// Whether the extension is that of a picture or a film which can be drawn.
 bool names_picture(const std::filesystem::path& file);
 /// Why no pattern should go by this name: its extension is of a format that is not written.
 std::optional<std::string> why_misnamed(const std::filesystem::path& file);
 
 /// For `ReadOptions::pick`. The first is loaded as usual, and has the others as its `rest`.
 constexpr std::size_t every_pattern = SIZE_MAX;
+
+/// Patterns are numbered from 1.
+inline std::size_t first_pick(const ReadOptions& options) {
+    return options.pick == every_pattern ? 1 : std::max<std::size_t>(options.pick, 1);
+}
+inline bool is_picked(std::size_t number, const ReadOptions& options) {
+    return options.pick == every_pattern || number == first_pick(options);
+}
 
 struct Loaded {
     Pattern pattern;
@@ -59,13 +69,19 @@ struct LoadOptions : ReadOptions {
     std::filesystem::path file{};
     /// A pattern that does not fit its own grid is put on the plane, and not refused.
     bool gets_new_grid = false;
+    /// For input that names no rule, in place of Life.
+    Rule default_rule{};
+    /// Rule files that come with the input, and win over those in folders.
+    std::vector<RuleFile> rule_files{};
+
+    Rule unnamed_rule() const { return rule.value_or(default_rule); }
 };
 
 /// `name` is what messages call the input. These keep its own rule if that can be read: the caller
 /// applies `options.rule`.
 Loaded load_bytes(ByteReader bytes, std::string_view name, LoadOptions options);
 Loaded load_descriptor(int descriptor, std::string_view name, const LoadOptions& options);
-Loaded load_file(const std::filesystem::path& file, const LoadOptions& options);
+Loaded load_file(const std::filesystem::path& file, LoadOptions options);
 /// Suggests a built-in name if the text is nearly one.
 Loaded load_text(std::string_view text, std::string_view name, const LoadOptions& options);
 

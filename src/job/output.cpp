@@ -2,20 +2,27 @@
 
 #include <fmt/core.h>
 
+#include "core/rule/tree/library.hpp"
 #include "format/streams.hpp"
 #include "job/options/values.hpp"
+#include "platform/file.hpp"
 
 namespace vivace::detail {
 
 Format choose_output_format(std::optional<Format> requested,
                             const std::optional<std::filesystem::path>& file, Format input) {
+    if (std::error_code ignored;
+        file && is_rule_file_name(file->string()) && is_regular_file(*file, ignored)) {
+        throw UsageError(file->string() +
+                         ": a pattern would replace this rule file; save to another file");
+    }
     if (requested) {
         return *requested;
     }
     if (file) {
         if (names_picture(*file)) {
-            throw UsageError(fmt::format("{}: this command writes patterns; for a picture use "
-                                         "`render`",
+            throw UsageError(fmt::format("{}: this command writes patterns, such as .rle; for a "
+                                         "picture use `render`",
                                          file->string()));
         }
         if (const auto why = why_misnamed(*file)) {
@@ -45,14 +52,9 @@ std::filesystem::path rescue_beside(const std::filesystem::path& file, const Pat
 }
 
 bool is_same_file(const std::filesystem::path& a, const std::filesystem::path& b) {
-    std::error_code error;
-    if (std::filesystem::equivalent(a, b, error)) {
-        return true;
-    }
-    const auto resolved = [&](const std::filesystem::path& file) {
-        return std::filesystem::weakly_canonical(std::filesystem::absolute(file, error), error);
-    };
-    return !resolved(a).empty() && resolved(a) == resolved(b);
+    std::error_code ignored;
+    return equivalent(a, b, ignored) ||
+           (!a.empty() && !b.empty() && platform::full_name(a) == platform::full_name(b));
 }
 
 } // namespace vivace::detail

@@ -35,9 +35,11 @@ Playback::~Playback() {
     }
 }
 
-void Playback::load(Pattern pattern, std::optional<std::uint64_t> memory) {
+void Playback::load(Pattern pattern, std::optional<std::uint64_t> memory,
+                    const std::optional<RandomUpdates>& random) {
     UniverseOptions options = options_;
     options.memory = memory.value_or(options.memory);
+    options.random = random.value_or(options.random);
     Universe next(std::move(pattern), options);
     cancel();
     universe_ = std::move(next);

@@ -59,8 +59,9 @@ public:
     ~Playback();
 
     /// Cancels any step. Throws `Error`, and keeps the old pattern, if the engine refuses the new.
-    /// The new one runs within `memory`, if that is given.
-    void load(Pattern pattern, std::optional<std::uint64_t> memory = {});
+    /// The new one runs within `memory`, and with `random`, if those are given.
+    void load(Pattern pattern, std::optional<std::uint64_t> memory = {},
+              const std::optional<RandomUpdates>& random = {});
 
     /// Starts a step, unless one is running.
     void start(const Integer& generations);

@@ -32,10 +32,18 @@ Format checkpoint_format(const Pattern& pattern, const std::filesystem::path& fi
 } // namespace
 
 std::optional<CheckpointMark> PatternRun::restore(const std::filesystem::path& file) {
+    const Rule rule = pattern_.rule();
     std::vector<std::string> comments = std::exchange(pattern_, {}).comments();
     Loaded saved = load_file(file, {{.memory = options_.memory}});
+    // A mark knows a rule only by its name.
+    if (saved.pattern.rule() != rule && saved.pattern.rule().to_string() == rule.to_string()) {
+        throw Error("its rule file was different; undo that change to resume it");
+    }
     pattern_ = std::move(saved.pattern);
     pattern_.set_comments(std::move(comments));
+    if (saved.mark && options_.random.is_random() && !options_.random.seed) {
+        options_.random.seed = saved.mark->origin.random.seed;
+    }
     return saved.mark;
 }
 

@@ -23,7 +23,10 @@ public:
 
     virtual Integer generation() const = 0;
     virtual Fingerprint fingerprint() = 0;
-    /// Drops the cells, and then takes those of `file`, whose mark it returns. Not after `start`.
+    /// It has a seed after `start`, at the latest.
+    virtual RandomUpdates random() const { return {}; }
+    /// Drops the cells, and then takes those of `file`, whose mark it returns, and its seed if the
+    /// run has none. Not after `start`.
     virtual std::optional<CheckpointMark> restore(const std::filesystem::path& file) = 0;
 
     /// Hands the cells to an engine. The calls from here to `save` come after it.
@@ -54,9 +57,12 @@ public:
         return universe_ ? universe_->generation() : pattern_.generation();
     }
     Fingerprint fingerprint() override { return detail::fingerprint(snapshot()); }
+    RandomUpdates random() const override { return options_.random; }
     std::optional<CheckpointMark> restore(const std::filesystem::path& file) override;
 
-    void start() override { universe_.emplace(std::move(pattern_), options_); }
+    void start() override {
+        options_.random = universe_.emplace(std::move(pattern_), options_).random();
+    }
     bool advance(const Integer& generations, const ProgressCallback& progress) override {
         return universe_->advance(generations, progress);
     }

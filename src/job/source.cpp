@@ -6,14 +6,17 @@
 #include <fmt/core.h>
 
 #include "core/rule/traits.hpp"
+#include "core/rule/tree/library.hpp"
 #include "core/text/printable.hpp"
 #include "format/apgcode/apgcode.hpp"
 #include "format/names/builtins.hpp"
-#include "job/pattern_folders.hpp"
+#include "platform/desktop.hpp"
 #include "platform/file.hpp"
 
 namespace vivace::detail {
 namespace {
+
+namespace fs = std::filesystem;
 
 /// Whether `name` is a pattern itself. Other words are not tried as patterns, because the name of
 /// a missing file, such as `boo`, can be valid RLE.
@@ -24,29 +27,79 @@ bool is_literal(std::string_view name) {
            name.find('\n') != std::string_view::npos;
 }
 
-std::optional<std::string> nearest_file(const std::filesystem::path& missing) {
-    constexpr std::size_t most_entries = 10'000;
-    const std::filesystem::path folder = missing.parent_path();
-    std::vector<std::string> names;
-    std::error_code error;
-    for (std::filesystem::directory_iterator entry(folder.empty() ? "." : folder, error), end;
-         entry != end && names.size() < most_entries; entry.increment(error)) {
-        names.push_back(entry->path().filename().string());
+/// By name, as far as the folder can be read.
+std::vector<fs::directory_entry> entries_of(const fs::path& folder, std::size_t most = SIZE_MAX) {
+    std::vector<fs::directory_entry> entries;
+    std::error_code ignored;
+    for (fs::directory_iterator entry(folder, ignored), end; entry != end && entries.size() < most;
+         entry.increment(ignored)) {
+        entries.push_back(*entry);
     }
-    std::ranges::sort(names);
+    std::ranges::sort(entries);
+    return entries;
+}
+
+bool goes_by_name(const fs::path& file, std::string_view name) {
+    const fs::path unpacked = file.extension() == ".gz" ? file.stem() : file.filename();
+    return file.filename() == name ||
+           (format_of_extension(file) && name_key(unpacked.stem().string()) == name_key(name));
+}
+
+/// The match nearest the top, and among those the first by name.
+std::optional<fs::path> find_below(const fs::path& top, std::string_view name) {
+    constexpr std::size_t most_folders = 10'000;
+    std::error_code ignored;
+    if (is_regular_file(top / name, ignored)) {
+        return top / name;
+    }
+    std::vector<fs::path> folders{top};
+    for (std::size_t next = 0; next < std::min(folders.size(), most_folders); ++next) {
+        for (const fs::directory_entry& entry : entries_of(folders[next])) {
+            if (entry.is_directory(ignored) && !entry.is_symlink(ignored)) {
+                folders.push_back(entry.path());
+            } else if (goes_by_name(entry.path(), name) && entry.is_regular_file(ignored)) {
+                return entry.path();
+            }
+        }
+    }
+    return std::nullopt;
+}
+
+/// The file that `name` stands for, in or below a folder of `VIVACE_PATH`, or else in Golly's
+/// collection. A name matches without its extension, and as `name_key` compares. In Golly's
+/// collection only such bare names count, so that a missing `gun.rle` stays an error.
+std::optional<fs::path> find_pattern_file(std::string_view name) {
+    std::vector<std::string> folders = vivace_path_folders();
+    if (name.find_first_of("./") == std::string_view::npos) {
+        std::ranges::move(platform::golly_pattern_folders(), std::back_inserter(folders));
+    }
+    for (const std::string& folder : folders) {
+        if (auto file = name.empty() ? std::nullopt : find_below(folder, name)) {
+            return file;
+        }
+    }
+    return std::nullopt;
+}
+
+std::optional<std::string> nearest_file(const fs::path& missing) {
+    const fs::path folder = missing.parent_path();
+    const auto entries = entries_of(folder.empty() ? "." : folder, 10'000);
+    std::vector<std::string> names(entries.size());
+    std::ranges::transform(entries, names.begin(),
+                           [](const fs::path& file) { return file.filename().string(); });
     const std::vector<std::string_view> views(names.begin(), names.end());
     const auto nearest = nearest_word(missing.filename().string(), views);
-    if (!nearest || !std::filesystem::is_regular_file(folder / *nearest, error)) {
+    if (std::error_code ignored; !nearest || !is_regular_file(folder / *nearest, ignored)) {
         return std::nullopt;
     }
-    return (folder / *nearest).string();
+    return fs::path(missing).replace_filename(*nearest).string();
 }
 
 [[noreturn]] void refuse_missing(const std::string& name) {
     if (name.empty()) {
         throw Error("the source is an empty word; name a file, or a pattern such as glider");
     }
-    const bool is_path = name.find_first_of("./") != std::string::npos;
+    const bool is_path = name.find_first_of("./\\") != std::string::npos;
     std::optional<std::string> nearest = nearest_file(name);
     if (const auto builtin = nearest_word(name, builtin_names()); !nearest && builtin) {
         nearest = *builtin;
@@ -60,12 +113,16 @@ std::optional<std::string> nearest_file(const std::filesystem::path& missing) {
 
 Loaded load_named(const std::string& name, LoadOptions options) {
     if (name == "-") {
-        options.file = "/dev/stdin"; // Which leads to the file, if the shell redirected one.
+        options.file = platform::standard_input_file();
         return load_descriptor(platform::standard_input, "stdin", options);
     }
     std::error_code error;
-    const std::filesystem::file_status status = std::filesystem::status(name, error);
+    const fs::file_status status = fs::status(name, error);
     if (!exists(status) || is_directory(status)) {
+        // Windows' cmd leaves single quotes on.
+        if (name.size() > 2 && name.starts_with('\'') && name.ends_with('\'')) {
+            return load_named(name.substr(1, name.size() - 2), options);
+        }
         if (builtin_rle(name) || is_literal(name)) {
             if (name.ends_with('!') && name.find_first_of("$\n") == std::string::npos &&
                 options.on_note) {
@@ -74,8 +131,8 @@ Loaded load_named(const std::string& name, LoadOptions options) {
             }
             return load_text(name, "argument", options);
         }
-        if (status.type() == std::filesystem::file_type::not_found) {
-            const std::optional<std::filesystem::path> found = find_pattern_file(name);
+        if (status.type() == fs::file_type::not_found) {
+            const std::optional<fs::path> found = find_pattern_file(name);
             if (!found) {
                 refuse_missing(name);
             }
@@ -92,7 +149,7 @@ Loaded load_named(const std::string& name, LoadOptions options) {
 
 Source load_source(const std::string& name, const ReadOptions& options,
                    const Overrides& overrides) {
-    return make_source(load_named(name, overrides.for_reading(options)), name, overrides);
+    return make_source(load_named(name, overrides.for_reading({options})), name, overrides);
 }
 
 Source make_source(Loaded loaded, std::string name, const Overrides& overrides) {

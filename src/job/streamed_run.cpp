@@ -11,6 +11,8 @@
 #include "core/work.hpp"
 #include "engine/dense/dense.hpp"
 #include "engine/dense/plain_board.hpp"
+#include "engine/dense/row_window.hpp"
+#include "engine/random.hpp"
 #include "format/bytes/byte_reader.hpp"
 #include "pattern/digest.hpp"
 #include "platform/desktop.hpp"
@@ -20,33 +22,6 @@ namespace {
 
 /// Beyond this the disk's share of the time is small, and a stopped pass would lose too much.
 constexpr std::int64_t most_generations_per_pass = 1024;
-
-/// How many rows to read or write at once: few enough to stay in the cache.
-std::int64_t rows_per_batch(std::int64_t width) {
-    return std::max<std::int64_t>(1, (std::int64_t{1} << 15) / words_for(width));
-}
-
-/// Packs rows, and hands them to a sink in batches.
-class RowWriter {
-public:
-    RowWriter(Sink& sink, std::int64_t width)
-        : sink_(sink), row_bytes_(pbm_row_bytes(width)),
-          batch_(row_bytes_ * rows_per_batch(width), '\0') {}
-
-    void add(std::span<const Word> row) {
-        pack_pbm_row(row, std::span(batch_).subspan(used_, row_bytes_));
-        if (used_ += row_bytes_; used_ == batch_.size()) {
-            flush();
-        }
-    }
-    void flush() { sink_.write(std::string_view(batch_).substr(0, std::exchange(used_, 0))); }
-
-private:
-    Sink& sink_;
-    std::size_t row_bytes_;
-    std::string batch_;
-    std::size_t used_ = 0;
-};
 
 platform::File open_unnamed_file(const std::filesystem::path& folder) {
     try {
@@ -77,6 +52,9 @@ std::optional<RawBoard> board_to_stream(const std::string& name, const ReadOptio
     }
     const bool fits =
         dense_bytes(board->header.grid) <= static_cast<double>(resolve_memory(options.memory));
+    if (!fits) {
+        refuse_random(options.random, "a board that is larger than the memory");
+    }
     return fits ? std::nullopt : board;
 }
 
@@ -126,46 +104,20 @@ void StreamedRun::prepare(Plan plan, double more_boards) {
     if (needed > room) {
         throw Error(fmt::format("{}: this run needs {} of disk, but only {} is free there; make "
                                 "room, or write elsewhere",
-                                printable(plan_.folder.native()), describe_bytes(needed),
+                                printable(plan_.folder.string()), describe_bytes(needed),
                                 describe_bytes(room)));
     }
-}
-
-ReadRow StreamedRun::reader() const {
-    const std::int64_t width = header_.grid.width();
-    const auto row_bytes = static_cast<std::int64_t>(pbm_row_bytes(width));
-    return [this, width, row_bytes, batch = std::string(),
-            first = std::int64_t{0}](std::int64_t y, std::span<Word> row) mutable {
-        if (y < first || (y - first) * row_bytes >= std::ssize(batch)) {
-            check_limits();
-            first = y;
-            batch.resize(std::min(rows_per_batch(width), header_.grid.height() - y) * row_bytes);
-            try {
-                file_.read_at(raster_offset_ + (y * row_bytes), batch);
-            } catch (const std::system_error& failure) {
-                throw Error(fmt::format("{}: cannot read row {}: {}; the file must stay as it is "
-                                        "during the run",
-                                        name_, y + 1, platform::reason(failure)));
-            }
-        }
-        unpack_pbm_row(std::span(batch).subspan((y - first) * row_bytes, row_bytes), width, row);
-    };
 }
 
 const StreamedRun::Summary& StreamedRun::summary() {
     if (summary_) {
         return *summary_;
     }
-    const std::int64_t width = header_.grid.width();
     const std::int64_t height = header_.grid.height();
-    const ReadRow read = reader();
+    RowReader read = reader();
     Summary sum;
-    for (std::int64_t top = 0; top < height; top += rows_per_batch(width)) {
-        Bitmap rows(width, std::min(rows_per_batch(width), height - top));
-        for (std::int64_t y = 0; y < rows.height(); ++y) {
-            read(top + y, rows.row(y));
-        }
-        const Cells band(std::move(rows), 0, top);
+    for (std::int64_t top = 0; top < height; top += read.rows_per_batch()) {
+        const Cells band(read.rows(top, std::min(read.rows_per_batch(), height - top)), 0, top);
         if (const std::optional<Rect> box = band.bounds()) {
             sum = {sum.population + band.population(), hull_of(*box, sum.bounds.value_or(*box)),
                    add_digests(sum.digest, band.digest())};
@@ -179,12 +131,12 @@ Fingerprint StreamedRun::fingerprint() {
 }
 
 std::optional<CheckpointMark> StreamedRun::restore(const std::filesystem::path& file) {
-    std::optional<RawBoard> board = peek_raw_board(file, {}, {});
+    std::optional<RawBoard> board = peek_raw_board(file.string(), {}, {});
     if (!board) {
         throw Error("a board that is larger than the memory resumes only from a raw PBM file");
     }
     std::vector<std::string> comments = std::move(header_.comments);
-    std::optional<CheckpointMark> mark = open(file, std::move(*board));
+    std::optional<CheckpointMark> mark = open(file.string(), std::move(*board));
     header_.comments = std::move(comments);
     return mark;
 }
@@ -224,7 +176,7 @@ void StreamedRun::pass(std::int64_t generations, Work& work) {
         plan_.output->write(format_pbm_header(later));
     } else {
         next = open_unnamed_file(plan_.folder);
-        between = open_descriptor_sink(next.descriptor(), printable(plan_.folder.native()));
+        between = open_descriptor_sink(next.descriptor(), printable(plan_.folder.string()));
     }
     RowWriter writer(between ? *between : *plan_.output, header_.grid.width());
     stream_board(
@@ -241,7 +193,7 @@ void StreamedRun::pass(std::int64_t generations, Work& work) {
 
 void StreamedRun::copy_to(Sink& sink, const PbmHeader& header) const {
     sink.write(format_pbm_header(header));
-    const ReadRow read = reader();
+    RowReader read = reader();
     RowWriter writer(sink, header.grid.width());
     std::vector<Word> row(words_for(header.grid.width()));
     for (std::int64_t y = 0; y < header.grid.height(); ++y) {

@@ -10,7 +10,7 @@
 #include <optional>
 #include <string>
 
-#include "engine/dense/row_window.hpp"
+#include "engine/stepper.hpp"
 #include "format/bytes/sink.hpp"
 #include "job/raw_board.hpp"
 #include "job/run.hpp"
@@ -68,7 +68,7 @@ private:
     std::optional<CheckpointMark> open(const std::string& name, RawBoard board);
     Setup setup() const;
     const Summary& summary();
-    ReadRow reader() const;
+    RowReader reader() const { return {file_, name_, raster_offset_, header_.grid}; }
     void copy_to(Sink& sink, const PbmHeader& header) const;
     void pass(std::int64_t generations, Work& work);
 

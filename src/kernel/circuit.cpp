@@ -28,32 +28,6 @@ bool depends_on_count_alone(const Transition& transition) {
     });
 }
 
-Circuit totalistic_circuit(const Transition& transition) {
-    const auto next = [&](int sum, int centre) -> std::uint32_t {
-        const int neighbours = sum - centre;
-        return neighbours >= 0 && transition[neighbourhood_with(centre != 0, neighbours)] ? 1 : 0;
-    };
-    std::uint32_t bits = 0;
-    for (int i = 0; i < 16; ++i) {
-        bits |= next(i / 2, i % 2) << i;
-    }
-    // A live centre cannot have a sum of 0. Choosing that entry clears the `constant_leaf`'s
-    // coefficient, which is the parity of the first eight.
-    const std::uint32_t impossible = std::popcount(bits & 0xFFU) % 2;
-    bits |= impossible << 1U;
-
-    // The Moebius transform turns each half's truth table into its polynomial.
-    bits ^= (bits & 0x5555U) << 1U;
-    bits ^= (bits & 0x3333U) << 2U;
-    bits ^= (bits & 0x0F0FU) << 4U;
-
-    const std::uint32_t eight_dead = next(8, 0) ^ next(0, 0);
-    const std::uint32_t eight_alive = next(8, 1) ^ impossible;
-    const std::uint32_t nine = next(9, 1) ^ next(1, 1);
-    bits |= eight_dead << 16U | (eight_dead ^ eight_alive) << 17U | (eight_alive ^ nine) << 18U;
-    return {.kind = Circuit::Kind::totalistic, .coefficients = bits};
-}
-
 Circuit table_circuit(const Transition& transition, Triples triples) {
     Circuit circuit{.kind = Circuit::Kind::table};
     for (unsigned cells = 0; cells < neighbourhood_count; ++cells) {
@@ -82,11 +56,41 @@ std::array<Transition, 2> transitions_of(const TwoStateRule& rule) {
 }
 
 Circuit circuit_for(const Transition& transition, Triples triples) {
-    return depends_on_count_alone(transition) ? totalistic_circuit(transition)
-                                              : table_circuit(transition, triples);
+    const std::optional<std::uint32_t> bits = totalistic_coefficients(transition);
+    return bits ? Circuit{.kind = Circuit::Kind::totalistic, .coefficients = *bits}
+                : table_circuit(transition, triples);
 }
 
 } // namespace
+
+std::optional<std::uint32_t> totalistic_coefficients(const Transition& transition) {
+    if (!depends_on_count_alone(transition)) {
+        return std::nullopt;
+    }
+    const auto next = [&](int sum, int centre) -> std::uint32_t {
+        const int neighbours = sum - centre;
+        return neighbours >= 0 && transition[neighbourhood_with(centre != 0, neighbours)] ? 1 : 0;
+    };
+    std::uint32_t bits = 0;
+    for (int i = 0; i < 16; ++i) {
+        bits |= next(i / 2, i % 2) << i;
+    }
+    // A live centre cannot have a sum of 0. Choosing that entry clears the `constant_leaf`'s
+    // coefficient, which is the parity of the first eight.
+    const std::uint32_t impossible = std::popcount(bits & 0xFFU) % 2;
+    bits |= impossible << 1U;
+
+    // The Moebius transform turns each half's truth table into its polynomial.
+    bits ^= (bits & 0x5555U) << 1U;
+    bits ^= (bits & 0x3333U) << 2U;
+    bits ^= (bits & 0x0F0FU) << 4U;
+
+    const std::uint32_t eight_dead = next(8, 0) ^ next(0, 0);
+    const std::uint32_t eight_alive = next(8, 1) ^ impossible;
+    const std::uint32_t nine = next(9, 1) ^ next(1, 1);
+    bits |= eight_dead << 16U | (eight_dead ^ eight_alive) << 17U | (eight_alive ^ nine) << 18U;
+    return bits;
+}
 
 CompiledRule::CompiledRule(const TwoStateRule& rule, Triples triples)
     : CompiledRule({transitions_of(rule), triples, active_simd()}) {}
@@ -97,8 +101,6 @@ CompiledRule::CompiledRule(const Transition& transition, Triples triples)
 CompiledRule::CompiledRule(const RuleCompiler::Task& task) {
     const auto& [even, odd] = task.transitions;
     if (even == life_transition() && odd == even) {
-        static const std::uint32_t life = totalistic_circuit(even).coefficients;
-        circuits_.fill({.kind = Circuit::Kind::life, .coefficients = life});
         return;
     }
     circuits_[0] = circuit_for(even, task.triples);

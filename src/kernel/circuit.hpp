@@ -13,6 +13,7 @@
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <optional>
 
 #include "core/rule/two_state.hpp"
 #include "kernel/compiler/rule_compiler.hpp"
@@ -26,10 +27,12 @@ struct Circuit {
     static constexpr std::size_t constant_leaf = 3;
 
     Kind kind = Kind::life;
-    /// Unless `table`; bit i is coefficient i. Bits 0 to 7 serve sums 0 to 3, and bits 8 to 15
+    /// For `totalistic`; bit i is coefficient i. Bits 0 to 7 serve sums 0 to 3, and bits 8 to 15
     /// sums 4 to 7, where i names a product of the centre (1), the ones (2) and the twos (4).
     /// Bits 16 to 18 are what sums 8 and 9 add to sums 0 and 1.
     std::uint32_t coefficients = 0;
+    /// Where each bit of a vector has a Life-like rule of its own: vector i is their coefficient i.
+    const std::uint64_t* coefficient_vectors = nullptr;
     /// For `table`: 256 bits for a dead centre, then 256 for a live one. Where n is the eight
     /// neighbours, with the first cell of the first triple as bit 0, the next state is bit
     /// (n >> 4) % 8 of byte n % 16 + 16 * (n >> 7).
@@ -43,6 +46,9 @@ struct Circuit {
     }
 };
 
+/// As in a `Circuit`. Nothing unless the transition depends only on the number of neighbours.
+std::optional<std::uint32_t> totalistic_coefficients(const Transition& transition);
+
 /// A rule's circuits over stored cells (see core/rule/two_state.hpp). Both are of the same kind,
 /// and they differ only where a B0 rule alternates.
 class CompiledRule {
@@ -50,6 +56,8 @@ public:
     explicit CompiledRule(const TwoStateRule& rule, Triples triples = Triples::rows);
     /// The same transition in every generation.
     CompiledRule(const Transition& transition, Triples triples);
+    /// A circuit that is never compiled.
+    explicit CompiledRule(const Circuit& circuit) : circuits_{circuit, circuit} {}
 
     Circuit::Kind kind() const { return circuits_[0].kind; }
     /// The circuit that leads from an even, or an odd, generation to the next.

@@ -20,7 +20,6 @@
 #include "kernel/circuit.hpp"
 #include "kernel/simd.hpp"
 #include "kernel/table_gates-inl.h"
-#include "kernel/triple-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace vivace::detail::HWY_NAMESPACE {
@@ -119,8 +118,7 @@ private:
     std::array<std::size_t, leaf_count> choices_{}; // In bytes, which spares a shift for each load.
 };
 
-template <Wiring wiring, class Leaves = std::conditional_t<wiring == Wiring::ternary,
-                                                           ComputedLeaves, LoadedLeaves>>
+template <Wiring wiring, class Leaves>
 class TotalisticGates : public Adder<wiring> {
 public:
     static constexpr Circuit::Kind kind = Circuit::Kind::totalistic;
@@ -183,6 +181,17 @@ HWY_INLINE void next_two(const Gates& gates, const Triple& before, const Triple&
     }
 }
 
+/// Calls `work.template operator()<wiring>()` with the one that suits this CPU.
+template <class Work>
+HWY_INLINE decltype(auto) with_wiring(const Work& work) {
+    if constexpr (HWY_TARGET == HWY_AVX3) {
+        if (active_simd() == Simd::avx512) {
+            return work.template operator()<Wiring::ternary>();
+        }
+    }
+    return work.template operator()<Wiring::mixed>();
+}
+
 /// Calls `work.template operator()<Gates>()` with the class of gates for `kind` on this CPU:
 ///
 ///     with_gates(rule.kind(), [&]<class Gates>() HWY_ATTR { sweep(Gates(rule.from(odd))); });
@@ -191,15 +200,13 @@ HWY_INLINE decltype(auto) with_gates(Circuit::Kind kind, const Work& work) {
     if (kind == Circuit::Kind::table) {
         return work.template operator()<TableGates>();
     }
-    const bool is_life = kind == Circuit::Kind::life;
-#if HWY_TARGET == HWY_AVX3
-    if (active_simd() == Simd::avx512) {
-        return is_life ? work.template operator()<LifeGates<Wiring::ternary>>()
-                       : work.template operator()<TotalisticGates<Wiring::ternary>>();
+    if (kind == Circuit::Kind::totalistic) { // Long jobs get machine code, so one wiring serves.
+        using Leaves = std::conditional_t<HWY_TARGET == HWY_AVX3, ComputedLeaves, LoadedLeaves>;
+        return work.template operator()<TotalisticGates<Wiring::ternary, Leaves>>();
     }
-#endif
-    return is_life ? work.template operator()<LifeGates<Wiring::mixed>>()
-                   : work.template operator()<TotalisticGates<Wiring::mixed>>();
+    return with_wiring([&]<Wiring wiring>() HWY_ATTR __attribute__((always_inline)) {
+        return work.template operator()<LifeGates<wiring>>();
+    });
 }
 
 /// Stands in for the gates where a circuit has machine code, which runs over whole rows.

@@ -1,4 +1,5 @@
-/// Three-input logic on vectors of cells: one instruction on AVX-512, a few elsewhere.
+/// Three-input logic on vectors of cells: one instruction on AVX-512, a few elsewhere. With it, the
+/// sum of three adjacent vectors, which every circuit starts from.
 ///
 /// Highway has no general three-input operation, and compilers fuse plain logic badly.
 
@@ -23,6 +24,8 @@ namespace hn = hwy::HWY_NAMESPACE;
 using WordTag = hn::ScalableTag<std::uint64_t>;
 using Vector = hn::Vec<WordTag>;
 constexpr std::size_t lane_count = hn::MaxLanes(WordTag());
+/// For CPUs so old that variants of a loop would not repay the time to compile them.
+constexpr bool is_fallback = HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_SSE4;
 
 HWY_INLINE Vector zero_vector() {
     return hn::Zero(WordTag());
@@ -110,6 +113,45 @@ HWY_INLINE void swap_bit_blocks(Vector& low, Vector& high, Vector mask) {
     high = hn::Xor(high, difference);
 #endif
 }
+
+/// Three cells in a line, and their sum in binary.
+struct Triple {
+    Vector first;
+    Vector middle;
+    Vector last;
+    /// first ^ last, which serves both the sum and the rule.
+    Vector sides;
+    Vector ones;
+    Vector twos;
+    /// Whether the sum is 1 or 2.
+    Vector uneven;
+};
+
+enum class Wiring : std::uint8_t {
+    /// Three-input gates throughout: for AVX-512 on Intel's CPUs, where every gate costs the same.
+    ternary,
+    /// Two-input gates where they serve. AMD's CPUs run those twice as fast as three-input ones,
+    /// unless an operand is fresh from the gate before; narrower vectors have no others.
+    /// So Life's 10 mixed gates beat 8 ternary ones there, at up to 70% of the gate limit.
+    mixed,
+};
+
+template <Wiring wiring>
+struct Adder {
+    HWY_INLINE static Triple triple(Vector first, Vector middle, Vector last) {
+        const Vector sides = hn::Xor(first, last);
+        if constexpr (HWY_TARGET != HWY_AVX3) {
+            const Vector ones = hn::Xor(sides, middle);
+            const Vector uneven = hn::Or(sides, hn::Xor(first, middle));
+            return {first, middle, last, sides, ones, hn::Xor(ones, uneven), uneven};
+        }
+        constexpr bool mixed = wiring == Wiring::mixed;
+        const Vector kept = mixed ? unfused(sides) : sides;
+        const Vector ones = mixed ? hn::Xor(kept, middle) : xor3(first, middle, last);
+        const Vector twos = mixed ? select_bits(kept, middle, last) : majority(first, middle, last);
+        return {first, middle, last, kept, ones, twos, hn::Xor(ones, twos)};
+    }
+};
 
 } // namespace vivace::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -45,7 +45,7 @@ HWY_INLINE void step_rows(const Gates& gates, Vector* rows, std::size_t count) {
     };
     Vector* const end = ++rows + count;
     // Unrolled, the triples need no moving between registers.
-    for (; Gates::kind == Circuit::Kind::life && rows + 4 <= end; rows += 4) {
+    for (; Gates::kind == Circuit::Kind::life && !is_fallback && rows + 4 <= end; rows += 4) {
         step_two(rows);
         step_two(rows + 2);
     }

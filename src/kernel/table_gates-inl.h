@@ -10,7 +10,7 @@
 #include <array>
 
 #include "kernel/circuit.hpp"
-#include "kernel/triple-inl.h"
+#include "kernel/logic-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace vivace::detail::HWY_NAMESPACE {

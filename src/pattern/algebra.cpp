@@ -105,7 +105,7 @@ Pattern Pattern::canonical() const {
     result.set_grid({});
     std::optional<std::tuple<Integer, std::uint64_t>> least;
     for (const detail::Orientation orientation : detail::orientations_of(rule())) {
-        const Cells turned = oriented(PatternAccess::cells(*this), orientation);
+        const Cells turned = PatternAccess::cells(*this).oriented(orientation);
         const Rect box = turned.bounds().value_or(Rect{});
         const Cells placed = turned.translated(-box.x, -box.y);
         if (const std::tuple rank(box.height, placed.digest()); !least || rank < *least) {

@@ -134,29 +134,26 @@ Cells Cells::translated(const Integer& dx, const Integer& dy) const {
     });
 }
 
-Cells Cells::transposed() const {
+Cells Cells::oriented(Orientation turn) const {
+    if (turn == Orientation{}) {
+        return *this;
+    }
     if (planes_) {
-        return with_each_plane(&Cells::transposed);
+        return with_each_plane([&](const Cells& plane) { return plane.oriented(turn); });
     }
-    if (const auto* patch = std::get_if<Patch>(&form_);
-        patch != nullptr && is_thin(patch->bitmap->height(), patch->bitmap->width())) {
-        return Cells(ThinPatch{patch->bitmap, patch->y, patch->x});
+    if (is_tree()) {
+        return Cells(std::get<Tree>(form_).oriented(turn));
     }
-    return with_form([](const auto& form) { return Cells(form.transposed()); });
-}
-
-Cells Cells::flipped_x() const {
-    if (planes_) {
-        return with_each_plane(&Cells::flipped_x);
+    // The swap is left until last, where it may cost nothing: a thin patch is one that awaits it.
+    const auto* thin = std::get_if<ThinPatch>(&form_);
+    Patch patch = thin != nullptr ? thin->transposed() : patch_over({});
+    const bool swaps = turn.swaps != (thin != nullptr);
+    patch = (swaps ? turn.mirrors_y : turn.mirrors_x) ? patch.flipped_x() : patch;
+    patch = (swaps ? turn.mirrors_x : turn.mirrors_y) ? patch.flipped_y() : patch;
+    if (swaps && is_thin(patch.bitmap->height(), patch.bitmap->width())) {
+        return Cells(ThinPatch{patch.bitmap, patch.y, patch.x});
     }
-    return with_form([](const auto& form) { return Cells(form.flipped_x()); });
-}
-
-Cells Cells::flipped_y() const {
-    if (planes_) {
-        return with_each_plane(&Cells::flipped_y);
-    }
-    return with_form([](const auto& form) { return Cells(form.flipped_y()); });
+    return Cells(swaps ? patch.transposed() : patch);
 }
 
 Cells Cells::cropped(const Rect& area) const {
@@ -187,7 +184,7 @@ Tree Cells::tree() const {
         return to_tree(*patch, std::make_shared<NodeStore>());
     }
     if (std::holds_alternative<ThinPatch>(form_)) {
-        return transposed().tree().transposed();
+        return transposed().tree().oriented({.swaps = true});
     }
     return is_tree() ? std::get<Tree>(form_) : Tree{std::make_shared<NodeStore>()};
 }
@@ -281,13 +278,6 @@ void Cells::set(const Integer& x, const Integer& y, bool alive) {
     if (get(x, y) == alive) {
         return;
     }
-    if (std::holds_alternative<ThinPatch>(form_)) {
-        Cells columns = transposed();
-        form_ = std::monostate{}; // So that the bitmap is not shared.
-        columns.set(y, x, alive);
-        form_ = columns.transposed().form_;
-        return;
-    }
     if (!is_tree() && !covers(extent(), x, y)) {
         // The margin makes drawing outward cell by cell cost a copy only now and then.
         const Rect old = bytes() == 0 ? Rect{x, y, 1, 1} : extent();
@@ -300,11 +290,16 @@ void Cells::set(const Integer& x, const Integer& y, bool alive) {
             form_ = tree();
         }
     }
-    if (auto* patch = std::get_if<Patch>(&form_)) {
-        if (patch->bitmap.use_count() > 1) {
-            patch->bitmap = std::make_shared<Bitmap>(patch->bitmap->clone());
+    if (!is_tree()) {
+        auto* const thin = std::get_if<ThinPatch>(&form_);
+        auto& bitmap = thin != nullptr ? thin->columns : std::get<Patch>(form_).bitmap;
+        if (bitmap.use_count() > 1) {
+            bitmap = std::make_shared<Bitmap>(bitmap->clone());
         }
-        patch->bitmap->set((x - patch->x).to_int64(), (y - patch->y).to_int64(), alive);
+        const Rect area = extent();
+        const std::int64_t column = (x - area.x).to_int64();
+        const std::int64_t row = (y - area.y).to_int64();
+        thin != nullptr ? bitmap->set(row, column, alive) : bitmap->set(column, row, alive);
         return;
     }
     auto& held = std::get<Tree>(form_);

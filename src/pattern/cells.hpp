@@ -64,22 +64,17 @@ public:
     /// hold every live cell and have sides below 2^62.
 
     /// Visits each tile that has a live cell, row by row. x and y are multiples of 64.
-    void for_each_tile(
-        const Rect& frame,
-        const std::function<void(std::int64_t x, std::int64_t y, const Tile&)>& visit) const;
+    void for_each_tile(const Rect& frame, const TileVisitor& visit) const;
     /// Visits pieces of rows in reading order: between them, they hold every live cell once.
     /// x is a multiple of 64.
-    void for_each_span(const Rect& frame,
-                       const std::function<void(std::int64_t x, std::int64_t y,
-                                                std::span<const Word>)>& visit) const;
+    void for_each_span(const Rect& frame, const SpanVisitor& visit) const;
 
     Cells translated(const Integer& dx, const Integer& dy) const;
-    /// (x, y) becomes (y, x).
-    Cells transposed() const;
-    /// x becomes -x.
-    Cells flipped_x() const;
-    /// y becomes -y.
-    Cells flipped_y() const;
+    /// These turn about the cell (0, 0).
+    Cells oriented(Orientation turn) const;
+    Cells transposed() const { return oriented({.swaps = true}); }
+    Cells flipped_x() const { return oriented({.mirrors_x = true}); }
+    Cells flipped_y() const { return oriented({.mirrors_y = true}); }
     Cells cropped(const Rect& area) const;
 
     friend Cells operator|(const Cells& a, const Cells& b);
@@ -176,8 +171,7 @@ struct PatternAccess {
     /// A few sets whose union is the cells, for a question that need not merge them: unions.hpp.
     static std::vector<Cells> pieces(const Pattern& pattern);
     /// See origin.hpp.
-    static auto& origin(Pattern& pattern) { return pattern.origin_; }
-    static const auto& origin(const Pattern& pattern) { return pattern.origin_; }
+    static auto& origin(auto& pattern) { return pattern.origin_; }
 };
 
 } // namespace vivace::detail

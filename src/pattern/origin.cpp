@@ -35,10 +35,9 @@ Pattern without_marks(Pattern pattern) {
 }
 
 Pattern subject_of(Pattern pattern) {
-    constexpr int wall = 6; // It kills the live cells beside it.
     auto& origin = PatternAccess::origin(pattern);
     if (!origin || !origin->has_incidental_marks || !has_marks(pattern.rule()) ||
-        !cells_in_state(PatternAccess::cells(pattern), wall).empty()) {
+        !cells_in_state(PatternAccess::cells(pattern), HistoryRule::wall).empty()) {
         return pattern;
     }
     PatternOrigin poorer = *origin;

@@ -44,10 +44,15 @@ void check_fit(const Cells& cells, const Grid& grid) {
                     fits_elsewhere ? "move them onto it" : "use a grid of at least their size"));
 }
 
-Pattern with_grid_and_cells(Pattern pattern, const Grid& grid, Cells cells) {
-    PatternAccess::set_cells(pattern, {});
+/// A bounded side turns as a whole, and any other about its cell 0.
+Pattern turned_pattern(Pattern pattern, detail::Orientation turn) {
+    Grid grid = turn.swaps ? detail::transposed_grid(pattern.grid()) : pattern.grid();
+    grid = turn.mirrors_x != turn.mirrors_y ? detail::mirrored_grid(grid) : grid;
+    const Cells cells = PatternAccess::take_cells(pattern).oriented(turn).translated(
+        turn.mirrors_x && grid.has_width() ? grid.width() - 1 : 0,
+        turn.mirrors_y && grid.has_height() ? grid.height() - 1 : 0);
     pattern.set_grid(grid);
-    return PatternAccess::with_cells(std::move(pattern), std::move(cells));
+    return PatternAccess::with_cells(std::move(pattern), cells);
 }
 
 const Cells& cells_of(const Pattern& pattern) {
@@ -200,24 +205,15 @@ Pattern Pattern::translated(const Integer& dx, const Integer& dy) const {
 
 Pattern Pattern::rotated(int quarter_turns) const {
     const int turns = quarter_turns & 3;
-    if (turns % 2 == 0) {
-        return turns == 0 ? *this : flipped_x().flipped_y();
-    }
-    const Pattern transposed =
-        with_grid_and_cells(*this, detail::transposed_grid(grid_), cells_of(*this).transposed());
-    return turns == 1 ? transposed.flipped_x() : transposed.flipped_y();
+    return turned_pattern(*this, {turns % 2 != 0, turns == 1 || turns == 2, turns >= 2});
 }
 
 Pattern Pattern::flipped_x() const {
-    const Cells flipped = cells_of(*this).flipped_x();
-    return with_grid_and_cells(*this, detail::mirrored_grid(grid_),
-                               flipped.translated(grid_.has_width() ? grid_.width() - 1 : 0, 0));
+    return turned_pattern(*this, {.mirrors_x = true});
 }
 
 Pattern Pattern::flipped_y() const {
-    const Cells flipped = cells_of(*this).flipped_y();
-    return with_grid_and_cells(*this, detail::mirrored_grid(grid_),
-                               flipped.translated(0, grid_.has_height() ? grid_.height() - 1 : 0));
+    return turned_pattern(*this, {.mirrors_y = true});
 }
 
 Pattern Pattern::cropped(const Rect& area) const {

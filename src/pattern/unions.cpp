@@ -85,12 +85,6 @@ Cells union_of(std::vector<Cells> parts) {
     return parts.empty() ? Cells() : parts.front();
 }
 
-Cells oriented(Cells cells, Orientation orientation) {
-    cells = orientation.swaps ? cells.transposed() : cells;
-    cells = orientation.mirrors_x ? cells.flipped_x() : cells;
-    return orientation.mirrors_y ? cells.flipped_y() : cells;
-}
-
 Cells repeated(const Cells& cells, const Integer& count, const Integer& dx, const Integer& dy) {
     Cells result;
     Integer made = 0;

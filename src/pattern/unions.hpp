@@ -11,7 +11,6 @@
 #include <mutex>
 #include <vector>
 
-#include "core/orientation.hpp"
 #include "pattern/cells.hpp"
 
 namespace vivace::detail {
@@ -32,9 +31,6 @@ private:
 
 /// The same as `|` from left to right.
 Cells union_of(std::vector<Cells> parts);
-
-/// About the cell (0, 0).
-Cells oriented(Cells cells, Orientation orientation);
 
 /// `count` copies, each (dx, dy) from the one before. The work is a union for each bit of `count`.
 Cells repeated(const Cells& cells, const Integer& count, const Integer& dx, const Integer& dy);

@@ -28,7 +28,7 @@ public:
     File() = default;
     File(const std::filesystem::path& existing, Access access);
     /// Someone else's, which stays open.
-    static File borrow(int descriptor);
+    static File borrow(int descriptor) { return {descriptor, false}; }
     /// Fails if the name is taken. Only this user can read a private one.
     static File create(const std::filesystem::path& name, bool is_private);
     /// One that vanishes however the process ends.
@@ -36,9 +36,7 @@ public:
     /// The same, but `link` can name it. Not open where the system cannot do that.
     static File create_nameless(const std::filesystem::path& folder, bool is_private);
 
-    File(const File&) = delete;
     File(File&& other) noexcept { *this = std::move(other); }
-    File& operator=(const File&) = delete;
     File& operator=(File&& other) noexcept {
         std::swap(descriptor_, other.descriptor_);
         std::swap(is_owned_, other.is_owned_);
@@ -69,6 +67,7 @@ private:
 
     /// Takes what a call to open a file has returned.
     static File adopt(int descriptor);
+    File(int descriptor, bool is_owned) : descriptor_(descriptor), is_owned_(is_owned) {}
 
     int descriptor_ = -1;
     bool is_owned_ = false;
@@ -94,14 +93,22 @@ private:
     File file_;
 };
 
-/// For a socket or a file that a library has opened.
-void keep_from_children(std::intptr_t handle);
+/// Before a socket is bound. It can then take a port that was just given up, but none that is in
+/// use, and no child process inherits it.
+void prepare_listener(std::intptr_t socket);
 void check_open(int descriptor);
 void check_writable(const std::filesystem::path& existing);
+/// Replaces `to` in one step. False if only its content may be changed, and not its name. Throws if
+/// the disk fails or is full, or another program holds the file, as one can on Windows.
+bool rename_over(const std::filesystem::path& from, const std::filesystem::path& to);
 /// Makes a renaming last, where the folder allows it.
 void sync_folder(const std::filesystem::path& folder);
 /// The descriptor that a name such as /dev/stdout stands for.
 std::optional<int> descriptor_named(const std::filesystem::path& name);
+/// Such as NUL on Windows. Other systems' devices are files, which `std::filesystem` tells apart.
+bool is_device_name(const std::filesystem::path& name);
+/// From the root, and past any links. The file need not exist.
+std::filesystem::path full_name(const std::filesystem::path& file);
 
 /// The system's words, fit for the middle of a sentence.
 std::string reason(const std::system_error& failure);

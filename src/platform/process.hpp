@@ -69,6 +69,19 @@ public:
     const std::string& errors() const { return errors_; }
     /// Set once it has ended, and `exchange` has collected all that it wrote.
     const std::optional<Ending>& ending() const { return ending_; }
+    /// The cause and the fix, if it has ended for want of room in its `ScratchFolder`.
+    std::optional<std::string> why_no_room() const {
+        const auto says = [&](const char* words) {
+            return (ending_->description + errors_).find(words) != std::string::npos;
+        };
+        if (says("File size limit") || says("File too large")) {
+            return "a file grew too large; raise `ulimit -f`";
+        }
+        if (says("No space left") || says("quota exceeded")) {
+            return "the disk for temporary files is full; free some room, or set TMPDIR";
+        }
+        return std::nullopt;
+    }
 
 private:
     /// What the system has of it.

@@ -35,8 +35,10 @@ std::vector<std::uint8_t> view_of(const Pattern& pattern, const Viewport& viewpo
     return pixels;
 }
 
-Picture::Picture(const Shot& shot, std::vector<std::uint8_t> view, bool grid_lines, int states)
-    : shot_(shot), viewport_(shot.viewport()), view_(std::move(view)), shows_states_(states > 2),
+Picture::Picture(const Shot& shot, std::vector<std::uint8_t> view, bool grid_lines, int states,
+                 std::vector<std::uint8_t> trail)
+    : shot_(shot), viewport_(shot.viewport()), view_(std::move(view)), trail_(std::move(trail)),
+      shows_states_(states > 2),
       grid_lines_(grid_lines && shot.zoom.magnification >= least_scale_for_grid_lines),
       hidden_x_(static_cast<std::int32_t>((shot.x % shot.zoom.magnification).to_int64())),
       hidden_y_(static_cast<std::int32_t>((shot.y % shot.zoom.magnification).to_int64())),

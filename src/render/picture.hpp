@@ -2,7 +2,6 @@
 
 #include <array>
 #include <cstdint>
-#include <functional>
 #include <span>
 #include <vector>
 
@@ -20,13 +19,21 @@ std::vector<std::uint8_t> view_of(const Pattern& pattern, const Viewport& viewpo
 class Picture {
 public:
     /// `view` is what `view_of` gives for `shot.viewport()`, under a rule with so many `states`.
-    Picture(const Shot& shot, std::vector<std::uint8_t> view, bool grid_lines, int states = 2);
-
-    /// Shades the empty cells at which `trail`, a view of the same place, is not 0.
-    void add_trail(std::vector<std::uint8_t> trail) { trail_ = std::move(trail); }
+    /// The empty cells at which `trail`, a view of the same place, is not 0 are shaded.
+    Picture(const Shot& shot, std::vector<std::uint8_t> view, bool grid_lines, int states,
+            std::vector<std::uint8_t> trail = {});
 
     std::int32_t width() const { return shot_.width; }
     std::int32_t height() const { return shot_.height; }
+    bool has_grid_lines() const { return grid_lines_; }
+
+    /// The squares in view: cells, or zoomed out blocks of them.
+    const Viewport& viewport() const { return viewport_; }
+    Ink ink_at(std::size_t column, std::size_t row) const {
+        const std::size_t at = (row * viewport_.width) + column;
+        return view_[at] == 0 && !trail_.empty() && trail_[at] != 0 ? ink::trail
+                                                                    : shades_[view_[at]];
+    }
 
     /// Valid until the next call.
     std::span<const Ink> row(std::int32_t y);

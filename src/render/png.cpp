@@ -1,5 +1,3 @@
-#include "render/png.hpp"
-
 #include <csetjmp>
 #include <memory>
 #include <new>
@@ -8,6 +6,7 @@
 
 #include "core/system/memory.hpp"
 #include "core/work.hpp"
+#include "render/encoders.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -23,7 +22,9 @@ void append_png_bytes(png_structp png, png_bytep bytes, std::size_t count) {
 
 /// libpng fails by `longjmp`, so this function holds nothing that has a destructor.
 /// Returns false if it failed.
-bool run_libpng(png_structp png, png_infop info, Picture& picture, const Palette& palette) {
+bool run_libpng(png_structp png, png_infop info, Picture& picture, const Palette& palette,
+                Sink& sink) {
+    auto& bytes = *static_cast<std::string*>(png_get_io_ptr(png));
     std::array<png_color, PNG_MAX_PALETTE_LENGTH> colours{};
     for (std::size_t index = 0; index < palette.size(); ++index) {
         colours[index] = {palette[index].red, palette[index].green, palette[index].blue};
@@ -41,6 +42,8 @@ bool run_libpng(png_structp png, png_infop info, Picture& picture, const Palette
     for (std::int32_t y = 0; y < picture.height(); ++y) {
         check_limits();
         png_write_row(png, picture.row(y).data());
+        sink.write(bytes); // Not from the callback, since nothing may be thrown through C.
+        bytes.clear();
     }
     png_write_end(png, info);
     return true;
@@ -48,7 +51,7 @@ bool run_libpng(png_structp png, png_infop info, Picture& picture, const Palette
 
 } // namespace
 
-std::string encode_png(Picture& picture, const Palette& palette) {
+void write_png(Picture& picture, const Palette& palette, Sink& sink) {
     // libpng's own handlers print.
     png_structp png = png_create_write_struct(
         PNG_LIBPNG_VER_STRING, nullptr,
@@ -59,10 +62,10 @@ std::string encode_png(Picture& picture, const Palette& palette) {
     png_set_write_fn(png, &bytes, append_png_bytes, [](png_structp) {});
     const auto destroy = [&info](png_structp held) { png_destroy_write_struct(&held, &info); };
     const std::unique_ptr<png_struct, decltype(destroy)> owner(png, destroy);
-    if (info == nullptr || !run_libpng(png, info, picture, palette)) {
+    if (info == nullptr || !run_libpng(png, info, picture, palette, sink)) {
         refuse_out_of_memory("the picture", "give a smaller scale");
     }
-    return bytes;
+    sink.write(bytes);
 }
 
 } // namespace vivace::detail

@@ -1,7 +1,8 @@
 /// The plan of an animation, made by a rehearsal: the pattern is run once without drawing, to see
 /// how far it spreads and whether it comes back to its first frame. If it does, the animation ends
 /// just before that, and so loops without a seam. If it comes back elsewhere it is a spaceship:
-/// the camera then travels with it at a steady speed, and the grid slides by underneath.
+/// the camera then travels with it at a steady speed, and the grid slides by underneath. If
+/// it freezes, the animation ends with the first frame that shows it so.
 #pragma once
 
 #include <cstdint>

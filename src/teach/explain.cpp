@@ -9,6 +9,7 @@
 #include "core/text/commas.hpp"
 #include "core/text/wrapping.hpp"
 #include "core/topology.hpp"
+#include "pattern/areas.hpp"
 #include "teach/lesson.hpp"
 
 namespace vivace {
@@ -42,11 +43,9 @@ const FateStyle& style_of(Fate fate) {
 }
 
 Rect area_to_explain(const Pattern& pattern) {
-    const Grid& grid = pattern.grid();
     const Rect live = pattern.bounds().value_or(Rect{1, 1, 1, 1});
-    return {grid.has_width() ? 0 : live.x - 1, grid.has_height() ? 0 : live.y - 1,
-            grid.has_width() ? grid.width() : live.width + 2,
-            grid.has_height() ? grid.height() : live.height + 2};
+    return detail::spanning(pattern.grid(),
+                            {live.x - 1, live.y - 1, live.width + 2, live.height + 2});
 }
 
 void check_area_to_explain(const Rect& area, const Grid& grid) {

@@ -3,8 +3,20 @@
 import os
 import random
 import select
+import sys
 import time
 from pathlib import Path
+
+import psutil
+import pytest
+
+UNDER_WINE = "VIVACE_WINE_BIN" in os.environ
+# For signals, links, owners and the host's own programs, which vivace.exe cannot know.
+only_on_posix = pytest.mark.skipif(UNDER_WINE, reason="does not apply: it needs POSIX")
+# For /dev/full, /proc, and limits on memory, which other systems lack or do not enforce.
+only_on_linux = pytest.mark.skipif(
+    sys.platform != "linux" or UNDER_WINE, reason="does not apply: it needs Linux"
+)
 
 
 def random_matrix(width, height, seed=289):
@@ -48,8 +60,7 @@ def wait_until_busy(process, seconds=0.15):
 
     def is_busy():
         assert process.poll() is None, process.communicate()
-        fields = Path(f"/proc/{process.pid}/stat").read_text().rpartition(")")[2].split()
-        return int(fields[11]) >= seconds * os.sysconf("SC_CLK_TCK")
+        return psutil.Process(process.pid).cpu_times().user >= seconds
 
     wait_until(is_busy)
 

@@ -7,12 +7,22 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from boards import only_on_posix
 
 BIN = Path(os.environ.get("VIVACE_BIN", Path(__file__).parents[2] / "build/release/bin")).resolve()
 
 # `nohup` and a shell's `&` ignore these, and then so would every program that the tests start.
 for number in (signal.SIGINT, signal.SIGHUP):
     signal.signal(number, signal.default_int_handler)
+
+
+def pytest_collection_modifyitems(items):
+    """Wine passes SIGINT on as Ctrl-C. Windows has nothing like these others."""
+    others = (signal.SIGTERM, signal.SIGHUP, signal.SIGUSR1)
+    for item in items:
+        values = item.callspec.params.values() if hasattr(item, "callspec") else ()
+        if any(value is number for value in values for number in others):
+            item.add_marker(only_on_posix)
 
 
 class Vivace:

@@ -1,11 +1,10 @@
-"""Advice names only what its reader has, and following it works."""
+"""Advice names only what its reader has, and following it works. tests/viewer has the page."""
 
 import json
 import re
 from pathlib import Path
 
 import pytest
-from test_view import Viewer
 
 ROOT = Path(__file__).parents[2]
 ON_READING = json.loads((ROOT / "tests/support/advice.json").read_text())
@@ -28,14 +27,6 @@ def test_advice_on_reading_works(vivace, unreadable):
     flag, value = unreadable
     assert re.search(rf"; .*{flag}\b", vivace.error("info", "a"))
     assert vivace.info("a", flag, value)["population"] > 0
-
-
-def test_the_served_page_sends_its_reader_to_a_flag_that_works(vivace, unreadable):
-    flag, value = unreadable
-    viewer = Viewer(vivace.start("view", "--no-open"))
-    refusal = viewer.call("open", Path("a").read_text(), status=400, name="a").decode()
-    assert re.search(rf"the command line's {flag}\b", refusal)
-    assert Viewer(vivace.start("view", "a", flag, value, "--no-open")).state()[1]
 
 
 @pytest.mark.parametrize(
@@ -86,7 +77,7 @@ def test_a_command_is_not_advised_a_flag_that_it_lacks(vivace):
 def test_every_option_that_the_library_names_is_some_commands_flag(vivace):
     sources = "".join(file.read_text() for file in (ROOT / "src").rglob("*.[ch]pp"))
     named = set(re.findall(r"`(\w+)` option\b", re.sub(r'"\s*"', "", sources)))
-    manual = vivace("--generate", "bash").stdout
+    manual = vivace("--generate", "man").stdout.replace("\\-", "-")
     flags = {flag.replace("-", "_") for flag in re.findall(r"--([a-z-]+)", manual)}
     # `out` is `step`'s own; core/text/advice.cpp and the frame respell the rest.
     assert named - flags == {"out", "format", "folders", "rule_folders", "check_command", "render"}

@@ -23,8 +23,9 @@ def test_json_agrees_with_identify(vivace):
 
 def test_the_table_names_a_soup_for_a_rare_object(vivace):
     table = vivace("census", "--seed", "t", "--soups", 3000).stdout
-    assert re.search(r"^ *[\d,]+ +3\d\.\d\d% +block +xs4_33$", table, re.MULTILINE)
-    code, seed = re.search(r"pulsar +(\S+) +(t\d+)$", table, re.MULTILINE).groups()
+    assert re.search(r"^ *[\d,]+ +3\d\.\d\d% +block +still life +xs4_33$", table, re.MULTILINE)
+    assert re.search(r"glider +p4 c/4 diagonal spaceship +xq4_153$", table, re.MULTILINE)
+    code, seed = re.search(r"pulsar +p3 oscillator +(\S+) +(t\d+)$", table, re.MULTILINE).groups()
     soup = vivace("soup", "16x16", "--seed", seed, "--edges", "none").stdout
     assert code in vivace.json("identify", "--json", input=soup)["objects"]
 
@@ -32,6 +33,23 @@ def test_the_table_names_a_soup_for_a_rare_object(vivace):
 def test_explosive_soups_are_counted_apart(vivace):
     table = vivace("census", "--seed", "e", "--soups", 2, "--rule", "B2/S").stdout
     assert table.endswith("2 soups did not settle: e0, e1\n")
+    assert "The rule is explosive" in table
+    assert not vivace.json("census", "--seed", "e", "--soups", 20, "--json")["explosive"]
+
+
+def test_a_long_census_says_early_that_the_rule_is_explosive(vivace):
+    census = vivace.start("census", "--soups", "1e9", "--seed", "a", "--rule", "B37/S23")
+    assert "B37/S23 looks explosive" in census.stderr.readline()
+
+
+def test_kinds_periods_and_speeds_agree_with_identify(vivace):
+    rule = ["--rule", "B3/S2-i34q", "--json"]
+    found = vivace.json("census", "--seed", "k", "--soups", 200, *rule)
+    assert len(set(found["speeds"].values())) > 1
+    lines = vivace("identify", *found["objects"], *rule).stdout.splitlines()
+    for code, one in zip(found["objects"], map(json.loads, lines), strict=True):
+        own = found["kinds"][code], found["periods"][code], found["speeds"].get(code)
+        assert own == (one["kind"], one["period"], one.get("speed"))
 
 
 def test_lists_the_longest_lived_soups(vivace):

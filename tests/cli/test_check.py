@@ -4,11 +4,13 @@ import json
 import os
 import shutil
 import signal
+import subprocess
 import sys
 from pathlib import Path
 
+import psutil
 import pytest
-from boards import stepped, wait_until
+from boards import only_on_linux, only_on_posix, stepped, wait_until
 from solving import changed, right_solution
 
 
@@ -36,8 +38,8 @@ def python(*changes):
 
 def is_running(number):
     try:
-        return Path(f"/proc/{number}/stat").read_text().rpartition(") ")[2][0] != "Z"
-    except (FileNotFoundError, ProcessLookupError):
+        return psutil.Process(int(number)).status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
         return False
 
 
@@ -61,7 +63,7 @@ PASTES = {
         )
     ),
     "cpp": lambda text: (
-        "// class Old { void gameOfLife(int);\n"
+        "#include <bits/stdc++.h>\n// class Old { void gameOfLife(int);\n"
         + changed(text, ("int m =", 'cout << set<int>{}.size(); printf("[[1]]"); int m ='))
         + "int main() { for (;;) {} }\n"
     ),
@@ -168,6 +170,7 @@ def test_a_crash_and_a_loop_come_with_the_smallest_board(check):
     assert (report["verdict"], report["board"]) == ("timed out", [[0] * 11])
 
 
+@only_on_posix
 def test_cpp_that_reads_out_of_bounds_is_caught_though_it_answers_rightly(check):
     peek = "volatile int past = board[i].data()[j + 1]; int live"
     text = changed(right_solution("cpp"), ("int live", peek))
@@ -177,14 +180,72 @@ def test_cpp_that_reads_out_of_bounds_is_caught_though_it_answers_rightly(check)
     assert "s.cpp:7: volatile" in report["message"]
 
 
+@only_on_posix
 def test_cpp_that_takes_a_copy(check):
     text = "void gameOfLife(vector<vector<int>> board) { board[0][0] = 0; }"
     assert check("s.cpp", text)["mistake"] == "not_in_place"
 
 
+@only_on_posix
 def test_javascript_with_its_bounds_swapped(check):
     text = changed(right_solution("js"), ("m = board.length, n =", "n = board.length, m ="))
     assert check("s.js", text)["mistake"] == "transposed"
+
+
+@only_on_posix
+@pytest.mark.parametrize(
+    ("changes", "mistake"),
+    [([("x >= 0 && x < n && ", "")], "wrong_edges"), ([("live = 0", "live")], None)],
+)
+def test_javascript_whose_count_is_nan(check, changes, mistake):
+    report = check("s.js", changed(right_solution("js"), ("& 1", "% 2"), *changes))
+    assert report["mistake"] == mistake
+    assert "NaN" in report["hint"]
+
+
+@pytest.mark.parametrize(
+    ("line", "verdict", "start"),
+    [
+        ("board[0] = [0] * 10**6", "wrong", "The board must keep its size"),
+        ("raise ValueError('x' * 10**7)", "crashed", "ValueError: xxx"),
+    ],
+)
+def test_a_huge_answer_is_not_taken_for_silence(check, line, verdict, start):
+    text = f"def gameOfLife(board):\n    if board == [[0]]: {line}\n"
+    report = check("s.py", text, "--time-limit", 30)
+    assert report["verdict"] == verdict
+    assert report["message"].startswith(start)
+
+
+@only_on_posix
+def test_a_fork_does_not_answer_too(check):
+    text = "import os\ndef gameOfLife(board):\n    if board == [[0]] and os.fork(): os.wait()\n"
+    report = check("s.py", text + "    board[0][0] = 0 if len(board[0]) == 1 else 7\n")
+    assert (report["board"], report["got"]) == ([[0, 0]], [[7, 0]])
+
+
+@only_on_linux
+@pytest.mark.parametrize(
+    ("limit", "language", "status", "words"),
+    [
+        ("-f 20", "cpp", 1, "raise `ulimit -f`"),
+        ("-v 2000000", "cpp", 0, "AddressSanitizer is missing or cannot start"),
+        ("-v 200000", "java", 1, "ulimit -v"),
+        ("-v 200000", "js", 1, "could not be started"),
+    ],
+)
+def test_a_limit_of_the_machine_is_not_the_solutions_fault(vivace, limit, language, status, words):
+    Path(f"s.{language}").write_text(right_solution(language))
+
+    def limited(*arguments):
+        shell = ["sh", "-c", f'ulimit -c 0; ulimit {limit}; exec "$@"', "sh"]
+        command = shell + vivace.command(*arguments)
+        return subprocess.run(command, capture_output=True, text=True, check=False, timeout=60)
+
+    if limited("--version").returncode != 0:
+        pytest.skip("does not apply: a sanitizer needs far more addresses")
+    done = limited("check", f"s.{language}")
+    assert (done.returncode, words in done.stdout + done.stderr) == (status, True), done
 
 
 @pytest.mark.parametrize("language", PASTES)
@@ -215,6 +276,7 @@ for line in lines:
 """
 
 
+@only_on_posix
 @pytest.mark.parametrize(
     ("line", "verdict", "board"),
     [
@@ -236,6 +298,7 @@ def test_a_command_that_holds_its_answers_back(vivace, line, verdict, board):
     assert (report["verdict"], report.get("board")) == (verdict, board)
 
 
+@only_on_posix
 @pytest.mark.parametrize("ending", [None, signal.SIGINT, signal.SIGKILL])
 def test_nothing_is_left_running_or_on_disk(vivace, tmp_path, ending):
     scratch, numbers = tmp_path / "scratch", tmp_path / "numbers"

@@ -9,11 +9,14 @@ import time
 from pathlib import Path
 
 import pytest
+from boards import only_on_linux
 
 CONDA_POCL = Path(os.environ.get("CONDA_PREFIX", "/"), "etc/OpenCL/vendors/pocl.icd")
 POCL = CONDA_POCL if CONDA_POCL.exists() else Path("/etc/OpenCL/vendors/pocl.icd")
 BOARD = "[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]"
 ON_GPU = ("run", BOARD, "--engine", "gpu")
+
+pytestmark = only_on_linux
 
 
 @pytest.fixture(autouse=True)
@@ -21,6 +24,8 @@ def pocl_only(vivace, monkeypatch):
     probe = subprocess.run(vivace.command("devices"), capture_output=True, text=True, check=False)
     if "this build has no gpu engine" in probe.stderr:
         pytest.skip("built without OpenCL")
+    if not POCL.exists():
+        pytest.skip("needs PoCL")
     monkeypatch.setenv("OCL_ICD_VENDORS", str(POCL))
 
 

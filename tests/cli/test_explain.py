@@ -3,7 +3,7 @@ import os
 import pty
 
 import pytest
-from boards import random_matrix, read_until, stepped
+from boards import only_on_posix, random_matrix, read_until, stepped
 
 EXAMPLE = "[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]"
 
@@ -65,6 +65,7 @@ def test_one_cell_of_a_board_too_large_to_read(vivace):
     assert "Generations" in vivace.error("explain", "glider", "--rule", "345/2/4")
 
 
+@only_on_posix
 @pytest.mark.parametrize("no_colour", ["", "1"])
 def test_it_is_in_colour_on_a_terminal(vivace, no_colour):
     screen, terminal = pty.openpty()

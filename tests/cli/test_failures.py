@@ -7,7 +7,14 @@ import signal
 from pathlib import Path
 
 import pytest
-from boards import read_until, wait_until, wait_until_busy, write_random_pbm
+from boards import (
+    only_on_linux,
+    only_on_posix,
+    read_until,
+    wait_until,
+    wait_until_busy,
+    write_random_pbm,
+)
 
 ENDLESS = ["-n", "1e12", "--engine", "dense", "--threads", 1]
 
@@ -58,12 +65,14 @@ def test_an_unusable_output_is_found_before_the_run(vivace, board, options):
     assert vivace.error("run", board, *ENDLESS, *options).startswith(options[1] + ": ")
 
 
+@only_on_posix
 def test_a_huge_pbm_board_is_not_refused_for_its_size_alone(vivace):
     line = "soup 1e6x1e6 --seed a -o out.pbm"
     message = vivace.error(*line.split(), **limit(resource.RLIMIT_FSIZE, 1000))
     assert message.startswith("out.pbm: cannot write")
 
 
+@only_on_posix
 def test_a_full_disk_keeps_the_old_file(vivace, board):
     Path("out.pbm").write_text("old")
     message = vivace.error("run", board, "-o", "out.pbm", **limit(resource.RLIMIT_FSIZE, 1000))
@@ -73,6 +82,7 @@ def test_a_full_disk_keeps_the_old_file(vivace, board):
 
 
 @pytest.mark.parametrize("command", ["run", "info"])
+@only_on_linux
 def test_a_full_stdout(vivace, command):
     with Path("/dev/full").open("w") as full:
         assert vivace.error(command, "glider", stdout=full).startswith("stdout: ")
@@ -100,12 +110,14 @@ def test_a_picture_too_large_for_memory(vivace, picture):
     assert "smaller scale" in vivace.error(*line.split(), picture)
 
 
+@only_on_linux
 def test_identify_keeps_within_memory(vivace):
     board = write_random_pbm("board.pbm", 2048, 2048)
     job = ["identify", board, "--edges", "none", "--limit", 1, "--memory", "32M", "--threads", 1]
     assert vivace.json(*job, "--json", **limit(resource.RLIMIT_DATA, 80 << 20))["kind"] == "unknown"
 
 
+@only_on_linux
 def test_a_system_that_refuses_memory(vivace):
     line = "info glider --size 1e5x1e5 -n 1 --engine dense --memory 100G"
     assert "memory" in vivace.error(*line.split(), **limit(resource.RLIMIT_AS, 300 << 20))
@@ -131,6 +143,7 @@ def test_a_signal_keeps_the_old_file(vivace, board, number):
         "soup 9000 --seed a --to pbm --density 0",
     ],
 )
+@only_on_linux
 def test_a_signal_ends_a_write_that_nobody_reads(vivace, board, line):
     process = vivace.start(*line.split())
     process.stdout.read(1)
@@ -139,6 +152,7 @@ def test_a_signal_ends_a_write_that_nobody_reads(vivace, board, line):
     assert process.wait(timeout=60) == 130
 
 
+@only_on_posix
 def test_a_terminal_prompts_for_a_paste(vivace, terminal):
     process = vivace.start("run", stdin=terminal[1])
     assert "Paste" in process.stderr.readline()
@@ -153,6 +167,7 @@ def test_a_signal_ends_the_prompt(vivace, terminal):
     assert process.wait(timeout=60) == 130
 
 
+@only_on_posix
 def test_a_line_that_the_terminal_cut_is_refused(vivace, terminal):
     process = vivace.start("run", stdin=terminal[1])
     os.write(terminal[0], b"x = 5000, y = 1\n" + b"ob" * 2500 + b"!\n\x04")
@@ -160,11 +175,13 @@ def test_a_line_that_the_terminal_cut_is_refused(vivace, terminal):
     assert process.returncode == 1
 
 
+@only_on_posix
 @pytest.mark.parametrize("options", [[], ["-o", "/dev/stdout"]])
 def test_binary_never_goes_to_a_terminal(vivace, board, terminal, options):
     assert "binary" in vivace.error("run", board, *options, stdout=terminal[1], status=2)
 
 
+@only_on_posix
 def test_progress_shows_only_on_a_terminal_and_without_quiet(vivace, board, terminal):
     quiet = vivace.start("info", board, *ENDLESS[2:], "-n", "2e12", "--quiet", stderr=terminal[1])
     piped = vivace.start("info", board, *ENDLESS)

@@ -69,3 +69,23 @@ def test_bgolly_continues_what_we_write_with_more_states(vivace, name, rule, alg
     ours = body_of(vivace("run", "soup.rle", "-n", 30).stdout.split("@RULE")[0])
     assert ours != "!"
     assert body_of(Path("golly.rle").read_text()) == ours
+
+
+@pytest.mark.parametrize("symmetries", ["none", "rotate4reflect", "permute"])
+def test_a_table_too_large_for_a_tree_runs_as_in_bgolly(vivace, symmetries):
+    states = ",".join(str(state) for state in range(23, 0, -1))
+    free = "".join(f"var {name}={{0,a}}\n" for name in "wxyz")
+    Path("Pairs.rule").write_text(
+        f"@RULE Pairs\n@TABLE\nn_states:250\nneighborhood:vonNeumann\nsymmetries:{symmetries}\n"
+        f"var a={{{states}}}\nvar b={{a}}\nvar c={{a}}\n{free}"
+        "0,a,a,b,b,b\n0,a,w,a,x,a\nc,b,a,a,b,a\na,a,w,x,y,0\n0,0,0,b,0,b\n"
+    )
+    chance = random.Random(symmetries)
+    rows = ["".join(chance.choices("...ABW", k=14)) for _ in range(11)]
+    Path("a.rle").write_text(f"x = 14, y = 11, rule = Pairs\n{'$'.join(rows)}!")
+    command = ["bgolly", "-a", "RuleLoader", "-s", "./", "-m", "9", "-o", "golly.rle", "a.rle"]
+    subprocess.run(command, check=True, capture_output=True, timeout=60)
+    for engine in ("reference", "blocks", "hash"):
+        ours = vivace("run", "a.rle", "-n", 9, "--engine", engine).stdout.split("@RULE")[0]
+        assert "W" in ours
+        assert body_of(ours) == body_of(Path("golly.rle").read_text())

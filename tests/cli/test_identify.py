@@ -120,7 +120,12 @@ def test_lexicon_names(vivace):
     named = [(e[0], one["name"]) for e, one in zip(entries, found, strict=True) if "name" in one]
     assert len(named) > 220
     different = {theirs: ours for theirs, ours in named if spelled(theirs) != spelled(ours)}
-    assert different == {"lake": "lake 2", "quarter": "crab"}
+    # Where the Lexicon and LifeWiki differ, the name is LifeWiki's.
+    assert different == {
+        "lake": "lake 2",
+        "quarter": "crab",
+        "twin bees shuttle": "twin bees shuttle with five blocks",
+    }
 
 
 @pytest.mark.parametrize(
@@ -179,9 +184,17 @@ def test_growth_has_the_period_of_its_source(vivace, file, period, speed):
     assert (answer["kind"], answer["period"], answer.get("speed")) == ("grows", period, speed)
 
 
-def test_an_explosion_is_unknown(vivace):
+def test_an_explosion_is_called_so(vivace):
     answer = vivace.json("identify", "--json", "r-pentomino", "--rule", "B1/S012345678")
-    assert answer["kind"] == "unknown"
+    assert answer["kind"] == "explodes"
+    soup = vivace("soup", "16x16", "--seed", "a0", "--rule", "B37/S23", "--edges", "none").stdout
+    for limit in ("1e5", "1e9"):
+        assert vivace("identify", "--limit", limit, input=soup).stdout.startswith("explodes: ")
+
+
+def test_what_swells_in_life_does_not_explode(vivace):
+    # A long line grows as a Sierpinski triangle, and then settles.
+    assert vivace.json("identify", "--json", "--limit", 5000, input="6000o!")["kind"] == "unknown"
 
 
 def test_time_limit(vivace):

@@ -5,6 +5,7 @@ import json
 from pathlib import Path
 
 import pytest
+from boards import only_on_posix
 
 BOARD = "[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]"
 
@@ -55,6 +56,7 @@ def test_a_bad_source_does_not_stop_the_others(vivace):
     assert done.stderr.startswith("absent.rle: no such file")
 
 
+@only_on_posix
 def test_a_file_name_stays_text(vivace):
     name = 'a"\\\x1b[2J\n\u009b\u00e9.json'
     Path(name).write_text(BOARD)
@@ -90,3 +92,13 @@ def test_every_streams(vivace):
     process = vivace.start("info", "glider", "-n", "1e18", "--every", 4)
     lines = [process.stdout.readline() for _ in range(3)]
     assert lines[2].startswith("4,5,")
+
+
+@only_on_posix
+@pytest.mark.parametrize("command", ["info", "identify"])
+def test_takes_a_whole_collection(vivace, command):
+    names = [f"{number}.rle" for number in range(5000)]
+    for name in names:
+        Path(name).write_text("bo$2bo$3o!")
+    lines = vivace(command, *names, "--json").stdout.splitlines()
+    assert [json.loads(line)["source"] for line in lines] == names

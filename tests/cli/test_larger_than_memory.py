@@ -6,7 +6,7 @@ import signal
 from pathlib import Path
 
 import pytest
-from boards import wait_until, wait_until_busy, write_random_pbm
+from boards import only_on_posix, wait_until, wait_until_busy, write_random_pbm
 
 SMALL = ["--memory", "64K", "--threads", 1]
 
@@ -60,7 +60,7 @@ def test_a_checkpoint_serves_both_kinds_of_run(vivace, board):
     saving = ["--checkpoint", "saved", "--checkpoint-every", 0]
     process = vivace.start(*job, *saving, *SMALL, "-n", "1e9")
     wait_until(Path("saved").exists)
-    process.terminate()
+    process.send_signal(signal.SIGINT)
     assert "which is saved" in process.communicate(timeout=60)[1]
     goal = vivace.info("saved")["generation"]
     assert "resuming" in vivace(*job, *saving, "-n", goal + 10).stderr
@@ -77,6 +77,7 @@ def test_the_disk_is_checked_first(vivace, board):
     assert "of disk, but only" in vivace.error(*job)
 
 
+@only_on_posix
 @pytest.mark.parametrize("generations", [1, 100])
 def test_a_failed_write_leaves_the_old_file(vivace, board, generations):
     Path("out.pbm").write_text("old")

@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 
 import pytest
-from boards import wait_until_busy, write_random_pbm
+from boards import only_on_linux, only_on_posix, wait_until_busy, write_random_pbm
 
 ENDLESS = ["-n", "1e12", "--engine", "dense", "--threads", 1]
 
@@ -60,6 +60,7 @@ def test_other_signals_save_and_stop(vivace, board, number):
     assert process.returncode == 130
 
 
+@only_on_posix
 @pytest.mark.parametrize("number", [signal.SIGHUP, signal.SIGINT])
 def test_an_ignored_signal_stays_ignored(vivace, board, number):
     job = ["info", board, *ENDLESS]
@@ -81,6 +82,7 @@ def test_an_ignored_signal_stays_ignored(vivace, board, number):
         ("run board.pbm -n 8 -o /dev/null", "done"),
     ],
 )
+@only_on_linux
 def test_copies_of_a_board_do_not_add_up_to_more_than_the_memory(vivace, line, outcome):
     side, limit = 25_600, 80
     row = bytes(range(1, 201)) * (side // 1600)
@@ -120,6 +122,7 @@ def write_row_of_gliders(name, doublings):
         ("info row.mc -n 1000", "done"),
     ],
 )
+@only_on_linux
 def test_a_long_row_of_a_quadtree_keeps_to_the_memory(vivace, line, outcome):
     write_row_of_gliders("row.mc", 26)
     check_keeps_to(vivace, line, 50, outcome)
@@ -164,6 +167,7 @@ def test_a_run_that_outgrows_the_memory_is_saved_without_a_checkpoint(vivace):
     assert not Path("out.rle").exists()
 
 
+@only_on_linux
 def test_the_memory_is_guarded_by_default(vivace):
     if re.search(rb"__[at]san_init", vivace.path.read_bytes()):
         pytest.skip("does not apply: a sanitizer needs far more addresses")
@@ -189,6 +193,17 @@ def test_the_reference_engine_answers_ctrl_c_within_a_generation(vivace):
     assert process.wait(60) == 130
 
 
+def test_reading_an_image_can_be_stopped(vivace):
+    Path("a.pgm").write_text("P2 1 1 255 99")
+    job = ["run", "a.pgm", "--width", 32_000, "--dither", "-o", "out.pbm"]
+    assert "while reading a.pgm" in vivace(*job, "--time-limit", 0.01, status=4).stderr
+    process = vivace.start(*job)
+    wait_until_busy(process, 0.1)
+    process.send_signal(signal.SIGINT)
+    assert process.wait(60) == 130
+    assert not Path("out.pbm").exists()
+
+
 def test_a_series_too_long_for_one_array_is_refused_before_it_starts(vivace, board):
     job = ["run", board, "-n", "1e12", "--every", "1e9", "--memory", "8M", "-o", "all.npy"]
     assert "an array of 1,001 generations" in vivace.error(*job)
@@ -211,6 +226,7 @@ def test_an_interrupted_search_writes_its_finds(vivace):
 
 
 @pytest.mark.parametrize("mebibytes", [100, 105, 110, 115])
+@only_on_linux
 def test_a_search_that_the_system_refuses_memory_says_so(vivace, mebibytes):
     if re.search(rb"__[at]san_init", vivace.path.read_bytes()):
         pytest.skip("does not apply: a sanitizer needs far more addresses")
@@ -229,6 +245,7 @@ def test_a_series_rescues_the_generation_that_its_format_cannot_hold(vivace):
     assert vivace.info("series.mc")["generation"] == 10**12
 
 
+@only_on_posix
 def test_results_outlive_a_checkpoint_that_cannot_be_saved(vivace, board):
     small_files = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (200, 200))
     for job in (["run", board, "-n", 3, "--to", "json"], ["census", "--seed", "a", "--soups", 9]):
@@ -254,6 +271,7 @@ def sticky_folder():
         yield Path(name)
 
 
+@only_on_linux
 def test_a_file_that_cannot_be_renamed_over_still_gets_the_result(vivace, sticky_folder):
     out = sticky_folder / "out.rle"
     out.write_text("old, and far longer than the result " * 99)

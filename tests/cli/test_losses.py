@@ -6,6 +6,7 @@ import json
 from pathlib import Path
 
 import pytest
+from boards import UNDER_WINE, only_on_linux, only_on_posix
 
 MORE_CASES = Path(__file__).parents[1] / "format/more-cases"
 MARKED = "x = 5, y = 1, rule = LifeHistory\nACA.D!\n"
@@ -98,8 +99,9 @@ def test_a_source_is_known_by_any_name(vivace):
             ["find", "o!", "--replace", "o!"],
         ):
             assert "would lose" in vivace(*words, source, "-o", target, status=1).stderr
-    with source.open() as stdin:
-        assert "would lose" in vivace("run", "-o", source, stdin=stdin, status=1).stderr
+    if not UNDER_WINE:  # Where a file that Linux has opened has no name.
+        with source.open() as stdin:
+            assert "would lose" in vivace("run", "-o", source, stdin=stdin, status=1).stderr
     assert source.read_bytes() == content
 
 
@@ -144,6 +146,7 @@ def test_a_near_miss_goes_beside_the_source(vivace):
     assert Path("m-2.pbm").exists() == ("m-2.pbm" in done.stderr)
 
 
+@only_on_linux
 def test_a_search_keeps_its_finds_when_stdout_fails(vivace):
     with Path("/dev/full").open("w") as full:
         vivace("search", "--size", "3x3", "--period", 2, "-o", "a.rle", stdout=full, status=1)
@@ -163,3 +166,38 @@ def test_a_replacement_keeps_its_rule(vivace):
 
 def test_a_series_too_large_for_one_array_is_refused(vivace):
     assert "too large" in vivace.error("run", "glider", "-n", "1e5", "--every", 1, "--to", "npy")
+
+
+TABLE = "@RULE Foo\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:rotate4\n010001\n"
+
+
+def test_a_checkpoint_is_not_resumed_under_an_edited_rule_file(vivace):
+    job = ["run", "glider", "--rule", "./Foo.rule", "--checkpoint", "saved.mc", "-n"]
+    Path("Foo.rule").write_text(TABLE)
+    vivace(*job, 2)
+    Path("Foo.rule").write_text(TABLE.replace("010001", "011001"))
+    assert "its rule file was different" in vivace.error(*job, 4)
+    Path("Foo.rule").write_text(TABLE + "# Only a comment is new.\n")
+    assert "resuming from generation 2" in vivace(*job, 4).stderr
+
+
+@only_on_posix
+@pytest.mark.parametrize("suffix", ["", ":T9,9"])
+def test_a_colon_in_a_rule_files_name_is_no_grid(vivace, suffix):
+    Path("a:b.rule").write_text(TABLE)
+    described = vivace.info("glider", "--rule", f"./a:b.rule{suffix}")
+    assert (described["states"], described["grid"] is None) == (3, not suffix)
+
+
+def test_a_rule_file_and_a_shrunken_bitmap_are_not_replaced(vivace):
+    Path("Foo.rule").write_text(TABLE)
+    assert "rule file" in vivace.error("run", "glider", "-o", "Foo.rule", "--to", "rle", status=2)
+    vivace("soup", "64x64", "--seed", 1, "-o", "s.pbm")
+    assert "the image itself" in vivace.error("run", "s.pbm", "--width", 8, "-o", "s.pbm")
+    assert Path("Foo.rule").read_text() == TABLE
+    assert Path("s.pbm").stat().st_size > 64 * 64 // 8
+
+
+def test_a_random_checkpoint_as_a_source_tells_its_chances(vivace):
+    vivace("run", "[[1,1],[1,0]]", "--noise", 0.5, "--seed", 7, "--checkpoint", "saved.pbm")
+    assert "--noise 0.5 --seed 7" in vivace("info", "saved.pbm").stderr

@@ -9,8 +9,10 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from boards import stepped
+from boards import only_on_posix, stepped
 from solving import TOOLS, right_solution
+
+pytestmark = only_on_posix
 
 SLIPS = {
     **{"<": "<=", "<=": "<", ">=": ">", "==": ">=", "!=": "==", "+": "-", "-": "+", "&": "|"},
@@ -92,5 +94,5 @@ def test_each_mutant_is_caught_or_is_right(vivace, tmp_path, language):
             assert report["expected"] == stepped(report["board"]) != report.get("got")
 
     judge(0)  # Which compiles them all.
-    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+    with ThreadPoolExecutor(min(os.cpu_count(), 4)) as pool:
         list(pool.map(judge, range(1, len(texts))))

@@ -7,8 +7,10 @@ import signal
 import subprocess
 
 import pytest
-from boards import wait_until
+from boards import only_on_posix, wait_until
 from sets import GLIDER, R_PENTOMINO, as_rle, at_origin, corner, evolve
+
+pytestmark = only_on_posix
 
 BRAILLE_DOTS = [(0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3)]
 
@@ -154,9 +156,21 @@ def test_every_exit_restores_the_terminal(terminal, ending):
     assert terminal.tmux("display", "-p", "#{alternate_on} #{cursor_flag}") == "0 1\n"
 
 
-@pytest.mark.parametrize("kind", ["dumb", "no-such-terminal"])
-def test_says_so_on_a_terminal_that_cannot_draw(terminal, kind):
-    terminal.play("glider", environment=f"TERM={kind}", ready="set TERM.*\nstatus 1\nrestored")
+def test_ctrl_z_hands_the_terminal_to_the_shell(terminal):
+    terminal.tmux("new-session", "-d", "-x", 90, "-y", 24, "bash", "--norc")
+    terminal.press(shlex.join(terminal.vivace.command("play", "glider", "--paused")), "Enter")
+    terminal.wait_for("generation 0 ")
+    terminal.press("C-z")
+    terminal.wait_for("Stopped")
+    assert terminal.tmux("display", "-p", "#{alternate_on} #{cursor_flag}") == "0 1\n"
+    terminal.press("fg", "Enter")
+    terminal.wait_for("generation 0 ")
+    terminal.press("n")
+    terminal.wait_for("generation 1 ")
+
+
+def test_says_so_on_a_terminal_that_cannot_draw(terminal):
+    terminal.play("glider", environment="TERM=dumb", ready="set TERM.*\nstatus 1\nrestored")
 
 
 def test_says_so_without_a_terminal(vivace):

@@ -1,9 +1,15 @@
 """`vivace render`: Pillow decodes the pictures, whose pixels are compared with cells."""
 
+import os
 import random
 import re
+import shutil
+import subprocess
+from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
+from boards import only_on_posix
 from PIL import Image, ImageSequence
 from sets import GLIDER, R_PENTOMINO, as_matrix, as_rle, corner, evolve, moved
 
@@ -108,10 +114,20 @@ def test_each_frame_is_its_generation_and_the_whole_run_fits(render):
         ("glider", [], 4),
         ("glider", ["--size", "30x30", "--edges", "wrap"], 120),
         ("r-pentomino", [], 100),
+        ("diehard", [], 131),
+        ("diehard", ["--every", 50], 4),
+        ("diehard", ["--trail"], 131),
+        ("diehard", ["--frames", 140, "--trail"], 140),
+        ("o!", [], 2),
+        ("2o$o!", [], 2),
+        ("4o!", [], 3),  # Six cells, and then the six of a beehive.
+        ("[[1,1],[1,0]]", [], 2),
+        ("3o5bo!", ["--every", 2], 2),
+        ("3o5bo!", [], 100),
         ("x = 0, y = 0\n!", [], 1),
     ],
 )
-def test_without_frames_a_gif_is_one_loop(render, source, options, frames):
+def test_without_frames_a_gif_is_one_loop_or_ends_frozen(render, source, options, frames):
     assert len(render(source, "a.gif", "--scale", 1, *options)) == frames
 
 
@@ -148,12 +164,15 @@ def test_a_board_with_no_cells_gives_a_blank_picture(render):
         ("a.gif", ["--frames", "1e9"], 2, "1,000,000"),
         ("a.gif", ["--every", 0], 2, "at least 1"),
         ("a.png", ["--frames", 5], 2, ".gif"),
+        ("a.svg", ["--hold", 1], 2, "one frame"),
+        ("a.gif", ["--hold", 1000], 2, "600"),
+        ("a.gif", ["--fps", 60], 2, "a GIF cannot"),
         ("a.png", ["--scale", 1.5], 2, "whole number"),
         ("a.png", ["--scale", 0], 2, "not a scale"),
         ("a.png", ["--scale", "1/inf"], 2, "not a scale"),
         ("a.png", ["--area", "1,2,3"], 2, "X,Y,WIDTH,HEIGHT"),
         ("a.png", ["--area", "0,0,0,5"], 2, "at least 1"),
-        ("a.jpg", [], 2, ".png or .gif"),
+        ("a.jpg", [], 2, ".png, .svg, .gif"),
     ],
 )
 def test_a_refusal_says_why_and_keeps_the_old_file(
@@ -190,3 +209,106 @@ def test_a_trail_shades_every_generation_so_far(render):
         colours = colours_at(picture)
         assert {at for at in colours if colours[at] == LIVE["dark"]} == evolve(GLIDER, generation)
         assert set(colours) == set().union(*(evolve(GLIDER, n) for n in range(generation + 1)))
+
+
+def test_the_first_frame_and_the_last_are_held(vivace):
+    vivace("render", "glider", "--fps", 10, "--hold", 1.5, "-o", "a.gif")
+    with Image.open("a.gif") as image:
+        durations = [frame.info["duration"] for frame in ImageSequence.Iterator(image)]
+    assert durations == [1500, 100, 100, 1500]
+
+
+@pytest.mark.parametrize(
+    ("source", "options"),
+    [
+        (as_matrix(random_cells(67, 13), 67, 13), ["--scale", 1, "--theme", "light"]),
+        (as_matrix(random_cells(67, 13), 67, 13), ["--scale", "1/4"]),
+        ("x = 3, y = 1, rule = 345/2/4\nABC!", ["--scale", 1]),
+        (as_rle(GLIDER), ["--scale", 1, "--trail", "-n", 9]),
+    ],
+    ids=["cells", "densities", "states", "trail"],
+)
+def test_an_svg_shows_what_the_png_does(vivace, render, source, options):
+    [expected] = render(source, "a.png", *options)
+    vivace("render", "-o", "a.svg", *options, input=source)
+    svg = ElementTree.parse("a.svg").getroot()
+    assert svg.get("viewBox") == f"0 0 {expected.width} {expected.height}"
+    painted = Image.new("RGB", expected.size, svg[0].get("fill"))
+    for path in svg[1:]:
+        for run in path.get("d").replace("z ", "z").split("z")[:-1]:
+            x, y, length = map(int, re.fullmatch(r"M(\d+) (\d+)h(\d+)v1h-\3", run).groups())
+            painted.paste(path.get("fill"), (x, y, x + length, y + 1))
+    assert painted.tobytes() == expected.tobytes()
+
+
+needs_ffmpeg = pytest.mark.skipif(not shutil.which("ffmpeg"), reason="needs ffmpeg")
+
+
+@only_on_posix
+@needs_ffmpeg
+@pytest.mark.parametrize("name", ["a.mp4", "a.webm"])
+def test_a_video_plays_each_generation(vivace, name):
+    options = ["--area", "0,0,7,5", "--scale", 15, "--frames", 5, "--fps", 4, "--hold", 0.5]
+    vivace("render", "-o", name, *options, input=as_rle(GLIDER))
+    subprocess.run(["ffmpeg", "-v", "error", "-i", name, "-r", "4", "%d.png"], check=True)
+
+    def is_near(colour, other):
+        return max(abs(a - b) for a, b in zip(colour, other, strict=True)) < 16
+
+    for number, generation in enumerate([0, 0, 1, 2, 3, 4, 4], 1):
+        with Image.open(f"{number}.png") as frame:
+            assert frame.size == (106, 76)
+            for x, y in ((x, y) for x in range(7) for y in range(5)):
+                wanted = LIVE if (x, y) in evolve(GLIDER, generation) else BACKGROUND
+                assert is_near(frame.getpixel((15 * x + 7, 15 * y + 7)), wanted["dark"])
+    assert not os.path.exists("8.png")
+
+
+def test_a_video_without_ffmpeg_is_refused_before_the_run(vivace, tmp_path):
+    arguments = ["render", "acorn", "-n", "10^30", "--engine", "sparse", "-o", "a.mp4"]
+    assert "needs ffmpeg" in vivace.error(*arguments, env=os.environ | {"PATH": str(tmp_path)})
+    assert not list(tmp_path.iterdir())
+
+
+@only_on_posix
+@needs_ffmpeg
+def test_a_video_that_outgrows_the_limit_on_files_says_so(vivace):
+    job = vivace.command("render", "acorn", "--frames", 5, "-o", "a.mp4")
+    shell = ["sh", "-c", 'ulimit -c 0; ulimit -f 1; exec "$@"', "sh"]
+    done = subprocess.run(shell + job, capture_output=True, text=True, check=False)
+    assert "raise `ulimit -f`" in done.stderr
+    assert not list(Path().iterdir())
+
+
+@only_on_posix
+@needs_ffmpeg
+def test_a_failure_of_ffmpeg_is_passed_on_and_keeps_the_old_file(vivace, tmp_path):
+    file = tmp_path / "a.mp4"
+    file.write_text("old")
+    too_wide = ["--area", "0,0,40000,2", "--scale", 1]
+    environment = os.environ | {"TMPDIR": str(tmp_path)}
+    message = vivace.error("render", "acorn", "-o", file, *too_wide, env=environment)
+    assert "ffmpeg made no video (exit status" in message
+    assert list(tmp_path.iterdir()) == [file]
+    assert file.read_text() == "old"
+
+
+has_player = (Path(__file__).parents[2] / "dist/vivace.js").exists()
+
+
+@pytest.mark.skipif(has_player, reason="does not apply: `./dev web` has made the player")
+def test_a_build_with_no_player_says_how_to_get_it(vivace):
+    assert "./dev web" in vivace.error("render", "glider", "-o", "a.html")
+    assert not os.path.exists("a.html")
+
+
+@pytest.mark.parametrize("option", ["--scale=4", "--frames=9", "--trail", "--no-grid", "--hold=1"])
+def test_a_page_refuses_what_it_would_ignore(vivace, option):
+    assert (
+        "a web page frames" in vivace("render", "glider", "-o", "a.html", option, status=2).stderr
+    )
+
+
+def test_a_page_refuses_random_updates(vivace):
+    error = vivace.error("render", "[[1,1,1]]", "-o", "a.html", "--noise=0.1", "--seed=1", status=2)
+    assert "a web page" in error

@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 
 import pytest
-from boards import random_matrix, stepped
+from boards import UNDER_WINE, only_on_posix, random_matrix, stepped
 
 EXAMPLE = Path(__file__).parents[2] / "examples/board.json"
 BOARD = "[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]"
@@ -161,6 +161,7 @@ def test_a_matrix_refuses_b0(vivace):
     assert "B0" in vivace.error("info", "[[0,1],[1,1]]", "--rule", "B0/S8")
 
 
+@only_on_posix
 def test_a_result_too_large_for_a_named_descriptor_gets_its_own_error(vivace):
     with Path("out").open("w") as out:
         message = vivace.error("run", "gosper-gun", "-n", "1e12", "-o", "/dev/fd/1", stdout=out)
@@ -171,10 +172,10 @@ def test_names_are_looked_up_in_vivace_path_after_files_and_built_ins(vivace, mo
     Path("mine/deep").mkdir(parents=True)
     for name in ("mine/deep/Three_Cells.rle", "mine/glider.rle"):
         Path(name).write_text("3o!")
-    monkeypatch.setenv("VIVACE_PATH", "absent::mine")
+    monkeypatch.setenv("VIVACE_PATH", "absent;;mine" if UNDER_WINE else "absent::mine")
     for name in ("three-cells", "Three_Cells.rle", "deep/Three_Cells.rle"):
         assert vivace.info(name)["population"] == 3
-    assert "mine/deep/Three_Cells.rle" in vivace("info", "three-cells").stderr
+    assert "mine/deep/Three_Cells.rle" in vivace("info", "three-cells").stderr.replace("\\", "/")
     assert vivace.info("glider")["population"] == 5
     Path("three-cells").write_text("4o!")
     assert vivace.info("three-cells")["population"] == 4

@@ -1,4 +1,4 @@
-"""`vivace soup`, against the generator as docs/census.md specifies it."""
+"""`vivace soup`, against the generator as src/analysis/soup/soup_source.hpp specifies it."""
 
 import hashlib
 import re

@@ -1,4 +1,4 @@
-"""Checkpoints as each release wrote them, which every later one must resume. Never rewrite one."""
+"""Files as each release wrote them, which every later one must open. Never rewrite one."""
 
 import shutil
 from pathlib import Path
@@ -22,9 +22,8 @@ JOBS = {
         "after 8 soups",
     ),
 }
-STORED = sorted(
-    file for file in (Path(__file__).parent / "stored").glob("*/*") if file.name in JOBS
-)
+FOLDER = Path(__file__).parent / "stored"
+STORED = sorted(file for file in FOLDER.glob("*/*") if file.name in JOBS)
 
 
 @pytest.mark.parametrize("file", STORED, ids=lambda file: f"{file.parent.name}-{file.name}")
@@ -34,3 +33,17 @@ def test_a_stored_checkpoint_resumes(vivace, file):
     resumed = vivace(*job.split(), "--checkpoint", "saved")
     assert resumed_at in resumed.stderr
     assert resumed.stdout == vivace(*job.split()).stdout
+
+
+def stored_patterns():
+    """patterns.txt has `==> NAME`, then what the release itself made of that file."""
+    for record in sorted(FOLDER.glob("*/patterns.txt")):
+        for entry in record.read_text().split("==> ")[1:]:
+            name, _, next_generation = entry.partition("\n")
+            file = record.with_suffix("") / name
+            yield pytest.param(file, next_generation, id=f"{record.parent.name}-{name}")
+
+
+@pytest.mark.parametrize(("file", "next_generation"), stored_patterns())
+def test_a_stored_pattern_opens_whole(vivace, file, next_generation):
+    assert vivace("run", file, "--to", "rle").stdout == next_generation

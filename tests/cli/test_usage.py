@@ -28,6 +28,8 @@ def test_every_command_has_help_that_fits_and_examples_that_parse(vivace):
         assert max(map(len, text.splitlines())) <= 80, command
         examples = re.findall(rf"^  vivace {command}\b([^|\n]*)", text, re.MULTILINE)
         assert examples, command
+        # PowerShell and cmd must read them as sh does. To cmd, 10^6 is 106.
+        assert not re.search(r"['^$%`]", re.sub(r'"[^"$%`]*"', "", " ".join(examples))), command
         for word in shlex.split(" ".join(examples)):
             assert not word.startswith("-") or word in text.split("Examples:")[0]
 

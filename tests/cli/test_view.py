@@ -10,8 +10,9 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from urllib.parse import parse_qs, unquote, urlsplit
 
+import psutil
 import pytest
-from boards import wait_until
+from boards import UNDER_WINE, only_on_linux, only_on_posix, wait_until
 from sets import GLIDER, R_PENTOMINO, as_rle, evolve
 
 
@@ -60,10 +61,12 @@ def viewer(vivace):
     return running
 
 
+@only_on_posix
 def test_listens_on_loopback_only_with_a_fresh_token(vivace, viewer):
-    rows = [line.split() for line in Path("/proc/net/tcp").read_text().splitlines()[1:]]
-    listening = [row[1] for row in rows if row[3] == "0A" and row[1].endswith(f"{viewer.port:04X}")]
-    assert listening == [f"0100007F:{viewer.port:04X}"]
+    server = psutil.Process(viewer.process.pid)
+    sockets = getattr(server, "net_connections", None) or server.connections  # Before psutil 6.
+    listening = [socket.laddr for socket in sockets() if socket.status == psutil.CONN_LISTEN]
+    assert listening == [("127.0.0.1", viewer.port)]
     other = Viewer(vivace.start("view", "--no-open"))
     assert len(viewer.token) == 32
     assert other.token != viewer.token
@@ -79,7 +82,7 @@ def test_refused_requests_change_nothing(viewer):
         ({"Origin": "http://other.test"}, 403),
         ({"Origin": "http://127.0.0.1:1"}, 403),
         ({"Origin": "null"}, 403),
-        ({"Content-Length": str(2**28 + 1)}, 413),
+        ({"Content-Length": str(2**28 + 2**20 + 1)}, 413),
         ({"Transfer-Encoding": "chunked"}, 411),
         ({"Content-Encoding": "gzip"}, 411),
     ]:
@@ -131,7 +134,8 @@ def test_going_back_replays_from_the_last_edit_or_else_the_start(viewer):
         assert viewer.state() == (generation, cells)
     viewer.call("undo")
     assert viewer.state() == (13, evolve(edited, 3))
-    viewer.call("reset")
+    for _ in range(2):
+        viewer.call("rewind")
     assert viewer.state() == (0, R_PENTOMINO)
 
 
@@ -182,6 +186,7 @@ def test_a_pattern_that_a_browser_has_stored_opens(viewer):
         viewer.call("rewind")
 
 
+@only_on_linux
 def test_exports_and_uploads_keep_within_the_memory_limit(vivace):
     vivace("soup", 6000, "-o", "board.pbm")
     viewer = Viewer(vivace.start("view", "board.pbm", "--no-open", "--memory", "32M"))
@@ -199,7 +204,7 @@ def test_exports_and_uploads_keep_within_the_memory_limit(vivace):
     with ThreadPoolExecutor(8) as pool:
         replies = list(pool.map(upload, [500, 15_000] * 4))
     assert [status for status, _ in replies] == [200, 400] * 4
-    assert b"--memory" in replies[1][1]
+    assert b"raise the memory that vivace view starts with" in replies[1][1]
     assert viewer.peak_mib() < at_rest + 32
 
 
@@ -248,9 +253,11 @@ def test_drawing_stops_at_the_edge_of_a_board(viewer):
 
 def test_a_taken_port_is_reported(vivace, viewer):
     message = vivace.error("view", "--no-open", "--port", viewer.port)
-    assert f"port {viewer.port}: Address already in use" in message
+    cause = "" if UNDER_WINE else "Address already in use"  # Wine has no words for it.
+    assert f"port {viewer.port}: {cause}" in message
 
 
+@only_on_posix
 def test_opens_the_browser_and_stops_in_mid_step(vivace, tmp_path):
     browser, opened = tmp_path / "browser", tmp_path / "opened"
     browser.write_text(f'#!/bin/sh\necho "$1" > {opened}.part && mv {opened}.part {opened}\n')
@@ -293,6 +300,22 @@ def test_stopping_saves_the_edits_that_were_never_exported(vivace, viewer, numbe
     expected = [vivace.info(input=as_rle(cells))["digest"] for cells in edits]
     assert saved_on_stopping(vivace, viewer, number) == expected
     assert Path("vivace-edits.rle").read_text() == "from an earlier day"
+
+
+def test_stopping_saves_an_edit_that_undo_no_longer_reaches(vivace, viewer):
+    viewer.call("draw", "20 20")
+    viewer.call("open", as_rle(GLIDER), name="next")
+    for column in range(210):
+        viewer.call("draw", f"{column} 9")
+    viewer.call("export", format="rle")
+    expected = vivace.info(input=as_rle(R_PENTOMINO | {(20, 20)}))["digest"]
+    assert saved_on_stopping(vivace, viewer) == [expected]
+
+
+def test_a_long_stroke_is_drawn_whole(viewer):
+    viewer.call("clear")
+    viewer.call("draw", "\n".join(f"{at % 400} {at // 400}" for at in range(100_001)))
+    assert viewer.fields("summary")["summary"]["population"] == "100001"
 
 
 def test_stopping_saves_nothing_that_was_exported_or_undone(vivace, viewer):

@@ -8,6 +8,8 @@
 
 #include "support/oracle.hpp"
 
+#include "core/text/digits.hpp"
+
 namespace vivace {
 namespace {
 
@@ -84,6 +86,13 @@ TEST(Integer, ReadsWhatPeopleType) {
           "e5", "1 000", "10^100000", "1e100000", "9^99999999999999999999"}) {
         EXPECT_THROW(Integer::parse(text), Error) << text;
     }
+}
+
+TEST(Integer, FilesMayHoldMoreDigitsThanAreTyped) {
+    const std::string nines = "-" + std::string(100'001, '9');
+    EXPECT_THROW(Integer::parse(nines), Error);
+    EXPECT_EQ(detail::parse_stored_integer(nines), 1 - (Integer::parse("1e99999") * 100));
+    EXPECT_THROW(detail::parse_stored_integer(nines + nines.substr(1)), Error);
 }
 
 } // namespace

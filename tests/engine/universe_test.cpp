@@ -3,6 +3,7 @@
 #include <vivace/vivace.hpp>
 
 #include "engine/recurrence/cycle_finder.hpp"
+#include "engine/recurrence/milestone.hpp"
 #include "support/oracle.hpp"
 
 namespace vivace {
@@ -47,6 +48,16 @@ TEST(Universe, ASnapshotDoesNotChangeWithTheRun) {
     EXPECT_EQ(snapshot.generation(), 2);
     EXPECT_EQ(universe.snapshot().to_matrix(), test::from_picture({"...", "OOO", "..."}));
     EXPECT_THROW(universe.advance(-1), Error);
+}
+
+TEST(Milestone, TakesNoShiftThatTurnsTrianglesOver) {
+    Pattern pattern = parse("3o!");
+    pattern.set_rule("R1,C2,S2-3,B3,NL");
+    const detail::Milestone start(pattern);
+    for (const int dy : {0, 1}) {
+        Universe moved(pattern.translated(-3, dy));
+        EXPECT_EQ(start.shift_in(moved, 3).has_value(), dy == 1);
+    }
 }
 
 TEST(CycleFinder, FindsTheShortestPeriodWithinTwoRounds) {

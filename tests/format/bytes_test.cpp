@@ -1,4 +1,4 @@
-#include <thread>
+#include <future>
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -36,29 +36,47 @@ TEST(Gzip, IsCheckedAndLimited) {
 TEST(FileSink, ChangesNothingUntilItCommits) {
     const ScratchFolder folder;
     std::ofstream(folder / "a") << "old";
-    fs::permissions(folder / "a", fs::perms{0640});
-    fs::create_symlink("a", folder / "link");
-    detail::open_file_sink(folder / "link")->write(std::string(200'000, 'x'));
+    detail::open_file_sink(folder / "a")->write(std::string(200'000, 'x'));
 
-    const auto sink = detail::open_file_sink(folder / "link");
+    const auto sink = detail::open_file_sink(folder / "a");
     sink->write("new");
     EXPECT_EQ(content_of(folder / "a"), "old");
-    EXPECT_EQ(folder.entries(), 2);
+    EXPECT_EQ(folder.entries(), 1);
     sink->commit();
     EXPECT_EQ(content_of(folder / "a"), "new");
-    EXPECT_EQ(fs::status(folder / "a").permissions(), fs::perms{0640});
-    EXPECT_TRUE(fs::is_symlink(folder / "link"));
-    EXPECT_EQ(folder.entries(), 2);
+    EXPECT_EQ(folder.entries(), 1);
 }
 
 TEST(FileSink, FailsEarlyOnABadPlace) {
     const ScratchFolder folder;
-    fs::create_symlink("loop", folder / "loop");
     const auto error = [&](std::string_view name) {
         return error_from([&] { detail::open_file_sink(folder / name); });
     };
     EXPECT_THAT(error("missing/a"), HasSubstr("its folder does not exist"));
     EXPECT_THAT(error("."), HasSubstr("it is a folder"));
+}
+
+#ifndef _WIN32 // tests/windows has its own kinds of file.
+
+TEST(FileSink, KeepsLinksAndPermissions) {
+    const ScratchFolder folder;
+    std::ofstream(folder / "a") << "old";
+    fs::permissions(folder / "a", fs::perms{0640});
+    fs::create_symlink("a", folder / "link");
+    const auto sink = detail::open_file_sink(folder / "link");
+    sink->write("new");
+    sink->commit();
+    EXPECT_EQ(content_of(folder / "a"), "new");
+    EXPECT_EQ(fs::status(folder / "a").permissions(), fs::perms{0640});
+    EXPECT_TRUE(fs::is_symlink(folder / "link"));
+}
+
+TEST(FileSink, FailsEarlyOnABadName) {
+    const ScratchFolder folder;
+    fs::create_symlink("loop", folder / "loop");
+    const auto error = [&](std::string_view name) {
+        return error_from([&] { detail::open_file_sink(folder / name); });
+    };
     EXPECT_THAT(error("loop"), HasSubstr("symbolic links"));
     EXPECT_THAT(error(std::string(300, 'a')), HasSubstr("too long"));
 }
@@ -68,8 +86,9 @@ TEST(FileSink, WritesStraightToFifosAndDescriptors) {
     Random random(5);
     const Pattern board(random_matrix(random, 1001, 700));
     ASSERT_EQ(mkfifo((folder / "fifo.pbm").c_str(), 0600), 0);
-    std::jthread writer([&] { write(board, folder / "fifo.pbm"); });
+    auto writer = std::async(std::launch::async, [&] { write(board, folder / "fifo.pbm"); });
     EXPECT_EQ(read(folder / "fifo.pbm"), board);
+    writer.get();
     EXPECT_TRUE(fs::is_fifo(folder / "fifo.pbm"));
 
     std::ofstream(folder / "log") << "old\n";
@@ -81,11 +100,16 @@ TEST(FileSink, WritesStraightToFifosAndDescriptors) {
 
 TEST(FileSink, NamesAFullDisk) {
     const int full = open("/dev/full", O_WRONLY);
+    if (full < 0) {
+        GTEST_SKIP() << "this system has no /dev/full";
+    }
     const auto sink = detail::open_descriptor_sink(full, "out");
     sink->write("o!");
     EXPECT_THAT(error_from([&] { sink->commit(); }), HasSubstr("out: cannot write: no space left"));
     close(full);
 }
+
+#endif
 
 } // namespace
 } // namespace vivace::test

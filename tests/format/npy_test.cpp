@@ -49,13 +49,24 @@ TEST(Npy, TakesABitForEachCellOfAThinBoard) {
     EXPECT_EQ(parse(file, {.memory = 1 << 20}).population(), 400'000);
 }
 
+TEST(Arrays, TakeAllOf255ForAlive) {
+    expect_all_read_as(parse("[[0,1,1],[1,0,0],[0,1,0]]"),
+                       {npy_file("|u1", "3, 3", "\0\xff\xff\xff\0\0\0\xff\0"s),
+                        "[[0,255,255],[255,0,0],[0,255,0]]", "0,255,255\n255,0,0\n0,255,0",
+                        "  0 255 255\n255   0   0\n  0 255   0\n"});
+    expect_refusals({{npy_file("|u1", "1, 10", "\1\0\0\0\0\0\0\0\0\xff"s), "column 10 is 255"},
+                     {npy_file("|u1", "1, 10", "\xff\1\0\0\0\0\0\0\0\0"s), "must be 0 or 255"},
+                     {"[[0,1,255]]", "must be 0 or 1"},
+                     {"[[0,255,254]]", "must be 0 or 255"}});
+}
+
 TEST(Npy, RefusesWhatIsNoBoard) {
     expect_refusals({{npy_file("|i1", "1, 2", "\0\xff"s), "row 1, column 2 is -1"},
                      {npy_file("|u1", "2,", "\0\1"s), "1 dimension"},
                      {npy_file("|O", "1, 1", "x"), "astype"},
                      {npy_file("|u1", "9999999, 9999999", "\1"), "cut off"},
                      {npy_file("|u1", "1, 1", "\1\1"), "damaged"}});
-    EXPECT_THAT(refusal_of("o!", {.format = Format::npy}), HasSubstr("not a NumPy file"));
+    EXPECT_THAT(refusal_of("o!", {.format = Format::npy}), HasSubstr("does not start as a npy"));
 }
 
 TEST(Npy, StacksPatternsOverOneFrame) {

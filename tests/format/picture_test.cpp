@@ -42,6 +42,27 @@ TEST(Pictures, TakeAnyOneMarkAmongDots) {
     expect_refusals({{".+.\n..=\n+++", "text:2: unexpected '='"}});
 }
 
+TEST(Pictures, TakeDigitsAsStates) {
+    const ReadOptions options{.rule = "345/2/4"};
+    for (const char* text : {".12.\n3..1\n.22", " 12\n3  1\n 22", ". 1 2 .\n3 . . 1\n. 2 2 .",
+                             R"([".12.", "3..1", ".22."])", R"(["0120", "3001", "0220"])"}) {
+        EXPECT_EQ(parse(text, options).to_matrix(),
+                  (Matrix{{0, 1, 2, 0}, {3, 0, 0, 1}, {0, 2, 2, 0}}))
+            << text;
+    }
+    // These stay matrices.
+    for (const char* text : {"2 3\n121\n232", "1 2 1\n2 3 2", "1. 2. 1.\n2. 3. 2.", "121\n232"}) {
+        EXPECT_EQ(parse(text, options).grid(), Grid(3, 2)) << text;
+    }
+    EXPECT_THAT(refusal_of("1 2 1\n23 2\n1 1 1", options), HasSubstr("text:2"));
+    EXPECT_THAT(refusal_of(".12\n..4", options), HasSubstr("text:2: unexpected '4'"));
+}
+
+TEST(Pictures, CountRowsOfBlanksUnderASize) {
+    EXPECT_EQ(parse("4 3\n   \n X \nXX \n   \n"), parse("[[0,0,0],[0,1,0],[1,1,0],[0,0,0]]"));
+    EXPECT_EQ(parse("2 3\n X \nXX \n   \n"), parse("[[0,1,0],[1,1,0]]"));
+}
+
 TEST(Pictures, TellAHashCommentFromACell) {
     expect_all_read_as(pattern_of(glider_matrix()),
                        {"# title\n#\n# more\n.#\n..#\n###", "#####\n# a\n.O.\n..O\nOOO\n#",

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <fstream>
+#include <random>
 #include <sstream>
 #include <string>
 #include <string_view>
@@ -78,11 +79,7 @@ inline std::string content_of(const std::filesystem::path& file) {
 /// A folder that is removed with all in it.
 class ScratchFolder {
 public:
-    ScratchFolder() {
-        std::string name = std::filesystem::temp_directory_path() / "vivace-test-XXXXXX";
-        EXPECT_NE(mkdtemp(name.data()), nullptr);
-        path_ = name;
-    }
+    ScratchFolder() { EXPECT_TRUE(create_directory(path_)); }
     ScratchFolder(const ScratchFolder&) = delete;
     ScratchFolder& operator=(const ScratchFolder&) = delete;
     ~ScratchFolder() { std::filesystem::remove_all(path_); }
@@ -93,7 +90,8 @@ public:
     }
 
 private:
-    std::filesystem::path path_;
+    std::filesystem::path path_ = std::filesystem::temp_directory_path() /
+                                  ("vivace-test-" + std::to_string(std::random_device()()));
 };
 
 } // namespace vivace::test

@@ -103,6 +103,7 @@ TEST(Rle, IsPlacedOnAGridAsInGolly) {
     EXPECT_EQ(corner("x = 0, y = 0, rule = B3/S23:T8,7"), std::pair(0L, 0L));
     EXPECT_EQ(corner("x = 3, y = 3, rule = B3/S23:T8,0"), std::pair(3L, -1L));
     EXPECT_EQ(corner("#CXRLE Pos=-4,0\nx = 3, y = 3, rule = B3/S23:P8,7"), std::pair(0L, 3L));
+    EXPECT_EQ(corner("#CXRLE Pos=1,2\n#C edited\n#CXRLE Pos=7,8\nx = 3, y = 3"), std::pair(1L, 2L));
     // Golly would lose cells to this header.
     EXPECT_EQ(corner("x = 1, y = 1, rule = B3/S23:T3,3"), std::pair(0L, 0L));
 }
@@ -118,7 +119,29 @@ TEST(Mcell, TakesItsBoard) {
                                   "#D aged cells\n#L .B$2.aA$\n#L 3A");
     EXPECT_EQ(pattern, pattern_of(glider_matrix(), {}, Grid(8, 7, Edges::wrap)).translated(3, 2));
     EXPECT_THAT(pattern.comments(), ElementsAre("aged cells"));
-    expect_refusals({{"#MCell 4.20\n#GAME Rules table\n#RULE 1,0\n#L A", "'Rules table'"}});
+    expect_refusals({{"#MCell 4.20\n#GAME Margolus\n#RULE MS,D0\n#L A", "'Margolus'"},
+                     {"#MCell 4.20\n#GAME Rules table\n#RULE 1,0\n#L A", "text:3: a Rules table"},
+                     {"#MCell\n#GAME Weighted Life\n#RULE NW1,NN1\n#L A", "SE takes 1 number"},
+                     {"#MCell\n#GAME Vote for Life\n#RULE 059\n#L A", "totals from 1 to 9"},
+                     {"#MCell\n#L A\nA", "text:3: unexpected 'A'"}});
+}
+
+TEST(Mcell, TellsOfACut) {
+    expect_refusals({{"#MCell\n#L .A$2.A$\n#L 3", "text:3: the cells end with a count"}});
+    for (const std::string cells : {".A$2.A", ".A$2.\n", ".A$2.A$\n"}) {
+        EXPECT_THAT(notes_on("#MCell\n#L " + cells), testing::HasSubstr("cut off")) << cells;
+    }
+    EXPECT_EQ(notes_on("#MCell\n#L .A$2.A$\n#L 3A\n"), "");
+}
+
+TEST(Dblife, IsReadWithCountsOrACommand) {
+    const Pattern line = parse("12bo$3o!");
+    expect_all_read_as(line, {"! a\n12.O\n3O\n"});
+    expect_all_read_as(line.translated(0, 1), {"! a\n1k6h@!\n12.O\nOOO", "@!\n12.O\n3O"});
+    EXPECT_EQ(parse("!\n.1.\n..1").population(), 2);
+    expect_refusals({{"!\n1k@!\n3O\n4j@!\nO", "text:4: unexpected '4' in a dblife row"},
+                     {"!\n1k@!\n3O2\nO", "text:3: unexpected '2'"},
+                     {"!\n.0O\nOOO", "unexpected '0'"}});
 }
 
 } // namespace

@@ -11,7 +11,7 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 
 TEST(Document, BlamesNoLineForAStop) {
-    const ReadOptions options;
+    const detail::LoadOptions options;
     const detail::Document document("o!", "text", options);
     EXPECT_THROW(document.at(document.text(), [] { throw Cancelled("stopped"); }), Cancelled);
 }
@@ -74,7 +74,10 @@ TEST(Garbage, IsRefusedByKind) {
         {"Chapter\n1\nIt was a dark night.", "starts no pattern"},
         {"#N only\n#C comments\n", "starts no pattern"},
         {"\n<!DOCTYPE html><p>x = 1, y = 1\no!", "text:2: this is a web page"},
-        {"\x89PNG\r\n\x1a\n", "PNG image"},
+        {"\x89PNG\r\n\x1a\n", "the image is cut off"},
+        {"RIFF\x24\0\0\0WEBPVP8 "sv, "a WebP image; convert it to PNG"},
+        {"\0\0\0\x18\x66typheic"sv, "a HEIC"},
+        {"BMW\nis no pattern", "starts no pattern"},
         {"PK\3\4", "zip archive"},
         {"\x7f\x45LF\2\1\1\0"sv, "binary data"},
     });

@@ -15,6 +15,7 @@
 
 #include "core/text/printable.hpp"
 #include "core/topology.hpp"
+#include "format/image/raster.hpp"
 #include "format/streams.hpp"
 
 namespace vivace::detail {
@@ -77,11 +78,17 @@ void check_input(std::string_view input) {
     // The length picks the options, so that any pattern file is a seed as it stands.
     const auto format = static_cast<Format>(input.size() % format_names(false).size());
     check_rule(input);
+    attempt([&] { return parse(input, {.memory = fuzz_memory, .rule = "345/2/4"}); });
     attempt([&] { return parse(input, {.format = format, .pick = 1, .memory = fuzz_memory}); });
     const ReadOptions options{.pick = input.size() % 3,
                               .memory = fuzz_memory,
                               .on_note = require_printable,
                               .keep_states = input.size() % 2 == 0};
+    const ImageOptions image{.dither = input.size() % 2 == 0,
+                             .invert = input.size() % 3 == 0,
+                             .width = static_cast<std::int64_t>(input.size() % 50)};
+    attempt([&] { return parse(input, {.memory = fuzz_memory, .image = image}); });
+    exif_orientation(input);
     if (const auto pattern = attempt([&] { return parse(input, options); })) {
         check_round_trip(*pattern, format);
     }

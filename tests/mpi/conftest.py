@@ -19,8 +19,12 @@ OLD_OPTIONS = "--quiet --mca odls_base_sigkill_timeout 0 --mca oob_tcp_if_includ
 
 
 def without_remarks(errors):
-    """What the ranks said. The launcher puts its own remarks between lines of dashes."""
-    return re.sub(r"^-{70,}\n.*?^-{70,}\n", "", errors, flags=re.DOTALL | re.MULTILINE)
+    """What the ranks said. The launcher puts its own remarks between lines of dashes.
+
+    Its libevent may also warn of a rank's socket that closed first.
+    """
+    remark = r"^-{70,}\n.*?^-{70,}\n|^\[warn\] Epoll [^\n]*\n"
+    return re.sub(remark, "", errors, flags=re.DOTALL | re.MULTILINE)
 
 
 class Cluster:

@@ -8,18 +8,12 @@ import signal
 import time
 from pathlib import Path
 
+import psutil
 import pytest
 
 
 def rank_pids(mpirun):
-    pids = []
-    for stat in Path("/proc").glob("[0-9]*/stat"):
-        try:
-            if int(stat.read_text().rpartition(")")[2].split()[1]) == mpirun.pid:
-                pids.append(int(stat.parent.name))
-        except OSError:
-            continue
-    return sorted(pids)
+    return sorted(child.pid for child in psutil.Process(mpirun.pid).children())
 
 
 def saved_generation(cluster):

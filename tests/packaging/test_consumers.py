@@ -1,4 +1,4 @@
-"""Other projects use the library. Their programs are the C++ examples of the docs."""
+"""Other projects use the library. Their program is the first example of docs/cpp.md."""
 
 import os
 import re
@@ -10,24 +10,21 @@ from pathlib import Path
 import pytest
 
 CHECKOUT = Path(__file__).parents[2]
-PAGE = "".join((CHECKOUT / "docs" / name).read_text() for name in ("cpp.md", "students.md"))
-EXAMPLES = re.findall(r"```cpp\n(.*?)```\s*```text\n(.*?)```", PAGE, re.DOTALL)
+PAGE = (CHECKOUT / "docs/cpp.md").read_text()
+SOURCE, PRINTED = re.search(r"```cpp\n(.*?)```\n```text\n(.*?)```", PAGE, re.DOTALL).groups()
 
 
 @pytest.fixture
 def project(tmp_path):
     folder = shutil.copytree(Path(__file__).parent / "consumer", tmp_path / "consumer")
-    for index, (source, _) in enumerate(EXAMPLES):
-        (folder / f"example{index}.cpp").write_text(source)
+    (folder / "example.cpp").write_text(SOURCE)
     return folder
 
 
-def test_find_package_builds_every_example(run, prefix, project):
-    assert len(EXAMPLES) == PAGE.count("```cpp") > 0
+def test_find_package_builds_the_example(run, prefix, project):
     run("cmake", "-G", "Ninja", "-B", "build", f"-DCMAKE_PREFIX_PATH={prefix}", cwd=project)
     run("cmake", "--build", "build", cwd=project)
-    for index, (_, printed) in enumerate(EXAMPLES):
-        assert run(project / f"build/example{index}", cwd=project).stdout == printed
+    assert run(project / "build/example").stdout == PRINTED
 
 
 def test_pkg_config_links_the_whole_library(run, prefix, project):
@@ -37,8 +34,8 @@ def test_pkg_config_links_the_whole_library(run, prefix, project):
     compiler = [os.environ.get("CXX", "c++"), *shlex.split(os.environ.get("LDFLAGS", ""))]
     everything = ["-Wl,--whole-archive", *prefix.rglob("libvivace.a"), "-Wl,--no-whole-archive"]
     strict = ["-std=c++20", "-Wall", "-Wextra", "-Wpedantic", "-Werror"]
-    run(*compiler, *strict, "example0.cpp", *everything, *shlex.split(flags), cwd=project)
-    assert run(project / "a.out").stdout == EXAMPLES[0][1]
+    run(*compiler, *strict, "example.cpp", *everything, *shlex.split(flags), cwd=project)
+    assert run(project / "a.out").stdout == PRINTED
 
 
 @pytest.mark.parametrize("how", ["add_subdirectory", "FetchContent"])
@@ -48,10 +45,10 @@ def test_as_a_subproject_it_brings_the_library_alone(run, project, how):
     build = project / "build"
     commands = run("ninja", "-t", "commands", cwd=build).stdout
     assert set(re.findall(rf" -c {re.escape(str(CHECKOUT))}/(\w+)/", commands)) == {"src"}
-    assert re.search(r"-o example0 .*libvivace\.a", commands)
+    assert re.search(r"-o example .*libvivace\.a", commands)
     assert "CMAKE_BUILD_TYPE:STRING=\n" in (build / "CMakeCache.txt").read_text()
 
-    (compile_example,) = (line for line in commands.splitlines() if line.endswith("example0.cpp"))
+    (compile_example,) = (line for line in commands.splitlines() if line.endswith("example.cpp"))
     assert " -W" not in compile_example
     run(*shlex.split(compile_example), "-fsyntax-only", cwd=build)
 

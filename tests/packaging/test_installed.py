@@ -84,6 +84,7 @@ cat .found
         ("vivace run --unt", "--until"),
         ("vivace run glider --engine sp", "sparse"),
         ("vivace info -n 5 gosp", "gosper-gun"),
+        ("vivace --generate zs", "zsh"),
         ("vivace info myp", "mypattern.rle"),
         ("vivace run -o myp", "mypattern.rle"),
     ],

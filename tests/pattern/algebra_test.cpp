@@ -1,8 +1,8 @@
 /// Patterns as sets, against `std::set`.
 
 #include <algorithm>
+#include <future>
 #include <sstream>
-#include <thread>
 
 #include <gmock/gmock.h>
 
@@ -75,8 +75,9 @@ TEST(Algebra, ThreadsMayShareAUnionThatIsNotYetMerged) {
         EXPECT_FALSE(both.is_disjoint(glider));
         EXPECT_EQ(both.population(), 5 * 2501);
     };
-    const std::jthread other(look);
+    auto other = std::async(std::launch::async, look);
     look();
+    other.get();
 }
 
 TEST(Algebra, TheEarlierPatternGivesACellItsState) {

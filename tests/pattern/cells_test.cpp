@@ -80,12 +80,12 @@ TEST(Cells, MovesMirrorsAndCrops) {
     for_random_cells([](const Model& model, const Cells& cells, Random& random) {
         EXPECT_EQ(model_of(cells.translated(7, -9)),
                   changed(model, [](auto x, auto y) { return Place(x + 7, y - 9); }));
-        EXPECT_EQ(model_of(cells.transposed()),
-                  changed(model, [](auto x, auto y) { return Place(y, x); }));
-        EXPECT_EQ(model_of(cells.flipped_x()),
-                  changed(model, [](auto x, auto y) { return Place(-x, y); }));
-        EXPECT_EQ(model_of(cells.flipped_y()),
-                  changed(model, [](auto x, auto y) { return Place(x, -y); }));
+        for (const detail::Orientation turn : detail::all_orientations) {
+            EXPECT_EQ(model_of(cells.oriented(turn)), changed(model, [&](auto x, auto y) {
+                          const detail::Point image = turn({x, y});
+                          return Place(image.x, image.y);
+                      }));
+        }
 
         const Rect area{between(random, -300, 50), between(random, -300, 50),
                         between(random, 0, 400), between(random, 0, 400)};

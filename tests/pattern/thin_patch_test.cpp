@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "core/work.hpp"
 #include "pattern/cells.hpp"
 #include "support/oracle.hpp"
 
@@ -37,9 +38,9 @@ TEST(ThinPatch, ActsAsTheSameCellsInRows) {
         EXPECT_EQ(thin.population(), plain.population());
         EXPECT_EQ(thin.bounds(), plain.bounds());
         EXPECT_EQ(thin.digest(), plain.digest());
-        EXPECT_EQ(thin.transposed().digest(), plain.transposed().digest());
-        EXPECT_EQ(thin.flipped_x().digest(), plain.flipped_x().digest());
-        EXPECT_EQ(thin.flipped_y().digest(), plain.flipped_y().digest());
+        for (const Orientation turn : all_orientations) {
+            EXPECT_EQ(thin.oriented(turn).digest(), plain.oriented(turn).digest());
+        }
         const Rect part{-3, 4000, 3, 2000};
         EXPECT_EQ(thin.cropped(part).digest(), plain.cropped(part).digest());
         const Rect frame{-65, -9, 200, 10'000};
@@ -57,6 +58,18 @@ TEST(ThinPatch, ActsAsTheSameCellsInRows) {
         thin.set(-3, 12, true);
         EXPECT_TRUE(thin.get(-3, 12) && !(thin == before) && before == plain);
     }
+}
+
+TEST(ThinPatch, KeepsItsCellsIfOneMoreDoesNotFit) {
+    Cells thin = Cells::of_rows(8, 5000, [](std::int64_t, std::int64_t count) {
+        Bitmap band(8, count);
+        band.set(0, 0);
+        return band;
+    });
+    const Integer before = thin.population();
+    const Work work({.memory = 1});
+    EXPECT_THROW(thin.set(1'000'000, 0, true), MemoryError);
+    EXPECT_EQ(thin.population(), before);
 }
 
 } // namespace

@@ -41,3 +41,20 @@ def test_a_soup_under_a_table_has_all_its_states():
 def test_refusals(options, message):
     with pytest.raises(vivace.Error, match=message):
         vivace.census(1, **options)
+
+
+def test_a_time_limit_gives_the_soups_so_far():
+    found = vivace.census(seed="t", time_limit=0.05)
+    assert found == vivace.census(found.soups, seed="t")
+    with pytest.raises(TypeError, match="time_limit"):
+        vivace.census()
+    far = vivace.parse("glider") | vivace.parse("block").translated(10**15, 10**15)
+    assert far.identify(10**18, time_limit=0.05).evidence.startswith("nothing is certain by")
+
+
+def test_kinds_and_explosions():
+    found = vivace.census(20, seed="t")
+    glider = found.kinds["xq4_153"], found.periods["xq4_153"], found.speeds["xq4_153"]
+    assert glider == ("spaceship", 4, "c/4 diagonal")
+    assert not found.explosive
+    assert vivace.census(2, rule="B2/S").explosive

@@ -18,6 +18,7 @@ import vivace
 BOILING = {"rule": "B1357/S02468", "edges": "wrap"}
 SOUP = vivace.soup(509, 251, seed="long", **BOILING)
 FOR_EVER = 10**15
+only_on_posix = pytest.mark.skipif(os.name != "posix", reason="does not apply: it needs POSIX")
 
 
 class Enough(Exception):
@@ -30,7 +31,9 @@ def enough(done, total):
 
 def press_ctrl_c_during(call):
     """The thread that presses it can only run if the call has released the GIL."""
-    timer = threading.Timer(0.1, os.kill, [os.getpid(), signal.SIGINT])
+    # On Windows `kill` ends the process; elsewhere only that wakes a thread from a system call.
+    press = signal.raise_signal if os.name == "nt" else lambda number: os.kill(os.getpid(), number)
+    timer = threading.Timer(0.1, press, [signal.SIGINT])
     # A shell starts background jobs with the signal ignored.
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
     timer.start()
@@ -62,6 +65,7 @@ def test_ctrl_c_leaves_a_universe_whole():
         lambda: SOUP.advanced(FOR_EVER),
         lambda: SOUP.identify(FOR_EVER),
         lambda: vivace.census(FOR_EVER),
+        lambda: vivace.parse("x = 200000000, y = 1\n200000000o!").to_string("life106"),
         lambda: SOUP.render("old.gif", frames=1000, every=FOR_EVER),
     ],
 )
@@ -71,6 +75,7 @@ def test_ctrl_c_ends_a_call_and_keeps_old_files(call):
     assert [(file.name, file.read_text()) for file in Path().iterdir()] == [("old.gif", "old")]
 
 
+@only_on_posix
 def test_ctrl_c_ends_the_wait_for_a_pipe():
     reading, writing = os.pipe()
     press_ctrl_c_during(lambda: vivace.read(f"/dev/fd/{reading}"))
@@ -123,8 +128,9 @@ def test_python_exits_cleanly_while_a_daemon_thread_computes():
 import threading, time, vivace
 
 class SlowToGo:
-    def __del__(self, sleep=time.sleep):
-        sleep(0.4)
+    def __del__(self, lock=threading.Lock()):
+        lock.acquire()
+        lock.acquire(timeout=0.4)  # By now, time.sleep fails on Windows.
 
 lingering = SlowToGo()
 threading.Thread(target=vivace.census, args=[10**15], daemon=True).start()
@@ -134,6 +140,7 @@ print("leaving")
     assert run_python(code) == "leaving\n"
 
 
+@only_on_posix
 def test_forked_workers_after_threaded_work():
     code = """
 import multiprocessing, vivace

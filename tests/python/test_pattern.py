@@ -1,8 +1,10 @@
 import copy
 import gzip
+import io
 import os
 import pickle
 import struct
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -54,7 +56,7 @@ def test_any_matrix_can_be_read(form):
         (np.array([[0, 0.5]]), vivace.Error),
         (np.array([[0, np.nan]]), vivace.Error),
         (np.zeros((2, 2, 2), int), vivace.Error),
-        ([[0, 0.5]], TypeError),
+        ([[0, 0.5]], vivace.Error),
         ([{0, 1}], TypeError),
         ("glider", TypeError),
         (5, TypeError),
@@ -166,7 +168,11 @@ def test_a_pickled_board_takes_a_bit_for_each_cell():
     assert len(pickle.dumps(vivace.soup(1024))) < 1024**2 / 8 + 300
 
 
-@pytest.mark.parametrize("name", ["a.rle", Path("a.mc.gz"), b"a.pbm", os.fsdecode(b"\xff.rle")])
+# Only on Linux may a name be no text.
+ODD_NAME = os.fsdecode(b"\xff.rle") if sys.platform == "linux" else "ÿ.rle"
+
+
+@pytest.mark.parametrize("name", ["a.rle", Path("a.mc.gz"), b"a.pbm", ODD_NAME])
 def test_saving_and_reading(name):
     board = vivace.soup(20, 9, seed=1, edges="wrap").advanced(3)
     board.save(name)
@@ -183,9 +189,11 @@ def test_formats():
 
 def test_notes_are_warnings_at_the_users_line():
     text = GLIDER.to_string() + "\nx = 3, y = 1\n3o!\n"
-    with pytest.warns(vivace.FormatWarning, match="pick=") as caught:
+    with pytest.warns(vivace.FormatWarning, match="first of") as caught:
         assert vivace.parse(text) == GLIDER
-    assert caught[0].filename == __file__
+        assert GLIDER.count(text) == 1
+    assert [warning.filename for warning in caught] == [__file__] * 2
+    assert "pick=" in str(caught[0].message)
     assert vivace.parse(text, pick=2).population == 3
     with pytest.warns(vivace.FormatWarning, match="rule"):
         GLIDER.replace(rule="B36/S23").save("glider.csv")
@@ -206,6 +214,21 @@ def test_file_errors():
     with pytest.raises(vivace.Error, match=r"use vivace\.read"):
         vivace.parse("bad.csv")
     assert os.listdir() == ["bad.csv"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "options"), [("png", {}), ("svg", {}), ("gif", {"frames": 3, "hold": 2})]
+)
+def test_a_file_object_gets_what_a_file_does(kind, options):
+    GLIDER.render(f"named.{kind}", **options)
+    with open(f"opened.{kind}", "wb") as file:
+        GLIDER.render(file, **options)
+    stream = io.BytesIO()
+    GLIDER.render(stream, format="svg" if kind == "svg" else None, **options)
+    expected = Path(f"named.{kind}").read_bytes()
+    assert stream.getvalue() == Path(f"opened.{kind}").read_bytes() == expected
+    with pytest.raises(TypeError, match="binary file object"):
+        GLIDER.render(io.StringIO(), format=kind)
 
 
 def test_pictures():

@@ -48,3 +48,24 @@ def test_marks_are_kept_but_questions_are_about_the_live_cells():
     assert vivace.parse(text, keep_states=False) == vivace.parse("3o!")
     with pytest.raises(vivace.Error, match="7 states"):
         vivace.parse(text, keep_states=True).parent()
+
+
+def test_an_image_is_read_with_its_options():
+    ramp = b"P3 4 2 255 " + b"0 0 0  90 90 90  200 200 200  255 255 255 " * 2
+    assert vivace.parse(ramp).to_list() == [[1, 1, 0, 0]] * 2
+    assert vivace.parse(ramp, threshold=50).to_list() == [[1, 0, 0, 0]] * 2
+    assert vivace.parse(ramp, width=2, invert=True).to_list() == [[0, 1]]
+    assert vivace.parse(b"P2 8 8 2 " + b"1 " * 64, dither=True).population == 32
+    with pytest.raises(vivace.Error, match="threshold: nan is no level"):
+        vivace.parse(ramp, threshold=float("nan"))
+
+
+def test_an_image_is_not_drawn_over():
+    vivace.Pattern([[1, 0], [0, 0]]).render("a.png", scale=1)
+    Path("b.pgm").write_text("P2 1 1 9 5")
+    board = vivace.read("a.png", invert=True)
+    assert board.to_list() == [[1, 0], [0, 0]]
+    with pytest.raises(vivace.Error, match="would lose"):
+        board.render("a.png")
+    with pytest.raises(vivace.Error, match="would lose"):
+        vivace.read("b.pgm").save("b.pgm", format="rle")

@@ -10,6 +10,7 @@ from oracle import later, random_cells
 import vivace
 
 DTYPES = ["?", "i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8", "longlong", ">i2", ">u8"]
+DTYPES += ["f2", "f4", "f8", ">f4"]
 LAYOUTS = {
     "rows": lambda a: a,
     "columns": lambda a: a.swapaxes(-1, -2),
@@ -32,18 +33,18 @@ def test_the_classic_examples():
     assert board == [[1, 1], [1, 1]]
 
 
-@pytest.mark.parametrize("cell", [int, bool, np.int64, np.bool_])
+@pytest.mark.parametrize("cell", [int, bool, float, np.int64, np.bool_, np.float32])
 def test_lists_of_any_whole_cells(cell):
     start = random_cells(9, 70)
     board = [[cell(value) for value in row] for row in start]
     vivace.step(board, 3, edges="wrap")
     assert board == later(start, 3, wrap=True).tolist()
-    assert type(board[0][0]) is (bool if cell in (bool, np.bool_) else int)
+    assert type(board[0][0]) is type(np.array(cell(0)).item())
 
 
 @pytest.mark.parametrize("dtype", DTYPES)
 @pytest.mark.parametrize("layout", LAYOUTS)
-@pytest.mark.parametrize("shape", [(37, 131), (5, 12, 17)])
+@pytest.mark.parametrize("shape", [(37, 131), (5, 12, 17), (2, 3, 12, 17)])
 def test_arrays_change_in_place_and_nowhere_else(dtype, layout, shape):
     whole = random_cells(*shape).astype(dtype)
     expected = whole.copy()
@@ -82,6 +83,31 @@ def test_other_buffers():
     assert cells.tolist() == [0, 1, 0] * 3
 
 
+class Tensor:
+    """It has DLPack and nothing else."""
+
+    def __init__(self, cells, device=1):
+        self.__dlpack__ = cells.__dlpack__
+        self.__dlpack_device__ = lambda: (device, 0)
+
+
+@pytest.mark.parametrize("dtype", ["?", "i8", "f2", "f4"])
+def test_tensors_change_in_place(dtype):
+    start = random_cells(3, 2, 9, 11).astype(dtype)
+    cells, out = start.copy(), np.full((2, 3, 11, 9), 7, dtype).transpose(1, 0, 3, 2)
+    frames = vivace.trajectory(Tensor(cells), 1)
+    assert frames.dtype == dtype
+    assert np.array_equal(frames, np.stack([start, later(start)], 2))
+    vivace.step(Tensor(read_only(start)), out=Tensor(out))
+    vivace.step(Tensor(cells), rule=["Life"] * 6)
+    assert np.array_equal(cells, later(start))
+    assert np.array_equal(out, cells)
+    assert vivace.Pattern(Tensor(cells[0, 0])) == vivace.Pattern(cells[0, 0])
+    for tensor, words in (Tensor(start), "read-only"), (Tensor(cells, device=2), "not on the CPU"):
+        with pytest.raises(vivace.Error, match=words):
+            vivace.step(tensor)
+
+
 def test_rule_edges_and_threads():
     start = random_cells(300, 200)
     board = start.copy()
@@ -116,11 +142,11 @@ def test_a_stack_whose_boards_are_interleaved():
 
 
 def test_a_stack_of_lists():
-    start = random_cells(3, 5, 6)
+    start = random_cells(2, 3, 5, 6)
     boards = start.tolist()
     series = vivace.step(boards, populations=True)
     assert boards == later(start).tolist()
-    assert series[:, 1].tolist() == later(start).sum((1, 2)).tolist()
+    assert series[..., 1].tolist() == later(start).sum((2, 3)).tolist()
 
 
 @pytest.mark.parametrize(
@@ -152,11 +178,15 @@ def read_only(cells):
     [
         (read_only(random_cells(4, 4)), vivace.Error, "read-only"),
         (read_only(random_cells(4, 4).astype(">i4")), vivace.Error, "read-only"),
-        (np.ones((4, 4)), TypeError, "float64"),
+        (np.ones((4, 4), complex), TypeError, "complex"),
+        (ending_in(0.5, "f4"), vivace.Error, r"board\[39\]\[89\] holds 0.5,"),
+        *(
+            (ending_in(bad, "f8"), vivace.Error, f"holds {bad}")
+            for bad in (2, -1, 257, np.nan, np.inf)
+        ),
         (np.ones((4, 4), object), TypeError, "object"),
         (np.ones((4, 4), "m8[s]"), TypeError, "timedelta"),
         (np.ones(4, int), vivace.Error, r"shape is \(4,\)"),
-        (np.ones((2, 2, 2, 2), int), vivace.Error, "shape"),
         (np.ma.masked_equal(random_cells(4, 4), 0), vivace.Error, "masked"),
         (ending_in(2, "u1"), vivace.Error, r"\[39\]\[89\]\) holds 2,"),
         (ending_in(-1, "i1"), vivace.Error, "holds -1,"),
@@ -166,7 +196,7 @@ def read_only(cells):
         (ending_in(2, "u1", (600, 4, 4)), vivace.Error, "board 600 .*holds 2,"),
         ([[1, 1], [1, 2]], vivace.Error, r"board\[1\]\[1\] holds 2,"),
         ([[1, 1], [1, 2**64]], vivace.Error, r"board\[1\]\[1\] holds"),
-        ([[1, 1], [1, 1.0]], TypeError, r"board\[1\]\[1\] is 1.0"),
+        ([[1, 1], [1, 0.5]], vivace.Error, r"board\[1\]\[1\] holds 0.5"),
         ([[1, 1], [1, "1"]], TypeError, r"board\[1\]\[1\] is '1'"),
         ([[1, 1], [1]], vivace.Error, r"board\[1\] has 1 cells, but board\[0\] has 2"),
         ([[1, 1, 1]] * 3, vivace.Error, r"board\[1\] is the same list as board\[0\]"),
@@ -188,10 +218,11 @@ def test_a_bad_board_is_refused_untouched(board, error, words):
 @pytest.mark.parametrize(
     ("shape", "strides"), [((3, 3), (0, 1)), ((3, 3), (2, 1)), ((2, 3, 3), (0, 3, 1))]
 )
-def test_cells_that_share_memory_are_refused(shape, strides):
-    memory = np.ones(9, np.uint8)
+@pytest.mark.parametrize("dtype", ["u1", "f4"])
+def test_cells_that_share_memory_are_refused(shape, strides, dtype):
+    memory = np.ones(9, dtype)
     with pytest.raises(vivace.Error, match="overlap"):
-        vivace.step(as_strided(memory, shape, strides))
+        vivace.step(as_strided(memory, shape, [stride * memory.itemsize for stride in strides]))
     assert memory.all()
 
 
@@ -222,7 +253,7 @@ def brians_brain(cells):
     return np.where(cells == 1, 2, born)
 
 
-@pytest.mark.parametrize("dtype", ["u1", "i1", "i8", ">i2"])
+@pytest.mark.parametrize("dtype", ["u1", "i1", "i8", ">i2", "f4"])
 @pytest.mark.parametrize("shape", [(20, 70), (2, 9, 110), (600, 9, 11)])
 def test_integer_states(dtype, shape):
     start = (random_cells(*shape) + random_cells(*shape, seed=1)).astype(dtype)

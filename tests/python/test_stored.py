@@ -29,9 +29,20 @@ def test_stored_pickles_open_whole(release):
     universe.advance(4)
     assert universe.snapshot() == glider.translated(2, 2)
 
-    later_traits = dict.fromkeys(["min_rule", "max_rule", "mod", "volatility", "symmetry"])
+    traits = ["min_rule", "max_rule", "mod", "volatility", "symmetry"]
+    later_traits = dict.fromkeys(traits if release.stem == "0.1" else [])
     assert stored["identity"] == dataclasses.replace(glider.identify(), **later_traits)
     assert stored["census"] == vivace.census(3, seed="stored")
+
+
+def test_the_results_that_release_0_2_added_open_whole():
+    stored = pickle.loads((Path(__file__).parent / "stored/0.2.pickle").read_bytes())
+    glider = vivace.parse("glider")
+    pair = glider | vivace.parse("block").translated(-9, 2)
+
+    assert stored["objects"] == pair.objects()
+    assert stored["matches"] == pair.find(glider)
+    assert stored["hunt"] == vivace.census(3, seed="stored", symmetry="D4_+1", samples=3, longest=2)
 
 
 @pytest.mark.parametrize("script", SCRIPTS, ids=lambda file: file.parent.name)

@@ -35,7 +35,7 @@ def test_out_may_overlap_the_board():
     ("out", "error", "words"),
     [
         (np.ones((3, 2), int), vivace.Error, r"shape of out is \(3, 2\)"),
-        (np.ones((2, 3)), TypeError, "float64"),
+        (np.ones((2, 3), complex), TypeError, "complex"),
         (np.broadcast_to(1, (2, 3)), vivace.Error, "read-only"),
         ([[1, 1, 1]] * 2, vivace.Error, r"out\[1\] is the same list"),
     ],

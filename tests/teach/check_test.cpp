@@ -1,5 +1,5 @@
 #include <algorithm>
-#include <csignal>
+#include <cstdlib>
 #include <numeric>
 #include <set>
 
@@ -8,6 +8,8 @@
 #include <vivace/check.hpp>
 #include <vivace/error.hpp>
 #include <vivace/step.hpp>
+
+#include "platform/process.hpp"
 
 namespace vivace {
 namespace {
@@ -92,7 +94,8 @@ TEST(Check, NamesTheClassicMistakes) {
               }),
               Mistake::leftover_codes);
     EXPECT_EQ(mistake_of([](auto& old, auto&, int y, int x) {
-                  return life(old.at(x).at(y), count_around(old, x, y));
+                  const int cell = old.at(x).at(y); // Which throws before the count would crash.
+                  return life(cell, count_around(old, x, y));
               }),
               Mistake::transposed);
     EXPECT_EQ(mistake_of([](auto& old, auto&, int y, int x) {
@@ -161,10 +164,13 @@ TEST(Check, ShrinksAFailureThatOnlyLargeBoardsShow) {
 }
 
 TEST(Check, OutlivesACrashAndALoop) {
+    if (!platform::Process::can_copy_this_program) {
+        GTEST_SKIP() << "this system runs a function in the caller's own process";
+    }
     const auto failing = [](auto fail) {
         return [fail](Board& board) { population_of(board) == 2 ? fail() : right(board); };
     };
-    const CheckReport killed = check(failing([] { std::raise(SIGKILL); }));
+    const CheckReport killed = check(failing([] { std::_Exit(9); }));
     const CheckReport thrown = check(failing([] { throw Error("oh"); }));
     const CheckReport looped = check(failing([] {
                                          for (volatile bool is_on = true; is_on;) {

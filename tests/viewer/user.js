@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { readFile } from 'node:fs/promises';
 import { after, afterEach, before, beforeEach } from 'node:test';
 
-import { browserName, launchBrowser, startHost } from './viewer.js';
+import { browserName, desktop, launchBrowser, newContext, patience, startHost } from './viewer.js';
 
 export const glider = 'x = 3, y = 3\nbo$2bo$3o!';
 export const rPentomino = 'x = 3, y = 3\nb2o$2o$bo!';
@@ -12,13 +12,12 @@ export const rPentomino = 'x = 3, y = 3\nb2o$2o$bo!';
 export const withFingers = { skip: browserName !== 'chromium' };
 
 export let context, host, page;
-const desktop = { width: 1000, height: 640 };
 let browser;
 const pageErrors = [];
 
 export async function openTab(address = host.url) {
   const tab = await context.newPage();
-  tab.setDefaultTimeout(Number(process.env.VIVACE_PATIENCE ?? 60) * 1000);
+  tab.setDefaultTimeout(patience);
   tab.on('dialog', (dialog) => dialog.accept());
   tab.on('pageerror', (error) => pageErrors.push(error));
   await tab.goto(address);
@@ -40,17 +39,7 @@ export async function restart(memory) {
 
 before(async () => {
   browser = await launchBrowser();
-  const settings = {
-    chromium: {
-      colorScheme: 'dark',
-      reducedMotion: 'reduce',
-      hasTouch: true,
-      permissions: ['clipboard-read', 'clipboard-write'],
-    },
-    // It cannot emulate these, and has them as preferences.
-    firefox: { colorScheme: null, reducedMotion: null, forcedColors: null, contrast: null },
-  };
-  context = await browser.newContext({ viewport: desktop, ...settings[browserName] });
+  context = await newContext(browser);
 });
 beforeEach(() => restart());
 afterEach(() => assert.deepEqual(pageErrors.splice(0), []));
@@ -135,20 +124,53 @@ export async function boil() {
   await submit('soup', { seed: 'test' });
 }
 
-export async function downloaded(format) {
+/** The bytes that Export gives for these choices. */
+export async function browserDownload(choices) {
   if (browserName === 'chromium') {
     const download = page.waitForEvent('download');
-    await submit('export', { format });
-    return readFile(await (await download).path(), 'utf8');
+    await submit('export', choices);
+    return readFile(await (await download).path());
   }
   // Firefox tells a test nothing of a download from memory, so this takes what it is handed.
   await page.evaluate(() => {
-    URL.createObjectURL = (blob) => void (window.download = blob.text());
+    const { createObjectURL } = URL;
+    URL.createObjectURL = (blob) => createObjectURL((window.download = blob));
     HTMLAnchorElement.prototype.click = () => {};
   });
-  await submit('export', { format });
+  await submit('export', choices);
   assert.equal(await page.textContent('#export-dialog .error'), '');
-  return page.evaluate(() => window.download);
+  const read = async () => new Uint8Array(await window.download.arrayBuffer()).toBase64();
+  return Buffer.from(await page.evaluate(read), 'base64');
+}
+
+export const downloaded = async (format) => String(await browserDownload({ format }));
+
+/** Hands the page files, and any text, by a drop or a paste. */
+export async function transfer(how, ...files) {
+  await page.evaluate(
+    (given) => {
+      const data = new DataTransfer();
+      for (const { bytes, name, type, text } of given.files) {
+        data.items.add(new File([new Uint8Array(bytes)], name, { type }));
+        if (text) data.setData('text/plain', text);
+      }
+      const event = Object.assign(new Event(given.how), {
+        dataTransfer: data,
+        clipboardData: data,
+      });
+      document.dispatchEvent(event);
+    },
+    { how, files: files.map((file) => ({ ...file, bytes: [...file.bytes] })) },
+  );
+  await settled();
+}
+
+/** Picks files in Open. */
+export async function chooseFiles(...files) {
+  if (!(await page.isVisible('#open-dialog'))) await click('open');
+  const picked = files.map(({ name, bytes }) => ({ name, buffer: bytes, mimeType: 'text/plain' }));
+  await page.setInputFiles('#file', picked);
+  await settled();
 }
 
 export const generation = async () => BigInt(await page.getAttribute('#generation', 'title'));

@@ -17,6 +17,8 @@ const root = fileURLToPath(new URL('../..', import.meta.url));
 export const vivace = path.resolve(process.env.VIVACE_BIN ?? `${root}/build/release/bin`, 'vivace');
 export const transport = process.env.VIVACE_TRANSPORT ?? 'server';
 export const browserName = process.env.VIVACE_BROWSER ?? 'chromium';
+export const desktop = { width: 1000, height: 640 };
+export const patience = Number(process.env.VIVACE_PATIENCE ?? 60) * 1000;
 
 const usedPorts = new Set();
 
@@ -35,7 +37,7 @@ async function startViewer(...args) {
     child.kill('SIGINT');
     return exited;
   };
-  return { url, stop };
+  return { url, stop, signal: (name) => child.kill(name) };
 }
 
 /** Serves dist/web from a subfolder, as the plainest of file servers would. */
@@ -46,10 +48,11 @@ async function startFileServer() {
     '.css': 'text/css',
     '.svg': 'image/svg+xml',
   };
+  const published = new Map();
   const server = createServer(async (request, response) => {
     const { pathname } = new URL(request.url, 'http://127.0.0.1');
     const file = path.join(root, 'dist', pathname.replace(/\/$/, '/index.html'));
-    const content = await readFile(file).catch(() => null);
+    const content = published.get(pathname) ?? (await readFile(file).catch(() => null));
     const type = types[path.extname(file)] ?? 'application/octet-stream';
     response.writeHead(content ? 200 : 404, { 'Content-Type': type }).end(content);
   });
@@ -63,14 +66,21 @@ async function startFileServer() {
     server.close();
     server.closeAllConnections();
   };
-  return { url: `http://127.0.0.1:${server.address().port}/web/`, stop };
+  const origin = `http://127.0.0.1:${server.address().port}`;
+  /** Puts a page of the test's own on the same site, and returns its address. */
+  const publish = (html) => {
+    const pathname = `/page-${published.size}.html`;
+    published.set(pathname, html);
+    return origin + pathname;
+  };
+  return { url: `${origin}/web/`, stop, publish };
 }
 
 /** The viewer on the chosen transport, with a memory limit such as `8M` if one is given. */
 export async function startHost(memory) {
   if (transport === 'server') return startViewer(...(memory ? ['--memory', memory] : []));
-  const { url, stop } = await startFileServer();
-  return { url: memory ? `${url}?memory=${memory}` : url, stop };
+  const site = await startFileServer();
+  return { ...site, url: memory ? `${site.url}?memory=${memory}` : site.url };
 }
 
 /** Takes the environment's `variable`, else the first of `names` on PATH. */
@@ -95,8 +105,24 @@ export function launchBrowser() {
       'dom.events.testing.asyncClipboard': true,
       'layout.css.prefers-color-scheme.content-override': 0, // Dark.
       'ui.prefersReducedMotion': 1,
+      'security.fileuri.strict_origin_policy': true, // As users have it.
       'remote.events.async.mouse.enabled': false, // Or a check could overtake the click before it.
       'javascript.options.wasm_optimizingjit': false, // It would take longer than most tests.
     },
   });
+}
+
+/** A dark desktop, on which nothing glides. */
+export function newContext(browser) {
+  const settings = {
+    chromium: {
+      colorScheme: 'dark',
+      reducedMotion: 'reduce',
+      hasTouch: true,
+      permissions: ['clipboard-read', 'clipboard-write'],
+    },
+    // It cannot emulate these, and has them as preferences.
+    firefox: { colorScheme: null, reducedMotion: null, forcedColors: null, contrast: null },
+  };
+  return browser.newContext({ viewport: desktop, ...settings[browserName] });
 }

@@ -34,10 +34,10 @@ std::vector<OptionGroup> census_options() {
                .value = "N",
                .help = "the number of the first soup",
                .fallback = "0"},
-              {.name = "--rule", .value = "RULE", .help = "as in B36/S23", .fallback = "B3/S23"},
+              plain_rule_option,
               {.name = "--size", .value = "WxH", .help = "the size of a soup", .fallback = "16x16"},
-              density_option(),
-              symmetry_option()}},
+              density_option,
+              symmetry_option}},
             {"Results",
              {{.name = "--samples",
                .value = "K",
@@ -49,10 +49,10 @@ std::vector<OptionGroup> census_options() {
               {.name = "--haul",
                .value = "FILE",
                .help = "also write the counts as apgsearch's haul file"},
-              json_option()}},
+              json_option}},
             {"Options",
-             {time_limit_option(), checkpoint_option(), checkpoint_every_option(), threads_option(),
-              quiet_option()}}};
+             {time_limit_option, checkpoint_option, checkpoint_every_option, threads_option,
+              quiet_option}}};
 }
 
 std::uint64_t soups_wanted(const Arguments& arguments) {
@@ -65,10 +65,8 @@ std::uint64_t soups_wanted(const Arguments& arguments) {
 }
 
 CensusOptions census_request(const Arguments& arguments) {
-    const detail::Overrides changes(arguments.text("--rule"), {}, {});
-    if (!changes.grid_for({}).is_unbounded()) {
-        throw UsageError("--rule: a census runs on the unbounded plane; leave the suffix out");
-    }
+    const Rule rule =
+        rule_on_plane(arguments, "a census runs on the unbounded plane; leave the suffix out");
     const auto size = detail::parse_size("--size", arguments.text("--size").value_or("16x16"));
     const auto [symmetry, inflations] = soup_symmetry(arguments, size);
     const auto list_length = [&](std::string_view option, int least) {
@@ -77,7 +75,7 @@ CensusOptions census_request(const Arguments& arguments) {
     };
     CensusOptions options{
         .seed = arguments.text("--seed").value_or(""),
-        .rule = changes.rule_for({}),
+        .rule = rule,
         .first = static_cast<std::uint64_t>(
             arguments.whole("--first", 0, std::numeric_limits<std::int64_t>::max()).value_or(0)),
         .width = size.width,
@@ -170,9 +168,12 @@ void run_census(const Arguments& arguments,
     const std::unique_ptr<detail::Sink> haul_file = open_haul(arguments, result.options.seed);
 
     Meter meter(arguments, "soup");
-    // Each stretch ends at the last soup, on a signal, at the time limit, or when it is time to
-    // save.
-    for (bool may_go_on = true; result.census.soups < soups && may_go_on;) {
+    // A stretch ends at the last soup, on a signal, at the time limit, or when it is time to save.
+    // The first also ends soon if soups are slow, to tell whether that is because they explode.
+    constexpr std::chrono::milliseconds first_look(400);
+    constexpr int few_soups = 500;
+    for (bool may_go_on = true, is_first = true; result.census.soups < soups && may_go_on;
+         is_first = false) {
         const std::uint64_t done = result.census.soups;
         const Clock::time_point begun = Clock::now();
         CensusOptions options = result.options;
@@ -180,11 +181,17 @@ void run_census(const Arguments& arguments,
         options.threads = threads;
         options.progress = [&](const Progress& progress) {
             may_go_on = meter.update({progress.done + done, soups});
-            return may_go_on &&
-                   (!checkpoint || progress.done == 0 || Clock::now() - begun < interval);
+            const Clock::duration taken = Clock::now() - begun;
+            const bool is_due = (checkpoint && taken >= interval) ||
+                                (is_first && progress.done < few_soups && taken >= first_look);
+            return may_go_on && (progress.done == 0 || !is_due);
         };
         result.census += count(soups - done, options, detail::entry_to_longest(result.census));
         may_go_on = may_go_on && !interrupted();
+        if (is_first && may_go_on && result.census.soups < soups && result.census.is_explosive()) {
+            note(fmt::format("{} looks explosive after {}; such a census is slow",
+                             request.rule.to_string(), counted(result.census.soups, "soup")));
+        }
         try {
             if (checkpoint) {
                 detail::save_census(result, *checkpoint);

@@ -34,11 +34,19 @@ std::string census_json(const detail::SavedCensus& result) {
     JsonObject counts;
     JsonObject names;
     JsonObject first_soups;
+    JsonObject kinds;
+    JsonObject periods;
+    JsonObject speeds;
     for (const Census::Object& object : census.objects) {
         counts.integer(object.apgcode, object.count);
         first_soups.integer(object.apgcode, object.first_soup);
         if (!object.name.empty()) {
             names.text(object.apgcode, object.name);
+        }
+        kinds.text(object.apgcode, to_string(object.kind));
+        periods.integer(object.apgcode, object.period);
+        if (!object.speed.empty()) {
+            speeds.text(object.apgcode, object.speed);
         }
     }
     JsonObject samples;
@@ -73,44 +81,58 @@ std::string census_json(const detail::SavedCensus& result) {
         .integer("height", options.height)
         .raw("density", fmt::format("{}", options.density))
         .text("symmetry", detail::SoupSymmetry{options.symmetry, options.inflations}.name())
+        .object("kinds", kinds)
+        .object("periods", periods)
+        .object("speeds", speeds)
+        .boolean("explosive", census.is_explosive())
         .to_string();
 }
 
-void print_census_table(const Census& census, std::uint64_t total, const std::string& seed) {
-    constexpr std::uint64_t soups_per_rare_object = 1000;
-    constexpr std::size_t widest_aligned_code = 24;
+/// `still life`, `p2 oscillator`, `p4 c/4 diagonal spaceship`.
+std::string kind_in_words(const Census::Object& object) {
+    return fmt::format("{}{}{}", object.period > 1 ? fmt::format("p{} ", object.period) : "",
+                       object.speed.empty() ? "" : object.speed + ' ', to_string(object.kind));
+}
 
-    const std::size_t count_width =
-        std::max<std::size_t>(with_commas(census.objects.front().count).size(), 5);
-    std::size_t name_width = 4;
-    std::size_t code_width = 7;
-    for (const Census::Object& object : census.objects) {
-        name_width = std::max(name_width, object.name.size());
-        code_width = std::max(code_width, std::min(object.apgcode.size(), widest_aligned_code));
+using Table = std::vector<std::vector<std::string>>;
+
+/// After a blank line. The first `numbers` columns are flush right. In column `ragged`, a long text
+/// pushes aside only the rest of its own row.
+void print_table(const Table& rows, std::size_t numbers, std::size_t ragged = SIZE_MAX) {
+    std::vector<std::size_t> widths(rows.front().size());
+    for (const auto& row : rows) {
+        for (std::size_t i = 0; i < row.size(); ++i) {
+            widths[i] = std::max(widths[i], std::min(row[i].size(), i == ragged ? 24 : SIZE_MAX));
+        }
     }
-    const std::size_t share_width = std::max<std::size_t>(with_commas(total).size() + 5, 9);
-    const auto print_row = [&](std::string_view count, std::string_view share,
-                               std::string_view name, std::string_view code,
-                               std::string_view soup) {
-        std::string line =
-            fmt::format("{:>{}}  {:>{}}  {:{}}  {:{}}  {}", count, count_width, share, share_width,
-                        name, name_width, code, code_width, soup);
+    print_line("");
+    for (const auto& row : rows) {
+        std::string line;
+        for (std::size_t i = 0; i < row.size(); ++i) {
+            line +=
+                fmt::format(fmt::runtime(i < numbers ? "{:>{}}  " : "{:{}}  "), row[i], widths[i]);
+        }
         print_line(line.erase(line.find_last_not_of(' ') + 1));
-    };
+    }
+}
 
-    print_row("count", "frequency", "name", "apgcode", "soup");
+void print_objects(const Census& census, std::uint64_t total, const std::string& seed) {
+    constexpr std::uint64_t soups_per_rare_object = 1000;
+    Table rows{{"count", fmt::format("{:>{}}", "frequency", with_commas(total).size() + 5), "name",
+                "kind", "apgcode", "soup"}};
     for (const Census::Object& object : census.objects) {
         const double share = static_cast<double>(object.count) / static_cast<double>(total);
         const bool is_rare =
             object.count <= std::max<std::uint64_t>(census.soups / soups_per_rare_object, 3);
-        print_row(
-            with_commas(object.count),
-            share >= 0.001 ? fmt::format("{:.2f}%", 100 * share)
-                           : "1 in " + with_commas((total + (object.count / 2)) / object.count),
-            object.name, object.apgcode,
-            is_rare || census.most_samples > 1 ? seed_list(seed, census.samples.at(object.apgcode))
-                                               : "");
+        rows.push_back(
+            {with_commas(object.count),
+             share >= 0.001 ? fmt::format("{:.2f}%", 100 * share)
+                            : "1 in " + with_commas((total + (object.count / 2)) / object.count),
+             object.name, kind_in_words(object), object.apgcode,
+             is_rare || census.most_samples > 1 ? seed_list(seed, census.samples.at(object.apgcode))
+                                                : ""});
     }
+    print_table(rows, 2, 4);
 }
 
 /// Such as ` (32x32, symmetry D8_1)`, with whatever is not the default.
@@ -140,17 +162,11 @@ void print_growth(const Census& census, const std::string& seed) {
     std::vector<std::pair<std::string, std::uint64_t>> rows(census.growth.begin(),
                                                             census.growth.end());
     std::ranges::stable_sort(rows, std::greater(), [](const auto& row) { return row.second; });
-    const std::size_t count_width =
-        std::max<std::size_t>(with_commas(rows.front().second).size(), 5);
-    std::size_t width = 0;
+    Table table{{"count", "growth", "soup"}};
     for (const auto& [label, count] : rows) {
-        width = std::max(width, label.size());
+        table.push_back({with_commas(count), label, seed_list(seed, census.samples.at(label))});
     }
-    print_line(fmt::format("\n{:>{}}  {:{}}  soup", "count", count_width, "growth", width));
-    for (const auto& [label, count] : rows) {
-        print_line(fmt::format("{:>{}}  {:{}}  {}", with_commas(count), count_width, label, width,
-                               seed_list(seed, census.samples.at(label))));
-    }
+    print_table(table, 1);
 }
 
 void print_census_text(const detail::SavedCensus& result) {
@@ -163,9 +179,11 @@ void print_census_text(const detail::SavedCensus& result) {
     print_line(fmt::format("{} of {} with seed '{}'{} left {}", counted(census.soups, "soup"),
                            result.options.rule.to_string(), seed, unusual_settings(result.options),
                            counted(total, "object")));
+    if (census.is_explosive()) {
+        print_line("The rule is explosive: the chaos of many soups spreads without end.");
+    }
     if (total > 0) {
-        print_line("");
-        print_census_table(census, total, seed);
+        print_objects(census, total, seed);
     }
     if (!census.longest.empty()) {
         print_longest(census, seed);

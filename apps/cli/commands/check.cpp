@@ -74,10 +74,7 @@ CheckReport judge_operands(const Arguments& arguments, CheckOptions options) {
         pasted = detail::ByteReader::of_descriptor(0, "stdin").peek(teach::longest_source + 1);
     }
     Meter meter(arguments, "board");
-    options.progress = [&](const Progress& progress) {
-        meter.update(progress); // Whose time limit is not this command's.
-        return !interrupted();
-    };
+    options.progress = meter.untimed_callback();
     return pasted                ? teach::check_source(*pasted, "stdin", options)
            : arguments.has("--") ? check_command(words, options)
                                  : check_file(words[0], options);
@@ -131,7 +128,7 @@ Command check_solution_command() {
                       .value = "KIND",
                       .help = "what it should find beyond an edge",
                       .fallback = "dead",
-                      .choices = {"dead", "wrap"}},
+                      .choices = std::span(edge_kinds).first(2)},
                      {.name = "--time-limit",
                       .value = "SECONDS",
                       .help = "how long it may take over one board",
@@ -140,8 +137,8 @@ Command check_solution_command() {
                       .value = "N",
                       .help = "judge nothing, but print N boards with their answers as lines of "
                               "JSON, the most telling first"},
-                     json_option(),
-                     quiet_option()}}},
+                     json_option,
+                     quiet_option}}},
         .examples = {{"vivace check solution.py", "right, or a smallest board that fails"},
                      {"vivace check -- ruby life.rb", "any other language"},
                      {"vivace check --cases 20 > tests.jsonl", "a test set for your own grader"}},

@@ -53,7 +53,7 @@ Command devices_command() {
         .description = "Lists the OpenCL devices that --engine gpu can run on, with the numbers "
                        "that --device takes. The default is the first GPU, or else the first "
                        "device. If there is none, it says what is missing and fails.",
-        .groups = {{"Options", {json_option()}}},
+        .groups = {{"Options", {json_option}}},
         .examples = {{"vivace devices", "what this machine has"},
                      {"vivace run big.pbm -n 1e6 --engine gpu --device 1 -o later.pbm",
                       "run on the second of them"}},

@@ -3,28 +3,14 @@
 #include <vivace/explain.hpp>
 
 #include "commands/commands.hpp"
-#include "commands/opening.hpp"
 #include "frame/console.hpp"
 #include "frame/json.hpp"
 #include "options/options.hpp"
+#include "options/stages.hpp"
 #include "teach/lesson.hpp"
 
 namespace vivace::cli {
 namespace {
-
-Rect parse_cell(const std::string& text) {
-    const std::size_t comma = text.find(',');
-    try {
-        if (comma != std::string::npos && comma == text.rfind(',')) {
-            const std::size_t second = std::min(text.find_first_not_of(", ", comma), text.size());
-            return {Integer::parse(text.substr(0, comma)), Integer::parse(text.substr(second)), 1,
-                    1};
-        }
-    } catch (const Error& error) {
-        throw UsageError(fmt::format("--cell: {}", error.what()));
-    }
-    throw UsageError("--cell: give X,Y, the column and then the row, such as 2,0");
-}
 
 std::string lesson_as_json(const Explanation& lesson, bool is_one_cell) {
     const auto name_of = [](Fate fate) { return fmt::format("\"{}\"", to_string(fate)); };
@@ -45,8 +31,9 @@ std::string lesson_as_json(const Explanation& lesson, bool is_one_cell) {
 
 void run_explain(const Arguments& arguments) {
     std::optional<Rect> cell;
-    if (const auto text = arguments.text("--cell")) {
-        cell = parse_cell(*text);
+    if (const auto at =
+            arguments.integers("--cell", 2, "X,Y, the column and then the row, such as 2,0")) {
+        cell = Rect{(*at)[0], (*at)[1], 1, 1};
     }
     const detail::Goal start = goal(arguments, 0);
     const Explanation lesson =
@@ -70,9 +57,9 @@ Command explain_command() {
                       .value = "X,Y",
                       .help = "explain only the cell in column X and row Y, counted from 0"},
                      generations_option("0"),
-                     json_option()}},
+                     json_option}},
                    source_options()},
-        .examples = {{"vivace explain '[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]'",
+        .examples = {{"vivace explain \"[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]\"",
                       "the exercise's example"},
                      {"vivace explain acorn -n 1000 --cell 0,0", "one cell of a large pattern"}},
         .run = run_explain,

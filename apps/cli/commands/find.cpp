@@ -47,6 +47,7 @@ void find_in_source(const Arguments& arguments) {
         ReadOptions plain = reading;
         plain.format.reset();
         plain.pick = 0;
+        plain.image = {};
         return load_named_source(name, plain, {}).pattern;
     };
     const Pattern what = load_small(names[0]);
@@ -107,8 +108,8 @@ Command find_command() {
                        "just as WHAT was.",
         .operand = operand,
         .groups = {{"Options",
-                    {json_option(), count, replace, output_option(), to_option(), memory_option(),
-                     quiet_option()}},
+                    {json_option, count, replace, output_option, to_option(), memory_option,
+                     quiet_option}},
                    source_options()},
         .examples = {{"vivace run r-pentomino -n 1103 | vivace find glider", "its six gliders"},
                      {"vivace find block ash.rle --replace beehive -o new.rle",

@@ -116,19 +116,16 @@ void identify_sources(const Arguments& arguments) {
             }
             return !stopped_at;
         };
-        Identity identity = identify(source.pattern, options);
+        const Identity identity = identify(source.pattern, options);
         throw_if_interrupted();
-        if (!stopped_at) {
-            print_identity(arguments, source.name, identity);
-            return;
-        }
-        const std::string generation = "generation " + detail::with_commas(*stopped_at);
-        identity.evidence = "nothing is certain by " + generation;
         print_identity(arguments, source.name, identity);
-        throw OutOfTime("at " + generation);
+        if (stopped_at) {
+            throw OutOfTime("at generation " + detail::with_commas(*stopped_at));
+        }
     };
+    const detail::Overrides changes = overrides(arguments);
     for_each_source_name(arguments, [&](const std::string& name) {
-        std::ranges::for_each(load_picked(name, arguments), identify_one);
+        std::ranges::for_each(load_picked(name, arguments, changes), identify_one);
     });
 }
 
@@ -146,11 +143,10 @@ Command identify_command() {
         .summary = "say what patterns are",
         .description = "Runs each pattern until it is clear what it is: a still life, an "
                        "oscillator or a spaceship; something that dies, or settles into objects; "
-                       "or a gun or puffer, which grows. On a board, it finds where the cycle "
-                       "starts and how long it is.",
+                       "a gun or puffer, which grows; or chaos that explodes. On a board, it finds "
+                       "where the cycle starts and how long it is.",
         .operand = source_operand(Operand::Count::any),
-        .groups = {{"Options",
-                    {limit, time_limit_option(), details, json_option(), quiet_option()}},
+        .groups = {{"Options", {limit, time_limit_option, details, json_option, quiet_option}},
                    source_options(),
                    engine_options()},
         .examples = {{"vivace identify r-pentomino", "when it settles, and into what"},

@@ -7,7 +7,7 @@ namespace vivace::cli {
 namespace {
 
 void describe_sources(const Arguments& arguments) {
-    const UniverseOptions options = universe_options(arguments);
+    UniverseOptions options = universe_options(arguments);
     Reporter reporter(arguments);
     const ReadOptions reading = read_options(arguments);
     const detail::Overrides changes = overrides(arguments);
@@ -21,7 +21,8 @@ void describe_sources(const Arguments& arguments) {
                 0);
             return reporter.report(run, {name, Format::pbm, run.header().rule, run.header().grid});
         }
-        for (Source& source : load_picked(name, arguments)) {
+        for (Source& source : load_picked(name, arguments, changes)) {
+            draw_seed(options, source.pattern);
             const Description description{source.name, source.format, source.pattern.rule(),
                                           source.pattern.grid()};
             detail::PatternRun run(std::move(source.pattern), options);
@@ -46,15 +47,16 @@ Command info_command() {
                        "generation, population and bounds. All numbers are exact.",
         .operand = source_operand(Operand::Count::any),
         .groups = {{"Options",
-                    {generations_option("0"), until_option(), every, doubling, json_option(),
-                     time_limit_option(), quiet_option()}},
+                    {generations_option("0"), until_option, every, doubling, json_option,
+                     time_limit_option, quiet_option}},
                    source_options(),
+                   random_options(),
                    engine_options()},
-        .examples = {{"vivace info gosper-gun -n 10^100", "the population, far ahead"},
+        .examples = {{"vivace info gosper-gun -n 1e100", "the population, far ahead"},
                      {"vivace info *.rle --json", "one line of JSON for each file"},
                      {"vivace info r-pentomino -n 1103 --every 1 > history.csv",
                       "the population and bounds of every generation"},
-                     {"vivace info acorn -n 10^30 --doubling --time-limit 5",
+                     {"vivace info acorn -n 1e30 --doubling --time-limit 5",
                       "as far as five seconds go"}},
         .run = describe_sources,
     };

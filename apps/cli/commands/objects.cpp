@@ -50,7 +50,7 @@ Command objects_command() {
                        "heading. The pattern need not have settled: a part that does not come "
                        "back when it runs alone is listed as unknown.",
         .operand = source_operand(),
-        .groups = {{"Options", {limit, json_option(), memory_option()}}, source_options()},
+        .groups = {{"Options", {limit, json_option, memory_option}}, source_options()},
         .examples = {{"vivace run r-pentomino -n 1103 | vivace objects",
                       "what it leaves, and where"},
                      {"vivace objects gun.rle --json", "one line of JSON for each object"}},

@@ -3,8 +3,9 @@
 #include <fmt/core.h>
 
 #include "commands/commands.hpp"
-#include "commands/searching.hpp"
 #include "job/output.hpp"
+#include "options/meter.hpp"
+#include "options/options.hpp"
 #include "options/output.hpp"
 #include "pattern/origin.hpp"
 
@@ -19,13 +20,15 @@ std::string in_cells(std::int64_t count, std::string_view kind = "") {
     const std::string back =
         options.generations == 1 ? "" : fmt::format(" {} generations back", options.generations);
     if (parent.outcome == Parent::Outcome::none_within_margin) {
-        throw ProvedNone(fmt::format("there is no parent{} within a margin of {}; a wider --margin "
-                                     "may have one, and --orphan can prove that none has",
-                                     back, in_cells(parent.margin)));
+        throw Ending(Status::proved_none,
+                     fmt::format("there is no parent{} within a margin of {}; a wider --margin "
+                                 "may have one, and --orphan can prove that none has",
+                                 back, in_cells(parent.margin)));
     }
-    throw ProvedNone(fmt::format("there is no parent{} at all{}{}", back,
-                                 is_board && !options.orphan ? " on this board" : "",
-                                 options.generations == 1 ? ": it is a Garden of Eden" : ""));
+    throw Ending(Status::proved_none,
+                 fmt::format("there is no parent{} at all{}{}", back,
+                             is_board && !options.orphan ? " on this board" : "",
+                             options.generations == 1 ? ": it is a Garden of Eden" : ""));
 }
 
 void write_parent(const Arguments& arguments) {
@@ -44,10 +47,11 @@ void write_parent(const Arguments& arguments) {
     Output output(arguments, source.format);
     output.check_holds(target);
 
-    Parent parent = metered_search(arguments, [&](const ProgressCallback& progress) {
-        options.progress = progress;
+    Parent parent = [&] {
+        Meter meter(arguments, "second");
+        options.progress = meter.untimed_callback();
         return find_parent(target, options);
-    });
+    }();
     const bool is_late = parent.outcome == Parent::Outcome::out_of_time;
     const bool replaces_source = output.file() && detail::was_read_from(target, *output.file());
     std::string place;
@@ -91,10 +95,10 @@ Command parent_command() {
                        "is 4, and on a board the nearest miss is written.",
         .operand = source_operand(),
         .groups = {{"Options",
-                    {generations, margin, orphan, output_option(), to_option(), time_limit_option(),
-                     threads_option(), memory_option(), quiet_option()}},
+                    {generations, margin, orphan, output_option, to_option(), time_limit_option,
+                     threads_option, memory_option, quiet_option}},
                    source_options()},
-        .examples = {{"vivace parent '[[0,0,0],[1,1,1],[0,0,0]]'", "the generation before"},
+        .examples = {{"vivace parent \"[[0,0,0],[1,1,1],[0,0,0]]\"", "the generation before"},
                      {"vivace parent word.cells -n 3 -o noise.rle", "three generations before"},
                      {"vivace parent garden.rle --orphan", "prove that nothing leads to it"}},
         .run = write_parent,

@@ -96,21 +96,28 @@ void run_each(std::vector<Source> sources, RunPlan& plan, Output& output,
 
 void run_pattern(const Arguments& arguments) {
     RunPlan plan(arguments);
-    const UniverseOptions options = universe_options(arguments);
+    UniverseOptions options = universe_options(arguments);
     const std::string name = source_names(arguments).front();
     if (auto board =
             detail::board_to_stream(name, read_options(arguments), overrides(arguments), options)) {
         detail::StreamedRun run(name, std::move(*board), options);
         return run_on_disk(run, plan, arguments);
     }
-    std::vector<Source> sources = load_picked(name, arguments);
+    std::vector<Source> sources = load_picked(name, arguments, overrides(arguments));
     Source& source = sources.front();
     const bool outgrows_format = std::ranges::any_of(sources, [&](const Source& each) {
         return each.pattern.states() > 2 && !detail::holds_states(source.format);
     });
     Output output(arguments, outgrows_format ? Format::rle : source.format);
+    const auto checkpoint = arguments.text("--checkpoint");
     for (const Source& each : sources) {
         output.check_holds(each.pattern);
+        if (!checkpoint || !detail::probe_checkpoint(*checkpoint)) { // Else that has the seed.
+            draw_seed(options, each.pattern);
+        }
+    }
+    if (options.random.is_random()) {
+        output.warn_if_generation_is_lost();
     }
     if (arguments.text("--pick") == "all") {
         return run_each(std::move(sources), plan, output, options);
@@ -155,8 +162,9 @@ void RunPlan::carry_out(detail::Run& run, const std::optional<detail::Checkpoint
         checkpoint_->resume(run, source_names(arguments_).front(), mark, goal_);
     }
     if (run.generation() != first) {
+        const std::optional<std::uint64_t> seed = run.random().seed;
         note("resuming from generation " + run.generation().to_string() + " in " +
-             checkpoint_->file().string());
+             checkpoint_->file().string() + (seed ? fmt::format("; the seed is {}", *seed) : ""));
     }
     if (stages_.is_series()) {
         stages_.follow(run, last, [&](double) { writer.append(); });
@@ -226,12 +234,12 @@ Command run_command() {
                        "names a grid.",
         .operand = source_operand(),
         .groups = {{"Options",
-                    {generations_option("1"), until_option(), every, output_option(), to_option(),
-                     checkpoint_option(), checkpoint_every_option(), time_limit_option(),
-                     quiet_option()}},
+                    {generations_option("1"), until_option, every, output_option, to_option(),
+                     checkpoint_option, checkpoint_every_option, time_limit_option, quiet_option}},
                    source_options(),
+                   random_options(),
                    engine_options()},
-        .examples = {{"vivace run '[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]'", "the next generation"},
+        .examples = {{"vivace run \"[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]\"", "the next generation"},
                      {"vivace run glider --size 8x8 --edges wrap -n 20 --to cells",
                       "a glider on a torus, as a picture"},
                      {"vivace run glider --size 6x6 -n 4 --every 1 --to json",

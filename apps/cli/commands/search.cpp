@@ -3,9 +3,10 @@
 #include <fmt/core.h>
 
 #include "commands/commands.hpp"
-#include "commands/searching.hpp"
 #include "core/work.hpp"
 #include "frame/console.hpp"
+#include "options/meter.hpp"
+#include "options/options.hpp"
 #include "options/output.hpp"
 
 namespace vivace::cli {
@@ -13,31 +14,21 @@ namespace {
 
 constexpr std::int64_t largest_search_number = 1'000'000'000;
 
-std::pair<std::int64_t, std::int64_t> move_wanted(const Arguments& arguments) {
-    const std::string text = arguments.text("--move").value_or("0,0");
-    const std::size_t comma = text.find(',');
-    if (comma == std::string::npos) {
-        throw UsageError("--move: give the cells rightward and downward in a period, as in 0,1");
-    }
-    const auto part = [](const std::string& digits) {
-        return detail::parse_whole("--move", digits, -largest_search_number, largest_search_number);
-    };
-    return {part(text.substr(0, comma)), part(text.substr(comma + 1))};
-}
-
 SearchOptions search_options(const Arguments& arguments) {
     const UniverseOptions resources = universe_options(arguments);
-    const auto [dx, dy] = move_wanted(arguments);
-    const detail::Overrides changes{arguments.text("--rule"), {}, {}};
-    if (!changes.grid_for({}).is_unbounded()) {
-        throw UsageError("--rule: objects are sought on the plane, so leave out the grid");
-    }
+    const auto move =
+        arguments.integers("--move", 2, "the cells rightward and downward in a period, as in 0,1");
+    const auto moved = [&](int axis) {
+        return detail::parse_whole("--move", move ? (*move)[axis].to_string() : "0",
+                                   -largest_search_number, largest_search_number);
+    };
     return {.period = *arguments.whole("--period", 1, largest_search_number),
-            .dx = dx,
-            .dy = dy,
+            .dx = moved(0),
+            .dy = moved(1),
             .symmetry = arguments.text("--symmetry").value_or("C1"),
             .max_population = arguments.whole("--max-population", 1, largest_search_number),
-            .rule = changes.rule_for({}),
+            .rule =
+                rule_on_plane(arguments, "objects are sought on the plane, so leave out the grid"),
             .time_limit = search_time_limit(arguments),
             .threads = resources.threads,
             .memory = resources.memory};
@@ -84,20 +75,19 @@ void search_objects(const Arguments& arguments) {
         }
     };
     try {
-        metered_search(arguments, [&](const ProgressCallback& progress) {
-            for (std::optional<Pattern> object;
-                 std::ssize(found) != count && (object = search.next(progress));) {
-                found.push_back(*object);
-                if (describes) {
-                    const Identity identity = identify(*object, {.universe = {.threads = 1}});
-                    print_line(arguments.has("--json") ? identity_json("search", identity)
-                                                             .text("rle", to_string(*object))
-                                                             .to_string()
-                                                       : to_string(identity));
-                    flush();
-                }
+        Meter meter(arguments, "second");
+        for (std::optional<Pattern> object;
+             std::ssize(found) != count && (object = search.next(meter.untimed_callback()));) {
+            found.push_back(*object);
+            if (describes) {
+                const Identity identity = identify(*object, {.universe = {.threads = 1}});
+                print_line(arguments.has("--json") ? identity_json("search", identity)
+                                                         .text("rle", to_string(*object))
+                                                         .to_string()
+                                                   : to_string(identity));
+                flush();
             }
-        });
+        }
     } catch (...) { // Such as a signal, a closed stdout or too little memory.
         const auto saving = detail::Work::unstoppable();
         write_found();
@@ -108,9 +98,10 @@ void search_objects(const Arguments& arguments) {
         throw OutOfTime(fmt::format("with {} found; there may be more", found.size()));
     }
     if (found.empty()) {
-        throw ProvedNone(fmt::format("there is no such object in a box of {} x {}; a larger --size "
-                                     "may have one",
-                                     width, height));
+        throw Ending(Status::proved_none,
+                     fmt::format("there is no such object in a box of {} x {}; a larger --size "
+                                 "may have one",
+                                 width, height));
     }
     if (count && std::ssize(found) < *count) {
         note(fmt::format("the box has no more than these {}", found.size()));
@@ -145,10 +136,10 @@ Command search_command() {
                 .value = "K",
                 .help = "how many to find; 'all' or 0 for all",
                 .fallback = "1"},
-               {.name = "--rule", .value = "RULE", .help = "as in B36/S23", .fallback = "B3/S23"}}},
+               plain_rule_option}},
              {"Options",
-              {json_option(), output_option(), to_option(), time_limit_option(), threads_option(),
-               memory_option(), quiet_option()}}},
+              {json_option, output_option, to_option(), time_limit_option, threads_option,
+               memory_option, quiet_option}}},
         .examples = {{"vivace search --size 4x4 --period 4 --move 1,1", "the glider"},
                      {"vivace search --size 16x6 --period 3 --move 0,1 -o ship.rle", "a c/3 ship"},
                      {"vivace search --size 5x5 --period 1 --count all", "all small still lifes"}},

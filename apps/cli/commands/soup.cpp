@@ -7,8 +7,8 @@
 
 #include "analysis/soup/soup_source.hpp"
 #include "commands/commands.hpp"
-#include "format/pbm/pbm.hpp"
 #include "frame/console.hpp"
+#include "job/raw_board.hpp"
 #include "options/meter.hpp"
 #include "options/options.hpp"
 #include "options/output.hpp"
@@ -21,24 +21,19 @@ void stream_pbm(const detail::SoupSource& source, const detail::PbmHeader& heade
                 const Arguments& arguments) {
     detail::Sink& sink = output.sink();
     const std::int64_t height = header.grid.height();
-    const std::size_t row_bytes = detail::pbm_row_bytes(header.grid.width());
     Meter meter(arguments, "row");
     if (output.is_stream()) {
         meter.drop_guard();
     }
     sink.write(detail::format_pbm_header(header));
-    std::string bytes;
-    for (std::int64_t top = 0; top < height && row_bytes > 0; top += detail::word_bits) {
+    detail::RowWriter writer(sink, header.grid.width());
+    for (std::int64_t top = 0; top < height && header.grid.width() > 0; top += detail::word_bits) {
         if (!meter.update({top, height})) {
             throw Interrupted();
         }
-        const detail::Bitmap band = source.rows(top, std::min(detail::word_bits, height - top));
-        bytes.resize(row_bytes * band.height());
-        for (std::int64_t y = 0; y < band.height(); ++y) {
-            detail::pack_pbm_row(band.row(y), std::span(bytes).subspan(y * row_bytes, row_bytes));
-        }
-        sink.write(bytes);
+        writer.add(source.rows(top, std::min(detail::word_bits, height - top)));
     }
+    writer.flush();
     sink.commit();
 }
 
@@ -68,25 +63,8 @@ void make_soup(const Arguments& arguments) {
 
 } // namespace
 
-Option density_option() {
-    return {.name = "--density",
-            .value = "D",
-            .help = "the chance that a cell is alive, from 0 to 1",
-            .fallback = "0.5"};
-}
-
 double soup_density(const Arguments& arguments) {
     return arguments.real("--density", 0, 1).value_or(0.5);
-}
-
-Option symmetry_option() {
-    return {.name = "--symmetry",
-            .value = "S",
-            .help =
-                "C1, C2, C4, D2, D4 or D8, within the size; or Catagolue's, on the plane: C2_1, "
-                "C2_2, C2_4, C4_1, C4_4, D2_+1, D2_+2, D2_x, D4_+1, D4_+2, D4_+4, D4_x1, D4_x4, "
-                "D8_1, D8_4, 8x32, 4x64, 2x128 or 1x256, which each i in front doubles",
-            .fallback = "C1"};
 }
 
 detail::SoupSymmetry soup_symmetry(const Arguments& arguments, detail::Size size) {
@@ -130,9 +108,9 @@ Command soup_command() {
                       .value = "TEXT",
                       .help = "any text; the same seed always gives the same cells",
                       .fallback = "a new one, which is reported"};
-    Option rule = rule_option();
+    Option rule = rule_option;
     rule.fallback = "B3/S23";
-    Option edges = edges_option();
+    Option edges = edges_option;
     edges.fallback = "dead";
     Option to = to_option();
     to.fallback = "from the output's extension, else rle";
@@ -143,8 +121,8 @@ Command soup_command() {
                        "is the soup that Catagolue and 'vivace census' use for the seed.",
         .operand = {"WxH", Operand::Count::one, "the width and height, as in 640x480"},
         .groups = {{"Options",
-                    {seed, density_option(), symmetry_option(), rule, rules_option(), edges,
-                     output_option(), to, memory_option(), quiet_option()}}},
+                    {seed, density_option, symmetry_option, rule, rules_option, edges,
+                     output_option, to, memory_option, quiet_option}}},
         .examples = {{"vivace soup 40x20 --to cells", "a small one, as a picture"},
                      {"vivace soup 65536x65536 --edges wrap --seed big -o big.pbm",
                       "four billion cells on a torus"},

@@ -3,11 +3,12 @@
 #include <fmt/core.h>
 
 #include "commands/commands.hpp"
-#include "commands/opening.hpp"
 #include "core/text/commas.hpp"
 #include "frame/console.hpp"
+#include "frame/interrupt.hpp"
 #include "job/output.hpp"
 #include "options/options.hpp"
+#include "options/stages.hpp"
 #include "platform/desktop.hpp"
 #include "viewer/server/browser.hpp"
 #include "viewer/server/server.hpp"
@@ -36,11 +37,13 @@ std::filesystem::path save_edit(const Pattern& edit, Format format) {
 
 void run_view(const Arguments& arguments) {
     const auto port = static_cast<int>(arguments.whole("--port", 0, 65'535).value_or(0));
-    const UniverseOptions options = universe_options(arguments);
+    UniverseOptions options = universe_options(arguments);
     const detail::Goal start = goal(arguments, 0);
     Source source = source_to_view(arguments);
-    const std::string name =
-        source.name == "-" ? "standard input" : std::filesystem::path(source.name).filename();
+    draw_seed(options, source.pattern);
+    const std::string name = source.name == "-"
+                                 ? "standard input"
+                                 : std::filesystem::path(source.name).filename().string();
 
     const InterruptGuard guard;
     const ReadOptions reading = read_options(arguments);
@@ -92,9 +95,10 @@ Command view_command() {
                       .fallback = "any free one"},
                      {.name = "--no-open", .help = "only print the address"},
                      generations_option("0"),
-                     until_option(),
-                     quiet_option()}},
+                     until_option,
+                     quiet_option}},
                    source_options(),
+                   random_options(),
                    engine_options()},
         .examples = {{"vivace view", "start on a glider gun"},
                      {"vivace view breeder.mc", "open a file"},

@@ -1,5 +1,9 @@
 #include "frame/command.hpp"
 
+#include <algorithm>
+
+#include "core/text/scan.hpp"
+
 namespace vivace::cli {
 
 std::optional<std::string> Arguments::text(std::string_view option) const {
@@ -29,6 +33,36 @@ std::optional<double> Arguments::seconds(std::string_view option) const {
     } catch (const UsageError& error) {
         throw UsageError(std::string(error.what()) + "; it counts seconds");
     }
+}
+
+std::optional<std::vector<Integer>>
+Arguments::integers(std::string_view option, std::ptrdiff_t count, std::string_view wanted) const {
+    const auto typed = text(option);
+    if (!typed) {
+        return std::nullopt;
+    }
+    try {
+        if (std::ranges::count(*typed, ',') != count - 1 || typed->ends_with(',')) {
+            throw Error("give " + std::string(wanted));
+        }
+        std::vector<Integer> numbers(count);
+        std::string_view rest = *typed;
+        for (Integer& number : numbers) {
+            number = Integer::parse(detail::scan::trim(detail::scan::take(rest, rest.find(','))));
+            detail::scan::take(rest, 1);
+        }
+        return numbers;
+    } catch (const Error& error) {
+        throw UsageError(std::string(option) + ": " + error.what());
+    }
+}
+
+std::vector<Option> Command::options() const {
+    std::vector<Option> all{{.name = "--help", .letter = 'h', .help = "show the help"}};
+    for (const OptionGroup& group : groups) {
+        all.insert(all.end(), group.options.begin(), group.options.end());
+    }
+    return all;
 }
 
 } // namespace vivace::cli

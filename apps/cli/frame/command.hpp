@@ -6,6 +6,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -44,6 +45,9 @@ public:
                                       std::int64_t most) const;
     std::optional<double> real(std::string_view option, double least, double most) const;
     std::optional<double> seconds(std::string_view option) const;
+    /// So many, of any size, between commas. `wanted` is how a message describes them.
+    std::optional<std::vector<Integer>> integers(std::string_view option, std::ptrdiff_t count,
+                                                 std::string_view wanted) const;
 
 private:
     std::vector<std::string> operands_;
@@ -62,7 +66,7 @@ struct Option {
     /// What help gives as the default. The command applies it.
     std::string_view fallback{};
     /// If there are any, nothing else is accepted, and the value arrives spelled as it is here.
-    std::vector<std::string_view> choices{};
+    std::span<const std::string_view> choices{};
     bool required = false;
 };
 
@@ -99,6 +103,9 @@ struct Command {
     /// Ends with status 0 by returning. Throwing `UsageError` gives status 2, an `Ending` its own,
     /// and anything else 1; the frame prints the message.
     std::function<void(const Arguments&)> run{};
+
+    /// Those of every group, and `--help`.
+    std::vector<Option> options() const;
 };
 
 struct Program {
@@ -107,6 +114,11 @@ struct Program {
     std::vector<Command> commands{};
     std::vector<Example> examples{};
 };
+
+/// Reads the words that follow the command's name. If they ask for `--help`, nothing else is
+/// checked. `title` is what messages call the command: `vivace run`. Throws `UsageError`.
+Arguments parse_arguments(const Command& command, const std::string& title,
+                          std::span<const std::string> words);
 
 /// All of a `main`: runs the command that the arguments name, and returns the exit status.
 int run_program(const Program& program, int argc, const char* const* argv);

@@ -1,180 +1,95 @@
-// Every shell completes the same things: commands, their options, an option's choices, and for a
-// SOURCE both files and built-in names.
 #include <fmt/core.h>
 
 #include "format/streams.hpp"
-#include "frame/manual.hpp"
-#include "frame/parser.hpp"
+#include "frame/help.hpp"
 
 namespace vivace::cli {
 namespace {
 
-std::string spaced(const std::vector<std::string_view>& words) {
-    std::string text;
+constexpr const char* bash_script = R"(_{0}() {{
+    local current=${{COMP_WORDS[COMP_CWORD]#=}} answer words
+    answer=$("${{COMP_WORDS[0]/#\~/$HOME}}" --complete "${{COMP_WORDS[@]:1:COMP_CWORD}}")
+    words=$(cut -sf1 <<<"$answer")
+    mapfile -t COMPREPLY < <(compgen -W "$words" -- "$current"
+                             [[ $answer != files* ]] || compgen -f -- "$current")
+}}
+complete -o filenames -F _{0} {0}
+)";
+
+constexpr const char* zsh_script = R"(#compdef {0}
+_{0}() {{
+    local -a answer=("${{(@f)$(${{~words[1]}} --complete "${{(@)words[2,CURRENT]}}")}}")
+    local -a known=(${{${{answer[2,-1]/$'\t'/:}}%:}})
+    _describe word known
+    [[ $answer[1] != files ]] || {{ compset -P '--*='; _files }}
+    ((compstate[nmatches]))
+}}
+if [[ $funcstack[1] == _{0} ]]; then _{0} "$@"; else compdef _{0} {0}; fi
+)";
+
+constexpr const char* fish_script = R"fish(function __{0}_ask
+    set -l words (commandline -opc)
+    set -l current (commandline -ct)
+    set words[1] (string replace -r '^~' $HOME -- $words[1])
+    $words[1] --complete $words[2..] "$current"
+end
+complete -c {0} -f -a '(__{0}_ask | tail -n +2)'
+complete -c {0} -F -n '__{0}_ask | string match -q files'
+)fish";
+
+std::string offer(std::span<const std::string_view> words, std::string_view prefix = "") {
+    std::string lines;
     for (const std::string_view word : words) {
-        text.append(text.empty() ? "" : " ").append(word);
+        lines += fmt::format("{}{}\t\n", prefix, word);
     }
-    return text;
+    return lines;
 }
 
-/// With a backslash before each character that is among `special`.
-std::string escaped(std::string_view text, std::string_view special) {
-    std::string result;
-    for (const char c : text) {
-        result.append(special.find(c) == std::string_view::npos ? "" : "\\").push_back(c);
-    }
-    return result;
-}
-
-bool takes_file(const Option& option) {
-    return option.value.starts_with("FILE");
-}
-
-bool takes_source(const Command& command) {
-    return command.operand.name.find("SOURCE") != std::string_view::npos;
-}
-
-bool takes_file(const Command& command) {
-    return command.operand.name.starts_with("FILE");
-}
-
-std::string bash_case(const Command& command) {
-    std::string text = fmt::format("    {})\n        case $previous in\n", command.name);
-    std::vector<std::string_view> names;
-    for (const Option& option : options_of(command)) {
-        names.push_back(option.name);
-        if (!option.value.empty()) {
-            text += fmt::format("        {}{}) words='{}' files={} ;;\n", option.name,
-                                option.letter == 0 ? "" : fmt::format(" | -{}", option.letter),
-                                spaced(option.choices), takes_file(option));
+std::string completions_for(const Command& command, std::span<const std::string> words) {
+    // Bash splits --to=rle into three words, and the other shells keep it as one.
+    const std::string& current = words.back();
+    const std::string prefix =
+        current.starts_with("--") ? current.substr(0, current.find('=') + 1) : "";
+    const std::string previous = prefix.empty()
+                                     ? words[words.size() - (words.end()[-2] == "=" ? 3 : 2)]
+                                     : prefix.substr(0, prefix.size() - 1);
+    std::string options = "\n";
+    for (const Option& option : command.options()) {
+        if (!option.value.empty() &&
+            (previous == option.name || previous == std::string{'-', option.letter})) {
+            return (option.value == "FILE" ? "files\n" : "\n") + offer(option.choices, prefix);
         }
+        options += fmt::format("{}\t{}\n", option.name, option.help);
     }
-    const std::string operands = takes_source(command) ? "words=$patterns files=true"
-                                 : takes_file(command) ? "words='' files=true"
-                                                       : "words=''";
-    return text +
-           fmt::format("        *) if [[ $current == -* ]]; then words='{}'; else {}; fi ;;\n"
-                       "        esac\n        ;;\n",
-                       spaced(names), operands);
-}
-
-std::string zsh_quoted(std::string_view text) {
-    std::string quoted = "'";
-    for (const char c : text) {
-        quoted += c == '\'' ? "'\\''" : std::string(1, c);
+    if (current.starts_with('-')) {
+        return options;
     }
-    return quoted + "'";
-}
-
-std::string zsh_option(const Option& option) {
-    std::string rest = fmt::format("[{}]", escaped(option.help, "[]\\"));
-    if (!option.value.empty()) {
-        const std::string action = takes_file(option)       ? "_files"
-                                   : option.choices.empty() ? " "
-                                                            : "(" + spaced(option.choices) + ")";
-        rest += fmt::format(":{}:{}", escaped(option.value, ":"), action);
+    if (command.operand.name.find("SOURCE") != std::string_view::npos) {
+        return "files\n" + offer(detail::builtin_names());
     }
-    std::string text =
-        " \\\n            " +
-        zsh_quoted(fmt::format("{}{}{}", option.name, option.value.empty() ? "" : "=", rest));
-    return option.letter == 0 ? text
-                              : text + " " + zsh_quoted(fmt::format("-{}{}", option.letter, rest));
-}
-
-std::string fish_quoted(std::string_view text) {
-    return "'" + escaped(text, "'\\") + "'";
+    return command.operand.name.starts_with("FILE") ? "files\n" : "\n";
 }
 
 } // namespace
 
-std::string bash_completion(const Program& program) {
-    std::vector<std::string_view> names;
-    std::string cases;
-    for (const Command& command : program.commands) {
-        names.push_back(command.name);
-        cases += bash_case(command);
-    }
-    return fmt::format(R"bash(_{0}() {{
-    local current=${{COMP_WORDS[COMP_CWORD]}} previous=${{COMP_WORDS[COMP_CWORD - 1]}}
-    local words='' files=false patterns='{1}'
-    # Bash splits --to=rle into three words.
-    [[ $previous != = ]] || previous=${{COMP_WORDS[COMP_CWORD - 2]}}
-    [[ $current != = ]] || current=''
-    case ${{COMP_WORDS[1]}} in
-    --generate) words='man bash zsh fish' ;;
-{2}    esac
-    if ((COMP_CWORD == 1)); then
-        words='{3} --help --version --generate' files=false
-    fi
-    mapfile -t COMPREPLY < <(compgen -W "$words" -- "$current"; ! $files || compgen -f -- "$current")
-}}
-complete -o filenames -F _{0} {0}
-)bash",
-                       program.name, spaced(detail::builtin_names()), cases, spaced(names));
+std::string completion_script(const Program& program, std::string_view shell) {
+    const char* const other = shell == "zsh" ? zsh_script : fish_script;
+    return fmt::format(fmt::runtime(shell == "bash" ? bash_script : other), program.name);
 }
 
-std::string zsh_completion(const Program& program) {
-    std::string names;
-    std::string cases;
+std::string completions(const Program& program, std::span<const std::string> words) {
+    std::string first_words =
+        '\n' + offer(std::vector<std::string_view>{"--help", "--version", "--generate"});
     for (const Command& command : program.commands) {
-        names += "\n        " + zsh_quoted(fmt::format("{}:{}", command.name, command.summary));
-        cases += fmt::format("    {})\n        _arguments -s", command.name);
-        for (const Option& option : options_of(command)) {
-            cases += zsh_option(option);
+        if (words.size() > 1 && words[0] == command.name) {
+            return completions_for(command, words);
         }
-        cases += takes_source(command)
-                     ? fmt::format(" \\\n            '*:SOURCE:_{}_sources' ;;\n", program.name)
-                 : takes_file(command) ? " '*:FILE:_files' ;;\n"
-                                       : " '*: : ' ;;\n";
+        first_words += fmt::format("{}\t{}\n", command.name, command.summary);
     }
-    return fmt::format(R"zsh(#compdef {0}
-_{0}_sources() {{
-    _alternative 'files:file:_files' 'patterns:built-in pattern:({1})'
-}}
-_{0}() {{
-    local -a known=({2}
-        '--help:show the help' '--version:show the version'
-        '--generate:print the man page or completions')
-    if ((CURRENT == 2)); then
-        _describe command known
-        return
-    fi
-    shift words
-    ((CURRENT--))
-    case $words[1] in
-    --generate) compadd man bash zsh fish ;;
-{3}    esac
-}}
-if [[ $funcstack[1] == _{0} ]]; then _{0} "$@"; else compdef _{0} {0}; fi
-)zsh",
-                       program.name, spaced(detail::builtin_names()), names, cases);
-}
-
-std::string fish_completion(const Program& program) {
-    const std::string first = fmt::format("complete -c {} -n __fish_use_subcommand", program.name);
-    std::string text = fmt::format("complete -c {0} -f\n{1} -l help\n{1} -l version\n"
-                                   "{1} -l generate -x -a 'man bash zsh fish'\n",
-                                   program.name, first);
-    for (const Command& command : program.commands) {
-        text += fmt::format("{} -a {} -d {}\n", first, command.name, fish_quoted(command.summary));
-        const std::string within = fmt::format("complete -c {} -n '__fish_seen_subcommand_from {}'",
-                                               program.name, command.name);
-        if (takes_source(command)) {
-            text += fmt::format("{} -F -a '{}'\n", within, spaced(detail::builtin_names()));
-        } else if (takes_file(command)) {
-            text += within + " -F\n";
-        }
-        for (const Option& option : options_of(command)) {
-            const std::string value = option.value.empty() ? ""
-                                      : takes_file(option)
-                                          ? " -r -F"
-                                          : fmt::format(" -x -a '{}'", spaced(option.choices));
-            text += fmt::format("{} -l {}{}{} -d {}\n", within, option.name.substr(2),
-                                option.letter == 0 ? "" : fmt::format(" -s {}", option.letter),
-                                value, fish_quoted(option.help));
-        }
+    if (words.size() > 1) {
+        return '\n' + (words[0] == "--generate" ? offer(generated_kinds) : "");
     }
-    return text;
+    return first_words;
 }
 
 } // namespace vivace::cli

@@ -1,10 +1,10 @@
 #include "frame/console.hpp"
 
-#include <cstdlib>
 #include <utility>
 
 #include "core/text/commas.hpp"
 #include "format/streams.hpp"
+#include "platform/desktop.hpp"
 #include "platform/file.hpp"
 #include "platform/terminal.hpp"
 
@@ -63,14 +63,9 @@ void flush() {
     }
 }
 
-std::string_view environment(const char* name) {
-    const char* const value = std::getenv(name);
-    return value != nullptr ? value : "";
-}
-
 bool stdout_takes_colour() {
-    return console().stdout_is_terminal && environment("NO_COLOR").empty() &&
-           environment("TERM") != "dumb";
+    return console().stdout_is_terminal && platform::environment("NO_COLOR").empty() &&
+           platform::environment("TERM") != "dumb";
 }
 
 detail::Spellings& spellings() {
@@ -94,7 +89,7 @@ void tell_page(std::string_view lines) {
 void show_status(std::string_view line) {
     if (console().status_shown || !line.empty()) {
         // A line that wrapped could not be replaced.
-        const int columns = platform::terminal_columns(platform::standard_error);
+        const int columns = platform::terminal_size(platform::standard_error).columns;
         write_to_stderr('\r' + std::string(line.substr(0, columns - 1)) + "\x1b[K");
     }
     console().status_shown = !line.empty();

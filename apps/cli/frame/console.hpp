@@ -1,7 +1,6 @@
 /// Standard output, for results, and standard error, for all else. For one thread at a time.
 #pragma once
 
-#include <exception>
 #include <string>
 #include <string_view>
 
@@ -19,17 +18,11 @@ public:
     using Error::Error;
 };
 
-/// Ends a command with status 1 and no message, because its errors have been printed.
-class AlreadyReported : public std::exception {};
-
 /// Writes to standard output through a buffer, which the frame flushes at the end. Call `flush`
 /// before any long work or wait. All three throw `StdoutError`.
 void print(std::string_view text);
 void print_line(std::string_view text);
 void flush();
-
-/// Empty if it is not set.
-std::string_view environment(const char* name);
 
 /// Whether it is a terminal, and neither `TERM` nor `NO_COLOR` forbids colour.
 bool stdout_takes_colour();

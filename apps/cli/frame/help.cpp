@@ -1,15 +1,28 @@
 #include "frame/help.hpp"
 
+#include <algorithm>
+#include <array>
+#include <cctype>
+
 #include <fmt/core.h>
 
 #include "core/text/wrapping.hpp"
-#include "frame/parser.hpp"
 
 namespace vivace::cli {
 namespace {
 
 constexpr std::size_t option_column = 26;
 constexpr std::size_t command_column = 14;
+
+constexpr std::array<std::pair<std::string_view, std::string_view>, 3> program_options{{
+    {"-h, --help", "show the help; after a command, its options and examples"},
+    {"--version", "show the version"},
+    {"--generate KIND", "print the man page or shell completions: man, bash, zsh or fish"},
+}};
+constexpr std::string_view exit_statuses =
+    "0 done, 1 bad input or failure, 2 bad usage, 3 proved that there is none,\n"
+    "4 the time limit came first, 5 the solution that was checked is at fault,\n"
+    "130 interrupted.";
 
 using detail::wrapped;
 
@@ -20,25 +33,7 @@ std::string entry(std::string_view term, std::string_view meaning, std::size_t c
     return start + wrapped(meaning, column);
 }
 
-std::string option_entry(const Option& option) {
-    std::string term = option.letter == 0 ? "    " : fmt::format("-{}, ", option.letter);
-    term += option.name;
-    if (!option.value.empty()) {
-        term += fmt::format(" {}", option.value);
-    }
-    return entry(term, meaning_of(option), option_column);
-}
-
-std::string examples_section(const std::vector<Example>& examples) {
-    std::string text = "\nExamples:\n";
-    for (const Example& example : examples) {
-        text += fmt::format("  {}\n      {}", example.line, wrapped(example.meaning, 6));
-    }
-    return text;
-}
-
-} // namespace
-
+/// The option's help, with its choices and its default.
 std::string meaning_of(const Option& option) {
     std::string meaning(option.help);
     if (!option.choices.empty()) {
@@ -50,6 +45,7 @@ std::string meaning_of(const Option& option) {
     return meaning;
 }
 
+/// What follows the command's name in its usage line.
 std::string synopsis(const Command& command) {
     using enum Operand::Count;
     const auto& [name, count, help] = command.operand;
@@ -57,11 +53,75 @@ std::string synopsis(const Command& command) {
     if (count == optional || count == any) {
         text = fmt::format(" [{}{}]", name, count == any ? "..." : "");
     }
-    for (const Option& option : options_of(command)) {
+    for (const Option& option : command.options()) {
         text += option.required ? fmt::format(" {} {}", option.name, option.value) : "";
     }
     return text + " [OPTIONS]";
 }
+
+/// `-n, --generations N`.
+std::string term_of(const Option& option) {
+    return fmt::format("{}{}{}{}", option.letter == 0 ? "" : fmt::format("-{}, ", option.letter),
+                       option.name, option.value.empty() ? "" : " ", option.value);
+}
+
+std::string examples_section(const std::vector<Example>& examples) {
+    std::string text = "\nExamples:\n";
+    for (const Example& example : examples) {
+        text += fmt::format("  {}\n      {}", example.line, wrapped(example.meaning, 6));
+    }
+    return text;
+}
+
+/// Text that roff prints as it is, so that an example can be pasted into a shell.
+std::string roff(std::string_view text) {
+    std::string lines = "\\&"; // A line that starts with a full stop would be a request.
+    for (const char c : text) {
+        constexpr std::string_view special = "\\-'`^~\"\n";
+        constexpr std::array spelled{"\\e",   "\\-",   "\\(aq", "\\(ga",
+                                     "\\(ha", "\\(ti", "\\(dq", "\n.PP\n\\&"};
+        const std::size_t index = special.find(c);
+        lines += index == std::string_view::npos ? std::string(1, c) : spelled.at(index);
+    }
+    return lines;
+}
+
+std::string man_entry(std::string_view term, std::string_view meaning) {
+    return fmt::format(".TP\n\\fB{}\\fR\n{}\n", roff(term), roff(meaning));
+}
+
+std::string man_examples(const std::vector<Example>& examples) {
+    std::string text;
+    for (const Example& example : examples) {
+        text += fmt::format(".PP\n{}:\n.RS\n.EX\n{}\n.EE\n.RE\n", roff(example.meaning),
+                            roff(example.line));
+    }
+    return text;
+}
+
+std::string upper_case(std::string_view text) {
+    std::string upper(text);
+    std::ranges::transform(upper, upper.begin(), [](unsigned char c) { return std::toupper(c); });
+    return upper;
+}
+
+std::string man_section(const Program& program, const Command& command) {
+    std::string text = fmt::format(
+        ".SH {} {}\n\\fB{} {}\\fR{}\n.PP\n{}\n", upper_case(program.name), upper_case(command.name),
+        roff(program.name), command.name, roff(synopsis(command)), roff(command.description));
+    if (!command.operand.help.empty()) {
+        text += man_entry(command.operand.name, command.operand.help);
+    }
+    for (const OptionGroup& group : command.groups) {
+        text += fmt::format(".SS {}\n", group.title);
+        for (const Option& option : group.options) {
+            text += man_entry(term_of(option), meaning_of(option));
+        }
+    }
+    return text + ".SS Examples\n" + man_examples(command.examples);
+}
+
+} // namespace
 
 std::string help_for(const Program& program) {
     std::string text = fmt::format("Usage: {} COMMAND [ARGUMENTS]\n\n{}\nCommands:\n", program.name,
@@ -86,10 +146,31 @@ std::string help_for(const Program& program, const Command& command) {
     for (const OptionGroup& group : command.groups) {
         text += fmt::format("\n{}:\n", group.title);
         for (const Option& option : group.options) {
-            text += option_entry(option);
+            text += entry((option.letter == 0 ? "    " : "") + term_of(option), meaning_of(option),
+                          option_column);
         }
     }
     return text + examples_section(command.examples);
+}
+
+std::string man_page(const Program& program, std::string_view version) {
+    std::string text =
+        fmt::format(".TH {0} 1 \"\" \"{1} {2}\" \"User Commands\"\n.nr HY 0\n.nh\n.ad l\n"
+                    ".SH NAME\n{1} \\- {3}\n"
+                    ".SH SYNOPSIS\n\\fB{1}\\fR COMMAND [ARGUMENTS]\n.SH COMMANDS\n",
+                    upper_case(program.name), program.name, version, program.description);
+    for (const Command& command : program.commands) {
+        text += man_entry(command.name, command.summary);
+    }
+    text += ".SH OPTIONS\n";
+    for (const auto& [term, meaning] : program_options) {
+        text += man_entry(term, meaning);
+    }
+    text += ".SH EXAMPLES\n" + man_examples(program.examples);
+    for (const Command& command : program.commands) {
+        text += man_section(program, command);
+    }
+    return text + fmt::format(".SH EXIT STATUS\n{}\n", exit_statuses);
 }
 
 } // namespace vivace::cli

@@ -1,30 +1,27 @@
-/// What `--help` prints, laid out for 80 columns.
+/// The help, the man page and the shells' completions, all made from the commands' declarations.
 #pragma once
 
-#include <array>
+#include <span>
 #include <string>
+#include <string_view>
 
 #include "frame/command.hpp"
 
 namespace vivace::cli {
 
+/// Laid out for 80 columns.
 std::string help_for(const Program& program);
 std::string help_for(const Program& program, const Command& command);
 
-/// The rest is shared with the man page.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 3> program_options{{
-    {"-h, --help", "show the help; after a command, its options and examples"},
-    {"--version", "show the version"},
-    {"--generate KIND", "print the man page or shell completions: man, bash, zsh or fish"},
-}};
-constexpr std::string_view exit_statuses =
-    "0 done, 1 bad input or failure, 2 bad usage, 3 proved that there is none,\n"
-    "4 the time limit came first, 5 the solution that was checked is at fault,\n"
-    "130 interrupted.";
+std::string man_page(const Program& program, std::string_view version);
 
-/// The option's help, with its choices and its default.
-std::string meaning_of(const Option& option);
-/// What follows the command's name in its usage line.
-std::string synopsis(const Command& command);
+/// What `--generate` can print: the man page, or a script for a shell.
+constexpr std::string_view generated_kinds[] = {"man", "bash", "zsh", "fish"};
+
+/// It asks the program, by `--complete WORDS`, what the last of the words so far could become.
+std::string completion_script(const Program& program, std::string_view shell);
+/// The answer. Its first line is `files` if their names are wanted too, and each of the rest has a
+/// word, a tab and the word's meaning. The shell picks those that start with what was typed.
+std::string completions(const Program& program, std::span<const std::string> words);
 
 } // namespace vivace::cli

@@ -21,8 +21,8 @@ enum class Status : std::uint8_t {
     interrupted = 130
 };
 
-/// Ends a command that has not failed, but has not all that it was asked for either. The frame
-/// flushes the results so far, and then prints the message.
+/// Ends a command that has not all that it was asked for. The frame flushes the results so far, and
+/// then prints the message, if there is one.
 class Ending : public std::runtime_error {
 public:
     Ending(Status status, const std::string& message)
@@ -45,12 +45,6 @@ public:
     /// `reached` goes on the sentence, as in `at generation 500`.
     explicit OutOfTime(const std::string& reached)
         : Ending(Status::out_of_time, "stopped by --time-limit " + reached) {}
-};
-
-/// A search has shown that what it was to find does not exist.
-class ProvedNone : public Ending {
-public:
-    explicit ProvedNone(const std::string& message) : Ending(Status::proved_none, message) {}
 };
 
 /// The status with which `error` ends the program.

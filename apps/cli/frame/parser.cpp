@@ -1,7 +1,5 @@
 // The only file that includes CLI11, which is slow to compile. CLI11 splits the words; values stay
 // text, because its conversions turn -1 into 2^64 - 1, 010 into 8 and [[0,1]] into a list.
-#include "frame/parser.hpp"
-
 #include <algorithm>
 #include <array>
 
@@ -11,6 +9,7 @@
 #include <fmt/core.h>
 
 #include "core/text/printable.hpp"
+#include "frame/command.hpp"
 
 namespace vivace::cli {
 namespace {
@@ -131,17 +130,9 @@ std::string checked_value(const Option& option, const std::string& typed) {
 
 } // namespace
 
-std::vector<Option> options_of(const Command& command) {
-    std::vector<Option> options{{.name = "--help", .letter = 'h', .help = "show the help"}};
-    for (const OptionGroup& group : command.groups) {
-        options.insert(options.end(), group.options.begin(), group.options.end());
-    }
-    return options;
-}
-
 Arguments parse_arguments(const Command& command, const std::string& title,
                           std::span<const std::string> words) {
-    const std::vector<Option> options = options_of(command);
+    const std::vector<Option> options = command.options();
     CLI::App app;
     app.set_help_flag();
     app.allow_extras();

@@ -12,8 +12,6 @@
 #include "frame/console.hpp"
 #include "frame/help.hpp"
 #include "frame/interrupt.hpp"
-#include "frame/manual.hpp"
-#include "frame/parser.hpp"
 
 namespace vivace::cli {
 namespace {
@@ -57,12 +55,10 @@ void apply_limits(const Arguments& arguments) {
 
 void spell_options_of(const Command& command) {
     spellings() = {{"render", "'vivace render'"}, {"check_command", "'vivace check -- COMMAND'"}};
-    for (const OptionGroup& group : command.groups) {
-        for (const Option& option : group.options) {
-            std::string name(option.name == "--from" ? "format" : option.name.substr(2));
-            std::ranges::replace(name, '-', '_');
-            spellings()[name] = option.name;
-        }
+    for (const Option& option : command.options()) {
+        std::string name(option.name == "--from" ? "format" : option.name.substr(2));
+        std::ranges::replace(name, '-', '_');
+        spellings()[name] = option.name;
     }
 }
 
@@ -72,7 +68,14 @@ void dispatch(const Program& program, std::span<const std::string> words) {
     if (first == "--version") {
         print_line(fmt::format("{} {}", program.name, VIVACE_VERSION));
     } else if (first == "--generate") {
-        print(generate_manual(program, VIVACE_VERSION, rest));
+        if (rest.size() != 1) {
+            throw UsageError("--generate: it takes one of " +
+                             detail::list_in_words(generated_kinds));
+        }
+        const auto kind = generated_kinds[detail::parse_choice(first, rest[0], generated_kinds)];
+        print(kind == "man" ? man_page(program, VIVACE_VERSION) : completion_script(program, kind));
+    } else if (first == "--complete") {
+        print(completions(program, rest));
     } else if (first == "--help" || first == "-h" || first == "help") {
         print(rest.empty() ? help_for(program)
                            : help_for(program, command_named(program, rest.front())));
@@ -117,8 +120,6 @@ int run_program(const Program& program, int argc, const char* const* argv) {
         return 0;
     } catch (const Cancelled&) {
         return fail(Status::interrupted, Interrupted().what());
-    } catch (const AlreadyReported&) {
-        return fail(Status::failure, "");
     } catch (const std::exception& error) {
         return fail(status_of(error), detail::message_of(error));
     }

@@ -1,6 +1,7 @@
 #include "options/description.hpp"
 
 #include <chrono>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -24,31 +25,31 @@ std::string grid_json(const Grid& grid) {
         .to_string();
 }
 
-std::string as_json(const Description& description) {
+std::string as_json(const Description& description, detail::Run& run, double seconds) {
     JsonObject json;
     json.text("format", detail::format_name(description.format))
         .text("rule", detail::to_string(description.rule, description.grid))
-        .integer("generation", description.generation)
-        .integer("population", description.population)
-        .raw("bounds", bounds_json(description.bounds))
+        .integer("generation", run.generation())
+        .integer("population", run.population())
+        .raw("bounds", bounds_json(run.bounds()))
         .raw("grid", grid_json(description.grid))
         .text("source", description.source)
-        .text("digest", fmt::format("{:016x}", description.digest))
-        .text("engine", to_string(description.engine))
-        .real("seconds", description.seconds);
+        .text("digest", fmt::format("{:016x}", run.fingerprint().digest))
+        .text("engine", to_string(run.engine()))
+        .real("seconds", seconds);
     if (description.rule.states() > 2) {
         json.integer("states", description.rule.states());
     }
     return json.to_string();
 }
 
-std::string as_csv(const Description& description) {
-    const std::string start =
-        description.generation.to_string() + ',' + description.population.to_string();
-    if (!description.bounds) {
+std::string as_csv(detail::Run& run) {
+    const std::string start = run.generation().to_string() + ',' + run.population().to_string();
+    const std::optional<Rect> bounds = run.bounds();
+    if (!bounds) {
         return start + ",,,,";
     }
-    const auto& [x, y, width, height] = *description.bounds;
+    const auto& [x, y, width, height] = *bounds;
     return fmt::format("{},{},{},{},{}", start, x.to_string(), y.to_string(), width.to_string(),
                        height.to_string());
 }
@@ -69,7 +70,7 @@ std::string_view edges_in_words(const Grid& grid) {
     return "sphere";
 }
 
-std::string as_table(const Description& description) {
+std::string as_table(const Description& description, detail::Run& run, double seconds) {
     const auto row = [](std::string_view name, std::string_view value) {
         return fmt::format("{:<12}{}\n", name, value);
     };
@@ -79,12 +80,11 @@ std::string as_table(const Description& description) {
            row("rule", detail::to_string(description.rule, description.grid)) +
            (states > 2 ? row("states", std::to_string(states)) : "") +
            row("grid", grid_in_words(description.grid)) +
-           row("generation", description.generation.to_string()) +
-           row("population", description.population.to_string()) +
-           row("bounds", bounds_in_words(description.bounds)) +
-           row("digest", fmt::format("{:016x}", description.digest)) +
-           row("engine", to_string(description.engine)) +
-           row("seconds", fmt::format("{:.6f}", description.seconds));
+           row("generation", run.generation().to_string()) +
+           row("population", run.population().to_string()) +
+           row("bounds", bounds_in_words(run.bounds())) +
+           row("digest", fmt::format("{:016x}", run.fingerprint().digest)) +
+           row("engine", to_string(run.engine())) + row("seconds", fmt::format("{:.6f}", seconds));
 }
 
 } // namespace
@@ -127,22 +127,22 @@ Reporter::Reporter(const Arguments& arguments)
     }
 }
 
-void Reporter::report(detail::Run& run, Description description) {
+void Reporter::report(detail::Run& run, const Description& description) {
     using Clock = std::chrono::steady_clock;
     // Rows that come slowly go out at once, and those that come fast go out in batches.
     constexpr std::chrono::milliseconds batch_time(20);
     Clock::time_point flushed;
     const Integer last = run.generation() + goal_.generations_from(run.generation());
     stages_.follow(run, last, [&](double seconds) {
-        description.seconds = seconds;
-        description.generation = run.generation();
-        description.engine = run.engine();
-        description.population = run.population();
-        description.bounds = run.bounds();
-        // A digest costs a pass over the cells, and CSV has no column for it.
-        description.digest = json_ || !stages_.is_series() ? run.fingerprint().digest : 0;
-        show(description);
-        if (description.generation != last && Clock::now() - flushed >= batch_time) {
+        const bool is_first = std::exchange(is_first_, false);
+        if (json_) {
+            print_line(as_json(description, run, seconds));
+        } else if (stages_.is_series()) {
+            print_line((is_first ? "generation,population,x,y,width,height\n" : "") + as_csv(run));
+        } else {
+            print((is_first ? "" : "\n") + as_table(description, run, seconds));
+        }
+        if (run.generation() != last && Clock::now() - flushed >= batch_time) {
             flush();
             flushed = Clock::now();
         }
@@ -150,18 +150,6 @@ void Reporter::report(detail::Run& run, Description description) {
     if (run.generation() != last) {
         throw OutOfTime(at_generation(run.generation()));
     }
-}
-
-void Reporter::show(const Description& description) {
-    if (json_) {
-        print_line(as_json(description));
-    } else if (stages_.is_series()) {
-        print(is_first_ ? "generation,population,x,y,width,height\n" : "");
-        print_line(as_csv(description));
-    } else {
-        print((is_first_ ? "" : "\n") + as_table(description));
-    }
-    is_first_ = false;
 }
 
 } // namespace vivace::cli

@@ -1,7 +1,6 @@
 /// What `info` says about a pattern, in its three layouts.
 #pragma once
 
-#include <cstdint>
 #include <optional>
 #include <string>
 
@@ -13,18 +12,12 @@
 
 namespace vivace::cli {
 
+/// What does not change during a run.
 struct Description {
     std::string source{};
     Format format = Format::rle;
     Rule rule{};
     Grid grid{};
-    Integer generation{};
-    Integer population{};
-    std::optional<Rect> bounds{};
-    std::uint64_t digest = 0;
-    Engine engine = Engine::dense;
-    /// The time spent advancing.
-    double seconds = 0;
 };
 
 std::string bounds_json(const std::optional<Rect>& bounds);
@@ -40,13 +33,10 @@ public:
     /// Throws `UsageError`.
     explicit Reporter(const Arguments& arguments);
 
-    /// `description` says what does not change: the source, its format, the rule and the grid.
     /// Throws `OutOfTime` after describing what was reached.
-    void report(detail::Run& run, Description description);
+    void report(detail::Run& run, const Description& description);
 
 private:
-    void show(const Description& description);
-
     Stages stages_;
     detail::Goal goal_;
     bool json_;

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "frame/console.hpp"
+#include "platform/desktop.hpp"
 #include "platform/file.hpp"
 #include "platform/terminal.hpp"
 
@@ -45,7 +46,7 @@ std::string describe_duration(double seconds) {
 Meter::Meter(const Arguments& arguments, std::string_view unit)
     : unit_(unit),
       visible_(!arguments.has("--quiet") && platform::is_terminal(platform::standard_error) &&
-               environment("TERM") != "dumb") {}
+               platform::environment("TERM") != "dumb") {}
 
 Meter::~Meter() {
     show_status("");
@@ -68,6 +69,10 @@ bool Meter::update(const Progress& progress, double in_hand) {
 
 ProgressCallback Meter::callback() {
     return [this](const Progress& progress) { return update(progress); };
+}
+
+ProgressCallback Meter::untimed_callback() {
+    return [this](const Progress& progress) { return update(progress) || !interrupted(); };
 }
 
 std::string Meter::describe(const Progress& progress) const {

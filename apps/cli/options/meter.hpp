@@ -33,6 +33,8 @@ public:
     bool update(const Progress& progress, double in_hand = 0);
     /// `update`, for the library's long calls.
     ProgressCallback callback();
+    /// The same for one that keeps the time limit itself, so as to say what it reached.
+    ProgressCallback untimed_callback();
 
 private:
     using Clock = std::chrono::steady_clock;

@@ -1,10 +1,13 @@
 #include "options/options.hpp"
 
+#include <algorithm>
+#include <array>
 #include <limits>
 #include <ranges>
 
 #include "core/system/machine.hpp"
 #include "engine/engines.hpp"
+#include "engine/random.hpp"
 #include "frame/console.hpp"
 #include "job/output.hpp"
 
@@ -28,49 +31,13 @@ std::vector<std::string> rule_folders(const Arguments& arguments) {
 
 } // namespace
 
-Option json_option() {
-    return {.name = "--json", .help = "print JSON, one line for each result"};
-}
-
-Option quiet_option() {
-    return {.name = "--quiet", .letter = 'q', .help = "show no progress"};
-}
-
-Option time_limit_option() {
-    return {.name = "--time-limit",
-            .value = "SECONDS",
-            .help = "stop after this long, give what was reached, and end with status 4",
-            .fallback = "none"};
-}
-
-Option output_option() {
-    return {.name = "--output",
-            .letter = 'o',
-            .value = "FILE",
-            .help = "write to FILE, replacing it atomically; a name that ends in .gz is compressed",
-            .fallback = "stdout"};
-}
-
 Option to_option() {
+    static const auto formats = detail::format_names(true);
     return {.name = "--to",
             .value = "FORMAT",
             .help = "the format to write",
             .fallback = "by the extension of FILE, else like the input, else rle",
-            .choices = detail::format_names(true)};
-}
-
-Option checkpoint_option() {
-    return {.name = "--checkpoint",
-            .value = "FILE",
-            .help = "save the work in FILE, regularly and when interrupted; the same command "
-                    "resumes from it"};
-}
-
-Option checkpoint_every_option() {
-    return {.name = "--checkpoint-every",
-            .value = "SECONDS",
-            .help = "the time between saves",
-            .fallback = "60"};
+            .choices = formats};
 }
 
 double checkpoint_seconds(const Arguments& arguments) {
@@ -91,12 +58,8 @@ Option generations_option(std::string_view fallback) {
     return {.name = "--generations",
             .letter = 'n',
             .value = "N",
-            .help = "advance by exactly N, such as 1000, 1e6, 2^100 or 10^30",
+            .help = "advance by exactly N, such as 1000, 1e30 or \"2^100\"",
             .fallback = fallback};
-}
-
-Option until_option() {
-    return {.name = "--until", .value = "G", .help = "advance to generation G"};
 }
 
 detail::Goal goal(const Arguments& arguments, const Integer& fallback) {
@@ -109,33 +72,20 @@ detail::Goal goal(const Arguments& arguments, const Integer& fallback) {
     return {.count = arguments.count("--generations").value_or(fallback)};
 }
 
-Option threads_option() {
-    return {.name = "--threads",
-            .value = "N",
-            .help = "use at most N threads",
-            .fallback = "one for each core"};
-}
-
-Option memory_option() {
-    return {.name = "--memory",
-            .value = "BYTES",
-            .help = "stay within this much, such as 512M or 2G",
-            .fallback = "three quarters of what the process may use"};
-}
-
 OptionGroup engine_options() {
-    Option engine{.name = "--engine",
-                  .value = "NAME",
-                  .help = "how to compute, with the same result",
-                  .fallback = "auto"};
-    for (const Engine choice : detail::all_engines) {
-        engine.choices.push_back(to_string(choice));
-    }
+    static std::array<std::string_view, detail::all_engines.size()> names;
+    std::ranges::transform(detail::all_engines, names.begin(),
+                           [](Engine one) { return to_string(one); });
+    const Option engine{.name = "--engine",
+                        .value = "NAME",
+                        .help = "how to compute, with the same result",
+                        .fallback = "auto",
+                        .choices = names};
     const Option device{.name = "--device",
                         .value = "N",
                         .help = "the device for --engine gpu, as 'vivace devices' numbers them",
                         .fallback = "the first GPU, else the first device"};
-    return {"Engine options", {engine, device, threads_option(), memory_option()}};
+    return {"Engine options", {engine, device, threads_option, memory_option}};
 }
 
 UniverseOptions universe_options(const Arguments& arguments) {
@@ -154,65 +104,95 @@ UniverseOptions universe_options(const Arguments& arguments) {
         }
         options.device = static_cast<int>(*device);
     }
+    options.random = {.synchrony = arguments.real("--synchrony", 0, 1).value_or(1),
+                      .noise = arguments.real("--noise", 0, 1).value_or(0)};
+    if (const auto seed = arguments.text("--seed"); seed && options.random.is_random()) {
+        options.random.seed = detail::seed_of(*seed);
+    }
     return options;
 }
 
-Option rule_option() {
-    return {.name = "--rule",
-            .value = "RULE",
-            .help = "replace the rule, as in B36/S23; a Golly suffix, as in B3/S23:T30,20, also "
-                    "sets the grid",
-            .fallback = "the pattern's own, else B3/S23"};
+OptionGroup random_options() {
+    return {"Random updates, on a board",
+            {{.name = "--synchrony",
+              .value = "A",
+              .help = "the chance that a cell follows the rule, and is not left as it is",
+              .fallback = "1"},
+             {.name = "--noise",
+              .value = "P",
+              .help = "the chance that it is then flipped",
+              .fallback = "0"},
+             {.name = "--seed",
+              .value = "S",
+              .help = "a number or any text; the same seed always gives the same cells",
+              .fallback = "a new one, which is reported"}}};
 }
 
-Option rules_option() {
-    return {.name = "--rules",
-            .value = "DIR",
-            .help =
-                "a folder of rule files, searched after the pattern's own and before VIVACE_PATH"};
+void draw_seed(UniverseOptions& options, const Pattern& pattern) {
+    detail::check_random(options.random, pattern.rule(), pattern.grid());
+    // Any other engine is about to refuse.
+    const bool can_run = options.engine == Engine::automatic || options.engine == Engine::dense;
+    if (options.random.is_random() && !options.random.seed && can_run) {
+        options.random = detail::seeded(options.random);
+        note(fmt::format("the seed is {0}; give --seed {0} for this run again",
+                         *options.random.seed));
+    }
 }
 
-Option edges_option() {
-    return {.name = "--edges",
-            .value = "KIND",
-            .help = "what the grid's edges are",
-            .fallback = "the pattern's own; dead with --size",
-            .choices = {"dead", "wrap", "none"}};
+Rule rule_on_plane(const Arguments& arguments, std::string_view refusal) {
+    const detail::Overrides changes(arguments.text("--rule"), {}, {});
+    if (!changes.grid_for({}).is_unbounded()) {
+        throw UsageError(fmt::format("--rule: {}", refusal));
+    }
+    return changes.rule_for({});
+}
+
+double search_time_limit(const Arguments& arguments) {
+    const auto seconds = arguments.seconds("--time-limit");
+    return seconds ? std::max(*seconds, 1e-9) : 0;
 }
 
 OptionGroup source_options() {
+    static const auto formats = detail::format_names(false);
     return {
         "Source options",
-        {rule_option(),
-         rules_option(),
+        {rule_option,
+         rules_option,
          {.name = "--keep-states",
           .help = "make identify, objects, find and parent look at the states of LifeHistory "
                   "and its kin, not at their live cells"},
-         edges_option(),
+         edges_option,
          {.name = "--size", .value = "WxH", .help = "centre the pattern on a grid of this size"},
          {.name = "--from",
           .value = "FORMAT",
           .help = "the format to read",
           .fallback = "told from the content",
-          .choices = detail::format_names(false)},
+          .choices = formats},
          {.name = "--pick",
           .value = "N",
           .help = "from a source with several patterns, take the Nth; run, info and identify "
                   "also take all",
-          .fallback = "1"}}};
+          .fallback = "1"},
+         {.name = "--width", .value = "W", .help = "scale an image to W cells across"},
+         {.name = "--threshold",
+          .value = "T",
+          .help = "an image's pixels that are darker than T, of 255, are alive, or in PGM the "
+                  "numbers from T up; below 1, T is a share of white",
+          .fallback = "128; 1 in PGM"},
+         {.name = "--dither", .help = "turn an image's greys into densities of live cells"},
+         {.name = "--invert", .help = "make an image's bright pixels alive"}}};
 }
 
 detail::Overrides overrides(const Arguments& arguments) {
     ReadOptions options{.memory = memory_limit(arguments), .rule_folders = rule_folders(arguments)};
     for (const std::string& operand : std::views::reverse(arguments.operands())) {
         if (std::error_code ignored; std::filesystem::is_regular_file(operand, ignored)) {
-            options = detail::beside(operand, options);
+            options = detail::beside(operand, std::move(options));
         }
     }
-    return {arguments.text("--rule"),
-            arguments.text("--edges"),
-            arguments.text("--size"),
-            {options.rule_folders, options.memory}};
+    return detail::Overrides::with_paths(arguments.text("--rule"), arguments.text("--edges"),
+                                         arguments.text("--size"),
+                                         {options.rule_folders, options.memory});
 }
 
 ReadOptions read_options(const Arguments& arguments) {
@@ -225,7 +205,11 @@ ReadOptions read_options(const Arguments& arguments) {
             .memory = memory_limit(arguments),
             .on_note = note,
             .keep_states = arguments.has("--keep-states") ? std::optional(true) : std::nullopt,
-            .rule_folders = rule_folders(arguments)};
+            .rule_folders = rule_folders(arguments),
+            .image = {.threshold = arguments.real("--threshold", 0, 65'535),
+                      .dither = arguments.has("--dither"),
+                      .invert = arguments.has("--invert"),
+                      .width = arguments.whole("--width", 1, 1'000'000).value_or(0)}};
 }
 
 } // namespace vivace::cli

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "core/system/machine.hpp"
+#include "format/formats.hpp"
 #include "frame/console.hpp"
 #include "job/output.hpp"
 #include "options/options.hpp"
@@ -43,7 +44,8 @@ Output::Output(const Arguments& arguments, Format input)
     sink_ = file_ ? detail::open_file_sink(*file_)
                   : detail::open_descriptor_sink(platform::standard_output, "stdout");
     std::error_code ignored;
-    is_stream_ = !file_ || platform::descriptor_named(*file_) || is_other(*file_, ignored);
+    is_stream_ = !file_ || platform::descriptor_named(*file_) || platform::is_device_name(*file_) ||
+                 is_other(*file_, ignored);
 }
 
 void Output::check_holds(const Rule& rule, const Grid& grid) const {
@@ -69,6 +71,14 @@ void Output::check_holds(const Pattern& pattern) const {
 void Output::check_holds_series(const Pattern& first, const Integer& count) const {
     if (format_ == Format::npy) {
         stack_.check_room(first, count);
+    }
+}
+
+void Output::warn_if_generation_is_lost() const {
+    if (!detail::entry_of(format_).holds.generation && !is_terminal(file_)) {
+        note(fmt::format("{} does not record the generation, so a random run cannot be continued "
+                         "from it exactly; rle, mc and pbm do",
+                         detail::format_name(format_)));
     }
 }
 
@@ -144,9 +154,9 @@ void Output::commit() {
     if (!stack_.empty()) {
         // A run that the time limit stopped is still written, if that takes no longer again.
         const std::chrono::duration<double> grace(std::max(time_limit_.value_or(0), 1.0));
-        const auto deadline = std::chrono::steady_clock::now() + grace;
+        const auto latest = std::chrono::steady_clock::now() + grace;
         detail::SinkTo sink([&](std::string_view bytes) {
-            if (out_of_time() && std::chrono::steady_clock::now() > deadline) {
+            if (out_of_time() && std::chrono::steady_clock::now() > latest) {
                 throw OutOfTime("while writing the array, which is not saved");
             }
             sink_->write(bytes);

@@ -34,6 +34,8 @@ public:
     void check_holds(const Pattern& pattern) const;
     /// Throws `Error` if `count` generations from `first` could not wait for `commit`.
     void check_holds_series(const Pattern& first, const Integer& count) const;
+    /// For random updates, whose luck goes by the generation.
+    void warn_if_generation_is_lost() const;
     /// Writes and commits, once. If the format cannot hold the pattern, at all or within the
     /// memory, it throws `Error`, having saved a pattern that took effort in another.
     void write(const Pattern& pattern, Effort effort = Effort::none);

@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "core/work.hpp"
 #include "frame/console.hpp"
+#include "frame/interrupt.hpp"
 #include "options/options.hpp"
 #include "platform/file.hpp"
 #include "platform/terminal.hpp"
@@ -13,7 +15,7 @@ namespace {
 std::string prompt_for_paste() {
     // A terminal hands over one line at a time, and silently drops what exceeds this.
     constexpr std::size_t longest_line = 4096;
-    tell("Paste a pattern, then press Enter and Ctrl-D.");
+    tell(std::string("Paste a pattern, then press ") + platform::keys_to_end_input + '.');
     std::string text;
     std::array<char, longest_line> line{};
     const auto input = platform::File::borrow(platform::standard_input);
@@ -34,10 +36,27 @@ Source load_or_prompt(const std::string& name, const ReadOptions& options,
                       const detail::Overrides& changes) {
     if (name == "-" && platform::is_terminal(platform::standard_input)) {
         return make_source(
-            detail::load_text(prompt_for_paste(), "stdin", changes.for_reading(options)), name,
+            detail::load_text(prompt_for_paste(), "stdin", changes.for_reading({options})), name,
             changes);
     }
-    return detail::load_source(name, options, changes);
+    // Patiently, so that a small source is read even when the time is up.
+    const detail::Work reading(
+        [&](const Progress&) {
+            throw_if_interrupted();
+            if (out_of_time()) {
+                throw OutOfTime("while reading " + printable(name));
+            }
+            return true;
+        },
+        {.asking = detail::Asking::patiently});
+    Source source = detail::load_source(name, options, changes);
+    if (source.mark && source.mark->origin.random.is_random()) {
+        const RandomUpdates& random = source.mark->origin.random;
+        note(fmt::format(
+            "{} is from a run with --synchrony {} --noise {} --seed {}; only those continue it",
+            name, random.synchrony, random.noise, *random.seed));
+    }
+    return source;
 }
 
 } // namespace
@@ -50,9 +69,10 @@ Source load_named_source(const std::string& name, const ReadOptions& options,
     return load_or_prompt(name, options, changes);
 }
 
-std::vector<Source> load_picked(const std::string& name, const Arguments& arguments) {
+std::vector<Source> load_picked(const std::string& name, const Arguments& arguments,
+                                const detail::Overrides& changes) {
     std::vector<Source> sources;
-    sources.push_back(load_or_prompt(name, read_options(arguments), overrides(arguments)));
+    sources.push_back(load_or_prompt(name, read_options(arguments), changes));
     for (detail::Loaded& other : std::exchange(sources.front().rest, {})) {
         sources.push_back({std::move(other), name});
     }
@@ -99,7 +119,7 @@ void for_each_source_name(const Arguments& arguments,
         flush();
     }
     if (failed) {
-        throw AlreadyReported();
+        throw Ending(Status::failure, "");
     }
 }
 

@@ -71,4 +71,15 @@ void Stages::follow(detail::Run& run, const Integer& last,
     }
 }
 
+Pattern advanced(Pattern pattern, const detail::Goal& start, const UniverseOptions& options,
+                 const Arguments& arguments) {
+    const Integer generations = start.generations_from(pattern.generation());
+    if (generations == 0) {
+        return pattern;
+    }
+    detail::PatternRun run(std::move(pattern), options);
+    Stages::last_only(arguments).follow(run, run.generation() + generations, [](double) {});
+    return run.snapshot();
+}
+
 } // namespace vivace::cli

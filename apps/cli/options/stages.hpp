@@ -5,6 +5,7 @@
 
 #include "frame/command.hpp"
 #include "job/run.hpp"
+#include "job/source.hpp"
 
 namespace vivace::cli {
 
@@ -15,7 +16,7 @@ public:
     /// Throws `UsageError`.
     explicit Stages(const Arguments& arguments);
 
-    /// For a command whose `--every` means something else.
+    /// Only the last, for a command whose `--every` means something else.
     static Stages last_only(const Arguments& arguments) { return {arguments, std::nullopt, false}; }
 
     /// Whether there are more than the last.
@@ -35,5 +36,9 @@ private:
     std::optional<Integer> every_;
     bool doubles_;
 };
+
+/// The pattern that `explain`, `render`, `play` or `view` opens on, after any `-n` or `--until`.
+Pattern advanced(Pattern pattern, const detail::Goal& start, const UniverseOptions& options,
+                 const Arguments& arguments);
 
 } // namespace vivace::cli

@@ -101,18 +101,6 @@ std::string Stage::scale() const {
                            : fmt::format("{}:{}", zoom.magnification, 1U << zoom.level);
 }
 
-int Stage::columns() const {
-    return std::max(terminal_.columns(), 1);
-}
-
-int Stage::rows() const {
-    return std::max(terminal_.rows() - reserved_rows_, 1);
-}
-
-bool Stage::uses_braille() const {
-    return terminal_.has_unicode() && wants_braille_.value_or(zoom_ > 0);
-}
-
 detail::Shot Stage::shot() const {
     const int level = zoom_ - (uses_braille() ? 1 : 0);
     const detail::Zoom zoom{static_cast<std::uint32_t>(std::max(level, 0)),

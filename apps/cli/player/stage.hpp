@@ -4,6 +4,7 @@
 /// blocks or as 2 x 4 braille. Blocks are used while each cell can have one, and braille beyond.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -16,9 +17,8 @@ namespace vivace::cli {
 
 class Stage {
 public:
-    /// Fills the terminal but for `reserved_rows` at the bottom.
-    Stage(Terminal& terminal, int reserved_rows)
-        : terminal_(terminal), reserved_rows_(reserved_rows) {}
+    /// Fills the terminal but for two rows at the bottom.
+    explicit Stage(Terminal& terminal) : terminal_(terminal) {}
 
     void fit(const Rect& scene);
     /// By an eighth of the stage for each unit.
@@ -34,15 +34,16 @@ public:
     std::string scale() const;
 
 private:
-    int columns() const;
-    int rows() const;
-    bool uses_braille() const;
+    int columns() const { return std::max(terminal_.columns(), 1); }
+    int rows() const { return std::max(terminal_.rows() - 2, 1); }
+    bool uses_braille() const {
+        return terminal_.has_unicode() && wants_braille_.value_or(zoom_ > 0);
+    }
     int dots_per_column() const { return uses_braille() ? 2 : 1; }
     detail::Shot shot() const;
     void draw_border(const Grid& grid) const;
 
     Terminal& terminal_;
-    int reserved_rows_;
     Integer centre_x_;
     Integer centre_y_;
     int zoom_ = 0; // A column is 2^zoom_ cells wide.

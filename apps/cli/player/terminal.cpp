@@ -2,20 +2,17 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdio>
-#include <cwchar>
-#include <utility>
+#include <iterator>
+#include <span>
 
+#include <boost/locale/utf.hpp>
 #include <fmt/core.h>
-
-#define NCURSES_NOMACROS 1 // They would rewrite `move`, `erase` and `clear` everywhere.
-#define NCURSES_WIDECHAR 1
-#include <curses.h>
 
 #include <vivace/error.hpp>
 
 #include "core/text/printable.hpp"
 #include "frame/console.hpp"
+#include "platform/desktop.hpp"
 #include "platform/file.hpp"
 
 namespace vivace::cli {
@@ -23,34 +20,43 @@ namespace {
 
 constexpr std::string_view other_views = "try 'vivace view' for a browser, or 'vivace render'";
 
-/// Tones that can be read on both light and dark backgrounds, since the user's is kept.
-void choose_colours() {
-    const auto define = [](Terminal::Style style, short of_256, short of_8) {
-        init_pair(static_cast<short>(style), COLORS >= 256 ? of_256 : of_8, -1);
-    };
-    start_color();
-    use_default_colors();
-    define(Terminal::Style::sparse, 62, COLOR_BLUE);
-    define(Terminal::Style::middling, 32, COLOR_CYAN);
-    define(Terminal::Style::dense, 37, COLOR_CYAN);
-}
+// The second screen, with no cursor. Lines do not wrap, so wide characters only push the rest off.
+constexpr std::string_view enter_screen = "\x1b[?1049h\x1b[?25l\x1b[?7l";
+constexpr std::string_view leave_screen = "\x1b[m\x1b[?7h\x1b[?25h\x1b[?1049l";
 
-/// In the 6 x 6 x 6 cube of a terminal with 256 colours, or else among the basic eight.
-int nearest_terminal_colour(detail::Colour colour) {
-    if (COLORS >= 256) {
-        const auto step = [](int value) { return value < 48 ? 0 : std::max((value - 35) / 40, 1); };
-        return 16 + (36 * step(colour.red)) + (6 * step(colour.green)) + step(colour.blue);
+void send(std::string_view text) {
+    try {
+        platform::File::borrow(platform::standard_output).write(text);
+        // NOLINTNEXTLINE(bugprone-empty-catch): the terminal has gone, as its keyboard will say.
+    } catch (const std::system_error&) {
     }
-    const unsigned half = std::max({colour.red, colour.green, colour.blue}) / 2U;
-    return (colour.red > half ? COLOR_RED : 0) | (colour.green > half ? COLOR_GREEN : 0) |
-           (colour.blue > half ? COLOR_BLUE : 0);
 }
 
-void put_glyph(int column, int row, char32_t glyph, attr_t attributes, int pair) {
-    const std::array<wchar_t, 2> text{static_cast<wchar_t>(glyph), 0};
-    cchar_t cell{};
-    setcchar(&cell, text.data(), attributes, static_cast<short>(pair), nullptr);
-    mvwadd_wch(stdscr, row, column, &cell);
+/// Tones that can be read on both light and dark backgrounds, since the user's is kept.
+std::string pen_of(Terminal::Style style, bool has_colours) {
+    constexpr std::array pens{"", "2", "7", "38;5;62", "38;5;32", "38;5;37"};
+    return has_colours || style < Terminal::Style::sparse ? pens[static_cast<int>(style)] : "";
+}
+
+/// In the 6 x 6 x 6 cube of the 256 colours.
+int nearest_terminal_colour(detail::Colour colour) {
+    const auto step = [](int value) { return value < 48 ? 0 : std::max((value - 35) / 40, 1); };
+    return 16 + (36 * step(colour.red)) + (6 * step(colour.green)) + step(colour.blue);
+}
+
+std::string utf8_of(char32_t glyph) {
+    std::string bytes;
+    boost::locale::utf::utf_traits<char>::encode(glyph, std::back_inserter(bytes));
+    return bytes;
+}
+
+/// The length of the key that `typed` starts with; 0 if it has not all come yet.
+std::size_t key_length(std::string_view typed) {
+    if (!typed.starts_with("\x1b[") && !typed.starts_with("\x1bO")) {
+        return typed.empty() || typed == "\x1b" ? 0 : 1;
+    }
+    const std::size_t last = typed.find_first_not_of("0123456789;", 2);
+    return last == std::string_view::npos ? 0 : last + 1;
 }
 
 } // namespace
@@ -60,114 +66,111 @@ void Terminal::require() {
         throw Error(
             fmt::format("play needs a terminal, and standard output is not one; {}", other_views));
     }
+    if (platform::environment("TERM") == "dumb") {
+        throw Error("play cannot draw on a terminal of type 'dumb'; set TERM=xterm-256color");
+    }
 }
 
-Terminal::Terminal() {
-    if (keyboard_.stream() == nullptr) {
+Terminal::Terminal() : has_colours_(stdout_takes_colour()) {
+    if (keyboard_.has_gone()) {
         throw Error(fmt::format("play needs a terminal to read keys from; {}", other_views));
     }
-    screen_ = newterm(nullptr, stdout, keyboard_.stream());
-    if (screen_ != nullptr && tigetstr("cup") == nullptr) {
-        endwin();
-        delscreen(std::exchange(screen_, nullptr));
-    }
-    if (screen_ == nullptr) {
-        throw Error(
-            fmt::format("play cannot draw on a terminal of type {}; set TERM=xterm-256color",
-                        detail::quoted_excerpt(environment("TERM"))));
-    }
-    cbreak();
-    noecho();
-    keypad(stdscr, true);
-    nodelay(stdscr, true);
-    set_escdelay(50);
-    curs_set(0);
-    has_colours_ = environment("NO_COLOR").empty() && has_colors();
-    if (has_colours_) {
-        choose_colours();
-    }
+    send(enter_screen);
+    start_afresh();
 }
 
 Terminal::~Terminal() {
-    endwin();
-    delscreen(screen_);
+    send(leave_screen);
 }
 
-int Terminal::columns() const {
-    return getmaxx(stdscr);
-}
-
-int Terminal::rows() const {
-    return getmaxy(stdscr);
+void Terminal::start_afresh() {
+    size_ = platform::terminal_size(platform::standard_output);
+    rows_shown_.assign(rows(), "");
+    clear_screen();
 }
 
 void Terminal::clear_screen() {
-    werase(stdscr);
+    cells_.assign(static_cast<std::size_t>(rows()) * columns(), {});
 }
 
-void Terminal::put(int column, int row, char32_t glyph, Style style) const {
-    const attr_t attributes = style == Style::bar     ? A_REVERSE
-                              : style == Style::faint ? A_DIM
-                                                      : A_NORMAL;
-    const bool has_colour = has_colours_ && style >= Style::sparse;
-    put_glyph(column, row, glyph, attributes, has_colour ? static_cast<int>(style) : 0);
+void Terminal::put(int column, int row, Cell cell) {
+    if (0 <= column && column < columns() && 0 <= row && row < rows()) {
+        cells_[(row * columns()) + column] = std::move(cell);
+    }
+}
+
+void Terminal::put(int column, int row, char32_t glyph, Style style) {
+    put(column, row, {pen_of(style, has_colours_), utf8_of(glyph)});
 }
 
 void Terminal::put(int column, int row, char32_t glyph, detail::Colour colour,
-                   std::optional<detail::Colour> behind) const {
-    const int pair = has_colours() ? alloc_pair(nearest_terminal_colour(colour),
-                                                behind ? nearest_terminal_colour(*behind) : -1)
-                                   : 0;
-    put_glyph(column, row, glyph, A_NORMAL, std::max(pair, 0));
+                   std::optional<detail::Colour> behind) {
+    std::string pen = fmt::format("38;5;{}", nearest_terminal_colour(colour));
+    if (behind) {
+        pen += fmt::format(";48;5;{}", nearest_terminal_colour(*behind));
+    }
+    put(column, row, {has_colours_ ? pen : "", utf8_of(glyph)});
 }
 
-void Terminal::put(int column, int row, std::string_view text, Style style) const {
-    while (!text.empty()) {
-        std::mbstate_t state{};
-        wchar_t glyph = L'?'; // Stays so if the locale cannot show the character.
+void Terminal::put(int column, int row, std::string_view text, Style style) {
+    for (; !text.empty(); ++column) {
         const std::size_t length = std::max<std::size_t>(detail::utf8_length(text), 1);
-        if (has_unicode_ || length == 1) {
-            std::mbrtowc(&glyph, &text.front(), length, &state);
-        }
+        const std::string_view glyph = has_unicode_ || length == 1 ? text.substr(0, length) : "?";
+        put(column, row, {pen_of(style, has_colours_), std::string(glyph)});
         text.remove_prefix(length);
-        const int width = platform::glyph_width(glyph);
-        if (column + width > columns()) {
-            break;
-        }
-        if (width > 0) {
-            put(column, row, static_cast<char32_t>(glyph), style);
-            column += width;
-        }
     }
 }
 
 void Terminal::show() {
-    wrefresh(stdscr);
+    std::string changes;
+    for (int row = 0; row < rows(); ++row) {
+        auto cells =
+            std::span(cells_).subspan(static_cast<std::size_t>(row) * columns(), columns());
+        while (!cells.empty() && cells.back() == Cell{}) {
+            cells = cells.first(cells.size() - 1);
+        }
+        std::string line = fmt::format("\x1b[{}H", row + 1);
+        std::string_view pen;
+        for (const Cell& cell : cells) {
+            if (cell.pen != pen) {
+                pen = cell.pen;
+                line += fmt::format("\x1b[0;{}m", pen);
+            }
+            line += cell.glyph;
+        }
+        line += std::ssize(cells) < columns() ? "\x1b[m\x1b[K" : "\x1b[m";
+        if (line != rows_shown_[row]) {
+            changes += line;
+            rows_shown_[row] = std::move(line);
+        }
+    }
+    send(changes);
 }
 
 std::optional<int> Terminal::next_key(std::chrono::milliseconds patience) {
-    int key = wgetch(stdscr);
-    if (key == ERR) {
-        keyboard_.wait(patience);
-        key = wgetch(stdscr);
+    constexpr int redraw = -1;
+    if (key_length(typed_) == 0) {
+        typed_ += keyboard_.read(patience);
     }
-    if (interrupted() || platform::Keyboard::has_gone()) {
+    if (interrupted() || keyboard_.has_gone()) {
         throw Interrupted();
     }
-    switch (key) {
-    case ERR:
-        return std::nullopt;
-    case KEY_LEFT:
-        return 'h';
-    case KEY_DOWN:
-        return 'j';
-    case KEY_UP:
-        return 'k';
-    case KEY_RIGHT:
-        return 'l';
-    default:
-        return key;
+    if (platform::terminal_size(platform::standard_output) != size_) {
+        start_afresh();
+        return redraw;
     }
+    const std::string key = typed_.substr(0, key_length(typed_));
+    typed_.erase(0, key.size());
+    if (key == "\x1a") {
+        send(leave_screen);
+        keyboard_.suspend_program();
+        send(enter_screen);
+        start_afresh();
+    }
+    if (key.size() > 1) {
+        return 'A' <= key.back() && key.back() <= 'D' ? "kjlh"[key.back() - 'A'] : redraw;
+    }
+    return key.empty() ? std::nullopt : std::optional<int>(key == "\r" ? '\n' : key[0]);
 }
 
 } // namespace vivace::cli

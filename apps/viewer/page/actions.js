@@ -21,7 +21,7 @@ const toggleExpanded = (control) =>
  * @returns {Actions}
  */
 export function actionsFor({ player, navigator, repaint }, { editor, files, identifier }) {
-  const { selection, placer } = editor;
+  const { selection, placer, cursor } = editor;
 
   /** @type {(route: string, fields?: Fields) => Promise<unknown>} */
   const travel = (route, fields) => {
@@ -31,7 +31,7 @@ export function actionsFor({ player, navigator, repaint }, { editor, files, iden
   const isRunning = () => player.playing || player.frame?.step;
 
   return {
-    play: () => (isRunning() ? player.stop() : player.play()),
+    play: () => (player.playing ? player.stop() : player.play()),
     step: () => player.step(),
     back: () => travel('back', { generations: player.stride }),
     slower: () => player.setSpeed(player.speed - 1),
@@ -45,13 +45,21 @@ export function actionsFor({ player, navigator, repaint }, { editor, files, iden
       if (isRunning()) return player.stop();
       if (hadTasks) return undefined;
       dismissToast();
-      return placer.isActive ? placer.cancel() : (selection.area = null);
+      if (placer.isActive) return placer.cancel();
+      return selection.area ? (selection.area = null) : byId('board').blur();
     },
 
-    left: (isFar) => editor.arrow(-1, 0, isFar),
-    right: (isFar) => editor.arrow(1, 0, isFar),
-    up: (isFar) => editor.arrow(0, -1, isFar),
-    down: (isFar) => editor.arrow(0, 1, isFar),
+    left: (withShift) => editor.arrow(-1, 0, withShift),
+    right: (withShift) => editor.arrow(1, 0, withShift),
+    up: (withShift) => editor.arrow(0, -1, withShift),
+    down: (withShift) => editor.arrow(0, 1, withShift),
+    cursor: () => (cursor.cell ? byId('board').blur() : cursor.show()),
+    /** Does what a click would. */
+    enter(again) {
+      const { point } = cursor;
+      if (placer.isActive || !point) return placer.place({ again });
+      return editor.tool === 'move' ? identifier.nameObject(point) : editor.useToolAt(point);
+    },
     zoomIn: () => navigator.zoom(1, null, true),
     zoomOut: () => navigator.zoom(-1, null, true),
     fit: () => navigator.fit(),
@@ -70,7 +78,7 @@ export function actionsFor({ player, navigator, repaint }, { editor, files, iden
     selectAll: () => editor.selectAll(),
     deselect: () => (selection.area = null),
     cut: () => files.cut(),
-    copy: () => files.copy(),
+    copy: () => files.copy(selection.area),
     paste: () => files.placeClipboard(),
     clockwise: () => editor.turn('clockwise'),
     anticlockwise: () => editor.turn('anticlockwise'),
@@ -88,6 +96,8 @@ export function actionsFor({ player, navigator, repaint }, { editor, files, iden
     open: () => showDialog('open'),
     export: () => showDialog('export'),
     help: () => showDialog('help'),
+    learn: () => showDialog('help'),
+    welcomed: () => (byId('welcome').hidden = true),
     identify: () => identifier.identify(selection.area),
     comments: () => toggleExpanded(buttonFor('comments')),
     exact() {

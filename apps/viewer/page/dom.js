@@ -1,5 +1,7 @@
 // Small helpers for the page's elements. Text only ever goes in through `textContent`.
 
+import { icons } from './icons.js';
+
 /**
  * The element that `selector` finds, which must be of this type.
  * @template {Element} T
@@ -31,18 +33,20 @@ export function setText(id, text) {
 
 /**
  * @param {HTMLElement} button
- * @param {string} name A symbol of icons.svg.
+ * @param {string} name One of icons.js.
  */
 export function setIcon(button, name) {
   const namespace = 'http://www.w3.org/2000/svg';
-  if (!button.querySelector('use')) {
-    const icon = document.createElementNS(namespace, 'svg');
-    icon.setAttribute('viewBox', '0 0 20 20');
-    icon.setAttribute('aria-hidden', 'true');
-    icon.append(document.createElementNS(namespace, 'use'));
-    button.prepend(icon);
+  const icon = document.createElementNS(namespace, 'svg');
+  icon.setAttribute('viewBox', '0 0 20 20');
+  icon.setAttribute('aria-hidden', 'true');
+  for (const [index, outline] of icons[name].entries()) {
+    const path = icon.appendChild(document.createElementNS(namespace, 'path'));
+    path.setAttribute('d', outline);
+    if (index > 0) path.setAttribute('fill', 'currentColor');
   }
-  find('use', SVGUseElement, button).setAttribute('href', `icons.svg#${name}`);
+  button.querySelector('svg')?.remove();
+  button.prepend(icon);
 }
 
 /**
@@ -58,12 +62,24 @@ export function sharpContext(canvas, settings) {
 }
 
 /**
- * @param {string} label
- * @param {() => unknown} onClick
+ * @template {keyof HTMLElementTagNameMap} T
+ * @param {T} tag
+ * @param {Partial<HTMLElementTagNameMap[T]>} [properties]
+ * @param {(Node | string)[]} children
  */
-export function makeChip(label, onClick) {
-  const button = document.createElement('button');
-  Object.assign(button, { type: 'button', className: 'chip', textContent: label });
-  button.addEventListener('click', onClick);
+export function make(tag, properties = {}, ...children) {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return /** @type {HTMLElementTagNameMap[T]} */ (element);
+}
+
+/** @type {(label: string, onclick: () => unknown) => HTMLButtonElement} */
+export const makeChip = (label, onclick) =>
+  make('button', { type: 'button', className: 'chip', onclick }, label);
+
+/** @type {(icon: string, properties: Partial<HTMLButtonElement>) => HTMLButtonElement} */
+export function makeButton(icon, properties) {
+  const button = make('button', properties);
+  setIcon(button, icon);
   return button;
 }

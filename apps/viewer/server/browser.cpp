@@ -12,10 +12,10 @@ namespace vivace::viewer {
 namespace {
 
 std::string url_of(const std::filesystem::path& file) {
-    std::string url = "file://";
+    std::string url = file.has_root_name() ? "file:///" : "file://";
     for (const char c : file.generic_string()) {
         const bool is_plain = detail::scan::letter(c) || detail::scan::digit(c) || c == '/' ||
-                              c == '.' || c == '-' || c == '_';
+                              c == ':' || c == '.' || c == '-' || c == '_';
         url += is_plain ? std::string(1, c) : fmt::format("%{:02X}", static_cast<unsigned char>(c));
     }
     return url;

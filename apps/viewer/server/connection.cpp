@@ -2,14 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <chrono>
 #include <limits>
 #include <utility>
 
-#include <boost/asio/post.hpp>
-#include <boost/beast/core/buffers_to_string.hpp>
-#include <boost/beast/http/empty_body.hpp>
 #include <boost/beast/http/parser.hpp>
+#include <fmt/core.h>
 
 namespace vivace::viewer {
 namespace {
@@ -18,25 +15,15 @@ namespace asio = boost::asio;
 namespace http = boost::beast::http;
 
 constexpr std::size_t piece_size = 1 << 16;
-
-std::string text_of(boost::beast::string_view view) {
-    return {view.data(), view.size()};
-}
+constexpr std::chrono::milliseconds look_interval{100};
 
 } // namespace
 
-Connection::Connection(asio::ip::tcp::acceptor& listener) {
+Connection::Connection(asio::ip::tcp::acceptor& listener, const std::atomic<bool>& is_closing)
+    : is_closing_(is_closing) {
     listener.accept(socket_);
     socket_.set_option(asio::ip::tcp::no_delay(true));
     socket_.non_blocking(true);
-}
-
-void Connection::cut() {
-    asio::post(context_, [this] { close(); });
-}
-
-void Connection::close() {
-    socket_.close();
 }
 
 template <class Start>
@@ -44,10 +31,12 @@ std::size_t Connection::await(Start start) {
     std::size_t moved = 0;
     start([&](boost::system::error_code /*error*/, std::size_t size) { moved = size; });
     context_.restart();
-    context_.run_for(std::chrono::seconds(10));
-    if (!context_.stopped()) {
-        close();
-        context_.run();
+    const Clock::time_point deadline = Clock::now() + std::chrono::seconds(10);
+    while (!context_.stopped()) {
+        if (is_closing_ || Clock::now() > deadline) {
+            socket_.close();
+        }
+        context_.run_for(look_interval);
     }
     if (moved == 0) {
         throw ConnectionLost();
@@ -56,6 +45,7 @@ std::size_t Connection::await(Start start) {
 }
 
 std::optional<Head> Connection::read_head() {
+    has_responded_ = false;
     http::request_parser<http::empty_body> parser;
     parser.header_limit(piece_size); // Other programs on localhost may have set many cookies.
     parser.body_limit(std::numeric_limits<std::uint64_t>::max());
@@ -69,21 +59,12 @@ std::optional<Head> Connection::read_head() {
             return std::nullopt;
         }
     }
-    const auto& request = parser.get();
-    const auto has = [&](http::field field) { return request.count(field) > 0; };
-    const auto length = parser.content_length();
-    body_left_ = length.value_or(0);
-    awaits_continue_ = request[http::field::expect] == "100-continue";
-    return Head{
-        .method = text_of(request.method_string()),
-        .path = text_of(request.target().substr(0, request.target().find('?'))),
-        .host = text_of(request[http::field::host]),
-        .origin = has(http::field::origin) ? std::optional(text_of(request[http::field::origin]))
-                                           : std::nullopt,
-        .token = text_of(request["X-Vivace-Token"]),
-        .length = length ? std::optional(*length) : std::nullopt,
-        .is_encoded = has(http::field::transfer_encoding) || has(http::field::content_encoding),
-        .keeps_alive = request.keep_alive()};
+    body_left_ = parser.content_length().value_or(0);
+    awaits_continue_ = parser.get()[http::field::expect] == "100-continue";
+    keeps_alive_ = parser.keep_alive();
+    // Not at once: the client of a quick request may merely have closed its own half.
+    next_look_ = Clock::now() + look_interval;
+    return parser.release();
 }
 
 std::size_t Connection::read_body(std::span<char> buffer) {
@@ -100,27 +81,43 @@ std::size_t Connection::read_body(std::span<char> buffer) {
     return got;
 }
 
-void Connection::skip_body() {
+void Connection::respond(int status, std::string_view type, std::string_view body) {
+    write_head(status, type, body.size());
+    write(body);
+}
+
+void Connection::turn_away(int status, std::string_view type, std::string_view body) {
+    body_left_ = 0;
+    keeps_alive_ = false;
+    respond(status, type, body);
+    socket_.shutdown(asio::socket_base::shutdown_send);
+    // Closing with bytes unread would reset the connection, and the response would be lost.
+    const Clock::time_point deadline = Clock::now() + std::chrono::seconds(2);
+    for (std::string piece(piece_size, '\0'); Clock::now() < deadline;) {
+        receive(piece);
+    }
+}
+
+void Connection::write_head(int status, std::string_view type, std::uint64_t length) {
+    if (std::exchange(has_responded_, true)) {
+        throw ConnectionLost(); // A reply has failed midway. The client can tell by the length.
+    }
+    // A client that is still sending would not hear a response.
     for (std::string piece; body_left_ > 0;) {
         piece.resize(piece_size);
         read_body(piece);
     }
-}
-
-void Connection::write_head(int status, std::string_view type, std::uint64_t length,
-                            bool keeps_alive) {
-    http::response<http::empty_body> response;
-    response.result(static_cast<unsigned>(status));
-    response.set(http::field::content_type, std::string(type));
-    response.content_length(length);
-    response.keep_alive(keeps_alive);
-    response.set("Content-Security-Policy",
-                 "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'");
-    response.set("X-Content-Type-Options", "nosniff");
-    response.set("Referrer-Policy", "same-origin");
-    response.set(http::field::cache_control, "no-store");
-    const http::fields::writer head(response, response.version(), response.result_int());
-    write(boost::beast::buffers_to_string(head.get()));
+    write(fmt::format("HTTP/1.1 {} {}\r\n"
+                      "Content-Type: {}\r\n"
+                      "Content-Length: {}\r\n"
+                      "Connection: {}\r\n"
+                      "Content-Security-Policy: default-src 'self'; base-uri 'none'; "
+                      "form-action 'none'; frame-ancestors 'none'\r\n"
+                      "X-Content-Type-Options: nosniff\r\n"
+                      "Referrer-Policy: same-origin\r\n"
+                      "Cache-Control: no-store\r\n\r\n",
+                      status, status == 200 ? "OK" : "Refused", type, length,
+                      keeps_alive_ ? "keep-alive" : "close"));
 }
 
 void Connection::write(std::string_view bytes) {
@@ -131,22 +128,17 @@ void Connection::write(std::string_view bytes) {
     }
 }
 
-void Connection::hang_up() {
-    socket_.shutdown(asio::socket_base::shutdown_send);
-    // Closing with bytes unread would reset the connection, and the response would be lost.
-    const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(2);
-    for (std::string piece(piece_size, '\0'); std::chrono::steady_clock::now() < deadline;) {
-        receive(piece);
+bool Connection::is_abandoned() {
+    if (Clock::now() > next_look_) {
+        char next = 0;
+        boost::system::error_code error;
+        socket_.receive(asio::buffer(&next, 1), asio::socket_base::message_peek, error);
+        if (is_closing_ || (error && error != asio::error::would_block)) {
+            return true;
+        }
+        next_look_ = Clock::now() + look_interval;
     }
-}
-
-bool Connection::has_client_left() {
-    context_.restart();
-    context_.poll(); // It may have been cut.
-    char next = 0;
-    boost::system::error_code error;
-    socket_.receive(asio::buffer(&next, 1), asio::socket_base::message_peek, error);
-    return error && error != asio::error::would_block;
+    return false;
 }
 
 std::size_t Connection::receive(std::span<char> buffer) {

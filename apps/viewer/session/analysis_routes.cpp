@@ -58,33 +58,31 @@ Reply identify_pattern(Workspace& workspace, Request& request) {
     if (from > 0 && identity.settles_at == from && text.starts_with(settles)) {
         text.replace(0, settles.size(), "has settled by"); // Nothing is known of earlier ones.
     }
-    return {{{"text", text}}};
+    return {{{"text", text}, {"from", from.to_string()}}};
 }
 
 /// The object that holds a live cell of the area.
 Reply name_object(Workspace& workspace, Request& request) {
     std::unique_lock lock(workspace.session_mutex);
     const Kept present = workspace.session.present();
-    const ObjectsOptions options{.memory = workspace.session.spare_memory(),
-                                 .progress = [&](const Progress&) { return request.is_wanted(); }};
+    const ObjectsOptions options{.memory = workspace.session.spare_memory()};
     lock.unlock();
 
     const std::optional<Rect> cell = first_live_cell(*present, request.area());
     const auto object = cell ? object_at(*present, cell->x, cell->y, options) : std::nullopt;
-    if (!object) {
-        return {{{"text", ""}}};
+    Reply reply{
+        {{"text", object ? to_string(*object) : ""}, {"from", present->generation().to_string()}}};
+    if (object) {
+        reply.fields["area"] = json_of(object->bounds);
     }
-    return {{{"text", to_string(*object)}, {"area", json_of(object->bounds)}}};
+    return reply;
 }
 
 } // namespace
 
-std::span<const Route> analysis_routes() {
-    static constexpr Route routes[] = {
-        {"identify", Holds::analysis, identify_pattern},
-        {"object", Holds::analysis, name_object},
-    };
-    return routes;
-}
+const Routes analysis_routes = {
+    {"identify", holds::analysis, identify_pattern},
+    {"object", holds::analysis, name_object},
+};
 
 } // namespace vivace::viewer

@@ -16,7 +16,7 @@ namespace {
 
 const Route& route_named(std::string_view name) {
     for (const auto routes :
-         {view_routes(), time_routes(), edit_routes(), file_routes(), analysis_routes()}) {
+         {view_routes, time_routes, edit_routes, file_routes, export_routes, analysis_routes}) {
         if (const auto found = std::ranges::find(routes, name, &Route::name);
             found != routes.end()) {
             return *found;
@@ -25,23 +25,11 @@ const Route& route_named(std::string_view name) {
     throw Error(fmt::format("there is no route {}", detail::quoted_excerpt(name)));
 }
 
-std::unique_lock<std::mutex> lock_for(Workspace& workspace, Holds holds) {
-    switch (holds) {
-    case Holds::session:
-        return std::unique_lock(workspace.session_mutex);
-    case Holds::files:
-        return std::unique_lock(workspace.file_mutex);
-    case Holds::analysis:
-        return std::unique_lock(workspace.analysis_mutex);
-    default:
-        return {};
-    }
-}
-
 void serve(Workspace& workspace, const Route& route, Request& request, Outlet& outlet) {
-    std::unique_lock lock = lock_for(workspace, route.holds);
+    auto lock = route.holds == holds::nothing ? std::unique_lock<std::mutex>()
+                                              : std::unique_lock(workspace.*route.holds);
     const Reply reply = route.answer(workspace, request);
-    if (route.holds == Holds::session) {
+    if (route.holds == holds::session) {
         lock.unlock(); // So that a slow reader holds nobody up.
     }
     const std::string line =
@@ -63,14 +51,9 @@ Api::~Api() = default;
 std::optional<std::string> Api::answer(std::string_view route, detail::ByteReader request,
                                        Outlet& reply) {
     try {
-        const auto is_wanted = [&, seen = workspace_->cancellations.load()] {
-            return workspace_->cancellations == seen && !reply.is_abandoned();
-        };
+        const ProgressCallback is_wanted = [&](const Progress&) { return !reply.is_abandoned(); };
+        const detail::Work work(is_wanted);
         Request parsed(std::move(request), is_wanted);
-        const detail::Work work([&](const Progress&) {
-            parsed.check_wanted();
-            return true;
-        });
         serve(*workspace_, route_named(route), parsed, reply);
         return std::nullopt;
     } catch (const json::exception& error) {
@@ -84,8 +67,7 @@ bool Api::wait(std::chrono::milliseconds patience) {
     return workspace_->session.playback().wait(patience);
 }
 
-void Api::cancel() {
-    ++workspace_->cancellations;
+void Api::interrupt() {
     workspace_->session.playback().interrupt();
 }
 

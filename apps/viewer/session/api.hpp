@@ -23,13 +23,14 @@ namespace vivace::viewer {
 
 /// The largest file that goes in or out.
 constexpr std::uint64_t largest_file = std::uint64_t{256} << 20U;
+constexpr std::size_t longest_fields = 1 << 20;
 
 /// Where a reply goes.
 class Outlet : public detail::Sink {
 public:
     /// Comes before the first `write`.
     virtual void begin(std::uint64_t size) = 0;
-    /// Whether nobody waits for the reply any more.
+    /// Whether nobody waits for the reply any more, which cancels a long request.
     virtual bool is_abandoned() { return false; }
     void commit() final {}
 };
@@ -40,14 +41,8 @@ struct ApiOptions {
     std::vector<std::string> rule_folders{};
     bool keep_states = false;
     detail::Playback::Driver driver = detail::Playback::Driver::own_thread;
-    /// The options that are given when the viewer starts, as messages call them.
-    detail::Spellings start_options{{"memory", "--memory"},
-                                    {"engine", "the command line's --engine"},
-                                    {"format", "the command line's --from"},
-                                    {"rule", "the command line's --rule"},
-                                    {"rules", "the command line's --rules"},
-                                    {"size", "the command line's --size"},
-                                    {"edges", "the command line's --edges"}};
+    /// What messages call the memory limit, which the page cannot change.
+    std::string memory_option = "the memory that vivace view starts with";
 };
 
 struct Workspace;
@@ -64,10 +59,9 @@ public:
     /// also fail after it has begun.
     std::optional<std::string> answer(std::string_view route, detail::ByteReader request,
                                       Outlet& reply);
-    /// As `Playback::wait`.
+    /// These two are `Playback`'s.
     bool wait(std::chrono::milliseconds patience);
-    /// Makes the step and all long requests end soon.
-    void cancel();
+    void interrupt();
     /// As `Session::unexported_edits`, each with a format that holds it.
     std::vector<std::pair<Kept, Format>> unexported_edits();
 

@@ -8,14 +8,16 @@
 #include <vivace/soup.hpp>
 
 #include "core/system/memory.hpp"
+#include "core/work.hpp"
 #include "job/options/overrides.hpp"
+#include "pattern/origin.hpp"
+#include "pattern/states.hpp"
 #include "render/picture.hpp"
 #include "viewer/session/routes.hpp"
 
 namespace vivace::viewer {
 namespace {
 
-constexpr std::size_t most_cells_in_stroke = 100'000;
 /// The session is locked meanwhile, and without threads nothing could cancel it.
 constexpr std::chrono::milliseconds longest_partial_step{900};
 
@@ -32,11 +34,8 @@ Pattern read_stroke(const Session& session, Request& request) {
     Pattern stroke;
     stroke.set_rule(session.last_edit().rule());
     std::istringstream pairs(request.take_text());
-    std::size_t count = 0;
     for (std::string x_text, y_text; pairs >> x_text >> y_text;) {
-        if (++count > most_cells_in_stroke) {
-            throw Error("one stroke can change at most 100,000 cells");
-        }
+        detail::check_limits();
         const Integer x = Integer::parse(x_text);
         const Integer y = Integer::parse(y_text);
         if (within(x, grid.has_width(), grid.width()) &&
@@ -91,22 +90,58 @@ Reply clear(Workspace& workspace, Request& /*request*/) {
     return {};
 }
 
+/// The library has boards of no cells, but there is nothing to see on one.
+detail::Size visible_size(const std::string& text) {
+    const detail::Size size = detail::parse_size("Size", text);
+    if (size.width == 0 || size.height == 0) {
+        throw Error(fmt::format("Size: {} x {} holds no cells; give each side at least 1",
+                                size.width, size.height));
+    }
+    return size;
+}
+
+Pattern without_states_beyond(const Rule& rule, Pattern pattern) {
+    if (detail::has_marks(pattern.rule()) && rule.states() == 2) {
+        return pattern; // Its live cells are taken, whatever their marks.
+    }
+    for (int state = rule.states(); state < pattern.states(); ++state) {
+        Pattern part = pattern;
+        detail::PatternAccess::set_cells(
+            part, detail::cells_in_state(detail::PatternAccess::cells(pattern), state));
+        pattern = pattern - part;
+    }
+    return pattern;
+}
+
+/// If the rule lacks the states of some cells, it only replies with how many those are, unless it
+/// is told that it `clears` them.
 Reply set_rule(Workspace& workspace, Request& request) {
     // A rule that came inside a file may not be found again by its name.
     std::optional<std::string> rule = request.optional("rule");
     if (rule == workspace.session.last_edit().rule().to_string()) {
         rule.reset();
     }
-    const detail::Overrides overrides(
-        rule, request.optional("edges"), request.optional("size"),
-        {workspace.options.rule_folders, workspace.session.spare_memory()});
-    workspace.session.choose([&](const Pattern& present) { return overrides.apply(present); });
-    return {};
+    if (request.has("size")) {
+        visible_size(request.text("size"));
+    }
+    const detail::Overrides overrides(rule, request.optional("edges"), request.optional("size"),
+                                      workspace.rule_options());
+    Reply reply;
+    workspace.session.choose([&](const Pattern& present) {
+        const Pattern kept = without_states_beyond(overrides.rule_for(present.rule()), present);
+        if (const Integer misfits = present.population() - kept.population();
+            misfits > 0 && !request.has("clears")) {
+            reply.fields["misfits"] = misfits.to_string();
+            return present;
+        }
+        return overrides.apply(kept);
+    });
+    return reply;
 }
 
 Reply open_soup(Workspace& workspace, Request& request) {
     Session& session = workspace.session;
-    const auto [width, height] = detail::parse_size("Size", request.text("size"));
+    const auto [width, height] = visible_size(request.text("size"));
     const detail::Overrides overrides(request.optional("rule"), request.text("edges"), {});
     SoupOptions options = soup_options(session, request);
     options.rule = overrides.rule_for(options.rule);
@@ -172,17 +207,14 @@ Reply place_held(Workspace& workspace, Request& request) {
 
 } // namespace
 
-std::span<const Route> edit_routes() {
-    static constexpr Route routes[] = {
-        {"draw", Holds::session, draw},          {"erase", Holds::session, erase},
-        {"clear", Holds::session, clear},        {"rule", Holds::session, set_rule},
-        {"soup", Holds::session, open_soup},     {"delete", Holds::session, delete_area},
-        {"fill", Holds::session, fill_area},     {"move", Holds::session, move_area},
-        {"turn", Holds::session, turn_area},     {"evolve", Holds::session, advance_area},
-        {"lift", Holds::session, lift_area},     {"turnheld", Holds::session, turn_held},
-        {"showheld", Holds::session, show_held}, {"place", Holds::session, place_held},
-    };
-    return routes;
-}
+const Routes edit_routes = {
+    {"draw", holds::session, draw},          {"erase", holds::session, erase},
+    {"clear", holds::session, clear},        {"rule", holds::session, set_rule},
+    {"soup", holds::session, open_soup},     {"delete", holds::session, delete_area},
+    {"fill", holds::session, fill_area},     {"move", holds::session, move_area},
+    {"turn", holds::session, turn_area},     {"evolve", holds::session, advance_area},
+    {"lift", holds::session, lift_area},     {"turnheld", holds::session, turn_held},
+    {"showheld", holds::session, show_held}, {"place", holds::session, place_held},
+};
 
 } // namespace vivace::viewer

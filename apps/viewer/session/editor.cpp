@@ -1,14 +1,17 @@
 #include "viewer/session/editor.hpp"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include <fmt/core.h>
 
 #include <vivace/error.hpp>
 
+#include "core/rule/symmetries.hpp"
 #include "core/rule/two_state.hpp"
 #include "core/text/commas.hpp"
+#include "pattern/states.hpp"
 
 namespace vivace::viewer {
 namespace {
@@ -30,6 +33,33 @@ Piece kept_on(const Grid& grid, const Piece& piece) {
     return piece.moved_to(
         grid.has_width() ? std::clamp<Integer>(box.x, 0, grid.width() - box.width) : box.x,
         grid.has_height() ? std::clamp<Integer>(box.y, 0, grid.height() - box.height) : box.y);
+}
+
+/// No turn of the stored squares will do for these, so they go cell by cell.
+Piece turned_on_hexagons(const Piece& piece, Turn turn) {
+    constexpr std::int64_t most = 1'000'000;
+    constexpr std::array<detail::Isometry, 4> turns{
+        {{{1, 1}, {-1, 0}}, {{0, -1}, {1, 1}}, {{-1, 0}, {1, 1}}, {{1, 0}, {-1, -1}}}};
+    const std::optional<Rect> live = piece.cells.bounds();
+    if (!live) {
+        return piece;
+    }
+    if (piece.cells.population() > most || std::max(live->width, live->height) > most) {
+        throw Error("hexagons are turned one by one, up to a million; select less");
+    }
+    detail::StatesBuilder builder(piece.cells.states());
+    const auto add = [&](std::int64_t x, std::int64_t y, std::int64_t length, int state) {
+        for (const std::int64_t end = x + length; x < end; ++x) {
+            const detail::Point to = turns[static_cast<std::size_t>(turn)]({x, y});
+            builder.add_run(to.x, to.y, 1, state);
+        }
+    };
+    detail::for_each_state_run(detail::PatternAccess::cells(piece.cells), *live, add);
+    Pattern cells = piece.cells;
+    detail::PatternAccess::set_cells(cells, std::move(builder).build());
+    const Piece turned = Piece::of(std::move(cells));
+    return turned.moved_to(live->x + half(live->width - turned.box.width),
+                           live->y + half(live->height - turned.box.height));
 }
 
 } // namespace
@@ -71,6 +101,9 @@ Piece Piece::moved_to(const Integer& x, const Integer& y) const {
 }
 
 Piece Piece::turned(Turn turn) const {
+    if (detail::is_hexagonal(cells.rule())) {
+        return turned_on_hexagons(*this, turn);
+    }
     // Each of these turns about the cell (0, 0), which takes the box to its left or above it.
     const Pattern from = moved_to(0, 0).cells;
     const auto& [x, y, width, height] = box;

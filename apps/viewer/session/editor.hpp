@@ -31,7 +31,8 @@ struct Piece {
     static Piece of(const Pattern& pattern, const Rect& area);
 
     Piece moved_to(const Integer& x, const Integer& y) const;
-    /// About the middle of the box, to which four turns bring it back.
+    /// About the middle of the box, to which four turns bring it back. Hexagons turn by a sixth,
+    /// and are flipped as they are drawn, which takes a new box.
     Piece turned(Turn turn) const;
 };
 

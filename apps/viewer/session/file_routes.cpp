@@ -1,139 +1,92 @@
-/// Routes by which patterns come and go. A file passes through in pieces, and is never held whole.
+/// Routes by which patterns come in. A file passes through in pieces, and is never held whole.
 
 #include <algorithm>
+#include <array>
 #include <sstream>
 
 #include <fmt/core.h>
 
-#include "core/rule/two_state.hpp"
+#include "core/rule/tree/library.hpp"
+#include "core/rule/tree/rule_file.hpp"
+#include "core/system/memory.hpp"
+#include "core/text/printable.hpp"
+#include "core/text/scan.hpp"
 #include "core/topology.hpp"
+#include "core/work.hpp"
 #include "job/options/overrides.hpp"
 #include "pattern/origin.hpp"
+#include "pattern/states.hpp"
 #include "viewer/session/routes.hpp"
 
 namespace vivace::viewer {
 namespace {
 
-/// Beyond this, RLE is too much for a clipboard.
-constexpr std::int64_t most_cells_copied_as_rle = 10'000'000;
-
-/// PBM for a board that is held a bit a cell, and else macrocell; or whichever can hold it.
-Format most_compact_format(const Pattern& pattern) {
-    const Grid& grid = pattern.grid();
-    const bool is_full_board =
-        grid.is_board() && detail::Bitmap::bytes_needed(grid.width(), grid.height()) <=
-                               static_cast<double>(detail::PatternAccess::cells(pattern).bytes());
-    if (is_full_board && detail::TwoStateRule::takes(pattern.rule())) {
-        return Format::pbm;
-    }
-    return detail::why_unwritable(pattern, Format::mc) ? Format::pbm : Format::mc;
-}
-
-/// Adds a file to `reply`, and returns its size. A large one is written twice: now for its size,
-/// its notes and any error, and again as it is sent.
-std::uint64_t attach_file(const Kept& pattern, Format format, const Request& request, Reply& reply,
-                          const NoteCallback& on_note) {
-    constexpr std::size_t most_kept = 2 << 20;
-    std::uint64_t size = 0;
-    std::string kept;
-    detail::SinkTo trial([&](std::string_view bytes) {
-        request.check_wanted();
-        size += bytes.size();
-        kept += size <= most_kept ? bytes : "";
-        if (size > largest_file) {
-            const Format compact = most_compact_format(*pattern);
-            throw Error(fmt::format("the pattern is over 256 MiB in this format; {}",
-                                    compact == format        ? "copy or delete a part of it"
-                                    : compact == Format::pbm ? "download it as PBM"
-                                                             : "download it as macrocell"));
-        }
-    });
-    detail::save(*pattern, format, trial, on_note);
-    if (size <= most_kept) {
-        reply.attach(std::move(kept));
-    } else {
-        reply.size += size;
-        reply.parts.emplace_back(
-            [pattern, format](detail::Sink& sink) { detail::save(*pattern, format, sink, {}); });
-    }
-    return size;
-}
-
-/// The selection if the request has one, else everything.
-Kept pattern_to_write(Workspace& workspace, const Request& request) {
+detail::LoadOptions options_to_read(Workspace& workspace) {
     const std::scoped_lock lock(workspace.session_mutex);
-    Kept present = workspace.session.present();
-    if (!request.has("width")) {
-        return present;
+    detail::LoadOptions options;
+    options.memory = workspace.session.spare_memory();
+    options.keep_states = workspace.options.keep_states ? std::optional(true) : std::nullopt;
+    options.rule_folders = workspace.options.rule_folders;
+    options.rule_files = workspace.rule_files;
+    if (const Rule& rule = workspace.session.last_edit().rule(); rule.states() > 2) {
+        options.default_rule = rule;
     }
-    Pattern part = Piece::of(*present, request.area()).moved_to(0, 0).cells;
-    if (detail::traits_of(part.rule()).is_timeless()) {
-        part.set_generation(0);
+    return options;
+}
+
+ImageOptions image_options(const Request& request) {
+    ImageOptions image;
+    if (const auto threshold = request.optional("threshold")) {
+        image.threshold = detail::parse_real("Threshold", *threshold, 0, 65'535);
     }
-    return std::make_shared<const Pattern>(std::move(part));
+    image.dither = request.has("dither");
+    image.invert = request.has("invert");
+    image.width =
+        detail::parse_whole("Width", request.optional("width").value_or("0"), 0, 1'000'000);
+    return image;
 }
 
-Reply export_file(Workspace& workspace, Request& request) {
-    const auto format = detail::format_named(request.text("format"));
-    if (!format || !detail::is_writable(*format)) {
-        throw Error("that format cannot be written");
-    }
-    std::unique_lock lock(workspace.session_mutex);
-    const auto edits =
-        request.has("width") ? std::vector<Kept>() : workspace.session.edits_so_far();
-    lock.unlock();
-    Reply reply;
-    attach_file(pattern_to_write(workspace, request), *format, request, reply,
-                workspace.notes_into(reply));
-    // Last, so that a download which breaks off does not count.
-    reply.parts.emplace_back([&workspace, edits](detail::Sink&) {
-        const std::scoped_lock marking(workspace.session_mutex);
-        for (const Kept& edit : edits) {
-            workspace.session.mark_exported(edit);
-        }
-    });
-    return reply;
-}
-
-bool is_too_much_for_rle(const Pattern& pattern) {
-    return detail::why_unwritable(pattern, Format::rle) ||
-           pattern.population() > most_cells_copied_as_rle;
-}
-
-/// As RLE, unless only macrocell can hold it.
-Reply copy(Workspace& workspace, Request& request) {
-    const Kept pattern = pattern_to_write(workspace, request);
-    const bool is_huge = is_too_much_for_rle(*pattern);
-    Reply reply{{{"format", is_huge ? "macrocell" : "RLE"}}};
-    attach_file(pattern, is_huge ? Format::mc : Format::rle, request, reply,
-                workspace.notes_into(reply));
-    return reply;
-}
-
-ReadOptions options_to_read(Workspace& workspace) {
-    const std::scoped_lock lock(workspace.session_mutex);
-    return {.memory = workspace.session.spare_memory(),
-            .keep_states = workspace.options.keep_states ? std::optional(true) : std::nullopt,
-            .rule_folders = workspace.options.rule_folders};
-}
-
-/// Tells the page how many patterns there were to `pick` from.
+/// Tells the page how many patterns there were to `pick` from. One that names no rule is under
+/// Life, unless it has more states, and then under the board's rule.
 detail::Loaded read_upload(Workspace& workspace, Request& request, Reply& reply) try {
     constexpr std::uint64_t longest_name = 256;
-    ReadOptions options = options_to_read(workspace);
+    detail::LoadOptions options = options_to_read(workspace);
+    if (request.has("isLinked")) {
+        options.default_rule = {};
+    }
+    options.format = detail::format_named(request.optional("format").value_or(""));
     options.pick = static_cast<std::size_t>(
         detail::parse_whole("pick", request.optional("pick").value_or("1"), 1, 1'000'000'000));
     options.on_note = workspace.notes_into(reply);
+    options.image = image_options(request);
+    const detail::Overrides overrides(request.optional("rule"), request.optional("edges"),
+                                      request.optional("size"),
+                                      {options.rule_folders, options.memory, options.rule_files});
     const std::string name = request.text("name");
-    detail::Loaded loaded = request.bytes_left() <= longest_name
-                                ? detail::load_text(request.take_text(), name, {options})
-                                : detail::load_bytes(request.bytes(), name, {options});
-    request.check_wanted();
+    const detail::LoadOptions loading = overrides.for_reading(options);
+    const bool is_short = request.bytes_left() <= longest_name;
+    const std::string text = is_short ? request.take_text() : "";
+    detail::Loaded loaded = is_short ? detail::load_text(text, name, loading)
+                                     : detail::load_bytes(request.bytes(), name, loading);
+    detail::check_limits();
+    if (!loaded.names_rule && options.default_rule.states() > 2 &&
+        detail::highest_state(detail::PatternAccess::cells(loaded.pattern)) < 2) {
+        loaded.pattern.set_rule({});
+    }
+    overrides.apply_to(loaded);
     reply.fields["count"] = loaded.count;
+    reply.fields["isImage"] = detail::is_image(loaded.format);
+    reply.fields["isBuiltIn"] =
+        std::ranges::count(detail::builtin_names(), detail::scan::trim(text)) > 0;
     return loaded;
-} catch (const Error&) {
-    // The page's own settings do not bear on reading.
-    detail::rethrow_worded(workspace.options.start_options);
+} catch (const Error& error) {
+    if (dynamic_cast<const Cancelled*>(&error) != nullptr) {
+        throw;
+    }
+    throw Error(workspace.worded(error.what(), {{"rule", "Open's Rule"},
+                                                {"format", "Open's Format"},
+                                                {"size", "Open's Size"},
+                                                {"edges", "Open's Edges"}}));
 }
 
 /// Gives a pattern that names no rule the user's, and the user's grid unless it has its own.
@@ -152,7 +105,7 @@ std::optional<Settings> carry_over(const Settings& chosen, detail::Loaded& loade
     }
     if (pattern.grid().is_unbounded()) {
         try {
-            pattern = detail::Overrides(detail::to_string({}, chosen.grid), {}, {}).apply(pattern);
+            pattern = detail::Overrides(chosen.rule, chosen.grid).apply(pattern);
         } catch (const Error&) {
             note(fmt::format("It does not fit the grid {}, so it is on the endless plane.",
                              chosen.grid.to_string()));
@@ -165,27 +118,29 @@ std::optional<Settings> carry_over(const Settings& chosen, detail::Loaded& loade
     return chosen;
 }
 
+/// A link means the same to everyone, so nothing that its reader has set bears on it.
 Reply open_file(Workspace& workspace, Request& request) {
     Reply reply;
     detail::Loaded loaded = read_upload(workspace, request, reply);
     const std::scoped_lock lock(workspace.session_mutex);
     std::optional<Settings> chosen = workspace.session.moment().chosen;
-    if (chosen) {
+    const auto is_given = [&](const char* key) { return request.has(key); };
+    if (std::ranges::any_of(std::array{"isLinked", "rule", "edges", "size"}, is_given)) {
+        chosen.reset();
+    } else if (chosen) {
         chosen = carry_over(*chosen, loaded, workspace.notes_into(reply));
     }
-    workspace.session.open(
-        Moment::starting_with(std::move(loaded.pattern), request.text("name"), chosen));
+    Moment moment = Moment::starting_with(std::move(loaded.pattern), request.text("name"), chosen);
+    moment.is_own = !request.has("isLinked") && reply.fields["isBuiltIn"] == false;
+    workspace.session.open(std::move(moment));
     return reply;
 }
 
-/// Reads a pattern to be placed. As with `|`, its rule must be Life or the board's, unless the
+/// Holds a pattern to be placed. As with `|`, its rule must be Life or the board's, unless the
 /// board is empty and so takes it.
-Reply hold_file(Workspace& workspace, Request& request) {
-    Reply reply;
-    detail::Loaded loaded = read_upload(workspace, request, reply);
+Reply hold_guest(Workspace& workspace, Pattern guest, Reply reply) {
     const std::scoped_lock lock(workspace.session_mutex);
     const Rule& rule = workspace.session.last_edit().rule();
-    Pattern guest = std::move(loaded.pattern);
     if (!detail::has_marks(rule)) {
         guest = detail::without_marks(std::move(guest));
     }
@@ -200,87 +155,103 @@ Reply hold_file(Workspace& workspace, Request& request) {
     return workspace.hold(Piece::of(std::move(guest)), std::move(reply));
 }
 
-/// The start, the last edit and the present, as a request to `restore` them. Browsers store this,
-/// so every version of it must stay readable.
-Reply pack(Workspace& workspace, Request& request) {
-    std::unique_lock lock(workspace.session_mutex);
-    Moment moment = workspace.session.moment();
-    moment.present = workspace.session.present();
-    lock.unlock();
-
-    std::vector<Kept> parts{moment.edits.front(), moment.edits.back(), moment.present};
-    const auto generation_of = [](const Kept& pattern) { return pattern->generation(); };
-    parts.erase(std::ranges::unique(parts, {}, generation_of).begin(), parts.end());
+Reply hold_file(Workspace& workspace, Request& request) {
     Reply reply;
-    std::string sizes;
-    for (const Kept& part : parts) {
-        const Format format = most_compact_format(*part);
-        sizes += fmt::format("{} ", attach_file(part, format, request, reply, {}));
-    }
-    reply.fields = {{"version", "1"},
-                    {"name", moment.name},
-                    {"sizes", sizes},
-                    {"lastEdit", moment.edits.back()->generation().to_string()},
-                    {"keepsSettings", moment.chosen ? "true" : "false"}};
-    return reply;
+    detail::Loaded loaded = read_upload(workspace, request, reply);
+    return hold_guest(workspace, std::move(loaded.pattern), std::move(reply));
 }
 
-/// Settles for the last edit if a later generation does not fit, and says so in a note.
-Reply restore(Workspace& workspace, Request& request) {
-    Moment moment{request.text("name"), {}, {}};
-    const ReadOptions options = options_to_read(workspace);
-    const auto open = [&](Moment restored) {
-        if (request.text("keepsSettings") == "true") {
-            restored.chosen = {restored.present->rule(), restored.present->grid()};
-        }
-        const std::scoped_lock lock(workspace.session_mutex);
-        workspace.session.restore(std::move(restored));
-    };
-    std::istringstream sizes(request.text("version") == "1" ? request.text("sizes") : "");
+/// Keeps a rule file for the patterns that name it. A browser may have renamed the file, so the
+/// name on its first line counts too.
+Reply add_rule_file(Workspace& workspace, Request& request) {
+    const detail::LoadOptions options = options_to_read(workspace);
+    std::uint64_t bytes = request.bytes_left();
+    for (const RuleFile& file : options.rule_files) {
+        bytes += file.text.size();
+    }
+    constexpr double copies = 8;
+    detail::check_memory("this rule file", copies * static_cast<double>(bytes), options.memory);
+    std::string text = request.take_text();
+    text.erase(0, text.starts_with("\xef\xbb\xbf") ? 3 : 0);
+    std::vector<std::string> names{request.text("name")};
+    std::string rule = names.front().substr(0, names.front().rfind('.'));
+    if (detail::is_rule_file_text(text)) {
+        rule = detail::rule_file_name(text);
+        names.push_back(detail::rule_file_stem(rule) + ".rule");
+    }
+    const std::scoped_lock lock(workspace.session_mutex);
+    for (const std::string& name : names) {
+        std::erase_if(workspace.rule_files, [&](const RuleFile& old) { return old.name == name; });
+        workspace.rule_files.push_back({name, text});
+    }
+    return {{{"rule", detail::printable(rule)}}};
+}
+
+/// Gives `take` what `pack` wrote. Settles for the last edit if a later generation does not fit,
+/// and says so in a note.
+Reply unpack(Workspace& workspace, Request& request, const std::function<void(Moment)>& take) {
+    if (request.text("version") != "1") {
+        throw Error("the saved pattern is from a later version of Vivace");
+    }
+    Moment moment{.name = request.text("name"),
+                  .edits = {},
+                  .present = {},
+                  .drawn_at = request.integer(request.has("drawnAt") ? "drawnAt" : "lastEdit"),
+                  .is_own = request.optional("isOwn") != "false"};
+    detail::LoadOptions options = options_to_read(workspace);
+    options.default_rule = {};
+    std::istringstream sizes(request.text("sizes"));
     Reply reply;
     try {
         for (std::uint64_t size = 0; sizes >> size;) {
             moment.present = std::make_shared<const Pattern>(
-                detail::load_bytes(request.bytes(size), moment.name, {options}).pattern);
+                detail::load_bytes(request.bytes(size), moment.name, options).pattern);
             if (moment.edits.empty() ||
                 moment.present->generation() == request.integer("lastEdit")) {
                 moment.edits.push_back(moment.present);
             }
+            if (request.text("keepsSettings") == "true") {
+                moment.chosen = {moment.present->rule(), moment.present->grid()};
+            }
         }
         if (!moment.present) {
-            throw Error("the saved pattern is from a later version of Vivace");
+            throw Error("the saved pattern is damaged");
         }
-        open(moment);
+        take(moment);
     } catch (const MemoryError& error) {
         if (moment.edits.empty() ||
             moment.edits.back()->generation() != request.integer("lastEdit")) {
             throw;
         }
-        open(moment.at_last_edit());
+        take(moment.at_last_edit());
         workspace.notes_into(reply)(error.what());
     }
     return reply;
 }
 
+template <void (Session::*Open)(Moment)>
+Reply open_packed(Workspace& workspace, Request& request) {
+    return unpack(workspace, request, [&](Moment moment) {
+        const std::scoped_lock lock(workspace.session_mutex);
+        (workspace.session.*Open)(std::move(moment));
+    });
+}
+
+Reply hold_packed(Workspace& workspace, Request& request) {
+    Kept drawn;
+    unpack(workspace, request, [&](const Moment& moment) { drawn = moment.edits.back(); });
+    return hold_guest(workspace, *drawn, {});
+}
+
 } // namespace
 
-std::vector<std::pair<Kept, Format>> Api::unexported_edits() {
-    const std::scoped_lock lock(workspace_->session_mutex);
-    std::vector<std::pair<Kept, Format>> edits;
-    for (const Kept& edit : workspace_->session.unexported_edits()) {
-        edits.emplace_back(edit,
-                           is_too_much_for_rle(*edit) ? most_compact_format(*edit) : Format::rle);
-    }
-    return edits;
-}
-
-std::span<const Route> file_routes() {
-    static constexpr Route routes[] = {
-        {"open", Holds::files, open_file},     {"hold", Holds::files, hold_file},
-        {"export", Holds::files, export_file}, {"copy", Holds::files, copy},
-        {"pack", Holds::files, pack},          {"restore", Holds::files, restore},
-    };
-    return routes;
-}
+const Routes file_routes = {
+    {"open", holds::files, open_file},
+    {"hold", holds::files, hold_file},
+    {"restore", holds::files, open_packed<&Session::restore>},
+    {"reopen", holds::files, open_packed<&Session::open>},
+    {"rehold", holds::files, hold_packed},
+    {"rulefile", holds::files, add_rule_file},
+};
 
 } // namespace vivace::viewer

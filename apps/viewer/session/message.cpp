@@ -4,12 +4,13 @@
 
 #include <vivace/error.hpp>
 
+#include "core/work.hpp"
 #include "job/options/values.hpp"
+#include "viewer/session/api.hpp"
 
 namespace vivace::viewer {
 namespace {
 
-constexpr std::size_t longest_fields = 1 << 20;
 constexpr std::int64_t longest_view_side = 4096;
 constexpr std::int64_t deepest_view_level = 400'000; // Past the largest `Integer` that parses.
 
@@ -27,7 +28,7 @@ json take_fields(detail::ByteReader& bytes) {
 
 } // namespace
 
-Request::Request(detail::ByteReader bytes, std::function<bool()> is_wanted)
+Request::Request(detail::ByteReader bytes, ProgressCallback is_wanted)
     : bytes_(std::move(bytes)), is_wanted_(std::move(is_wanted)) {
     fields_ = take_fields(bytes_);
 }
@@ -56,7 +57,7 @@ Viewport Request::viewport() const {
 detail::ByteReader Request::bytes(std::optional<std::uint64_t> size) {
     const std::uint64_t total = std::min(size.value_or(bytes_left()), bytes_left());
     const auto fill = [this, left = total](std::span<char> buffer) mutable {
-        check_wanted();
+        detail::check_limits();
         const auto wanted = static_cast<std::size_t>(
             std::min<std::uint64_t>({left, buffer.size(), detail::ByteReader::chunk_size}));
         const std::size_t got = bytes_.peek(wanted).copy(buffer.data(), wanted);
@@ -71,12 +72,6 @@ std::string Request::take_text() {
     std::string text(bytes_.peek(static_cast<std::size_t>(bytes_left())));
     bytes_.skip(text.size());
     return text;
-}
-
-void Request::check_wanted() const {
-    if (!is_wanted()) {
-        throw Cancelled("cancelled");
-    }
 }
 
 json json_of(const Rect& rect) {

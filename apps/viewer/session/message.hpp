@@ -7,10 +7,12 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include <nlohmann/json.hpp>
 
 #include <vivace/geometry.hpp>
+#include <vivace/progress.hpp>
 
 #include "format/bytes/byte_reader.hpp"
 #include "format/streams.hpp"
@@ -22,7 +24,7 @@ using nlohmann::json;
 class Request {
 public:
     /// Reads the line of fields, and leaves the rest until it is asked for.
-    Request(detail::ByteReader bytes, std::function<bool()> is_wanted);
+    Request(detail::ByteReader bytes, ProgressCallback is_wanted);
 
     bool has(const char* key) const { return fields_.contains(key); }
     std::string text(const char* key) const { return fields_.at(key).get<std::string>(); }
@@ -39,15 +41,14 @@ public:
     /// The rest, whose size the caller has checked.
     std::string take_text();
 
-    /// False after Cancel, and once the sender has gone.
-    bool is_wanted() const { return is_wanted_(); }
-    /// Throws `Cancelled` then.
-    void check_wanted() const;
+    /// False once the sender has gone. `check_limits` throws then, unless a job has its own
+    /// callback.
+    bool is_wanted() const { return is_wanted_({}); }
 
 private:
     json fields_;
     detail::ByteReader bytes_;
-    std::function<bool()> is_wanted_;
+    ProgressCallback is_wanted_;
 };
 
 struct Reply {

@@ -11,9 +11,8 @@ Workspace::Workspace(Moment first, ApiOptions api_options)
     : session(std::move(first), api_options.universe, api_options.driver),
       options(std::move(api_options)) {}
 
-std::string Workspace::worded(std::string_view message) const {
-    detail::Spellings spellings{{"rule", "Rule"}, {"edges", "Edges"}, {"size", "Size"}};
-    spellings.insert(options.start_options.begin(), options.start_options.end());
+std::string Workspace::worded(std::string_view message, detail::Spellings spellings) const {
+    spellings.emplace("memory", options.memory_option);
     // The library mostly knows only of the share that it was given.
     constexpr std::string_view limit = "the memory limit is";
     std::string text(message);
@@ -23,6 +22,10 @@ std::string Workspace::worded(std::string_view message) const {
     if (const std::size_t at = text.find(limit);
         at != std::string::npos && text.find(whole) == std::string::npos) {
         text.replace(at, limit.size(), "its share of the memory is");
+    }
+    constexpr std::string_view by_folder = "name its folder with the `folders` option";
+    if (const std::size_t at = text.find(by_folder); at != std::string::npos) {
+        text.replace(at, by_folder.size(), "open its rule file too");
     }
     return detail::worded(text, spellings);
 }
@@ -34,7 +37,12 @@ NoteCallback Workspace::notes_into(Reply& reply) const {
 UniverseOptions Workspace::spare_options() const {
     UniverseOptions spare = options.universe;
     spare.memory = session.spare_memory();
+    spare.random = session.moment().random();
     return spare;
+}
+
+RuleOptions Workspace::rule_options() const {
+    return {.folders = options.rule_folders, .memory = session.spare_memory(), .files = rule_files};
 }
 
 Reply Workspace::hold(const Piece& piece, Reply reply) {

@@ -1,13 +1,13 @@
 /// The routes, a file for each group, and what they work on.
 #pragma once
 
-#include <atomic>
 #include <cstdint>
+#include <initializer_list>
 #include <mutex>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "viewer/session/api.hpp"
 #include "viewer/session/editor.hpp"
@@ -18,7 +18,7 @@ namespace vivace::viewer {
 struct Workspace {
     Workspace(Moment first, ApiOptions api_options);
 
-    /// Guards the next four.
+    /// Guards the next five.
     std::mutex session_mutex;
     Session session;
     Editor editor{session};
@@ -26,37 +26,45 @@ struct Workspace {
     std::optional<Piece> held;
     /// Tells a tab whether `held` is still the one that it picked up.
     std::uint64_t held_number = 0;
+    /// Those that the page has been given.
+    std::vector<RuleFile> rule_files;
 
     /// One file and one analysis at a time keep the memory within bounds.
     std::mutex file_mutex;
     std::mutex analysis_mutex;
-    std::atomic<std::uint64_t> cancellations = 0;
     const ApiOptions options;
 
-    /// A library message, with its options named as the page has them.
-    std::string worded(std::string_view message) const;
+    /// A library message, with its options named as the page has them: in the rule's dialog,
+    /// unless other `spellings` are given.
+    std::string worded(std::string_view message,
+                       detail::Spellings spellings = {
+                           {"rule", "Rule"}, {"edges", "Edges"}, {"size", "Size"}}) const;
     /// Adds each note to the reply's `notes`.
     NoteCallback notes_into(Reply& reply) const;
-    /// For work beside the playback. These two need the session's lock.
+    /// For work beside the playback. These three need the session's lock.
     UniverseOptions spare_options() const;
+    RuleOptions rule_options() const;
     /// Holds `piece`, and adds its description to `reply`.
     Reply hold(const Piece& piece, Reply reply = {});
 };
 
 /// The lock that a route is called with. Slow routes take the session's only for a moment, so that
 /// frames keep coming.
-enum class Holds : std::uint8_t { nothing, session, files, analysis };
+namespace holds {
+constexpr std::nullptr_t nothing = nullptr;
+constexpr auto session = &Workspace::session_mutex;
+constexpr auto files = &Workspace::file_mutex;
+constexpr auto analysis = &Workspace::analysis_mutex;
+} // namespace holds
 
 struct Route {
     std::string_view name;
-    Holds holds;
+    std::mutex Workspace::* holds;
     Reply (*answer)(Workspace&, Request&);
 };
 
-std::span<const Route> view_routes();
-std::span<const Route> time_routes();
-std::span<const Route> edit_routes();
-std::span<const Route> file_routes();
-std::span<const Route> analysis_routes();
+using Routes = std::initializer_list<Route>;
+extern const Routes view_routes, time_routes, edit_routes, file_routes, export_routes,
+    analysis_routes;
 
 } // namespace vivace::viewer

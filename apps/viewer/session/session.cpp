@@ -9,9 +9,12 @@
 
 #include <vivace/error.hpp>
 
+#include "core/failure.hpp"
 #include "core/system/machine.hpp"
 #include "core/system/memory.hpp"
 #include "core/text/commas.hpp"
+#include "engine/random.hpp"
+#include "job/options/overrides.hpp"
 
 namespace vivace::viewer {
 namespace {
@@ -84,7 +87,7 @@ bool is_same(const Moment& a, const Moment& b) {
 
 Moment Moment::starting_with(Pattern pattern, std::string name, std::optional<Settings> chosen) {
     const Kept start = std::make_shared<const Pattern>(std::move(pattern));
-    return {std::move(name), {start}, start, std::move(chosen)};
+    return {std::move(name), {start}, start, std::move(chosen), start->generation()};
 }
 
 Moment Moment::at_last_edit() const {
@@ -93,18 +96,25 @@ Moment Moment::at_last_edit() const {
     return earlier;
 }
 
+const Kept& Moment::last_drawn() const {
+    const auto has_all = [&](const Kept& edit) { return edit->generation() >= drawn_at; };
+    return *std::find_if(edits.begin(), edits.end() - 1, has_all);
+}
+
 Session::Session(Moment first, const UniverseOptions& options, detail::Playback::Driver driver)
     : memory_(detail::resolve_memory(options.memory)), kept_memory_(memory_to_keep(first, memory_)),
-      moment_(std::move(first)),
+      seed_(options.random.seed), moment_(std::move(first)),
       playback_(*moment_.present, with_memory(options, engine_share(memory_, kept_memory_)),
-                driver) {}
+                driver) {
+    moment_.chances[moment_.present->generation()] = options.random;
+}
 
 Kept Session::present() {
     return is_running_ ? std::make_shared<const Pattern>(playback_.snapshot()) : moment_.present;
 }
 
 void Session::open(Moment next) {
-    next.opening = revision_ + 1;
+    next.opening = next.edition = revision_ + 1;
     leave_for(std::move(next));
 }
 
@@ -116,6 +126,8 @@ void Session::restore(Moment next) {
 void Session::edit(const std::function<Pattern(const Pattern&)>& change) {
     Moment previous = now();
     if (auto next = edited(previous, change)) {
+        next->drawn_at = next->present->generation();
+        next->is_own = true;
         change_to(std::move(*next), std::move(previous));
     }
 }
@@ -129,10 +141,24 @@ void Session::choose(const std::function<Pattern(const Pattern&)>& change) {
     }
 }
 
+void Session::set_chances(double synchrony, double noise) {
+    const RandomUpdates random = detail::seeded({synchrony, noise, seed_});
+    detail::check_random(random, last_edit().rule(), last_edit().grid());
+    if (random == moment_.random()) {
+        return;
+    }
+    Moment previous = now();
+    Moment next = with_edit(previous, *previous.present);
+    next.chances[next.present->generation()] = random;
+    change_to(std::move(next), std::move(previous));
+    seed_ = seed_ ? seed_ : random.seed;
+}
+
 void Session::advance(const Integer& generations) {
     if (generations > 0 && playback_.wait({})) {
         leave_waypoint();
         begin_run();
+        is_stepping_back_ = false;
         playback_.start(generations);
     }
 }
@@ -152,26 +178,38 @@ void Session::go_to(const Integer& generation) {
 
 void Session::step_back(const Integer& generations) {
     // A step back that is still being run again counts as done.
+    if (!is_stepping_back_) {
+        playback_.cancel();
+    }
     const detail::Playback::Status status = playback_.status();
     const Integer from = status.step ? status.target : status.generation;
     const Integer to = std::max(from - generations, moment_.edits.front()->generation());
     if (to < from) {
         go_back(to, is_running_ && to >= last_edit().generation());
+        is_stepping_back_ = true;
     }
 }
 
 void Session::rewind() {
     playback_.cancel();
-    if (playback_.generation() == last_edit().generation()) {
-        return reset();
-    }
-    leave_for(moment_.at_last_edit());
-}
-
-void Session::reset() {
+    const Kept& drawn = moment_.last_drawn();
+    const Kept& edit =
+        playback_.generation() == drawn->generation() ? moment_.edits.front() : drawn;
     Moment next = moment_;
-    next.edits.resize(1);
-    next.present = next.edits.front();
+    next.edits.erase(std::ranges::find(next.edits, edit) + 1, next.edits.end());
+    if (edit->rule() != last_edit().rule() || edit->grid() != last_edit().grid()) {
+        try {
+            next.edits.back() = std::make_shared<const Pattern>(
+                detail::Overrides(last_edit().rule(), last_edit().grid()).apply(*edit));
+            if (unexported_.contains(edit)) {
+                unexported_.insert(next.edits.back());
+            }
+        } catch (const Error& error) {
+            detail::rethrow_unless_bad_input(error);
+            next.chosen.reset();
+        }
+    }
+    next.present = next.edits.back();
     leave_for(std::move(next));
 }
 
@@ -185,11 +223,13 @@ void Session::show_trail(bool is_shown) {
 
 std::vector<Kept> Session::edits_so_far() const {
     std::vector<Kept> edits = moment_.edits;
-    for (const Moment& earlier : undo_) {
+    const auto add = [&](const Moment& earlier) {
         if (earlier.opening == moment_.opening) {
             edits.insert(edits.end(), earlier.edits.begin(), earlier.edits.end());
         }
-    }
+    };
+    std::ranges::for_each(undo_, add);
+    std::ranges::for_each(forgotten_, add);
     return edits;
 }
 
@@ -206,6 +246,7 @@ std::vector<Kept> Session::unexported_edits() const {
     };
     look_at(moment_);
     std::ranges::for_each(std::views::reverse(undo_), look_at);
+    std::ranges::for_each(std::views::reverse(forgotten_), look_at);
     std::erase_if(found, [](const Kept& edit) { return edit->population() == 0; });
     return found;
 }
@@ -216,7 +257,7 @@ Moment Session::now() {
     moment.present = present();
     if (is_running_ && MemorySum().add(moment.present).bytes() > memory_ / 16) {
         // A fresh engine shares these cells, which makes room for their edited copy.
-        playback_.load(*moment.present, engine_share(memory_, kept_memory_));
+        playback_.load(*moment.present, engine_share(memory_, kept_memory_), moment.random());
     }
     return moment;
 }
@@ -231,18 +272,23 @@ Moment Session::now_if_it_fits() {
 
 std::optional<Moment> Session::edited(const Moment& from,
                                       const std::function<Pattern(const Pattern&)>& change) {
-    Moment next = from;
-    next.present = std::make_shared<const Pattern>(change(*from.present));
-    if (is_same(*next.present, *from.present)) {
+    Pattern edit = change(*from.present);
+    if (is_same(edit, *from.present)) {
         return std::nullopt;
     }
+    return with_edit(from, std::move(edit));
+}
+
+Moment Session::with_edit(const Moment& from, Pattern edit) {
+    Moment next = from;
+    next.present = std::make_shared<const Pattern>(std::move(edit));
     // An empty board takes the generation of a pattern along with its rule, and that may be
     // earlier.
-    std::erase_if(next.edits, [&](const Kept& edit) {
-        return edit->generation() >= next.present->generation();
+    std::erase_if(next.edits, [&](const Kept& earlier) {
+        return earlier->generation() >= next.present->generation();
     });
     next.edits.push_back(next.present);
-    std::erase_if(unexported_, [](const auto& edit) { return edit.expired(); });
+    std::erase_if(unexported_, [](const auto& kept) { return kept.expired(); });
     unexported_.insert(next.present);
     while (next.edits.size() > 2 &&
            (next.edits.size() > longest_history || MemorySum().add(next).bytes() > memory_ / 8)) {
@@ -259,10 +305,22 @@ void Session::become(Moment next, std::optional<Moment> previous, std::deque<Mom
             kept = std::max(kept, both);
         }
     }
-    playback_.load(*next.present, engine_share(memory_, kept));
+    const Pattern& cells = *next.present;
+    next.chances.erase(next.chances.upper_bound(cells.generation()), next.chances.end());
+    if (next.random().is_random() && !detail::why_not_random(cells.rule(), cells.grid()).empty()) {
+        next.chances[cells.generation()] = {};
+    }
+    playback_.load(cells, engine_share(memory_, kept), next.random());
     kept_memory_ = kept;
+    if (next.edition == moment_.edition && next.edits.back() != moment_.edits.back()) {
+        next.edition = revision_ + 1;
+    }
+    if (next.chosen && next.chosen->rule != next.present->rule()) {
+        next.chosen.reset();
+    }
+    next.drawn_at = std::min(next.drawn_at, next.edits.back()->generation());
     moment_ = std::move(next);
-    is_running_ = false;
+    is_running_ = is_stepping_back_ = false;
     waypoints_.clear();
     ++revision_;
     if (previous) {
@@ -277,6 +335,7 @@ void Session::change_to(Moment next, Moment previous) {
 }
 
 void Session::leave_for(Moment next) {
+    next.chances[next.present->generation()] = moment_.random();
     if (Moment previous = now_if_it_fits(); !is_same(next, previous)) {
         change_to(std::move(next), std::move(previous));
         show_trail(playback_.has_trail());
@@ -302,6 +361,9 @@ void Session::go_back(const Integer& generation, bool within_run) {
     const auto is_later = [&](const Kept& pattern) { return pattern->generation() > generation; };
     Moment next = moment_;
     std::erase_if(next.edits, is_later);
+    if (next.edits.back()->grid() != last_edit().grid()) {
+        next.chosen.reset();
+    }
     std::deque<Kept> waypoints = waypoints_;
     std::erase_if(waypoints, is_later);
     // A trail is drawn again from the edit.
@@ -352,13 +414,27 @@ void Session::trim_history() {
                kept_memory_;
     };
     if (undo_.size() > longest_history) {
-        undo_.pop_front();
+        forget_oldest();
     }
     while (!waypoints_.empty() && is_over()) {
         waypoints_.pop_front();
     }
     while (!(undo_.empty() && redo_.empty()) && is_over()) {
-        (undo_.size() > redo_.size() ? undo_ : redo_).pop_front();
+        undo_.size() > redo_.size() ? forget_oldest() : redo_.pop_front();
+    }
+}
+
+void Session::forget_oldest() {
+    Moment oldest = undo_.front().at_last_edit();
+    undo_.pop_front();
+    if (is_unexported(oldest.present)) {
+        std::erase_if(forgotten_, [&](const Moment& old) { return old.opening == oldest.opening; });
+        if (oldest.edits.size() > 2) {
+            oldest.edits = {oldest.edits.front(), oldest.present};
+        }
+        if (MemorySum().add_all(forgotten_).add(oldest).bytes() <= memory_ / 32) {
+            forgotten_.push_back(std::move(oldest));
+        }
     }
 }
 

@@ -14,6 +14,7 @@
 #include <cstdint>
 #include <deque>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <set>
@@ -38,13 +39,27 @@ struct Moment {
     /// The start, then the pattern after each later edit, by rising generation.
     std::vector<Kept> edits;
     Kept present;
+    /// Its rule is always the present one.
     std::optional<Settings> chosen{};
+    /// When the cells were last edited. Later edits changed only the rule or the grid.
+    Integer drawn_at{};
+    /// Whether it is the user's work, and not one to be had again from a name, a seed or a link.
+    bool is_own = false;
     /// Tells one opened pattern from another of the same name.
     std::uint64_t opening = 0;
+    /// Is the same for moments that follow from the same edit.
+    std::uint64_t edition = 0;
+    /// By the generation from which each holds, so that the way back leads through the same cells.
+    std::map<Integer, RandomUpdates> chances{};
 
     static Moment starting_with(Pattern pattern, std::string name,
                                 std::optional<Settings> chosen = {});
     Moment at_last_edit() const;
+    RandomUpdates random() const {
+        return chances.empty() ? RandomUpdates() : chances.rbegin()->second;
+    }
+    /// The first edit that has all that was drawn.
+    const Kept& last_drawn() const;
 };
 
 /// Whatever throws leaves it as it was, and so does a change that changes nothing. Use it from one
@@ -73,15 +88,18 @@ public:
     /// An edit of the rule or the grid, which then count as chosen.
     void choose(const std::function<Pattern(const Pattern&)>& change);
 
+    /// An edit too. The chances hold from now on, until the pattern cannot take them.
+    void set_chances(double synchrony, double noise);
+
     /// The next three start a step, and do not wait for it.
     void advance(const Integer& generations);
     void go_to(const Integer& generation);
     /// Stops at the start.
     void step_back(const Integer& generations);
 
-    /// Returns to the last edit, or from there to the start.
+    /// Returns to the last edit of the cells, or from there to the start. Keeps the rule and the
+    /// grid, if the earlier cells fit them.
     void rewind();
-    void reset();
     void undo() { travel(undo_, redo_); }
     void redo() { travel(redo_, undo_); }
 
@@ -90,7 +108,8 @@ public:
     /// All the edits that led to the present, which an export of it stands for.
     std::vector<Kept> edits_so_far() const;
     void mark_exported(const Kept& edit) { unexported_.erase(edit); }
-    /// For each pattern in the undo history, the latest first: its last edit and its start, if they
+    bool is_unexported(const Kept& edit) const { return unexported_.contains(edit); }
+    /// For each pattern that has been open, the latest first: its last edit and its start, if they
     /// were edited and never exported. All else follows from those by running.
     std::vector<Kept> unexported_edits() const;
 
@@ -101,6 +120,7 @@ private:
     Moment now();
     /// Likewise, but settles for the start of the run if there is no room for its end.
     Moment now_if_it_fits();
+    Moment with_edit(const Moment& from, Pattern edit);
     std::optional<Moment> edited(const Moment& from,
                                  const std::function<Pattern(const Pattern&)>& change);
     /// Makes `next` the present, and files `previous` in `history`.
@@ -113,15 +133,22 @@ private:
     void begin_run();
     void leave_waypoint();
     void trim_history();
+    void forget_oldest();
 
     std::uint64_t memory_;
     std::uint64_t kept_memory_;
+    /// One serves the whole session, once there have been random updates.
+    std::optional<std::uint64_t> seed_;
     Moment moment_;
     detail::Playback playback_;
     /// Whether the playback may have left `moment_.present` behind.
     bool is_running_ = false;
+    /// Whether the latest step only runs again to where a step back leads.
+    bool is_stepping_back_ = false;
     std::deque<Moment> undo_;
     std::deque<Moment> redo_;
+    /// Of each pattern, the latest unexported edit that has left `undo_`, with its start.
+    std::deque<Moment> forgotten_;
     /// Recent generations of the run, so that a step back has little to run again.
     std::deque<Kept> waypoints_;
     Clock::time_point next_waypoint_;

@@ -1,4 +1,4 @@
-/// Routes that go to another moment.
+/// Routes that go to another moment, or say how to get there.
 
 #include "job/options/values.hpp"
 #include "viewer/session/routes.hpp"
@@ -24,12 +24,15 @@ Reply step_back(Workspace& workspace, Request& request) {
     return {};
 }
 
+Reply set_chances(Workspace& workspace, Request& request) {
+    workspace.session.set_chances(detail::parse_real("Synchrony", request.text("synchrony"), 0, 1),
+                                  detail::parse_real("Noise", request.text("noise"), 0, 1));
+    return {};
+}
+
 /// Takes no lock, so that it is answered whatever else is going on.
-Reply cancel(Workspace& workspace, Request& request) {
+Reply cancel(Workspace& workspace, Request& /*request*/) {
     constexpr std::chrono::milliseconds patience{500};
-    if (request.optional("only") != "step") {
-        ++workspace.cancellations;
-    }
     workspace.session.playback().interrupt();
     workspace.session.playback().wait(patience);
     return {};
@@ -37,17 +40,14 @@ Reply cancel(Workspace& workspace, Request& request) {
 
 } // namespace
 
-std::span<const Route> time_routes() {
-    static constexpr Route routes[] = {
-        {"goto", Holds::session, go_to},
-        {"back", Holds::session, step_back},
-        {"rewind", Holds::session, perform<&Session::rewind>},
-        {"reset", Holds::session, perform<&Session::reset>},
-        {"undo", Holds::session, perform<&Session::undo>},
-        {"redo", Holds::session, perform<&Session::redo>},
-        {"cancel", Holds::nothing, cancel},
-    };
-    return routes;
-}
+const Routes time_routes = {
+    {"goto", holds::session, go_to},
+    {"back", holds::session, step_back},
+    {"rewind", holds::session, perform<&Session::rewind>},
+    {"undo", holds::session, perform<&Session::undo>},
+    {"redo", holds::session, perform<&Session::redo>},
+    {"chances", holds::session, set_chances},
+    {"cancel", holds::nothing, cancel},
+};
 
 } // namespace vivace::viewer

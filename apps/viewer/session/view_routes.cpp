@@ -2,7 +2,11 @@
 
 #include <algorithm>
 
+#include <fmt/core.h>
+
+#include "core/rule/symmetries.hpp"
 #include "core/text/printable.hpp"
+#include "engine/random.hpp"
 #include "job/options/values.hpp"
 #include "render/picture.hpp"
 #include "teach/lesson.hpp"
@@ -49,6 +53,17 @@ std::string_view edges_of(const Grid& grid) {
     return grid == Grid(grid.width(), grid.height(), Edges::wrap) ? "wrap" : "other";
 }
 
+/// Null if the pattern cannot take random updates.
+json chances_of(const Session& session) {
+    const RandomUpdates random = session.moment().random();
+    if (!detail::why_not_random(session.last_edit().rule(), session.last_edit().grid()).empty()) {
+        return nullptr;
+    }
+    return {{"synchrony", random.synchrony},
+            {"noise", random.noise},
+            {"seed", random.seed ? std::to_string(*random.seed) : ""}};
+}
+
 /// What changes only with the revision.
 json about(const Session& session) {
     const Pattern& pattern = session.last_edit();
@@ -60,36 +75,70 @@ json about(const Session& session) {
     }
     return {{"revision", std::to_string(session.revision())},
             {"opening", std::to_string(session.moment().opening)},
+            {"edition", std::to_string(session.moment().edition)},
             {"name", detail::printable(session.moment().name)},
             {"comments", comments},
             {"rule", pattern.rule().to_string()},
             {"states", states_of(pattern.rule())},
+            {"hasHexagons", detail::is_hexagonal(pattern.rule())},
             {"suffix", grid.to_string()},
             {"edges", edges_of(grid)},
             {"width", grid.has_width() ? json(std::to_string(grid.width())) : json()},
             {"height", grid.has_height() ? json(std::to_string(grid.height())) : json()},
             {"start", session.moment().edits.front()->generation().to_string()},
-            {"lastEdit", pattern.generation().to_string()},
+            {"lastEdit", session.moment().last_drawn()->generation().to_string()},
+            {"chances", chances_of(session)},
             {"canUndo", session.can_undo()},
             {"canRedo", session.can_redo()}};
 }
 
 Reply setup(Workspace& /*workspace*/, Request& /*request*/) {
     return {{{"builtins", detail::builtin_names()},
+             {"formats", detail::format_names(false)},
              {"palettes",
               {{"dark", json_of(detail::palette_of(Theme::dark))},
                {"light", json_of(detail::palette_of(Theme::light))}}}}};
 }
 
-/// A small picture of a built-in pattern.
-Reply preview(Workspace& workspace, Request& request) {
-    const Pattern pattern =
-        parse(request.text("name"), {.memory = workspace.options.universe.memory});
+Reply thumbnail_of(const Pattern& pattern) {
     const Rect scene = detail::scene_of(pattern.grid(), pattern.bounds());
     const Viewport viewport =
         detail::shot_of(scene, detail::zoom_to_fit(scene, 120, 80, 1)).viewport();
-    Reply reply{{{"width", viewport.width}, {"height", viewport.height}}};
+    Reply reply{{{"width", viewport.width},
+                 {"height", viewport.height},
+                 {"states", states_of(pattern.rule())},
+                 {"hasHexagons", detail::is_hexagonal(pattern.rule())}}};
     reply.attach(detail::view_of(pattern, viewport));
+    return reply;
+}
+
+/// Of a built-in pattern.
+Reply preview(Workspace& workspace, Request& request) {
+    return thumbnail_of(parse(request.text("name"), {.memory = workspace.options.universe.memory}));
+}
+
+/// What a list of stored patterns shows of this one. Its `key` is the same wherever the start and
+/// the last edit are.
+Reply summary(Workspace& workspace, Request& /*request*/) {
+    const Moment& moment = workspace.session.moment();
+    std::string key = moment.name;
+    for (const Kept& edit : {moment.edits.front(), moment.edits.back()}) {
+        const Rect box = edit->bounds().value_or(Rect{});
+        key += fmt::format(" {:x} {} {} {} {}{}", edit->digest(), box.x.to_string(),
+                           box.y.to_string(), edit->generation().to_string(),
+                           edit->rule().to_string(), edit->grid().to_string());
+    }
+    const Pattern& shown =
+        moment.edits.back()->bounds() ? *moment.edits.back() : *moment.edits.front();
+    Reply reply = thumbnail_of(shown);
+    reply.fields["summary"] = {
+        {"key", key},
+        {"name", detail::printable(moment.name)},
+        {"population", shown.population().to_string()},
+        {"generation", workspace.session.playback().generation().to_string()},
+        {"isListed", moment.is_own && shown.bounds()},
+        {"opening", std::to_string(moment.opening)},
+        {"drawnAt", moment.drawn_at.to_string()}};
     return reply;
 }
 
@@ -191,14 +240,11 @@ Reply point(Workspace& /*workspace*/, Request& request) {
 
 } // namespace
 
-std::span<const Route> view_routes() {
-    static constexpr Route routes[] = {
-        {"setup", Holds::nothing, setup}, {"preview", Holds::files, preview},
-        {"frame", Holds::session, frame}, {"ping", Holds::nothing, ping},
-        {"trail", Holds::session, trail}, {"cell", Holds::session, live_cell},
-        {"point", Holds::nothing, point},
-    };
-    return routes;
-}
+const Routes view_routes = {
+    {"setup", holds::nothing, setup}, {"preview", holds::files, preview},
+    {"frame", holds::session, frame}, {"ping", holds::nothing, ping},
+    {"trail", holds::session, trail}, {"cell", holds::session, live_cell},
+    {"point", holds::nothing, point}, {"summary", holds::session, summary},
+};
 
 } // namespace vivace::viewer

@@ -38,11 +38,11 @@ include(${root}/src/engine/gpu/dependencies.cmake)
 
 foreach(target vivace small)
   # Left out: the census, the judge, and whatever needs a compiled library. The browser does
-  # gzip and PNG.
+  # gzip and images.
   get_target_property(sources ${target} SOURCES)
   list(FILTER sources EXCLUDE REGEX "/src/(.*/)?(census|arena|check)/")
   foreach(source IN LISTS sources)
-    file(STRINGS ${source} libraries REGEX "^#include <(zlib|png|gif_lib|sha2)\\.h>")
+    file(STRINGS ${source} libraries REGEX "^#include <(zlib|png|gif_lib|jpeglib|sha2)\\.h>")
     if(libraries)
       list(REMOVE_ITEM sources ${source})
     endif()
@@ -65,7 +65,9 @@ set_source_files_properties(fmt.cpp PROPERTIES COMPILE_OPTIONS -fno-inline
 # C library that comes ready built.
 target_link_options(vivace PRIVATE -O1 -fwasm-exceptions --no-entry -sEXPORT_ES6
                     -sENVIRONMENT=worker -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=8MB
-                    -sASSERTIONS=1 -sDYNAMIC_EXECUTION=0)
+                    -sASSERTIONS=1 -sDYNAMIC_EXECUTION=0 -Wl,--compress-relocations,--strip-debug)
+add_custom_command(TARGET vivace POST_BUILD COMMAND esbuild --minify --log-level=warning
+                   --allow-overwrite session.js --outfile=session.js)
 
 # The files in this folder's page/ are added to the shared page, and replace its transport.
 install(DIRECTORY ../page/ DESTINATION . PATTERN transport.js EXCLUDE)

@@ -40,7 +40,7 @@ EMSCRIPTEN_KEEPALIVE void start_session(std::uint32_t mebibytes) {
         Moment::starting_with(parse("gosper-gun"), "gosper-gun"),
         ApiOptions{.universe = {.threads = 1, .memory = std::uint64_t{mebibytes} << 20U},
                    .driver = detail::Playback::Driver::caller,
-                   .start_options = {{"memory", "?memory= in the address"}}});
+                   .memory_option = "?memory= in the address"});
 }
 
 /// Reads the route, which is `route_size` bytes, and then the request. Returns false if the reply

@@ -23,7 +23,7 @@ Counter::Counter(const CensusOptions& options)
     : options_(options), labels_whole_soups_(options.rule == Rule() && soup_area(options) <= 1024),
       catalogue_(options.rule) {
     for (int i = 0; i < Arena::most_together; ++i) {
-        runs_.emplace_back(catalogue_, small_ash_, SoupRun::Limits::for_area(soup_area(options)));
+        runs_.emplace_back(catalogue_, small_ash_, soup_area(options));
     }
 }
 
@@ -77,11 +77,12 @@ Shape Counter::soup(std::uint64_t number) const {
 void Counter::count_settled(SoupRun& run, std::uint64_t number, Census& tally) {
     findings_.resize(catalogue_.apgcodes().size());
     for (const Sighting& part : run.ash()) {
-        for (const std::size_t index : part.specimen->objects) {
-            if (findings_[index].count++ == 0) {
-                found_.push_back(index);
+        for (const Specimen::Part& object : part.specimen->parts) {
+            Finding& finding = findings_[object.apgcode];
+            if (finding.count++ == 0) {
+                found_.push_back(object.apgcode);
             }
-            add_sample(findings_[index].soups, number, options_.samples);
+            add_sample(finding.soups, number, options_.samples);
         }
     }
     if (labels_whole_soups_) {
@@ -100,9 +101,10 @@ void Counter::count_unsettled(const SoupRun& run, std::uint64_t number, Census& 
     for (const std::string& label : growth.labels) {
         CensusAccess::add(tally, Heading::growth, label, {1, {number}});
     }
-    for (const Specimen* const specimen : growth.ash) {
-        for (const std::size_t index : specimen->objects) {
-            CensusAccess::add(tally, Heading::haul, catalogue_.apgcodes()[index], {1, {number}});
+    for (const Sighting& part : growth.ash) {
+        for (const Specimen::Part& object : part.specimen->parts) {
+            CensusAccess::add(tally, Heading::haul, catalogue_.apgcodes()[object.apgcode],
+                              {1, {number}});
         }
     }
 }

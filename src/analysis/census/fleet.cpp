@@ -11,14 +11,17 @@ Shape Fleet::cells_of(const Ship& ship, std::int64_t generation) const {
                    ship.place);
 }
 
-Sighting Fleet::sighting(const Ship& ship, std::int64_t generation) const {
-    const auto [period, shift] = ship.specimen->orbit;
-    if (const std::int64_t age = generation - ship.launched; age % period == 0) {
-        const std::int64_t laps = age / period;
-        return {ship.specimen, {ship.place.x + (laps * shift.x), ship.place.y + (laps * shift.y)}};
+void Fleet::add_ships(std::int64_t generation, Ash& ash) const {
+    for (const Ship& ship : ships_) {
+        const auto [period, shift] = ship.specimen->orbit;
+        if (const std::int64_t age = generation - ship.launched; age % period == 0) {
+            const std::int64_t laps = age / period;
+            ash.push_back({ship.specimen, ship.place + Point{laps * shift.x, laps * shift.y}});
+        } else {
+            const Shape cells = cells_of(ship, generation);
+            ash.push_back({&catalogue_.periodic(anchored(cells)), cells.front()});
+        }
     }
-    const Shape cells = cells_of(ship, generation);
-    return {&catalogue_.periodic(anchored(cells)), cells.front()};
 }
 
 void Fleet::clear() {
@@ -67,8 +70,9 @@ const Specimen* Fleet::lone_ship_at(Point tile) {
     constexpr std::int64_t solitude = 7;
     const Box place = Arena::box_of_tile(tile).grown(Arena::round_length);
     // Near the soup, where nearly everything is debris, only the cheapest test is worth its time.
-    const bool is_near = std::max(std::abs(place.left - Arena::centre.x),
-                                  std::abs(place.top - Arena::centre.y)) < 240;
+    const std::int64_t distance =
+        std::max(std::abs(place.left - Arena::centre.x), std::abs(place.top - Arena::centre.y));
+    const bool is_near = distance < 240;
     if (is_near && !is_little_awake(tile)) {
         return nullptr;
     }
@@ -90,6 +94,11 @@ const Specimen* Fleet::lone_ship_at(Point tile) {
         if (scratch_.empty() || shift_between(scratch_, found_).value_or(Point{}) == Point{}) {
             return nullptr;
         }
+    }
+    // Chaos takes long to rule out, so a ship of a long period must first get close to the rim.
+    constexpr std::int64_t short_period = 8;
+    if (!is_near && distance < 600 && !find_orbit(catalogue_.shape_rule(), found_, short_period)) {
+        return nullptr;
     }
     scratch_ = found_;
     scratch_ = anchored(std::move(scratch_));

@@ -9,27 +9,17 @@
 #include <cstdint>
 #include <vector>
 
-#include "analysis/objects/catalogue.hpp"
+#include "analysis/objects/ash.hpp"
 #include "engine/arena/arena.hpp"
 
 namespace vivace::detail {
 
 class Fleet {
 public:
-    struct Ship {
-        const Specimen* specimen;
-        /// Where its first cell was, and when.
-        Point place;
-        std::int64_t launched;
-        Track track;
-        std::int64_t cleared_until;
-    };
-
     Fleet(Arena& arena, Catalogue& catalogue) : arena_(arena), catalogue_(catalogue) {}
 
-    const std::vector<Ship>& ships() const { return ships_; }
-    Shape cells_of(const Ship& ship, std::int64_t generation) const;
-    Sighting sighting(const Ship& ship, std::int64_t generation) const;
+    /// As they lie at `generation`.
+    void add_ships(std::int64_t generation, Ash& ash) const;
     void clear();
 
     /// Searches the tiles that activity has reached since the last call.
@@ -41,6 +31,16 @@ public:
     bool has_left(std::int64_t generation) const;
 
 private:
+    struct Ship {
+        const Specimen* specimen;
+        /// Where its first cell was, and when.
+        Point place;
+        std::int64_t launched;
+        Track track;
+        std::int64_t cleared_until;
+    };
+
+    Shape cells_of(const Ship& ship, std::int64_t generation) const;
     bool is_little_awake(Point tile) const;
     const Specimen* lone_ship_at(Point tile);
     void launch(const Specimen& specimen, std::int64_t generation);

@@ -2,12 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
-#include <numeric>
 
 #include <fmt/core.h>
 
 #include "analysis/census/plane_run.hpp"
+#include "analysis/identify/growth.hpp"
 #include "analysis/soup/hashes.hpp"
 #include "core/rule/two_state.hpp"
 
@@ -21,27 +20,10 @@ constexpr std::int64_t group_reach = 24;
 /// How many parts of a soup are run alone. Eightfold symmetry makes eight of everything.
 constexpr std::size_t most_groups = 24;
 
-/// The log-log slope of the summed population, less `baseline`. It is taken over two whole octaves,
-/// which evens out the swings of a replicator.
-double slope_of(Populations populations, std::int64_t baseline) {
-    const auto sum = [&](Populations part) {
-        const std::int64_t all = std::accumulate(part.begin(), part.end(), std::int64_t{1});
-        return static_cast<double>(all - (baseline * std::ssize(part)));
-    };
-    return std::log2(sum(populations) / sum(populations.first(populations.size() / 4))) / 2;
-}
-
-std::string slope_label(double slope) {
-    return slope < 1.65  ? "zz_REPLICATOR"
-           : slope < 2.1 ? "zz_LINEAR"
-           : slope < 2.9 ? "zz_EXPLOSIVE"
-                         : "zz_QUADRATIC";
-}
-
 /// Nothing if `group` does not grow.
 std::optional<std::string> growth_label(const ShapeRule& shape_rule, const Shape& group) {
-    // The second length leaves room for Catagolue's longest period, 4,800, three times.
-    constexpr std::array<std::size_t, 2> lengths = {4096, 19'200};
+    // The last length leaves room for Catagolue's longest period, 4,800, three times.
+    constexpr std::array<std::size_t, 3> lengths = {4096, 8192, 19'200};
     // Other rules run on a slower engine.
     const int thrift = TwoStateRule::takes(shape_rule.rule()) ? 1 : 4;
     const std::int64_t most_work = (std::int64_t{1} << 26) / thrift / thrift / thrift;
@@ -62,6 +44,9 @@ std::optional<std::string> growth_label(const ShapeRule& shape_rule, const Shape
             return label;
         }
         slope = slope_of(populations, 0);
+        if (full_length == lengths[1] && populations.size() == length) {
+            continue; // That look was only for a period.
+        }
         if (slope < 1.05) {
             return std::nullopt;
         }
@@ -116,11 +101,11 @@ std::optional<std::string> linear_label(Populations populations) {
 }
 
 Growth GrowthLabeller::examine(const Shape& cells) {
-    std::vector<Sighting> ash;
+    Growth growth;
     Shape restless;
     for (const Shape& cluster : clusters(cells, interaction_reach)) {
         if (const Specimen* const specimen = periodic(anchored(cluster))) {
-            ash.push_back({specimen, cluster.front()});
+            growth.ash.push_back({specimen, cluster.front()});
         } else {
             restless.insert(restless.end(), cluster.begin(), cluster.end());
         }
@@ -129,7 +114,7 @@ Growth GrowthLabeller::examine(const Shape& cells) {
     std::vector<Shape> groups = clusters(restless, group_reach);
     for (Shape& group : groups) {
         const Box near = box_of(group).grown(group_reach);
-        std::erase_if(ash, [&](const Sighting& part) {
+        std::erase_if(growth.ash, [&](const Sighting& part) {
             if (near.contains(part.place)) {
                 const Shape more = shifted(part.specimen->shape, part.place);
                 group.insert(group.end(), more.begin(), more.end());
@@ -139,10 +124,6 @@ Growth GrowthLabeller::examine(const Shape& cells) {
         std::ranges::sort(group, ReadingOrder());
     }
 
-    Growth growth;
-    for (const Sighting& part : ash) {
-        growth.ash.push_back(part.specimen);
-    }
     // Irregular growth falls apart into many groups, so the smallest speaks for them all.
     std::ranges::stable_sort(groups, {}, &Shape::size);
     groups.resize(std::min(groups.size(), most_groups));
@@ -172,7 +153,7 @@ std::optional<std::string> GrowthLabeller::explosion(const Shape& soup,
         populations.push_back(plane.population());
     }
     const double slope = slope_of(populations, 0);
-    return slope < 2.1 ? std::nullopt : std::optional(slope_label(slope));
+    return slope < least_explosive_slope ? std::nullopt : std::optional(slope_label(slope));
 }
 
 const Specimen* GrowthLabeller::periodic(const Shape& cluster) {
@@ -197,10 +178,8 @@ const Growth& GrowthLabeller::examine_group(const Shape& group) {
     Growth growth;
     if (std::optional<std::string> label = growth_label(catalogue_.shape_rule(), group)) {
         growth.labels.push_back(std::move(*label));
-    } else if (const std::optional<Ash> ash = find_ash(catalogue_, group, {1, longest_period})) {
-        for (const Sighting& part : *ash) {
-            growth.ash.push_back(part.specimen);
-        }
+    } else {
+        growth.ash = find_ash(catalogue_, group, {1, longest_period}).value_or(Ash());
     }
     // No group is empty, so that key is free for those that are not worth remembering.
     return groups_[group.size() <= largest_remembered ? group : Shape()] = std::move(growth);

@@ -7,7 +7,7 @@
 
 #include "analysis/census/haul.hpp"
 #include "analysis/census/tally.hpp"
-#include "analysis/objects/orbit.hpp"
+#include "analysis/objects/names.hpp"
 #include "analysis/soup/hashes.hpp"
 #include "analysis/soup/symmetry.hpp"
 #include "core/rule/two_state.hpp"

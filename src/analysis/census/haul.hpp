@@ -1,4 +1,13 @@
-/// What a front end must know before it takes a census for `vivace::haul`.
+/// apgsearch's haul file, and what a front end must know before it takes a census for one.
+///
+/// As on Catagolue, an object gets an `ov_` label unless some phase has (width + 2) * (height + 2)
+/// <= 40,000 and at most 1,280 characters after the prefix. Soups that are not Catagolue's get a
+/// `@SYMMETRY` such as `Vivace_C1_32x32_0.3_Test`. A haul also counts the ash of unsettled soups,
+/// and in Life it labels soups of up to 32 x 32, with N rounded down:
+///
+///     methuselah_Nk   its population is periodic only from generation 1,000 N, for N >= 25
+///     messless_Nh     it dies out at generation 100 N, for N >= 5
+///     megasized_Nh    it ends with 100 N cells, for N >= 30
 #pragma once
 
 #include <filesystem>

@@ -14,8 +14,12 @@ namespace vivace::detail {
 class PlaneRun {
 public:
     /// `cells` are at an even generation.
-    PlaneRun(const ShapeRule& shape_rule, const Shape& cells, Engine engine = Engine::automatic)
+    PlaneRun(const ShapeRule& shape_rule, const Shape& cells, Engine engine)
         : universe_(to_pattern(cells, shape_rule.rule()), {.engine = engine, .threads = 1}) {}
+    /// On tiles or blocks: these runs are too short, and too often looked at, for trials to pay.
+    PlaneRun(const ShapeRule& shape_rule, const Shape& cells)
+        : PlaneRun(shape_rule, cells,
+                   TwoStateRule::takes(shape_rule.rule()) ? Engine::sparse : Engine::blocks) {}
 
     void advance(std::int64_t generations) {
         check_limits();

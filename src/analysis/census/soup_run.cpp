@@ -12,6 +12,7 @@ namespace {
 
 /// Between the checks that take a pass over the tiles.
 constexpr std::int64_t sample_interval = 8 * Arena::longest_run;
+constexpr std::int64_t longest_soup = 1 << 16;
 /// With more tiles awake than this, a soup is taken to be chaotic.
 constexpr int few_tiles = 320;
 
@@ -33,17 +34,16 @@ Sighting SmallAsh::find(const Arena::SmallPart& part) {
     return {entry.specimen, cell_at(part.mask)};
 }
 
-SoupRun::Limits SoupRun::Limits::for_area(std::int64_t area) {
+SoupRun::SoupRun(Catalogue& catalogue, SmallAsh& small_ash, std::int64_t area)
+    : catalogue_(catalogue), small_ash_(small_ash),
+      arena_(TwoStateRule::takes(shape_rule().rule()) ? TwoStateRule(shape_rule().rule())
+                                                      : TwoStateRule()) {
     constexpr std::int64_t usual_area = 256;
     const std::int64_t scale = std::clamp<std::int64_t>(area / usual_area, 1, 4);
     const std::int64_t more = std::max<std::int64_t>(area - (4 * usual_area), 0);
-    return {1 << 16, (1536 * scale) + (more / 48), (10'000 * scale) + more};
+    most_tiles_ = (1536 * scale) + (more / 48);
+    most_cells_ = (10'000 * scale) + more;
 }
-
-SoupRun::SoupRun(Catalogue& catalogue, SmallAsh& small_ash, Limits limits)
-    : catalogue_(catalogue), small_ash_(small_ash), limits_(limits),
-      arena_(TwoStateRule::takes(shape_rule().rule()) ? TwoStateRule(shape_rule().rule())
-                                                      : TwoStateRule()) {}
 
 void SoupRun::start(const Shape& soup) {
     state_ = State::running;
@@ -104,7 +104,7 @@ void SoupRun::look() {
         finish_outside();
     } else if (arena_.awake().empty() && fleet_.has_left(generation_)) {
         collect_sleeping();
-    } else if (is_sample && arena_.awake().count() > limits_.tiles) {
+    } else if (is_sample && arena_.awake().count() > most_tiles_) {
         is_busy_ = true;
         state_ = State::unsettled;
     } else if (!arena_.has_room()) {
@@ -112,7 +112,7 @@ void SoupRun::look() {
         finish_outside();
     } else if (is_sample && shows_cycle()) {
         state_ = State::settled;
-    } else if (generation_ >= limits_.generations) {
+    } else if (generation_ >= longest_soup) {
         is_busy_ = arena_.awake().count() > few_tiles;
         state_ = State::unsettled;
     } else {
@@ -144,13 +144,9 @@ Shape SoupRun::cells() const {
     }
     Shape cells;
     arena_.list(arena_.extent(), cells);
-    Shape ships;
-    for (const Fleet::Ship& ship : fleet_.ships()) {
-        const Shape one = fleet_.cells_of(ship, generation_);
-        ships.insert(ships.end(), one.begin(), one.end());
-    }
-    tidy(ships);
-    return united(cells, ships);
+    Ash ships;
+    fleet_.add_ships(generation_, ships);
+    return united(cells, ash_at(shape_rule(), ships, 0));
 }
 
 void SoupRun::collect_sleeping() {
@@ -166,9 +162,7 @@ void SoupRun::collect_sleeping() {
         arena_.list(arena_.extent(), cells);
         ash_ = independent_parts(catalogue_, cells, {Arena::round_length});
     }
-    for (const Fleet::Ship& ship : fleet_.ships()) {
-        ash_.push_back(fleet_.sighting(ship, generation_));
-    }
+    fleet_.add_ships(generation_, ash_);
     state_ = State::settled;
 }
 
@@ -200,7 +194,7 @@ void SoupRun::finish_outside() {
     constexpr std::int64_t stretch = 512;
 
     state_ = State::unsettled;
-    if (std::ssize(*outside_) > limits_.cells) {
+    if (std::ssize(*outside_) > most_cells_) {
         return;
     }
     // What gets this far without chaos is made of ships, puffers and replicators, and is regular.
@@ -211,9 +205,9 @@ void SoupRun::finish_outside() {
         recent.front() = plane.population();
         // An attempt that fails is dear, so it waits for a population that is nearly steady.
         const auto [least, most] = std::ranges::minmax(recent);
-        const bool is_last = generation_ >= limits_.generations;
+        const bool is_last = generation_ >= longest_soup;
         const bool is_due = generation_ >= next_attempt && most - least <= 32 + (most / 16);
-        const bool is_too_large = recent.front() > limits_.cells;
+        const bool is_too_large = recent.front() > most_cells_;
         if (is_too_large || is_last || is_due) {
             next_attempt = generation_ + (generation_ / 2);
             std::optional<Shape> listed = plane.listed_cells();

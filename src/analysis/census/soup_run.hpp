@@ -3,12 +3,15 @@
 /// Nearly all end with the arena asleep and the fleet gone. Those with longer periods, such as a
 /// pulsar's, are noticed by the cycle finder and proved by `find_ash`. The very few that outgrow
 /// the arena go on in a `Universe`, where soups of Generations rules run from the start.
+///
+/// A soup is given up beyond its limits: of generations, of tiles awake, or of live cells. The
+/// last holds once it has outgrown the arena, lone spaceships aside, and so always under
+/// Generations.
 #pragma once
 
 #include <array>
 #include <cstdint>
 #include <span>
-#include <vector>
 
 #include "analysis/census/fleet.hpp"
 #include "analysis/objects/ash.hpp"
@@ -37,17 +40,8 @@ class SoupRun {
 public:
     enum class State : std::uint8_t { running, settled, unsettled };
 
-    /// A soup is given up after this many generations, or with this many tiles awake, or, beyond
-    /// the arena, with this many cells.
-    struct Limits {
-        std::int64_t generations;
-        std::int64_t tiles;
-        std::int64_t cells;
-
-        static Limits for_area(std::int64_t area);
-    };
-
-    SoupRun(Catalogue& catalogue, SmallAsh& small_ash, Limits limits);
+    /// `area` is that of the soups.
+    SoupRun(Catalogue& catalogue, SmallAsh& small_ash, std::int64_t area);
 
     void start(const Shape& soup);
     /// At most `Arena::most_together`, all of one rule.
@@ -75,7 +69,8 @@ private:
 
     Catalogue& catalogue_;
     SmallAsh& small_ash_;
-    Limits limits_;
+    std::int64_t most_tiles_ = 0;
+    std::int64_t most_cells_ = 0;
     Arena arena_;
     Fleet fleet_{arena_, catalogue_};
     CycleFinder finder_;

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "analysis/objects/names.hpp"
+#include "core/text/scan.hpp"
 
 namespace vivace::detail {
 
@@ -98,6 +99,22 @@ void name_objects(Census& census, const Rule& rule) {
     const ShapeRule shape_rule(rule);
     for (Census::Object& object : census.objects) {
         object.name = common_name(shape_rule, object.apgcode);
+        // After `x` or `ov_` comes `s` and the population, or `p` or `q` and the period.
+        std::string_view code = object.apgcode;
+        const bool is_spelled = code.starts_with('x');
+        code.remove_prefix(std::min<std::size_t>(is_spelled ? 1 : 3, code.size()));
+        using enum Identity::Kind;
+        object.kind = scan::take_char(code, 's')   ? still_life
+                      : scan::take_char(code, 'p') ? oscillator
+                      : scan::take_char(code, 'q') ? spaceship
+                                                   : unknown;
+        object.period = object.kind == still_life
+                            ? 1
+                            : scan::to_int64(scan::take_while(code, scan::digit)).value_or(0);
+        if (object.kind == spaceship && is_spelled) {
+            const Point shift = object_of(shape_rule, object.apgcode).second.shift;
+            object.speed = speed_of(object.period, shift.x, shift.y);
+        }
     }
 }
 
@@ -109,18 +126,18 @@ std::int64_t entry_to_longest(const Census& census) {
 
 Census sum_of(std::initializer_list<const Census*> parts, int most_samples, int most_longest) {
     Census sum = empty_census(most_samples, most_longest);
-    std::map<std::string_view, std::string_view> names;
+    std::map<std::string_view, const Census::Object*> named;
     for (const Census* const part : parts) {
         add_census(sum, *part);
         for (const Census::Object& object : part->objects) {
-            if (!object.name.empty()) {
-                names.emplace(object.apgcode, object.name);
-            }
+            named.emplace(object.apgcode, &object);
         }
     }
     rank_objects(sum);
     for (Census::Object& object : sum.objects) {
-        object.name = names[object.apgcode];
+        const Census::Object& known = *named.at(object.apgcode);
+        object = {known.apgcode, known.name,   object.count, object.first_soup,
+                  known.kind,    known.period, known.speed};
     }
     return sum;
 }
@@ -128,6 +145,14 @@ Census sum_of(std::initializer_list<const Census*> parts, int most_samples, int 
 } // namespace vivace::detail
 
 namespace vivace {
+
+bool Census::is_explosive() const {
+    const auto labelled = [&](const char* label) {
+        return growth.contains(label) ? growth.at(label) : 0;
+    };
+    return labelled("zz_EXPLOSIVE") + labelled("zz_QUADRATIC") >=
+           std::max<std::uint64_t>((soups + 19) / 20, 1);
+}
 
 Census& Census::operator+=(const Census& other) {
     // A census of no soups, such as a new one, puts no limit on the lists.

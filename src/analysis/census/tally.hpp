@@ -42,6 +42,7 @@ void add_lifespan(Census& census, Census::Lifespan lifespan);
 void add_census(Census& sum, const Census& more);
 /// Leaves them without names.
 void rank_objects(Census& census);
+/// Gives them their names, kinds, periods and speeds.
 void name_objects(Census& census, const Rule& rule);
 
 /// The earliest settling generation that can still enter its list of the longest-lived soups.

@@ -1,7 +1,9 @@
 #include "analysis/identify/growth.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <iterator>
+#include <numeric>
 
 #include "core/work.hpp"
 
@@ -88,6 +90,21 @@ std::optional<Trend> find_trend(std::span<const std::int64_t> populations) {
         }
     }
     return best ? best : find_swinging_trend(populations);
+}
+
+double slope_of(std::span<const std::int64_t> populations, std::int64_t baseline) {
+    const auto sum = [&](std::span<const std::int64_t> part) {
+        const std::int64_t all = std::accumulate(part.begin(), part.end(), std::int64_t{1});
+        return static_cast<double>(all - (baseline * std::ssize(part)));
+    };
+    return std::log2(sum(populations) / sum(populations.first(populations.size() / 4))) / 2;
+}
+
+std::string slope_label(double slope) {
+    return slope < 1.65                    ? "zz_REPLICATOR"
+           : slope < least_explosive_slope ? "zz_LINEAR"
+           : slope < 2.9                   ? "zz_EXPLOSIVE"
+                                           : "zz_QUADRATIC";
 }
 
 std::optional<RecurringPart>

@@ -8,13 +8,21 @@
 #include "core/rule/traits.hpp"
 #include "core/system/memory.hpp"
 #include "core/text/commas.hpp"
+#include "engine/random.hpp"
 #include "engine/recurrence/milestone.hpp"
 #include "pattern/origin.hpp"
 
 namespace vivace::detail {
 namespace {
 
-Identity follow(Inquiry& inquiry) {
+Identity uncertain_after(const Inquiry& inquiry, std::int64_t elapsed) {
+    return {.evidence = fmt::format(
+                "nothing is certain by generation {}{}",
+                with_commas(inquiry.pattern().generation() + elapsed),
+                inquiry.lacked_memory() ? ", and looking at its parts needs more memory" : "")};
+}
+
+Identity follow(Inquiry& inquiry, std::int64_t& elapsed) {
     const Pattern& pattern = inquiry.pattern();
     if (!pattern.bounds()) {
         return {.kind = Identity::Kind::empty};
@@ -25,7 +33,7 @@ Identity follow(Inquiry& inquiry) {
     const std::unique_ptr<Examiner> leaps =
         inquiry.may_leap() ? make_leap_examiner(inquiry) : nullptr;
     Universe universe = inquiry.start_main_run();
-    for (std::int64_t elapsed = 0;; ++elapsed) {
+    for (;; ++elapsed) {
         inquiry.work().report(elapsed);
         const Integer population = universe.population();
         if (population == 0) {
@@ -34,7 +42,9 @@ Identity follow(Inquiry& inquiry) {
         if (const auto shift = elapsed > 0 ? start.shift_in(universe, population) : std::nullopt) {
             return inquiry.periodic(elapsed, shift->x, shift->y);
         }
-        inquiry.trim_catalogue();
+        if (inquiry.catalogue().bytes() > inquiry.list_memory() / 8) {
+            inquiry.catalogue().forget_shapes(); // No specimen is in use here.
+        }
         std::optional<Identity> verdict = examiner->examine(universe, population, elapsed);
         if (!verdict && leaps) {
             verdict = leaps->examine(universe, population, elapsed);
@@ -43,9 +53,7 @@ Identity follow(Inquiry& inquiry) {
             return *verdict;
         }
         if (elapsed == inquiry.limit()) {
-            return undecided(fmt::format(
-                "nothing is certain by generation {}{}", with_commas(universe.generation()),
-                inquiry.lacked_memory() ? ", and looking at its parts needs more memory" : ""));
+            return uncertain_after(inquiry, elapsed);
         }
         inquiry.advance(universe, 1);
     }
@@ -59,11 +67,14 @@ namespace vivace {
 Identity identify(const Pattern& pattern, const IdentifyOptions& options) {
     const Pattern subject = detail::subject_of(pattern);
     detail::require(subject.rule(), detail::golly_rules, "identifying");
+    detail::refuse_random(options.universe.random, "identifying");
     detail::Inquiry inquiry(subject, options);
     try {
-        Identity identity = detail::undecided("the search was cancelled");
-        inquiry.work().attempt([&] { identity = detail::follow(inquiry); });
-        return identity;
+        Identity identity;
+        std::int64_t elapsed = 0;
+        return inquiry.work().attempt([&] { identity = detail::follow(inquiry, elapsed); })
+                   ? identity
+                   : detail::uncertain_after(inquiry, elapsed);
     } catch (const MemoryError&) {
         // Its own message would give the share that ran out as the limit.
         detail::refuse_over_limit("identifying the pattern", std::nullopt, inquiry.work().memory());

@@ -75,8 +75,9 @@ std::string detail::objects_in_words(const std::vector<ObjectCount>& objects) {
 }
 
 std::string_view to_string(Identity::Kind kind) {
-    constexpr std::array<std::string_view, 8> names = {
-        "empty", "still life", "oscillator", "spaceship", "dies", "settles", "grows", "unknown"};
+    constexpr std::array<std::string_view, 9> names = {"empty",     "still life", "oscillator",
+                                                       "spaceship", "dies",       "settles",
+                                                       "grows",     "explodes",   "unknown"};
     return names.at(static_cast<std::size_t>(kind));
 }
 
@@ -95,6 +96,8 @@ std::string to_string(const Identity& identity) {
     case Identity::Kind::grows:
         return fmt::format("grows{}: {}", identity.speed.empty() ? "" : " at " + identity.speed,
                            identity.evidence);
+    case Identity::Kind::explodes:
+        return "explodes: " + identity.evidence;
     case Identity::Kind::unknown:
         return identity.evidence.empty() ? "unknown" : "unknown: " + identity.evidence;
     default:

@@ -18,27 +18,6 @@
 namespace vivace::detail {
 namespace {
 
-Integer common_divisor(Integer a, Integer b) {
-    while (b != 0) {
-        a = std::exchange(b, a % b);
-    }
-    return a;
-}
-
-std::string speed_of(const Integer& period, const Integer& dx, const Integer& dy) {
-    const Integer across = std::max(dx, -dx);
-    const Integer down = std::max(dy, -dy);
-    const Integer divisor = common_divisor(period, common_divisor(across, down));
-    const Integer major = std::max(across, down) / divisor;
-    const Integer minor = std::min(across, down) / divisor;
-    const std::string unit = period == divisor ? "c" : "c/" + (period / divisor).to_string();
-    if (minor != 0 && minor != major) {
-        return '(' + major.to_string() + ',' + minor.to_string() + ')' + unit;
-    }
-    return (major == 1 ? "" : major.to_string()) + unit +
-           (minor == 0 ? " orthogonal" : " diagonal");
-}
-
 Integer changed_cells(const Cells& before, const Cells& after) {
     if (!before.has_states() && !after.has_states()) {
         return before.population() + after.population() - ((before & after).population() * 2);
@@ -108,32 +87,12 @@ Universe Inquiry::start_within(const Pattern& pattern, std::uint64_t memory, Eng
     return Universe(pattern, options);
 }
 
-Universe Inquiry::start_main_run() const {
-    return start_within(pattern_, main_memory_, options_.universe.engine);
-}
-
-Universe Inquiry::start_leaping() const {
-    return start_within(pattern_, spare_memory_ / 2, Engine::hash);
-}
-
 Universe Inquiry::start(const Pattern& pattern) const {
     constexpr std::uint64_t most_snapshots = 4;
     const std::uint64_t share = spare_memory_ - list_memory();
     const std::uint64_t snapshots = most_snapshots * PatternAccess::cells(pattern).bytes();
     check_memory("a closer look", static_cast<double>(snapshots), share);
     return start_within(pattern, share - snapshots, options_.universe.engine);
-}
-
-void Inquiry::trim_catalogue() {
-    if (catalogue_.bytes() > list_memory() / 4) {
-        catalogue_.forget_shapes();
-    }
-}
-
-void Inquiry::advance_while(Universe& universe, const Integer& generations,
-                            const std::function<bool()>& condition) {
-    universe.advance(generations, [&](const Progress&) { return work_.goes_on() && condition(); });
-    work_.throw_if_stopped();
 }
 
 void Inquiry::advance(Universe& universe, const Integer& generations) {
@@ -157,6 +116,25 @@ std::optional<Shape> Inquiry::shape_of(const Pattern& pattern) {
         return std::nullopt;
     }
     return list_cells(PatternAccess::cells(pattern), origin_);
+}
+
+std::int64_t Inquiry::first_time(std::int64_t low, std::int64_t high,
+                                 const std::function<bool(const Pattern&, std::int64_t)>& holds) {
+    Pattern earliest = advanced(pattern_, low);
+    if (holds(earliest, low)) {
+        return low;
+    }
+    while (high - low > 1) {
+        const std::int64_t middle = low + ((high - low) / 2);
+        Pattern later = advanced(earliest, middle - low);
+        if (holds(later, middle)) {
+            high = middle;
+        } else {
+            low = middle;
+            earliest = std::move(later);
+        }
+    }
+    return high;
 }
 
 Identity Inquiry::periodic(const Integer& period, const Integer& dx, const Integer& dy,
@@ -298,8 +276,8 @@ Identity Inquiry::settled(std::int64_t elapsed, const Integer& period, const Ash
 std::vector<ObjectCount> Inquiry::count_objects(const Ash& ash) {
     std::map<std::size_t, std::uint64_t> counts;
     for (const Sighting& part : ash) {
-        for (const std::size_t object : part.specimen->objects) {
-            ++counts[object];
+        for (const Specimen::Part& object : part.specimen->parts) {
+            ++counts[object.apgcode];
         }
     }
     std::vector<ObjectCount> objects;
@@ -330,10 +308,6 @@ void set_motion(Identity& identity, const Integer& period, const Integer& dx, co
     if (dx != 0 || dy != 0) {
         identity.speed = speed_of(period, dx, dy);
     }
-}
-
-Identity undecided(std::string evidence) {
-    return {.evidence = std::move(evidence)};
 }
 
 } // namespace vivace::detail

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <memory>
 #include <optional>
 
 #include <vivace/identify.hpp>
@@ -27,17 +29,16 @@ public:
     // The memory that the pattern leaves is shared between the main run (and the one that leaps
     // ahead of it), one other run at a time with a few snapshots, and lists of cells.
 
-    Universe start_main_run() const;
-    Universe start_leaping() const;
+    Universe start_main_run() const {
+        return start_within(pattern_, main_memory_, options_.universe.engine);
+    }
+    Universe start_leaping() const {
+        return start_within(pattern_, spare_memory_ / 2, Engine::hash);
+    }
     Universe start(const Pattern& pattern) const;
     std::uint64_t list_memory() const { return spare_memory_ / 2; }
-    /// Keeps the catalogue within its share. No specimen may be in use.
-    void trim_catalogue();
 
     void advance(Universe& universe, const Integer& generations);
-    /// Stops early once `condition` fails.
-    void advance_while(Universe& universe, const Integer& generations,
-                       const std::function<bool()>& condition);
     Pattern advanced(const Pattern& pattern, const Integer& generations);
     /// A generation later, if the background flashes and its own is odd.
     Pattern at_even_generation(const Pattern& pattern) {
@@ -50,24 +51,8 @@ public:
 
     /// The first generation, counted from the start, at which `holds(pattern, elapsed)`. It fails
     /// before `low`, holds at `high`, and holds for good once it does.
-    template <class Predicate>
-    std::int64_t first_time(std::int64_t low, std::int64_t high, const Predicate& holds) {
-        Pattern earliest = advanced(pattern_, low);
-        if (holds(earliest, low)) {
-            return low;
-        }
-        while (high - low > 1) {
-            const std::int64_t middle = low + ((high - low) / 2);
-            Pattern later = advanced(earliest, middle - low);
-            if (holds(later, middle)) {
-                high = middle;
-            } else {
-                low = middle;
-                earliest = std::move(later);
-            }
-        }
-        return high;
-    }
+    std::int64_t first_time(std::int64_t low, std::int64_t high,
+                            const std::function<bool(const Pattern&, std::int64_t)>& holds);
 
     /// The pattern itself comes back after `period` generations, moved by (dx, dy). `parts` are
     /// given if they are known.
@@ -119,6 +104,5 @@ std::unique_ptr<Examiner> make_leap_examiner(Inquiry& inquiry);
 Integer common_period(const Ash& ash);
 /// Sets the period, the displacement and, if it moves, the speed.
 void set_motion(Identity& identity, const Integer& period, const Integer& dx, const Integer& dy);
-Identity undecided(std::string evidence);
 
 } // namespace vivace::detail

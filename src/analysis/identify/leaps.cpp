@@ -11,17 +11,26 @@
 #include <algorithm>
 #include <bit>
 #include <chrono>
+#include <memory>
 #include <unordered_map>
 #include <unordered_set>
 
 #include <vivace/error.hpp>
 
 #include "analysis/identify/inquiry.hpp"
+#include "core/system/memory.hpp"
 #include "engine/recurrence/cycle_finder.hpp"
 #include "engine/recurrence/milestone.hpp"
 
 namespace vivace::detail {
 namespace {
+
+/// With a budget of its own.
+Charging<std::uint64_t> allocator_within(std::uint64_t bytes) {
+    Charging<std::uint64_t> allocator;
+    allocator.budget = std::make_shared<Budget>(bytes);
+    return allocator;
+}
 
 std::uint64_t note_of(const Integer& population, const Rect& bounds) {
     const auto low_word = [](const Integer& value) {
@@ -37,7 +46,9 @@ std::uint64_t digest_wherever(const Pattern& pattern) {
 
 class LeapSearch final : public Examiner {
 public:
-    explicit LeapSearch(Inquiry& inquiry) : inquiry_(inquiry) {
+    explicit LeapSearch(Inquiry& inquiry)
+        : inquiry_(inquiry), sizes_(allocator_within(inquiry.list_memory() / 8)),
+          notes_(sizes_.get_allocator()) {
         // What swells this much is hardly periodic; if it is, the main run will still find that.
         constexpr std::int64_t most_swelling = 8;
         constexpr std::int64_t slack = 1 << 16;
@@ -52,17 +63,21 @@ public:
                                     std::int64_t elapsed) override {
         constexpr std::int64_t shortest_leap = 256;
         constexpr auto shortest_turn = std::chrono::milliseconds(20);
-        constexpr std::int64_t bytes_per_note = 1024; // Most of it is left for other uses.
+        constexpr std::size_t most_notes = 1 << 20;
 
         if (has_given_up_) {
             return std::nullopt;
         }
         elapsed_ = elapsed;
-        if (std::ssize(notes_) <
-            std::min<std::int64_t>(1 << 20, inquiry_.list_memory() / bytes_per_note)) {
+        if (notes_.size() < most_notes && has_room_) {
             const Rect bounds = universe.bounds().value();
-            sizes_.insert(note_of(0, bounds));
-            notes_.emplace(full_note_of(universe, bounds), elapsed);
+            const std::uint64_t note = full_note_of(universe, bounds);
+            try {
+                sizes_.insert(note_of(0, bounds));
+                notes_.emplace(note, elapsed);
+            } catch (const MemoryError&) {
+                has_room_ = false;
+            }
         }
         const Clock::time_point now = Clock::now();
         const Clock::duration in_hand = (3 * (now - started_ - spent_leaping_)) - spent_leaping_;
@@ -83,6 +98,7 @@ public:
     }
 
 private:
+    using Hash = std::hash<std::uint64_t>;
     using Clock = std::chrono::steady_clock;
 
     std::optional<Identity> leap_until(Clock::time_point deadline) {
@@ -102,7 +118,10 @@ private:
                 // HashLife does best when leaps end on multiples of their length.
                 landing_ += stride - (landing_ % stride);
             }
-            inquiry_.advance_while(*ahead_, landing_ - reached(), has_time);
+            ahead_->advance(landing_ - reached(), [&](const Progress&) {
+                return inquiry_.work().goes_on() && has_time();
+            });
+            inquiry_.work().throw_if_stopped();
             if (reached() == landing_) {
                 if (std::optional<Identity> verdict = examine_landing()) {
                     return verdict;
@@ -140,7 +159,8 @@ private:
             if (++false_alarms_ == most_false_alarms) {
                 // The new notes are of later generations, so no period is passed over.
                 notes_.clear();
-                notes_digests_ = true;
+                sizes_.clear();
+                notes_digests_ = has_room_ = true;
                 break;
             }
         }
@@ -167,9 +187,13 @@ private:
     Integer most_cells_;
     Integer widest_;
     /// Hashes of the sizes alone, which HashLife gives far more cheaply than a population.
-    std::unordered_set<std::uint64_t> sizes_;
+    std::unordered_set<std::uint64_t, Hash, std::equal_to<>, Charging<std::uint64_t>> sizes_;
     /// Generations of the main run, by a hash of their population and size.
-    std::unordered_multimap<std::uint64_t, std::int64_t> notes_;
+    std::unordered_multimap<std::uint64_t, std::int64_t, Hash, std::equal_to<>,
+                            Charging<std::pair<const std::uint64_t, std::int64_t>>>
+        notes_;
+    /// The two share a small budget of their own.
+    bool has_room_ = true;
     bool notes_digests_ = false;
     int false_alarms_ = 0;
     std::int64_t elapsed_ = 0;

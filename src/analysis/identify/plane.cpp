@@ -1,10 +1,13 @@
 /// The population, which is cheap to watch, says when a closer look is worth while: once it
 /// repeats, the pattern may have settled, and once it rises steadily, it may be a gun or a puffer.
+/// If it rises ever faster, under a rule whose soups do that too, the pattern explodes.
 
 #include <algorithm>
 #include <numeric>
 
 #include <fmt/core.h>
+
+#include <vivace/soup.hpp>
 
 #include "analysis/identify/growth.hpp"
 #include "analysis/identify/inquiry.hpp"
@@ -62,10 +65,14 @@ public:
         } else if (is_last_chance && !outgrown && may_have_settled(universe.snapshot())) {
             verdict = prove_settled(universe.snapshot(), {1, most_multiples});
         }
+        if (!verdict && (outgrown || elapsed >= explosion_doubted_until_)) {
+            verdict = show_explosion(universe, elapsed);
+        }
         if (!verdict && outgrown) {
-            return undecided(
-                fmt::format("by generation {} it has swollen to {} cells, and not at a steady rate",
-                            with_commas(universe.generation()), with_commas(population)));
+            return Identity{
+                .evidence = fmt::format(
+                    "by generation {} it has swollen to {} cells, and not at a steady rate",
+                    with_commas(universe.generation()), with_commas(population))};
         }
         return verdict;
     }
@@ -163,6 +170,43 @@ private:
         return std::nullopt;
     }
 
+    std::optional<Identity> show_explosion(const Universe& universe, std::int64_t elapsed) {
+        constexpr std::int64_t least_rise = 12'500;
+        const std::int64_t least = std::ranges::min(populations_);
+        if (populations_.back() - least < (first_population_ / 2) + least_rise) {
+            return std::nullopt;
+        }
+        if (slope_of(populations_, least) < least_explosive_slope) {
+            return std::nullopt;
+        }
+        if (!soup_explodes(elapsed)) {
+            explosion_doubted_until_ = 2 * elapsed;
+            return std::nullopt;
+        }
+        return Identity{
+            .kind = Identity::Kind::explodes,
+            .evidence = fmt::format("by generation {} it has swollen to {} cells, ever faster, and "
+                                    "soups of this rule are explosive",
+                                    with_commas(universe.generation()),
+                                    with_commas(universe.population()))};
+    }
+
+    /// Under a tame rule, what swells may be a breeder, or a long line that will yet settle.
+    bool soup_explodes(std::int64_t elapsed) {
+        constexpr std::int64_t side = 64;
+        constexpr std::int64_t looks = 64;
+        Pattern sample = soup(side, side, {.rule = inquiry_.pattern().rule()});
+        sample.set_grid({});
+        Universe universe = inquiry_.start(sample);
+        for (std::int64_t i = 0; i < looks; ++i) {
+            inquiry_.advance(universe, 1 + (4 * elapsed / looks));
+            if (universe.population() > 4 * side * side) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     std::optional<RecurringPart> recurring_part(const Pattern& now, std::int64_t period) {
         std::array<Shape, 4> states;
         Universe universe = inquiry_.start(now);
@@ -250,6 +294,8 @@ private:
     std::int64_t forgotten_ = 0;
     std::int64_t next_look_ = 0;
     std::int64_t growth_doubted_until_ = 0;
+    /// Until then, a puffer has the time to show its period.
+    std::int64_t explosion_doubted_until_ = 4096;
 };
 
 } // namespace

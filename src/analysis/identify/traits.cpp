@@ -1,6 +1,7 @@
 #include "analysis/identify/traits.hpp"
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 #include "core/rule/notation.hpp"
@@ -14,44 +15,35 @@ bool turns_into(const Shape& shape, Isometry turn, const Shape& other) {
     return shape.size() == other.size() && shift_between(turned(shape, turn), other);
 }
 
-/// The neighbourhoods that a shape shows over its period.
-class NeighbourhoodRecord {
-public:
-    explicit NeighbourhoodRecord(const ShapeRule& shape_rule) : shape_rule_(shape_rule) {}
+/// Adds the neighbourhoods that a shape shows at `generation`.
+void add_shown(const ShapeRule& shape_rule, const Shape& shape, std::int64_t generation,
+               RuleTable& shown) {
+    // Shapes hold the cells that differ from the background.
+    const bool is_inverted = !traits_of(shape_rule.rule()).has_dead_background &&
+                             (shape_rule.background_period() == 1 || generation % 2 == 1);
+    const unsigned background = is_inverted ? neighbourhood_count - 1 : 0;
+    shown.set(background);
+    std::uint64_t steps = 0;
+    for_each_neighbourhood(shape, [&](Point, unsigned neighbourhood) {
+        check_limits_at(++steps);
+        shown.set(neighbourhood ^ background);
+    });
+}
 
-    void add(const Shape& shape, std::int64_t generation) {
-        // Shapes hold the cells that differ from the background.
-        const bool is_inverted = !traits_of(shape_rule_.rule()).has_dead_background &&
-                                 (shape_rule_.background_period() == 1 || generation % 2 == 1);
-        const unsigned background = is_inverted ? neighbourhood_count - 1 : 0;
-        shown_.set(background);
-        std::uint64_t steps = 0;
-        for_each_neighbourhood(shape, [&](Point, unsigned neighbourhood) {
-            check_limits_at(++steps);
-            shown_.set(neighbourhood ^ background);
-        });
+/// The least and the greatest rule that agree with `rule` on the neighbourhoods `shown`.
+std::pair<Rule, Rule> range_of_rules(const Rule& rule, const RuleTable& shown) {
+    const std::vector<Orientation> orientations = orientations_of(rule);
+    RuleTable least;
+    RuleTable free;
+    for (unsigned cells = 0; cells < neighbourhood_count; ++cells) {
+        // B0 decides what the background is, even where it is alive for ever.
+        free[cells] = cells != 0 && std::ranges::none_of(orientations, [&](Orientation one) {
+                          return shown[turned(cells, Isometry::of(one))];
+                      });
+        least[cells] = !free[cells] && rule.next(cells);
     }
-
-    /// The rule that gives `otherwise` for every neighbourhood not shown.
-    Rule completed(bool otherwise) const {
-        const std::vector<Orientation> orientations = orientations_of(shape_rule_.rule());
-        RuleTable table;
-        for (unsigned neighbourhood = 0; neighbourhood < neighbourhood_count; ++neighbourhood) {
-            // B0 decides what the background is, even where it is alive for ever.
-            const bool is_fixed =
-                neighbourhood == 0 ||
-                std::ranges::any_of(orientations, [&](Orientation orientation) {
-                    return shown_[turned(neighbourhood, Isometry::of(orientation))];
-                });
-            table[neighbourhood] = is_fixed ? shape_rule_.rule().next(neighbourhood) : otherwise;
-        }
-        return write_map(table, compass::moore);
-    }
-
-private:
-    const ShapeRule& shape_rule_;
-    RuleTable shown_;
-};
+    return {write_map(least, compass::moore), write_map(least | free, compass::moore)};
+}
 
 /// `kept` are all the turns that leave the shape as it is.
 std::string hexagonal_symmetry(std::span<const Isometry> kept, const Shape& shape) {
@@ -137,7 +129,7 @@ void trace_period(const ShapeRule& shape_rule, Shape shape, const Orbit& orbit,
     const bool has_heat = shape_rule.background_period() == 1;
     const bool has_volatility = has_heat && !orbit.moves();
     const bool has_range = TwoStateRule::takes(shape_rule.rule());
-    NeighbourhoodRecord record(shape_rule);
+    RuleTable shown;
     const Shape first = shape;
     Shape rotor;
     Charge charge;
@@ -146,7 +138,7 @@ void trace_period(const ShapeRule& shape_rule, Shape shape, const Orbit& orbit,
     std::size_t changes = 0;
     for (std::int64_t generation = 0; generation < orbit.period; ++generation) {
         if (has_range) {
-            record.add(shape, generation);
+            add_shown(shape_rule, shape, generation, shown);
         }
         const Shape before = std::exchange(shape, shape_rule.next(shape, generation));
         least = std::min(least, shape.size());
@@ -162,8 +154,7 @@ void trace_period(const ShapeRule& shape_rule, Shape shape, const Orbit& orbit,
         identity.heat = static_cast<double>(changes) / static_cast<double>(orbit.period);
     }
     if (has_range) {
-        identity.min_rule = record.completed(false);
-        identity.max_rule = record.completed(true);
+        std::tie(identity.min_rule, identity.max_rule) = range_of_rules(shape_rule.rule(), shown);
     }
     if (has_volatility) {
         identity.volatility =

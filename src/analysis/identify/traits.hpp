@@ -6,8 +6,6 @@
 /// as one, so that the range of an isotropic rule is a range of isotropic rules.
 #pragma once
 
-#include <cstdint>
-#include <optional>
 #include <span>
 #include <string>
 

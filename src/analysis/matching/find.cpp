@@ -10,7 +10,6 @@
 #include <vivace/universe.hpp>
 
 #include "analysis/matching/stencil.hpp"
-#include "core/orientation.hpp"
 #include "core/rule/symmetries.hpp"
 #include "core/rule/two_state.hpp"
 #include "core/system/memory.hpp"
@@ -19,6 +18,7 @@
 #include "engine/auto/torus.hpp"
 #include "engine/recurrence/milestone.hpp"
 #include "pattern/origin.hpp"
+#include "pattern/shape.hpp"
 #include "pattern/unions.hpp"
 
 namespace vivace {
@@ -31,20 +31,72 @@ constexpr std::int64_t longest_period = 1000;
 constexpr std::int64_t most_cells_sought = 1'000'000;
 constexpr std::uint64_t most_bits_in_a_side = 60;
 
+struct Turn {
+    std::string_view name;
+    detail::Isometry isometry;
+};
+
 /// In the order of `Match::Orientation`.
-constexpr std::array<detail::Orientation, 8> turns = {{{false, false, false},
-                                                       {true, true, false},
-                                                       {false, true, true},
-                                                       {true, false, true},
-                                                       {false, true, false},
-                                                       {false, false, true},
-                                                       {true, false, false},
-                                                       {true, true, true}}};
+constexpr auto turns = std::to_array<Turn>({{"identity", {}},
+                                            {"rotate_90", {{0, 1}, {-1, 0}}},
+                                            {"rotate_180", {{-1, 0}, {0, -1}}},
+                                            {"rotate_270", {{0, -1}, {1, 0}}},
+                                            {"flip_x", {{-1, 0}, {0, 1}}},
+                                            {"flip_y", {{1, 0}, {0, -1}}},
+                                            {"transpose", {{0, 1}, {1, 0}}},
+                                            {"antitranspose", {{0, -1}, {-1, 0}}},
+                                            {"rotate_60", {{1, 1}, {-1, 0}}},
+                                            {"rotate_120", {{0, 1}, {-1, -1}}},
+                                            {"rotate_240", {{-1, -1}, {1, 0}}},
+                                            {"rotate_300", {{0, -1}, {1, 1}}},
+                                            {"transpose_60", {{-1, 0}, {1, 1}}},
+                                            {"transpose_120", {{-1, -1}, {0, 1}}},
+                                            {"transpose_240", {{1, 0}, {-1, -1}}},
+                                            {"transpose_300", {{1, 1}, {0, -1}}}});
+
+/// About the cell (0, 0). Most turns of hexagons shear the stored squares, so they go cell by cell.
+Cells oriented_as(const Cells& cells, Match::Orientation orientation) {
+    const detail::Isometry turn = turns.at(static_cast<std::size_t>(orientation)).isometry;
+    const auto& [across, down] = turn;
+    if (orientation <= Match::Orientation::antitranspose) {
+        return cells.oriented({across.x == 0, across.x + down.x < 0, across.y + down.y < 0});
+    }
+    const Rect box = cells.bounds().value_or(Rect{});
+    const std::optional<detail::Shape> shape = list_cells(cells, {box.x, box.y});
+    if (!shape) {
+        throw Error("hexagons are turned only where they lie within 2^40 cells of each other; "
+                    "give a smaller pattern");
+    }
+    return to_cells(turned(*shape, turn))
+        .translated((box.x * across.x) + (box.y * down.x), (box.x * across.y) + (box.y * down.y));
+}
+
+/// In any other orientation, the same cells are another object.
+std::vector<Match::Orientation> orientations_under(const Rule& rule) {
+    const std::vector<detail::Isometry> of_cells = detail::turns_of_cells(rule);
+    std::vector<Match::Orientation> allowed;
+    for (std::size_t i = 0; i < turns.size(); ++i) {
+        if (std::ranges::count(of_cells, turns[i].isometry) != 0 &&
+            is_symmetric(rule, turns[i].isometry)) {
+            allowed.push_back(static_cast<Match::Orientation>(i));
+        }
+    }
+    return allowed;
+}
 
 /// The live cells and their neighbours.
-Cells with_neighbours(const Cells& cells) {
-    return detail::repeated(detail::repeated(cells.occupied(), 3, 1, 0), 3, 0, 1)
-        .translated(-1, -1);
+Cells with_neighbours(const Cells& cells, bool of_hexagons) {
+    const int side = of_hexagons ? 2 : 3;
+    const Cells squares = repeated(repeated(cells.occupied(), side, 1, 0), side, 0, 1);
+    return repeated(squares, of_hexagons ? 2 : 1, 1, 1).translated(-1, -1);
+}
+
+/// The shifts that leave each triangle the same way up.
+Cells even_among(const Cells& shifts) {
+    const Rect box = shifts.bounds().value_or(Rect{});
+    const Cells row = repeated(detail::to_cells({{0, 0}, {1, 1}}), (box.width >> 1) + 2, 2, 0);
+    return shifts & repeated(row, (box.height >> 1) + 2, 0, 2)
+                        .translated(2 * (box.x >> 1), 2 * (box.y >> 1));
 }
 
 void check_size(const Pattern& pattern, std::string_view role) {
@@ -66,8 +118,8 @@ struct Form {
 class Finder {
 public:
     Finder(const Pattern& source, const FindOptions& options)
-        : source_(detail::subject_of(source)), options_(options),
-          work_({.memory = options.memory}) {
+        : source_(detail::subject_of(source)), progress_(options.progress),
+          work_(progress_, {.total = 1, .memory = options.memory}) {
         const Grid& grid = source.grid();
         detail::require(source_.rule(), detail::golly_rules, "matching");
         if (grid.topology() != Grid::Topology::plane &&
@@ -90,26 +142,30 @@ public:
         Integer reach = 0;
         for (const Cells& phase : phases) {
             const Rect box = *phase.bounds();
-            reach = std::max({reach, box.width, box.height});
+            reach = std::max(reach, box.width + box.height); // However it is turned.
         }
         const Cells searched = as_trees(wrapped(PatternAccess::cells(source_), 1, reach + 1));
 
-        // In any other orientation, the same cells are another object.
-        const std::vector<detail::Orientation> allowed = detail::orientations_of(source_.rule());
+        const std::vector<Match::Orientation> allowed = orientations_under(source_.rule());
+        const bool has_hexagons = detail::is_hexagonal(source_.rule());
+        const bool has_triangles = detail::traits_of(source_.rule()).space_period == 2;
+        detail::Work sliding(progress_, {.total = phases.size() * allowed.size()});
         std::vector<Form> forms;
-        std::set<std::uint64_t> seen;
-        for (std::int64_t phase = 0; phase < std::ssize(phases); ++phase) {
-            for (std::size_t turn = 0; turn < turns.size(); ++turn) {
-                report((phase * 8) + turn, phases.size() * 8);
-                const Cells cells = oriented(phases[phase], turns[turn]);
-                if (!is_in_step(what, phase) || std::ranges::count(allowed, turns[turn]) == 0 ||
-                    !seen.insert(detail::AnchoredCells(cells, Grid()).cells.digest()).second) {
+        std::set<std::pair<std::uint64_t, bool>> seen;
+        for (std::int64_t phase = 0, tried = 0; phase < std::ssize(phases); ++phase) {
+            for (const Match::Orientation orientation : allowed) {
+                sliding.report(tried++);
+                const Cells cells = oriented_as(phases[phase], orientation);
+                const auto [shape, corner] = detail::AnchoredCells(cells, Grid());
+                const bool is_inverted = has_triangles && (corner.x + corner.y).bit(0);
+                if (!is_in_step(what, phase) || !seen.emplace(shape.digest(), is_inverted).second) {
                     continue;
                 }
-                const Cells places = on_grid(
-                    detail::places_of(cells, with_neighbours(cells), searched), *cells.bounds());
+                const Cells fits = places_of(cells, with_neighbours(cells, has_hexagons), searched);
+                const Cells places =
+                    on_grid(has_triangles ? even_among(fits) : fits, *cells.bounds());
                 if (!places.empty()) {
-                    forms.push_back({cells, static_cast<Match::Orientation>(turn), phase, places});
+                    forms.push_back({cells, orientation, phase, places});
                 }
             }
         }
@@ -150,12 +206,6 @@ public:
         return cells;
     }
 
-    void report(const Integer& done, const Integer& total) const {
-        if (options_.progress && !options_.progress({done, total})) {
-            throw Cancelled("the search for matches was cancelled");
-        }
-    }
-
 private:
     bool is_torus() const { return source_.grid().topology() == Grid::Topology::torus; }
 
@@ -170,28 +220,26 @@ private:
         std::vector<Cells> phases = {PatternAccess::cells(what)};
         const detail::Milestone start(on_plane(what));
         Universe universe = run(what);
-        std::int64_t period = 1;
-        for (std::int64_t generation = 1; generation <= longest_period; ++generation) {
-            report(0, 1);
+        for (std::int64_t period = 1; period <= longest_period; ++period) {
+            detail::check_limits();
             universe.advance();
             const Integer now = universe.population();
             if (start.shift_in(universe, now)) {
-                period = generation;
+                for (universe = run(what); std::ssize(phases) < period;) {
+                    detail::check_limits();
+                    universe.advance();
+                    phases.push_back(PatternAccess::cells(universe.snapshot()));
+                }
                 break;
             }
             if (now == 0 || now > most_cells_sought) {
                 break;
             }
         }
-        for (universe = run(what); std::ssize(phases) < period;) {
-            report(0, 1);
-            universe.advance();
-            phases.push_back(PatternAccess::cells(universe.snapshot()));
-        }
         return phases;
     }
 
-    Cells as_trees(const Cells& cells) const {
+    static Cells as_trees(const Cells& cells) {
         std::vector<Cells> planes;
         for (const Cells& plane : cells.planes()) {
             planes.emplace_back(plane.tree());
@@ -207,7 +255,7 @@ private:
     }
 
     Pattern source_;
-    const FindOptions& options_;
+    const ProgressCallback& progress_;
     detail::Work work_;
 };
 
@@ -222,9 +270,7 @@ Integer count_of(const std::vector<Form>& forms) {
 } // namespace
 
 std::string_view to_string(Match::Orientation orientation) {
-    constexpr std::array names = {"identity", "rotate_90", "rotate_180", "rotate_270",
-                                  "flip_x",   "flip_y",    "transpose",  "antitranspose"};
-    return names.at(static_cast<std::size_t>(orientation));
+    return turns.at(static_cast<std::size_t>(orientation)).name;
 }
 
 Integer count_matches(const Pattern& pattern, const Pattern& what, const FindOptions& options) {
@@ -242,7 +288,6 @@ std::vector<Match> find_matches(const Pattern& pattern, const Pattern& what,
     std::vector<Match> matches;
     matches.reserve(static_cast<std::size_t>(count.to_int64()));
     for (const Form& form : forms) {
-        finder.report(matches.size(), count);
         const Rect box = *form.cells.bounds();
         for (const auto& [x, y] : PatternAccess::with_cells({}, form.places).cells()) {
             detail::check_limits_at(matches.size() + 1);
@@ -270,10 +315,10 @@ Pattern replace_matches(const Pattern& pattern, const Pattern& what, const Patte
     std::vector<Cells> removed;
     std::vector<Cells> added;
     for (const Form& form : forms) {
-        finder.report(removed.size(), forms.size());
+        detail::check_limits();
         replacement.advance(guest.generation() + form.phase - replacement.generation());
-        const Cells turned = oriented(PatternAccess::cells(replacement.snapshot()),
-                                      turns.at(static_cast<std::size_t>(form.orientation)));
+        const Cells turned =
+            oriented_as(PatternAccess::cells(replacement.snapshot()), form.orientation);
         removed.push_back(detail::stamped(form.cells.occupied(), form.places));
         added.push_back(detail::stamped(turned, form.places));
     }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstdint>
 
 #include "pattern/tree/fold.hpp"
 #include "pattern/unions.hpp"

@@ -7,8 +7,6 @@
 /// tree is the same fold with OR for AND. A larger shape is cut into several stencils.
 #pragma once
 
-#include <cstdint>
-
 #include "pattern/cells.hpp"
 
 namespace vivace::detail {

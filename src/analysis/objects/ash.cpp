@@ -6,11 +6,10 @@
 
 #include <vivace/universe.hpp>
 
-#include "engine/recurrence/milestone.hpp"
-#include "engine/recurrence/track_index.hpp"
-
 #include "core/rule/two_state.hpp"
 #include "core/work.hpp"
+#include "engine/recurrence/milestone.hpp"
+#include "engine/recurrence/track_index.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -48,13 +47,6 @@ std::pair<Ash, Shape> set_ships_aside(Catalogue& catalogue, const Shape& shape, 
     });
     Shape rest = without(shape, ash_at(shape_rule, ships, 0));
     return {std::move(ships), std::move(rest)};
-}
-
-bool miss_all(const ShapeRule& shape_rule, const Ash& ships, const Ash& others) {
-    TrackIndex index(tracks_of(others));
-    return std::ranges::none_of(ships, [&](const Sighting& ship) {
-        return index.any_meets(ship.track(), shape_rule.reach());
-    });
 }
 
 } // namespace
@@ -157,7 +149,10 @@ std::optional<Ash> find_ash(Catalogue& catalogue, const Shape& shape, Periods pe
             }
             ash = independent_parts(catalogue, rest, *orbit);
         }
-        if (miss_all(catalogue.shape_rule(), ships, ash)) {
+        TrackIndex others(tracks_of(ash));
+        if (std::ranges::none_of(ships, [&](const Sighting& ship) {
+                return others.any_meets(ship.track(), catalogue.shape_rule().reach());
+            })) {
             ash.insert(ash.end(), ships.begin(), ships.end());
             return ash;
         }

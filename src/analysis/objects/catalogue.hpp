@@ -15,14 +15,14 @@ struct Specimen {
     struct Part {
         Shape cells{};
         Orbit orbit{};
+        /// An index into `Catalogue::apgcodes`.
+        std::size_t apgcode = 0;
     };
 
     Shape shape{};
     Orbit orbit{};
     Track track{};
-    /// Indices into `Catalogue::apgcodes`.
-    std::vector<std::size_t> objects{};
-    /// Those objects, where they lie in `shape`.
+    /// Its objects, where they lie in `shape`.
     std::vector<Part> parts{};
 };
 
@@ -43,7 +43,7 @@ public:
     const std::vector<std::string>& apgcodes() const { return apgcodes_; }
     /// How many shapes it remembers.
     std::size_t size() const { return specimens_.size() + ships_.size(); }
-    /// About how much memory they take.
+    /// What they take, without the overhead of the maps and the heap.
     std::uint64_t bytes() const { return bytes_; }
     void forget_shapes();
 
@@ -53,18 +53,17 @@ public:
     const Specimen* spaceship(const Shape& shape);
 
 private:
-    struct KnownObject {
-        std::size_t index = 0;
-        Orbit orbit{};
-    };
-
-    void count_bytes(const Shape& shape, std::uint64_t copies);
-    KnownObject known_object(const Shape& object);
+    /// Counts a copy of `shape`, in a record of so many bytes.
+    void count_bytes(const Shape& shape, std::size_t record) {
+        bytes_ += record + (shape.size() * sizeof(ShapeCell));
+    }
+    Specimen::Part part_of(Shape object);
 
     ShapeRule shape_rule_;
     std::unordered_map<Shape, Specimen, ShapeHash> specimens_;
     std::unordered_map<Shape, const Specimen*, ShapeHash> ships_;
-    std::unordered_map<Shape, KnownObject, ShapeHash> objects_;
+    /// Without their cells, which are the key.
+    std::unordered_map<Shape, Specimen::Part, ShapeHash> objects_;
     std::unordered_map<std::string, std::size_t> indices_;
     std::vector<std::string> apgcodes_;
     std::uint64_t bytes_ = 0;

@@ -65,8 +65,8 @@ Shape rolled_out(const Grid& grid, const Shape& shape) {
 class Listing {
 public:
     Listing(const Pattern& pattern, const ObjectsOptions& options)
-        : options_(options), pattern_(pattern),
-          catalogue_(pattern.rule(), pattern.generation().bit(0)),
+        : limit_(options.limit), pattern_(subject_of(pattern)),
+          catalogue_(pattern_.rule(), pattern_.generation().bit(0)),
           work_(options.progress, {.memory = resolve_memory(options.memory)}) {
         if (options.limit < 1) {
             throw Error(fmt::format("the limit is {}, but must be at least 1", options.limit));
@@ -128,12 +128,21 @@ public:
         }
     }
 
+    std::vector<Object> in_one_list() {
+        Charge charge; // Copies of an object share their cells, but not the place of those.
+        charge.cover(found_.size() * (sizeof(Object) + sizeof(Cells)), listing_objects,
+                     "crop the pattern");
+        std::vector<Object> all;
+        all.reserve(found_.size());
+        for_each([&](Object object) { all.push_back(std::move(object)); });
+        return all;
+    }
+
 private:
     struct Found {
         Shape cells;
         /// Null for what does not come back.
         const Specimen::Part* part = nullptr;
-        std::size_t apgcode = 0;
     };
 
     void make_room(const Integer& size) {
@@ -190,11 +199,10 @@ private:
 
     void find_in(const Shape& shape) {
         make_room(shape.size());
-        Findings findings = survey(catalogue_, shape, options_.limit);
+        Findings findings = survey(catalogue_, shape, limit_);
         for (const auto& [specimen, place] : findings.periodic) {
-            for (std::size_t i = 0; i < specimen->parts.size(); ++i) {
-                const Specimen::Part& part = specimen->parts[i];
-                found_.push_back({shifted(part.cells, place), &part, specimen->objects[i]});
+            for (const Specimen::Part& part : specimen->parts) {
+                found_.push_back({shifted(part.cells, place), &part});
             }
         }
         for (Shape& piece : findings.unknown) {
@@ -253,7 +261,7 @@ private:
         if (found.part != nullptr) {
             const Orbit& orbit = found.part->orbit;
             object.kind = orbit.moves() ? spaceship : orbit.period == 1 ? still_life : oscillator;
-            object.apgcode = catalogue_.apgcodes()[found.apgcode];
+            object.apgcode = catalogue_.apgcodes()[found.part->apgcode];
             object.name = common_name(catalogue_.shape_rule(), object.apgcode);
             object.period = orbit.period;
             object.dx = orbit.shift.x;
@@ -270,8 +278,8 @@ private:
         return entry->second;
     }
 
-    const ObjectsOptions& options_;
-    const Pattern& pattern_;
+    std::int64_t limit_;
+    Pattern pattern_;
     Catalogue catalogue_;
     Work work_;
     Charge charge_;
@@ -297,8 +305,7 @@ std::string heading_of(std::int64_t dx, std::int64_t dy) {
 
 void for_each_object(const Pattern& pattern, const ObjectsOptions& options,
                      const std::function<void(Object)>& visit) {
-    const Pattern subject = subject_of(pattern);
-    Listing listing(subject, options);
+    Listing listing(pattern, options);
     listing.find_all();
     listing.for_each(visit);
 }
@@ -325,22 +332,14 @@ std::string to_string(const Object& object) {
 }
 
 std::vector<Object> objects(const Pattern& pattern, const ObjectsOptions& options) {
-    // The list doubles as it grows, and each pattern has a record of its own.
-    constexpr std::size_t bytes_per_object = (3 * sizeof(Object)) + 256;
-
-    detail::Charge charge;
-    std::vector<Object> all;
-    detail::for_each_object(pattern, options, [&](Object object) {
-        charge.cover(all.size() * bytes_per_object, detail::listing_objects, "crop the pattern");
-        all.push_back(std::move(object));
-    });
-    return all;
+    detail::Listing listing(pattern, options);
+    listing.find_all();
+    return listing.in_one_list();
 }
 
 std::optional<Object> object_at(const Pattern& pattern, const Integer& x, const Integer& y,
                                 const ObjectsOptions& options) {
-    const Pattern subject = detail::subject_of(pattern);
-    detail::Listing listing(subject, options);
+    detail::Listing listing(pattern, options);
     listing.find_around(x, y);
     std::optional<Object> result;
     listing.for_each([&](Object object) { result = std::move(object); });

@@ -1,13 +1,10 @@
-/// Shapes that come back, in place or shifted: their period, their path and their apgcode.
+/// Shapes that come back, in place or shifted: their period and their path.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <limits>
 #include <optional>
-#include <string>
-#include <string_view>
-#include <utility>
 #include <vector>
 
 #include "analysis/objects/shape_rule.hpp"
@@ -46,29 +43,5 @@ Track track_of(const ShapeRule& shape_rule, Shape shape, const Orbit& orbit);
 /// unturned. Unless the rule is Life-like, that is found by trying.
 std::vector<Isometry> turns_for(const ShapeRule& shape_rule, const Shape& shape,
                                 std::int64_t period, std::vector<Isometry> turns);
-
-/// Phases beyond these are passed over.
-struct ApgcodeBounds {
-    /// With a rim of one cell.
-    std::int64_t area = any_width;
-    /// After the prefix.
-    std::int64_t length = any_width;
-
-    bool allow(const Shape& shape, std::string_view body) const {
-        const Box box = box_of(shape).grown(1);
-        return box.width() * box.height() <= area && std::ssize(body) <= length;
-    }
-};
-
-/// The canonical apgcode, or `oversized_label` where finding it would take more than a moment.
-/// `turns` are those of `turns_for`, if they are known.
-std::string apgcode_of(const ShapeRule& shape_rule, Shape shape, const Orbit& orbit,
-                       std::vector<Isometry> turns = {}, ApgcodeBounds bounds = {});
-
-/// The object of an apgcode, which is no label. Throws `Error` unless it comes back as that says.
-std::pair<Shape, Orbit> object_of(const ShapeRule& shape_rule, std::string_view apgcode);
-
-/// Catagolue's label for an object too large to spell out, such as `ov_p30`.
-std::string oversized_label(const Integer& population, const Integer& period, bool moves);
 
 } // namespace vivace::detail

@@ -7,9 +7,9 @@
 
 namespace vivace::detail {
 
-std::array<unsigned char, SHA256_DIGEST_LENGTH> sha256(std::string_view text) {
+Sha256 sha256(std::string_view text) {
     SHA2_CTX context;
-    std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
+    Sha256 digest{};
     SHA256Init(&context);
     SHA256Update(&context, reinterpret_cast<const std::uint8_t*>(text.data()), text.size());
     SHA256Final(digest.data(), &context);

@@ -7,7 +7,8 @@
 
 namespace vivace::detail {
 
-std::array<unsigned char, 32> sha256(std::string_view text);
+using Sha256 = std::array<unsigned char, 32>;
+Sha256 sha256(std::string_view text);
 /// In hexadecimal.
 std::string md5(std::string_view text);
 

@@ -8,7 +8,6 @@
 
 #include <vivace/error.hpp>
 
-#include "analysis/soup/hashes.hpp"
 #include "core/rule/traits.hpp"
 #include "core/system/machine.hpp"
 #include "core/system/memory.hpp"
@@ -75,13 +74,8 @@ bool is_catagolues(std::int64_t width, std::int64_t height, double density) {
            threshold_of(density) == full_density / 2;
 }
 
-SoupRows catagolue_soup(std::string_view seed) {
-    const auto digest = sha256(seed);
-    SoupRows rows{};
-    for (std::size_t y = 0; y < rows.size(); ++y) {
-        rows[y] = mirror_word(Word{digest[2 * y]} << 56U | Word{digest[(2 * y) + 1]} << 48U);
-    }
-    return rows;
+Word catagolue_row(const Sha256& digest, std::int64_t y) {
+    return mirror_word(Word{digest[2 * y]} << 56U | Word{digest[(2 * y) + 1]} << 48U);
 }
 
 /// Gives the `live` cells of a soup states from 1 up, each bit of which comes from a soup of coin
@@ -130,9 +124,9 @@ Shape list_soup(std::int64_t width, std::int64_t height, const SoupOptions& opti
     // A census makes tens of thousands of these in a second.
     if (of_board == Symmetry::c1 && is_catagolues(width, height, options.density)) {
         cells.reserve(width * height);
-        const SoupRows rows = catagolue_soup(options.seed);
+        const Sha256 digest = sha256(options.seed);
         for (std::int64_t y = 0; y < height; ++y) {
-            add_word(0, y, rows[y]);
+            add_word(0, y, catagolue_row(digest, y));
         }
     } else {
         const Bitmap board =
@@ -150,14 +144,13 @@ Shape list_soup(std::int64_t width, std::int64_t height, const SoupOptions& opti
 }
 
 SoupSource::SoupSource(std::int64_t width, std::int64_t height, const SoupOptions& options)
-    : width_(width), height_(height), group_(symmetry_group(options.symmetry)) {
+    : width_(width), height_(height), group_(symmetry_group(options.symmetry)),
+      digest_(sha256(options.seed)) {
     check_soup(width, height, options);
     threshold_ = threshold_of(options.density);
     is_catagolue_ = is_catagolues(width, height, options.density);
-    catagolue_rows_ = catagolue_soup(options.seed);
-    const auto digest = sha256(options.seed);
     for (std::size_t i = 0; i < sizeof key_; ++i) {
-        key_[i / 8] = key_[i / 8] << 8U | digest[i];
+        key_[i / 8] = key_[i / 8] << 8U | digest_[i];
     }
 }
 
@@ -179,7 +172,7 @@ Bitmap SoupSource::rows(std::int64_t first, std::int64_t count) const {
 
 Word SoupSource::field_word(std::int64_t y, std::int64_t index) const {
     if (is_catagolue_) {
-        return index == 0 && y >= 0 && y < catagolue_side ? catagolue_rows_[y] : 0;
+        return index == 0 && y >= 0 && y < catagolue_side ? catagolue_row(digest_, y) : 0;
     }
     return draw_cells(split_mix(key_[0], y) ^ key_[1], index, threshold_);
 }

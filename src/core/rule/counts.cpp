@@ -180,12 +180,7 @@ std::string write_side(const RuleTable& table, unsigned centre, unsigned neighbo
 
 /// Removes a leading `b` or `s` and returns it; 0 if there is none.
 char take_side_label(std::string_view& side) {
-    if (!side.starts_with('b') && !side.starts_with('s')) {
-        return 0;
-    }
-    const char label = side.front();
-    side.remove_prefix(1);
-    return label;
+    return scan::one_of(scan::first(side), "bs") ? scan::take(side, 1).front() : 0;
 }
 
 } // namespace

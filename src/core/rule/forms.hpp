@@ -1,13 +1,15 @@
-/// What engines see of a rule that is not Life-like. Every family lowers to one of four forms.
+/// What engines see of a rule that is not Life-like. Every family lowers to one of five forms.
 ///
 /// | Form              | Families                                                    |
 /// |-------------------|-------------------------------------------------------------|
 /// | `GenerationsRule` | Generations; Larger than Life at range 1                    |
 /// | `HistoryRule`     | History                                                     |
 /// | `TreeRule`        | rule files, Super, Investigator, WireWorld, von Neumann's   |
+/// | `TableRule`       | a rule file's table whose tree would be too large           |
 /// | `RangeRule`       | Larger than Life, HROT                                      |
 #pragma once
 
+#include <bitset>
 #include <cstdint>
 #include <string>
 #include <variant>
@@ -63,6 +65,41 @@ struct TreeRule {
     friend bool operator==(const TreeRule&, const TreeRule&) = default;
 };
 
+using StateSet = std::bitset<most_states>;
+
+/// A rule file's table as it is written. tree/table.hpp says what it means.
+struct TableRule {
+    struct Variable {
+        /// In the order listed.
+        std::vector<std::uint8_t> values;
+        StateSet set;
+
+        friend bool operator==(const Variable&, const Variable&) = default;
+    };
+    /// Its numbers are those of variables.
+    struct Line {
+        /// One for each input, and then the new state.
+        std::vector<std::uint32_t> entries;
+        /// Those that it uses twice, which have one value at a time. The last varies fastest.
+        std::vector<std::uint32_t> bound;
+
+        friend bool operator==(const Line&, const Line&) = default;
+    };
+
+    int states = 0;
+    /// The centre comes first.
+    std::vector<CellOffset> inputs;
+    /// The symmetric images of a line: for each input, which of its entries goes there.
+    std::vector<std::vector<int>> images;
+    /// Whether the neighbours may also match in any other order.
+    bool any_order = false;
+    /// The first are the states themselves.
+    std::vector<Variable> variables;
+    std::vector<Line> lines;
+
+    friend bool operator==(const TableRule&, const TableRule&) = default;
+};
+
 /// The sums from `low` to `high`, both included.
 struct SumSpan {
     std::int32_t low = 0;
@@ -102,7 +139,7 @@ struct RangeRule {
     friend bool operator==(const RangeRule&, const RangeRule&) = default;
 };
 
-using RuleForm = std::variant<GenerationsRule, HistoryRule, TreeRule, RangeRule>;
+using RuleForm = std::variant<GenerationsRule, HistoryRule, TreeRule, TableRule, RangeRule>;
 
 struct RuleDefinition {
     Rule::Family family = Rule::Family::table;

@@ -6,9 +6,13 @@
 
 #include <fmt/core.h>
 
+#include <vivace/error.hpp>
+
 #include "core/rule/tree/builtins.hpp"
+#include "core/rule/tree/library.hpp"
 #include "core/text/phrases.hpp"
 #include "core/text/printable.hpp"
+#include "core/text/scan.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -66,6 +70,39 @@ constexpr NamedRule named_rules[] = {
     {"Star Wars", "345/2/4"},
 };
 
+/// Conway-- is another rule than Conway.
+std::string forum_key(std::string_view name) {
+    return name_key(name) + (name.ends_with('-') ? "-" : "");
+}
+
+const std::map<std::string, std::vector<NamedRule>>& forum_rules() {
+    static const auto rules = [] {
+        std::map<std::string, std::vector<NamedRule>> by_key;
+        for (std::string_view rest = scan::trim(forum_rule_list); !rest.empty();) {
+            std::string_view line = scan::take_line(rest);
+            const std::string_view name = scan::take(line, line.find('='));
+            by_key[forum_key(name)].push_back({name, line.substr(1)});
+        }
+        return by_key;
+    }();
+    return rules;
+}
+
+std::optional<std::string_view> forum_notation(std::string_view name) {
+    const auto found = forum_rules().find(forum_key(name));
+    if (found == forum_rules().end()) {
+        return std::nullopt;
+    }
+    const std::vector<NamedRule>& alike = found->second;
+    for (const NamedRule& rule : alike) {
+        if (alike.size() == 1 || rule.name == scan::trim(name)) {
+            return rule.notation;
+        }
+    }
+    throw Error(fmt::format("it may be {} or {}, which differ; spell it as one of them",
+                            alike[0].name, alike[1].name));
+}
+
 } // namespace
 
 std::optional<std::string_view> find_named_rule(std::string_view name) {
@@ -83,7 +120,21 @@ std::optional<std::string_view> find_named_rule(std::string_view name) {
     return found == notations.end() ? std::nullopt : std::optional(found->second);
 }
 
-std::string explain_unknown_rule(std::string_view name, const RuleFolders& folders) {
+std::optional<std::string> find_forum_rule(std::string_view name) {
+    if (const auto notation = forum_notation(name)) {
+        return std::string(*notation);
+    }
+    for (const std::string_view ending : {"history", "super", "investigator"}) {
+        if (scan::lower_case(name).ends_with(ending)) {
+            name.remove_suffix(ending.size());
+            const auto notation = name.empty() ? find_named_rule("Life") : forum_notation(name);
+            return notation ? std::optional(std::string(*notation).append(ending)) : std::nullopt;
+        }
+    }
+    return std::nullopt;
+}
+
+std::string explain_unknown_rule(std::string_view name, const std::vector<std::string>& folders) {
     std::vector<std::string_view> names = builtin_table_names();
     std::ranges::transform(named_rules, std::back_inserter(names), &NamedRule::name);
     std::string fix = "name its folder with the `folders` option, or write a rule like B36/S23";
@@ -91,9 +142,15 @@ std::string explain_unknown_rule(std::string_view name, const RuleFolders& folde
         const auto notation = find_named_rule(*nearest);
         fix = fmt::format("did you mean {}{}?", *nearest,
                           notation ? fmt::format(" ({})", *notation) : "");
+    } else if (constexpr std::size_t longest_name = 40; name.size() <= longest_name) {
+        names.clear();
+        std::ranges::transform(forum_rules(), std::back_inserter(names),
+                               [](const auto& entry) { return entry.second[0].name; });
+        if (const auto forum_name = nearest_word(name, names)) {
+            fix += fmt::format("; or did you mean {}?", *forum_name);
+        }
     }
-    std::vector<std::string_view> places(folders.own.begin(), folders.own.end());
-    places.insert(places.end(), folders.golly.begin(), folders.golly.end());
+    const std::vector<std::string_view> places(folders.begin(), folders.end());
     return fmt::format("no rule has this name, and there is no file {} in {}; {}",
                        quoted_excerpt(rule_file_stem(name) + ".rule"),
                        printable(list_in_words(places)), fix);

@@ -10,12 +10,16 @@
 #include "core/rule/forms.hpp"
 #include "core/rule/history.hpp"
 #include "core/rule/life_like.hpp"
+#include "core/rule/mcell.hpp"
 #include "core/rule/names.hpp"
 #include "core/rule/range/range.hpp"
 #include "core/rule/tree/builtins.hpp"
+#include "core/rule/tree/library.hpp"
 #include "core/rule/tree/rule_file.hpp"
+#include "core/rule/tree/table.hpp"
 #include "core/text/printable.hpp"
 #include "core/text/scan.hpp"
+#include "core/work.hpp"
 
 namespace vivace {
 namespace detail {
@@ -37,6 +41,9 @@ RuleDefinition define_generations_rule(const SpelledRule& rule) {
 
 /// Nothing for a name that only a table can have.
 std::optional<AnyRule> read_rule_notation(std::string_view text) {
+    if (const auto weighted = respell_weighted_rule(text)) {
+        return read_rule_notation(*weighted);
+    }
     if (auto marked = read_marked_rule(text)) {
         return std::move(*marked);
     }
@@ -50,7 +57,8 @@ std::optional<AnyRule> read_rule_notation(std::string_view text) {
     return spelled;
 }
 
-AnyRule read_any_rule(std::string_view original, const RuleOptions& options) {
+AnyRule read_any_rule(std::string_view original, const RuleLibrary& library) {
+    using enum RuleLibrary::Shelf;
     if (original.size() > longest_rule_text) {
         throw Error(fmt::format("it is longer than {} characters", longest_rule_text));
     }
@@ -62,10 +70,11 @@ AnyRule read_any_rule(std::string_view original, const RuleOptions& options) {
         throw Error("a grid suffix does not belong here; give the grid apart from the rule");
     }
     const std::string_view name = scan::trim(original);
-    const RuleFolders folders(options.folders);
+    if (auto rule = library.load(name, given)) {
+        return std::move(*rule);
+    }
     // The user's own file wins over a name such as Coral.
-    if (auto rule = find_named_rule(text) ? load_rule_file(name, folders.own, options.memory)
-                                          : std::nullopt) {
+    if (auto rule = find_named_rule(text) ? library.load(name, own) : std::nullopt) {
         return std::move(*rule);
     }
     std::string fault;
@@ -76,26 +85,62 @@ AnyRule read_any_rule(std::string_view original, const RuleOptions& options) {
     } catch (const Error& error) {
         fault = error.what(); // A rule file may have a name that looks like notation.
     }
-    if (auto rule = load_rule_file(name, folders.own, options.memory)) {
+    if (auto rule = library.load(name, own)) {
         return std::move(*rule);
     }
     if (auto rule = find_builtin_table(name)) {
         return std::move(*rule);
     }
-    if (auto rule = load_rule_file(name, folders.golly, options.memory)) {
+    if (auto rule = library.load(name, golly)) {
         return std::move(*rule);
     }
-    throw Error(fault.empty() ? explain_unknown_rule(name, folders) : fault);
+    if (const auto notation = find_forum_rule(name)) {
+        if (std::optional<AnyRule> rule = read_rule_notation(*notation)) {
+            return std::move(*rule);
+        }
+    }
+    if (const auto display = library.find_display(name); display && fault.empty()) {
+        throw Error(fmt::format("{} has no @TABLE or @TREE line, and no other rule has its name; "
+                                "add one",
+                                printable(display->name)));
+    }
+    throw Error(fault.empty() ? explain_unknown_rule(name, library.folders()) : fault);
+}
+
+/// `display` is a rule file that came with the name, and is only for display.
+AnyRule read_styled_rule(std::string_view name, const RuleOptions& options,
+                         std::string_view display = {}) {
+    const RuleLibrary library(options);
+    AnyRule rule = read_any_rule(name, library);
+    if (auto* const definition = std::get_if<RuleDefinition>(&rule)) {
+        auto file = library.find_display(scan::trim(name));
+        if (!file && definition->name != name) {
+            file = library.find_display(definition->name);
+        }
+        if (file || !display.empty()) {
+            take_display_sections(*definition, display.empty() ? file->text : display,
+                                  /*replaces=*/true);
+        }
+    }
+    return rule;
+}
+
+AnyRule read_file_text(std::string_view given, const RuleOptions& options) {
+    std::string text = with_line_feeds(scan::trim(given));
+    return is_only_for_display(text) ? read_styled_rule(rule_file_name(text), options, text)
+                                     : read_rule_file(std::move(text), 0, options.memory);
 }
 
 AnyRule read_rule_or_file_text(std::string_view text, const RuleOptions& options) {
+    // Built-in trees have a fixed size, and a rule file has the memory of `options`.
+    const Work outside_any_budget({.memory = UINT64_MAX});
     const bool is_file = is_rule_file_text(text);
     const auto with_rule = [&](const Error& cause) {
         return fmt::format("rule {}: {}", quoted_excerpt(is_file ? rule_file_name(text) : text),
                            cause.what());
     };
     try {
-        return is_file ? read_rule_file(text, options.memory) : read_any_rule(text, options);
+        return is_file ? read_file_text(text, options) : read_styled_rule(text, options);
     } catch (const Cancelled&) {
         throw;
     } catch (const MemoryError& cause) {
@@ -105,13 +150,13 @@ AnyRule read_rule_or_file_text(std::string_view text, const RuleOptions& options
     }
 }
 
-RuleTraits traits_of_near_form(unsigned form, int states) {
+RuleTraits traits_of_near_form(unsigned form, int states, bool keeps_space_empty = true) {
     return {.form = form,
             .states = states,
             .reach = 1,
             .time_period = 1,
             .space_period = 1,
-            .keeps_space_empty = true,
+            .keeps_space_empty = keeps_space_empty,
             .is_deterministic = true};
 }
 
@@ -128,9 +173,12 @@ RuleTraits traits_of_form(const TreeRule& rule) {
     for (const std::vector<std::uint32_t>& level : rule.levels) {
         node = level[node * rule.states];
     }
-    RuleTraits traits = traits_of_near_form(forms::tree, rule.states);
-    traits.keeps_space_empty = node == 0;
-    return traits;
+    return traits_of_near_form(forms::tree, rule.states, node == 0);
+}
+
+/// To engines it is a tree: both run by look-ups, in the same kernel.
+RuleTraits traits_of_form(const TableRule& rule) {
+    return traits_of_near_form(forms::tree, rule.states, next_by_table(rule, {}) == 0);
 }
 
 RuleTraits traits_of_form(const RangeRule& rule) {
@@ -166,19 +214,15 @@ const RuleTraits& stated_traits(const RuleDefinition& definition) {
     return definition.traits;
 }
 
-std::string describe_rule(const Rule& rule) {
+std::string why_unsuited(const Rule& rule, const RuleNeeds& needs) {
     constexpr std::array<std::string_view, 7> families = {
         "a Life-like rule", "a Generations rule", "a Larger than Life rule",
         "a History rule",   "a Super rule",       "an Investigator rule",
         "a rule table"};
-    return fmt::format("{} is {} with {} states", quoted_excerpt(rule.to_string()),
-                       families.at(static_cast<std::size_t>(rule.family())), rule.states());
-}
-
-std::string why_unsuited(const Rule& rule, const RuleNeeds& needs) {
-    const RuleTraits traits = traits_of(rule);
-    return fmt::format("takes only {}, but {}{}{}", needs.in_words, describe_rule(rule),
-                       traits.space_period == 2 ? " on triangles" : "",
+    return fmt::format("takes only {}, but {} is {} with {} states{}{}", needs.in_words,
+                       quoted_excerpt(rule.to_string()),
+                       families.at(static_cast<std::size_t>(rule.family())), rule.states(),
+                       traits_of(rule).space_period == 2 ? " on triangles" : "",
                        rule.has_b0() ? " and B0" : "");
 }
 
@@ -263,8 +307,13 @@ bool operator==(const Rule& a, const Rule& b) {
     if (a.definition_ == b.definition_) {
         return a.table_ == b.table_;
     }
-    return a.definition_ && b.definition_ && a.definition_->name == b.definition_->name &&
-           a.definition_->form == b.definition_->form;
+    if (!a.definition_ || !b.definition_ || a.definition_->name != b.definition_->name) {
+        return false;
+    }
+    // Whether a table becomes a tree may depend on the memory.
+    const std::string& text = a.definition_->file_text;
+    return a.definition_->form == b.definition_->form ||
+           (!text.empty() && text == b.definition_->file_text);
 }
 
 } // namespace vivace

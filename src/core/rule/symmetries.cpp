@@ -31,8 +31,9 @@ int weight_of_neighbour(const Rule& rule, Point place) {
             std::abs(place.x) <= range->reach_x && std::abs(place.y) <= range->reach_y;
         return is_near ? range->weight(place.x, place.y) : 0;
     }
-    if (const auto* const tree = form_of<TreeRule>(rule)) {
-        return std::ranges::count(tree->inputs,
+    const auto* const tree = form_of<TreeRule>(rule);
+    if (const auto* const lines = form_of<TableRule>(rule); tree != nullptr || lines != nullptr) {
+        return std::ranges::count(tree != nullptr ? tree->inputs : lines->inputs,
                                   CellOffset{static_cast<int>(place.x), static_cast<int>(place.y)});
     }
     const Transition table = table_of_live_cells(rule).value();

@@ -9,6 +9,7 @@
 #include <vivace/rule.hpp>
 
 #include "core/orientation.hpp"
+#include "core/rule/two_state.hpp"
 
 namespace vivace::detail {
 
@@ -26,11 +27,6 @@ struct Isometry {
 
     friend bool operator==(const Isometry&, const Isometry&) = default;
 };
-
-/// The bit of a neighbourhood for the neighbour at (dx, dy).
-constexpr unsigned neighbour_bit(std::int64_t dx, std::int64_t dy) {
-    return 1U << (4 - dx - (3 * dy));
-}
 
 /// Cells that leave the 3 x 3 neighbourhood are dropped.
 unsigned turned(unsigned neighbourhood, Isometry turn);

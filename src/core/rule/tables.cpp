@@ -1,6 +1,5 @@
 /// The notations that spell a truth table outright: MAP and Wolfram numbers.
 #include <array>
-#include <charconv>
 #include <span>
 
 #include <fmt/core.h>
@@ -99,9 +98,8 @@ std::string write_map(const RuleTable& table, unsigned neighbours) {
 }
 
 RuleTable read_wolfram(std::string_view number) {
-    unsigned value = 0;
-    const auto result = std::from_chars(number.data(), number.data() + number.size(), value);
-    if (result.ec != std::errc() || value > 254 || value % 2 != 0) {
+    const std::int64_t value = scan::to_int64(number).value_or(-1);
+    if (value > 254 || value % 2 != 0) {
         throw Error(
             "a Wolfram rule takes an even number from 0 to 254; only LifeViewer runs the odd ones");
     }

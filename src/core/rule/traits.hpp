@@ -98,9 +98,6 @@ inline bool is_spelled_by_counts(const Rule& rule) {
     return rule.family() == Rule::Family::life_like || rule.family() == Rule::Family::generations;
 }
 
-/// For messages: `'345/2/4' is a Generations rule with 4 states`.
-std::string describe_rule(const Rule& rule);
-
 /// The rest of a sentence whose subject has those needs.
 std::string why_unsuited(const Rule& rule, const RuleNeeds& needs);
 

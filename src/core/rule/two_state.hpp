@@ -16,7 +16,12 @@ namespace vivace::detail {
 using Transition = std::bitset<512>;
 
 constexpr unsigned neighbourhood_count = 512;
-constexpr unsigned centre_bit = 1U << 4U;
+
+/// The bit of a neighbourhood for the neighbour at (dx, dy).
+constexpr unsigned neighbour_bit(std::int64_t dx, std::int64_t dy) {
+    return 1U << (4 - dx - (3 * dy));
+}
+constexpr unsigned centre_bit = neighbour_bit(0, 0);
 
 class TwoStateRule {
 public:

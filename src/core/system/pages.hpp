@@ -14,9 +14,7 @@ public:
     Pages() = default;
     /// Throws `MemoryError` if the system refuses.
     explicit Pages(std::size_t bytes);
-    Pages(const Pages&) = delete;
     Pages(Pages&& other) noexcept { swap(other); }
-    Pages& operator=(const Pages&) = delete;
     Pages& operator=(Pages&& other) noexcept {
         Pages(std::move(other)).swap(*this);
         return *this;

@@ -13,9 +13,7 @@ public:
     /// May come out smaller than `size`, if the system refuses more threads.
     explicit Team(int size);
     Team(const Team&) = delete;
-    Team(Team&&) = delete;
     Team& operator=(const Team&) = delete;
-    Team& operator=(Team&&) = delete;
     ~Team();
 
     int size() const;

@@ -1,6 +1,7 @@
 #include "engine/arena/arena.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "engine/recurrence/cycle_finder.hpp"

@@ -8,7 +8,6 @@
 #include "engine/auto/leaper.hpp"
 #include "engine/auto/margin_board.hpp"
 #include "engine/dense/dense.hpp"
-#include "engine/dense/generations.hpp"
 #include "engine/engines.hpp"
 #include "engine/hash/hash.hpp"
 #include "engine/hash/motion.hpp"
@@ -20,13 +19,23 @@ namespace {
 constexpr double small_board_area = 256 * 256;
 /// On a shorter side, leaps are too short to pay.
 constexpr std::int64_t shortest_side_to_leap = 8192;
-/// With fewer cells of board than this to each live cell, most tiles would be awake.
-constexpr double busy_area_per_cell = 500;
-/// More than any core does.
-constexpr double dense_cells_per_second = 5e11;
+constexpr EngineTraits learner{.learns = true};
+
+using Candidates = std::vector<Candidate>;
 
 double board_area(const Grid& grid) {
     return static_cast<double>(grid.width()) * static_cast<double>(grid.height());
+}
+
+/// Whether most tiles of the board would be awake.
+bool is_busy(const Cells& cells, const Grid& grid) {
+    constexpr double most_area_per_cell = 500;
+    return board_area(grid) <= cells.population().to_double() * most_area_per_cell;
+}
+
+double top_dense_rate(const Setup& setup) {
+    constexpr double more_cells_per_second_than_any_core = 5e11;
+    return more_cells_per_second_than_any_core * setup.threads / board_area(setup.grid);
 }
 
 /// What the board takes, as a share of the memory.
@@ -57,125 +66,124 @@ bool starts_on_hash(const Cells& cells) {
            (cells.is_tree() && !can_hold(Engine::sparse, cells.bounds()));
 }
 
-/// Whether cells on the plane fill so much of their bounds that a board might beat tiles.
-bool fills_board(const Integer& population, const std::optional<Rect>& bounds,
+/// Many cells under a table mostly are one, unless they are as crowded as a soup.
+bool looks_like_machine(const Cells& cells, const Rule& rule) {
+    if (traits_of(rule).higher_states != HigherStates::anything) {
+        return false;
+    }
+    const Integer population = cells.population();
+    const Rect box = cells.bounds().value_or(Rect{});
+    return population > 10'000 && population * 4 < box.width * box.height;
+}
+
+/// Whether cells on the plane make a sizeable board, which has at most `area_per_cell` for each.
+bool fills_board(const Integer& population, const std::optional<Rect>& bounds, double area_per_cell,
                  std::uint64_t memory) {
-    constexpr double area_per_cell_when_full = 40;
     const double area = bounds ? margin_board_area(*bounds) : 0;
-    return area > small_board_area && area <= population.to_double() * area_per_cell_when_full &&
+    return area > small_board_area && area <= population.to_double() * area_per_cell &&
            area / 4 <= static_cast<double>(memory);
 }
 
-std::vector<Candidate> plane_candidates(const Setup& setup) {
-    const auto suits_board = [memory = setup.memory](Stepper& holder) {
-        return fills_board(holder.population(), holder.bounds(), memory);
+/// Moves the first that is such an engine, if any is, to the front.
+Candidates led_by(Engine engine, Candidates candidates) {
+    if (const auto found = std::ranges::find(candidates, engine, &Candidate::engine);
+        found != candidates.end()) {
+        std::rotate(candidates.begin(), found, found + 1);
+    }
+    return candidates;
+}
+
+Candidates plane_candidates(const Cells& cells, const Setup& setup) {
+    const auto suits_board = [memory = setup.memory](auto& holder) {
+        constexpr double area_per_cell_when_full = 40;
+        return fills_board(holder.population(), holder.bounds(), area_per_cell_when_full, memory);
     };
     const auto suits_streams = [rule = setup.rule](Stepper& holder) {
         return holder.engine() == Engine::hash && traits_of(rule).is_timeless() &&
                has_opposed_streams(holder.cells(), rule);
     };
-    return {{Engine::sparse, factory_of(Engine::sparse), 0.25},
-            {Engine::hash, factory_of(Engine::hash), 0.7, {.learns = true}},
-            {Engine::dense, make_margin_board, 0.25, {}, suits_board},
-            {Engine::hash,
-             make_stream_stepper,
-             0.25,
-             {.learns = true, .first_trial = 0.25},
-             suits_streams}};
+    Engine first = starts_on_hash(cells) ? Engine::hash : Engine::sparse;
+    if (first == Engine::sparse && suits_board(cells)) {
+        first = Engine::dense;
+    }
+    EngineTraits hash = learner;
+    // No machine is as crowded as a soup. That has little to teach until it settles, and by then
+    // tiles are far quicker than they were, so the finish is nearer than it seems.
+    constexpr double area_per_cell_of_soup = 12;
+    if (first == Engine::dense &&
+        fills_board(cells.population(), cells.bounds(), area_per_cell_of_soup, setup.memory)) {
+        hash.head_start = 0.25;
+    }
+    // Looking for streams takes a pass over the quadtree, which a very short run would feel.
+    constexpr EngineTraits streams{.learns = true, .first_trial = 0.03};
+    return led_by(first, {{Engine::sparse, factory_of(Engine::sparse), 0.25},
+                          {Engine::hash, factory_of(Engine::hash), 0.7, hash},
+                          {Engine::dense, make_margin_board, 0.25, {}, suits_board},
+                          {Engine::hash, make_stream_stepper, 0.25, streams, suits_streams}});
 }
 
-std::vector<Candidate> grid_candidates(const Setup& setup) {
-    std::vector<Candidate> candidates = {
-        {Engine::sparse, skipping_cycles(factory_of(Engine::sparse)), 0.25}};
-    if (setup.grid.topology() == Grid::Topology::torus && !setup.grid.is_board()) {
-        candidates.push_back({Engine::hash, make_leaper, 0.7, {.learns = true}});
-    } else if (shortest_side(setup.grid) >= shortest_side_to_leap) {
+Candidates grid_candidates(const Cells& cells, const Setup& setup) {
+    const Grid& grid = setup.grid;
+    Candidates candidates = {{Engine::sparse, skipping_cycles(factory_of(Engine::sparse)), 0.25}};
+    if (grid.topology() == Grid::Topology::torus && !grid.is_board()) {
+        candidates.push_back({Engine::hash, make_leaper, 0.7, learner});
+    } else if (shortest_side(grid) >= shortest_side_to_leap) {
         // Whatever travels round a board comes back after some multiple of its side.
-        candidates.push_back({Engine::hash,
-                              skipping_cycles(make_leaper, shortest_side(setup.grid)),
-                              0.4,
-                              {.learns = true}});
+        candidates.push_back(
+            {Engine::hash, skipping_cycles(make_leaper, shortest_side(grid)), 0.4, learner});
     }
-    if (setup.grid.is_board() && board_share(setup) <= 1) {
-        const double top_rate = dense_cells_per_second * setup.threads / board_area(setup.grid);
+    if (grid.is_board() && board_share(setup) <= 1) {
         candidates.push_back({Engine::dense,
                               make_dense_skipping_cycles,
                               0.5,
-                              {.implies_chaos = true, .top_rate = top_rate}});
-    }
-    return candidates;
-}
-
-std::unique_ptr<Stepper> make_auto_for_more_states(Cells cells, const Setup& setup, Clock clock) {
-    if (why_not(Engine::hash, setup.rule, setup.grid).empty()) {
-        std::vector<Candidate> candidates = {
-            {Engine::blocks, factory_of(Engine::blocks), 0.25},
-            {Engine::hash, factory_of(Engine::hash), 0.7, {.learns = true}}};
-        if (starts_on_hash(cells)) {
-            std::swap(candidates[0], candidates[1]);
+                              {.implies_chaos = true, .top_rate = top_dense_rate(setup)}});
+        // Tiles take five times the memory of a bitmap, and could only have a share.
+        const bool tiles_fit = 20 * board_share(setup) <= 1;
+        if (board_area(grid) <= small_board_area || (!tiles_fit && is_busy(cells, grid))) {
+            return {candidates.back()};
         }
-        return make_chooser(std::move(cells), setup, std::move(candidates), std::move(clock));
+        if (is_busy(cells, grid)) {
+            return led_by(Engine::dense, std::move(candidates));
+        }
     }
+    return led_by(starts_on_hash(cells) ? Engine::hash : Engine::sparse, std::move(candidates));
+}
+
+Candidates candidates_for_more_states(const Cells& cells, const Setup& setup) {
+    const Grid& grid = setup.grid;
     // Triangles that come back displaced by an odd number of cells are upside down.
-    if (setup.grid.is_unbounded() || traits_of(setup.rule).space_period != 1) {
-        return make_stepper(Engine::blocks, std::move(cells), setup);
+    const bool skips = !grid.is_unbounded() && traits_of(setup.rule).space_period == 1;
+    const StepperFactory make_blocks = factory_of(Engine::blocks);
+    const Candidate blocks{Engine::blocks, skips ? skipping_cycles(make_blocks) : make_blocks,
+                           0.25};
+    if (why_not(Engine::hash, setup.rule, grid).empty()) {
+        const bool is_regular = starts_on_hash(cells) || looks_like_machine(cells, setup.rule);
+        return led_by(is_regular ? Engine::hash : Engine::blocks,
+                      {blocks, {Engine::hash, factory_of(Engine::hash), 0.7, learner}});
     }
-    return skipping_cycles(factory_of(Engine::blocks))(std::move(cells), setup);
-}
-
-/// The dense engine gets half of the memory.
-bool suits_dense_generations(const Setup& setup) {
-    return !TwoStateRule::takes(setup.rule) &&
-           why_not(Engine::dense, setup.rule, setup.grid).empty() &&
-           2 * generations_bytes(setup.rule, setup.grid) <= static_cast<double>(setup.memory);
-}
-
-std::unique_ptr<Stepper> make_auto_for_generations(Cells cells, const Setup& setup, Clock clock) {
-    const StepperFactory dense = skipping_cycles(factory_of(Engine::dense));
-    const double area = board_area(setup.grid);
-    if (area <= small_board_area) {
-        return dense(std::move(cells), setup);
+    if (!why_not(Engine::dense, setup.rule, grid).empty() ||
+        2 * dense_bytes(grid, setup.rule.states()) > static_cast<double>(setup.memory)) {
+        return {blocks};
     }
-    std::vector<Candidate> candidates = {
-        {Engine::dense, dense, 0.5, {.top_rate = dense_cells_per_second * setup.threads / area}},
-        {Engine::blocks, skipping_cycles(factory_of(Engine::blocks)), 0.25}};
-    if (area > cells.population().to_double() * busy_area_per_cell) {
-        std::swap(candidates[0], candidates[1]);
+    const Candidate dense{Engine::dense,
+                          skipping_cycles(factory_of(Engine::dense)),
+                          0.5,
+                          {.top_rate = top_dense_rate(setup)}};
+    if (board_area(grid) <= small_board_area) {
+        return {dense};
     }
-    return make_chooser(std::move(cells), setup, std::move(candidates), std::move(clock));
+    return led_by(is_busy(cells, grid) ? Engine::dense : Engine::blocks, {dense, blocks});
 }
 
 } // namespace
 
 std::unique_ptr<Stepper> make_auto_stepper(Cells cells, const Setup& setup, Clock clock) {
-    if (suits_dense_generations(setup)) {
-        return make_auto_for_generations(std::move(cells), setup, std::move(clock));
-    }
-    if (!TwoStateRule::takes(setup.rule)) {
-        return make_auto_for_more_states(std::move(cells), setup, std::move(clock));
-    }
-    const Grid& grid = setup.grid;
-    Engine first = starts_on_hash(cells) ? Engine::hash : Engine::sparse;
-    if (grid.is_unbounded() && first == Engine::sparse &&
-        fills_board(cells.population(), cells.bounds(), setup.memory)) {
-        first = Engine::dense;
-    }
-    if (grid.is_board() && board_share(setup) <= 1) {
-        const double area = board_area(grid);
-        if (area <= small_board_area ||
-            area <= cells.population().to_double() * busy_area_per_cell) {
-            // Tiles take five times the memory of a bitmap, and could only have a share.
-            if (area <= small_board_area || 20 * board_share(setup) > 1) {
-                return make_dense_skipping_cycles(std::move(cells), setup);
-            }
-            first = Engine::dense;
-        }
-    }
-    std::vector<Candidate> candidates =
-        grid.is_unbounded() ? plane_candidates(setup) : grid_candidates(setup);
-    if (const auto found = std::ranges::find(candidates, first, &Candidate::engine);
-        found != candidates.end()) {
-        std::rotate(candidates.begin(), found, found + 1);
+    const auto for_two_states = setup.grid.is_unbounded() ? plane_candidates : grid_candidates;
+    Candidates candidates = TwoStateRule::takes(setup.rule)
+                                ? for_two_states(cells, setup)
+                                : candidates_for_more_states(cells, setup);
+    if (candidates.size() == 1) {
+        return candidates[0].make(std::move(cells), setup);
     }
     return make_chooser(std::move(cells), setup, std::move(candidates), std::move(clock));
 }

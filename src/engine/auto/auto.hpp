@@ -2,11 +2,12 @@
 ///
 /// | Grid             | Candidates                                                        |
 /// |------------------|-------------------------------------------------------------------|
-/// | the plane        | sparse, hash; dense while the cells fill their bounds             |
+/// | the plane        | sparse, hash; dense on full bounds; StreamLife on opposed streams |
 /// | a small board    | dense                                                             |
 /// | any other grid   | sparse; dense if it fits; HashLife by leaps if there is room      |
 ///
-/// On grids each of them skips cycles. chooser.hpp shares the run among them.
+/// With more states, blocks stands in for sparse, and there are no leaps. On grids each of them
+/// skips cycles. chooser.hpp shares the run among them.
 #pragma once
 
 #include "engine/auto/schedule.hpp"

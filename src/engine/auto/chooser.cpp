@@ -20,8 +20,8 @@ public:
     Engine engine() const override { return pool_.engine(); }
     Integer generation() const override { return pool_.current().generation(); }
     Cells cells() override { return timed()->cells(); }
-    Integer population() override { return timed()->population(); }
-    std::optional<Rect> bounds() override { return timed()->bounds(); }
+    Integer population() override { return sampled()->population(); }
+    std::optional<Rect> bounds() override { return sampled()->bounds(); }
     void draw(const Viewport& viewport, std::span<std::uint8_t> pixels) override {
         timed()->draw(viewport, pixels);
     }
@@ -57,12 +57,21 @@ private:
     /// Queries count against an engine: for a caller that asks after each step, they are the job.
     struct TimedQuery {
         Chooser& chooser;
-        double start = chooser.clock_();
+        /// How many queries it stands for.
+        int weight;
+        double start = weight != 0 ? chooser.clock_() : 0;
 
         Stepper* operator->() const { return &chooser.pool_.current(); }
-        ~TimedQuery() { chooser.outcome_.seconds += chooser.clock_() - start; }
+        ~TimedQuery() {
+            chooser.outcome_.seconds += weight != 0 ? weight * (chooser.clock_() - start) : 0;
+        }
     };
-    TimedQuery timed() { return {*this}; }
+    TimedQuery timed() { return {*this, 1}; }
+    /// Between very short steps the clock would cost more than the queries, so few are timed.
+    TimedQuery sampled() {
+        constexpr int prime = 7;
+        return is_hurried_ ? TimedQuery{*this, ++queries_ % prime == 0 ? prime : 0} : timed();
+    }
 
     double handover_seconds(std::size_t engine) const {
         if (!pool_.can_take_over(engine, schedule_.leader())) {
@@ -89,20 +98,27 @@ private:
         turn_ = schedule_.next(pool_.holder().value_or(schedule_.leader()),
                                (target - generation()).to_double(),
                                [&](std::size_t engine) { return handover_seconds(engine); });
-        is_starting_ = schedule_.is_starting(turn_->engine);
-        const Stepper* const waiting = pool_.find(turn_->engine);
-        if (waiting == &pool_.current() ||
-            (waiting != nullptr &&
-             schedule_.should_catch_up(turn_->engine,
-                                       (generation() - waiting->generation()).to_double()))) {
-            return;
+        if (!turn_->is_trial && failed_at_[turn_->engine] == generation()) {
+            // It would only fail again, and the schedule could choose it for ever.
+            const std::size_t other = untried_engine();
+            schedule_.depose(std::exchange(turn_->engine, other), other);
         }
-        const double start = clock_();
-        pool_.hand_over(turn_->engine, schedule_.leader());
-        schedule_.note_fresh_start(turn_->engine);
-        outcome_.handover_seconds = clock_() - start;
-        turn_->seconds = std::max(turn_->seconds, outcome_.handover_seconds);
+        if (needs_the_cells(turn_->engine)) {
+            const double start = clock_();
+            pool_.hand_over(turn_->engine, schedule_.leader());
+            schedule_.note_fresh_start(turn_->engine);
+            outcome_.handover_seconds = clock_() - start;
+            turn_->seconds = std::max(turn_->seconds, outcome_.handover_seconds);
+        }
         is_starting_ = schedule_.is_starting(turn_->engine);
+    }
+
+    bool needs_the_cells(std::size_t engine) const {
+        const Stepper* const waiting = pool_.find(engine);
+        return waiting == nullptr ||
+               (waiting != &pool_.current() &&
+                !schedule_.should_catch_up(engine,
+                                           (generation() - waiting->generation()).to_double()));
     }
 
     /// Runs the engine whose turn it is, until the target, the turn's end or a stop.
@@ -122,7 +138,10 @@ private:
         } catch (const Cancelled&) { // NOLINT(bugprone-empty-catch): the turn counts all the same
         }
         pool_.follow(turn_->engine);
-        outcome_.seconds += clock_() - start;
+        constexpr double very_short_step = 2e-6;
+        const double taken = clock_() - start;
+        is_hurried_ = taken < very_short_step;
+        outcome_.seconds += taken;
         outcome_.generations += (stepper.generation() - from).to_double();
     }
 
@@ -176,6 +195,8 @@ private:
     Outcome outcome_;
     /// Whether the turn may still be in its first part.
     bool is_starting_ = false;
+    bool is_hurried_ = false;
+    unsigned queries_ = 0;
 };
 
 } // namespace

@@ -40,8 +40,12 @@ public:
         const Candidate& candidate = candidates_[engine];
         Stepper& sample =
             candidate.traits.learns && find(leader) != nullptr ? *find(leader) : *current_;
+        // A waiting learner has been asked about before, and asking is dear. A waiting board would
+        // grow to hold cells that no longer suit it.
+        const bool is_known_to_suit =
+            candidate.traits.learns ? find(engine) != nullptr : find(engine) == current_;
         return can_hold(candidate.engine, current_->bounds()) &&
-               (find(engine) != nullptr || !candidate.suits || candidate.suits(sample));
+               (is_known_to_suit || !candidate.suits || candidate.suits(sample));
     }
 
     /// Whether a handover would be from tiles to a board on the plane.

@@ -62,12 +62,7 @@ private:
         if (!box) {
             go_on(Way::plane, target - now);
         } else if (wraps && !grid.is_board()) {
-            constexpr std::uint64_t quickly_built = 16 << 20U;
-            auto [copies, margin] =
-                unrolled_tube(cells(), grid, std::min(leap_ * leap_, target - now),
-                              std::min(setup_.memory / 8, quickly_built));
-            start(Way::copies, std::move(copies), now);
-            go_on(Way::copies, margin);
+            unroll_tube(std::min(leap_ * leap_, target - now));
         } else if (wraps && room <= side / 4) {
             start(Way::copies, with_torus_copies(cells(), grid, leap_within(side)), now);
             go_on(Way::copies, leap_within(side));
@@ -78,6 +73,26 @@ private:
             const Integer longer = std::min<Integer>(2 * leap_, side * shortest_leap);
             go_on(Way::grid, way_ == Way::grid ? longer : shortest_leap);
         }
+    }
+
+    /// Copies the tube to `margin` either side, or as far as the memory allows. A quadtree cuts the
+    /// copies in only so many ways, so doubling their number soon costs next to nothing.
+    void unroll_tube(const Integer& margin) {
+        constexpr std::uint64_t quickly_built = 16 << 20U;
+        const std::uint64_t memory = std::min(setup_.memory / 8, quickly_built);
+        const Grid& grid = setup_.grid;
+        const std::int64_t girth = shortest_side(grid);
+        Cells copies = cells();
+        Integer laps = 1;
+        const auto reach = [&] { return ((laps / 2) - 1) * girth; };
+        while (reach() < girth || (reach() < margin && copies.bytes() < memory)) {
+            const Cells more = copies.translated(laps * grid.width(), laps * grid.height());
+            copies = Cells(combine(SetOperation::either, copies.tree(), more.tree()));
+            laps *= 2;
+        }
+        start(Way::copies, copies.translated(-laps / 2 * grid.width(), -laps / 2 * grid.height()),
+              generation());
+        go_on(Way::copies, reach());
     }
 
     void go_on(Way way, const Integer& leap) {

@@ -21,7 +21,8 @@ double head_start_multiple(const EngineTraits& challenger, const EngineTraits& l
         // Its finish may be much nearer than its rate says, so another learner gets equal time.
         return challenger.learns ? 1 : 0;
     }
-    return challenger.learns ? 8 : 0.6;
+    constexpr double for_a_steady_engine = 0.6;
+    return challenger.learns ? challenger.head_start : for_a_steady_engine;
 }
 
 /// What the first part of a turn took beyond the later pace.
@@ -49,12 +50,10 @@ Turn Schedule::next(std::size_t holder, double generations_left,
     // A learner may take long to pass an engine that got ahead in a trial, so others need not wait
     // for that. The leader does get a turn between any two trials.
     for (const std::size_t engine : order_of_trials()) {
-        if (was_trial_ || engine == leader_ || engine == holder) {
-            continue;
-        }
-        if (const std::optional<Turn> trial =
-                trial_of(engine, generations_left, handover_seconds)) {
-            return *trial;
+        if (!was_trial_ && engine != leader_ && engine != holder) {
+            if (const auto trial = trial_of(engine, generations_left, handover_seconds)) {
+                return *trial;
+            }
         }
     }
     return {leader_, std::max(leaders_turn(leader_ != old_leader), shortest_turn), false};
@@ -98,11 +97,12 @@ std::optional<Turn> Schedule::trial_of(std::size_t engine, double generations_le
     if (allowance < shortest_turn) {
         return std::nullopt;
     }
-    // The cells may have to come back too.
+    // The cells may have to come back too, and moving them should take half of a trial at most.
     const double handover = std::max(handover_seconds(engine), challenger.handover_seconds);
+    const double round_trip = 2 * handover;
     // Beside another learner, one that has lost would show nothing new in less time.
     const double shortest = learns(engine) && learns(leader_) ? challenger.seconds_since_start : 0;
-    if (allowance < std::max(4 * handover, shortest)) {
+    if (allowance < std::max(2 * round_trip, shortest)) {
         challenger.next_trial = leader_seconds_ * (std::isinf(handover) ? long_pause : short_pause);
         return std::nullopt;
     }
@@ -113,7 +113,7 @@ std::optional<Turn> Schedule::trial_of(std::size_t engine, double generations_le
     }
     challenger.next_trial = leader_seconds_ * short_pause;
     challenger.warming_up = allowance > trial_share * leader_seconds_;
-    return Turn{engine, allowance - (2 * handover), true};
+    return Turn{engine, allowance - round_trip, true};
 }
 
 bool Schedule::deserves_trial(const Record& challenger, double seconds_left) const {
@@ -145,7 +145,9 @@ double Schedule::trial_allowance(const Record& challenger, double generations_le
 
 double Schedule::leaders_turn(bool is_new) const {
     if (!learns(leader_)) {
-        return std::min(leader_seconds_ / 8, 1.0);
+        constexpr double share_of_the_run = 0.125;
+        constexpr double longest_turn = 1;
+        return std::min(share_of_the_run * leader_seconds_, longest_turn);
     }
     // A learner shows nothing until a step is done, and its steps grow. One that has just taken the
     // lead may have to start afresh, and learn it all again.
@@ -189,13 +191,13 @@ void Schedule::Record::measure_rate(double generations) {
 bool Schedule::should_catch_up(std::size_t engine, double generations) const {
     // A learner that is warming up is kept until the run has grown so many times longer.
     constexpr double warm_up_patience = 4;
-    // A fresh start costs a handover, the leaving engine's half of which may be unmeasured, and it
-    // loses what has been learnt or seen of a cycle.
     const Record& record = records_[engine];
     if (record.warming_up && engine != leader_ && record.seconds_since_start > 0 &&
         leader_seconds_ < warm_up_patience * record.started) {
         return true;
     }
+    // A fresh start costs a handover, the leaving engine's half of which may be unmeasured, and it
+    // loses what has been learnt or seen of a cycle.
     const double worth = record.seconds_since_start * (record.traits.learns ? 2 : 0.25);
     return generations <= record.rate * ((3 * record.handover_seconds) + worth);
 }

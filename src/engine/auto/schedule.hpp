@@ -34,6 +34,9 @@ struct EngineTraits {
     bool implies_chaos = false;
     /// Generations per second that it cannot exceed.
     double top_rate = std::numeric_limits<double>::infinity();
+    /// For a learner: how many times a steady leader's time it may take, while there is much to
+    /// gain.
+    double head_start = 8;
     /// The seconds that a run lasts before it is first considered.
     double first_trial = 0;
 };

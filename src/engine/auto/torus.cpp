@@ -1,5 +1,7 @@
 #include "engine/auto/torus.hpp"
 
+#include <algorithm>
+
 #include "pattern/areas.hpp"
 
 namespace vivace::detail {
@@ -21,20 +23,6 @@ Cells with_torus_copies(const Cells& cells, const Grid& grid, std::int64_t margi
         }
     }
     return copies;
-}
-
-TubeCopies unrolled_tube(const Cells& cells, const Grid& grid, const Integer& margin,
-                         std::uint64_t memory) {
-    const std::int64_t girth = grid.width() + grid.height();
-    Cells copies = cells;
-    Integer laps = 1;
-    const auto reach = [&] { return ((laps / 2) - 1) * girth; };
-    while (reach() < girth || (reach() < margin && copies.bytes() < memory)) {
-        const Cells more = copies.translated(laps * grid.width(), laps * grid.height());
-        copies = Cells(combine(SetOperation::either, copies.tree(), more.tree()));
-        laps *= 2;
-    }
-    return {copies.translated(-laps / 2 * grid.width(), -laps / 2 * grid.height()), reach()};
 }
 
 Cells moved_around_torus(const Cells& cells, const Grid& grid, Integer dx, Integer dy) {

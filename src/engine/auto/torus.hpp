@@ -15,17 +15,6 @@ Cells moved_around_torus(const Cells& cells, const Grid& grid, Integer dx, Integ
 /// The cells with the copies that adjoin them, as far as `margin` beyond each bounded side.
 Cells with_torus_copies(const Cells& cells, const Grid& grid, std::int64_t margin);
 
-struct TubeCopies {
-    Cells cells;
-    /// How far they reach beyond either edge: at least the tube's girth.
-    Integer margin;
-};
-
-/// A wrapped tube unrolled to `margin` either side, or as far as `memory` allows. A quadtree cuts
-/// the copies in only so many ways, so doubling their number soon costs next to nothing.
-TubeCopies unrolled_tube(const Cells& cells, const Grid& grid, const Integer& margin,
-                         std::uint64_t memory);
-
 /// The cells within `margin` of the grid.
 Cells cropped_to_grid(const Cells& cells, const Grid& grid, std::int64_t margin = 0);
 

@@ -21,7 +21,7 @@ constexpr std::int64_t work_worth_sharing = 1 << 17;
 
 int block_level(const CellKernel& kernel, const Grid& grid) {
     const auto reach = static_cast<std::uint64_t>(kernel.reach_x());
-    std::uint64_t side = reach == 1 ? 64 : std::clamp<std::uint64_t>(6 * reach, 128, 2048);
+    std::uint64_t side = reach == 1 ? 64 : std::clamp<std::uint64_t>(6 * reach, 128, widest_survey);
     if (grid.is_board()) {
         side = std::min<std::uint64_t>(side,
                                        std::max<std::int64_t>({grid.width(), grid.height(), 64}));
@@ -31,7 +31,7 @@ int block_level(const CellKernel& kernel, const Grid& grid) {
 
 /// A box around the cells of a tile at (x, y), which has some. Long machines are often a row thin.
 Box rows_in_use(const StateTile& tile, std::int64_t x, std::int64_t y) {
-    const auto in_use = [](const auto& row) { return std::ranges::max(row) != 0; };
+    const auto in_use = [](const auto& row) { return row != StateTile::value_type{}; };
     std::int64_t end = std::ssize(tile);
     while (end > 0 && !in_use(tile[end - 1])) {
         --end;

@@ -17,6 +17,7 @@ constexpr std::size_t first_state_plane = 2;
 using PlaneLines = std::array<Word* const*, first_state_plane + 8>;
 
 /// Brings `lines` lines of `words` words each into the generation that the live plane has reached.
+/// There are more than two `states`.
 void age_cells(int states, const PlaneLines& planes, std::size_t lines, std::size_t words);
 
 } // namespace vivace::detail

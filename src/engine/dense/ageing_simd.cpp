@@ -55,11 +55,11 @@ void age_in_planes(unsigned last_state, const PlaneLines& planes, std::size_t li
 
 void age_vectors(int states, const PlaneLines& planes, std::size_t lines, std::size_t first,
                  std::size_t end) {
-    static constexpr std::array by_bits = {age_in_planes<1>, age_in_planes<2>, age_in_planes<3>,
-                                           age_in_planes<4>, age_in_planes<5>, age_in_planes<6>,
-                                           age_in_planes<7>, age_in_planes<8>};
+    static constexpr std::array by_bits = {age_in_planes<2>, age_in_planes<3>, age_in_planes<4>,
+                                           age_in_planes<5>, age_in_planes<6>, age_in_planes<7>,
+                                           age_in_planes<8>};
     const auto last_state = static_cast<unsigned>(states - 1);
-    by_bits[std::bit_width(last_state) - 1](last_state, planes, lines, first, end);
+    by_bits[std::bit_width(last_state) - 2](last_state, planes, lines, first, end);
 }
 
 } // namespace vivace::detail::HWY_NAMESPACE

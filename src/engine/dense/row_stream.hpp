@@ -40,11 +40,14 @@ inline RowEnds ends_of(const Word* row, std::int64_t width, bool wraps) {
 void step_strip(const Circuit& circuit, const Word* cells, std::size_t stride, std::size_t count,
                 Word* next);
 
-class RowStream {
+/// One thread's band of a board's rows. It has copies of the rows just outside them, which the
+/// other threads may change before it needs them.
+class RowBand {
 public:
-    /// `width` is at least 1.
-    explicit RowStream(std::int64_t width)
-        : width_(width), stride_(words_for(width + 2)),
+    /// Band number `index` of `count`. `width` is at least 1.
+    RowBand(std::int64_t width, std::int64_t height, std::int64_t index, std::int64_t count)
+        : width_(width), first_(height * index / count), end_(height * (index + 1) / count),
+          stride_(words_for(width + 2)),
           strip_rows_(std::max<std::size_t>(1, strip_words / stride_)) {
         if (const std::size_t words = input_words() + (strip_rows_ * stride_) + slack;
             words > small_.size()) {
@@ -52,17 +55,34 @@ public:
         }
     }
 
-    /// Steps the rows from `first` up to `end`.
-    ///
-    /// `load(y, words)` packs row y, for y from `first` - 1 to `end`, and returns its `RowEnds`.
-    /// `store(y, words)` takes the new row. In both, the bits past the width are clear.
-    template <class Load, class Store>
-    void run(const Circuit& circuit, std::int64_t first, std::int64_t end, Load load, Store store) {
+    std::int64_t first() const { return first_; }
+    std::int64_t end() const { return end_; }
+
+    /// Before any band steps. `copy_row(y, copy)` leaves the vector empty beyond a dead edge.
+    template <class CopyRow>
+    void copy_surroundings(const CopyRow& copy_row) {
+        copy_row(first_ - 1, above_);
+        copy_row(end_, below_);
+    }
+
+    /// `load(y, words)` packs one of its own rows, and `store(y, words)` takes the new one. In
+    /// both, the bits past the width are clear. `ends_of_row(y, words)` gives any row's `RowEnds`.
+    template <class Load, class Ends, class Store>
+    void step(const Circuit& circuit, Load load, Ends ends_of_row, Store store) {
+        const std::int64_t first = first_;
+        const std::int64_t end = end_;
         Word* const rows = (large_.empty() ? small_.data() : large_.data()) + 1;
         Word* const next = rows - 1 + input_words();
         const auto load_row = [&](std::int64_t y, Word* row) {
             row[stride_ - 1] = 0;
-            const RowEnds ends = load(y, row);
+            if (y >= first && y < end) {
+                load(y, row);
+            } else if (const auto& outside = y < first ? above_ : below_; outside.empty()) {
+                std::fill_n(row, stride_, 0);
+            } else {
+                std::ranges::copy(outside, row);
+            }
+            const RowEnds ends = ends_of_row(y, row);
             row[width_ / word_bits] |= Word{ends.right} << (width_ % word_bits);
             row[-1] |= Word{ends.left} << (word_bits - 1);
         };
@@ -100,54 +120,14 @@ private:
     std::size_t input_words() const { return 1 + ((strip_rows_ + 2) * stride_) + slack; }
 
     std::int64_t width_;
+    std::int64_t first_;
+    std::int64_t end_;
     std::size_t stride_;
     std::size_t strip_rows_;
     std::array<Word, 3 * strip_words> small_; // Spares a small board the cost of allocating.
     std::vector<Word> large_;
-};
-
-/// One thread's rows of a board. It has copies of the rows just outside them, which the other
-/// threads may change before it needs them.
-class RowBand {
-public:
-    /// Band number `index` of `count`.
-    RowBand(std::int64_t width, std::int64_t height, std::int64_t index, std::int64_t count)
-        : words_(words_for(width)), first_(height * index / count),
-          end_(height * (index + 1) / count), stream_(width) {}
-
-    std::int64_t first() const { return first_; }
-    std::int64_t end() const { return end_; }
-
-    /// Before any band steps. `copy_row(y, copy)` leaves the vector empty beyond a dead edge.
-    template <class CopyRow>
-    void copy_surroundings(const CopyRow& copy_row) {
-        copy_row(first_ - 1, above_);
-        copy_row(end_, below_);
-    }
-
-    /// As `RowStream::run`, but only its own rows are loaded, and `ends(y, words)` gives the ends.
-    template <class Load, class Ends, class Store>
-    void step(const Circuit& circuit, Load load, Ends ends, Store store) {
-        const auto load_any = [&](std::int64_t y, Word* row) {
-            if (y >= first_ && y < end_) {
-                load(y, row);
-            } else if (const auto& outside = y < first_ ? above_ : below_; outside.empty()) {
-                std::fill_n(row, words_, 0);
-            } else {
-                std::ranges::copy(outside, row);
-            }
-            return ends(y, row);
-        };
-        stream_.run(circuit, first_, end_, load_any, store);
-    }
-
-private:
-    std::size_t words_;
-    std::int64_t first_;
-    std::int64_t end_;
     std::vector<Word> above_;
     std::vector<Word> below_;
-    RowStream stream_;
 };
 
 } // namespace vivace::detail

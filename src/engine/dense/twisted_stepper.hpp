@@ -2,7 +2,7 @@
 ///
 /// The board is copied into a window with a ring of cells around it. Before each generation, every
 /// cell of the ring is set to the cell of the board that it stands for. What happens beyond the
-/// ring never reaches the board.
+/// ring never reaches the board. Two edges that are plainly joined may do without, as a slab wraps.
 #pragma once
 
 #include <cstdint>
@@ -24,6 +24,7 @@ public:
                   std::int64_t generations) override;
 
 private:
+    Point ring_;
     Bitmap window_;
     Slicer slicer_;
     Slab slab_;

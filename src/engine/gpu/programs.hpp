@@ -1,4 +1,4 @@
-/// Puts the kernels' sources together and compiles them.
+/// Writes a rule as OpenCL C, puts the kernels' sources around it, and compiles them.
 ///
 /// No device is trusted with a rule until it has run a small board as the CPU does. Drivers compile
 /// the kernel on the user's machine, where none of our tests have run.

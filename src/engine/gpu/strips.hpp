@@ -11,6 +11,10 @@
 ///
 /// A spare strip on each side of the board takes the columns that a torus wraps round. Dead edges
 /// are restored before each generation, by the few work-items that meet one.
+///
+/// To look for races and reads out of bounds, run it under Oclgrind:
+///
+///     vivace soup 250x40 | oclgrind --data-races --check-api vivace info -n 20 --engine gpu
 #pragma once
 
 #include <cstdint>

@@ -1,17 +1,18 @@
 #include "engine/hash/byte_leaves.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
-#include <limits>
+#include <functional>
 
-#include "engine/hash/worker.hpp"
+#include "core/rule/traits.hpp"
+#include "engine/hash/hash_life.hpp"
+#include "kernel/states/cell_kernel.hpp"
 #include "pattern/states.hpp"
 #include "pattern/tree/fold.hpp"
 
 namespace vivace::detail {
 namespace {
-
-constexpr std::size_t leaf_cells = leaf_side >> ByteLeaves::scale;
 
 /// The states of as many cells as a leaf of bits holds.
 using StateSquare = std::array<std::array<std::uint8_t, leaf_side>, leaf_side>;
@@ -27,6 +28,7 @@ std::uint8_t* bytes_of(Leaf& leaf) {
 /// Copies the part of `states` that is `side` wide from (x, y), to or from a square of the store.
 struct SquareCopier {
     StateSquare& states;
+    Level scale;
 
     void read(const NodeStore& store, NodeId id, std::size_t side = leaf_side, std::size_t x = 0,
               std::size_t y = 0) const {
@@ -41,7 +43,7 @@ struct SquareCopier {
 
     NodeId write(NodeStore& store, std::size_t side = leaf_side, std::size_t x = 0,
                  std::size_t y = 0) const {
-        if (side == leaf_cells) {
+        if (side << scale == leaf_side) {
             Leaf leaf{};
             for (std::size_t row = 0; row < side; ++row) {
                 std::memcpy(bytes_of(leaf) + (row * side), &states[y + row][x], side);
@@ -69,59 +71,63 @@ Leaf plane_of(const StateSquare& states, std::size_t plane) {
     return leaf;
 }
 
-} // namespace
-
-ByteLeaves::ByteLeaves(const Rule& rule) : kernel_(rule), planes_(planes_for(rule.states())) {}
-
-Tree ByteLeaves::pack(const Cells& cells) const {
+Tree packed_in_bytes(const Cells& cells, Level scale) {
     const Rect area = cells.extent();
     const Level level = level_to_cover(area);
-    Tree packed{std::make_shared<NodeStore>(), 0, level + scale, area.x, area.y};
-    // A key has room for few ids, so the planes are added one at a time.
+    // A key has room for few ids, so the planes are first stacked, one at a time, in a tree whose
+    // leaves list a leaf of each.
+    const auto bits = std::make_shared<NodeStore>();
+    NodeStore stacks;
+    NodeId root = 0;
     for (std::size_t plane = 0; plane < cells.planes().size(); ++plane) {
-        const Tree bits = cells.planes()[plane].tree().window(std::make_shared<NodeStore>(), area.x,
-                                                              area.y, level);
-        const auto old = std::exchange(packed.store, std::make_shared<NodeStore>());
         using Both = std::array<NodeId, 2>;
         const auto split = [&](const Both& both, Level) {
-            const Quad a = old->quarters(both[0]);
-            const Quad b = bits.store->quarters(both[1]);
+            const Quad a = stacks.quarters(both[0]);
+            const Quad b = bits->quarters(both[1]);
             return std::array<Both, 4>{{{a[0], b[0]}, {a[1], b[1]}, {a[2], b[2]}, {a[3], b[3]}}};
         };
         const auto add_plane = [&](const Both& both) {
-            StateSquare states{};
-            const SquareCopier copier{states};
-            copier.read(*old, both[0]);
+            Leaf ids = stacks.leaf(both[0]);
+            ids[plane] = static_cast<std::uint32_t>(both[1]);
+            return stacks.add(ids);
+        };
+        const NodeId own = cells.planes()[plane].tree().window(bits, area.x, area.y, level).root;
+        root = fold(Both{root, own}, level, split, add_plane, joined_in(stacks));
+    }
+    const auto store = std::make_shared<NodeStore>();
+    const auto spell_out = [&](NodeId stack) {
+        StateSquare states{};
+        for (std::size_t plane = 0; plane < cells.planes().size(); ++plane) {
+            const Leaf& rows = bits->leaf(static_cast<NodeId>(stacks.leaf(stack)[plane]));
             for (std::size_t y = 0; y < leaf_side; ++y) {
-                for (auto rest = bits.store->leaf(both[1])[y]; rest != 0; rest &= rest - 1) {
+                for (auto rest = rows[y]; rest != 0; rest &= rest - 1) {
                     states[y][std::countr_zero(rest)] |= 1U << plane;
                 }
             }
-            return copier.write(*packed.store);
-        };
-        packed.root =
-            fold(Both{packed.root, bits.root}, level, split, add_plane, joined_in(*packed.store));
-    }
-    return packed;
+        }
+        return SquareCopier{states, scale}.write(*store);
+    };
+    root = fold(root, level, quarters_in(stacks), spell_out, joined_in(*store));
+    return {store, root, level + scale, area.x, area.y};
 }
 
-Cells ByteLeaves::unpack(const Tree& tree) const {
+Cells unpacked_from_bytes(const Tree& tree, Level scale, int plane_count) {
     // A square of each plane, and then of their union.
     using Squares = std::array<NodeId, 9>;
-    std::vector<std::shared_ptr<NodeStore>> stores(planes_ + 1);
+    std::vector<std::shared_ptr<NodeStore>> stores(plane_count + 1);
     // The heap's own limit bounds this copy, and an engine that is full must still give it.
     std::ranges::generate(stores, [] { return std::make_shared<NodeStore>(); });
     const auto of_leaf = [&](NodeId id) {
         StateSquare states{};
-        SquareCopier{states}.read(*tree.store, id);
+        SquareCopier{states, scale}.read(*tree.store, id);
         Squares squares{};
         Leaf occupied{};
-        for (int plane = 0; plane < planes_; ++plane) {
+        for (int plane = 0; plane < plane_count; ++plane) {
             const Leaf bits = plane_of(states, plane);
             squares[plane] = stores[plane]->add(bits);
             std::ranges::transform(occupied, bits, occupied.begin(), std::bit_or());
         }
-        squares[planes_] = stores[planes_]->add(occupied);
+        squares[plane_count] = stores[plane_count]->add(occupied);
         return squares;
     };
     const auto join = [&](const Squares& nw, const Squares& ne, const Squares& sw,
@@ -144,7 +150,10 @@ Cells ByteLeaves::unpack(const Tree& tree) const {
     return Cells::from_planes(std::move(planes), std::move(occupied));
 }
 
-Leaf ByteLeaves::occupied_cells(const Leaf& leaf) {
+/// A `LeafReader`: each cell that is not in state 0 is one bit, at 2^`scale` times its place.
+template <Level scale>
+Leaf occupied_cells(const Leaf& leaf) {
+    constexpr std::size_t leaf_cells = leaf_side >> scale;
     Leaf cells{};
     for (std::size_t y = 0; y < leaf_cells; ++y) {
         for (std::size_t x = 0; x < leaf_cells; ++x) {
@@ -155,19 +164,11 @@ Leaf ByteLeaves::occupied_cells(const Leaf& leaf) {
     return cells;
 }
 
-std::optional<Rect> ByteLeaves::bounds(const Tree& tree) {
-    const std::optional<Rect> spread = tree.bounds(occupied_cells);
-    if (!spread) {
-        return std::nullopt;
-    }
-    return Rect{tree.x + ((spread->x - tree.x) >> scale), tree.y + ((spread->y - tree.y) >> scale),
-                (spread->width >> scale) + 1, (spread->height >> scale) + 1};
-}
-
 /// The tiles lie side by side as one patch. What each sees of the next spoils only its margin.
-void ByteLeaves::advance_tiles(unsigned generations, const Leaf* leaves,
-                               std::span<const Quad> tiles, Leaf* centres) const {
-    constexpr std::size_t side = leaf_cells;
+template <Level scale>
+void advance_byte_tiles(const CellKernel& kernel, bool /*odd*/, unsigned generations,
+                        const Leaf* leaves, std::span<const Quad> tiles, Leaf* centres) {
+    constexpr std::size_t side = leaf_side >> scale;
     constexpr std::size_t rows = 2 * side;
     constexpr std::size_t padding = std::size_t{2} * cell_row_slack;
     const std::size_t width = rows * tiles.size();
@@ -187,13 +188,12 @@ void ByteLeaves::advance_tiles(unsigned generations, const Leaf* leaves,
         }
     }
     for (std::size_t top = (side / 2) + 1 - (generations >> scale); top <= side / 2; ++top) {
-        kernel_.step({.in = now + (top * stride) + top,
-                      .in_stride = static_cast<std::ptrdiff_t>(stride),
-                      .out = next + (top * stride) + top,
-                      .out_stride = static_cast<std::ptrdiff_t>(stride),
-                      .width = static_cast<int>(width),
-                      .height = static_cast<int>(rows - (2 * top)),
-                      .skipped_columns = static_cast<int>(2 * top / 4 * 4)});
+        kernel.step({.in = now + (top * stride) + top,
+                     .in_stride = static_cast<std::ptrdiff_t>(stride),
+                     .out = next + (top * stride) + top,
+                     .out_stride = static_cast<std::ptrdiff_t>(stride),
+                     .width = static_cast<int>(width),
+                     .height = static_cast<int>(rows - (2 * top))});
         std::swap(now, next);
     }
     for (std::size_t i = 0; i < tiles.size(); ++i) {
@@ -203,6 +203,42 @@ void ByteLeaves::advance_tiles(unsigned generations, const Leaf* leaves,
                         now + ((y + (side / 2)) * stride) + (i * rows) + (side / 2), side);
         }
     }
+}
+
+template <Level scale>
+class ByteHashLife final : public HashLife {
+public:
+    ByteHashLife(const Cells& cells, const Setup& setup)
+        : HashLife(packed_in_bytes(cells, scale), setup,
+                   {std::bind_front(advance_byte_tiles<scale>, CellKernel(setup.rule)), false,
+                    scale, occupied_cells<scale>},
+                   setup.memory / 16),
+          planes_(planes_for(setup.rule.states())) {}
+
+    std::optional<Rect> bounds() override {
+        const Tree all = tree();
+        const std::optional<Rect> spread = all.bounds(occupied_cells<scale>);
+        if (!spread) {
+            return std::nullopt;
+        }
+        return Rect{all.x + ((spread->x - all.x) >> scale), all.y + ((spread->y - all.y) >> scale),
+                    (spread->width >> scale) + 1, (spread->height >> scale) + 1};
+    }
+
+private:
+    bool is_plain() const override { return false; }
+    Cells assemble() const override { return unpacked_from_bytes(tree(), scale, planes_); }
+
+    int planes_;
+};
+
+} // namespace
+
+std::unique_ptr<Stepper> make_byte_hash_life(const Cells& cells, const Setup& setup) {
+    if (traits_of(setup.rule).higher_states == HigherStates::anything) { // A table.
+        return std::make_unique<ByteHashLife<3>>(cells, setup);
+    }
+    return std::make_unique<ByteHashLife<2>>(cells, setup);
 }
 
 } // namespace vivace::detail

@@ -21,25 +21,6 @@ LeafKind leaves_of_bits(const Rule& rule) {
     return {two_state_advancer(rule), alternates(rule)};
 }
 
-/// Differs in what a leaf holds.
-class ByteHashLife final : public HashLife {
-public:
-    ByteHashLife(const Tree& tree, ByteLeaves bytes, const Setup& setup)
-        : HashLife(tree, setup,
-                   {[this](bool /*odd*/, auto... rest) { bytes_.advance_tiles(rest...); }, false,
-                    ByteLeaves::scale, ByteLeaves::occupied_cells},
-                   setup.memory / 16),
-          bytes_(std::move(bytes)) {}
-
-    std::optional<Rect> bounds() override { return ByteLeaves::bounds(tree()); }
-
-private:
-    bool is_plain() const override { return false; }
-    Cells assemble() const override { return bytes_.unpack(tree()); }
-
-    ByteLeaves bytes_;
-};
-
 /// Differs in how a step is computed. It needs memory for how the squares move.
 class StreamHashLife final : public HashLife {
 public:
@@ -77,9 +58,7 @@ std::unique_ptr<Stepper> make_hash_stepper(const Cells& cells, const Setup& setu
         return std::make_unique<HashLife>(with_high_root(cells.tree()), setup,
                                           leaves_of_bits(setup.rule), setup.memory / 16);
     }
-    ByteLeaves bytes(setup.rule);
-    const Tree tree = with_high_root(bytes.pack(cells));
-    return std::make_unique<ByteHashLife>(tree, std::move(bytes), setup);
+    return make_byte_hash_life(cells, setup);
 }
 
 std::unique_ptr<Stepper> make_stream_stepper(const Cells& cells, const Setup& setup) {

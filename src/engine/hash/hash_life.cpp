@@ -13,12 +13,12 @@ constexpr std::uint64_t unbudgeted_bytes = std::uint64_t{8} << 20U;
 
 } // namespace
 
-HashLife::HashLife(const Tree& tree, const Setup& setup, const LeafKind& leaves,
+HashLife::HashLife(const Tree& tree, const Setup& setup, LeafKind leaves,
                    std::uint64_t spare_memory)
     : memory_(setup.memory), threads_(setup.threads), alternates_(leaves.alternates),
       generation_(setup.generation), root_(tree, leaves.scale),
       populations_(std::max(memory_ / 32, unbudgeted_bytes / 8), leaves.occupied_cells),
-      heap_(tree.store, memory_ - spare_memory), shared_{heap_, leaves.advance_tiles} {
+      heap_(tree.store, memory_ - spare_memory), shared_{heap_, std::move(leaves.advance_tiles)} {
     shared_.workers.push_back(std::make_unique<Worker>(shared_));
 }
 

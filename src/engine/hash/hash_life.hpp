@@ -1,4 +1,5 @@
-/// The two-state hash engine, which the other two (hash.cpp) each vary in one way.
+/// The two-state hash engine, which the other two each vary in one way: StreamLife (hash.cpp) in
+/// how a step is computed, and byte_leaves.hpp in what a leaf holds.
 ///
 /// A run is cut into steps (pace.hpp). For each, the root is fitted (root.hpp), and the workers
 /// compute its result (worker.hpp), stopping whenever the heap needs room (heap.hpp). A step that
@@ -20,7 +21,7 @@ struct LeafKind {
     TileAdvancer advance_tiles;
     /// Whether odd and even generations follow different laws.
     bool alternates = false;
-    /// These two are as in `ByteLeaves`.
+    /// These two are as in byte_leaves.hpp.
     Level scale = 0;
     LeafReader occupied_cells = nullptr;
 };
@@ -28,8 +29,7 @@ struct LeafKind {
 class HashLife : public Stepper {
 public:
     /// `spare_memory` is kept from the heap, for marks, stacks and queries.
-    HashLife(const Tree& tree, const Setup& setup, const LeafKind& leaves,
-             std::uint64_t spare_memory);
+    HashLife(const Tree& tree, const Setup& setup, LeafKind leaves, std::uint64_t spare_memory);
 
     Engine engine() const override { return Engine::hash; }
     Integer generation() const override { return generation_; }
@@ -83,10 +83,10 @@ private:
     bool alternates_;
     Integer generation_;
     HashRoot root_;
-    Pace pace_;
     PopulationCache populations_;
     std::optional<Team> team_;
     SquareHeap heap_;
+    Pace pace_{heap_.is_top_heavy()};
     SharedWork shared_;
     /// Until the first step, the store is as it was given, and others may hold it.
     bool has_begun_ = false;

@@ -278,7 +278,7 @@ bool SquareHeap::grow() {
     }
     // An index that is small anyway grows twice over, which halves the work of refilling it.
     const auto hastened = [&](std::size_t count, std::size_t old_count) {
-        constexpr std::size_t small_index = std::size_t{1} << 21U;
+        constexpr std::size_t small_index = std::size_t{1} << 19U;
         return count != old_count && count <= std::min<std::size_t>(small_index, budget_ / 256)
                    ? 2 * count
                    : count;

@@ -63,6 +63,8 @@ public:
     const std::shared_ptr<NodeStore>& store() const { return store_; }
     /// Changes whenever ids come to mean other squares.
     std::uint64_t numbering() const { return numbering_; }
+    /// Whether a few leaves are arranged in many ways, as in a machine and not in chaos.
+    bool is_top_heavy() const { return store_->node_count_ > 256 + (2 * store_->leaf_count_); }
     const Node* nodes() const { return nodes_; }
     /// Leaf `id` is `leaves()[id]`.
     const Leaf* leaves() const { return leaves_; }
@@ -89,8 +91,7 @@ public:
 
     void give_back(Allowance& allowance);
     /// Makes the last `reserve` that failed succeed. If `work` stops, it ends as soon as the
-    /// squares
-    /// are whole.
+    /// squares are whole.
     Room make_room(const Roots& roots, Work& work);
     /// Drops all that `roots` do not need, and returns the memory to the system.
     void shrink(const Roots& roots);

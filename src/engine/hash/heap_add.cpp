@@ -17,6 +17,7 @@ void find_or_add(std::span<const Square> squares, const SquareIndex& index, Numb
         std::uint32_t hash;
         std::uint32_t position;
     };
+    constexpr std::uint32_t first_probes = 3;
     std::array<Lookup, most_added_at_once + 1> lookups;
     auto* const slots = index.slots.as<std::uint32_t>();
     const std::uint32_t mask = index.mask;
@@ -26,6 +27,7 @@ void find_or_add(std::span<const Square> squares, const SquareIndex& index, Numb
     for (std::uint32_t i = 0; i < squares.size(); ++i) {
         const std::uint32_t hash = hash_of(squares[i]);
         __builtin_prefetch(&slots[hash & mask]);
+        __builtin_prefetch(&slots[(hash + first_probes - 1) & mask]); // It may be in the next line.
         ids[i] = 0;
         lookups[count] = {hash, i};
         count += is_empty(squares[i]) ? 0 : 1;
@@ -34,7 +36,7 @@ void find_or_add(std::span<const Square> squares, const SquareIndex& index, Numb
         // Without the rest of the hash, an entry that had it is a number, and any other is larger.
         std::uint32_t likely = mask + 1;
 #pragma GCC unroll 3
-        for (std::uint32_t i = 0; i < 3; ++i) {
+        for (std::uint32_t i = 0; i < first_probes; ++i) {
             likely =
                 std::min(likely, slot(hash + i).load(std::memory_order_acquire) ^ (hash & ~mask));
         }

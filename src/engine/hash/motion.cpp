@@ -16,17 +16,13 @@ constexpr std::array<Point, std::size_t{2} * axes> unit_moves = {
     {{0, -2}, {2, 0}, {-1, -1}, {1, -1}, {0, 2}, {-2, 0}, {1, 1}, {-1, 1}}};
 constexpr unsigned all_directions = 255;
 
-Tile rows_of(const Leaf& nw, const Leaf& ne, const Leaf& sw, const Leaf& se) {
+Tile rows_of(const Leaf* leaves, const Quad& tile) {
     Tile rows;
     for (std::size_t y = 0; y < leaf_side; ++y) {
-        rows[y] = nw[y] | (Word{ne[y]} << leaf_side);
-        rows[y + leaf_side] = sw[y] | (Word{se[y]} << leaf_side);
+        rows[y] = leaves[tile[0]][y] | (Word{leaves[tile[1]][y]} << leaf_side);
+        rows[y + leaf_side] = leaves[tile[2]][y] | (Word{leaves[tile[3]][y]} << leaf_side);
     }
     return rows;
-}
-
-Tile rows_of(const Leaf* leaves, const Quad& tile) {
-    return rows_of(leaves[tile[0]], leaves[tile[1]], leaves[tile[2]], leaves[tile[3]]);
 }
 
 /// Those of `directions` in which `before` moves to `after`, leaving out a margin.
@@ -135,9 +131,9 @@ bool has_opposed_streams(const Cells& cells, const Rule& rule) {
     }
     const TileAdvancer advance = two_state_advancer(rule);
     // How many tiles travel in each direction alone, and then how many there are.
-    using Counts = std::array<double, unit_moves.size() + 1>;
+    using MoveCounts = std::array<double, unit_moves.size() + 1>;
     const auto of_tile = [&](NodeId id) {
-        Counts counts{};
+        MoveCounts counts{};
         const unsigned directions =
             directions_of_tile(advance, &tree.store->leaf(0), tree.store->quarters(id));
         counts[std::has_single_bit(directions) ? std::countr_zero(directions) : unit_moves.size()] =
@@ -145,14 +141,16 @@ bool has_opposed_streams(const Cells& cells, const Rule& rule) {
         counts.back() = 1;
         return counts;
     };
-    const auto sum = [](Counts nw, const Counts& ne, const Counts& sw, const Counts& se, Level) {
+    const auto sum = [](MoveCounts nw, const MoveCounts& ne, const MoveCounts& sw,
+                        const MoveCounts& se, Level) {
         for (std::size_t i = 0; i < nw.size(); ++i) {
             nw[i] += ne[i] + sw[i] + se[i];
         }
         return nw;
     };
     // One level less makes the fold end at tiles.
-    const Counts counts = fold(tree.root, tree.level - 1, quarters_in(*tree.store), of_tile, sum);
+    const MoveCounts counts =
+        fold(tree.root, tree.level - 1, quarters_in(*tree.store), of_tile, sum);
     double opposed = 0;
     for (unsigned axis = 0; axis < axes; ++axis) {
         opposed += std::min(counts[axis], counts[axis + axes]);

@@ -18,6 +18,10 @@ namespace vivace::detail {
 
 class Pace {
 public:
+    /// Each new length costs a pass over the squares above it. Where those are most of the tree,
+    /// short steps are no cheaper than longer ones, and are left out.
+    explicit Pace(bool is_top_heavy = false) : exponent_(is_top_heavy ? 10 : tile_exponent) {}
+
     Integer next_step(const Integer& remaining) const {
         return std::min(Integer::power_of_two(exponent_), remaining);
     }
@@ -62,7 +66,7 @@ private:
         return std::clamp<std::uint64_t>(total_work_ / 8, 1U << 15U, 1U << 25U);
     }
 
-    std::uint64_t exponent_ = tile_exponent;
+    std::uint64_t exponent_;
     std::uint64_t retreat_ = 1;
     std::uint64_t total_work_ = 0;
     std::uint64_t unfinished_work_ = 0;

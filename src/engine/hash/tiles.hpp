@@ -5,9 +5,11 @@
 /// reach the centre: 47 of the 64, on average.
 #pragma once
 
+#include <functional>
 #include <span>
 
-#include "kernel/circuit.hpp"
+#include <vivace/rule.hpp>
+
 #include "pattern/tree/node_store.hpp"
 
 namespace vivace::detail {
@@ -16,11 +18,12 @@ namespace vivace::detail {
 constexpr unsigned tile_generations = leaf_side / 2;
 
 /// Gives the central leaf of each tile, `generations` later. Leaf `id` is `leaves[id]`.
-using TileKernel = void (*)(const CompiledRule& rule, bool from_odd_generation,
-                            unsigned generations, const Leaf* leaves, std::span<const Quad> tiles,
-                            Leaf* centres);
+/// Several threads may call it at once.
+using TileAdvancer =
+    std::function<void(bool from_odd_generation, unsigned generations, const Leaf* leaves,
+                       std::span<const Quad> tiles, Leaf* centres)>;
 
-/// For the active instruction set.
-TileKernel pick_tile_kernel();
+/// On the active instruction set.
+TileAdvancer two_state_advancer(const Rule& rule);
 
 } // namespace vivace::detail

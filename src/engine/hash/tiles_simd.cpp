@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "kernel/circuit.hpp"
+
 #include "kernel/targets.hpp"
 #define HWY_TARGET_INCLUDE "engine/hash/tiles_simd.cpp"
 #include <hwy/foreach_target.h>
@@ -234,11 +236,7 @@ void advance_tiles(const CompiledRule& rule, bool from_odd_generation, unsigned 
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace vivace::detail {
-
-TileKernel pick_tile_kernel() {
-    return VIVACE_DISPATCH(advance_tiles);
+vivace::detail::TileAdvancer vivace::detail::two_state_advancer(const Rule& rule) {
+    return std::bind_front(VIVACE_DISPATCH(advance_tiles), CompiledRule(TwoStateRule(rule)));
 }
-
-} // namespace vivace::detail
 #endif

@@ -19,7 +19,7 @@
 #pragma once
 
 #include <atomic>
-#include <functional>
+#include <limits>
 #include <memory>
 #include <vector>
 
@@ -48,15 +48,6 @@ struct HashStep {
         return full ? tile_generations : (generations % tile_generations).to_int64();
     }
 };
-
-/// As `TileKernel`, for one rule.
-using TileAdvancer =
-    std::function<void(bool from_odd_generation, unsigned generations, const Leaf* leaves,
-                       std::span<const Quad> tiles, Leaf* centres)>;
-
-inline TileAdvancer two_state_advancer(const Rule& rule) {
-    return std::bind_front(pick_tile_kernel(), CompiledRule(TwoStateRule(rule)));
-}
 
 /// Of the nine overlapping parts of a square, the five that straddle its `quarters`.
 inline void list_straddling(const Node* nodes, const Quad& quarters, Quad* five) {

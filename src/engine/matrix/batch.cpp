@@ -3,10 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "engine/dense/ageing.hpp"
 #include "engine/dense/sliced/slicer.hpp"
 #include "kernel/simd.hpp"
-#include "pattern/states.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -18,15 +16,33 @@ Slab slab_for(const Matrix& board, Edges edges) {
             board.height() * lanes, 1, beyond, beyond};
 }
 
+/// Empty if the boards share a rule.
+std::vector<Word> coefficient_vectors(std::span<const std::uint32_t> all, std::size_t first,
+                                      std::size_t boards) {
+    constexpr std::size_t most_coefficients = 32;
+    const std::size_t lanes = words_per_vector(active_simd());
+    std::vector<Word> vectors(all.empty() ? 0 : most_coefficients * lanes);
+    for (std::size_t board = 0; !all.empty() && board < boards; ++board) {
+        Word* place = &vectors[board % lanes];
+        for (Word rest = all[first + board]; rest != 0; rest >>= 1U, place += lanes) {
+            *place |= (rest & 1U) << (board / lanes);
+        }
+    }
+    return vectors;
+}
+
 } // namespace
 
 std::size_t Batch::capacity() {
     return words_per_vector(active_simd()) * word_bits;
 }
 
-Batch::Batch(const Stack& boards, Edges edges, const CompiledRule& rule, int states)
-    : boards_(boards.count), rule_(&rule), states_(states) {
-    while (planes_.size() < (has_states() ? first_state_plane + planes_for(states) : 1)) {
+Batch::Batch(const Stack& boards, std::size_t first, const StackRules& rules, Edges edges)
+    : boards_(boards.count), states_(rules.of(0).states()),
+      coefficients_(coefficient_vectors(rules.coefficients(), first, boards_)),
+      rule_(rules.shared().value_or(CompiledRule(Circuit{
+          .kind = Circuit::Kind::totalistic, .coefficient_vectors = coefficients_.data()}))) {
+    while (planes_.size() < count_planes(states_)) {
         planes_.push_back(slab_for(boards.first, edges));
     }
     if (!has_states()) {
@@ -35,15 +51,10 @@ Batch::Batch(const Stack& boards, Edges edges, const CompiledRule& rule, int sta
         slice_boards(cells.data(), planes_[live_plane]);
         return;
     }
-    const Cells cells = boards.pack_states(states);
-    const auto fill = [&](std::size_t plane, const Cells& bits) {
-        slice_boards(bits.share_bitmap({0, 0, words() * word_bits, 1})->words().data(),
-                     planes_[plane]);
-    };
-    fill(live_plane, cells_in_state(cells, 1));
-    fill(occupied_plane, cells.occupied());
-    for (std::size_t bit = 0; bit < cells.planes().size(); ++bit) {
-        fill(first_state_plane + bit, cells.planes()[bit]);
+    const std::vector<Bitmap> bits =
+        split_into_planes(boards.pack_states(states_), {0, 0, words() * word_bits, 1}, states_);
+    for (std::size_t plane = 0; plane < planes_.size(); ++plane) {
+        slice_boards(bits[plane].words().data(), planes_[plane]);
     }
 }
 
@@ -51,41 +62,56 @@ std::size_t Batch::words() const {
     return (planes_[0].layout.words() * planes_[0].lines().size()) + 1;
 }
 
-void Batch::set_rules(std::span<const std::uint32_t> circuits) {
-    constexpr std::size_t most_coefficients = 32;
-    const auto lanes = static_cast<std::size_t>(planes_[0].layout.lanes);
-    coefficients_.assign(most_coefficients * lanes, 0);
-    for (std::size_t board = 0; board < circuits.size(); ++board) {
-        Word* place = &coefficients_[board % lanes];
-        for (Word rest = circuits[board]; rest != 0; rest >>= 1U, place += lanes) {
-            *place |= (rest & 1U) << (board / lanes);
+void Batch::advance(std::int64_t generations) {
+    const std::int64_t at_once = has_states() ? 1 : generations;
+    for (std::int64_t done = 0; done < generations; done += at_once) {
+        advance_slab(planes_[live_plane], {.rule = &rule_, .generations = at_once});
+        if (has_states()) {
+            age();
         }
     }
 }
 
-void Batch::advance(std::int64_t generations) {
-    Slab& live = planes_[live_plane];
-    if (!has_states()) {
-        advance_slab(live,
-                     {.rule = rule_,
-                      .generations = generations,
-                      .coefficients = coefficients_.empty() ? nullptr : coefficients_.data()});
-        return;
-    }
-    for (std::int64_t done = 0; done < generations; ++done) {
-        advance_slab(live, {.rule = rule_, .generations = 1});
-        PlaneLines lines{};
-        std::ranges::transform(planes_, lines.begin(),
-                               [](const Slab& plane) { return plane.lines().data(); });
-        age_cells(states_, lines, live.lines().size(), live.layout.words());
-    }
+void Batch::age() {
+    PlaneLines lines{};
+    std::ranges::transform(planes_, lines.begin(),
+                           [](const Slab& plane) { return plane.lines().data(); });
+    age_cells(states_, lines, planes_[0].lines().size(), planes_[0].layout.words());
 }
 
-void Batch::count(std::int64_t* populations, std::size_t stride) {
-    counts_.resize(capacity());
-    count_boards(planes_[has_states() ? occupied_plane : live_plane], counts_.data());
+void Batch::count(std::int64_t* populations, std::size_t stride) const {
+    give(count_in(has_states() ? occupied_plane : live_plane), populations, stride);
+}
+
+void Batch::advance_counting(std::int64_t* activity, std::size_t stride) {
+    const Tally live_before = has_states() ? count_in(live_plane) : Tally();
+    Tally changes;
+    advance_slab(planes_[live_plane], {.rule = &rule_, .generations = 1, .changes = &changes});
+    transpose_words(changes.digits.data());
+    if (has_states()) {
+        // Every dying cell changes too, and no birth does that ageing takes back.
+        const Tally occupied = count_in(occupied_plane);
+        const Tally live_unaged = count_in(live_plane);
+        age();
+        const Tally live = count_in(live_plane);
+        for (std::size_t i = 0; i < boards_; ++i) {
+            changes.digits[i] += (occupied.digits[i] - live_before.digits[i]) -
+                                 (live_unaged.digits[i] - live.digits[i]);
+        }
+    }
+    give(changes, activity, stride);
+}
+
+Tally Batch::count_in(std::size_t plane) const {
+    Tally tally;
+    tally_lines(planes_[plane], planes_[plane].lines(), nullptr, tally);
+    transpose_words(tally.digits.data());
+    return tally;
+}
+
+void Batch::give(const Tally& counts, std::int64_t* places, std::size_t stride) const {
     for (std::size_t board = 0; board < boards_; ++board) {
-        populations[board * stride] = static_cast<std::int64_t>(counts_[board]);
+        places[board * stride] = static_cast<std::int64_t>(counts.digits[board]);
     }
 }
 
@@ -95,17 +121,15 @@ void Batch::read(std::vector<Word>& cells) const {
 }
 
 Cells Batch::read_states() const {
-    const auto read_plane = [this](const Slab& plane) {
-        Bitmap bits(static_cast<std::int64_t>(words()) * word_bits, 1);
-        unslice_boards(plane, bits.words().data());
-        return Cells(std::move(bits));
-    };
-    std::vector<Cells> bits(planes_.size() - first_state_plane);
-    std::ranges::transform(std::span(planes_).subspan(first_state_plane), bits.begin(), read_plane);
-    return Cells::from_planes(std::move(bits), read_plane(planes_[occupied_plane]));
+    std::vector<Bitmap> bits(planes_.size());
+    for (std::size_t plane = occupied_plane; plane < planes_.size(); ++plane) {
+        bits[plane] = Bitmap(static_cast<std::int64_t>(words()) * word_bits, 1);
+        unslice_boards(planes_[plane], bits[plane].words().data());
+    }
+    return join_planes(std::move(bits));
 }
 
-FrameWriter::FrameWriter(const Stack& first_frames, std::ptrdiff_t frame_stride,
+FrameFiller::FrameFiller(const Stack& first_frames, std::ptrdiff_t frame_stride,
                          std::int64_t frames)
     : next_frames_(first_frames), frame_stride_(frame_stride), frames_left_(frames) {
     constexpr std::int64_t cells_at_once = 1 << 15; // Of each board; 2 MiB for a whole batch.
@@ -113,7 +137,7 @@ FrameWriter::FrameWriter(const Stack& first_frames, std::ptrdiff_t frame_stride,
                    (cells_at_once / (first_frames.first.width() * first_frames.first.height())));
 }
 
-void FrameWriter::add(const Batch& batch) {
+void FrameFiller::add(const Batch& batch) {
     if (batch.has_states()) {
         next_frames_.unpack_states(batch.read_states());
         next_frames_ = next_frames_.moved(frame_stride_);

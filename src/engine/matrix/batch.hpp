@@ -3,11 +3,10 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <vector>
 
-#include "engine/dense/sliced/slab.hpp"
-#include "engine/matrix/matrix.hpp"
+#include "engine/dense/sliced/survey.hpp"
+#include "engine/matrix/stack_rules.hpp"
 
 namespace vivace::detail {
 
@@ -16,16 +15,15 @@ public:
     /// The most boards in a batch, on the active instruction set.
     static std::size_t capacity();
 
-    /// With more than two `states`, `rule` is the live part of a Generations rule, and the batch
-    /// has the planes that dense/generations.hpp describes.
-    Batch(const Stack& boards, Edges edges, const CompiledRule& rule, int states);
+    /// The `boards` are those from number `first` of a stack whose `rules` suit batches.
+    Batch(const Stack& boards, std::size_t first, const StackRules& rules, Edges edges);
 
-    /// Gives each board a Life-like rule of its own, as `Circuit::coefficients`.
-    void set_rules(std::span<const std::uint32_t> circuits);
     void advance(std::int64_t generations);
-
     /// Puts each board's population `stride` places after that of the one before.
-    void count(std::int64_t* populations, std::size_t stride);
+    void count(std::int64_t* populations, std::size_t stride) const;
+    /// Makes one generation, and does likewise with the number of cells that it changes.
+    void advance_counting(std::int64_t* activity, std::size_t stride);
+
     /// The cells, as `Stack::unpack` takes them.
     void read(std::vector<Word>& cells) const;
     /// As `Stack::unpack_states` takes them.
@@ -34,21 +32,26 @@ public:
 
 private:
     std::size_t words() const;
+    void age();
+    /// Turned into counts, a word for each board.
+    Tally count_in(std::size_t plane) const;
+    void give(const Tally& counts, std::int64_t* places, std::size_t stride) const;
 
     std::size_t boards_;
-    const CompiledRule* rule_;
     int states_;
-    std::vector<Slab> planes_;
+    /// As in `Circuit::coefficient_vectors`.
     std::vector<Word> coefficients_;
-    std::vector<Word> counts_;
+    CompiledRule rule_;
+    /// As dense/generations.hpp describes.
+    std::vector<Slab> planes_;
 };
 
 /// Writes the trajectories of a batch. It gathers many two-state frames, still packed, and then
 /// writes them board by board, since memory is slow to take short pieces that lie far apart.
-class FrameWriter {
+class FrameFiller {
 public:
     /// Each of the `frames` goes `frame_stride` bytes after the one before.
-    FrameWriter(const Stack& first_frames, std::ptrdiff_t frame_stride, std::int64_t frames);
+    FrameFiller(const Stack& first_frames, std::ptrdiff_t frame_stride, std::int64_t frames);
 
     /// After the last frame, all are written.
     void add(const Batch& batch);

@@ -44,9 +44,4 @@ void FlatBoard::step(const Circuit& circuit) {
     std::fill_n(cells + words_, margin_ + widest_vector, 0);
 }
 
-std::vector<Word> FlatBoard::take_cells() && {
-    bits_.erase(bits_.begin(), bits_.begin() + static_cast<std::ptrdiff_t>(margin_));
-    return std::move(bits_);
-}
-
 } // namespace vivace::detail

@@ -26,7 +26,6 @@ public:
     void step(const Circuit& circuit);
     /// As `Stack::unpack` takes them.
     std::span<const Word> cells() const { return std::span(bits_).subspan(margin_, words_); }
-    std::vector<Word> take_cells() &&;
 
 private:
     std::int64_t width_;

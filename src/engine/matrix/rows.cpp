@@ -7,16 +7,18 @@
 #include "core/rule/two_state.hpp"
 #include "core/system/machine.hpp"
 #include "core/work.hpp"
-#include "engine/matrix/step.hpp"
+#include "engine/matrix/stack.hpp"
+#include "engine/random.hpp"
 
 namespace vivace {
 namespace detail {
 
 RowStepper::RowStepper(const StepOptions& options, std::optional<std::int64_t> height)
     : generations_(options.generations), edges_(options.edges), height_(height) {
-    if (!options.rules.empty() || !options.populations.empty()) {
-        throw Error("rows are stepped under one rule, and without populations");
+    if (!options.rules.empty() || !options.populations.empty() || !options.activity.empty()) {
+        throw Error("rows are stepped under one rule, and without populations or activity");
     }
+    refuse_random(options.random, "stepping by rows");
     check_options(options, 1);
     require(options.rule, TwoStateRule::needs, "stepping by rows", "step the whole board");
     if (height && *height < 0) {

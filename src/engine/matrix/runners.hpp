@@ -18,6 +18,10 @@ struct Stops {
     std::optional<std::ptrdiff_t> frame_stride{};
 };
 
+inline bool is_counted(const StepOptions& options) {
+    return !options.populations.empty() || !options.activity.empty();
+}
+
 /// What one thread does at a time.
 struct StackPart {
     const StepOptions& options;
@@ -28,6 +32,8 @@ struct StackPart {
     Stack boards;
     Stack out;
     int threads;
+    /// Those of its first board.
+    RandomUpdates random;
     /// Takes the generation that the part has reached.
     Work& work;
 };

@@ -1,16 +1,36 @@
 #include "engine/matrix/stack.hpp"
 
 #include <algorithm>
+#include <atomic>
 
+#include <fmt/core.h>
+
+#include "core/system/machine.hpp"
 #include "core/system/team.hpp"
+#include "engine/dense/dice.hpp"
 #include "engine/matrix/batch.hpp"
 #include "engine/matrix/flat_board.hpp"
+#include "engine/random.hpp"
+#include "engine/stepper.hpp"
 
 namespace vivace::detail {
 namespace {
 
+void check_rule(const Rule& rule, const RandomUpdates& random) {
+    require(rule, matrix_rules, "a bare matrix", "run it as a Pattern in a Universe");
+    check_random(random, rule, {1, 1});
+}
+
+void check_series(std::string_view name, std::size_t places, const Integer& each,
+                  std::size_t boards) {
+    if (places != 0 && places != each * boards) {
+        throw Error(fmt::format("the `{}` option has {} places, but needs {}: {} for each board",
+                                name, places, (each * boards).to_string(), each.to_string()));
+    }
+}
+
 /// Compares a batch with running its boards one by one, in steps of one vector.
-bool are_faster_in_batches(const Stack& boards, const Stops& stops, bool is_flat, bool is_counted) {
+bool are_faster_in_batches(const Stack& boards, const Stops& stops, bool is_flat, bool counts) {
     constexpr std::int64_t largest_board = 128 * std::int64_t{128}; // A batch is then 1 MiB.
     constexpr int longest_run = 100'000;
     constexpr double slicing = 8;
@@ -18,7 +38,7 @@ bool are_faster_in_batches(const Stack& boards, const Stops& stops, bool is_flat
     constexpr double engine_stop = 400;
     constexpr double flat_start = 200;
     const std::int64_t area = boards.first.width() * boards.first.height();
-    if (boards.count == 1 || area > largest_board || (stops.every > longest_run && !is_counted)) {
+    if (boards.count == 1 || area > largest_board || (stops.every > longest_run && !counts)) {
         return false;
     }
     const auto stop_count = static_cast<double>(stops.count);
@@ -44,25 +64,56 @@ int threads_worth_starting(const Stack& boards, const Integer& generations, std:
     return static_cast<int>(std::clamp<double>(cells / cells_per_thread, 1, most));
 }
 
+/// The first board has the seed itself, and so runs as it would alone.
+RandomUpdates for_board(RandomUpdates random, std::size_t board) {
+    if (random.seed) {
+        *random.seed += splitmix::mix(board);
+    }
+    return random;
+}
+
 } // namespace
+
+void check_options(const StepOptions& options, std::size_t boards) {
+    check_generations(options.generations);
+    check_threads(options.threads);
+    if (options.rules.empty()) {
+        check_rule(options.rule, options.random);
+    } else if (options.rules.size() != boards) {
+        throw Error(fmt::format("there are {} rules for {} boards; give one rule, or one for each",
+                                options.rules.size(), boards));
+    }
+    for (const Rule& rule : options.rules) {
+        check_rule(rule, options.random);
+    }
+    if (options.start < 0) {
+        throw Error("cannot start from generation " + options.start.to_string() +
+                    "; give 0 or more");
+    }
+    if (is_counted(options)) {
+        check_series("populations", options.populations.size(), options.generations + 1, boards);
+        check_series("activity", options.activity.size(), options.generations, boards);
+    }
+}
 
 void step_stack(const Stack& boards, const Stack& out, const StepOptions& options,
                 const Stops& stops) {
     if (boards.first.empty()) {
         std::ranges::fill(options.populations, 0);
+        std::ranges::fill(options.activity, 0);
         return;
     }
     const StackRules rules(options);
-    const bool is_counted = !options.populations.empty();
-    const bool is_flat =
-        rules.are_one_life_like() && !is_counted && FlatBoard::suits(boards.first, stops.every);
-    const bool may_turn = rules.count_neighbours() && !is_flat;
+    const RandomUpdates random = seeded(options.random);
+    const bool is_flat = rules.are_one_of_two_states() && !is_counted(options) &&
+                         !random.is_random() && FlatBoard::suits(boards.first, stops.every);
+    const bool may_turn = rules.are_life_like() && !is_flat && !random.is_random();
     const Stack from = may_turn ? boards.in_memory_order(boards) : boards;
     const Stack to = may_turn ? out.in_memory_order(boards) : out;
     rules.check_cells(from, boards, out);
 
-    const bool is_batched =
-        rules.suit_batches() && are_faster_in_batches(from, stops, is_flat, is_counted);
+    const bool is_batched = rules.suit_batches() && !random.is_random() &&
+                            are_faster_in_batches(from, stops, is_flat, is_counted(options));
     const auto run_singly = is_flat ? run_as_flat_board : run_on_engine;
     const auto run = is_batched ? run_as_batch : run_singly;
     const std::size_t part_size = is_batched ? Batch::capacity() : 1;
@@ -85,7 +136,7 @@ void step_stack(const Stack& boards, const Stack& out, const StepOptions& option
             const std::size_t count = std::min(part_size, boards.count - first);
             results[index] =
                 run({options, stops, rules, first, from.part(first, count), to.part(first, count),
-                     work.threads() / team.size(), generations_work});
+                     work.threads() / team.size(), for_board(random, first), generations_work});
             work.note(boards_done += count);
             work.throw_if_stopped();
         }

@@ -10,8 +10,8 @@
 #include <vivace/step.hpp>
 
 #include "core/rule/forms.hpp"
+#include "engine/dense/generations.hpp"
 #include "engine/matrix/matrix.hpp"
-#include "kernel/circuit.hpp"
 
 namespace vivace::detail {
 
@@ -24,29 +24,21 @@ public:
             TwoStateRule::takes(of(0)) && std::ranges::all_of(rules, TwoStateRule::takes);
         const bool are_alike =
             std::ranges::adjacent_find(rules, std::not_equal_to()) == rules.end();
-        if (const auto* form = form_of<GenerationsRule>(of(0)); form != nullptr && are_alike) {
-            first_.emplace(form->live, Triples::columns);
-            suit_batches_ = true;
-        }
-        if (!are_two_state_) {
+        if (are_alike && (are_two_state_ || form_of<GenerationsRule>(of(0)) != nullptr)) {
+            shared_ = compile_live_part(of(0), Triples::columns);
             return;
         }
-        first_.emplace(TwoStateRule(of(0)), Triples::columns);
-        count_neighbours_ = first_->kind() != Circuit::Kind::table;
-        if (are_alike) {
-            suit_batches_ = true;
-            return;
-        }
-        for (std::size_t i = 0; i < rules.size() && count_neighbours_; ++i) {
-            if (i > 0 && rules[i] == rules[i - 1]) {
-                circuits_.push_back(circuits_.back());
-                continue;
+        std::optional<std::uint32_t> own;
+        for (std::size_t i = 0; are_two_state_ && i < rules.size(); ++i) {
+            if (i == 0 || rules[i] != rules[i - 1]) {
+                own = totalistic_coefficients(TwoStateRule(rules[i]).transition(false));
             }
-            const CompiledRule rule{TwoStateRule(rules[i])};
-            circuits_.push_back(rule.from(false).coefficients);
-            count_neighbours_ = rule.kind() != Circuit::Kind::table;
+            if (!own) {
+                coefficients_.clear();
+                return;
+            }
+            coefficients_.push_back(*own);
         }
-        suit_batches_ = count_neighbours_;
     }
 
     /// Throws `Error` on a cell that is no state of its board's rule.
@@ -64,21 +56,23 @@ public:
     const Rule& of(std::size_t board) const {
         return options_->rules.empty() ? options_->rule : options_->rules[board];
     }
-    const CompiledRule& first() const { return *first_; }
-    /// Empty if all boards have the first rule.
-    std::span<const std::uint32_t> circuits() const { return circuits_; }
-    /// Whether they depend only on the number of neighbours.
-    bool count_neighbours() const { return count_neighbours_; }
-    bool are_one_life_like() const { return are_two_state_ && suit_batches_ && circuits_.empty(); }
-    bool suit_batches() const { return suit_batches_; }
+    /// For the live cells, if all boards have one two-state or Generations rule.
+    const std::optional<CompiledRule>& shared() const { return shared_; }
+    /// Each board's, if they differ but are all Life-like.
+    std::span<const std::uint32_t> coefficients() const { return coefficients_; }
+
+    bool are_one_of_two_states() const { return are_two_state_ && shared_; }
+    bool suit_batches() const { return shared_ || !coefficients_.empty(); }
+    bool are_life_like() const {
+        return are_one_of_two_states() ? shared_->kind() != Circuit::Kind::table
+                                       : !coefficients_.empty();
+    }
 
 private:
     const StepOptions* options_;
-    std::optional<CompiledRule> first_;
-    std::vector<std::uint32_t> circuits_;
     bool are_two_state_;
-    bool count_neighbours_ = false;
-    bool suit_batches_ = false;
+    std::optional<CompiledRule> shared_;
+    std::vector<std::uint32_t> coefficients_;
 };
 
 } // namespace vivace::detail

@@ -1,7 +1,7 @@
 // The core job, from the top: check the options, check the cells, and stream the rows through the
 // kernel, a few at a time and in place. An error therefore changes nothing. Whatever is more than
 // one generation of one board goes to stack.hpp, and does not come back.
-#include "engine/matrix/step.hpp"
+#include <vivace/step.hpp>
 
 #include <algorithm>
 #include <deque>
@@ -17,15 +17,10 @@
 #include "engine/dense/row_stream.hpp"
 #include "engine/matrix/flat_board.hpp"
 #include "engine/matrix/stack.hpp"
-#include "engine/stepper.hpp"
 
 namespace vivace {
 namespace detail {
 namespace {
-
-void check_rule(const Rule& rule) {
-    require(rule, matrix_rules, "a bare matrix", "run it as a Pattern in a Universe");
-}
 
 /// From the last row up, so that the first rows are still in the cache when stepping starts.
 bool rows_are_binary(const Matrix& matrix, std::int64_t first, std::int64_t end) {
@@ -104,7 +99,7 @@ void step_in_place(const Stack& boards, const StepOptions& options) {
                            FlatBoard::suits(boards.first, 1);
     if (boards.count != 1 || breadth == 0 || is_a_few_lines || is_narrow ||
         options.generations != 1 || !TwoStateRule::takes(options.rule) || !options.rules.empty() ||
-        !options.populations.empty()) {
+        is_counted(options) || options.random.is_random()) {
         step_stack(boards, boards, options, {options.generations});
         return;
     }
@@ -116,25 +111,6 @@ std::string shape_text(const RawStack& stack) {
 }
 
 } // namespace
-
-void check_options(const StepOptions& options, std::size_t boards) {
-    check_generations(options.generations);
-    check_threads(options.threads);
-    if (options.rules.empty()) {
-        check_rule(options.rule);
-    } else if (options.rules.size() != boards) {
-        throw Error(fmt::format("there are {} rules for {} boards; give one rule, or one for each",
-                                options.rules.size(), boards));
-    }
-    std::ranges::for_each(options.rules, check_rule);
-    if (!options.populations.empty() &&
-        options.populations.size() != (options.generations + 1) * boards) {
-        throw Error(fmt::format("the populations have {} places, but need {}: one more than the "
-                                "generations, for each board",
-                                options.populations.size(),
-                                ((options.generations + 1) * boards).to_string()));
-    }
-}
 
 void step(const RawStack& boards, const RawStack& out, const StepOptions& options) try {
     check_options(options, boards.count);

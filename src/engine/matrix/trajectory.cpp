@@ -4,7 +4,6 @@
 
 #include "core/system/memory.hpp"
 #include "engine/matrix/stack.hpp"
-#include "engine/matrix/step.hpp"
 #include "engine/stepper.hpp"
 
 namespace vivace {
@@ -42,8 +41,8 @@ void check_trajectory_fits(const Integer& bytes) {
 
 void record_trajectory(const Stack& boards, const Stack& first_frames, std::ptrdiff_t frame_stride,
                        const StepOptions& options, const Integer& every) {
-    if (!options.populations.empty()) {
-        throw Error("a trajectory takes no populations; count the cells of its frames");
+    if (is_counted(options)) {
+        throw Error("a trajectory takes no populations or activity; count the cells of its frames");
     }
     check_options(options, boards.count);
     const Integer stops = count_frames(options, every) - 1;

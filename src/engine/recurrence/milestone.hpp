@@ -9,6 +9,7 @@
 
 #include <vivace/pattern.hpp>
 
+#include "core/rule/traits.hpp"
 #include "core/rule/two_state.hpp"
 #include "pattern/cells.hpp"
 #include "pattern/shape.hpp"
@@ -24,6 +25,7 @@ public:
         : cells_(PatternAccess::cells(pattern)), population_(cells_.population()),
           bounds_(cells_.bounds().value_or(Rect{})), generation_(pattern.generation()),
           alternates_(alternates(pattern.rule())),
+          space_period_(traits_of(pattern.rule()).space_period),
           moves_x_(may_move && !pattern.grid().has_width()),
           moves_y_(may_move && !pattern.grid().has_height()) {}
 
@@ -37,6 +39,10 @@ public:
         const Rect now = run.bounds().value_or(Rect{});
         const Origin shift{moves_x_ ? now.x - bounds_.x : 0, moves_y_ ? now.y - bounds_.y : 0};
         if (now != Rect{bounds_.x + shift.x, bounds_.y + shift.y, bounds_.width, bounds_.height}) {
+            return std::nullopt;
+        }
+        // A shift by an odd number of triangles turns them upside down.
+        if (space_period_ > 1 && (shift.x + shift.y) % space_period_ != 0) {
             return std::nullopt;
         }
         const Cells moved = cells_.translated(shift.x, shift.y);
@@ -54,6 +60,7 @@ private:
     Rect bounds_;
     Integer generation_;
     bool alternates_;
+    int space_period_;
     bool moves_x_;
     bool moves_y_;
 };

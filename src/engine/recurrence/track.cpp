@@ -1,5 +1,8 @@
 #include "engine/recurrence/track.hpp"
 
+#include <algorithm>
+#include <limits>
+
 namespace vivace::detail {
 namespace {
 
@@ -42,10 +45,19 @@ Box Track::swept(std::int64_t first, std::int64_t last) const {
 
 bool Track::meets(const Track& other, std::int64_t reach, std::int64_t generation) const {
     const double margin = static_cast<double>(reach) + track_slack;
-    Encounter<double> encounter{static_cast<double>(generation)};
+    auto from = static_cast<double>(generation);
+    double until = std::numeric_limits<double>::max();
+    // Narrows those to the times at which they overlap on one axis.
     const auto overlap = [&](const Axis& own, const Axis& their) {
-        return encounter.narrow(their.low - own.high - margin, their.high - own.low + margin,
-                                own.speed - their.speed);
+        const double least = their.low - own.high - margin;
+        const double most = their.high - own.low + margin;
+        const double speed = own.speed - their.speed;
+        if (speed == 0) {
+            return least <= 0 && most >= 0;
+        }
+        from = std::max(from, std::min(least / speed, most / speed));
+        until = std::min(until, std::max(least / speed, most / speed));
+        return from <= until;
     };
     return overlap(x, other.x) && overlap(y, other.y);
 }

@@ -70,12 +70,23 @@ bool TrackIndex::search(std::span<const Node> nodes, const Area& area, const Tra
 
 bool TrackIndex::any_other(const Track* track, std::int64_t reach) {
     constexpr double rounding = 1.0 / 32;
+    constexpr int scans_worth_a_tree = 16;
 
     check_limits_at(++steps_);
     for (auto& [velocity, group] : groups_) {
         const Velocity relative{track->x.speed - velocity.first, track->y.speed - velocity.second};
         const bool slides = relative != Velocity();
-        std::vector<Node>& tree = group.trees[relative];
+        auto& [tree, questions] = group.trees[relative];
+        if (questions < scans_worth_a_tree) {
+            ++questions;
+            if (std::ranges::any_of(group.members, [&](const Track* member) {
+                    check_limits_at(++steps_);
+                    return member != track && track->meets(*member, reach);
+                })) {
+                return true;
+            }
+            continue;
+        }
         if (tree.empty()) {
             tree.reserve(group.members.size());
             for (const Track* const member : group.members) {

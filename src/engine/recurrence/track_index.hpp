@@ -41,10 +41,14 @@ private:
         Area area{};
         const Track* track = nullptr;
     };
+    struct Tree {
+        std::vector<Node> nodes;
+        int questions = 0;
+    };
     struct Group {
         std::vector<const Track*> members;
         /// By the velocity of the track asked about, less their own.
-        std::map<Velocity, std::vector<Node>> trees;
+        std::map<Velocity, Tree> trees;
     };
 
     static Area area_of(const Track& track, Velocity relative, double margin);

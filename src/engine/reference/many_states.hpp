@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/rule/forms.hpp"
+#include "core/rule/tree/table.hpp"
 #include "core/work.hpp"
 #include "engine/reference/two_bit.hpp"
 
@@ -75,6 +76,13 @@ inline int next_cell_state(const TreeRule& rule, const CellSurroundings& cells) 
         node = rule.levels[level][(node * rule.states) + cells.at(input.dx, input.dy)];
     }
     return static_cast<int>(node);
+}
+
+inline int next_cell_state(const TableRule& rule, const CellSurroundings& cells) {
+    TableCells states{};
+    std::ranges::transform(rule.inputs, states.begin(),
+                           [&](CellOffset input) { return cells.at(input.dx, input.dy); });
+    return next_by_table(rule, states);
 }
 
 inline int next_cell_state(const RangeRule& rule, const CellSurroundings& cells) {

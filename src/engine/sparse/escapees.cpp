@@ -2,28 +2,43 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
+#include <cstdlib>
+#include <iterator>
 #include <limits>
 
+#include "engine/recurrence/track_index.hpp"
 #include "pattern/areas.hpp"
-#include "pattern/packed/bits.hpp"
+#include "pattern/shape.hpp"
 
 namespace vivace::detail::sparse {
 namespace {
 
 constexpr std::int64_t never = std::numeric_limits<std::int64_t>::max();
-constexpr std::array<Point, 4> headings = {{{-1, -1}, {1, -1}, {-1, 1}, {1, 1}}};
 /// The most tiles that flipping a glider can make.
 constexpr std::size_t tiles_per_flip = 16;
 
-/// What the parts of a review cost, in tiles computed, and the share of the time that it may take.
+/// The share of the time that reviews may take, and what their parts cost, in tiles computed.
+constexpr double review_share = 0.05;
 constexpr double cost_per_tile = 0.15;
 constexpr double cost_per_examined_tile = 6;
 constexpr double cost_per_glider = 0.3;
-constexpr double cost_per_pair = 0.1;
-constexpr double review_share = 0.05;
+/// Times the square root of their number, as in any search of such a tree.
+constexpr double cost_per_track = 0.5;
 
-std::size_t heading_number(const Glider& glider) {
-    return std::ranges::find(headings, glider.form->heading) - headings.begin();
+/// By how many cells sums of doubles may be out, so far from their origin.
+Point coarseness_at(Point place) {
+    return {std::abs(place.x) >> 48U, std::abs(place.y) >> 48U};
+}
+
+/// Measured from `time` and `origin`. A glider strays from its steady flight by less than a cell.
+Track track_from(const Glider& glider, std::int64_t time, Point origin = {}) {
+    const Point corner = glider.at(time).corner - origin;
+    const auto [across, down] = coarseness_at(corner);
+    Track track = Track::standing(Box::square(corner, glider_side).grown(1 + across, 1 + down));
+    track.x.speed = static_cast<double>(glider.heading().x) / lap_length;
+    track.y.speed = static_cast<double>(glider.heading().y) / lap_length;
+    return track;
 }
 
 Point middle_of_tile(const TileMap& map, Phase phase, TileIndex tile) {
@@ -32,11 +47,11 @@ Point middle_of_tile(const TileMap& map, Phase phase, TileIndex tile) {
 }
 
 /// A tile with `full_stride` cells of its neighbours on every side.
-std::array<Row, window_side> surroundings(const TileMap& map, Phase phase, Point place) {
+std::array<Row, window_side> surroundings(const TileMap& map, Phase phase, TileIndex tile) {
     std::array<Row, window_side> rows{};
     for (int down = -1; down <= 1; ++down) {
         const auto cells = [&](int across) -> const TileCells& {
-            return map.rows(map.find({place.x + across, place.y + down}), phase);
+            return map.rows(map.beside(tile, across, down), phase);
         };
         const TileCells& left = cells(-1);
         const TileCells& middle = cells(0);
@@ -82,45 +97,41 @@ public:
     bool contains(Point place) const {
         bool inside = true;
 #pragma GCC unroll 8
-        for (std::size_t i = 0; i < sides.size(); ++i) {
-            inside = inside && along(sides[i], place) <= reach_[i];
+        for (const Point side : sides) {
+            inside = inside && gap(side, place) <= 0;
         }
         return inside;
     }
     void add(Point place) {
-        for (std::size_t i = 0; i < sides.size(); ++i) {
-            reach_[i] = std::max(reach_[i], along(sides[i], place));
+        for (const Point side : sides) {
+            reach_[number_of(side)] += std::max<std::int64_t>(gap(side, place), 0);
         }
     }
     /// For how many generations nothing from here can reach `glider`. It counts only the sides that
     /// the glider is not approaching, so that it stays safe for ever if the core settles.
     std::int64_t safe_time(const Glider& glider, std::int64_t time) const {
-        // Half a tile, a glider, its neighbours and a pass, and then enough that whatever comes
-        // out of the core later cannot meet a glider of its own heading.
+        // Half a tile, a glider, its neighbours and a pass, and some to spare.
         constexpr std::int64_t margin = 40;
-        const Point place = glider.at(time).corner;
-        std::int64_t longest = 0;
-#pragma GCC unroll 8
-        for (std::size_t i = 0; i < sides.size(); ++i) {
-            const std::int64_t gap = along(sides[i], place) - reach_[i];
-            if (const std::int64_t flight = along(sides[i], glider.form->heading); flight >= 0) {
-                // A glider that flies away from this side undoes a quarter of the spread.
-                const std::int64_t lead = (i < 4 ? gap : gap / 2) - margin;
-                longest = std::max(longest, lead + (flight > 0 ? lead / 3 : 0));
-            }
-        }
-        return longest;
+        const Point place = glider.lap_start(time);
+        const auto [x, y] = glider.heading();
+        const std::int64_t ahead =
+            std::max({gap({x, 0}, place), gap({0, y}, place), gap({x, y}, place) / 2}) - margin;
+        const std::int64_t aside =
+            (std::max(gap({x, -y}, place), gap({-x, y}, place)) / 2) - margin;
+        // Flying away from a side undoes a quarter of the spread.
+        return std::max(ahead + (ahead / 3), aside);
     }
 
 private:
     static constexpr std::array<Point, 8> sides = {
         {{1, 0}, {-1, 0}, {0, 1}, {0, -1}, {1, 1}, {1, -1}, {-1, 1}, {-1, -1}}};
 
-    static std::int64_t along(Point side, Point place) {
-        return (side.x * place.x) + (side.y * place.y);
+    static std::size_t number_of(Point side) { return (3 * side.y) + side.x + 4; }
+    std::int64_t gap(Point side, Point place) const {
+        return (side.x * place.x) + (side.y * place.y) - reach_[number_of(side)];
     }
 
-    std::array<std::int64_t, sides.size()> reach_{};
+    std::array<std::int64_t, 9> reach_{};
 };
 
 void Escapees::review(TileMap& map, Phase phase) {
@@ -140,16 +151,13 @@ void Escapees::review(TileMap& map, Phase phase) {
                  static_cast<std::int64_t>(review_cost_ * generations_per_cost / review_share));
 
     std::int64_t wait = interval;
-    for (std::vector<Glider>& stream : by_heading_) {
-        for (std::size_t i = stream.size(); i-- > 0;) {
-            const std::int64_t safe = core.safe_time(stream[i], time_);
-            if (safe >= interval / 4) {
-                wait = std::min(wait, safe);
-                continue;
-            }
-            flip(stream[i], map, phase);
-            stream[i] = stream.back();
-            stream.pop_back();
+    for (std::size_t i = size(); i-- > 0;) {
+        if (const std::int64_t safe = core.safe_time(gliders_[i], time_); safe >= interval / 4) {
+            wait = std::min(wait, safe);
+        } else {
+            flip(gliders_[i], map, phase);
+            gliders_[i] = gliders_.back();
+            gliders_.pop_back();
             totals_are_stale_ = true;
         }
     }
@@ -158,10 +166,9 @@ void Escapees::review(TileMap& map, Phase phase) {
         // A glider takes little room here, but about half a tile's in a copy of the cells.
         if (safe >= interval / 3 && map.has_room(tiles_per_flip + (8 * size()))) {
             wait = std::min(wait, safe);
-            std::vector<Glider>& stream = by_heading_[heading_number(glider)];
-            stream.reserve(std::bit_ceil(stream.size() + 1));
+            gliders_.reserve(std::bit_ceil(size() + 1));
             flip(glider, map, phase);
-            stream.push_back(glider);
+            gliders_.push_back(glider);
             count_in(glider);
         }
     }
@@ -196,14 +203,14 @@ std::vector<Glider> Escapees::find_free_gliders(const TileMap& map, Phase phase,
             }
         }
     }
-    drop_those_that_may_meet(found, map.end(), core);
+    drop_those_that_may_meet(found, core);
     return found;
 }
 
 /// Adds the gliders whose first cell is in `tile`. False if it has any other kind of cell.
 bool Escapees::find_gliders_in(const TileMap& map, Phase phase, TileIndex tile,
                                std::vector<Glider>& found) const {
-    const std::array<Row, window_side> rows = surroundings(map, phase, map.place(tile));
+    const std::array<Row, window_side> rows = surroundings(map, phase, tile);
     const Point corner = corner_of(map.place(tile), phase);
     std::array<Row, window_side> unexplained = rows;
     for (int y = full_stride; y < full_stride + tile_side; ++y) {
@@ -231,27 +238,41 @@ bool Escapees::find_gliders_in(const TileMap& map, Phase phase, TileIndex tile,
     return true;
 }
 
-/// Those join the core. So do all, if comparing them would cost more than a few passes.
-void Escapees::drop_those_that_may_meet(std::vector<Glider>& found, std::size_t tiles, Core& core) {
-    std::uint64_t pairs = 0;
+/// Those join the core.
+void Escapees::drop_those_that_may_meet(std::vector<Glider>& found, Core& core) {
+    Box around = no_bounds;
     for (const Glider& glider : found) {
-        pairs += found.size() + size() - by_heading_[heading_number(glider)].size();
+        around = around.joined(Box::square(glider.lap_start(time_), 1).grown(tile_side));
     }
-    const bool too_many = pairs > 64 * (std::uint64_t{tiles} + size() + 256);
-    review_cost_ += too_many ? 0 : cost_per_pair * static_cast<double>(pairs);
-    std::vector<Glider> free;
-    for (const Glider& glider : found) {
+    // Gliders all have one speed, so an escapee that is ahead along either side stays ahead.
+    std::vector<Glider> all = std::exchange(found, {});
+    const std::size_t count = all.size();
+    std::ranges::copy_if(gliders_, std::back_inserter(all), [&](const Glider& glider) {
+        const auto [x, y] = glider.lap_start(time_);
+        return (glider.heading().x > 0 ? x < around.right : x >= around.left) &&
+               (glider.heading().y > 0 ? y < around.bottom : y >= around.top);
+    });
+    review_cost_ += cost_per_track * std::pow(static_cast<double>(all.size()), 1.5);
+    std::vector<Track> tracks(all.size());
+    std::ranges::transform(all, tracks.begin(),
+                           [&](const Glider& glider) { return track_from(glider, time_); });
+    TrackIndex index(std::move(tracks));
+    for (std::size_t i = 0; i < count; ++i) {
+        const Point place = all[i].lap_start(time_);
+        // Where the index is coarse, it only says which to measure again from close by.
         const auto meets = [&](const Glider& other) {
-            return &other != &glider && may_meet(glider, other, time_);
+            return &other != &all[i] &&
+                   track_from(all[i], time_, place)
+                       .meets(track_from(other, time_, place), interaction_reach);
         };
-        bool is_free = !too_many && std::ranges::none_of(found, meets);
-        for (std::size_t heading = 0; is_free && heading < headings.size(); ++heading) {
-            is_free = heading == heading_number(glider) ||
-                      std::ranges::none_of(by_heading_[heading], meets);
+        if (core.contains(place) ||
+            (index.any_meets(i, interaction_reach) &&
+             (coarseness_at(place) == Point{} || std::ranges::any_of(all, meets)))) {
+            core.add(place);
+        } else {
+            found.push_back(all[i]);
         }
-        is_free ? free.push_back(glider) : core.add(glider.at(time_).corner);
     }
-    found = std::move(free);
 }
 
 /// Takes a glider off the tiles or puts it on them, wholly or not at all.
@@ -267,9 +288,8 @@ void Escapees::count_in(const Glider& glider) {
         const SmallBlock block = glider.at(time);
         const auto width = std::bit_width(block.row(0) | block.row(1) | block.row(2));
         const auto height = (std::bit_width(block.cells) + glider_side - 1) / glider_side;
-        const Box region = Box::at(block.corner, width, height);
-        std::optional<Box>& bounds = totals_[time].bounds[heading_number(glider)];
-        bounds = region.joined(bounds.value_or(region));
+        Box& bounds = totals_[time].bounds[glider.form->heading];
+        bounds = bounds.joined(Box::at(block.corner, width, height));
         totals_[time].population += std::popcount(block.cells);
     }
 }
@@ -277,9 +297,7 @@ void Escapees::count_in(const Glider& glider) {
 const Escapees::Totals& Escapees::totals() {
     if (std::exchange(totals_are_stale_, false)) {
         totals_ = {};
-        for (const std::vector<Glider>& stream : by_heading_) {
-            std::ranges::for_each(stream, [&](const Glider& glider) { count_in(glider); });
-        }
+        std::ranges::for_each(gliders_, [&](const Glider& glider) { count_in(glider); });
     }
     return totals_[time_ % lap_length];
 }
@@ -292,58 +310,46 @@ void Escapees::skip(const Integer& generations) {
     time_ = (is_far ? time % lap_length : time).to_int64();
 }
 
-std::size_t Escapees::size() const {
-    return by_heading_[0].size() + by_heading_[1].size() + by_heading_[2].size() +
-           by_heading_[3].size();
-}
-
-std::optional<Box> Escapees::bounds_of_stream(std::size_t heading) {
-    const std::optional<Box>& start = totals().bounds[heading];
-    if (!start) {
-        return std::nullopt;
-    }
-    const std::int64_t laps = time_ / lap_length;
-    return start->moved({laps * headings[heading].x, laps * headings[heading].y});
-}
-
-std::optional<Box> Escapees::near_bounds() {
-    std::optional<Box> all;
-    for (std::size_t i = 0; i < headings.size() && !are_far(); ++i) {
-        if (const std::optional<Box> stream = bounds_of_stream(i)) {
-            all = stream->joined(all.value_or(*stream));
+Box Escapees::near_bounds() {
+    Box all = no_bounds;
+    if (size() != 0 && !are_far()) {
+        const std::int64_t laps = time_ / lap_length;
+        for (std::size_t i = 0; const Box& start : totals().bounds) {
+            const Point heading = headings[i++];
+            all = all.joined(start.moved({laps * heading.x, laps * heading.y}));
         }
     }
     return all;
+}
+
+Piece Escapees::piece(std::size_t index) const {
+    const SmallBlock block = gliders_[index].at(time_);
+    return {block.corner, {{block.row(0), block.row(1), block.row(2)}}};
 }
 
 std::optional<Rect> Escapees::far_bounds() {
+    const Integer laps = far_laps_ + (time_ / lap_length);
     std::optional<Rect> all;
-    for (std::size_t i = 0; i < headings.size() && are_far(); ++i) {
-        if (const std::optional<Box> stream = bounds_of_stream(i)) {
-            all = enclosing(all, moved_by(stream->to_rect(), far_laps_ * headings[i].x,
-                                          far_laps_ * headings[i].y));
+    for (std::size_t i = 0; i < headings.size(); ++i) {
+        if (const Box& start = totals().bounds[i]; !start.empty()) {
+            all = enclosing(all,
+                            moved_by(start.to_rect(), laps * headings[i].x, laps * headings[i].y));
         }
     }
     return all;
 }
 
-SmallBlock Escapees::block(std::size_t index) const {
-    std::size_t heading = 0;
-    for (; index >= by_heading_[heading].size(); ++heading) {
-        index -= by_heading_[heading].size();
+Cells Escapees::far_cells() const {
+    Cells all;
+    for (std::size_t i = 0; i < headings.size() && are_far(); ++i) {
+        const auto fetch = [&](std::size_t index, const Box& /*area*/, Piece& fetched) {
+            fetched = piece(index);
+            return gliders_[index].form->heading == i;
+        };
+        all = all | gather_pieces({size(), fetch})
+                        .translated(far_laps_ * headings[i].x, far_laps_ * headings[i].y);
     }
-    return by_heading_[heading][index].at(time_);
-}
-
-std::array<Escapees::Stream, 4> Escapees::streams() const {
-    std::array<Stream, 4> streams{};
-    std::size_t first = 0;
-    for (std::size_t i = 0; i < streams.size(); ++i) {
-        streams[i] = {first, by_heading_[i].size(), far_laps_ * headings[i].x,
-                      far_laps_ * headings[i].y};
-        first += by_heading_[i].size();
-    }
-    return streams;
+    return all;
 }
 
 } // namespace vivace::detail::sparse

@@ -2,10 +2,10 @@
 ///
 /// In a long run on the plane, most waking tiles would hold nothing but a glider. So now and then a
 /// *review* sorts the cells into gliders in free flight and the *core*: everything else, and any
-/// gliders that may meet. Whatever the core does spreads by at most a cell a generation. A glider
-/// that lies far beyond an octagon around the core is therefore safe for a known time, and is taken
-/// off the tiles. The next review comes before that time is up, and puts it back if the core has
-/// come close.
+/// gliders whose tracks meet. Whatever the core does spreads by at most a cell a generation. A
+/// glider that lies far beyond an octagon around the core is therefore safe for a known time, and
+/// is taken off the tiles. The next review comes before that time is up, and puts it back if the
+/// core has come close.
 #pragma once
 
 #include <array>
@@ -15,7 +15,8 @@
 
 #include <vivace/geometry.hpp>
 
-#include "engine/recurrence/glider.hpp"
+#include "engine/sparse/glider.hpp"
+#include "engine/sparse/pieces.hpp"
 #include "engine/sparse/tile_map.hpp"
 
 namespace vivace::detail::sparse {
@@ -37,32 +38,24 @@ public:
     /// Follows any time during which every tile sleeps. The core has then settled for good.
     void skip(const Integer& generations);
 
-    std::size_t size() const;
+    std::size_t size() const { return gliders_.size(); }
     std::uint64_t population() { return totals().population; }
     /// Whether they have flown too far for 64-bit coordinates.
     bool are_far() const { return size() != 0 && far_laps_ != 0; }
-    /// Around the gliders; nothing if they `are_far`.
-    std::optional<Box> near_bounds();
-    /// Around the gliders; nothing unless they `are_far`.
+    /// The gliders, unless they `are_far`.
+    Box near_bounds();
+    Piece piece(std::size_t index) const;
+    /// The gliders, if they are.
     std::optional<Rect> far_bounds();
-    /// Glider `index`, less its `far_shift`.
-    SmallBlock block(std::size_t index) const;
-
-    /// Gliders are numbered by heading. These have one heading, and lie `far_shift` further on.
-    struct Stream {
-        std::size_t first;
-        std::size_t count;
-        Integer far_shift_x;
-        Integer far_shift_y;
-    };
-    std::array<Stream, 4> streams() const;
+    Cells far_cells() const;
 
 private:
     class Core;
     /// Of one generation of the first lap.
     struct Totals {
-        std::uint64_t population;
-        std::array<std::optional<Box>, 4> bounds;
+        std::uint64_t population = 0;
+        /// By heading.
+        std::array<Box, headings.size()> bounds{no_bounds, no_bounds, no_bounds, no_bounds};
     };
 
     static constexpr std::int64_t shortest_interval = 64;
@@ -70,18 +63,16 @@ private:
     std::vector<Glider> find_free_gliders(const TileMap& map, Phase phase, Core& core);
     bool find_gliders_in(const TileMap& map, Phase phase, TileIndex tile,
                          std::vector<Glider>& found) const;
-    void drop_those_that_may_meet(std::vector<Glider>& found, std::size_t tiles, Core& core);
+    void drop_those_that_may_meet(std::vector<Glider>& found, Core& core);
     void flip(const Glider& glider, TileMap& map, Phase phase) const;
     void count_in(const Glider& glider);
     const Totals& totals();
-    /// Around the gliders of one heading, less their far shift.
-    std::optional<Box> bounds_of_stream(std::size_t heading);
 
     TwoStateRule rule_;
     /// Found at the first review, which a short run never reaches.
     std::optional<GliderForms> forms_;
-    std::array<std::vector<Glider>, 4> by_heading_;
-    std::array<Totals, lap_length> totals_{};
+    std::vector<Glider> gliders_;
+    std::array<Totals, lap_length> totals_;
     bool totals_are_stale_ = false;
 
     std::int64_t time_ = 0;

@@ -39,12 +39,11 @@ HWY_NOINLINE void fill_batch(const Links* links, std::span<const TileIndex> tile
     }
 }
 
-/// Fills `count` rows of the windows from two tiles side by side, starting at their row `first`.
-template <Phase from, std::size_t first, std::size_t count>
+/// Fills a strip's depth of the windows from two tiles side by side, starting at their row `first`.
+template <Phase from>
 HWY_INLINE void gather_rows(const TileCells* source, const Offsets& own, const Offsets& beside,
-                            Vector* windows) {
-#pragma GCC unroll 3
-    for (std::size_t row = 0; row < count; row += chunk_rows) {
+                            std::size_t first, Vector* windows) {
+    for (std::size_t row = 0; row < strip; row += chunk_rows) {
         Square square{};
 #pragma GCC unroll 8
         for (std::size_t i = 0; i < chunk_rows; ++i) {
@@ -68,9 +67,13 @@ HWY_INLINE void gather_rows(const TileCells* source, const Offsets& own, const O
 template <Phase from>
 HWY_NOINLINE void gather(const TileCells* source, const Batch& batch, Windows& windows) {
     const auto& [beside, over_or_under, diagonal, own] = batch.rows;
-    gather_rows<from, 0, tile_side>(source, own, beside, &windows[from == 0 ? 0 : strip]);
-    gather_rows<from, strip_start(from), strip>(source, over_or_under, diagonal,
-                                                &windows[from == 0 ? tile_side : 0]);
+#pragma GCC unroll 1
+    for (std::size_t y = 0; y < window_side; y += strip) {
+        const std::size_t row = y - (std::size_t{from} * strip);
+        const bool is_own = row < tile_side;
+        gather_rows<from>(source, is_own ? own : over_or_under, is_own ? beside : diagonal,
+                          is_own ? row : strip_start(from), &windows[y]);
+    }
 }
 
 /// Each generation needs one row fewer at either end.

@@ -93,23 +93,22 @@ void count_in_pixels(const TileCells& cells, Point corner, const Viewport& viewp
 } // namespace
 
 Cells gather_pieces(const Pieces& pieces) {
-    std::optional<Box> bounds;
+    Box bounds = no_bounds;
     double occupied = 0;
     for_each_piece(pieces, Box::everywhere(), [&](const Piece& piece, std::size_t /*index*/) {
         ++occupied;
-        if (!bounds || !bounds->contains(Box::square(piece.corner, tile_side))) {
-            const Box own = bounds_of(piece.cells, piece.corner);
-            bounds = own.joined(bounds.value_or(own));
+        if (!bounds.contains(Box::square(piece.corner, tile_side))) {
+            bounds = bounds.joined(bounds_of(piece.cells, piece.corner));
         }
     });
-    if (!bounds) {
+    if (bounds.empty()) {
         return {};
     }
     // A bitmap is far quicker, so it is made wherever a tree would not be much smaller.
     constexpr double always_small = 1 << 16;
-    const double bytes = Bitmap::bytes_needed(bounds->width(), bounds->height());
-    return bytes <= always_small + (occupied * sizeof(Leaf)) ? gather_bitmap(pieces, *bounds)
-                                                             : gather_tree(pieces, *bounds);
+    const double bytes = Bitmap::bytes_needed(bounds.width(), bounds.height());
+    return bytes <= always_small + (occupied * sizeof(Leaf)) ? gather_bitmap(pieces, bounds)
+                                                             : gather_tree(pieces, bounds);
 }
 
 void draw_pieces(const Pieces& pieces, Point corner, const Viewport& viewport,

@@ -4,6 +4,8 @@
 #include <bit>
 #include <vector>
 
+#include "core/topology.hpp"
+
 namespace vivace::detail::sparse {
 namespace {
 
@@ -92,22 +94,14 @@ void Rim::flip_torus_ghosts(TileMap& map, Phase phase, Point corner,
             map.flip(copy, block, tile_side, phase);
         }
     };
-    // The laps along a shifted side depend on those along the other.
-    if (grid_.shift_y() == 0) {
-        const Laps down(corner.y, grid_.height());
-        for (std::int64_t y = down.first; y <= down.last; ++y) {
-            const Laps across(corner.x - (y * grid_.shift_x()), grid_.width());
-            for (std::int64_t x = across.first; x <= across.last; ++x) {
-                flip_copy(x, y);
-            }
-        }
-        return;
-    }
-    const Laps across(corner.x, grid_.width());
-    for (std::int64_t x = across.first; x <= across.last; ++x) {
-        const Laps down(corner.y - (x * grid_.shift_y()), grid_.height());
-        for (std::int64_t y = down.first; y <= down.last; ++y) {
-            flip_copy(x, y);
+    // The laps along a shifted side depend on those along the other, which go first.
+    const bool down_first = grid_.shift_y() == 0;
+    const Laps outer = down_first ? Laps(corner.y, grid_.height()) : Laps(corner.x, grid_.width());
+    for (std::int64_t i = outer.first; i <= outer.last; ++i) {
+        const Laps inner = down_first ? Laps(corner.x - (i * grid_.shift_x()), grid_.width())
+                                      : Laps(corner.y - (i * grid_.shift_y()), grid_.height());
+        for (std::int64_t j = inner.first; j <= inner.last; ++j) {
+            flip_copy(down_first ? j : i, down_first ? i : j);
         }
     }
 }

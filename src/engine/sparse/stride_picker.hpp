@@ -5,10 +5,8 @@
 /// stride that divides them. The stride in use is kept until it has lost what a change would cost.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
-
-#include <vivace/integer.hpp>
+#include <cstdint>
 
 #include "engine/sparse/tile.hpp"
 
@@ -17,9 +15,7 @@ namespace vivace::detail::sparse {
 class StridePicker {
 public:
     /// `awake` is the work of a usual pass, and `tiles` that of one in which none sleeps.
-    int pick(const Integer& generations, std::size_t awake, std::size_t tiles) {
-        constexpr std::int64_t long_run = std::int64_t{1} << 40U;
-        const std::int64_t run = generations < long_run ? generations.to_int64() : long_run;
+    int pick(std::int64_t run, std::size_t awake, std::size_t tiles) {
         if (run == stride_) {
             loss_ = 0;
             return stride_;

@@ -1,6 +1,8 @@
 #include "engine/sparse/tally.hpp"
 
+#include <algorithm>
 #include <numeric>
+#include <utility>
 
 namespace vivace::detail::sparse {
 
@@ -42,24 +44,23 @@ void Tally::recount_on_rim(TileIndex tile, Phase phase) {
     *counts.total += count - std::exchange(counts.of_tile[tile], count);
 }
 
-void Tally::widen(std::optional<Box>& bounds, TileIndex tile, Phase phase) const {
+void Tally::widen(Box& bounds, TileIndex tile, Phase phase) const {
     const Point corner = corner_of(map_.place(tile), phase);
-    if (!bounds || !bounds->contains(Box::square(corner, tile_side))) {
+    if (!bounds.contains(Box::square(corner, tile_side))) {
         if (const TileCells cells = rim_.without_ghosts(map_, tile, phase); cells.merged() != 0) {
-            const Box own = bounds_of(cells, corner);
-            bounds = own.joined(bounds.value_or(own));
+            bounds = bounds.joined(bounds_of(cells, corner));
         }
     }
 }
 
-std::optional<Box> Tally::bounds(Phase phase, const std::optional<Box>& others) {
-    std::optional<Box> bounds = others;
+Box Tally::bounds(Phase phase, const Box& others) {
+    Box bounds = others;
     if (inner_ && map_.end() - sorted_end_ <= outer_.size()) {
         for (TileIndex tile = sorted_end_; tile < map_.end(); ++tile) {
             widen(bounds, tile, phase);
         }
         std::ranges::for_each(outer_, [&](TileIndex tile) { widen(bounds, tile, phase); });
-        if (bounds && bounds->contains(*inner_)) {
+        if (bounds.contains(*inner_)) {
             return bounds;
         }
     }
@@ -68,18 +69,15 @@ std::optional<Box> Tally::bounds(Phase phase, const std::optional<Box>& others) 
         widen(bounds, tile, phase);
     }
     inner_.reset();
-    if (bounds) {
-        const Box inner = bounds->grown(-full_stride);
-        outer_.clear();
-        for (TileIndex tile = map_.end() - 1; tile > 0; --tile) {
-            const Point corner = corner_of(map_.place(tile), 0);
-            if (!inner.contains(Box::square(corner, tile_side + full_stride))) {
-                outer_.push_back(tile);
-            }
+    const Box inner = bounds.grown(-full_stride);
+    outer_.clear();
+    for (TileIndex tile = map_.end() - 1; tile > 0; --tile) {
+        if (!inner.contains(Box::square(corner_of(map_.place(tile), 0), tile_side + full_stride))) {
+            outer_.push_back(tile);
         }
-        sorted_end_ = map_.end();
-        inner_ = inner;
     }
+    sorted_end_ = map_.end();
+    inner_ = inner;
     return bounds;
 }
 

@@ -21,7 +21,7 @@ public:
 
     std::uint64_t population(Phase phase);
     /// Around the tiles' cells and `others`. The more those cover, the fewer tiles are read.
-    std::optional<Box> bounds(Phase phase, const std::optional<Box>& others);
+    Box bounds(Phase phase, const Box& others);
 
     /// A pass has written `tiles` in `phase`.
     void note_computed(std::span<const TileIndex> tiles, Phase phase, bool on_rim);
@@ -40,7 +40,7 @@ private:
     };
 
     void recount_on_rim(TileIndex tile, Phase phase);
-    void widen(std::optional<Box>& bounds, TileIndex tile, Phase phase) const;
+    void widen(Box& bounds, TileIndex tile, Phase phase) const;
 
     const TileMap& map_;
     const Rim& rim_;

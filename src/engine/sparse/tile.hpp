@@ -6,9 +6,7 @@
 #include <bit>
 #include <cstdint>
 
-#include <vivace/geometry.hpp>
-
-#include "core/topology.hpp"
+#include "core/box.hpp"
 
 namespace vivace::detail::sparse {
 
@@ -27,6 +25,7 @@ constexpr Row whole_row = (Row{1} << tile_side) - 1;
 struct alignas(32) TileCells : std::array<Row, tile_side> {
     Row merged() const {
         Row any = 0;
+#pragma GCC unroll 24
         for (const Row row : *this) {
             any |= row;
         }
@@ -104,6 +103,9 @@ inline TileCells clipped(const TileCells& rows, Point corner, const Box& box) {
     }
     return result;
 }
+
+/// The bounds of no cells. It is inside out, so that joined with any box it gives that box.
+constexpr Box no_bounds{Box::far, Box::far, -Box::far, -Box::far};
 
 /// Around the live cells of `cells`, which has some, and whose top-left is at `corner`.
 inline Box bounds_of(const TileCells& cells, Point corner) {

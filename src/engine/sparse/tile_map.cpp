@@ -3,16 +3,19 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
-#include <vector>
+#include <utility>
 
 #include "core/system/memory.hpp"
+#include "pattern/tree/node_store.hpp"
 
 namespace vivace::detail::sparse {
 namespace {
 
-/// A tile takes some 270 bytes. The rest is for an array's second copy while it grows, or else
-/// for the copy of the cells that a snapshot makes.
-constexpr std::uint64_t budget_per_tile = 400;
+/// A tile's entries in the arrays, and up to 8 slots of the index. The leaf is for the copy of the
+/// cells that a snapshot makes, or else for an array's second copy while it grows.
+constexpr std::uint64_t budget_per_tile = (2 * (sizeof(TileCells) + sizeof(Links))) +
+                                          sizeof(Point) + ((1 + 8) * sizeof(TileIndex)) +
+                                          sizeof(Leaf);
 constexpr std::size_t first_capacity = 64;
 constexpr std::uint64_t most_tiles_indexed = std::uint64_t{1} << 31U;
 

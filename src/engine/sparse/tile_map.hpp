@@ -28,8 +28,14 @@ public:
     /// After this, making so many more tiles cannot fail.
     void reserve(std::size_t more_tiles);
 
-    /// Tile 0 if there is none.
-    TileIndex find(Point place) const { return slot(place); }
+    /// The tile at most one place away each way, or else tile 0.
+    TileIndex beside(TileIndex tile, int across, int down) const {
+        constexpr std::array<unsigned, 4> link_for = {own_link, 0, 1, 2};
+        return across * down < 0
+                   ? slot(place(tile) + Point{across, down})
+                   : links(tile,
+                           across + down < 0 ? 1 : 0)[link_for[(across & 1) + (2 * (down & 1))]];
+    }
     TileIndex find_or_make(Point place);
     bool is_awake(TileIndex tile) const { return flags().awake[tile] != 0; }
     Point place(TileIndex tile) const { return places_.as<Point>()[tile]; }
@@ -58,7 +64,7 @@ public:
     void sweep();
 
 private:
-    Links& links(TileIndex tile, Phase from) { return links_[from].as<Links>()[tile]; }
+    Links& links(TileIndex tile, Phase from) const { return links_[from].as<Links>()[tile]; }
     WakeFlags flags() const { return {awake_.as<std::uint8_t>(), stirred_.as<std::uint8_t>()}; }
     /// Where the index has `place`, or else the free slot where it belongs.
     TileIndex& slot(Point place) const;

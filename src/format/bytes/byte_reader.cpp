@@ -66,8 +66,9 @@ std::string_view ByteReader::peek(std::size_t count) {
     if (end_ - begin_ < count && fill_) {
         std::memmove(buffer_.data(), buffer_.data() + begin_, end_ - begin_);
         end_ -= std::exchange(begin_, 0);
-        constexpr std::size_t least_buffer = 4096;
-        buffer_.resize(std::max({buffer_.size(), count, least_buffer}));
+        const auto ahead = static_cast<std::size_t>(
+            std::clamp<std::uint64_t>(remaining_.value_or(chunk_size), 4096, chunk_size));
+        buffer_.resize(std::max({buffer_.size(), count, ahead}));
         while (end_ < count && fill_) {
             check_limits();
             const std::size_t got = fill_(std::span(buffer_).subspan(end_));
@@ -85,6 +86,18 @@ void ByteReader::skip(std::size_t count) {
     if (remaining_) {
         *remaining_ -= std::min<std::uint64_t>(*remaining_, count);
     }
+}
+
+std::string ByteReader::take_all(const std::function<void(std::uint64_t)>& check) {
+    std::string all;
+    check(remaining_.value_or(0));
+    all.reserve(remaining_.value_or(0));
+    for (std::string_view chunk = peek(1); !chunk.empty(); chunk = peek(1)) {
+        check(all.size() + chunk.size());
+        all += chunk;
+        skip(chunk.size());
+    }
+    return all;
 }
 
 } // namespace vivace::detail

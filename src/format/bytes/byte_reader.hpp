@@ -22,7 +22,7 @@ class ByteReader {
 public:
     /// Fills the start of a buffer and says how much; 0 means the end.
     using Fill = std::function<std::size_t(std::span<char>)>;
-    /// A good amount to `peek` at when streaming.
+    /// How much it reads ahead.
     static constexpr std::size_t chunk_size = std::size_t{1} << 17U;
 
     explicit ByteReader(Fill fill, std::optional<std::uint64_t> size = {});
@@ -35,6 +35,8 @@ public:
     std::string_view peek(std::size_t count);
     /// Passes over bytes that `peek` has shown.
     void skip(std::size_t count);
+    /// All that are left. `check` is told each size that they reach, beforehand, and may throw.
+    std::string take_all(const std::function<void(std::uint64_t size)>& check);
     /// How many bytes are left, where that is known without reading them.
     std::optional<std::uint64_t> remaining() const { return remaining_; }
 

@@ -52,8 +52,7 @@ public:
 
 private:
     void inflate_some() {
-        const bool dry = packed_.peek(0).empty();
-        const std::string_view input = packed_.peek(dry ? ByteReader::chunk_size : 0);
+        const std::string_view input = packed_.peek(1);
         give_input(stream_, input);
         const int status = inflate(&stream_, Z_NO_FLUSH);
         packed_.skip(input.size() - stream_.avail_in);
@@ -93,6 +92,8 @@ public:
                          Z_DEFAULT_STRATEGY) != Z_OK) {
             throw std::bad_alloc();
         }
+        header_.os = 3; // Unix, so that every system writes the same bytes.
+        deflateSetHeader(&stream_, &header_);
     }
     ~GzipSink() override { deflateEnd(&stream_); }
 
@@ -118,6 +119,7 @@ private:
     }
 
     std::unique_ptr<Sink> sink_;
+    gz_header header_{};
     z_stream stream_{};
     std::string buffer_ = std::string(ByteReader::chunk_size, '\0');
 };
@@ -139,6 +141,26 @@ bool unpack(ByteReader& bytes, const std::string& name) {
 
 std::unique_ptr<Sink> gzipped(std::unique_ptr<Sink> sink) {
     return std::make_unique<GzipSink>(std::move(sink));
+}
+
+ByteReader::Fill inflating(std::string_view packed) {
+    const auto stream = std::make_shared<z_stream>();
+    if (inflateInit2(stream.get(), -MAX_WBITS) != Z_OK) {
+        throw std::bad_alloc();
+    }
+    const std::shared_ptr<z_stream> open(stream.get(), [stream](z_stream* it) { inflateEnd(it); });
+    return [open, packed](std::span<char> buffer) mutable {
+        const std::string_view input = packed.substr(0, UINT32_MAX);
+        give_input(*open, input);
+        give_output(*open, buffer);
+        inflate(open.get(), Z_NO_FLUSH);
+        packed.remove_prefix(input.size() - open->avail_in);
+        return buffer.size() - open->avail_out;
+    };
+}
+
+std::uint32_t crc32_after(std::uint32_t sum, std::string_view bytes) {
+    return crc32_z(sum, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
 }
 
 } // namespace vivace::detail

@@ -124,7 +124,8 @@ private:
 class ReplacingSink final : public BufferedSink {
 public:
     ReplacingSink(const fs::path& target, std::string name)
-        : BufferedSink(std::move(name)), target_(fs::absolute(target)), existed_(exists(target_)) {
+        : BufferedSink(std::move(name)), target_(platform::full_name(target)),
+          existed_(exists(target_)) {
         file_ = File::create_nameless(target_.parent_path(), existed_);
         if (existed_) {
             platform::check_writable(target_);
@@ -148,9 +149,13 @@ public:
             }
         });
         const fs::path whole = std::exchange(temporary_, {});
-        std::error_code refused;
-        if (fs::rename(whole, target_, refused); refused) {
-            copy_over_target(whole);
+        try {
+            if (!platform::rename_over(whole, target_)) {
+                copy_over_target(whole);
+            }
+        } catch (const std::system_error& failure) {
+            throw Error(fmt::format("{}: cannot write: {}; the result is saved in {}", name_,
+                                    why_not_written(failure), printable(whole.string())));
         }
         platform::sync_folder(target_.parent_path());
     }
@@ -174,20 +179,15 @@ private:
 
     /// `whole` is removed only once the target has all of it.
     void copy_over_target(const fs::path& whole) {
-        try {
-            const auto size = static_cast<std::int64_t>(file_size(whole));
-            const File target(target_, File::Access::overwrite);
-            std::string piece;
-            for (std::int64_t done = 0; done < size; done += std::ssize(piece)) {
-                piece.resize(std::min<std::int64_t>(size - done, 1 << 20));
-                file_.read_at(done, piece);
-                target.write(piece);
-            }
-            target.sync();
-        } catch (const std::system_error& failure) {
-            throw Error(fmt::format("{}: cannot write: {}; the result is saved in {}", name_,
-                                    why_not_written(failure), printable(whole.string())));
+        const auto size = static_cast<std::int64_t>(file_size(whole));
+        const File target(target_, File::Access::overwrite);
+        std::string piece;
+        for (std::int64_t done = 0; done < size; done += std::ssize(piece)) {
+            piece.resize(std::min<std::int64_t>(size - done, 1 << 20));
+            file_.read_at(done, piece);
+            target.write(piece);
         }
+        target.sync();
         temporary_ = whole;
         discard();
     }
@@ -227,6 +227,9 @@ std::unique_ptr<Sink> open_uncompressed(fs::path file, const std::string& name) 
         // what `>>` meant to keep.
         if (const auto descriptor = platform::descriptor_named(file)) {
             return open_descriptor_sink(*descriptor, name);
+        }
+        if (platform::is_device_name(file)) {
+            return std::make_unique<DeviceSink>(file, name);
         }
         std::error_code failure;
         const fs::file_type type = fs::symlink_status(file, failure).type();

@@ -76,6 +76,7 @@ public:
             document.fail(end, "some nodes are not part of the last one, so the file seems to be "
                                "cut short; to read it as it is, set the `format` option to mc");
         }
+        loaded.format = Format::mc;
         if (has_spare_nodes) {
             loaded.left_out.emplace_back(has_frames_ ? "its timeline" : "its other nodes");
         }
@@ -352,8 +353,9 @@ Loaded read_macrocell(const Document& document, const Passage& passage) {
 
 /// Chaotic cells take eight times their size as text, so a large file that we wrote, such as a
 /// checkpoint, is read a piece at a time.
-std::optional<Loaded> stream_macrocell(ByteReader& bytes, std::string_view name,
-                                       const ReadOptions& options) {
+std::optional<Loaded> stream_macrocell(Input& input) {
+    ByteReader& bytes = input.bytes;
+    const LoadOptions& options = input.options;
     if (options.pick > 1 ||
         !bytes.peek(own_macrocell_header.size()).starts_with(own_macrocell_header) ||
         bytes.peek(macrocell_piece_bytes).size() <
@@ -365,7 +367,7 @@ std::optional<Loaded> stream_macrocell(ByteReader& bytes, std::string_view name,
         std::string_view piece = bytes.peek(macrocell_piece_bytes);
         const bool is_last = piece.size() < macrocell_piece_bytes;
         piece = is_last ? piece : piece.substr(0, piece.rfind('\n') + 1);
-        const Document document(piece, name, options, line);
+        const Document document(piece, input.name, options, line);
         if (piece.empty() && !is_last) {
             document.fail(piece, "a line is longer than 1 MiB; the file is damaged");
         }

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <charconv>
 #include <map>
 
 #include <fmt/core.h>
@@ -19,28 +20,28 @@ namespace {
 
 class MacrocellWriter {
 public:
-    explicit MacrocellWriter(Sink& sink) : sink_(sink) {}
+    explicit MacrocellWriter(Sink& sink) : sink_(sink), buffer_(sink) {}
 
     void write(const Pattern& pattern) && {
         const Level level = root_level(pattern);
         const Rect square = macrocell_root_square(pattern.grid(), level);
-        text_ = own_macrocell_header;
+        sink_.write(own_macrocell_header);
         const std::string rule_text = rule_text_to_carry(pattern.rule());
         for (std::string_view rest = rule_text; !rest.empty();) {
-            text_.append("#T ").append(scan::take_line(rest)) += '\n';
+            sink_.write(fmt::format("#T {}\n", scan::take_line(rest)));
         }
-        text_ += "#R " + to_string(pattern.rule(), pattern.grid()) + "\n";
+        sink_.write("#R " + to_string(pattern.rule(), pattern.grid()) + "\n");
         has_pictures_ = TwoStateRule::takes(pattern.rule());
         states_.most = nodes_.most = macrocell_squares_remembered(pattern.states() > 2) - 1;
         if (pattern.generation() != 0) {
-            text_ += "#G " + pattern.generation().to_string() + "\n";
+            sink_.write("#G " + pattern.generation().to_string() + "\n");
         }
         constexpr std::size_t longest_comment = 9000; // Golly's lines are shorter here.
         for (const std::string& comment : comment_lines(pattern.comments(), longest_comment)) {
-            text_ += comment.empty() ? "#C\n" : "#C " + comment + "\n";
+            sink_.write(comment.empty() ? "#C\n" : "#C " + comment + "\n");
         }
         write_cells(PatternAccess::cells(pattern), square, level);
-        sink_.write(text_);
+        buffer_.flush();
     }
 
 private:
@@ -177,18 +178,26 @@ private:
 
     NodeId write_leaves(std::span<const Leaf> planes) {
         check_limits_at(++leaves_);
-        return has_pictures_ ? write_leaf(planes[0]) : write_states(planes, 0, 0, leaf_level);
+        return write_square(planes, 0, 0, leaf_level);
     }
 
-    /// The square of `level` at (x, y) in a leaf, down to single cells.
-    NodeId write_states(std::span<const Leaf> planes, unsigned x, unsigned y, Level level) {
+    /// The square of `level` at (x, y) in a leaf, down to pictures or single cells.
+    NodeId write_square(std::span<const Leaf> planes, unsigned x, unsigned y, Level level) {
+        if (constexpr unsigned side = macrocell_picture_side;
+            has_pictures_ && level == macrocell_picture_level) {
+            Word cells = 0;
+            for (unsigned row = 0; row < side; ++row) {
+                cells |= ((planes[0][y + row] >> x) & low_bits(side)) << (side * row);
+            }
+            return pictures_.line_of(cells, [&] { return write_picture(cells); });
+        }
         const unsigned half = 1U << (level - 1);
         Quad quarters{};
         for (unsigned q = 0; q < 4; ++q) {
             const unsigned left = x + (q % 2 * half);
             const unsigned top = y + (q / 2 * half);
             if (level > 1) {
-                quarters[q] = write_states(planes, left, top, level - 1);
+                quarters[q] = write_square(planes, left, top, level - 1);
                 continue;
             }
             for (std::size_t plane = 0; plane < planes.size(); ++plane) {
@@ -198,58 +207,43 @@ private:
         return write_node(level, quarters);
     }
 
-    NodeId end_line() {
-        constexpr std::size_t bytes_per_write = 1 << 16;
+    /// `end` is in the buffer's room.
+    NodeId end_line(char* end) {
         if (static_cast<std::size_t>(last_line_) + 1 == most_squares) {
             throw Error("the pattern needs more than 2^30 lines as macrocell; save it as PBM");
         }
-        text_ += '\n';
-        if (text_.size() >= bytes_per_write) {
-            sink_.write(text_);
-            text_.clear();
-        }
+        *end = '\n';
+        buffer_.keep(end + 1);
         return ++last_line_;
     }
 
     NodeId write_node(Level level, const Quad& lines) {
         return (level == 1 ? states_ : nodes_).line_of(lines, [&] {
-            text_ += fmt::format("{} {} {} {} {}", level, lines[0], lines[1], lines[2], lines[3]);
-            return end_line();
+            constexpr int most_digits = 10;
+            char* out = buffer_.room();
+            out = std::to_chars(out, out + most_digits, level).ptr;
+            for (const NodeId line : lines) {
+                *out++ = ' ';
+                out = std::to_chars(out, out + most_digits, line).ptr;
+            }
+            return end_line(out);
         });
     }
 
     /// `cells` has a byte for each row.
     NodeId write_picture(Word cells) {
+        char* out = buffer_.room();
         for (; cells != 0; cells >>= macrocell_picture_side) {
             for (Word row = cells & low_bits(macrocell_picture_side); row != 0; row >>= 1U) {
-                text_ += (row & 1U) != 0 ? '*' : '.';
+                *out++ = (row & 1U) != 0 ? '*' : '.';
             }
-            text_ += '$';
+            *out++ = '$';
         }
-        return end_line();
-    }
-
-    NodeId write_leaf(const Leaf& leaf) {
-        constexpr unsigned side = macrocell_picture_side;
-        Quad blocks{};
-        for (unsigned block = 0; block < 4; ++block) {
-            Quad pictures{};
-            for (unsigned q = 0; q < 4; ++q) {
-                const unsigned left = side * ((2 * (block % 2)) + (q % 2));
-                const unsigned top = side * ((2 * (block / 2)) + (q / 2));
-                Word cells = 0;
-                for (unsigned y = 0; y < side; ++y) {
-                    cells |= ((leaf[top + y] >> left) & low_bits(side)) << (side * y);
-                }
-                pictures[q] = pictures_.line_of(cells, [&] { return write_picture(cells); });
-            }
-            blocks[block] = write_node(leaf_level - 1, pictures);
-        }
-        return write_node(leaf_level, blocks);
+        return end_line(out);
     }
 
     Sink& sink_;
-    std::string text_;
+    OutputBuffer buffer_;
     NodeId last_line_ = 0;
     Written<Word> pictures_;
     Written<Quad> states_;

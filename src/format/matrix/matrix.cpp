@@ -8,7 +8,6 @@
 #include "core/text/scan.hpp"
 #include "format/formats.hpp"
 #include "format/text/writing.hpp"
-#include "pattern/states.hpp"
 
 namespace vivace::detail {
 namespace {
@@ -73,29 +72,31 @@ CellValue cell_value(std::string_view text) {
     return decimal_cell_value(text);
 }
 
-std::string what_a_cell_must_be(int states, bool could_be_state) {
-    return fmt::format("but a cell must be 0 {} {}{}", states == 2 ? "or" : "to", states - 1,
+void LiveValue::tell(Loaded& loaded) const {
+    if (is_255()) {
+        loaded.left_out.emplace_back("255 as the value of live cells");
+    }
+}
+
+std::string LiveValue::what_it_must_be(int states, bool could_be_state) const {
+    return fmt::format("but a cell must be 0 {} {}{}", states == 2 ? "or" : "to",
+                       is_255() ? 255 : states - 1,
                        could_be_state ? "; for more states, set the `rule` option" : "");
 }
 
 MatrixBuilder::MatrixBuilder(const Document& document, Format format, StatedRule stated)
-    : document_(document), format_(format), stated_(std::move(stated)),
-      words_(planes_for(stated_.states)) {
-    planes_.resize(words_.size());
-}
+    : document_(document), format_(format), stated_(std::move(stated)), cells_(stated_.states) {}
 
 void MatrixBuilder::add(std::string_view text) {
     const CellValue value = cell_value(text);
-    if (!is_cell(value, stated_.states)) {
+    if (stated_.states == 2 ? !live_.allows(static_cast<Word>(value))
+                            : !is_cell(value, stated_.states)) {
         refuse_cell(text);
     }
-    auto bits = static_cast<Word>(value);
-    for (Word& word : words_) {
-        word |= (bits & 1U) << (x_ % word_bits);
-        bits >>= 1U;
-    }
-    if (++x_ % word_bits == 0) {
-        flush_word();
+    pending_[pending_count_] = static_cast<std::uint8_t>(value);
+    ++x_;
+    if (++pending_count_ == pending_.size()) {
+        flush();
     }
 }
 
@@ -108,17 +109,13 @@ void MatrixBuilder::refuse_cell(std::string_view text) const {
     document_.fail(text,
                    fmt::format("row {}, column {} is {}, {}", y_ + 1, x_ + 1,
                                value.empty() ? "empty" : quoted_excerpt(value),
-                               what_a_cell_must_be(stated_.states,
-                                                   cell_value(text) < CellValue::other_number)));
+                               live_.what_it_must_be(stated_.states,
+                                                     cell_value(text) < CellValue::other_number)));
 }
 
-void MatrixBuilder::flush_word() {
-    for (std::size_t plane = 0; plane < words_.size(); ++plane) {
-        if (words_[plane] != 0) {
-            planes_[plane].add_word((x_ - 1) / word_bits * word_bits, y_,
-                                    std::exchange(words_[plane], 0));
-        }
-    }
+void MatrixBuilder::flush() {
+    const auto states = std::span(pending_).first(std::exchange(pending_count_, 0));
+    cells_.add_row(x_ - std::ssize(states), y_, states);
 }
 
 void MatrixBuilder::end_row(std::string_view where) {
@@ -128,7 +125,7 @@ void MatrixBuilder::end_row(std::string_view where) {
         document_.fail(where, fmt::format("{} has {} cell{}, but row 1 has {}", row, x_,
                                           x_ == 1 ? "" : "s", width_));
     }
-    flush_word();
+    flush();
     width_ = std::exchange(x_, 0);
     ++y_;
 }
@@ -138,20 +135,21 @@ Loaded MatrixBuilder::finish() && {
     if (stated_.grid.is_unbounded()) {
         stated_.grid = document_.at(where, [&] { return Grid(width_, y_); });
     }
-    std::vector<Cells> planes(planes_.size());
-    std::ranges::transform(planes_, planes.begin(),
-                           [](CellsBuilder& plane) { return std::move(plane).build(); });
-    return make_pattern(document_, where, stated_, Cells::from_planes(std::move(planes)));
+    Loaded loaded = make_pattern(document_, where, stated_, std::move(cells_).build());
+    live_.tell(loaded);
+    return loaded;
 }
 
 void write_json(const Pattern& pattern, Sink& sink) {
     sink.write("[");
-    write_text_rows(pattern, frame_of(pattern), {"01", true, "[", "]", ","}, sink);
+    write_text_rows(PatternAccess::cells(pattern), frame_of(pattern), {"01", true, "[", "]", ","},
+                    sink);
     sink.write("]\n");
 }
 
 void write_csv(const Pattern& pattern, Sink& sink) {
-    write_text_rows(pattern, frame_of(pattern), {"01", true, "", "\n", ""}, sink);
+    write_text_rows(PatternAccess::cells(pattern), frame_of(pattern), {"01", true, "", "\n", ""},
+                    sink);
 }
 
 } // namespace vivace::detail

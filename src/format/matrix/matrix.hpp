@@ -1,6 +1,7 @@
 /// What JSON and CSV share: the spellings of a cell, and rows that must all be as long.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string_view>
 
@@ -8,7 +9,7 @@
 
 #include "format/formats.hpp"
 #include "format/text/golly.hpp"
-#include "pattern/cells.hpp"
+#include "pattern/states.hpp"
 
 namespace vivace::detail {
 
@@ -19,8 +20,26 @@ constexpr bool is_cell(CellValue value, int states = 2) {
     return static_cast<int>(value) < states;
 }
 
-/// The rest of a message that starts with the place and the value of a bad cell.
-std::string what_a_cell_must_be(int states, bool could_be_state);
+/// Under two states a live cell is 1 or, as in an image, 255, but the same all through an array.
+class LiveValue {
+public:
+    /// Whether `value` is 0 or that of live cells, which the first one settles. Its lowest bit is
+    /// then the cell.
+    bool allows(std::uint64_t value) {
+        if (value_ == 0 && (value == 1 || value == 255)) {
+            value_ = value;
+        }
+        return value == (value & 1U) * value_; // With no branch on which.
+    }
+    bool is_255() const { return value_ == 255; }
+    /// The rest of a message that starts with the place and the value of a bad cell.
+    std::string what_it_must_be(int states, bool could_be_state) const;
+    /// Adds to `loaded` what a save would lose.
+    void tell(Loaded& loaded) const;
+
+private:
+    std::uint64_t value_ = 0;
+};
 
 /// Takes `true`, `false` and every decimal spelling of exactly 0 to 255, such as `1.0e+00` or
 /// `1,0`, with or without quotation marks. `01` is not among them, since it may be two cells.
@@ -58,14 +77,16 @@ public:
 
 private:
     [[noreturn]] void refuse_cell(std::string_view text) const;
-    void flush_word();
+    void flush();
 
     const Document& document_;
     Format format_;
     StatedRule stated_;
-    /// For each bit of a state, the cells that have it, and those of the word in hand.
-    std::vector<CellsBuilder> planes_;
-    std::vector<Word> words_;
+    LiveValue live_;
+    StatesBuilder cells_;
+    /// The last states of the row, which `cells_` does not have yet.
+    std::array<std::uint8_t, 1024> pending_{};
+    std::size_t pending_count_ = 0;
     std::int64_t width_ = 0;
     std::int64_t x_ = 0;
     std::int64_t y_ = 0;

@@ -31,6 +31,8 @@ bool is_table_comment(std::string_view line) {
     return scan::trim_left(line).starts_with("# ") || scan::trim(line) == "#";
 }
 
+// 1. The separator and the width.
+
 /// How plainly a line is a row. One such as `10` or `1 1` may also be a size.
 enum class Evidence : std::uint8_t { none, numbers_or_size, numbers, cells_or_size, cells };
 
@@ -83,6 +85,8 @@ TableLayout find_table_layout(std::string_view text, int states) {
     return layout;
 }
 
+// 2. The rows.
+
 bool has_empty_corner(std::string_view line, char separator) {
     return unquoted(Fields(line, separator).take()).empty();
 }
@@ -127,15 +131,16 @@ LineKind kind_in_table(std::string_view line, const TableLayout& layout, bool be
         return LineKind::row;
     }
     const FieldTally tally = tally_fields(line, layout.separator, layout.states);
-    const std::size_t slips =
-        tally.fields == layout.width ? tally.fields - tally.cells : layout.width + 2;
-    if (slips == 0 && (below_row || !has_empty_corner(line, layout.separator))) {
+    const bool has_width = tally.fields == layout.width;
+    if (has_width && tally.cells == tally.fields &&
+        (below_row || !has_empty_corner(line, layout.separator))) {
         return LineKind::row;
     }
     if (is_caption(line, layout) || (!below_row && numbers_printed_columns(line, layout))) {
         return LineKind::caption;
     }
-    if (slips <= 1 || (below_row ? numbers_on(line).empty() : !could_be_size(line))) {
+    const bool is_one_slip_away = has_width && tally.cells + 1 >= tally.fields;
+    if (is_one_slip_away || (below_row ? numbers_on(line).empty() : !could_be_size(line))) {
         return LineKind::row;
     }
     // Under rows such as `1,0`, the line `10` may have lost its comma.
@@ -178,7 +183,9 @@ void check_not_header(const Document& document, std::string_view row, const Tabl
     document.note(row, "took this for a row of states; if it is a header, remove it");
 }
 
-/// The columns left of the cells.
+// 3. The columns.
+
+/// Those left of the cells.
 class Margin {
 public:
     Margin(std::string_view header, std::string_view first_row, const TableLayout& layout)

@@ -332,7 +332,8 @@ constexpr NamedObject life_objects[] = {
     {"trans-queen bee shuttle", "xp30_w33z8kqrqk8zzzx33"},
     {"gourmet", "xp32_wg4cx178kc0c4gozwdl8y0kksy1ggoz311y82lmzw31460652sgx641"},
     {"Tanner's p46", "xp46_wbdz0ggy2bdz2ddy125b8ozz066wc4ozy311"},
-    {"twin bees shuttle", "xp46_66w33y133w66zzzx3547x7453zzy033"},
+    {"twin bees shuttle", "xp46_033y133zzzckgsxsgkczz0cc"},
+    {"twin bees shuttle with five blocks", "xp46_66w33y133w66zzzx3547x7453zzy033"},
     {"p54 shuttle", "xp54_32acy5ca23zy1ooxoozx4ossxsso4zzzc453y5354c"},
     {"twirling T-tetsons II", "xp60_y37exe7z0gyecg2cz30k3w8sy1s8y1c2gcz3403zy6e7x7e"},
     // Spaceships, by period.

@@ -30,86 +30,45 @@ constexpr std::string_view npy_magic = "\x93NUMPY";
 
 class NpyReader {
 public:
-    NpyReader(ByteReader& bytes, std::string_view name, const ReadOptions& options)
-        : bytes_(bytes), name_(name), options_(options) {}
+    explicit NpyReader(Input& input) : input_(input), bytes_(input.bytes) {}
 
     Loaded read() && {
-        read_header();
-        const auto [boards, height, width] = shape_;
-        const bool takes_all = options_.pick == every_pattern;
-        const std::uint64_t pick = takes_all ? 1 : std::max<std::size_t>(options_.pick, 1);
-        if (std::cmp_greater(pick, boards)) {
-            fail(fmt::format("there is no board {} to pick; it holds {}", pick, boards));
+        if (const auto why_no_board = read_header()) {
+            input_.fail(*why_no_board);
         }
+        const auto [boards, height, width] = shape_;
+        const LoadOptions& options = input_.options;
+        const bool takes_all = options.pick == every_pattern;
+        const std::size_t first = first_pick(options) - 1;
+        const std::int64_t taken = takes_all ? boards : std::cmp_less(first, boards) ? 1 : 0;
         Pattern blank;
         blank.set_grid(Grid(width, height));
-        blank.set_rule(options_.rule.value_or(Rule()));
+        blank.set_rule(options.unnamed_rule());
         const int count = planes_for(blank.states());
-        const std::int64_t taken = takes_all ? boards : 1;
         check_memory(takes_all ? fmt::format("a stack of {} boards", boards)
                                : fmt::format("a {}x{} board", width, height),
                      (static_cast<double>(taken) * (count > 1 ? count + 1 : 1) *
                       board_bytes(width, height)) +
                          (static_cast<double>(taken - 1) * 2 * sizeof(Loaded)),
-                     options_.memory);
+                     options.memory);
         std::vector<std::vector<Bitmap>> stack(taken);
         for (std::vector<Bitmap>& bitmaps : stack) {
             while (std::ssize(bitmaps) < count) {
                 bitmaps.push_back(is_turned() ? Bitmap(height, width) : Bitmap(width, height));
             }
         }
-        read_items(static_cast<std::int64_t>(pick) - 1, blank.states(), stack);
-        if (boards > 1 && options_.pick == 0 && options_.on_note) {
-            options_.on_note(fmt::format(
-                "{}: took the first of {} boards; the `pick` option takes another", name_, boards));
+        read_items(static_cast<std::int64_t>(first), blank.states(), stack);
+        for (std::vector<Bitmap>& bitmaps : stack) {
+            input_.add({PatternAccess::with_cells(blank, cells_of(bitmaps)), Format::npy});
         }
-        std::vector<Loaded> picked(stack.size());
-        std::ranges::transform(stack, picked.begin(), [&](std::vector<Bitmap>& bitmaps) {
-            return Loaded{PatternAccess::with_cells(blank, cells_of(bitmaps))};
-        });
-        return first_with_rest(std::move(picked), static_cast<std::size_t>(boards));
+        input_.count = static_cast<std::size_t>(boards);
+        Loaded loaded = input_.finish("board");
+        live_.tell(loaded);
+        return loaded;
     }
 
-private:
-    Cells cells_of(std::vector<Bitmap>& bitmaps) const {
-        std::vector<Cells> planes(bitmaps.size());
-        std::ranges::transform(bitmaps, planes.begin(), [&](Bitmap& bitmap) {
-            return is_turned() ? Cells(ThinPatch{std::make_shared<Bitmap>(std::move(bitmap))})
-                               : Cells(std::move(bitmap));
-        });
-        return Cells::from_planes(std::move(planes));
-    }
-
-    /// Whether the planes are filled transposed.
-    bool is_turned() const { return is_thin(shape_[2], shape_[1]); }
-
-    [[noreturn]] void fail(std::string_view message) const {
-        throw Error(fmt::format("{}: {}", name_, message));
-    }
-
-    [[noreturn]] void fail_damaged() const {
-        fail("the NumPy file is cut off or damaged; save the array again");
-    }
-
-    std::string take(std::size_t count) {
-        std::string taken(bytes_.peek(count).substr(0, count));
-        if (taken.size() < count) {
-            fail_damaged();
-        }
-        bytes_.skip(count);
-        return taken;
-    }
-
-    /// What follows `key` in the dictionary.
-    std::string_view value_of(std::string_view header, std::string_view key) const {
-        const std::size_t colon = header.find(':', header.find(key));
-        if (colon == scan::npos) {
-            fail_damaged();
-        }
-        return scan::trim_left(header.substr(colon + 1));
-    }
-
-    void read_header() {
+    /// Says why the array is no board, if so.
+    std::optional<std::string> read_header() {
         const bool is_first_version = take(npy_magic.size() + 2)[npy_magic.size()] == 1;
         const std::string length_bytes = take(is_first_version ? 2 : 4);
         std::uint32_t length = 0;
@@ -127,9 +86,9 @@ private:
             std::ranges::count(
                 std::array{"b1", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "f4", "f8"},
                 code) == 0) {
-            fail(fmt::format("the array's type is {}, but cells are bools, integers or floats; "
-                             "convert it with astype('uint8')",
-                             printable(type.substr(0, 20))));
+            return fmt::format("the array's type is {}, but cells are bools, integers or floats; "
+                               "convert it with astype('uint8')",
+                               printable(type.substr(0, 20)));
         }
         big_endian_ = type[1] == '>';
         kind_ = code[0];
@@ -152,15 +111,51 @@ private:
             sides.pop_back(); // An image's one channel.
         }
         if (sides.size() != 2 && sides.size() != 3) {
-            fail(fmt::format("the array has {} dimension{}, but a board has 2 and a stack of "
-                             "boards 3; reshape it",
-                             sides.size(), sides.size() == 1 ? "" : "s"));
+            return fmt::format("the array has {} dimension{}, but a board has 2 and a stack of "
+                               "boards 3; reshape it",
+                               sides.size(), sides.size() == 1 ? "" : "s");
         }
         std::ranges::copy(sides, shape_.end() - std::ssize(sides));
         if (items * static_cast<double>(item_size_) >
             static_cast<double>(bytes_.remaining().value_or(UINT64_MAX))) {
             fail_damaged();
         }
+        return std::nullopt;
+    }
+
+private:
+    Cells cells_of(std::vector<Bitmap>& bitmaps) const {
+        std::vector<Cells> planes(bitmaps.size());
+        std::ranges::transform(bitmaps, planes.begin(), [&](Bitmap& bitmap) {
+            return is_turned() ? Cells(ThinPatch{std::make_shared<Bitmap>(std::move(bitmap))})
+                               : Cells(std::move(bitmap));
+        });
+        return Cells::from_planes(std::move(planes));
+    }
+
+    /// Whether the planes are filled transposed.
+    bool is_turned() const { return is_thin(shape_[2], shape_[1]); }
+
+    [[noreturn]] void fail_damaged() const {
+        input_.fail("the NumPy file is cut off or damaged; save the array again");
+    }
+
+    std::string take(std::size_t count) {
+        std::string taken(bytes_.peek(count).substr(0, count));
+        if (taken.size() < count) {
+            fail_damaged();
+        }
+        bytes_.skip(count);
+        return taken;
+    }
+
+    /// What follows `key` in the dictionary.
+    std::string_view value_of(std::string_view header, std::string_view key) const {
+        const std::size_t colon = header.find(':', header.find(key));
+        if (colon == scan::npos) {
+            fail_damaged();
+        }
+        return scan::trim_left(header.substr(colon + 1));
     }
 
     double value_at(const char* item) const {
@@ -188,12 +183,13 @@ private:
                                : std::bit_cast<double>(bits);
     }
 
-    unsigned state_at(const char* item, int states, std::int64_t x, std::int64_t y) const {
+    unsigned state_at(const char* item, int states, std::int64_t x, std::int64_t y) {
         const double value = value_at(item);
         const bool is_state = value >= 0 && value < 256 && static_cast<int>(value) == value;
-        if (!is_state || value >= states) {
-            fail(fmt::format("row {}, column {} is {}, {}", y + 1, x + 1, value,
-                             what_a_cell_must_be(states, is_state)));
+        if (!is_state ||
+            (states == 2 ? !live_.allows(static_cast<unsigned>(value)) : value >= states)) {
+            input_.fail(fmt::format("row {}, column {} is {}, {}", y + 1, x + 1, value,
+                                    live_.what_it_must_be(states, is_state)));
         }
         return static_cast<unsigned>(value);
     }
@@ -201,20 +197,23 @@ private:
     /// The usual case: bytes of 0 and 1 along a row, eight at a time. Returns how many it took,
     /// which is never the last of the row or of `items`.
     std::size_t copy_plain_bytes(std::string_view items, std::int64_t x, std::int64_t y,
-                                 Bitmap& plane) const {
-        if (item_size_ != 1 || fortran_order_ || is_turned()) {
+                                 Bitmap& plane) {
+        if (item_size_ != 1 || fortran_order_ || is_turned() || live_.is_255()) {
             return 0;
         }
         const std::size_t end = std::min<std::size_t>(items.size(), shape_[2] - x);
         std::size_t done = 0;
+        Word seen = 0;
         for (Word eight = 0; done + sizeof eight < end; done += sizeof eight) {
             std::memcpy(&eight, &items[done], sizeof eight);
             if ((eight & ~0x0101010101010101U) != 0) {
                 break;
             }
+            seen |= eight;
             merge_word_at(plane.row(y), x + static_cast<std::int64_t>(done),
                           gather_low_bits(eight));
         }
+        live_.allows(seen != 0 ? 1 : 0);
         return done;
     }
 
@@ -259,53 +258,52 @@ private:
         }
         if (const std::string_view after = bytes_.peek(npy_magic.size());
             after.starts_with(npy_magic)) {
-            fail("several arrays were saved to this file; join them with numpy.stack, and save "
-                 "that");
+            input_.fail(
+                "several arrays were saved to this file; join them with numpy.stack, and save "
+                "that");
         } else if (!after.empty()) {
             fail_damaged();
         }
     }
 
+    Input& input_;
     ByteReader& bytes_;
-    std::string_view name_;
-    const ReadOptions& options_;
     /// Boards, rows and columns.
     std::array<std::int64_t, 3> shape_{1, 0, 0};
     std::size_t item_size_ = 1;
     char kind_ = 'u';
     bool big_endian_ = false;
     bool fortran_order_ = false;
+    LiveValue live_;
 };
 
-void write_npy_array(std::span<const Pattern> patterns, const Rect& frame, bool is_stack,
-                     Sink& sink) {
+void write_npy_array(std::span<const Cells> boards, const Rect& frame, bool is_stack, Sink& sink) {
     std::string header =
         fmt::format("{{'descr': '|u1', 'fortran_order': False, 'shape': ({}{}, {}), }}",
-                    is_stack ? fmt::format("{}, ", patterns.size()) : "", frame.height.to_string(),
+                    is_stack ? fmt::format("{}, ", boards.size()) : "", frame.height.to_string(),
                     frame.width.to_string());
     constexpr std::size_t header_length = 118; // So that the items start at a multiple of 64.
     header.resize(header_length - 1, ' ');
     sink.write(std::string(npy_magic) + std::string{1, 0, header_length, 0} + header + "\n");
-    for (const Pattern& pattern : patterns) {
-        write_text_rows(pattern, frame, {.symbols = {"\0\1", 2}}, sink);
+    for (const Cells& cells : boards) {
+        write_text_rows(cells, frame, {.symbols = {"\0\1", 2}}, sink);
     }
 }
 
 } // namespace
 
-std::optional<Loaded> stream_npy(ByteReader& bytes, std::string_view name,
-                                 const ReadOptions& options) {
-    return bytes.peek(npy_magic.size()).starts_with(npy_magic)
-               ? std::optional(NpyReader(bytes, name, options).read())
-               : std::nullopt;
+std::optional<Loaded> stream_npy(Input& input) {
+    return NpyReader(input).read();
 }
 
-Loaded read_npy(const Document& document, const Passage& passage) {
-    document.fail(passage.text, "this is text, not a NumPy file; leave out the `format` option");
+bool is_array_but_no_board(Input input) {
+    return input.bytes.peek(npy_magic.size()).starts_with(npy_magic) &&
+           NpyReader(input).read_header();
 }
 
 void write_npy(const Pattern& pattern, Sink& sink) {
-    write_npy_array({&pattern, 1}, frame_of(pattern), /*is_stack=*/false, sink);
+    write_npy_array({&PatternAccess::cells(pattern), 1}, frame_of(pattern), /*is_stack=*/false,
+                    sink);
 }
 
 void NpyStack::add(const Pattern& pattern) {
@@ -314,16 +312,16 @@ void NpyStack::add(const Pattern& pattern) {
     }
     const Rect own = frame_of(pattern);
     Rect frame = frame_;
-    if (pattern.grid().is_board() && !patterns_.empty() && own != frame) {
+    if (pattern.grid().is_board() && !boards_.empty() && own != frame) {
         throw Error("npy cannot hold boards of different sizes; use json or pbm");
     }
     if (own.width * own.height != 0 || pattern.grid().is_board()) {
         frame = frame.width * frame.height == 0 ? own : hull_of(frame, own);
     }
     bytes_ += static_cast<double>(PatternAccess::cells(pattern).bytes());
-    check_room(patterns_.size() + 1, frame, bytes_);
+    check_room(boards_.size() + 1, frame, bytes_);
     frame_ = frame;
-    patterns_.push_back(pattern);
+    boards_.push_back(PatternAccess::cells(pattern));
 }
 
 void NpyStack::check_room(const Pattern& first, const Integer& count) const {
@@ -335,10 +333,9 @@ void NpyStack::check_room(const Pattern& first, const Integer& count) const {
 }
 
 void NpyStack::check_room(const Integer& count, const Rect& frame, double bytes) const {
-    constexpr double bytes_per_pattern = 1024;
     // The other half is the engine's.
     check_memory(fmt::format("an array of {} generations", abbreviated(count)),
-                 2 * (bytes + (count.to_double() * bytes_per_pattern)), memory_,
+                 2 * (bytes + (count.to_double() * (sizeof(Cells) + sizeof(Bitmap)))), memory_,
                  "write PBM, which takes them one at a time");
     // Boards that are held bit by bit are never too large to be saved cell by cell.
     const std::int64_t most = entry_of(Format::npy).holds.most_cells;
@@ -352,7 +349,7 @@ void NpyStack::check_room(const Integer& count, const Rect& frame, double bytes)
 }
 
 void NpyStack::write(Sink& sink) const {
-    write_npy_array(patterns_, frame_, /*is_stack=*/true, sink);
+    write_npy_array(boards_, frame_, /*is_stack=*/true, sink);
 }
 
 } // namespace vivace::detail

@@ -53,10 +53,8 @@ void copy_mirrored(const char* from, char* to, std::size_t size) {
 
 class PbmHeaderParser {
 public:
-    PbmHeaderParser(std::string_view start, std::string_view name, ReadOptions options)
-        : options_(std::move(options)), document_(start, name, options_), rest_(start) {
-        options_.memory = resolve_memory(options_.memory);
-    }
+    explicit PbmHeaderParser(const Document& document)
+        : document_(document), rest_(document.text()) {}
 
     std::optional<ParsedPbmHeader> parse() {
         const std::string_view magic = scan::take(rest_, 2);
@@ -144,8 +142,7 @@ private:
         header_.grid = stated.grid;
     }
 
-    ReadOptions options_;
-    Document document_;
+    const Document& document_;
     std::string_view rest_;
     std::string_view rule_;
     std::string_view remarked_rule_;
@@ -157,9 +154,9 @@ private:
 } // namespace
 
 std::optional<ParsedPbmHeader> parse_pbm_header(std::string_view start, std::string_view name,
-                                                const ReadOptions& options) {
-    const std::string shown_name = printable(name);
-    return PbmHeaderParser(start, shown_name, options).parse();
+                                                LoadOptions options) {
+    options.memory = resolve_memory(options.memory);
+    return PbmHeaderParser(Document(start, printable(name), options)).parse();
 }
 
 std::string format_pbm_header(const PbmHeader& header) {
@@ -234,7 +231,7 @@ void write_pbm(const Pattern& pattern, Sink& sink) {
         return;
     }
     std::string bytes;
-    for_each_row(pattern, frame, [&](std::span<const Word> row) {
+    for_each_row(PatternAccess::cells(pattern), frame, [&](std::span<const Word> row) {
         constexpr std::int64_t piece_cells = 1 << 22;
         for (std::int64_t x = 0; x < grid.width(); x += piece_cells) {
             bytes.resize(pbm_row_bytes(std::min(piece_cells, grid.width() - x)));

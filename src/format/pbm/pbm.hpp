@@ -22,8 +22,8 @@
 
 #include <vivace/grid.hpp>
 #include <vivace/integer.hpp>
-#include <vivace/io.hpp>
 
+#include "format/input.hpp"
 #include "pattern/cells.hpp"
 
 namespace vivace::detail {
@@ -46,12 +46,19 @@ struct ParsedPbmHeader {
 
 Pattern board_under(PbmHeader header, Cells cells);
 
-bool starts_as_pbm(std::string_view start);
+// These are for all of Netpbm's formats. `kinds` are the digits that may follow the P.
+
+constexpr std::size_t netpbm_glance = 64;
+bool starts_as_netpbm(std::string_view start, std::string_view kinds = "1234567");
+void skip_netpbm_filler(Input& input, bool has_comments = true);
+/// After the last row of an image of that size. Fails if anything else follows.
+bool another_image_follows(Input& input, std::string_view kinds, std::int64_t width,
+                           std::int64_t height, bool is_raw, bool header_ended_in_crlf);
 
 /// Reads the header from the first bytes of a file; nothing if they end before it does.
 /// Throws `Error`, naming `name`, on a bad header.
 std::optional<ParsedPbmHeader> parse_pbm_header(std::string_view start, std::string_view name,
-                                                const ReadOptions& options = {});
+                                                LoadOptions options = {});
 
 /// Everything before the first row.
 std::string format_pbm_header(const PbmHeader& header);

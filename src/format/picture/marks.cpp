@@ -40,6 +40,54 @@ bool has_dead_cells(std::string_view line) {
     return false;
 }
 
+/// Whether `text` is digits among dots or blanks, and can be no matrix. A matrix has a 0 or no
+/// dead cell at all, and either no blanks between its cells or one between each two.
+bool draws_states(std::string_view text, int states) {
+    bool has_dots = false;
+    std::size_t rows = 0;
+    std::size_t gapped_rows = 0;
+    std::size_t spaced_rows = 0;
+    std::size_t others = 0;
+    std::optional<std::size_t> indent;
+    std::string digits;
+    for (Lines lines(text); const auto whole = lines.next();) {
+        const std::string_view line = scan::trim(*whole);
+        if (line.empty() || scan::one_of(line[0], "!#")) {
+            continue;
+        }
+        if (line.find_first_not_of("123456789.-_ ") != scan::npos) {
+            if (std::ranges::none_of(line, scan::letter) || ++others > most_prose_lines) {
+                return false;
+            }
+            continue;
+        }
+        const bool is_dotted = has_dead_cells(line);
+        const bool has_points = line.find_first_of(".-_") != scan::npos;
+        if (!is_dotted && has_points && scan::has(line, ' ')) {
+            return false; // Numbers with points or signs.
+        }
+        has_dots = has_dots || is_dotted;
+        if (++rows == 1 && could_be_size(line) && numbers_on(line).size() == 2) {
+            continue;
+        }
+        const bool has_runs = std::ranges::adjacent_find(line, [](char a, char b) {
+                                  return scan::digit(a) && scan::digit(b);
+                              }) != line.end();
+        const bool has_gaps = scan::has(line, ' ');
+        const std::size_t own_indent = scan::between(*whole, line).size();
+        gapped_rows += has_runs && (has_gaps || own_indent != indent.value_or(own_indent)) ? 1 : 0;
+        spaced_rows += !has_runs && has_gaps && line.find("  ") == scan::npos ? 1 : 0;
+        indent = rows > 1 || own_indent > 0 ? own_indent : indent;
+        // A short number may be a size or a number of steps.
+        const bool is_row = has_points || line.size() > (has_dots ? 2 : 3);
+        std::ranges::copy_if(line, std::back_inserter(digits), [&](char c) {
+            return is_row && scan::digit(c) && !scan::has(digits, c);
+        });
+    }
+    // With more than ten states, a run of digits may be one number.
+    return has_dots ? digits.size() > 1 : states <= 10 && gapped_rows > spaced_rows;
+}
+
 /// What the lines that could be rows have in them.
 struct MarkSurvey {
     std::array<bool, 256> seen{};
@@ -69,7 +117,12 @@ struct MarkSurvey {
 
 } // namespace
 
-PictureMarks::PictureMarks(std::string_view text) : between_comments_(text) {
+PictureMarks::PictureMarks(std::string_view text, int states)
+    : are_states_(states > 2 && draws_states(text, states)), between_comments_(text) {
+    if (are_states_) {
+        live = scan::CharacterSet("123456789");
+        belongs = scan::CharacterSet("123456789.-_ ");
+    }
     // Lines that start with `#` may yet turn out to be comments, so one survey is without them.
     MarkSurvey all;
     MarkSurvey plain;
@@ -105,15 +158,16 @@ PictureMarks::PictureMarks(std::string_view text) : between_comments_(text) {
     }
     // Beside a coloured square and no white one, a black square is dead.
     const bool black_is_dead = plain.other_mark.size() > 1 && !plain.saw_any(".-_");
-    is_usual_ = plain.other_mark.empty() || plain.saw_any(black_is_dead ? "Oo*Xx#" : "Oo*Xx#@");
+    is_usual_ = are_states_ || plain.other_mark.empty() ||
+                plain.saw_any(black_is_dead ? "Oo*Xx#" : "Oo*Xx#@");
     if (!is_usual_) {
         const std::string dots = black_is_dead ? "@" : ".-_";
         live = scan::CharacterSet(plain.other_mark.substr(0, 1));
         dead = scan::CharacterSet(dots);
         belongs = scan::CharacterSet(std::string(plain.other_mark) + dots + " \t");
     }
-    hash_is_comment_ =
-        !plain.has_hash_cells && (!is_usual_ || (plain.saw_any("Oo*Xx@") && plain.saw_any(".-_")));
+    hash_is_comment_ = !plain.has_hash_cells && (are_states_ || !is_usual_ ||
+                                                 (plain.saw_any("Oo*Xx@") && plain.saw_any(".-_")));
     const MarkSurvey& rows = hash_is_comment_ ? plain : all;
     in_full_ = rows.even_lengths && rows.ends_dead && !scan::trim_left(text).starts_with('!');
     const char* const end = bottom == nullptr ? text.data() + text.size() : bottom;

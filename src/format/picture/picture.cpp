@@ -28,7 +28,7 @@ bool is_spaced_out(std::string_view row) {
 /// How the rows of a picture use spaces, which can only be told from all of them.
 class PictureStyle {
 public:
-    explicit PictureStyle(const PictureMarks& marks) : marks_(marks) {}
+    PictureStyle(const PictureMarks& marks, int states) : marks_(marks), states_(states) {}
 
     void add(std::string_view line) {
         const std::string_view row = scan::trim(line);
@@ -48,7 +48,13 @@ public:
             }
             has_dead_ = has_dead_ || marks_.dead(c);
             gap_ = scan::space(c) ? row : gap_;
-            if (marks_.live(c) && scan::folded(c) != live_) {
+            const int state = states_ > 2 && c > '1' && c <= '9' ? c - '0' : 1;
+            state_of_[static_cast<unsigned char>(c)] =
+                static_cast<std::uint8_t>(marks_.live(c) ? state : 0);
+            if (state >= states_ && bad_state_.empty()) {
+                bad_state_ = {&c, 1};
+            }
+            if (marks_.live(c) && !marks_.are_states() && scan::folded(c) != live_) {
                 second_live_ = live_ == '\0' ? second_live_ : std::string_view(&c, 1);
                 live_ = scan::folded(c);
             }
@@ -68,29 +74,37 @@ public:
             document.fail(uneven_indent_, "this row is indented differently from those above, so "
                                           "its place is unclear; draw dead cells as '.'");
         }
-    }
-
-    /// That of the live cells, under a rule with so many states.
-    int state(const Document& document, int states) const {
-        if (states > 2 && !second_live_.empty()) {
+        if (states_ > 2 && !second_live_.empty()) {
             document.fail(second_live_, "the picture has two kinds of mark and the rule has more "
                                         "than two states; write the states as rows of digits");
         }
-        return states > 2 && live_ > '1' && live_ <= '9' ? live_ - '0' : 1;
+        if (!bad_state_.empty()) {
+            document.fail_unexpected(bad_state_, "among the cells: the rule has no such state");
+        }
     }
 
+    bool has_dead() const { return has_dead_; }
     bool has_two_live_marks() const { return !second_live_.empty(); }
 
-    /// With no other mark for dead cells, spaces are dead cells.
-    std::string_view cells_of(std::string_view line) const {
-        return has_dead_ ? scan::trim(line) : line.substr(least_indent_);
-    }
-    bool is_cell(char c) const {
-        return !continues_character(c) && (!has_dead_ || !scan::space(c));
+    /// Returns the number of cells in it. With no other mark for dead cells, spaces are dead cells.
+    std::int64_t read_row(std::string_view line, std::int64_t y, StatesBuilder& builder) const {
+        std::string_view row = has_dead_ ? scan::trim(line) : line.substr(least_indent_);
+        std::int64_t x = 0;
+        for (std::array<std::uint8_t, 1024> states; !row.empty();) {
+            std::size_t count = 0;
+            for (const char c : scan::take(row, states.size())) {
+                states[count] = state_of_[static_cast<unsigned char>(c)];
+                count += continues_character(c) || (has_dead_ && scan::space(c)) ? 0 : 1;
+            }
+            builder.add_row(x, y, std::span(states).first(count));
+            x += static_cast<std::int64_t>(count);
+        }
+        return x;
     }
 
 private:
     const PictureMarks& marks_;
+    int states_;
     std::size_t rows_ = 0;
     std::size_t length_ = 0;
     std::size_t least_indent_ = std::numeric_limits<std::size_t>::max();
@@ -99,17 +113,19 @@ private:
     bool spaced_out_ = true;
     bool has_dead_ = false;
     std::array<bool, 256> seen_{};
+    std::array<std::uint8_t, 256> state_of_{};
     char live_ = '\0';
     // Each of these is a place that shows the trait, or empty.
     std::string_view uneven_indent_;
     std::string_view gap_;
     std::string_view second_live_;
+    std::string_view bad_state_;
 };
 
 /// Checks every row, keeps the comments, and learns the style.
 PictureStyle survey_picture(const Document& document, const Frame& frame, const PictureMarks& marks,
-                            Comments& comments) {
-    PictureStyle style(marks);
+                            int states, Comments& comments) {
+    PictureStyle style(marks, states);
     frame.for_each_line([&](std::string_view line, LineKind kind) {
         std::string_view content = scan::trim(line);
         if (kind == LineKind::comment) {
@@ -131,25 +147,6 @@ PictureStyle survey_picture(const Document& document, const Frame& frame, const 
     }
     style.check(document);
     return style;
-}
-
-/// Returns the number of cells in it.
-std::int64_t add_picture_row(CellsBuilder& builder, std::int64_t y, std::string_view row,
-                             const PictureMarks& marks, const PictureStyle& style) {
-    std::int64_t x = 0;
-    while (!row.empty()) {
-        Word word = 0;
-        std::int64_t bit = 0;
-        for (; bit < word_bits && !row.empty(); row.remove_prefix(1)) {
-            word |= (marks.live(row[0]) ? Word{1} : 0) << bit;
-            bit += style.is_cell(row[0]) ? 1 : 0;
-        }
-        if (word != 0) {
-            builder.add_word(x, y, word);
-        }
-        x += bit;
-    }
-    return x;
 }
 
 /// Whether enough of `text` is rows, by the evidence of its first lines.
@@ -198,9 +195,9 @@ LineClassifier picture_classifier(const PictureMarks& marks) {
 
 } // namespace
 
-void find_pictures(std::string_view text, int /*states*/, const PassageVisitor& visit) {
+void find_pictures(std::string_view text, int states, const PassageVisitor& visit) {
     for_each_text_of_rows(text, [&](std::string_view rows) {
-        if (const PictureMarks marks(rows); looks_like_picture(rows, marks)) {
+        if (const PictureMarks marks(rows, states); looks_like_picture(rows, marks)) {
             find_frames(rows, Format::cells, picture_classifier(marks), marks.is_drawn_in_full(),
                         visit);
         }
@@ -208,35 +205,46 @@ void find_pictures(std::string_view text, int /*states*/, const PassageVisitor& 
 }
 
 Loaded read_picture(const Document& document, const Passage& passage) {
-    const PictureMarks marks(passage.text);
+    StatedRule stated = read_stated_rule(document, passage.rule);
+    const PictureMarks marks(passage.text, stated.states);
     const Frame frame(document, passage.text, picture_classifier(marks));
     Comments comments;
-    const PictureStyle style = survey_picture(document, frame, marks, comments);
+    const PictureStyle style = survey_picture(document, frame, marks, stated.states, comments);
     const bool is_double_spaced =
         marks.is_drawn_in_full() && frame.gaps() > 1 && frame.gaps() + 1 == frame.rows();
-    StatedRule stated = read_stated_rule(document, passage.rule);
-    CellsBuilder builder;
+    StatesBuilder builder(stated.states);
     std::optional<std::int64_t> top;
     std::int64_t y = 0;
     std::int64_t bottom = 0;
     std::int64_t width = 0;
     std::int64_t cells = 0;
+    // Under a size, rows of blanks may be dead rows at the top and the bottom.
+    std::int64_t blanks_above = 0;
+    std::int64_t blanks_below = 0;
     bool started = false; // Empty lines are dead rows, once the file has begun.
     frame.for_each_line([&](std::string_view line, LineKind kind) {
         if (kind == LineKind::row) {
             top = top.value_or(y);
-            const std::int64_t length =
-                add_picture_row(builder, y, style.cells_of(line), marks, style);
+            const std::int64_t length = style.read_row(line, y, builder);
             width = std::max(width, length);
             cells += length;
             bottom = ++y;
+            blanks_below = 0;
+        } else if (kind == LineKind::blank && !line.empty() && !style.has_dead()) {
+            ++(top ? blanks_below : blanks_above);
         }
         y += kind == LineKind::blank && started && !is_double_spaced ? 1 : 0;
         started = kind == LineKind::blank ? started
                                           : kind == LineKind::row || (kind == LineKind::comment &&
                                                                       (top || !frame.has_size()));
     });
-    const std::int64_t height = bottom - top.value_or(0);
+    std::int64_t height = bottom - top.value_or(0);
+    if (!frame.fits_size(height, width) &&
+        frame.fits_size(height + blanks_above + blanks_below, width)) {
+        height += blanks_above + blanks_below;
+    } else {
+        blanks_above = 0;
+    }
     if (frame.has_size()) {
         const std::int64_t board_width =
             frame.stated_width(height, width, std::numeric_limits<std::int64_t>::max());
@@ -250,8 +258,8 @@ Loaded read_picture(const Document& document, const Passage& passage) {
                       "skipped the empty line below each row; draw a dead row as dots");
     }
     Cells drawn = std::move(builder).build();
-    if (const int state = style.state(document, stated.states); state > 1) {
-        drawn = with_state(drawn, state);
+    if (blanks_above > 0) {
+        drawn = drawn.translated(0, blanks_above - top.value_or(0));
     }
     Loaded picture =
         make_pattern(document, passage.text, stated, std::move(drawn), std::move(comments));
@@ -276,7 +284,7 @@ void write_picture(const Pattern& pattern, Sink& sink) {
     if (frame.width == 0 || frame.height == 0) {
         sink.write(".\n"); // An empty file would be taken for a failed one.
     } else {
-        write_text_rows(pattern, frame, {".O", false, "", "\n", ""}, sink);
+        write_text_rows(PatternAccess::cells(pattern), frame, {".O", false, "", "\n", ""}, sink);
     }
     sink.write(rule_text_to_carry(pattern.rule()));
 }

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstring>
+#include <span>
 #include <utility>
 
 #include <fmt/core.h>
@@ -41,17 +42,6 @@ constexpr std::array<RleSymbol, 256> rle_symbols = [] {
     return symbols;
 }();
 
-/// Packs up to 64 cells of a byte each; it reads on to a multiple of eight.
-Word pack_cell_bytes(const char* bytes, std::size_t count) {
-    Word word = 0;
-    for (std::size_t done = 0; done < count; done += sizeof(Word)) {
-        Word eight = 0;
-        std::memcpy(&eight, bytes + done, sizeof(Word));
-        word |= gather_low_bits(eight) << done;
-    }
-    return word & low_bits(static_cast<std::int64_t>(count));
-}
-
 constexpr bool is_state_letter(char c) {
     return 'A' <= c && c <= 'X';
 }
@@ -59,14 +49,14 @@ constexpr bool is_state_letter(char c) {
 } // namespace
 
 RleBody::RleBody(const Document& document, RleDialect dialect, int states, Comments& comments)
-    : document_(document), dialect_(dialect), states_(states), comments_(comments) {
-    if (states > 2) {
-        states_builder_.emplace(states);
-    }
-}
+    : document_(document), dialect_(dialect), states_(states), comments_(comments),
+      builder_(states) {}
 
 std::string_view RleBody::read(std::string_view text) {
     while (!text.empty() && !ended_) {
+        if (pending_count_ > pending_.size() / 2) {
+            move_to(x_, y_);
+        }
         if (dialect_ == RleDialect::golly && states_ == 2 && count_ == 0) {
             read_common_items(text);
         }
@@ -79,9 +69,7 @@ std::string_view RleBody::read(std::string_view text) {
 
 void RleBody::read_common_items(std::string_view& text) {
     constexpr std::size_t batch = 1024;
-    constexpr std::size_t longest_run = 2 * sizeof(Word);
-    std::array<char, batch * longest_run> cells;
-    std::size_t size = 0;
+    std::size_t size = pending_count_;
     std::size_t used = 0;
     std::uint32_t length = 1;
     std::uint8_t place = between_items;
@@ -91,17 +79,14 @@ void RleBody::read_common_items(std::string_view& text) {
             break;
         }
         const std::array run = {symbol.fill, symbol.fill};
-        std::memcpy(&cells[size], run.data(), longest_run);
+        std::memcpy(&pending_[size], run.data(), sizeof run);
         size += length & symbol.tag_mask;
         length = symbol.next_length;
         place = symbol.next_place;
         ++used;
     }
     text.remove_prefix(place == after_digit ? used - 1 : used);
-    for (std::size_t done = 0; done < size; done += word_bits) {
-        const std::size_t count = std::min<std::size_t>(size - done, word_bits);
-        append(pack_cell_bytes(&cells[done], count), static_cast<std::int64_t>(count));
-    }
+    x_ += static_cast<std::int64_t>(size - std::exchange(pending_count_, size));
 }
 
 void RleBody::read_any_item(std::string_view& text) {
@@ -119,10 +104,8 @@ void RleBody::read_any_item(std::string_view& text) {
             document_.fail(where, "a run count above 10^18; the file is probably damaged");
         }
     } else if (scan::take_char(text, '$')) {
-        flush_word();
-        y_ += take_count(where, y_);
         columns_ = columns();
-        x_ = 0;
+        move_to(0, y_ + take_count(where, y_));
     } else if (scan::take_char(text, '!')) {
         ended_ = true;
     } else if (scan::take_char(text, '#')) {
@@ -131,7 +114,15 @@ void RleBody::read_any_item(std::string_view& text) {
         comments_.add(document_, comment, is_plain ? "" : "#");
     } else {
         const int state = take_state(text);
-        advance(take_count(where, x_), state);
+        const std::int64_t length = take_count(where, x_);
+        if (length <= word_bits) {
+            std::fill_n(&pending_[pending_count_], word_bits, static_cast<std::uint8_t>(state));
+            pending_count_ += static_cast<std::size_t>(length);
+            x_ += length;
+        } else {
+            builder_.add_run(x_, y_, length, state);
+            move_to(x_ + length, y_);
+        }
     }
 }
 
@@ -157,7 +148,7 @@ int RleBody::take_state(std::string_view& text) {
         capital_b_ = c == 'B' && capital_b_.empty() ? where : capital_b_;
         return c == 'O' ? 1 : 0;
     }
-    if ((is_prefix && !has_capital) || c == 'X' || c == 'Y') {
+    if ((is_prefix && !has_capital) || c == 'z' || c == 'X' || c == 'Y') {
         stand_in_ = stand_in_.empty() ? where.substr(0, 1) : stand_in_;
         return 1;
     }
@@ -190,45 +181,14 @@ std::int64_t RleBody::take_count(std::string_view where, std::int64_t position) 
     return count;
 }
 
-void RleBody::advance(std::int64_t length, int state) {
-    const bool alive = state != 0;
-    if (states_builder_) {
-        if (alive) {
-            states_builder_->add_run(x_, y_, length, state);
-        }
-        x_ += length;
-        return;
-    }
-    const std::int64_t offset = x_ % word_bits;
-    const std::int64_t here = std::min(length, word_bits - offset);
-    word_ |= alive ? low_bits(here) << offset : 0;
-    if (offset + here < word_bits) {
-        x_ += length;
-        return;
-    }
-    flush_word();
-    const std::int64_t tail = (length - here) % word_bits;
-    if (const std::int64_t whole = length - here - tail; alive && whole > 0) {
-        builder_.add_run(x_ + here, y_, whole);
-    }
-    word_ = alive ? low_bits(tail) : 0;
-    x_ += length;
-}
-
-void RleBody::append(Word cells, std::int64_t count) {
-    const std::int64_t offset = x_ % word_bits;
-    word_ |= cells << offset;
-    if (offset + count >= word_bits) {
-        flush_word();
-        word_ = cells >> 1U >> (word_bits - 1 - offset);
-    }
-    x_ += count;
-}
-
-void RleBody::flush_word() {
-    if (word_ != 0) {
-        builder_.add_word(x_ - (x_ % word_bits), y_, std::exchange(word_, 0));
-    }
+void RleBody::move_to(std::int64_t x, std::int64_t y) {
+    const auto states = std::span(pending_).first(pending_count_);
+    builder_.add_row(x_ - std::ssize(states), y_, states);
+    // A long row goes on from the start of a word, which the builder takes more quickly.
+    pending_count_ = x == x_ ? static_cast<std::size_t>(x % word_bits) : 0;
+    std::fill_n(pending_.begin(), word_bits, 0);
+    x_ = x;
+    y_ = y;
 }
 
 Cells RleBody::finish() && {
@@ -237,8 +197,8 @@ Cells RleBody::finish() && {
         document_.fail(capital_b_, "state 2 (B) among the cells, but the rule has only two states; "
                                    "if these are marks, give the header 'rule = LifeHistory'");
     }
-    flush_word();
-    return states_builder_ ? std::move(*states_builder_).build() : std::move(builder_).build();
+    move_to(x_, y_);
+    return std::move(builder_).build();
 }
 
 } // namespace vivace::detail

@@ -3,14 +3,13 @@
 /// In a soup, counts and tags alternate at random, and a branch on each would be mispredicted half
 /// the time. So the common items (`b` and `o` with at most one digit) go through a loop with no
 /// such branch: every character stores a whole run, a byte to a cell, and only a tag moves on past
-/// it. The bytes are then packed into words. All else goes through a plain, careful step.
+/// it. All else goes through a plain, careful step. The bytes are packed into words in bulk.
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
-#include <string>
 #include <string_view>
-#include <vector>
 
 #include "format/text/document.hpp"
 #include "pattern/states.hpp"
@@ -53,21 +52,20 @@ private:
     int take_state(std::string_view& text);
     int take_lettered_state(std::string_view& text);
     std::int64_t take_count(std::string_view where, std::int64_t position);
-    void advance(std::int64_t length, int state);
-    void append(Word cells, std::int64_t count);
-    void flush_word();
+    /// Hands the pending cells to the builder.
+    void move_to(std::int64_t x, std::int64_t y);
 
     const Document& document_;
     RleDialect dialect_;
     int states_;
     Comments& comments_;
-    CellsBuilder builder_;
-    /// Takes the place of `builder_` where there are more than two states.
-    std::optional<StatesBuilder> states_builder_;
+    StatesBuilder builder_;
     std::int64_t x_ = 0;
     std::int64_t y_ = 0;
     std::int64_t columns_ = 0;
-    Word word_ = 0; // The cells so far of the word that x_ lies in.
+    /// The states of the cells just left of `x_`. One step of `read` fills under half of it.
+    std::array<std::uint8_t, 16'384> pending_;
+    std::size_t pending_count_ = 0;
     std::uint64_t count_ = 0;
     bool ended_ = false;
     bool saw_lettered_state_ = false;

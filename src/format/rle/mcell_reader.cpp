@@ -1,9 +1,13 @@
 /// Mirek's Cellebration files: `#KEY value` lines, with an RLE body on the `#L` lines.
 
+#include <span>
 #include <utility>
 
 #include <fmt/core.h>
 
+#include "core/rule/forms.hpp"
+#include "core/rule/mcell.hpp"
+#include "core/system/memory.hpp"
 #include "core/text/printable.hpp"
 #include "core/text/scan.hpp"
 #include "format/formats.hpp"
@@ -15,37 +19,84 @@ namespace {
 
 struct McellSettings {
     std::string_view game;
+    /// The first line of the rule, and all its lines joined.
     std::string_view rule;
+    std::string whole_rule;
     std::string_view golly_rule;
     std::string_view board;
     bool wraps = false;
 };
 
-/// Of the game "Rules table", Golly knows these two. More entries may follow the second.
+/// Of the game "Rules table", these have names. More entries may follow the second.
 constexpr std::string_view mcell_life = "1,0,0,0,0,0,1,0,0,0,0,0,0,0,0,1,1";
 constexpr std::string_view mcell_history =
     "1,0,1,0,0,0,1,0,0,0,0,0,0,2,2,1,1,2,2,2,2,2,0,2,2,2,1,2,2,2,2,2";
+constexpr std::string_view mcell_wireworld =
+    "1,0,0,0,0,0,0,0,0,0,0,0,0,2,2,2,2,2,2,2,2,2,0,3,3,3,3,3,3,3,3,3,0,3,1,1,3,3,3,3,3,3";
 
-StatedRule read_mcell_rule(const Document& document, const McellSettings& settings) {
+/// A Rules table has as many states as its cells.
+bool has_open_states(const McellSettings& settings) {
+    return settings.golly_rule.empty() && scan::is(settings.game, "rules table") &&
+           settings.whole_rule != mcell_life && !settings.whole_rule.starts_with(mcell_history);
+}
+
+/// Nothing for a game that is not supported.
+std::optional<std::string> respell_mcell_rule(const McellSettings& settings, int least_states) {
+    const std::string& rule = settings.whole_rule;
+    if (scan::is(settings.game, "rules table")) {
+        return rule == mcell_wireworld && least_states <= 4
+                   ? "WireWorld"
+                   : respell_rules_table(rule, least_states);
+    }
+    if (scan::begins(settings.game, "vote")) {
+        return respell_vote_rule(rule);
+    }
+    if (scan::is(settings.game, "weighted life") ||
+        scan::is(settings.game, "weighted generations")) {
+        return rule;
+    }
+    return std::nullopt;
+}
+
+StatedRule read_mcell_game(const Document& document, const McellSettings& settings,
+                           int least_states) {
     const std::string_view game = settings.game;
-    StatedRule stated;
     if (!settings.golly_rule.empty()) {
-        stated = read_stated_rule(document, settings.golly_rule);
-    } else if (settings.rule == mcell_life || settings.rule.starts_with(mcell_history)) {
-        stated.is_named = true;
-        if (settings.rule != mcell_life) {
-            stated = {.rule = "LifeHistory", .is_named = true, .states = 9};
-        }
-    } else if (game.empty() || scan::is(game, "life") || scan::is(game, "generations") ||
-               scan::is(game, "larger than life")) {
-        stated = read_stated_rule(document, settings.rule);
-    } else if (document.options().rule) {
-        stated = read_stated_rule(document, {});
-    } else {
-        document.fail(game, fmt::format("the MCell game {} is not supported; name a rule that does "
+        return read_stated_rule(document, settings.golly_rule);
+    }
+    if (settings.whole_rule == mcell_life) {
+        return {.is_named = true};
+    }
+    if (settings.whole_rule.starts_with(mcell_history)) {
+        return {.rule = "LifeHistory", .is_named = true, .states = 9};
+    }
+    if (game.empty() || scan::is(game, "life") || scan::is(game, "generations") ||
+        scan::is(game, "larger than life")) {
+        return read_stated_rule(document, settings.rule);
+    }
+    try {
+        return document.at(settings.rule.empty() ? game : settings.rule, [&] {
+            const auto text = respell_mcell_rule(settings, least_states);
+            if (!text) {
+                throw Error(fmt::format("the MCell game {} is not supported; name a rule that does "
                                         "the same with the `rule` option",
                                         quoted_excerpt(game)));
+            }
+            const Rule rule(*text, {.memory = document.options().memory});
+            return StatedRule{rule, {}, true, document.states(rule)};
+        });
+    } catch (const Error& error) {
+        rethrow_unless_bad_input(error);
+        if (!document.options().rule) {
+            throw;
+        }
+        return read_stated_rule(document, {});
     }
+}
+
+StatedRule read_mcell_rule(const Document& document, const McellSettings& settings,
+                           int least_states) {
+    StatedRule stated = read_mcell_game(document, settings, least_states);
     if (std::string_view size = settings.board; !size.empty()) {
         const std::string_view width = scan::take_while(size, scan::digit);
         scan::take_while(size, [](char c) { return scan::one_of(c, " xX"); });
@@ -69,17 +120,17 @@ Cells with_golly_marks(const Cells& cells) {
     return renumbered;
 }
 
-/// Calls `visit` with the key and the rest of each line.
-template <class Visit>
-void for_each_mcell_line(const Document& document, std::string_view text, Visit visit) {
-    while (!(text = scan::trim_left(text)).empty()) {
-        std::string_view line = scan::take_line(text);
-        if (!scan::take_char(line, '#')) {
-            document.fail_unexpected(line, "in an MCell file, whose lines all start with #");
-        }
-        const std::string_view key = scan::take_while(line, scan::letter);
-        visit(key, line);
+Cells read_mcell_cells(const Document& document, std::span<const std::string_view> lines,
+                       int states, Comments& comments) {
+    RleBody body(document, RleDialect::mcell, states, comments);
+    for (const std::string_view line : lines) {
+        body.read(line);
     }
+    if (body.has_loose_count()) {
+        document.fail(lines.back(),
+                      "the cells end with a count and no tag; the file seems to be cut off");
+    }
+    return std::move(body).finish();
 }
 
 } // namespace
@@ -87,12 +138,20 @@ void for_each_mcell_line(const Document& document, std::string_view text, Visit 
 Loaded read_mcell(const Document& document, const Passage& passage) {
     McellSettings settings;
     Comments comments;
-    for_each_mcell_line(document, passage.text, [&](std::string_view key, std::string_view rest) {
+    ChargedVector<std::string_view> rows;
+    for (std::string_view text = passage.text, key; !(text = scan::trim_left(text)).empty();) {
+        std::string_view rest = scan::take_line(text);
+        if (scan::take_char(rest, '#')) {
+            key = scan::take_while(rest, scan::letter);
+        } else if (!scan::is(key, "d")) { // Mailers fold long comments.
+            document.fail_unexpected(rest, "in an MCell file, whose lines all start with #");
+        }
         const std::string_view value = scan::trim(rest);
         if (scan::is(key, "game")) {
             settings.game = value;
         } else if (scan::is(key, "rule")) {
-            settings.rule = value;
+            settings.rule = settings.rule.empty() ? value : settings.rule;
+            settings.whole_rule += value;
         } else if (scan::is(key, "golly")) {
             settings.golly_rule = value;
         } else if (scan::is(key, "board")) {
@@ -101,21 +160,28 @@ Loaded read_mcell(const Document& document, const Passage& passage) {
             settings.wraps = value != "0";
         } else if (scan::is(key, "d")) {
             comments.add(document, rest);
-        } else if (!scan::is(key, "l") && !scan::is(key, "mcell")) {
+        } else if (scan::is(key, "l")) {
+            rows.push_back(rest);
+        } else if (!scan::is(key, "mcell")) {
             document.leave_out(key);
         }
-    });
-    const StatedRule stated = read_mcell_rule(document, settings);
-
-    RleBody body(document, RleDialect::mcell, stated.states, comments);
-    for_each_mcell_line(document, passage.text, [&](std::string_view key, std::string_view rest) {
-        if (scan::is(key, "l")) {
-            body.read(rest);
-        }
-    });
-    Cells cells = std::move(body).finish();
+    }
+    // Nothing marks the end, but MCell's last line ends in a live cell and a line end.
+    if (!rows.empty() &&
+        (passage.text.ends_with(rows.back()) || scan::trim(rows.back()).ends_with('.') ||
+         scan::trim(rows.back()).ends_with('$'))) {
+        document.note(rows.back(), "the cells end abruptly; check that they were not cut off");
+    }
+    Cells cells;
+    if (has_open_states(settings) && !document.options().rule) {
+        cells = read_mcell_cells(document, rows, most_states, comments);
+    }
+    const StatedRule stated = read_mcell_rule(document, settings, highest_state(cells) + 1);
+    if (cells.empty()) {
+        cells = read_mcell_cells(document, rows, stated.states, comments);
+    }
     if (settings.golly_rule.empty() &&
-        settings.rule.starts_with(std::string(mcell_history) + ",")) {
+        settings.whole_rule.starts_with(std::string(mcell_history) + ",")) {
         cells = with_golly_marks(cells);
     }
     if (const auto box = cells.bounds(); box && stated.grid.is_board()) {

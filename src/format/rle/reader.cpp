@@ -20,6 +20,8 @@ namespace {
 struct RlePreamble {
     Comments comments;
     std::optional<std::pair<Integer, Integer>> position;
+    /// Whether another comment has followed that. Golly then heeds no second one.
+    bool is_position_final = false;
     Integer generation;
     std::string_view rule;
     /// The first line that is no comment.
@@ -47,7 +49,10 @@ void read_xrle_line(const Document& document, std::string_view line, RlePreamble
     while (!(line = scan::trim_left(line)).empty() && line[0] != '#') {
         if (scan::take_prefix(line, "pos")) {
             const Integer x = take_number('=');
-            preamble.position.emplace(x, take_number(','));
+            const Integer y = take_number(',');
+            if (!preamble.is_position_final) {
+                preamble.position.emplace(x, y);
+            }
         } else if (scan::take_prefix(line, "gen")) {
             preamble.generation = take_number('=');
             if (preamble.generation < 0 ||
@@ -71,6 +76,7 @@ void read_hash_line(const Document& document, std::string_view line, RlePreamble
         read_xrle_line(document, line, preamble);
         return;
     }
+    preamble.is_position_final = preamble.position.has_value();
     if (scan::take_prefix(line, "rule")) {
         scan::take_while(line, [](char c) { return scan::one_of(c, "s:= "); });
         preamble.rule = scan::trim(line);

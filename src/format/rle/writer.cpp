@@ -2,7 +2,9 @@
 #include <bit>
 #include <charconv>
 #include <cstring>
+#include <functional>
 #include <span>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -35,7 +37,8 @@ constexpr std::array<ShortCount, 100> short_counts = [] {
 }();
 
 /// Stores one item, on a new line if it would overrun this one, which has `room` characters left.
-inline char* store_rle_item(char* out, std::ptrdiff_t& room, std::int64_t count, char tag) {
+inline char* store_rle_item(char* out, std::ptrdiff_t& room, std::int64_t count, char tag,
+                            char prefix = 0) {
     char* end = out;
     if (count < std::ssize(short_counts)) [[likely]] {
         const ShortCount& text = short_counts[static_cast<std::size_t>(count)];
@@ -44,11 +47,14 @@ inline char* store_rle_item(char* out, std::ptrdiff_t& room, std::int64_t count,
     } else {
         end = std::to_chars(out, out + most_int64_digits, count).ptr;
     }
+    if (prefix != 0) {
+        *end++ = prefix;
+    }
     *end++ = tag;
     room -= end - out;
     if (room < 0) [[unlikely]] {
         room = rle_line_width - (end - out);
-        std::memmove(out + 1, out, most_int64_digits + 1);
+        std::memmove(out + 1, out, most_int64_digits + 2);
         *out = '\n';
         ++end;
     }
@@ -75,6 +81,21 @@ public:
             x += word_bits;
         }
         next_x_ = x;
+    }
+
+    /// In place of `add`, under a rule with more than two states.
+    void add_run(std::int64_t x, std::int64_t y, std::int64_t length, int state) {
+        if (y != y_) {
+            add_item(y - std::exchange(y_, y), '$');
+            next_x_ = 0;
+        }
+        if (x > next_x_) {
+            add_item(x - next_x_, '.');
+        }
+        const int prefix = (state - 1) / states_per_prefix;
+        add_item(length, static_cast<char>('A' + ((state - 1) % states_per_prefix)),
+                 static_cast<char>(prefix == 0 ? 0 : 'p' + prefix - 1));
+        next_x_ = x + length;
     }
 
     void finish() {
@@ -119,58 +140,17 @@ private:
         }
     }
 
-    void add_item(std::int64_t count, char tag) {
-        buffer_.keep(store_rle_item(buffer_.room(), room_, count, tag));
+    void add_item(std::int64_t count, char tag, char prefix = 0) {
+        buffer_.keep(store_rle_item(buffer_.room(), room_, count, tag, prefix));
     }
 
     OutputBuffer buffer_;
     std::ptrdiff_t room_ = rle_line_width;
     std::int64_t y_ = 0;
-    std::int64_t next_x_ = 0; // Just past the last word given.
+    std::int64_t next_x_ = 0; // Just past the last word or run given.
     std::int64_t run_start_ = 0;
     bool alive_ = false;
 };
-
-/// The body for a rule with more than two states.
-void write_state_runs(const Cells& cells, const Rect& box, Sink& sink) {
-    OutputBuffer buffer(sink);
-    std::size_t column = 0;
-    const auto add_item = [&](std::int64_t count, std::string_view tag) {
-        const std::string item = (count > 1 ? std::to_string(count) : std::string()).append(tag);
-        if (column += item.size(); column > rle_line_width) {
-            buffer.add("\n");
-            column = item.size();
-        }
-        buffer.add(item);
-    };
-    Point next;
-    for_each_state_run(
-        cells, box, [&](std::int64_t x, std::int64_t y, std::int64_t length, int state) {
-            if (y > next.y) {
-                add_item(y - next.y, "$");
-                next.x = 0;
-            }
-            if (x > next.x) {
-                add_item(x - next.x, ".");
-            }
-            const int prefix = (state - 1) / states_per_prefix;
-            const char tag[] = {static_cast<char>('p' + prefix - 1),
-                                static_cast<char>('A' + ((state - 1) % states_per_prefix))};
-            add_item(length, std::string_view(tag, 2).substr(prefix == 0 ? 1 : 0));
-            next = {x + length, y};
-        });
-    add_item(1, "!");
-    buffer.add("\n");
-    buffer.flush();
-}
-
-void write_two_state_runs(const Cells& cells, const Rect& box, Sink& sink) {
-    RleEncoder encoder(sink);
-    cells.for_each_span(box, [&](std::int64_t x, std::int64_t y, std::span<const Word> words) {
-        encoder.add(x, y, words);
-    });
-    encoder.finish();
-}
 
 std::string rle_comment(std::string_view line) {
     for (const auto& [label, marker] : {std::pair("Name: ", 'N'), std::pair("Author: ", 'O')}) {
@@ -203,8 +183,13 @@ void write_rle(const Pattern& pattern, Sink& sink) {
     }
     sink.write(fmt::format("x = {}, y = {}, rule = {}\n", box.width.to_string(),
                            box.height.to_string(), to_string(pattern.rule(), pattern.grid())));
-    (pattern.states() > 2 ? write_state_runs : write_two_state_runs)(PatternAccess::cells(pattern),
-                                                                     box, sink);
+    RleEncoder encoder(sink);
+    if (const Cells& cells = PatternAccess::cells(pattern); pattern.states() > 2) {
+        for_each_state_run(cells, box, std::bind_front(&RleEncoder::add_run, &encoder));
+    } else {
+        cells.for_each_span(box, std::bind_front(&RleEncoder::add, &encoder));
+    }
+    encoder.finish();
     sink.write(rule_text_to_carry(pattern.rule()));
 }
 

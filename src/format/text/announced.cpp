@@ -34,64 +34,38 @@ bool holds_only_comments(std::string_view text) {
     return true;
 }
 
-/// Turns the starts of patterns into passages, each once the next start is known.
-class PassageCutter {
-public:
-    PassageCutter(std::string_view text, const PassageVisitor& visit)
-        : unclaimed_(text), visit_(visit) {}
-
-    void start(Format format, std::string_view where) {
-        if (!start_.empty()) {
-            std::string_view text = scan::between(start_, where);
-            if (format_ == Format::rle) {
-                // Comments further down belong to the next pattern.
-                text = text.substr(0, rle_length(text));
-            }
-            const bool mislabel =
-                format == Format::rle && format_ != Format::mcell && holds_only_comments(text);
-            if (!mislabel) {
-                emit(text);
-            }
-        }
-        format_ = format;
-        start_ = where;
-    }
-
-    void finish() {
-        if (!start_.empty()) {
-            emit(unclaimed_.substr(scan::between(unclaimed_, start_).size()));
-        }
-    }
-
-private:
-    void emit(std::string_view text) {
-        const std::string_view preamble = scan::between(unclaimed_, text);
-        visit_({format_, text, preamble});
-        unclaimed_.remove_prefix(preamble.size() + text.size());
-    }
-
-    std::string_view unclaimed_;
-    const PassageVisitor& visit_;
-    Format format_ = Format::rle;
-    std::string_view start_; // Empty until a pattern has started.
-};
-
 } // namespace
 
 void find_announced(std::string_view text, int /*states*/, const PassageVisitor& visit) {
-    if (const std::string_view start = scan::trim_left(text);
-        start.starts_with("P1") && starts_as_pbm(start)) {
+    if (const std::string_view start = scan::trim_left(text); starts_as_netpbm(start, "1")) {
         visit({Format::pbm, start, scan::between(text, start)});
         return;
     }
-    PassageCutter cutter(text, visit);
+    std::string_view unclaimed = text;
+    std::optional<Passage> open;
+    // Its end is known only once the next has started.
+    const auto start = [&](Format format, std::string_view where) {
+        if (open) {
+            std::string_view own = scan::between(open->text, where);
+            // Comments further down belong to the next pattern.
+            own = own.substr(0, open->format == Format::rle ? rle_length(own) : own.size());
+            const bool is_mislabel =
+                format == Format::rle && open->format != Format::mcell && holds_only_comments(own);
+            if (!is_mislabel) {
+                visit({open->format, own, open->preamble});
+                unclaimed = open->text.substr(own.size());
+            }
+        }
+        const std::string_view preamble = scan::between(unclaimed, where);
+        open = {format, unclaimed.substr(preamble.size()), preamble};
+    };
     for (std::string_view rest = text; !rest.empty();) {
         std::string_view line = scan::trim_left(scan::take_line(rest));
         if (const auto format = format_announced_by(line)) {
-            cutter.start(*format, line);
+            start(*format, line);
         } else if (!line.starts_with('#') && !line.starts_with('!')) {
             while (const auto header = find_rle_header(line, text)) {
-                cutter.start(Format::rle, header->text);
+                start(Format::rle, header->text);
                 // A header may run on over several lines.
                 const std::size_t end =
                     scan::between(text, header->text).size() + header->text.size();
@@ -100,7 +74,9 @@ void find_announced(std::string_view text, int /*states*/, const PassageVisitor&
             }
         }
     }
-    cutter.finish();
+    if (open) {
+        visit(*open);
+    }
 }
 
 } // namespace vivace::detail

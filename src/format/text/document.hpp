@@ -1,6 +1,7 @@
 /// A decoded text, and the parts of it that hold patterns.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <string>
@@ -11,6 +12,7 @@
 #include <vivace/io.hpp>
 
 #include "core/failure.hpp"
+#include "format/streams.hpp"
 
 namespace vivace::detail {
 
@@ -19,15 +21,19 @@ namespace vivace::detail {
 class Document {
 public:
     /// `name` is printable, and `options.memory` is not 0.
-    Document(std::string_view text, std::string_view name, const ReadOptions& options,
+    Document(std::string_view text, std::string_view name, const LoadOptions& options,
              std::int64_t first_line = 1)
         : text_(text), name_(name), options_(&options), first_line_(first_line) {}
 
     std::string_view text() const { return text_; }
     std::string_view name() const { return name_; }
-    const ReadOptions& options() const { return *options_; }
+    const LoadOptions& options() const { return *options_; }
     /// How many states the cells may have if the text names no rule.
-    int states() const { return options_->rule ? options_->rule->states() : 2; }
+    int states() const { return options_->unnamed_rule().states(); }
+    /// And if it names this one.
+    int states(const Rule& named) const {
+        return std::max(named.states(), options_->rule.value_or(named).states());
+    }
 
     /// `message`, behind the name and the line.
     std::string placed(std::string_view where, std::string_view message) const;
@@ -56,7 +62,7 @@ private:
 
     std::string_view text_;
     std::string_view name_;
-    const ReadOptions* options_;
+    const LoadOptions* options_;
     std::int64_t first_line_;
     mutable std::string left_out_; // A log, like the notes.
 };

@@ -39,8 +39,8 @@ std::optional<std::string_view> take_quoted(std::string_view& text) {
 bool take_quoted_rows(std::string_view& text) {
     scan::take(text, 1);
     const std::string_view row = take_quoted(text).value_or("");
-    const auto marks =
-        std::ranges::count_if(row, [](char c) { return scan::one_of(c, ".-_ 01#*@OoXx"); });
+    const auto marks = std::ranges::count_if(
+        row, [](char c) { return scan::one_of(c, ".-_ #*@OoXx") || scan::digit(c); });
     if (row.size() < 2 || 2 * static_cast<std::size_t>(marks) < row.size()) {
         return false;
     }
@@ -249,7 +249,8 @@ void Frame::for_each_line(const std::function<void(std::string_view, LineKind)>&
     }
 }
 
-std::int64_t Frame::stated_width(std::int64_t height, std::int64_t least, std::int64_t most) const {
+std::optional<std::int64_t> Frame::width_in_size(std::int64_t height, std::int64_t least,
+                                                 std::int64_t most) const {
     std::optional<std::int64_t> width;
     if (size_.size() == 1 && (size_[0] == height || size_[0] == least)) {
         width = least;
@@ -262,6 +263,11 @@ std::int64_t Frame::stated_width(std::int64_t height, std::int64_t least, std::i
             width = std::min(other, width.value_or(other));
         }
     }
+    return width;
+}
+
+std::int64_t Frame::stated_width(std::int64_t height, std::int64_t least, std::int64_t most) const {
+    const std::optional<std::int64_t> width = width_in_size(height, least, most);
     if (!width) {
         document_.fail(size_line_, fmt::format("{} looks like the board's size, but {} rows of {} "
                                                "cells follow; correct it or remove it",

@@ -81,6 +81,10 @@ public:
     std::string_view first_gap() const { return first_gap_; }
 
     bool has_size() const { return !size_.empty(); }
+    /// Whether the size can be that of so many rows, of at least so many cells.
+    bool fits_size(std::int64_t height, std::int64_t least) const {
+        return width_in_size(height, least, INT64_MAX).has_value();
+    }
     /// The width that the size gives to `height` rows of `least` to `most` cells. Fails if it is
     /// not theirs.
     std::int64_t stated_width(std::int64_t height, std::int64_t least, std::int64_t most) const;
@@ -91,6 +95,9 @@ public:
     void note_framing() const;
 
 private:
+    std::optional<std::int64_t> width_in_size(std::int64_t height, std::int64_t least,
+                                              std::int64_t most) const;
+
     const Document& document_;
     std::string_view text_;
     LineClassifier kind_of_;

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "core/rule/traits.hpp"
 #include "core/text/scan.hpp"
 #include "format/text/sniff.hpp"
 #include "pattern/states.hpp"
@@ -12,26 +13,27 @@ namespace vivace::detail {
 
 StatedRule read_stated_rule(const Document& document, std::string_view text,
                             std::string_view definition) {
-    const std::optional<Rule>& replacement = document.options().rule;
+    const LoadOptions& options = document.options();
+    const std::optional<Rule>& replacement = options.rule;
     const bool is_structure = scan::one_of(scan::first(text), "{[");
     if (is_structure && !replacement) {
         document.fail(text, "the rule is given as an object or a list, which cannot be read; write "
                             "it as a string such as \"B36/S23\", or give the `rule` option");
     }
     if (text.empty() || is_structure) {
-        return {.rule = replacement.value_or(Rule()), .states = document.states()};
+        return {.rule = options.unnamed_rule(), .states = document.states()};
     }
     StatedRule stated{.is_named = true};
     std::string name(scan::trim(text.substr(0, text.find(':'))));
     for (std::size_t at = name.find("\\/"); at != scan::npos; at = name.find("\\/", at)) {
         name.erase(at, 1); // JSON may escape a slash.
     }
-    definition =
-        definition.empty() ? find_embedded_rule(document.text(), name).value_or("") : definition;
+    const auto embedded = find_embedded_rule(document.text(), name);
+    definition = definition.empty() ? embedded.value_or("") : definition;
     document.at(text, [&] {
         try {
             stated.rule = Rule(definition.empty() ? std::string_view(name) : definition,
-                               {document.options().rule_folders, document.options().memory});
+                               {options.rule_folders, options.memory, options.rule_files});
         } catch (const Error&) {
             if (!replacement) {
                 throw;
@@ -42,7 +44,10 @@ StatedRule read_stated_rule(const Document& document, std::string_view text,
             stated.grid = Grid::parse(text.substr(text.find(':')));
         }
     });
-    stated.states = std::max(stated.rule.states(), document.states());
+    if (embedded && traits_of(stated.rule).form == forms::bits && !replacement) {
+        document.leave_out(*embedded); // Colours, which such a rule does not carry.
+    }
+    stated.states = document.states(stated.rule);
     return stated;
 }
 
@@ -53,7 +58,7 @@ Loaded make_pattern(const Document& document, std::string_view where, const Stat
     pattern.set_comments(std::move(comments).lines());
     const Rule& rule = stated.rule;
     const bool needs_more =
-        document.states() > rule.states() && highest_state(cells) >= rule.states();
+        document.states(rule) > rule.states() && highest_state(cells) >= rule.states();
     pattern.set_rule(needs_more ? *document.options().rule : rule);
     document.at(where, [&] { PatternAccess::set_cells(pattern, std::move(cells)); });
     Loaded loaded{.pattern = std::move(pattern), .names_rule = stated.is_named};

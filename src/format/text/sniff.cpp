@@ -1,6 +1,7 @@
 #include "format/text/sniff.hpp"
 
 #include <optional>
+#include <span>
 #include <utility>
 
 #include <fmt/core.h>
@@ -107,7 +108,8 @@ std::string_view take_rule_text(std::string_view& text) {
              text.starts_with("#Life 1.0") || text.starts_with('!'))) {
             break;
         }
-        has_table = has_table || text.starts_with("@TABLE") || text.starts_with("@TREE");
+        has_table = has_table || text.starts_with("@TABLE") || text.starts_with("@TREE") ||
+                    text.starts_with("@COLORS") || text.starts_with("@NAMES");
     }
     return scan::between(start, text);
 }
@@ -129,28 +131,28 @@ void for_each_part(
     });
 }
 
-/// Says whether it found any. A format that is given passes over all others.
-bool find_passages(const Document& document, std::string_view text, bool announced_only,
-                   const PassageVisitor& visit) {
+/// Says how many it found. A format that is given passes over all others.
+std::size_t find_passages(const Document& document, std::string_view text, bool announced_only,
+                          const PassageVisitor& visit) {
     const std::optional<Format> format = document.options().format;
-    bool found = false;
+    std::size_t found = 0;
     const PassageVisitor keep = [&](Passage passage) {
         const auto is_wanted = [&](Format other) {
             return !format || entry_of(*format).read == entry_of(other).read;
         };
         if (is_wanted(passage.format) ||
             (passage.other_format && is_wanted(*passage.other_format))) {
-            found = true;
+            ++found;
             passage.format = format.value_or(passage.format);
             visit(passage);
         }
     };
     find_announced(text, document.states(), keep);
-    if (!found && !announced_only) {
+    if (found == 0 && !announced_only) {
         find_sized_boards(text, document.states(), keep);
     }
     for (const FormatEntry& entry : format_table()) {
-        if (entry.find != nullptr && !found && !announced_only) {
+        if (entry.find != nullptr && found == 0 && !announced_only) {
             entry.find(text, document.states(), keep);
         }
     }
@@ -163,116 +165,75 @@ bool is_web_page(std::string_view text) {
            scan::begins(text, "<head") || scan::begins(text, "<?xml");
 }
 
-/// Counts the passages of a document and keeps the one wanted.
-class PassageSearch {
-public:
-    PassageSearch(const Document& document, bool keeps_all)
-        : document_(document), keeps_all_(keeps_all) {
-        search(/*prose_too=*/false);
-        if (count_ == 0) {
-            search(/*prose_too=*/true);
-            passed_over_.reset();
-        }
-    }
-
-    std::vector<Passage> kept() && { return std::move(chosen_); }
-
-    Choice result() const {
-        const ReadOptions& options = document_.options();
-        if (count_ == 0 && options.format && (options.pick <= 1 || options.pick == every_pattern)) {
-            // Its reader has the last word, and can say what is wrong.
-            const std::string_view text = first_block_.value_or(document_.text());
-            leave_out_around({{*options.format, text, text.substr(0, 0)}});
-            return {{{*options.format, text, text.substr(0, 0)}}, 1};
-        }
-        if (count_ == 0) {
-            const std::string_view start = scan::trim_left(document_.text());
-            if (is_rule_file_text(start)) {
-                document_.fail(start,
-                               "this is a rule file, not a pattern; name its rule in a pattern "
-                               "beside it, or with the `rule` option");
-            }
-            document_.fail(start, fmt::format("{} starts no pattern in a known format; if this is "
-                                              "one, name its format with the `format` option",
-                                              quoted_excerpt(scan::first_line(start))));
-        }
-        if (chosen_.empty()) {
-            throw Error(fmt::format("{}: there is no pattern {} to pick; it holds {}",
-                                    document_.name(), options.pick, count_));
-        }
-        if (passed_over_) {
-            document_.note(*passed_over_, "skipped a code block that holds no pattern");
-        }
-        if (options.pick == 0 && count_ > 1) {
-            document_.note(
-                scan::trim_left(chosen_[0].text),
-                fmt::format("took the first of {} patterns; the `pick` option takes another",
-                            count_));
-        }
-        if (chosen_.size() == count_) { // Else it is enough to say that there are others.
-            leave_out_around(chosen_);
-        }
-        return {chosen_, count_};
-    }
-
-private:
-    /// RLE reads its preamble, and a rule file goes on with the pattern that names it.
-    void leave_out_around(const std::vector<Passage>& passages) const {
-        const auto leave_out = [&](std::string_view gap) {
-            while (!(gap = scan::trim_left(gap)).empty()) {
-                if (!is_rule_file_text(gap)) {
-                    document_.leave_out(scan::take_line(gap));
-                } else if (const std::string_view file = take_rule_text(gap);
-                           !is_named_elsewhere(file)) {
-                    document_.leave_out(file);
-                }
-            }
-        };
-        std::string_view rest = document_.text();
-        for (const Passage& passage : passages) {
-            const std::string_view start =
-                passage.format == Format::rle ? passage.preamble : passage.text;
-            leave_out(scan::between(rest, start));
-            rest.remove_prefix(scan::between(rest, passage.text).size() + passage.text.size());
-        }
-        leave_out(rest);
-    }
-
-    bool is_named_elsewhere(std::string_view rule_file) const {
-        const std::string_view text = document_.text();
-        const std::string_view name = rule_file_name(rule_file);
-        const std::size_t start = scan::between(text, rule_file).size();
-        return text.find(name) < start || text.find(name, start + rule_file.size()) != scan::npos;
-    }
-
-    void search(bool prose_too) {
-        const ReadOptions& options = document_.options();
-        const PassageVisitor count = [&](const Passage& passage) {
-            if (is_picked(++count_, options) || keeps_all_) {
-                chosen_.push_back(passage);
-            }
-        };
-        for_each_part(document_.text(), [&](std::string_view part, bool in_block) {
+/// Visits every passage, and at least one.
+void for_each_passage(const Document& document, const PassageVisitor& visit) {
+    std::size_t count = 0;
+    std::optional<std::string_view> first_block;
+    std::optional<std::string_view> passed_over;
+    const auto search = [&](bool prose_too) {
+        for_each_part(document.text(), [&](std::string_view part, bool in_block) {
             if (scan::trim_left(part).empty()) {
                 return;
             }
-            const bool found = find_passages(document_, part, !in_block && !prose_too, count);
-            if (in_block && !first_block_) {
-                first_block_ = part;
-            }
-            if (in_block && !found && chosen_.empty()) {
-                passed_over_ = scan::trim_left(part);
+            const std::size_t found = find_passages(document, part, !in_block && !prose_too, visit);
+            count += found;
+            first_block = in_block && !first_block ? part : first_block;
+            if (in_block && found == 0 && count < first_pick(document.options())) {
+                passed_over = scan::trim_left(part);
             }
         });
+        return count > 0;
+    };
+    if (search(/*prose_too=*/false)) {
+        if (passed_over) {
+            document.note(*passed_over, "skipped a code block that holds no pattern");
+        }
+        return;
     }
+    if (search(/*prose_too=*/true)) {
+        return;
+    }
+    if (const std::optional<Format> format = document.options().format) {
+        // Its reader has the last word, and can say what is wrong.
+        const std::string_view text = first_block.value_or(document.text());
+        return visit({*format, text, text.substr(0, 0)});
+    }
+    const std::string_view start = scan::trim_left(document.text());
+    if (is_rule_file_text(start)) {
+        document.fail(start, "this is a rule file, not a pattern; name its rule in a pattern "
+                             "beside it, or with the `rule` option");
+    }
+    document.fail(start, fmt::format("{} starts no pattern in a known format; if this is one, name "
+                                     "its format with the `format` option",
+                                     quoted_excerpt(scan::first_line(start))));
+}
 
-    const Document& document_;
-    bool keeps_all_;
-    std::size_t count_ = 0;
-    std::vector<Passage> chosen_;
-    std::optional<std::string_view> first_block_;
-    std::optional<std::string_view> passed_over_;
-};
+bool is_named_elsewhere(std::string_view rule_file, std::string_view text) {
+    const std::string_view name = rule_file_name(rule_file);
+    const std::size_t start = scan::between(text, rule_file).size();
+    return text.find(name) < start || text.find(name, start + rule_file.size()) != scan::npos;
+}
+
+/// RLE reads its preamble, and a rule file goes on with the pattern that names it.
+void leave_out_around(const Document& document, std::span<const Passage> passages) {
+    const auto leave_out = [&](std::string_view gap) {
+        while (!(gap = scan::trim_left(gap)).empty()) {
+            if (!is_rule_file_text(gap)) {
+                document.leave_out(scan::take_line(gap));
+            } else if (const std::string_view file = take_rule_text(gap);
+                       !is_named_elsewhere(file, document.text())) {
+                document.leave_out(file);
+            }
+        }
+    };
+    std::string_view rest = document.text();
+    for (const Passage& passage : passages) {
+        leave_out(
+            scan::between(rest, passage.format == Format::rle ? passage.preamble : passage.text));
+        rest.remove_prefix(scan::between(rest, passage.text).size() + passage.text.size());
+    }
+    leave_out(rest);
+}
 
 /// What a rule file says is no remark on the pattern.
 std::string_view remark_outside_rule_files(std::string_view text) {
@@ -326,9 +287,8 @@ bool settle_shared_remark(std::string_view remark, Passage& upper, Passage& lowe
     return !touches_lower || remark != header;
 }
 
-/// The picked ones of several patterns, each with the rule that a remark gives it.
-std::vector<Passage> picked_with_remarks(const Document& document) {
-    std::vector<Passage> all = PassageSearch(document, /*keeps_all=*/true).kept();
+/// Gives each of several patterns the rule of its remark.
+void share_out_remarks(const Document& document, std::span<Passage> all) {
     const ReadOptions& options = document.options();
     const auto after = [](const Passage& passage) {
         return passage.text.substr(passage.text.size());
@@ -355,14 +315,11 @@ std::vector<Passage> picked_with_remarks(const Document& document) {
                                               quoted_excerpt(remark), remark));
         }
     }
-    return options.pick == every_pattern
-               ? all
-               : std::vector<Passage>{all[std::max<std::size_t>(options.pick, 1) - 1]};
 }
 
 } // namespace
 
-Choice choose_passages(const Document& document) {
+ChargedVector<Passage> choose_passages(const Document& document, std::size_t& count) {
     const std::string_view text = document.text();
     if (scan::trim_left(text).empty()) {
         throw Error(fmt::format("{}: the input is empty, so it holds no pattern", document.name()));
@@ -374,18 +331,35 @@ Choice choose_passages(const Document& document) {
         document.fail(scan::trim_left(text), "this is a web page, not a pattern; download the raw "
                                              "file, or copy the pattern out of the page");
     }
-    Choice choice = PassageSearch(document, /*keeps_all=*/false).result();
-    if (const std::string_view remark = remark_outside_rule_files(text); choice.count == 1) {
-        choice.passages[0].rule = remark;
+    const ReadOptions& options = document.options();
+    const std::string_view remark = remark_outside_rule_files(text);
+    ChargedVector<Passage> passages;
+    for_each_passage(document, [&](const Passage& passage) {
+        // Whose a remark is depends on the patterns around it.
+        if (is_picked(++count, options) || !remark.empty()) {
+            passages.push_back(passage);
+        }
+    });
+    if (count < first_pick(options)) {
+        return {};
+    }
+    if (count == 1 || options.pick == every_pattern) { // Else it is enough that there are others.
+        leave_out_around(document, passages);
+    }
+    if (count == 1) {
+        passages[0].rule = remark;
     } else if (!remark.empty()) {
-        choice.passages = picked_with_remarks(document);
+        share_out_remarks(document, passages);
+        if (options.pick != every_pattern) {
+            passages = {passages[first_pick(options) - 1]};
+        }
     }
     const std::vector<RuleKey> keys = find_rule_keys(text);
-    for (Passage& passage : choice.passages) {
+    for (Passage& passage : passages) {
         const std::string_view rule = rule_of_keys(keys, passage.text);
         passage.rule = rule.empty() ? passage.rule : rule;
     }
-    return choice;
+    return passages;
 }
 
 std::optional<std::string_view> find_embedded_rule(std::string_view text, std::string_view name) {

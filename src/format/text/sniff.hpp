@@ -6,20 +6,14 @@
 /// searched only for patterns that announce themselves.
 #pragma once
 
+#include "core/system/memory.hpp"
 #include "format/text/document.hpp"
 
 namespace vivace::detail {
 
-struct Choice {
-    /// One, unless the `pick` option is `every_pattern`.
-    std::vector<Passage> passages;
-    /// How many there are.
-    std::size_t count = 0;
-};
-
-/// The passages that the document's options pick. Throws `Error` if there is none. The text around
-/// the passages is left out.
-Choice choose_passages(const Document& document);
+/// The passages that the document's options pick, out of `count`. Throws `Error` if the text holds
+/// none at all. The text around the passages is left out.
+ChargedVector<Passage> choose_passages(const Document& document, std::size_t& count);
 
 /// The rule file of that name, if `text` has one beside its patterns.
 std::optional<std::string_view> find_embedded_rule(std::string_view text, std::string_view name);

@@ -5,17 +5,14 @@
 #include "core/system/memory.hpp"
 #include "core/text/printable.hpp"
 #include "core/text/scan.hpp"
-#include "core/topology.hpp"
 #include "format/mark.hpp"
-#include "pattern/cells.hpp"
 #include "pattern/states.hpp"
 
 namespace vivace::detail {
 
 namespace {
 
-void write_state_rows(const Pattern& pattern, const Rect& frame, const TextStyle& style,
-                      Sink& sink) {
+void write_state_rows(const Cells& cells, const Rect& frame, const TextStyle& style, Sink& sink) {
     const std::int64_t width = frame.width.to_int64();
     OutputBuffer buffer(sink);
     Point next;
@@ -33,7 +30,7 @@ void write_state_rows(const Pattern& pattern, const Rect& frame, const TextStyle
             add_cell(0);
         }
     };
-    for_each_state_run(PatternAccess::cells(pattern), frame,
+    for_each_state_run(cells, frame,
                        [&](std::int64_t x, std::int64_t y, std::int64_t length, int state) {
                            for (skip_to({x, y}); length > 0; --length) {
                                add_cell(state);
@@ -45,7 +42,7 @@ void write_state_rows(const Pattern& pattern, const Rect& frame, const TextStyle
 
 } // namespace
 
-void for_each_row(const Pattern& pattern, const Rect& frame, const RowVisitor& visit) {
+void for_each_row(const Cells& cells, const Rect& frame, const RowVisitor& visit) {
     const std::size_t row_words = words_for(frame.width.to_int64());
     std::vector<Word> row; // Made only if needed, for one row can be the whole of a large board.
     const auto make_row = [&] {
@@ -62,33 +59,31 @@ void for_each_row(const Pattern& pattern, const Rect& frame, const RowVisitor& v
             std::ranges::fill(row, 0);
         }
     };
-    PatternAccess::cells(pattern).for_each_span(
-        frame, [&](std::int64_t x, std::int64_t y, std::span<const Word> words) {
-            finish_rows_above(y);
-            if (x == 0 && words.size() >= row_words) {
-                visit(words.first(row_words));
-                ++current;
-                return;
-            }
-            make_row();
-            // A span may reach past the frame, though only with dead cells.
-            const std::size_t start = std::min(words_for(x), row.size());
-            std::ranges::copy(words.first(std::min(words.size(), row.size() - start)),
-                              std::span(row).subspan(start).begin());
-        });
+    cells.for_each_span(frame, [&](std::int64_t x, std::int64_t y, std::span<const Word> words) {
+        finish_rows_above(y);
+        if (x == 0 && words.size() >= row_words) {
+            visit(words.first(row_words));
+            ++current;
+            return;
+        }
+        make_row();
+        // A span may reach past the frame, though only with dead cells.
+        const std::size_t start = std::min(words_for(x), row.size());
+        std::ranges::copy(words.first(std::min(words.size(), row.size() - start)),
+                          std::span(row).subspan(start).begin());
+    });
     finish_rows_above(frame.height.to_int64());
 }
 
-void write_text_rows(const Pattern& pattern, const Rect& frame, const TextStyle& style,
-                     Sink& sink) {
-    if (PatternAccess::cells(pattern).has_states()) {
-        write_state_rows(pattern, frame, style, sink);
+void write_text_rows(const Cells& cells, const Rect& frame, const TextStyle& style, Sink& sink) {
+    if (cells.has_states()) {
+        write_state_rows(cells, frame, style, sink);
         return;
     }
     const std::int64_t width = frame.width.to_int64();
     OutputBuffer buffer(sink);
     bool first_row = true;
-    for_each_row(pattern, frame, [&](std::span<const Word> row) {
+    for_each_row(cells, frame, [&](std::span<const Word> row) {
         buffer.add(std::exchange(first_row, false) ? "" : style.between_rows);
         buffer.add(style.before_row);
         std::int64_t left = width;

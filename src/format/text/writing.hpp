@@ -11,7 +11,7 @@
 
 #include "core/work.hpp"
 #include "format/bytes/sink.hpp"
-#include "pattern/packed/bitmap.hpp"
+#include "pattern/cells.hpp"
 
 namespace vivace::detail {
 
@@ -25,7 +25,7 @@ Rect frame_of(const Pattern& pattern);
 
 /// Visits every row of `frame`, dead ones too, and holds one at a time.
 using RowVisitor = std::function<void(std::span<const Word> row)>;
-void for_each_row(const Pattern& pattern, const Rect& frame, const RowVisitor& visit);
+void for_each_row(const Cells& cells, const Rect& frame, const RowVisitor& visit);
 
 struct TextStyle {
     /// For a dead and a live cell. More states are written as numbers, or with no commas as bytes.
@@ -36,7 +36,7 @@ struct TextStyle {
     std::string_view between_rows{};
 };
 
-void write_text_rows(const Pattern& pattern, const Rect& frame, const TextStyle& style, Sink& sink);
+void write_text_rows(const Cells& cells, const Rect& frame, const TextStyle& style, Sink& sink);
 
 /// The rule file of a rule that is not built in, with a final line end; else nothing.
 std::string rule_text_to_carry(const Rule& rule);

@@ -13,6 +13,7 @@
 #include "analysis/census/census.hpp"
 #include "analysis/census/tally.hpp"
 #include "analysis/objects/catalogue.hpp"
+#include "analysis/objects/names.hpp"
 #include "analysis/soup/symmetry.hpp"
 #include "core/rule/two_state.hpp"
 #include "core/text/printable.hpp"
@@ -186,8 +187,8 @@ void respell_objects(SavedCensus& saved) {
                 continue;
             }
             const Shape shape = anchored(object_of(catalogue.shape_rule(), code).first);
-            for (const std::size_t object : catalogue.periodic(shape).objects) {
-                CensusAccess::add(fresh, heading, catalogue.apgcodes()[object], finding);
+            for (const Specimen::Part& object : catalogue.periodic(shape).parts) {
+                CensusAccess::add(fresh, heading, catalogue.apgcodes()[object.apgcode], finding);
             }
         }
     }

@@ -1,4 +1,26 @@
-/// A census as text, for checkpoints. docs/census.md specifies the format.
+/// A census as text, for checkpoints. It is ASCII, with single spaces and LF line ends.
+///
+///     vivace census 2
+///     rule B3/S23
+///     seed 62656e6368              in hexadecimal
+///     size 16 16
+///     density 0.5
+///     symmetry C1
+///     first 0
+///     lists 10 3                   samples and long-lived soups kept
+///     soups 30000                  counted so far
+///     unsettled 2 17 99            how many, then the first ten
+///     longest 3203 10295           each: its number, when it settles
+///     object xs4_33 204572 0 1 2   each: apgcode, count, samples
+///     growth ...                   likewise, for labels of growth
+///     haul ...                     likewise, for what only a haul counts
+///     crc32 1c291ca3               of all that precedes, as in gzip
+///
+/// Version 1 has only `rule`, `seed`, `soups` and `unsettled`, then lines of apgcode, count and
+/// first soup, and the CRC. It resumes with those samples, and its ten listed unsettled soups are
+/// labelled. Under a hexagonal or Generations rule, resuming separates and spells the objects anew.
+/// Under a rule that is both, a file from before 0.3 may have confused an object with its square
+/// mirror image, so start afresh.
 #pragma once
 
 #include <cstdint>

@@ -73,6 +73,7 @@ void Checkpoint::resume(Run& run, const std::string& source_name,
                                     file_.string(), error.what()));
         });
     }
+    origin_.random = run.random();
     run.on_one([&] { check_resumable(mark, target); });
     saved_generation_ = run.generation();
 }
@@ -97,6 +98,14 @@ void Checkpoint::check_resumable(const std::optional<CheckpointMark>& mark,
                                ? "to resume it, set the `rule` option to " +
                                      saved.substr(0, saved.find(':'))
                                : "use the same rule and grid"));
+    }
+    if (const RandomUpdates& saved = mark->origin.random; saved != origin_.random) {
+        refuse(saved.is_random()
+                   ? fmt::format("this is the checkpoint of another job, with synchrony {}, noise "
+                                 "{} and seed {}; use the same, or",
+                                 saved.synchrony, saved.noise, *saved.seed)
+                   : "this is the checkpoint of another job, without random updates; leave them "
+                     "out, or");
     }
     if (mark->origin != origin_) {
         refuse("this is the checkpoint of another job, which began with another pattern; name that "
@@ -138,6 +147,7 @@ void Checkpoint::advance_to(Run& run, const Integer& target, const ProgressCallb
 void Checkpoint::save(Run& run) {
     if (saved_generation_ != run.generation()) {
         const Work saving = Work::unstoppable(); // A signal asks for this very save.
+        origin_.random = run.random();
         run.save(file_, origin_);
         saved_generation_ = run.generation();
     }

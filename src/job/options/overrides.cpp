@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "core/failure.hpp"
+#include "core/rule/tree/library.hpp"
 #include "core/topology.hpp"
 #include "pattern/cells.hpp"
 #include "pattern/origin.hpp"
@@ -50,20 +51,26 @@ void move_onto(Pattern& pattern, const Grid& grid) {
     PatternAccess::set_cells(pattern, std::move(cells));
 }
 
+template <class Read>
+auto of_rule_option(Read read) {
+    try {
+        return read();
+    } catch (const Error& error) {
+        rethrow_unless_bad_input(error);
+        throw UsageError(fmt::format("the `rule` option: {}", error.what()));
+    }
+}
+
 } // namespace
 
 Overrides::Overrides(const std::optional<std::string>& rule,
                      const std::optional<std::string>& edges,
                      const std::optional<std::string>& size, const RuleOptions& rule_options) {
     if (rule) {
-        try {
-            const RuleAndGrid parsed = parse_rule_and_grid(*rule, rule_options);
-            rule_ = parsed.rule;
-            grid_ = parsed.grid;
-        } catch (const Error& error) {
-            rethrow_unless_bad_input(error);
-            throw UsageError(fmt::format("the `rule` option: {}", error.what()));
-        }
+        const RuleAndGrid parsed =
+            of_rule_option([&] { return parse_rule_and_grid(*rule, rule_options); });
+        rule_ = parsed.rule;
+        grid_ = parsed.grid;
         if (grid_ && (edges || size)) {
             throw UsageError(
                 fmt::format("the `rule` option: its suffix sets the grid, and so does {}; keep "
@@ -89,6 +96,15 @@ Overrides::Overrides(const std::optional<std::string>& rule,
         grid_ = Grid(parsed.width, parsed.height, edges_.value_or(Edges::dead));
         edges_.reset();
     }
+}
+
+Overrides Overrides::with_paths(std::optional<std::string> rule,
+                                const std::optional<std::string>& edges,
+                                const std::optional<std::string>& size, RuleOptions rule_options) {
+    if (rule) {
+        rule = of_rule_option([&] { return take_rule_path(*rule, rule_options); });
+    }
+    return {rule, edges, size, rule_options};
 }
 
 Grid Overrides::grid_for(const Grid& original) const {
@@ -130,9 +146,10 @@ void Overrides::apply_to(Loaded& loaded) const {
     }
 }
 
-LoadOptions Overrides::for_reading(ReadOptions options) const {
+LoadOptions Overrides::for_reading(LoadOptions options) const {
     options.rule = rule_;
-    return {std::move(options), {}, grid_.has_value()};
+    options.gets_new_grid = grid_.has_value();
+    return options;
 }
 
 } // namespace vivace::detail

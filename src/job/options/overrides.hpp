@@ -20,6 +20,12 @@ public:
     /// contradict each other.
     Overrides(const std::optional<std::string>& rule, const std::optional<std::string>& edges,
               const std::optional<std::string>& size, const RuleOptions& rule_options = {});
+    Overrides(const Rule& rule, const Grid& grid) : rule_(rule), grid_(grid) {}
+    /// The same for whoever may read this machine's files: `rule` may be a rule file's path.
+    static Overrides with_paths(std::optional<std::string> rule,
+                                const std::optional<std::string>& edges,
+                                const std::optional<std::string>& size,
+                                RuleOptions rule_options = {});
 
     Rule rule_for(const Rule& original) const { return rule_.value_or(original); }
     /// Throws `UsageError` if edges are asked for and no size is known.
@@ -32,7 +38,7 @@ public:
     /// a full rectangle has that size if only edges are asked for.
     void apply_to(Loaded& loaded) const;
     /// `options`, for reading what these will be applied to.
-    LoadOptions for_reading(ReadOptions options) const;
+    LoadOptions for_reading(LoadOptions options) const;
 
 private:
     std::optional<Rule> rule_;

@@ -36,7 +36,7 @@ std::shared_ptr<RuleCompiler> RuleCompiler::of(const Task& task) {
 
 void RuleCompiler::count(std::int64_t vectors) {
     if (const std::size_t stage = next_stage_; stage < stages.size()) {
-        work_ += vectors * slowness_;
+        work_ += vectors * gates_;
         if (work_ >= stages[stage].work_before) {
             compile(stage);
         }
@@ -45,7 +45,7 @@ void RuleCompiler::count(std::int64_t vectors) {
 
 void RuleCompiler::expect(double bytes) {
     const double vectors = bytes / 8 / words_per_vector(task_.simd);
-    if (next_stage_ == 0 && 3 * vectors >= stages[0].work_before) {
+    if (next_stage_ == 0 && 3 * vectors * static_cast<double>(gates_) >= stages[0].work_before) {
         compile(0);
     }
 }
@@ -57,24 +57,22 @@ void RuleCompiler::compile(std::size_t stage) {
     }
     if (next_stage_ == stage) {
         auto& [from_even, from_odd] = codes_[stage];
-        std::size_t gates = 0;
+        std::int64_t gates = 0;
         const auto sweeps_for = [&](const Transition& by_rows) {
             const Transition transition =
                 task_.triples == Triples::rows ? by_rows : transposed(by_rows);
             const GateList list =
                 synthesise(transition, stages[stage].rounds, task_.simd >= Simd::avx512);
-            gates = std::max(gates, list.gates.size());
+            gates = std::max<std::int64_t>(gates, std::ssize(list.gates));
             return make_sweeps(list, transition, task_.simd);
         };
         const auto& [even, odd] = task_.transitions;
         from_even = sweeps_for(even);
         from_odd = odd == even ? from_even : sweeps_for(odd);
         const bool runs = from_even.memory && from_odd.memory;
-        if (runs && (stage == 0 || gates < fewest_gates_)) {
-            fewest_gates_ = gates;
+        if (runs && (stage == 0 || gates < gates_)) {
+            gates_ = gates;
             best_ = &codes_[stage];
-            constexpr std::size_t gates_per_unit = 24;
-            slowness_ = static_cast<int>(std::max<std::size_t>(1, gates / gates_per_unit));
         }
         next_stage_ = runs ? stage + 1 : stages.size();
     }

@@ -49,20 +49,21 @@ public:
 private:
     using Code = std::array<Sweeps, 2>;
     struct Stage {
-        /// In vectors of Life-like gates, which take about 4 ns.
+        /// In gates on one vector, which take about 0.15 ns.
         std::int64_t work_before;
         int rounds;
     };
-    /// Each takes about a tenth of the time that has gone before it, or less.
+    /// Each takes about a tenth of the time that has gone before it, or less. For an intricate rule
+    /// each of the last two saves a seventh of the gates.
     static constexpr std::array<Stage, 4> stages = {
-        {{1 << 20, 100}, {1 << 24, 400}, {1 << 27, 2000}, {1 << 30, 10'000}}};
+        {{25'000'000, 100}, {400'000'000, 400}, {1'500'000'000, 2000}, {10'000'000'000, 10'000}}};
 
     void compile(std::size_t stage);
 
     Task task_;
-    /// What a vector counts for. Before there is code it is 1, even for the slow table, since a
-    /// rule that needs the table may also take as much longer to compile.
-    std::atomic<int> slowness_ = 1;
+    /// In the best code. Before there is any, a vector counts as under a Life-like rule, even for
+    /// the slow table, since a rule that needs the table may also take as much longer to compile.
+    std::atomic<std::int64_t> gates_ = 24;
     std::atomic<std::int64_t> work_ = 0;
     std::atomic<std::size_t> next_stage_ = 0;
     std::atomic<const Code*> best_ = nullptr;
@@ -70,7 +71,6 @@ private:
     /// Whoever sets this may use the rest; other threads go on with the code that they have.
     std::atomic_flag is_compiling_;
     std::array<Code, stages.size()> codes_;
-    std::size_t fewest_gates_ = 0;
 };
 
 } // namespace vivace::detail

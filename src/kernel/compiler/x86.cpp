@@ -24,7 +24,12 @@ public:
         setDefaultJmpNEAR(true);
         push(rbp);
         mov(rbp, rsp);
-        sub(rsp, std::max(0, places_.count - scratch_) * bytes_);
+        const int frame = std::max(0, places_.count - scratch_) * bytes_;
+        // Windows grows a stack only if its pages are first touched in order.
+        for (int depth = 4096; depth < frame + bytes_; depth += 4096) {
+            test(dword[rbp - depth], eax);
+        }
+        sub(rsp, frame);
         and_(rsp, -bytes_);
 
         // A line's last step reads from the ends, and so is outside the loop.

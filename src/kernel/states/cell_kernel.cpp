@@ -4,6 +4,8 @@
 
 #include <vivace/error.hpp>
 
+#include "kernel/states/table_lookup.hpp"
+
 namespace vivace::detail {
 namespace {
 
@@ -64,6 +66,8 @@ CellKernel::CellKernel(const Rule& rule) {
         form_ = table;
     } else if (const auto* tree = form_of<TreeRule>(rule)) {
         form_ = make_staged_tree(*tree);
+    } else if (const auto* lines = form_of<TableRule>(rule)) {
+        form_ = std::make_shared<const TableLookup>(*lines);
     } else if (const auto* range = form_of<RangeRule>(rule)) {
         form_ = plan_range_sums(*range);
         reach_ = {range->reach_x, range->reach_y};
@@ -76,7 +80,10 @@ int CellKernel::cost_per_cell() const {
     if (const auto* plan = std::get_if<RangePlan>(&form_)) {
         return 2 + static_cast<int>(plan->terms.size() / 4);
     }
-    return std::holds_alternative<StagedTree>(form_) ? 6 : 1;
+    if (std::holds_alternative<LiveTable>(form_)) {
+        return 1;
+    }
+    return std::holds_alternative<StagedTree>(form_) ? 6 : 50;
 }
 
 std::size_t CellKernel::scratch_bytes(int width, int height) const {
@@ -89,6 +96,8 @@ void CellKernel::step(const CellPatch& patch, void* scratch) const {
         step_cells(*table, patch);
     } else if (const auto* tree = std::get_if<StagedTree>(&form_)) {
         step_cells(*tree, patch);
+    } else if (const auto* lookup = std::get_if<std::shared_ptr<const TableLookup>>(&form_)) {
+        (*lookup)->step(patch);
     } else {
         step_cells(std::get<RangePlan>(form_), patch, scratch);
     }

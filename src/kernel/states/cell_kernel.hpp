@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <variant>
 #include <vector>
 
@@ -28,8 +29,6 @@ struct CellPatch {
     /// These matter to a `RangeRule` alone: whether the generation, and x + y at `in`, are odd.
     bool odd_generation = false;
     bool odd_corner = false;
-    /// So many at the end of every 16 are not wanted, and may be left as they are. A multiple of 4.
-    int skipped_columns = 0;
 };
 
 /// A Generations or History rule. The row above a cell and the cell's own row pick a byte, and the
@@ -58,6 +57,8 @@ struct StagedTree {
     std::vector<std::uint8_t> results;
 };
 
+class TableLookup;
+
 class CellKernel {
 public:
     explicit CellKernel(const Rule& rule);
@@ -74,7 +75,7 @@ public:
     void step(const CellPatch& patch, void* scratch = nullptr) const;
 
 private:
-    std::variant<LiveTable, StagedTree, RangePlan> form_;
+    std::variant<LiveTable, StagedTree, std::shared_ptr<const TableLookup>, RangePlan> form_;
     CellOffset reach_{1, 1};
 };
 
@@ -83,6 +84,9 @@ struct CellSurvey {
     std::int64_t population = 0;
     Box bounds;
 };
+
+/// The most cells in a row, for the next two.
+constexpr int widest_survey = 2048;
 
 /// Of a square whose rows follow each other, and whose side is a multiple of 64.
 CellSurvey survey_square(const std::uint8_t* cells, int side);

@@ -163,9 +163,6 @@ void look_up(const StagedTree& tree, const Numbers* numbers, const CellPatch pie
     }
     const std::uint8_t* const results = tree.results.data();
     for (int x = 0; x < piece.width; x += together) {
-        if (x % 16 + together > 16 - piece.skipped_columns) {
-            continue;
-        }
         std::uint8_t* out = piece.out + x;
         for (int at = x; at < piece.height * piece_width;
              at += piece_width, out += piece.out_stride) {

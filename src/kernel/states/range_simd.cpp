@@ -298,6 +298,7 @@ private:
 
 void step_range(const RangePlan& plan, const CellPatch& patch, void* scratch) {
     if (plan.is_wide) {
+        // Half the lanes, and blocks beyond the caches, make the longest ranges dearer.
         RangeSums<std::int32_t>(plan, patch, scratch).step();
     } else {
         RangeSums<std::int16_t>(plan, patch, scratch).step();

@@ -19,69 +19,65 @@ constexpr hn::ScalableTag<std::uint8_t> cell_tag;
 constexpr int cell_lanes = hn::MaxLanes(cell_tag);
 using Bytes = hn::Vec<hn::ScalableTag<std::uint8_t>>;
 
-/// Makes `box` reach each lane of `columns` that is not 0, where the first lane is column `x`.
-HWY_INLINE void widen_to_columns(Box& box, Bytes columns, int x) {
-    std::array<std::uint8_t, 8> bits{};
-    hn::StoreMaskBits(cell_tag, hn::Ne(columns, hn::Zero(cell_tag)), bits.data());
-    if (const auto mask = std::bit_cast<std::uint64_t>(bits); mask != 0) {
-        box.left = std::min<std::int64_t>(box.left, x + std::countr_zero(mask));
-        box.right = std::max<std::int64_t>(box.right, x + std::bit_width(mask));
+/// The box around the lanes that are not 0 in what `visit(x, y, is_last_in_row)` gives.
+template <class Visit>
+HWY_INLINE Box outline(int width, int height, const Visit& visit) {
+    const Bytes zero = hn::Zero(cell_tag);
+    const int last = std::max(width - 1, 0) / cell_lanes * cell_lanes;
+    HWY_ALIGN std::array<std::uint8_t, widest_survey> columns;
+    for (int x = 0; x < last; x += cell_lanes) {
+        hn::Store(zero, cell_tag, &columns[x]);
     }
-}
-
-/// The processor fetches ahead along only so many rows at once.
-int rows_to_visit_together(int width, int height) {
-    return width > 2 * cell_row_slack ? 8 : height;
+    Bytes last_columns = zero; // In a register, since most patches have no others.
+    Box box{width, height, 0, 0};
+    for (int y = 0; y < height; ++y) {
+        Bytes row = zero;
+        for (int x = 0; x < last; x += cell_lanes) {
+            const Bytes some = visit(x, y, false);
+            hn::Store(hn::Or(hn::Load(cell_tag, &columns[x]), some), cell_tag, &columns[x]);
+            row = hn::Or(row, some);
+        }
+        const Bytes some = visit(last, y, true);
+        last_columns = hn::Or(last_columns, some);
+        const bool none = hn::AllTrue(cell_tag, hn::Eq(hn::Or(row, some), zero));
+        box.top = std::min<std::int64_t>(box.top, none ? height : y);
+        box.bottom = std::max<std::int64_t>(box.bottom, none ? 0 : y + 1);
+    }
+    hn::Store(last_columns, cell_tag, &columns[last]);
+    for (int x = 0; x <= last; x += cell_lanes) {
+        std::array<std::uint8_t, 8> bits{};
+        hn::StoreMaskBits(cell_tag, hn::Ne(hn::Load(cell_tag, &columns[x]), zero), bits.data());
+        if (const auto mask = std::bit_cast<std::uint64_t>(bits); mask != 0) {
+            box.left = std::min<std::int64_t>(box.left, x + std::countr_zero(mask));
+            box.right = x + static_cast<std::int64_t>(std::bit_width(mask));
+        }
+    }
+    return box;
 }
 
 } // namespace
 
 Box store_changed_cells(const CellPatch& given) {
     const CellPatch patch = given;
-    const int band = rows_to_visit_together(patch.width, patch.height);
-    Box changed{patch.width, patch.height, 0, 0};
-    for (int top = 0; top < patch.height; top += band) {
-        const int bottom = std::min(top + band, patch.height);
-        for (int x = 0; x < patch.width; x += cell_lanes) {
-            const auto inside = hn::FirstN(cell_tag, std::min(patch.width - x, cell_lanes));
-            Bytes columns = hn::Zero(cell_tag);
-            for (int y = top; y < bottom; ++y) {
-                std::uint8_t* const out = patch.out + (y * patch.out_stride) + x;
-                const Bytes old = hn::LoadU(cell_tag, out);
-                const Bytes fresh = hn::IfThenElse(
-                    inside, hn::LoadU(cell_tag, patch.in + (y * patch.in_stride) + x), old);
-                hn::StoreU(fresh, cell_tag, out);
-                columns = hn::Or(columns, hn::Xor(old, fresh));
-                const bool same = hn::AllTrue(cell_tag, hn::Eq(old, fresh));
-                changed.top = std::min<std::int64_t>(changed.top, same ? patch.height : y);
-                changed.bottom = std::max<std::int64_t>(changed.bottom, same ? 0 : y + 1);
-            }
-            widen_to_columns(changed, columns, x);
-        }
-    }
-    return changed;
+    const auto inside = hn::FirstN(cell_tag, ((patch.width - 1) % cell_lanes) + 1);
+    return outline(patch.width, patch.height, [&](int x, int y, bool is_last) HWY_ATTR {
+        std::uint8_t* const out = patch.out + (y * patch.out_stride) + x;
+        const Bytes old = hn::LoadU(cell_tag, out);
+        const Bytes fresh = hn::LoadU(cell_tag, patch.in + (y * patch.in_stride) + x);
+        const Bytes kept = is_last ? hn::IfThenElse(inside, fresh, old) : fresh;
+        hn::StoreU(kept, cell_tag, out);
+        return hn::Xor(old, kept);
+    });
 }
 
 CellSurvey survey_square(const std::uint8_t* cells, int side) {
-    const int band = rows_to_visit_together(side, side);
-    CellSurvey survey{0, {side, side, 0, 0}};
-    Box& box = survey.bounds;
-    for (int top = 0; top < side; top += band) {
-        for (int x = 0; x < side; x += cell_lanes) {
-            Bytes columns = hn::Zero(cell_tag);
-            for (std::int64_t y = top; y < top + band; ++y) {
-                const Bytes some = hn::LoadU(cell_tag, cells + (y * side) + x);
-                const auto count = static_cast<std::int64_t>(
-                    hn::CountTrue(cell_tag, hn::Ne(some, hn::Zero(cell_tag))));
-                survey.population += count;
-                columns = hn::Or(columns, some);
-                box.top = std::min<std::int64_t>(box.top, count == 0 ? side : y);
-                box.bottom = std::max<std::int64_t>(box.bottom, count == 0 ? 0 : y + 1);
-            }
-            widen_to_columns(box, columns, x);
-        }
-    }
-    return survey;
+    std::size_t population = 0;
+    const Box bounds = outline(side, side, [&](int x, std::ptrdiff_t y, bool /*is_last*/) HWY_ATTR {
+        const Bytes some = hn::LoadU(cell_tag, cells + (y * side) + x);
+        population += hn::CountTrue(cell_tag, hn::Ne(some, hn::Zero(cell_tag)));
+        return some;
+    });
+    return {static_cast<std::int64_t>(population), bounds};
 }
 
 } // namespace vivace::detail::HWY_NAMESPACE

@@ -1,13 +1,10 @@
-/// Word tricks and rectangle arithmetic that both forms of `Cells` use.
+/// Word tricks that both forms of `Cells` use.
 #pragma once
 
 #include <algorithm>
 #include <array>
 #include <cstdint>
-#include <optional>
 #include <span>
-
-#include <vivace/geometry.hpp>
 
 #include "pattern/packed/bitmap.hpp"
 
@@ -74,35 +71,6 @@ constexpr std::uint8_t pixel_shade(std::uint64_t alive, std::uint32_t level) {
         return 0;
     }
     return level >= 32 ? 1 : static_cast<std::uint8_t>((((alive * 255) - 1) >> (2 * level)) + 1);
-}
-
-/// Nothing when the two share no cell.
-inline std::optional<Rect> overlap_of(const Rect& a, const Rect& b) {
-    const Integer x = std::max(a.x, b.x);
-    const Integer y = std::max(a.y, b.y);
-    Rect both{x, y, std::min(a.x + a.width, b.x + b.width) - x,
-              std::min(a.y + a.height, b.y + b.height) - y};
-    if (both.width <= 0 || both.height <= 0) {
-        return std::nullopt;
-    }
-    return both;
-}
-
-inline Rect hull_of(const Rect& a, const Rect& b) {
-    const Integer x = std::min(a.x, b.x);
-    const Integer y = std::min(a.y, b.y);
-    return {x, y, std::max(a.x + a.width, b.x + b.width) - x,
-            std::max(a.y + a.height, b.y + b.height) - y};
-}
-
-inline bool covers(const Rect& area, const Integer& x, const Integer& y) {
-    return x >= area.x && y >= area.y && x < area.x + area.width && y < area.y + area.height;
-}
-
-/// The cells under a viewport.
-inline Rect cells_under(const Viewport& viewport) {
-    return {viewport.x << viewport.level, viewport.y << viewport.level,
-            Integer(viewport.width) << viewport.level, Integer(viewport.height) << viewport.level};
 }
 
 enum class SetOperation : std::uint8_t { either, both, first_only };

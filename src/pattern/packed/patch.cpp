@@ -4,6 +4,7 @@
 #include <bit>
 #include <vector>
 
+#include "core/box.hpp"
 #include "core/work.hpp"
 #include "pattern/packed/pixels.hpp"
 
@@ -18,9 +19,12 @@ bool all_dead(std::span<const Word> words) {
 class PatchView {
 public:
     PatchView(const Patch& patch, const Rect& area) : bitmap_(*patch.bitmap) {
-        if (overlap_of(patch.extent(), area)) {
+        if (const std::optional<Rect> both = overlap_of(patch.extent(), area)) {
             left_ = (area.x - patch.x).to_int64();
             top_ = (area.y - patch.y).to_int64();
+            part = Box::at({std::max<std::int64_t>(-left_, 0), std::max<std::int64_t>(-top_, 0)},
+                           both->width.to_int64(), both->height.to_int64());
+            part.left -= part.left % word_bits;
         } else {
             top_ = bitmap_.height();
         }
@@ -32,8 +36,7 @@ public:
     }
 
     /// The cells from `x` to `end` as words, none past the patch, from a row that it covers. They
-    /// are
-    /// put in `spare` unless the bitmap has them as they are.
+    /// are put in `spare` unless the bitmap has them as they are.
     std::span<const Word> words(std::int64_t x, std::int64_t end, std::int64_t y,
                                 std::vector<Word>& spare) const {
         const std::span<const Word> row = bitmap_.row(top_ + y);
@@ -49,28 +52,13 @@ public:
         return spare;
     }
 
+    /// Where the patch lies in the area, with `left` rounded down to a whole word.
+    Box part;
+
 private:
     const Bitmap& bitmap_;
     std::int64_t left_ = 0;
     std::int64_t top_ = 0;
-};
-
-/// Where a patch lies in a frame: `left` is rounded down to a whole word.
-struct FramedPart {
-    std::int64_t left = 0;
-    std::int64_t top = 0;
-    std::int64_t right = 0;
-    std::int64_t bottom = 0;
-
-    FramedPart(const Patch& patch, const Rect& frame) {
-        if (const auto part = overlap_of(patch.extent(), frame)) {
-            left = (part->x - frame.x).to_int64();
-            top = (part->y - frame.y).to_int64();
-            right = left + part->width.to_int64();
-            bottom = top + part->height.to_int64();
-            left -= left % word_bits;
-        }
-    }
 };
 
 std::uint64_t count_between(std::span<const Word> row, std::int64_t from, std::int64_t to) {
@@ -87,15 +75,13 @@ std::uint64_t count_between(std::span<const Word> row, std::int64_t from, std::i
 
 void draw_cell_pixels(const Patch& patch, const Viewport& viewport,
                       std::span<std::uint8_t> pixels) {
-    const Rect area = cells_under(viewport);
-    const PatchView view(patch, area);
-    const FramedPart part(patch, area);
+    const PatchView view(patch, cells_under(viewport));
     std::vector<Word> spare;
-    const std::int64_t rest = part.right - (part.right % word_bits);
-    for (std::int64_t y = part.top; y < part.bottom; ++y) {
+    const std::int64_t rest = view.part.right - (view.part.right % word_bits);
+    for (std::int64_t y = view.part.top; y < view.part.bottom; ++y) {
         const std::span<std::uint8_t> line = pixels.subspan(y * viewport.width, viewport.width);
-        draw_words(view.words(part.left, rest, y, spare), line.data() + part.left);
-        draw_cells(view.word(rest, y) & low_bits(part.right - rest), line.subspan(rest));
+        draw_words(view.words(view.part.left, rest, y, spare), line.data() + view.part.left);
+        draw_cells(view.word(rest, y) & low_bits(view.part.right - rest), line.subspan(rest));
     }
 }
 
@@ -108,21 +94,19 @@ void draw_fine_pixels(const Patch& patch, const Viewport& viewport,
     // Narrower fields would overflow before they had summed a whole pixel.
     constexpr std::int64_t rows_per_sum = PixelLevel >= 3 ? side : 1;
 
-    const Rect area = cells_under(viewport);
-    const PatchView view(patch, area);
-    const FramedPart part(patch, area);
-    std::vector<Word> sums(words_for(part.right - part.left));
+    const PatchView view(patch, cells_under(viewport));
+    std::vector<Word> sums(words_for(view.part.right - view.part.left));
     std::vector<std::uint16_t> counts(sums.size() * per_word);
-    const std::int64_t first_pixel = part.left / side;
-    const std::int64_t pixel_count = (part.right - part.left + side - 1) / side;
-    for (std::int64_t row = part.top / side; row * side < part.bottom; ++row) {
+    const std::int64_t first_pixel = view.part.left / side;
+    const std::int64_t pixel_count = (view.part.right - view.part.left + side - 1) / side;
+    for (std::int64_t row = view.part.top / side; row * side < view.part.bottom; ++row) {
         std::ranges::fill(counts, 0);
         for (std::int64_t top = row * side; top < (row + 1) * side; top += rows_per_sum) {
             std::ranges::fill(sums, 0);
             for (std::int64_t y = top; y < top + rows_per_sum; ++y) {
                 for (std::int64_t i = 0; i < std::ssize(sums); ++i) {
                     sums[i] +=
-                        count_in_fields(view.word(part.left + (i * word_bits), y), PixelLevel);
+                        count_in_fields(view.word(view.part.left + (i * word_bits), y), PixelLevel);
                 }
             }
             for (std::int64_t i = 0; i < std::ssize(sums); ++i) {
@@ -243,10 +227,9 @@ void Patch::draw(const Viewport& viewport, std::span<std::uint8_t> pixels) const
 
 void Patch::paint_onto(const Patch& target) const {
     const PatchView view(*this, target.extent());
-    const FramedPart part(*this, target.extent());
-    rewrite_words(*target.bitmap, part.top, part.bottom,
+    rewrite_words(*target.bitmap, view.part.top, view.part.bottom,
                   [&](Word& word, std::int64_t left, std::int64_t row) {
-                      if (left >= part.left && left < part.right) {
+                      if (left >= view.part.left && left < view.part.right) {
                           word |= view.word(left, row);
                       }
                   });
@@ -254,12 +237,11 @@ void Patch::paint_onto(const Patch& target) const {
 
 void Patch::for_each_tile(const Rect& frame, const TileVisitor& visit) const {
     const PatchView view(*this, frame);
-    const FramedPart part(*this, frame);
     Tile tile;
     std::uint64_t visited = 0;
-    for (std::int64_t top = part.top - (part.top % word_bits); top < part.bottom;
+    for (std::int64_t top = view.part.top - (view.part.top % word_bits); top < view.part.bottom;
          top += word_bits) {
-        for (std::int64_t left = part.left; left < part.right; left += word_bits) {
+        for (std::int64_t left = view.part.left; left < view.part.right; left += word_bits) {
             check_limits_at(++visited);
             for (std::int64_t row = 0; row < word_bits; ++row) {
                 tile[row] = view.word(left, top + row);
@@ -273,12 +255,11 @@ void Patch::for_each_tile(const Rect& frame, const TileVisitor& visit) const {
 
 void Patch::for_each_span(const Rect& frame, const SpanVisitor& visit) const {
     const PatchView view(*this, frame);
-    const FramedPart part(*this, frame);
     std::vector<Word> spare;
-    for (std::int64_t row = part.top; row < part.bottom; ++row) {
-        const std::span<const Word> words = view.words(part.left, part.right, row, spare);
+    for (std::int64_t row = view.part.top; row < view.part.bottom; ++row) {
+        const std::span<const Word> words = view.words(view.part.left, view.part.right, row, spare);
         if (!all_dead(words)) {
-            visit(part.left, row, words);
+            visit(view.part.left, row, words);
         }
     }
 }

@@ -8,6 +8,7 @@
 
 #include <vivace/geometry.hpp>
 
+#include "pattern/areas.hpp"
 #include "pattern/packed/bitmap.hpp"
 #include "pattern/packed/bits.hpp"
 

@@ -6,10 +6,6 @@
 namespace vivace::detail {
 namespace {
 
-ThinPatch transposed_in_place(const Patch& patch) {
-    return {patch.bitmap, patch.y, patch.x};
-}
-
 /// Where one side is only a few cells, whole tiles would be nearly all padding.
 Patch transposed_band(const Patch& band) {
     constexpr std::int64_t few = 4;
@@ -50,7 +46,7 @@ ThinPatch ThinPatch::of_rows(std::int64_t width, std::int64_t height, const Band
                               &columns.bitmap->row(column)[first / word_bits]);
         }
     }
-    return transposed_in_place(columns);
+    return {columns.bitmap};
 }
 
 std::optional<Rect> ThinPatch::bounds() const {
@@ -100,14 +96,6 @@ void ThinPatch::for_each_tile(const Rect& frame, const TileVisitor& visit) const
 
 void ThinPatch::for_each_span(const Rect& frame, const SpanVisitor& visit) const {
     for_each_band(frame, [&](const Patch& band) { band.for_each_span(frame, visit); });
-}
-
-ThinPatch ThinPatch::flipped_x() const {
-    return transposed_in_place(transposed().flipped_y());
-}
-
-ThinPatch ThinPatch::flipped_y() const {
-    return transposed_in_place(transposed().flipped_x());
 }
 
 } // namespace vivace::detail

@@ -50,15 +50,8 @@ struct ThinPatch {
     void for_each_span(const Rect& frame, const SpanVisitor& visit) const;
 
     Patch transposed() const { return {columns, y, x}; }
-    ThinPatch flipped_x() const;
-    ThinPatch flipped_y() const;
 };
 
 std::uint64_t digest_of(const ThinPatch& thin);
-
-/// (x, y) becomes (y, x).
-inline Rect transposed(const Rect& area) {
-    return {area.y, area.x, area.height, area.width};
-}
 
 } // namespace vivace::detail

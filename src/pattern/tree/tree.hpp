@@ -14,6 +14,7 @@
 
 #include <vivace/geometry.hpp>
 
+#include "core/orientation.hpp"
 #include "pattern/packed/patch.hpp"
 #include "pattern/tree/node_store.hpp"
 
@@ -53,11 +54,9 @@ struct Tree {
                        const std::function<NodeId(const Leaf&)>& name_leaf,
                        const std::function<NodeId(const Quad&, Level)>& name_node) const;
     /// The same tree in a store that holds nothing else.
-    Tree compacted() const;
+    Tree compacted() const { return oriented({}); }
 
-    Tree transposed() const;
-    Tree flipped_x() const;
-    Tree flipped_y() const;
+    Tree oriented(Orientation turn) const;
     Tree cropped(const Rect& area) const;
 
     /// Changes one cell, leaving the squares that it replaces in the store.

@@ -47,26 +47,6 @@ NodeId square_at(const Tree& tree, const Integer& column, const Integer& row, Le
     return id;
 }
 
-/// Rebuilds a tree in a new store, with every leaf changed and every node's quarters reordered.
-template <class ChangeLeaf>
-Tree rearranged(const Tree& tree, std::array<int, 4> order, const ChangeLeaf& change) {
-    Tree result = tree;
-    result.store = std::make_shared<NodeStore>();
-    result.root = fold(
-        tree.root, tree.level,
-        [&](NodeId id, Level) {
-            const Quad old = tree.store->quarters(id);
-            return Quad{old[order[0]], old[order[1]], old[order[2]], old[order[3]]};
-        },
-        [&](NodeId id) {
-            Leaf leaf = tree.store->leaf(id);
-            change(leaf);
-            return result.store->add(leaf);
-        },
-        joined_in(*result.store));
-    return result;
-}
-
 /// How a square meets a range along one axis: not at all, or holding neither, either or both ends.
 constexpr NodeId meets_range = 1;
 constexpr NodeId holds_first = 2;
@@ -146,29 +126,32 @@ NodeId Tree::name_window(const Integer& left, const Integer& top, Level window_l
                 });
 }
 
-Tree Tree::compacted() const {
-    return rearranged(*this, {0, 1, 2, 3}, [](Leaf&) {});
-}
-
-Tree Tree::transposed() const {
-    Tree result = rearranged(*this, {0, 2, 1, 3}, [](Leaf& leaf) { transpose_square(leaf); });
-    std::swap(result.x, result.y);
-    return result;
-}
-
-Tree Tree::flipped_x() const {
-    Tree result = rearranged(*this, {1, 0, 3, 2}, [](Leaf& leaf) {
-        for (std::uint32_t& row : leaf) {
-            row = static_cast<std::uint32_t>(mirror_word(row) >> leaf_side);
+Tree Tree::oriented(Orientation turn) const {
+    Tree result{std::make_shared<NodeStore>(), 0, level, turn.swaps ? y : x, turn.swaps ? x : y};
+    result.x = turn.mirrors_x ? 1 - result.x - Integer::power_of_two(level) : result.x;
+    result.y = turn.mirrors_y ? 1 - result.y - Integer::power_of_two(level) : result.y;
+    const unsigned mirrors = (turn.mirrors_x ? 1 : 0) + (turn.mirrors_y ? 2 : 0);
+    const auto split = [&](NodeId id, Level) {
+        Quad old = store->quarters(id);
+        if (turn.swaps) {
+            std::swap(old[1], old[2]);
         }
-    });
-    result.x = 1 - x - Integer::power_of_two(level);
-    return result;
-}
-
-Tree Tree::flipped_y() const {
-    Tree result = rearranged(*this, {2, 3, 0, 1}, [](Leaf& leaf) { std::ranges::reverse(leaf); });
-    result.y = 1 - y - Integer::power_of_two(level);
+        return Quad{old[mirrors], old[mirrors ^ 1U], old[mirrors ^ 2U], old[mirrors ^ 3U]};
+    };
+    const auto turn_leaf = [&](NodeId id) {
+        Leaf leaf = store->leaf(id);
+        if (turn.swaps) {
+            transpose_square(leaf);
+        }
+        for (int row = 0; turn.mirrors_x && row < leaf_side; ++row) {
+            leaf[row] = static_cast<std::uint32_t>(mirror_word(leaf[row]) >> leaf_side);
+        }
+        if (turn.mirrors_y) {
+            std::ranges::reverse(leaf);
+        }
+        return result.store->add(leaf);
+    };
+    result.root = fold(root, level, split, turn_leaf, joined_in(*result.store));
     return result;
 }
 

@@ -25,6 +25,10 @@ std::filesystem::path scratch_folder() {
     return chosen != nullptr && *chosen != 0 ? chosen : "/var/tmp";
 }
 
+std::filesystem::path standard_input_file() {
+    return "/dev/stdin";
+}
+
 bool open_in_browser(const std::string& url) {
     const char* chosen = std::getenv("BROWSER");
     const bool has_desktop =

@@ -1,15 +1,20 @@
 #include "platform/file.hpp"
 
+#include <algorithm>
 #include <cctype>
 #include <cerrno>
 #include <charconv>
+#include <cstdio>
 #include <cstdlib>
 
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/file.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#include "platform/posix/dialect.hpp"
 
 namespace vivace::platform {
 namespace {
@@ -23,6 +28,11 @@ Result checked(Result result) {
         throw std::system_error(errno, std::generic_category());
     }
     return result;
+}
+
+/// macOS refuses to move 2 GiB in one call.
+std::size_t for_one_call(std::size_t bytes) {
+    return std::min(bytes, std::size_t{1} << 30U);
 }
 
 /// Repeats `call` after a signal, and after `event` if the descriptor came in non-blocking mode.
@@ -41,7 +51,8 @@ std::size_t patiently(int descriptor, short event, Call call) {
 template <class Call, class Byte>
 void transfer_at(Call call, int descriptor, std::int64_t offset, std::span<Byte> bytes) {
     while (!bytes.empty()) {
-        const ssize_t done = checked(call(descriptor, bytes.data(), bytes.size(), offset));
+        const ssize_t done =
+            checked(call(descriptor, bytes.data(), for_one_call(bytes.size()), offset));
         if (done == 0) {
             throw std::system_error(ENODATA, std::generic_category());
         }
@@ -61,22 +72,13 @@ std::string own_link(int descriptor) {
 } // namespace
 
 File File::adopt(int descriptor) {
-    File file;
-    file.descriptor_ = checked(descriptor);
-    file.is_owned_ = true;
-    return file;
+    return {checked(descriptor), true};
 }
 
 File::File(const fs::path& existing, Access access) {
     const int flags = access == Access::read ? O_RDONLY : O_WRONLY;
     const int emptying = access == Access::overwrite ? O_TRUNC : 0;
     *this = adopt(::open(existing.c_str(), flags | emptying | O_NOCTTY | O_CLOEXEC));
-}
-
-File File::borrow(int descriptor) {
-    File file;
-    file.descriptor_ = descriptor;
-    return file;
 }
 
 File File::create(const fs::path& name, bool is_private) {
@@ -123,14 +125,15 @@ std::optional<std::uint64_t> File::remaining() const {
 }
 
 std::size_t File::read(std::span<char> buffer) const {
-    return patiently(descriptor_, POLLIN,
-                     [&] { return ::read(descriptor_, buffer.data(), buffer.size()); });
+    return patiently(descriptor_, POLLIN, [&] {
+        return ::read(descriptor_, buffer.data(), for_one_call(buffer.size()));
+    });
 }
 
 void File::write(std::string_view bytes) const {
     while (!bytes.empty()) {
         bytes.remove_prefix(patiently(descriptor_, POLLOUT, [&] {
-            return ::write(descriptor_, bytes.data(), bytes.size());
+            return ::write(descriptor_, bytes.data(), for_one_call(bytes.size()));
         }));
     }
 }
@@ -144,7 +147,7 @@ void File::write_at(std::int64_t offset, std::string_view bytes) const {
 }
 
 void File::sync() const {
-    checked(::fsync(descriptor_));
+    checked(dialect::sync_to_disk(descriptor_));
 }
 
 void File::link(const fs::path& name) const {
@@ -163,7 +166,7 @@ void File::take_permissions_of(const fs::path& model) const {
 
 std::unique_ptr<Lock> Lock::take(const fs::path& file) {
     constexpr std::size_t longest_name = 240;
-    fs::path name = weakly_canonical(absolute(file));
+    fs::path name = full_name(file);
     name.replace_filename("." + name.filename().string().substr(0, longest_name) + ".lock");
     while (true) {
         File held =
@@ -185,8 +188,10 @@ Lock::~Lock() {
     ::unlink(name_.c_str());
 }
 
-void keep_from_children(std::intptr_t handle) {
-    checked(::fcntl(static_cast<int>(handle), F_SETFD, FD_CLOEXEC));
+void prepare_listener(std::intptr_t socket) {
+    const int yes = 1;
+    checked(::setsockopt(static_cast<int>(socket), SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes));
+    checked(::fcntl(static_cast<int>(socket), F_SETFD, FD_CLOEXEC));
 }
 
 void check_open(int descriptor) {
@@ -195,6 +200,15 @@ void check_open(int descriptor) {
 
 void check_writable(const fs::path& existing) {
     checked(::access(existing.c_str(), W_OK));
+}
+
+bool rename_over(const fs::path& from, const fs::path& to) {
+    const int result = ::rename(from.c_str(), to.c_str());
+    // After these, writing in place would empty the old file and then fail too.
+    if (result != 0 && (errno == ENOSPC || errno == EDQUOT || errno == EIO)) {
+        checked(result);
+    }
+    return result == 0;
 }
 
 void sync_folder(const fs::path& folder) {
@@ -217,6 +231,16 @@ std::optional<int> descriptor_named(const fs::path& name) {
         }
     }
     return std::nullopt;
+}
+
+bool is_device_name(const fs::path& /*name*/) {
+    return false;
+}
+
+fs::path full_name(const fs::path& file) {
+    std::error_code failure;
+    const fs::path name = weakly_canonical(absolute(file), failure);
+    return failure ? absolute(file) : name;
 }
 
 std::string reason(const std::system_error& failure) {

@@ -8,6 +8,8 @@
 #include <malloc.h>
 #endif
 
+#include "platform/posix/dialect.hpp"
+
 namespace vivace::platform {
 
 void* map_pages(std::size_t bytes) {
@@ -32,7 +34,7 @@ void release_pages(void* begin, void* end) {
     const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
     auto bytes = static_cast<std::size_t>(static_cast<char*>(end) - static_cast<char*>(begin));
     if (std::align(page, page, begin, bytes) != nullptr) {
-        madvise(begin, bytes / page * page, MADV_DONTNEED);
+        dialect::discard_pages(begin, bytes / page * page);
     }
 }
 

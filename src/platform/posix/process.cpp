@@ -20,6 +20,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "platform/desktop.hpp"
+#include "platform/posix/dialect.hpp"
+
 namespace vivace::platform {
 namespace {
 
@@ -32,7 +35,7 @@ public:
     enum End : std::uint8_t { reading, writing };
 
     Pipe() {
-        if (pipe2(ends_.data(), O_CLOEXEC) != 0) {
+        if (dialect::open_pipe(ends_) != 0) {
             cannot_start("a program", errno);
         }
     }
@@ -66,7 +69,7 @@ std::vector<char*> c_strings(const std::vector<std::string>& words) {
 pid_t spawn(const CommandLine& command, const ProcessOptions& options,
             const std::array<int, 3>& streams, pid_t group) {
     std::vector<std::string> environment = options.environment;
-    for (char** entry = environ; *entry != nullptr; ++entry) {
+    for (char** entry = dialect::environment(); *entry != nullptr; ++entry) {
         const std::string_view name(*entry, std::strcspn(*entry, "=") + 1);
         if (std::ranges::none_of(options.environment,
                                  [&](const std::string& own) { return own.starts_with(name); })) {
@@ -91,7 +94,8 @@ pid_t spawn(const CommandLine& command, const ProcessOptions& options,
     sigfillset(&signals);
     posix_spawnattr_setsigdefault(&attributes, &signals);
     posix_spawnattr_setpgroup(&attributes, group);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
+    posix_spawnattr_setflags(&attributes,
+                             POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF | dialect::spawn_flags);
 
     pid_t child = 0;
     const int error = posix_spawnp(&child, command.at(0).c_str(), &actions, &attributes,
@@ -136,6 +140,11 @@ bool drain(Pipe& pipe, std::string& text) {
 }
 
 } // namespace
+
+std::string environment(const char* name) {
+    const char* const value = std::getenv(name);
+    return value != nullptr ? value : "";
+}
 
 std::optional<std::filesystem::path> find_program(const std::string& name) {
     const char* const path = std::getenv("PATH");
@@ -191,7 +200,7 @@ struct Process::State {
         if (waitid(P_PID, static_cast<id_t>(child), &info, WEXITED | WNOHANG | WNOWAIT) != 0) {
             return Ending{true, "an unknown status"}; // This program ignores SIGCHLD.
         }
-        if (info.si_pid == 0) {
+        if (info.si_pid == 0 || info.si_code == CLD_STOPPED) { // macOS tells of that too, unasked.
             return std::nullopt;
         }
         return info.si_code == CLD_EXITED

@@ -1,16 +1,17 @@
 #include "platform/terminal.hpp"
 
+#include <array>
 #include <atomic>
 #include <clocale>
 #include <csignal>
 #include <cstdlib>
-#include <cwchar>
 #include <string_view>
 
 #include <fcntl.h>
 #include <langinfo.h>
-#include <poll.h>
 #include <sys/ioctl.h>
+#include <sys/select.h>
+#include <termios.h>
 #include <unistd.h>
 
 namespace vivace::platform {
@@ -23,6 +24,8 @@ void lose_keyboard(int /*signal*/) {
 }
 
 } // namespace
+
+const char* const keys_to_end_input = "Enter and Ctrl-D";
 
 bool is_terminal(int descriptor) {
     return isatty(descriptor) != 0;
@@ -38,9 +41,15 @@ bool is_terminal(const std::filesystem::path& device) {
     return answer;
 }
 
-int terminal_columns(int descriptor) {
+bool has_own_terminal() {
+    return false;
+}
+
+TerminalSize terminal_size(int descriptor) {
     winsize size{};
-    return ioctl(descriptor, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+    const bool says =
+        ioctl(descriptor, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 && size.ws_row > 0;
+    return says ? TerminalSize{size.ws_col, size.ws_row} : TerminalSize{};
 }
 
 bool adopt_locale() {
@@ -52,10 +61,6 @@ bool adopt_locale() {
         std::setlocale(LC_CTYPE, "C.UTF-8");
     }
     return std::string_view(nl_langinfo(CODESET)) == "UTF-8";
-}
-
-int glyph_width(wchar_t glyph) {
-    return wcwidth(glyph);
 }
 
 void on_request_to_end(void (*handler)()) {
@@ -74,33 +79,62 @@ void on_request_to_end(void (*handler)()) {
     std::signal(SIGXFSZ, SIG_IGN);
 }
 
-Keyboard::Keyboard()
-    : stream_(is_terminal(STDIN_FILENO) ? stdin : std::fopen("/dev/tty", "re")),
-      on_hang_up_(std::signal(SIGHUP, lose_keyboard)),
-      on_quit_(std::signal(SIGQUIT, lose_keyboard)) {
-    // Curses is to ask the terminal for its size: an exported one would fix it for good.
-    unsetenv("LINES");
-    unsetenv("COLUMNS");
+struct Keyboard::State {
+    void take_keys() {
+        keyboard_has_gone = tcgetattr(keys, &usual) != 0;
+        termios modes = usual;
+        modes.c_lflag &= ~static_cast<tcflag_t>(ICANON | ECHO | IEXTEN);
+        modes.c_cc[VMIN] = 1;
+        modes.c_cc[VSUSP] = _POSIX_VDISABLE;
+        tcsetattr(keys, TCSADRAIN, &modes);
+    }
+    void give_keys_back() const { tcsetattr(keys, TCSADRAIN, &usual); }
+
+    int keys = is_terminal(STDIN_FILENO) ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                                         : open("/dev/tty", O_RDONLY | O_CLOEXEC);
+    termios usual{};
+    void (*on_hang_up)(int) = std::signal(SIGHUP, lose_keyboard);
+    void (*on_quit)(int) = std::signal(SIGQUIT, lose_keyboard);
+};
+
+Keyboard::Keyboard() : state_(std::make_unique<State>()) {
+    state_->take_keys();
 }
 
 Keyboard::~Keyboard() {
-    std::signal(SIGHUP, on_hang_up_);
-    std::signal(SIGQUIT, on_quit_);
-    if (stream_ != nullptr && stream_ != stdin) {
-        std::fclose(stream_);
-    }
+    state_->give_keys_back();
+    close(state_->keys);
+    std::signal(SIGHUP, state_->on_hang_up);
+    std::signal(SIGQUIT, state_->on_quit);
 }
 
-void Keyboard::wait(std::chrono::milliseconds patience) const {
-    pollfd request{.fd = fileno(stream_), .events = POLLIN, .revents = 0};
-    poll(&request, 1, static_cast<int>(patience.count()));
-    if ((request.revents & (POLLHUP | POLLERR)) != 0) {
+std::string Keyboard::read(std::chrono::milliseconds patience) {
+    // On macOS `poll` does not take /dev/tty.
+    fd_set ready;
+    FD_ZERO(&ready);
+    FD_SET(state_->keys, &ready);
+    timeval limit{.tv_sec = static_cast<time_t>(patience.count() / 1000),
+                  .tv_usec = static_cast<suseconds_t>(patience.count() % 1000 * 1000)};
+    if (select(state_->keys + 1, &ready, nullptr, nullptr, &limit) <= 0) {
+        return {};
+    }
+    std::array<char, 256> bytes{};
+    const ssize_t size = ::read(state_->keys, bytes.data(), bytes.size());
+    if (size <= 0) {
         keyboard_has_gone = true;
+        return {};
     }
+    return {bytes.data(), static_cast<std::size_t>(size)};
 }
 
-bool Keyboard::has_gone() {
+bool Keyboard::has_gone() const {
     return keyboard_has_gone;
+}
+
+void Keyboard::suspend_program() {
+    state_->give_keys_back();
+    kill(0, SIGTSTP);
+    state_->take_keys();
 }
 
 } // namespace vivace::platform

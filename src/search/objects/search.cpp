@@ -76,13 +76,12 @@ struct Search::State {
         // Counting the population takes about as much as this many more clauses for each cell.
         const double counting =
             2 * std::min<double>(wanted.max_population.value_or(0), area) / period;
-        const double bytes = detail::sat::check_job_size(
+        const int room = detail::sat::check_job_size(
             fmt::format("period {} in {} x {} cells", wanted.period, width, height), area * period,
             clauses.from(0).size() + static_cast<std::size_t>(counting),
             static_cast<int>(boxes.size()), memory);
 
-        threads = static_cast<int>(std::min<double>(detail::resolve_threads(given.threads),
-                                                    static_cast<double>(memory) / bytes));
+        threads = std::min(detail::resolve_threads(given.threads), room);
         const int bits = std::bit_width(std::max<std::size_t>(threads / boxes.size(), 1)) - 1;
         for (const SymmetricBox& box : boxes) {
             for (unsigned number = 0; number < 1U << bits; ++number) {

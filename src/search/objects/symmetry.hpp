@@ -18,8 +18,6 @@ struct SymmetricBox {
         const Point doubled = orientation({(2 * cell.x) - width + 1, (2 * cell.y) - height + 1});
         return {(doubled.x + width - 1) / 2, (doubled.y + height - 1) / 2};
     }
-
-    friend bool operator==(const SymmetricBox&, const SymmetricBox&) = default;
 };
 
 /// Between them, these hold every object with that symmetry which fits `width` x `height` and

@@ -119,10 +119,9 @@ private:
                         steps_ == 1 ? "a generation" : fmt::format("{} generations", steps_),
                         detail::abbreviated(extent.width), detail::abbreviated(extent.height));
         const double cells = extent.width.to_double() * extent.height.to_double();
-        const double bytes = detail::sat::check_job_size(
-            job, cells * static_cast<double>(steps_), clauses_.from(0).size(), 1, watch_.memory());
-        return static_cast<int>(
-            std::min<double>(threads_, static_cast<double>(watch_.memory()) / bytes));
+        return std::min(threads_,
+                        detail::sat::check_job_size(job, cells * static_cast<double>(steps_),
+                                                    clauses_.from(0).size(), 1, watch_.memory()));
     }
 
     Problem pose(const Question& question, const Rect& extent, detail::Point inset) const {

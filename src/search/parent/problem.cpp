@@ -18,22 +18,6 @@ Frame::Frame(const Grid& grid)
     }
 }
 
-std::uint16_t Frame::look(const Board& board, CellIndex cell) const {
-    std::uint16_t index = 0;
-    for (const CellIndex neighbour : neighbours_[cell]) {
-        index = (2 * index) + board[neighbour];
-    }
-    return index;
-}
-
-Board Frame::stepped(const Board& board, const Transition& transition) const {
-    Board next = blank();
-    for (CellIndex cell = 0; cell < size(); ++cell) {
-        next[cell] = transition[look(board, cell)] ? 1 : 0;
-    }
-    return next;
-}
-
 void Frame::require(sat::Solver& solver, const sat::RuleClauses& clauses,
                     std::span<const sat::Literal> cells, CellIndex cell, sat::Literal next) const {
     sat::Neighbourhood around;

@@ -32,9 +32,6 @@ public:
     Point place(CellIndex cell) const { return {cell % grid_.width(), cell / grid_.width()}; }
 
     std::span<const Influence> influences(CellIndex cell) const { return influences_[cell]; }
-    /// The rule table's index for `cell`.
-    std::uint16_t look(const Board& board, CellIndex cell) const;
-    Board stepped(const Board& board, const Transition& transition) const;
 
     /// Requires that `cell` becomes `next`, given a literal for each entry of a `Board`.
     void require(sat::Solver& solver, const sat::RuleClauses& clauses,

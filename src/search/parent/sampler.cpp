@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "core/work.hpp"
 
@@ -208,16 +209,24 @@ private:
 Rarity learn_rarity(const sat::StepClauses& clauses, std::size_t generation) {
     constexpr std::size_t age = 4;
     const Frame frame(Grid(200, 200, Edges::wrap));
-    Board soup = frame.blank();
     Metropolis chance(0);
-    std::generate_n(soup.begin(), frame.size(), [&] { return chance.below(2); });
-    for (std::size_t step = 0; step < age; ++step) {
-        soup = frame.stepped(soup, clauses.from(generation + step).transition());
+    std::vector<std::uint16_t> seen;
+    for (std::size_t step = 0; step <= age; ++step) {
+        const std::vector<std::uint16_t> before =
+            std::exchange(seen, std::vector<std::uint16_t>(frame.size()));
+        for (CellIndex cell = 0; cell < frame.size(); ++cell) {
+            if (step == 0 ? chance.below(2) != 0
+                          : clauses.from(generation + step - 1).transition()[before[cell]]) {
+                for (const auto [other, bit] : frame.influences(cell)) {
+                    seen[other] |= bit;
+                }
+            }
+        }
     }
     Rarity counts;
     counts.fill(1);
-    for (CellIndex cell = 0; cell < frame.size(); ++cell) {
-        ++counts[frame.look(soup, cell)];
+    for (const std::uint16_t neighbourhood : seen) {
+        ++counts[neighbourhood];
     }
     Rarity rarity;
     std::ranges::transform(counts, rarity.begin(),

@@ -20,8 +20,8 @@ constexpr std::uint64_t bytes_per_learnt_clause = 500;
 
 } // namespace
 
-double check_job_size(std::string_view job, double cells, std::size_t clauses_per_cell, int solvers,
-                      std::uint64_t memory) {
+int check_job_size(std::string_view job, double cells, std::size_t clauses_per_cell, int solvers,
+                   std::uint64_t memory) {
     // Beyond this the solver takes seconds to notice that it should stop.
     constexpr double most_cells = 50'000;
     constexpr double bytes_to_learn_in = 24 << 20;
@@ -35,7 +35,7 @@ double check_job_size(std::string_view job, double cells, std::size_t clauses_pe
         (cells * static_cast<double>(clauses_per_cell * bytes_per_clause)) + bytes_to_learn_in;
     check_memory(fmt::format("{}, with {:.0f} unknown cells,", job, cells), bytes * solvers,
                  memory);
-    return bytes;
+    return static_cast<int>(std::min(static_cast<double>(memory) / bytes, 1e9));
 }
 
 struct Solver::Backend final : CaDiCaL::Terminator {

@@ -22,9 +22,9 @@ enum class Answer : std::uint8_t { yes, no, undecided };
 constexpr std::int64_t unlimited = std::numeric_limits<std::int64_t>::max();
 
 /// Throws `Error`, naming `job` and its size, unless `solvers` can each be given `cells` (counted
-/// over all generations) with so many clauses for each. Returns the bytes that one needs.
-double check_job_size(std::string_view job, double cells, std::size_t clauses_per_cell, int solvers,
-                      std::uint64_t memory);
+/// over all generations) with so many clauses for each. Returns how many the memory holds.
+int check_job_size(std::string_view job, double cells, std::size_t clauses_per_cell, int solvers,
+                   std::uint64_t memory);
 
 /// The same calls give the same answers. What it learns is charged to the current `Work`.
 class Solver {

@@ -1,5 +1,6 @@
 #include <vivace/check.hpp>
 
+#include <algorithm>
 #include <cstdio>
 
 #include <fmt/core.h>
@@ -14,31 +15,31 @@
 namespace vivace {
 namespace {
 
-using teach::Answer;
-
-Answer answer_of(const detail::Solution& solution, teach::Board board) {
+/// As a harness would give it.
+std::string report_on(const detail::Solution& solution, teach::Board board) {
     try {
-        std::optional<teach::Board> returned = solution(board);
-        return {.board = std::move(board), .returned = std::move(returned)};
+        const std::optional<teach::Board> returned = solution(board);
+        return "board " + teach::to_json(board) + '\t' +
+               (returned ? teach::to_json(*returned) : "");
     } catch (const std::exception& error) {
-        return {.failure = Verdict::crashed, .message = fmt::format("it threw: {}", error.what())};
+        std::string report = fmt::format("error it threw: {}", error.what());
+        std::ranges::replace(report, '\n', '\v');
+        return report;
     } catch (...) {
-        return {.failure = Verdict::crashed, .message = "it threw"};
+        return "error it threw";
     }
 }
 
 /// What a copy of this program does.
 void act_as_harness(const detail::Solution& solution, std::span<const teach::Board> boards) {
-    const auto say = [](const std::optional<Answer>& answer) {
-        // Not by `fmt::print`, which would load fmt's shared library at every start of the program.
-        const std::string line =
-            fmt::format("\n{}{}\n", teach::harness_mark, teach::write_harness_report(answer));
-        std::fputs(line.c_str(), stdout);
+    const auto say = [](std::string_view report) {
+        std::fputs(fmt::format("\n{}{}\n", teach::harness_mark, report).c_str(), stdout);
         std::fflush(stdout);
     };
-    say(std::nullopt);
+    say("started");
+    say("ready");
     for (const teach::Board& board : boards) {
-        say(answer_of(solution, board));
+        say(report_on(solution, board));
     }
 }
 
@@ -46,13 +47,14 @@ void act_as_harness(const detail::Solution& solution, std::span<const teach::Boa
 
 CheckReport detail::check(const Solution& solution, bool takes_copy, const CheckOptions& options) {
     const auto run = [&](std::span<const teach::Board> boards, double seconds,
-                         const std::function<bool(Answer)>& take) {
+                         const std::function<bool(teach::Answer)>& take) {
         if (options.isolate && platform::Process::can_copy_this_program) {
             platform::Process copy([&] { act_as_harness(solution, boards); });
             teach::listen_to_harness(copy, boards.size(), seconds, take);
             return;
         }
-        while (!boards.empty() && take(answer_of(solution, boards.front()))) {
+        while (!boards.empty() &&
+               take(teach::read_harness_report(report_on(solution, boards[0])))) {
             boards = boards.subspan(1);
         }
     };

@@ -28,6 +28,13 @@ struct Finding {
 /// Fewer answers than this show nothing.
 constexpr std::size_t least_evidence = 50;
 
+/// A count that is NaN fails every test, so the cell stays as it is, or dies.
+std::string with_nan_hint(const std::string& hint, const Solver& solver) {
+    return solver.is_javascript ? hint + " Is a count NaN? It is if it starts undefined, or adds a "
+                                         "cell from beyond the board."
+                                : hint;
+}
+
 bool has_shape_of(const std::optional<Board>& got, const Board& board) {
     return got && got->size() == board.size() && std::ranges::all_of(*got, [&](const auto& row) {
                return row.size() == board[0].size();
@@ -99,8 +106,10 @@ std::optional<Finding> not_in_place(const Trials& trials, const Solver& solver) 
         return found("It assigns a new board to its parameter, which only changes what that name "
                      "means. Copy the result into the board that it is given, cell by cell.");
     }
-    return Finding{std::nullopt, "It never changes the board that it is given. If it builds a new "
-                                 "one, it must copy that back, cell by cell."};
+    return Finding{std::nullopt,
+                   with_nan_hint("It never changes the board that it is given. If it builds a new "
+                                 "one, it must copy that back, cell by cell.",
+                                 solver)};
 }
 
 /// The last pass that would make every answer right, as the end of a sentence. Empty if none would.
@@ -262,8 +271,30 @@ std::optional<Finding> as_modelled(const Trials& trials, const Model& right) {
     return std::nullopt;
 }
 
+/// The inner cells are right, and the outer ones stay as they were, or all die.
+std::optional<Finding> lost_border(const Trials& trials, const Solver& solver) {
+    for (const bool has_rows : {true, false}) {
+        for (const int kept : {1, 0}) {
+            if (in_every_cell(trials, [&](const Trial& trial, int row, int column) {
+                    const bool is_outer =
+                        column == 0 || column == columns_of(trial.board) - 1 ||
+                        (has_rows && (row == 0 || row == rows_of(trial.board) - 1));
+                    return (*trial.answer.board)[row][column] ==
+                           (is_outer ? kept * trial.board[row][column]
+                                     : trial.expected[row][column]);
+                })) {
+                const std::string hint = fmt::format(
+                    "It leaves the outermost {}columns {}. Their cells follow the same rules.",
+                    has_rows ? "rows and " : "", kept == 1 ? "as they were" : "dead");
+                return Finding{Mistake::wrong_edges, with_nan_hint(hint, solver)};
+            }
+        }
+    }
+    return std::nullopt;
+}
+
 /// Every answer follows from the cell's neighbourhood alone, and every neighbourhood was seen.
-std::optional<Finding> other_rule(const Trials& trials, const Model& right) {
+std::optional<Finding> other_rule(const Trials& trials, const Solver& solver, const Model& right) {
     detail::RuleTable seen;
     detail::RuleTable table;
     const bool is_rule = in_every_cell(trials, [&](const Trial& trial, int row, int column) {
@@ -279,7 +310,8 @@ std::optional<Finding> other_rule(const Trials& trials, const Model& right) {
         return std::nullopt;
     }
     if (table.none()) {
-        return Finding{std::nullopt, "It leaves every cell dead, whatever the board."};
+        return Finding{std::nullopt,
+                       with_nan_hint("It leaves every cell dead, whatever the board.", solver)};
     }
     const Rule rule(detail::write_spelled_rule({table}));
     std::string hint =
@@ -342,7 +374,8 @@ std::optional<Finding> find_mistake(const Trials& trials, const Solver& solver,
     if (trials[0].verdict() == Verdict::wrong && answered.size() >= least_evidence) {
         found = not_in_place(answered, solver);
         found = found ? found : as_modelled(answered, right);
-        found = found ? found : other_rule(answered, right);
+        found = found ? found : lost_border(answered, solver);
+        found = found ? found : other_rule(answered, solver, right);
         found = found ? found : shared_rows(answered);
     }
     found = found ? found : transposed(trials, right);

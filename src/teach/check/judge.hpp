@@ -42,6 +42,7 @@ struct Solver {
     std::string source{};
     /// Whether its signature shows that it cannot change the caller's board.
     bool takes_copy = false;
+    bool is_javascript = false;
 };
 
 CheckReport judge(const Solver& solver, const CheckOptions& options);

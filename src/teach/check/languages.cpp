@@ -4,7 +4,6 @@
 
 #include <fstream>
 #include <regex>
-#include <sstream>
 #include <system_error>
 
 #include <fmt/core.h>
@@ -66,12 +65,14 @@ struct Workshop {
 
     platform::ProcessOptions inside() const {
         return {folder.path(),
-                {"TMPDIR=" + folder.path().string(), "LC_MESSAGES=C",
+                {"TMPDIR=" + folder.path().string(), "TMP=" + folder.path().string(),
+                 "LC_MESSAGES=C",
                  "ASAN_OPTIONS=detect_leaks=0:handle_abort=1:hard_rss_limit_mb=4096:"
                  "verify_asan_link_order=0"}};
     }
 
-    std::string source;
+    /// Has the source, and what `prepare` learns of it.
+    Solver solver;
     /// The folder of the user's file.
     std::string home;
     platform::ScratchFolder folder{};
@@ -79,14 +80,18 @@ struct Workshop {
     // What a language's `prepare` gives: one of the first two.
     CommandLine command{};
     std::optional<std::string> complaint{};
-    bool takes_copy = false;
     std::string caveat{};
 };
 
 std::string tool(std::initializer_list<std::string_view> names, std::string_view package) {
-    for (const std::string_view name : names) {
-        if (const auto found = platform::find_program(std::string(name))) {
-            return found->string();
+    // Windows has an empty `python` that starts the Store's, or else only advertises it.
+    for (const bool takes_empty : {false, true}) {
+        for (const std::string_view name : names) {
+            const auto found = platform::find_program(std::string(name));
+            if (std::error_code unread;
+                found && (takes_empty || (file_size(*found, unread) > 0 && !unread))) {
+                return found->string();
+            }
         }
     }
     throw Error(fmt::format("the PATH has no {} to run this solution with; install {}",
@@ -94,20 +99,21 @@ std::string tool(std::initializer_list<std::string_view> names, std::string_view
 }
 
 void prepare_python(Workshop& shop) {
-    shop.write("solution.py", shop.source);
+    shop.write("solution.py", shop.solver.source);
     shop.write("harness.py", harness_py);
-    shop.command = {tool({"python3", "python"}, "Python 3"), "-B", "harness.py", shop.home};
+    shop.command = {tool({"python3", "python", "py"}, "Python 3"), "-B", "harness.py", shop.home};
 }
 
 void prepare_javascript(Workshop& shop) {
-    shop.write("solution.js", shop.source);
+    shop.write("solution.js", shop.solver.source);
     shop.write("harness.mjs", harness_mjs);
+    shop.solver.is_javascript = true;
     shop.command = {tool({"node", "nodejs"}, "Node.js"), "harness.mjs", shop.home};
 }
 
 void prepare_java(Workshop& shop) {
     // A public class would need a file of its own name, and a package a folder.
-    std::string source = replaced(shop.source, R"(^[ \t]{0,40}package [\w. ]{1,200};)", "");
+    std::string source = replaced(shop.solver.source, R"(^[ \t]{0,40}package [\w. ]{1,200};)", "");
     source =
         replaced(source, R"(\bpublic(\s{1,9}(final |abstract )?(class|interface|enum|record)\b))",
                  "      $1");
@@ -176,10 +182,13 @@ CppEntry entry_of(const std::string& code) {
 
 void prepare_cpp(Workshop& shop) {
     const std::string compiler = tool({"g++", "clang++", "c++"}, "a C++ compiler");
-    const auto [call, takes_copy] = entry_of(without_comments(shop.source));
-    shop.takes_copy = takes_copy;
-    shop.write("solution.cpp", shop.source);
+    const auto [call, takes_copy] = entry_of(without_comments(shop.solver.source));
+    shop.solver.takes_copy = takes_copy;
+    shop.write("solution.cpp", shop.solver.source);
     shop.write("harness.cpp", harness_cxx);
+    // For macOS, which lacks this favourite. The harness has included all that it would.
+    create_directory(shop.folder.path() / "bits");
+    shop.write("bits/stdc++.h", "");
     shop.command = {(shop.folder.path() / "solution.exe").string()};
     const CommandLine plain{compiler,
                             "-std=gnu++20",
@@ -187,6 +196,8 @@ void prepare_cpp(Workshop& shop) {
                             "-g1",
                             "-iquote",
                             shop.home,
+                            "-idirafter",
+                            ".",
                             "-D_GLIBCXX_ASSERTIONS",
                             "-D_LIBCPP_HARDENING_MODE=_LIBCPP_HARDENING_MODE_FAST",
                             "-DVIVACE_CALL=" + call,
@@ -198,11 +209,14 @@ void prepare_cpp(Workshop& shop) {
     watched.insert(watched.end(),
                    {"-fsanitize=address,bounds,return", "-fno-sanitize-recover=all", "-no-pie"});
     shop.complaint = complaint_of(watched, shop.inside());
-    if (shop.complaint &&
-        std::regex_search(*shop.complaint, std::regex("[-.b]l?(a|ub)san|fsanitize"))) {
+    // The sanitizer may be missing, or unable to start, as it is under `ulimit -v`.
+    if (shop.complaint
+            ? std::regex_search(*shop.complaint, std::regex("[-.b]l?(a|ub)san|fsanitize"))
+            : complaint_of(shop.command, shop.inside()).has_value()) {
         shop.complaint = complaint_of(plain, shop.inside());
-        shop.caveat = "This compiler lacks AddressSanitizer, so only a vector's indices were "
-                      "checked against its bounds.";
+        shop.caveat =
+            "AddressSanitizer is missing or cannot start, so only a vector's indices were "
+            "checked against its bounds.";
     }
     // Errors in the call alone mean nothing to the user.
     if (shop.complaint && shop.complaint->find("VIVACE_CALL") != std::string::npos &&
@@ -248,21 +262,19 @@ std::string in_users_terms(const std::string& message, const std::string& source
     constexpr int most_lines = 16;
     constexpr std::size_t longest_line = 300;
     static const std::regex place(R"((?:\./)?\bsolution\.(?:py|cpp|java|js)(?=:)(?::(\d{1,9})$)?)");
-    std::istringstream lines(message);
     std::string text;
     int count = 0;
-    for (std::string line; count < most_lines && std::getline(lines, line);) {
+    for (std::string_view rest = message; count < most_lines && !rest.empty();) {
+        std::string line(detail::scan::take_line(rest).substr(0, longest_line));
         if (line.starts_with("In file included from harness.cpp")) {
             continue;
         }
-        line.resize(std::min(line.size(), longest_line));
         if (std::smatch match; std::regex_search(line, match, place)) {
-            std::string quoted;
-            std::istringstream code(source);
+            std::string_view quoted;
+            std::string_view code = source;
             for (int number = match[1].matched ? std::stoi(match[1]) : 0; number > 0; --number) {
-                std::getline(code, quoted);
+                quoted = detail::scan::trim_left(detail::scan::take_line(code));
             }
-            quoted.erase(0, quoted.find_first_not_of(" \t"));
             line = match.prefix().str() + file.string() +
                    (match[1].matched
                         ? fmt::format(":{}: {}", match.str(1), quoted.substr(0, longest_line))
@@ -287,18 +299,19 @@ CheckReport check_source(std::string bytes, const fs::path& file, const CheckOpt
                                 "use `check_command`",
                                 detail::printable(file.string())));
     }
-    Workshop shop{as_typed(std::move(bytes)), absolute(file).parent_path().string()};
-    language_of(shop.source, file).prepare(shop);
-    const auto run = [&](std::span<const Board> boards, double seconds,
-                         const std::function<bool(Answer)>& take) {
+    Workshop shop{{.run = {}, .source = as_typed(std::move(bytes))},
+                  absolute(file).parent_path().string()};
+    language_of(shop.solver.source, file).prepare(shop);
+    shop.solver.run = [&](std::span<const Board> boards, double seconds,
+                          const std::function<bool(Answer)>& take) {
         shop.write("boards.txt", to_json_lines(boards));
         platform::Process harness(shop.command, shop.inside());
         listen_to_harness(harness, boards.size(), seconds, take);
     };
     CheckReport report = shop.complaint ? CheckReport{.verdict = Verdict::does_not_compile,
                                                       .message = *shop.complaint}
-                                        : judge({run, shop.source, shop.takes_copy}, options);
-    report.message = in_users_terms(report.message, shop.source, file);
+                                        : judge(shop.solver, options);
+    report.message = in_users_terms(report.message, shop.solver.source, file);
     if (report.verdict == Verdict::right) {
         report.hint = shop.caveat;
     }

@@ -21,8 +21,7 @@ constexpr std::array<int, 4> updated_at_once{0, 0, 1, 1};
 constexpr const char* sequential_hint =
     "It updates cells while their neighbours still need the old values. All cells change at once: "
     "count on a copy of every row (a copy of the outer list alone shares the rows), or keep the "
-    "old "
-    "state in bit 0 and the new one in bit 1.";
+    "old state in bit 0 and the new one in bit 1.";
 constexpr const char* itself_hint =
     "It counts a cell among its own neighbours. Skip the offset (0, 0), or subtract the cell.";
 
@@ -79,12 +78,6 @@ bool goes_by_counts(const Rule& rule) {
     return true;
 }
 
-template <class Change>
-Model changed(Model model, const Change& change) {
-    change(model);
-    return model;
-}
-
 Suspect edge_suspect(const Model& right, const std::array<Side, 4>& sides) {
     constexpr std::array<std::string_view, 4> names{"top", "bottom", "left", "right"};
     constexpr std::array<std::string_view, 5> deeds{
@@ -93,8 +86,7 @@ Suspect edge_suspect(const Model& right, const std::array<Side, 4>& sides) {
         "it clamps an index onto the board, and so counts cells twice",
         "it never counts the outermost cells as neighbours, so a bound is off by one",
         "it runs on into the next row, where it should find only dead cells"};
-    Suspect suspect{changed(right, [&](Model& model) { model.sides = sides; }),
-                    Mistake::wrong_edges, ""};
+    Suspect suspect{{right.rule, sides}, Mistake::wrong_edges, ""};
     for (std::size_t deed = 0; deed < deeds.size(); ++deed) {
         const auto kind = static_cast<Side>(deed);
         std::string where;
@@ -194,9 +186,6 @@ Board Model::step(const Board& board) const {
         const int place = is_backward ? (rows * columns) - 1 - turn : turn;
         const int row = order == Order::by_columns ? place % rows : place / columns;
         const int column = order == Order::by_columns ? place / rows : place % columns;
-        if (skips_border && (row == 0 || column == 0 || row == rows - 1 || column == columns - 1)) {
-            continue;
-        }
         if (miscounts) {
             const std::array<int, 9> cells = block_at(seen, row, column, *this);
             const int count = std::inner_product(cells.begin(), cells.end(), weights.begin(), 0);
@@ -223,13 +212,14 @@ Model right_model(const CheckOptions& options) {
 
 std::vector<Suspect> usual_suspects(const Model& right) {
     std::vector<Suspect> suspects{
-        {changed(right, [](Model& model) { model.visited = updated_at_once; }), Mistake::sequential,
+        {{.rule = right.rule, .sides = right.sides, .visited = updated_at_once},
+         Mistake::sequential,
          sequential_hint},
         edge_suspect(right, right.sides == torus_sides ? std::array<Side, 4>{} : torus_sides),
         edge_suspect(right, python_sides)};
     if (goes_by_counts(right.rule)) {
-        suspects.push_back({changed(right, [](Model& model) { model.weights[4] = 1; }),
-                            Mistake::counts_itself, itself_hint});
+        suspects.push_back({right, Mistake::counts_itself, itself_hint});
+        suspects.back().model.weights[4] = 1;
     }
     return suspects;
 }
@@ -256,10 +246,6 @@ std::vector<Suspect> all_suspects(const Model& right) {
         suspects.push_back(edge_suspect(right, {side(0), side(1), side(2), side(3)}));
     }
     suspects.push_back(edge_suspect(right, {Side::dead, Side::dead, Side::spills, Side::spills}));
-    suspects.push_back({changed(right, [](Model& model) { model.skips_border = true; }),
-                        Mistake::wrong_edges,
-                        "It leaves the outermost rows and columns as they were. Their cells follow "
-                        "the same rules."});
     if (counts) {
         add_offset_suspects(suspects, right);
     }

@@ -38,7 +38,6 @@ struct Model {
     std::array<int, 4> visited{0, 1, 0, 1};
     Order order = Order::by_rows;
     bool is_backward = false;
-    bool skips_border = false;
 
     Board step(const Board& board) const;
 };

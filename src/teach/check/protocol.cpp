@@ -2,24 +2,30 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <regex>
-#include <sstream>
 #include <utility>
 
 #include <fmt/core.h>
-#include <nlohmann/json.hpp>
+#include <rapidjson/memorystream.h>
+#include <rapidjson/reader.h>
 
+#include "core/text/printable.hpp"
+#include "core/text/scan.hpp"
 #include "core/work.hpp"
 
 namespace vivace::teach {
 namespace {
 
-using nlohmann::json;
 using platform::Process;
 
 /// A board that has grown past this is described, and not drawn.
 constexpr std::size_t most_cells_answered = 10'000;
+constexpr std::size_t longest_message = 10'000;
+/// A longer line loses its middle.
 constexpr std::size_t longest_line_heard = 1 << 20;
+
+constexpr std::string_view limits_advice = "check that it runs by hand, and raise any `ulimit -v`";
 
 /// An interpreter that starts, or a solution that imports a library, may take this long.
 double seconds_to_start(double seconds_each) {
@@ -53,10 +59,11 @@ public:
         while (true) {
             if (const std::size_t end = text_.find('\n', next_); end != std::string::npos) {
                 const std::size_t start = std::exchange(next_, end + 1);
-                return std::string_view(text_).substr(start, end - start);
+                const auto whole = std::string_view(text_).substr(start, end - start);
+                return whole.substr(0, whole.find_last_not_of('\r') + 1);
             }
-            text_.erase(0, text_.size() - next_ > longest_line_heard ? text_.size() : next_);
-            next_ = 0;
+            text_.erase(0, std::exchange(next_, 0));
+            text_.resize(std::min(text_.size(), longest_line_heard));
             if (process_.ending() && !text_.empty()) {
                 text_ += '\n';
             } else if (process_.ending() || is_late_) {
@@ -80,34 +87,55 @@ private:
     bool is_late_ = false;
 };
 
-std::string json_text(const json& value) {
-    return value.dump(-1, ' ', false, json::error_handler_t::replace);
-}
-
-std::optional<Board> board_in(const json& value) {
-    if (!value.is_array()) {
-        return std::nullopt;
+/// RapidJSON's events, made into a board. Its `Document` does not compile with GCC 14 or Clang 19.
+struct MatrixReader : rapidjson::BaseReaderHandler<rapidjson::UTF8<>, MatrixReader> {
+    explicit MatrixReader(std::string_view text) {
+        rapidjson::MemoryStream stream(text.data(), text.size());
+        is_json =
+            !rapidjson::Reader().Parse<rapidjson::kParseIterativeFlag>(stream, *this).IsError();
+        keep_if(is_json);
     }
-    Board board;
-    std::size_t cells = 0;
-    for (const json& row : value) {
-        if (!row.is_array()) {
-            return std::nullopt;
-        }
-        cells += row.size() + 1;
-        board.emplace_back().reserve(row.size());
-        for (const json& cell : row.get_ref<const json::array_t&>()) {
-            const double number = cell.is_number() ? cell.get<double>() : 0.5;
-            if (std::abs(number) > INT32_MAX || number != static_cast<int>(number)) {
-                return std::nullopt;
-            }
-            board.back().push_back(static_cast<int>(number));
-        }
-    }
-    return cells <= most_cells_answered ? std::optional(std::move(board)) : std::nullopt;
-}
 
-Answer no_board(std::string_view text) {
+    // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): RapidJSON's way to override
+    bool Default() { return keep_if(false); }
+    bool Int(int number) { return Double(number); }
+    bool Uint(unsigned number) { return Double(number); }
+    bool Double(double number) {
+        keep_if(depth == 2 && std::abs(number) <= INT32_MAX && number == std::trunc(number));
+        if (board) {
+            board->back().push_back(static_cast<int>(number));
+        }
+        return true;
+    }
+    bool StartArray() {
+        keep_if(++depth <= 2);
+        if (board && depth == 2) {
+            board->emplace_back();
+        }
+        return true;
+    }
+    bool EndArray(rapidjson::SizeType /*count*/) { return --depth >= 0; }
+    // NOLINTEND(bugprone-derived-method-shadowing-base-method)
+
+    /// It reads on either way, to tell JSON from other text.
+    bool keep_if(bool fits) {
+        if (!fits || ++items > most_cells_answered) {
+            board.reset();
+        }
+        return true;
+    }
+
+    /// Nothing unless the text is a matrix of integers.
+    std::optional<Board> board{std::in_place};
+    bool is_json = false;
+    int depth = 0;
+    std::size_t items = 0;
+};
+
+Answer answer_with(std::optional<Board> board, std::string_view text) {
+    if (board) {
+        return {.board = std::move(board)};
+    }
     return {.message =
                 "The board must keep its size and hold only the numbers 0 and 1, but it became\n" +
                 cut_short(text)};
@@ -115,7 +143,8 @@ Answer no_board(std::string_view text) {
 
 /// What a sanitizer's pages come to, or else the end of what the process had to say.
 Answer crash_of(const Process& process) {
-    static const std::array<std::pair<std::regex, const char*>, 7> causes{{
+    static const std::array<std::pair<std::regex, const char*>, 8> causes{{
+        {std::regex("heap out of memory|hard rss limit"), "it runs out of memory"},
         {std::regex("Assertion '(__n <|!.{0,12}empty)|index out of bounds"),
          "an index is out of bounds"},
         {std::regex(R"(AddressSanitizer: ([a-z-]{1,30}buffer-[a-z]{1,9}))"),
@@ -139,9 +168,8 @@ Answer crash_of(const Process& process) {
     }
     constexpr std::size_t most_lines = 8;
     std::vector<std::string> lines;
-    std::istringstream stream(errors);
-    for (std::string line; std::getline(stream, line);) {
-        lines.push_back(cut_short(line) + '\n');
+    for (std::string_view rest = errors; !rest.empty();) {
+        lines.push_back(cut_short(detail::scan::take_line(rest)) + '\n');
     }
     std::string message;
     for (const std::string& line : std::span(lines).last(std::min(lines.size(), most_lines))) {
@@ -210,14 +238,13 @@ private:
         Listener listener(process);
         listener.allow(seconds + (start_ ? 3 * *start_ : seconds_to_start(seconds)));
         while (const auto line = listener.line()) {
-            const json value = json::parse(*line, nullptr, false);
-            if (!value.is_array() || value.empty() || !value[0].is_array()) {
+            MatrixReader matrix(*line);
+            if (!matrix.is_json || !detail::scan::without_blanks(*line).starts_with("[[")) {
                 stray = line->empty() ? stray : cut_short(*line);
                 continue;
             }
             start_ = start_.value_or(listener.seconds_waited());
-            std::optional<Board> board = board_in(value);
-            batch.answers.push_back(board ? Answer{.board = std::move(board)} : no_board(*line));
+            batch.answers.push_back(answer_with(std::move(matrix.board), *line));
             if (batch.answers.size() > boards.size()) {
                 return {{},
                         Answer{.message = "It wrote more than one board. Only the answer may "
@@ -249,41 +276,21 @@ private:
 
 } // namespace
 
-std::optional<Answer> read_harness_report(std::string_view text) {
-    const json report = json::parse(text, nullptr, false);
-    const auto words = [&](const char* key) {
-        return report[key].is_string() ? report[key].get<std::string>() : json_text(report[key]);
-    };
-    if (report.contains("ready")) {
-        return std::nullopt;
+Answer read_harness_report(std::string_view text) {
+    const std::string_view kind = detail::scan::take_word(text);
+    std::string rest(detail::scan::trim_left(text));
+    std::ranges::replace(rest, '\v', '\n');
+    if (kind == "unfit") {
+        return {.failure = Verdict::does_not_compile,
+                .message = rest.empty() ? no_solution_found : rest};
     }
-    if (report.contains("unfit")) {
-        return Answer{.failure = Verdict::does_not_compile,
-                      .message = report["unfit"].is_null() ? no_solution_found : words("unfit")};
+    if (kind == "error") {
+        return {.failure = Verdict::crashed, .message = rest.substr(0, longest_message)};
     }
-    if (report.contains("error")) {
-        return Answer{.failure = Verdict::crashed, .message = words("error")};
-    }
-    if (!report.contains("board")) {
-        return no_board(text);
-    }
-    std::optional<Board> board = board_in(report["board"]);
-    Answer answer = board ? Answer{.board = std::move(board)} : no_board(words("board"));
-    if (report.contains("returned")) {
-        answer.returned = board_in(report["returned"]);
-    }
+    const std::string board = rest.substr(0, rest.find('\t'));
+    Answer answer = answer_with(MatrixReader(board).board, board);
+    answer.returned = MatrixReader(rest.substr(board.size())).board;
     return answer;
-}
-
-std::string write_harness_report(const std::optional<Answer>& answer) {
-    if (!answer) {
-        return R"({"ready":true})";
-    }
-    if (answer->failure) {
-        return json_text({{"error", answer->message}});
-    }
-    return fmt::format(R"({{"board":{},"returned":{}}})", to_json(*answer->board),
-                       answer->returned ? to_json(*answer->returned) : "null");
 }
 
 std::string to_json_lines(std::span<const Board> boards) {
@@ -303,26 +310,34 @@ void listen_to_harness(Process& harness, std::size_t count, double seconds_each,
                        const std::function<bool(Answer)>& take) {
     harness.close_input();
     Listener listener(harness);
-    double seconds = seconds_to_start(seconds_each);
-    for (bool is_ready = false; count > 0; seconds = seconds_each) {
+    const auto report_within = [&](double seconds) {
         listener.allow(seconds);
         std::optional<std::string_view> line = listener.line();
         while (line && !line->starts_with(harness_mark)) {
             line = listener.line();
         }
-        std::optional<Answer> answer = line ? read_harness_report(line->substr(harness_mark.size()))
-                                       : harness.ending() ? crash_of(harness)
-                                                          : timed_out_after(seconds);
-        if (!answer) {
-            is_ready = true;
-            continue;
-        }
-        answer->is_on_loading = !is_ready;
-        --count;
-        if (!take(std::move(*answer)) || !line || !is_ready) {
-            return;
-        }
+        return line ? line->substr(harness_mark.size()) : line;
+    };
+    const auto answer_in = [&](std::optional<std::string_view> report, double seconds) {
+        return report             ? read_harness_report(*report)
+               : harness.ending() ? crash_of(harness)
+                                  : timed_out_after(seconds);
+    };
+    const double to_start = seconds_to_start(seconds_each);
+    if (!report_within(to_start)) {
+        throw Error(fmt::format("the solution could not be started ({}); {}",
+                                detail::printable(answer_in({}, to_start).message), limits_advice));
     }
+    std::optional<std::string_view> report = report_within(to_start);
+    if (report != "ready") {
+        Answer answer = answer_in(report, to_start);
+        answer.is_on_loading = true;
+        take(std::move(answer));
+        return;
+    }
+    do {
+        report = report_within(seconds_each);
+    } while (take(answer_in(report, seconds_each)) && report && --count > 0);
 }
 
 Solver command_solver(const platform::CommandLine& command) {
@@ -336,7 +351,9 @@ std::optional<std::string> complaint_of(const platform::CommandLine& command,
     process.close_input();
     Listener listener(process);
     listener.allow(most_seconds);
-    while (listener.line()) {
+    std::string first_line;
+    while (const auto line = listener.line()) {
+        first_line = first_line.empty() ? cut_short(*line) : first_line;
     }
     if (!process.ending()) {
         return fmt::format("the compiler did not finish within {} s", most_seconds);
@@ -344,7 +361,18 @@ std::optional<std::string> complaint_of(const platform::CommandLine& command,
     if (process.ending()->is_success) {
         return std::nullopt;
     }
-    return process.errors().empty() ? process.ending()->description : process.errors();
+    if (const auto why = process.why_no_room()) {
+        throw Error("the solution could not be compiled: " + *why);
+    }
+    // A compiler gives its reasons on stderr. Java tells on stdout that it cannot start.
+    static const std::regex starved("memory exhausted|out of memory|error while loading shared");
+    if (process.errors().empty() || std::regex_search(process.errors(), starved)) {
+        const std::string words = process.ending()->description + ": " + first_line +
+                                  cut_short(detail::scan::trim(process.errors()));
+        throw Error(
+            fmt::format("{} failed ({}); {}", command[0], detail::printable(words), limits_advice));
+    }
+    return process.errors();
 }
 
 } // namespace vivace::teach

@@ -1,13 +1,15 @@
 /// How the judge hears from a solution in another process.
 ///
 /// A harness, from harness/, loads the solution and runs it on each board of a list. It reports in
-/// lines that start with `@vivace `, so anything else that is printed is ignored. Each has a JSON
-/// object:
+/// lines that start with `@vivace `, so anything else that is printed is ignored:
 ///
-///     {"ready": true}                     first, once the solution is loaded
-///     {"unfit": "why"}                    in its place; null if no solution was found
-///     {"board": ..., "returned": ...}     for each board; `returned` may be left out
-///     {"error": "why"}                    in place of either
+///     started                first, before any of the solution has run
+///     ready                  once the solution is loaded
+///     unfit WHY              in its place; with no reason if no solution was found
+///     board JSON<tab>JSON    for each board: what it became, and what was returned, if anything
+///     error WHY              in place of either
+///
+/// The text is UTF-8, with a vertical tab for each line break.
 #pragma once
 
 #include <optional>
@@ -23,9 +25,8 @@ constexpr std::string_view harness_mark = "@vivace ";
 constexpr const char* no_solution_found =
     "there is no gameOfLife that takes the board; name the function so, as on LeetCode";
 
-/// In both, no answer stands for `ready`.
-std::optional<Answer> read_harness_report(std::string_view text);
-std::string write_harness_report(const std::optional<Answer>& answer);
+/// Of a line without its mark.
+Answer read_harness_report(std::string_view text);
 
 std::string to_json_lines(std::span<const Board> boards);
 
@@ -41,7 +42,8 @@ void listen_to_harness(platform::Process& harness, std::size_t count, double sec
 /// For a program that reads boards and writes boards, with no harness.
 Solver command_solver(const platform::CommandLine& command);
 
-/// Runs a program to its end. Nothing if it succeeds, and else what it complained of.
+/// Runs a compiler to its end. Nothing if it succeeds, and else what it complained of. Throws
+/// `Error` if the machine is to blame.
 std::optional<std::string> complaint_of(const platform::CommandLine& command,
                                         const platform::ProcessOptions& options);
 

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <ostream>
-#include <sstream>
 
 #include <fmt/core.h>
 
@@ -8,6 +7,7 @@
 
 #include "core/text/commas.hpp"
 #include "core/text/printable.hpp"
+#include "core/text/scan.hpp"
 #include "core/text/wrapping.hpp"
 #include "teach/check/boards.hpp"
 
@@ -19,12 +19,11 @@ using teach::Tint;
 constexpr int most_reasons = 6;
 
 /// The solution and its compiler chose these words, so they may not steer the terminal.
-std::string quoted_lines(const std::string& message) {
-    std::istringstream lines(message);
+std::string quoted_lines(std::string message) {
+    std::ranges::replace(message, '\t', ' ');
     std::string text;
-    for (std::string line; std::getline(lines, line);) {
-        std::ranges::replace(line, '\t', ' ');
-        text += "    " + detail::printable(line) + '\n';
+    for (std::string_view rest = message; !rest.empty();) {
+        text += "    " + detail::printable(detail::scan::take_line(rest)) + '\n';
     }
     return text;
 }

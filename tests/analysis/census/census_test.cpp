@@ -48,14 +48,16 @@ TEST(Fleet, PutsAShipBackBeforeItMeetsAnything) {
                 fleet.recruit(generation);
             }
             ASSERT_TRUE(fleet.renew(generation, generation + Arena::round_length));
-            has_flown = has_flown || (generation < 300 && !fleet.ships().empty());
+            Ash ships;
+            fleet.add_ships(generation, ships);
+            has_flown = has_flown || (generation < 300 && !ships.empty());
             Arena::advance(std::array{&arena}, Arena::round_length);
         }
         Shape cells;
         arena.list(arena.extent(), cells);
-        for (const Fleet::Ship& ship : fleet.ships()) {
-            cells = united(cells, fleet.cells_of(ship, 640));
-        }
+        Ash ships;
+        fleet.add_ships(640, ships);
+        cells = united(cells, ash_at(catalogue.shape_rule(), ships, 0));
         EXPECT_TRUE(has_flown);
         EXPECT_EQ(cells, ShapeRule(Rule()).advanced(cells_of(start), 640)) << lane;
     }

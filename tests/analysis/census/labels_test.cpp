@@ -26,7 +26,7 @@ Labels growth_of(const Pattern& pattern) {
 Labels labels_of_whole(const Pattern& pattern) {
     Catalogue catalogue(pattern.rule());
     SmallAsh small_ash(catalogue);
-    SoupRun run(catalogue, small_ash, SoupRun::Limits::for_area(256));
+    SoupRun run(catalogue, small_ash, 256);
     run.start(cells_of(pattern));
     SoupRun::advance_until_one_ends(std::array{&run});
     EXPECT_EQ(run.state(), SoupRun::State::settled);

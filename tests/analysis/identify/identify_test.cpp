@@ -1,6 +1,7 @@
 #include <vivace/identify.hpp>
 
 #include <algorithm>
+#include <set>
 
 #include <gtest/gtest.h>
 
@@ -38,6 +39,20 @@ TEST(Identify, TurnsAnObjectOnlyAsItsRuleAllows) {
     EXPECT_EQ(pair.apgcode, "xs2_3");
     EXPECT_EQ(apart.apgcode, "xs2_14");
     EXPECT_EQ(apart.objects, (std::vector<ObjectCount>{{"xs1_1", "", 2}}));
+}
+
+TEST(RulesNear, EachDiffersInOneOfHenselsTransitions) {
+    std::set<std::string> near;
+    for (const Rule& rule : rules_near(Rule())) {
+        near.insert(rule.to_string());
+    }
+    EXPECT_EQ(near.size(), 102U);
+    for (const char* rule : {"B03/S23", "B38/S23", "B3-q/S23", "B2a3/S23", "B3/S2-i3", "B3/S023"}) {
+        EXPECT_TRUE(near.contains(rule)) << rule;
+    }
+    EXPECT_EQ(std::ranges::count(rules_near("345/2/4"), Rule("345/2-a/4")), 1);
+    EXPECT_THROW(rules_near("B2/S34H"), Error);
+    EXPECT_THROW(rules_near("WireWorld"), Error);
 }
 
 TEST(Identify, CountsFromThePatternsOwnGeneration) {

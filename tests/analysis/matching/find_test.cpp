@@ -40,6 +40,40 @@ TEST(Find, TurnsOnlyAsTheRuleAllows) {
     EXPECT_EQ(pair.canonical(), pair.rotated(2).canonical());
 }
 
+TEST(Find, TurnsHexagonsInAllTwelveWays) {
+    const Rule rule("B/S012H");
+    const auto placed = [&](std::vector<Pattern::Cell> cells, bool transposes, int sixths) {
+        for (auto& [x, y] : cells) {
+            if (transposes) {
+                std::swap(x, y);
+            }
+            for (int i = 0; i < sixths; ++i) {
+                y = std::exchange(x, x - y);
+            }
+        }
+        Pattern pattern = Pattern::from_cells(cells).translated(40 * sixths, transposes ? 40 : 0);
+        pattern.set_rule(rule);
+        return pattern;
+    };
+    const std::vector<Pattern::Cell> what = {{3, 1}, {4, 1}, {5, 1}, {6, 2}};
+    const std::vector<Pattern::Cell> with = {{3, 2}, {7, 1}};
+    for (const bool transposes : {false, true}) {
+        for (int sixths = 0; sixths < 6; ++sixths) {
+            // It touches (3, 1) only if cells are squares.
+            const Pattern other = placed({{2, 2}}, transposes, sixths);
+            const Pattern source = placed(what, transposes, sixths) | other;
+            const std::vector<Match> matches = find_matches(source, Pattern::from_cells(what));
+            ASSERT_EQ(matches.size(), 1U);
+            if (sixths % 3 != 0) {
+                EXPECT_EQ(to_string(matches[0].orientation),
+                          (transposes ? "transpose_" : "rotate_") + std::to_string(60 * sixths));
+            }
+            EXPECT_EQ(replace_matches(source, Pattern::from_cells(what), Pattern::from_cells(with)),
+                      placed(with, transposes, sixths) | other);
+        }
+    }
+}
+
 TEST(Find, FindsAndReplacesExactlyWhatWasPlanted) {
     Random random(1);
     // The last spans several stencils, one of them with dead cells only.
@@ -135,6 +169,15 @@ TEST(Find, TellsStatesApart) {
                 ElementsAre(Match{{0, 0, 2, 1}}, Match{{6, 0, 1, 2}, Orientation::rotate_270}));
     EXPECT_EQ(replace_matches(board, what, Pattern({{2, 0}}, "23/3/3")).to_matrix(),
               (Matrix{{2, 0, 0, 1, 1, 0, 0}, {0, 0, 0, 0, 0, 0, 2}}));
+}
+
+TEST(Find, TellsATriangleFromOneThatIsUpsideDown) {
+    Pattern source = Pattern::from_cells({{-9, -7}, {-9, 0}, {0, 0}, {5, 0}, {11, 3}, {12, 9}});
+    source.set_rule(Rule("R1,C0,S0,B9,NL"));
+    EXPECT_THAT(find_matches(source, Pattern::from_cells({{0, 0}})),
+                ElementsAre(Match{{-9, -7, 1, 1}}, Match{{0, 0, 1, 1}}, Match{{11, 3, 1, 1}}));
+    EXPECT_THAT(find_matches(source, Pattern::from_cells({{1, 0}})),
+                ElementsAre(Match{{-9, 0, 1, 1}}, Match{{5, 0, 1, 1}}, Match{{12, 9, 1, 1}}));
 }
 
 TEST(Find, RefusesAndCancels) {

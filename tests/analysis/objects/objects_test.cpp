@@ -26,8 +26,8 @@ Shape drawn(const std::vector<std::string>& picture) {
 std::vector<std::string> objects_in(const std::vector<std::string>& picture) {
     Catalogue catalogue{Rule()};
     std::vector<std::string> codes;
-    for (const std::size_t object : catalogue.periodic(anchored(drawn(picture))).objects) {
-        codes.push_back(catalogue.apgcodes()[object]);
+    for (const Specimen::Part& object : catalogue.periodic(anchored(drawn(picture))).parts) {
+        codes.push_back(catalogue.apgcodes()[object.apgcode]);
     }
     return codes;
 }

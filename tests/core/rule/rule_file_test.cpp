@@ -11,6 +11,11 @@
 
 #include <vivace/error.hpp>
 
+#include "core/rule/symmetries.hpp"
+#include "core/rule/tree/library.hpp"
+#include "engine/reference/many_states.hpp"
+#include "kernel/states/cell_kernel.hpp"
+#include "kernel/states/table_lookup.hpp"
 #include "support/state_rules.hpp"
 
 namespace vivace::test {
@@ -124,11 +129,12 @@ TEST(RuleFile, IsFoundByNameAndNeverByPath) {
     std::ofstream(folder / "Fall-a.tree") << falling_tree;
     std::ofstream(folder / "Fall-shared.rule") << "@RULE Fall-shared\n@COLORS\n9 9 9 0 0 0\n";
     std::ofstream(folder / "Bad.rule") << "\n@RULE Other\n@TREE\nnum_states=1\n";
-    const RuleOptions options{.folders = {folder / "inner", folder}};
+    const RuleOptions options{.folders = {(folder / "inner").string(), folder.string()}};
     const Rule rule("Fall-a", options);
     EXPECT_EQ(Rule(rule.definition()).colour(1), 0x090909U);
     EXPECT_THROW(Rule("../Fall-a", options), Error);
-    EXPECT_THAT([&] { Rule("Gone", options); }, ThrowsMessage<Error>(HasSubstr(folder / "inner")));
+    EXPECT_THAT([&] { Rule("Gone", options); },
+                ThrowsMessage<Error>(HasSubstr(options.folders[0])));
     EXPECT_THAT([&] { Rule("Bad", options); },
                 ThrowsMessage<Error>(HasSubstr("Bad.rule: line 4: num_states")));
     std::filesystem::remove_all(folder);
@@ -148,6 +154,11 @@ TEST(RuleFile, ABrokenOneGetsItsLineAndCause) {
          "line 6: a state must be a number from 0 to 1"},
         {table(2, "oneDimensional", "none", "0,1,x,1"), "line 6: 'x' is not a state"},
         {table(2, "oneDimensional", "none", "var a={0,1}\n0,1,1,a"), "line 7: the new state 'a'"},
+        {table(4, "oneDimensional", "none", "var a={1-3}"), "line 6: a state must be"},
+        {table(2, "oneDimensional", "none", "0111\nneighborhood:Moore"),
+         "line 7: the neighborhood"},
+        {"@RULE T\n@TREE\nnum_nodes=1\nnum_states=2\n1 0 0", "line 5: 'num_neighbors='"},
+        {"@RULE T\n@COLORS\n1 2 3 4", "no rule has this name"},
         {tree + "1 0 0\n2 0 1", "line 7: branch 1 is not an earlier node"},
         {tree + "1 0 0\n", "ends after 1"},
         {tree + "1 0 0\n2 0 0", "level must be 5"}};
@@ -158,17 +169,95 @@ TEST(RuleFile, ABrokenOneGetsItsLineAndCause) {
     }
 }
 
-TEST(RuleFile, ATableThatExpandsTooFarIsRefused) {
-    std::string variables = "var a={0";
-    for (int state = 1; state < 200; ++state) {
+TEST(RuleFile, TakesGollysSpellings) {
+    EXPECT_EQ(Rule("@RULE Test\n@Table\nSymmetries: reflect\nN_States:3 states\nNEIGHBORHOOD:"
+                   "oneDimensional\n0102 note: compact\nn_states:3\nVar a={1,2]\n0,a,a,1;\n"),
+              Rule(table(3, "oneDimensional", "reflect", "0,1,0,2\nvar a={1,2}\n0,a,a,1\n")));
+    const std::string_view nodes = falling_tree.substr(falling_tree.find("1 0 0"));
+    EXPECT_EQ(Rule(fmt::format("@RULE F\n@TREE\nnum_nodes = 9;\nnum_neighbors=4 sides\nnum_states=2"
+                               "\nnum_nodes=9\n{}",
+                               nodes)),
+              Rule(fmt::format("@RULE F\n@TREE\n{}", falling_tree)));
+}
+
+TEST(RuleFile, OneWithOnlyColoursDressesTheRuleOfItsName) {
+    const std::string colours = "@RULE Any\n@COLORS\n1 1 2 3\n";
+    for (const std::string name : {"WireWorld", "LifeHistory", "345/2/4", "Star Wars"}) {
+        const Rule plain(name);
+        const Rule rule(
+            name, {.files = {{detail::rule_file_stem(plain.to_string()) + ".rule", colours}}});
+        EXPECT_EQ(rule, plain);
+        EXPECT_EQ(rule.colour(1), 0x010203U) << name;
+        EXPECT_EQ(rule.colour(2), plain.colour(2));
+        EXPECT_EQ(Rule(rule.definition()).colour(1), 0x010203U) << name;
+    }
+    const std::string own = fmt::format("{}@COLORS\n0 9 9 9\n1 9 9 9\n", falling_tree);
+    const Rule fall("Fall", {.files = {{"Fall.rule", colours}, {"Fall.tree", own}}});
+    for (const Rule& rule : {fall, Rule(fall.definition())}) {
+        EXPECT_EQ(rule.colour(0), 0U);
+        EXPECT_EQ(rule.colour(1), 0x010203U);
+    }
+    EXPECT_EQ(Rule("HighLife", {.files = {{"HighLife.rule", colours}}}), Rule("B36/S23"));
+    EXPECT_THAT([&] { Rule("Gone", {.files = {{"Gone.rule", colours}}}); },
+                ThrowsMessage<Error>(HasSubstr("Gone.rule has no @TABLE")));
+}
+
+TEST(RuleFile, ATableMeansTheSameLineByLineAsItsTree) {
+    Random random(2);
+    constexpr int side = 18;
+    for (int trial = 0; trial < 150; ++trial) {
+        const std::string text = random_table_text(random, /*may_fill=*/true);
+        const detail::TableRule lines =
+            detail::read_table_section({std::string_view(text).substr(text.find("n_states")), 0});
+        const detail::TreeRule tree = detail::compile_table(lines).value();
+        std::vector<std::uint8_t> in(std::size_t{side} * side);
+        std::ranges::generate(in, [&] { return random() % 3 == 0 ? 0 : random() % lines.states; });
+        std::vector<std::uint8_t> out(in.size());
+        detail::TableLookup(lines).step(
+            {&in[side + 1], side, &out[side + 1], side, side - 2, side - 2});
+        detail::ByteBoard board(side);
+        for (std::ptrdiff_t y = 0; y < side; ++y) {
+            board[y].assign(in.begin() + (y * side), in.begin() + ((y + 1) * side));
+        }
+        const Grid grid(side, side);
+        for (int y = 1; y < side - 1; ++y) {
+            for (int x = 1; x < side - 1; ++x) {
+                const detail::CellSurroundings cells{board, grid, {x, y}};
+                const int expected = next_cell_state(tree, cells);
+                ASSERT_EQ(next_cell_state(lines, cells), expected) << text;
+                ASSERT_EQ(out[(y * side) + x], expected) << text;
+            }
+        }
+    }
+}
+
+TEST(RuleFile, AShortTableWithManyStatesTakesLittleMemory) {
+    std::string variables = "var a={1";
+    for (int state = 2; state < 200; ++state) {
         variables += fmt::format(",{}", state);
     }
-    variables += "}\nvar b={a}\nvar c={a}\n";
-    EXPECT_THAT([&] { Rule(table(200, "Moore", "none", variables + "1,a,b,c,a,b,c,0,0,2")); },
-                ThrowsMessage<Error>(HasSubstr("line 9: the variables used twice")));
-    EXPECT_THROW(Rule(table(200, "Moore", "rotate8", variables + "1,a,b,0,a,b,0,0,0,2"),
-                      {.memory = 1 << 20}),
-                 MemoryError);
+    variables += "}\nvar b={a}\nvar c={a}\nvar d={a}\n";
+    // Written out, each has 199^4 cases.
+    const std::string text = table(200, "Moore", "none", variables + "0,a,b,c,d,a,b,c,d,d");
+    const Rule opposite(text, {.memory = 1 << 20});
+    EXPECT_EQ(opposite, Rule(text));
+    EXPECT_EQ(next_centre(opposite, {{7, 150, 9}, {199, 0, 199}, {9, 150, 7}}), 7);
+    EXPECT_EQ(next_centre(opposite, {{7, 150, 9}, {199, 0, 199}, {9, 151, 7}}), 0);
+    EXPECT_EQ(detail::orientations_of(opposite).size(), 8);
+    const Rule pairs(table(200, "Moore", "permute", variables + "0,a,a,b,b,c,c,d,d,d"));
+    EXPECT_EQ(next_centre(pairs, {{30, 30, 9}, {199, 0, 77}, {9, 199, 77}}), 9);
+    EXPECT_EQ(next_centre(pairs, {{30, 30, 9}, {199, 0, 77}, {9, 199, 9}}), 0);
+}
+
+TEST(RuleFile, ATableKeepsToTheMemory) {
+    std::string lines;
+    for (int cells = 0; cells < 10'000; ++cells) {
+        lines += fmt::format("1{:04}{}\n", cells, cells * cells % 7);
+    }
+    const std::string text = table(10, "vonNeumann", "none", lines);
+    EXPECT_NE(detail::form_of<detail::TreeRule>(Rule(text)), nullptr);
+    EXPECT_NE(detail::form_of<detail::TableRule>(Rule(text, {.memory = 1 << 20})), nullptr);
+    EXPECT_THROW(Rule(text, {.memory = 1 << 18}), MemoryError);
 }
 
 } // namespace

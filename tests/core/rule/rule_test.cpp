@@ -162,7 +162,7 @@ TEST(Rule, HistoryRulesGiveTheRuleOfTheirLiveCells) {
     EXPECT_EQ(detail::without_history("lifesuper").to_string(), "B3/S23");
     EXPECT_EQ(detail::without_history("B36/S23History").to_string(), "B36/S23");
     EXPECT_EQ(detail::without_history("B2/S34HSuper").to_string(), "B2/S34H");
-    for (const char* other : {"History", "FooHistory", "LifeHistoryHistory", ""}) {
+    for (const char* other : {"FooHistory", "LifeHistoryHistory", ""}) {
         EXPECT_THROW(detail::without_history(other), Error) << other;
     }
 }

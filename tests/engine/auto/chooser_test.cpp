@@ -6,8 +6,10 @@
 #include <vivace/error.hpp>
 
 #include "engine/auto/auto.hpp"
+#include "engine/auto/chooser.hpp"
 #include "engine/auto/leaper.hpp"
 #include "engine/auto/margin_board.hpp"
+#include "engine/engines.hpp"
 #include "support/cell_list.hpp"
 #include "support/stepping.hpp"
 
@@ -119,6 +121,26 @@ TEST(Auto, ABoardWithAMarginRunsAsThePlane) {
     EXPECT_TRUE(chooser->cells() == PatternAccess::cells(on_sparse_engine(soup, 2000)));
 }
 
+TEST(Auto, NeverTriesAWaitingEngineThatNoLongerSuitsTheCells) {
+    const Pattern glider = placed(south_east_glider);
+    bool suits = true;
+    const auto chooser = detail::make_chooser(
+        PatternAccess::cells(glider), setup_of(glider, 1, 64 << 20),
+        {{Engine::sparse, detail::factory_of(Engine::sparse), 0.25},
+         {Engine::dense, detail::make_margin_board, 0.25, {}, [&](auto&) { return suits; }}},
+        [now = 0.0]() mutable { return now += 1e-4; });
+    const auto reaches = [&](Engine engine) {
+        for (int steps = 0; steps < 5000 && chooser->engine() != engine; ++steps) {
+            test::advance_to(*chooser, chooser->generation() + 1);
+        }
+        return chooser->engine() == engine;
+    };
+    ASSERT_TRUE(reaches(Engine::dense));
+    ASSERT_TRUE(reaches(Engine::sparse));
+    suits = false;
+    EXPECT_FALSE(reaches(Engine::dense));
+}
+
 TEST(Auto, AgreesWithEveryOtherEngineInLittleMemory) {
     Random random(4);
     for (int round = 0; round < 30; ++round) {
@@ -193,6 +215,29 @@ TEST(Auto, StopsWholeWhenNoEngineCanGoOn) {
         EXPECT_THAT([&] { universe.advance(100'000); },
                     testing::ThrowsMessage<MemoryError>(testing::HasSubstr("memory limit")));
         EXPECT_EQ(universe.snapshot(), on_sparse_engine(start, universe.generation()));
+    }
+}
+
+TEST(Auto, RunsOutOfEnginesWhateverTheClockSays) {
+    Random random(5);
+    const Pattern start = placed(random_matrix(random, 30, 30));
+    // The last three end with a fastest engine that cannot take the cells.
+    for (const int round : {0, 1, 2, 128, 333, 334}) {
+        Random ticks(round);
+        double now = 0;
+        int looks = 0;
+        const auto clock = [&] {
+            if (++looks > 200'000) {
+                throw std::runtime_error("it is going round in circles");
+            }
+            return now +=
+                   1e-6 * static_cast<double>(1 << between(ticks, round % 8, 8 + (round % 13)));
+        };
+        const auto stepper = detail::make_auto_stepper(
+            detail::PatternAccess::cells(start),
+            {.rule = Rule("Seeds"), .memory = 200'000U + (20'000U * (round % 5))}, clock);
+        detail::Work work;
+        EXPECT_THROW(stepper->advance_to(100'000, work), MemoryError) << "round " << round;
     }
 }
 

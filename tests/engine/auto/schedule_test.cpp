@@ -12,9 +12,10 @@ namespace {
 using Speed = std::function<double(double seconds_run, double generation)>;
 
 /// The seconds that a simulated run takes on a steady engine and a learner.
-double simulated_seconds(double generations, const std::array<Speed, 2>& speeds) {
+double simulated_seconds(double generations, const std::array<Speed, 2>& speeds,
+                         EngineTraits learner = {.learns = true}) {
     constexpr double handover = 0.001;
-    Schedule schedule({{}, {.learns = true}});
+    Schedule schedule({{}, learner});
     std::array<double, 2> reached{};
     std::array<double, 2> seconds_run{};
     double total = 0;
@@ -60,6 +61,13 @@ TEST(Schedule, WastesLittleOnAnEngineThatNeverWins) {
 TEST(Schedule, LetsALearnerWarmUp) {
     const Speed after_a_second = [](double seconds, double) { return seconds < 1 ? 500 : 1e9; };
     EXPECT_LT(simulated_seconds(1e7, {steady(1000), after_a_second}), 1.5);
+}
+
+TEST(Schedule, ASmallHeadStartWastesLittleWhereTheFinishIsNearerThanItSeems) {
+    const Speed settling = [](double, double generation) { return generation < 1000 ? 1e3 : 1e6; };
+    EXPECT_GT(simulated_seconds(1e5, {settling, steady(10)}), 4);
+    EXPECT_LT(simulated_seconds(1e5, {settling, steady(10)}, {.learns = true, .head_start = 0.25}),
+              1.7);
 }
 
 TEST(Schedule, SwitchesWhenThePatternChangesCharacter) {

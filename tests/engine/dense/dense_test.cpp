@@ -72,7 +72,8 @@ TEST(Dense, RandomRulesOnEveryTopology) {
 TEST(Dense, TwistedEdgesWithLanesSideBySide) {
     test::Random random(11);
     for (const char* suffix : {"K1022*,5", "K1100,9*", "T1100+3,14", "T300,20-7", "C520,30",
-                               "K200*,126", "K70,190*", "T130,127+5", "C100,94", "S150"}) {
+                               "K200*,126", "K70,190*", "T130,127+5", "C100,94", "S150", "K64*,9",
+                               "K192*,37", "K512*+1,6", "T256+3,20", "K130,64*"}) {
         const Pattern board = random_board(random, Grid::parse(suffix), test::random_rule(random));
         expect_dense_equals_reference(board, 9, 1);
     }
@@ -119,7 +120,7 @@ TEST(Dense, EveryPlanGivesTheSameCells) {
             SlicedBoard sliced(bitmap_of(board), plan, team);
             std::vector<std::int64_t> counted(generations);
             sliced.advance(CompiledRule(TwoStateRule(board.rule()), Triples::columns),
-                           board.generation().bit(0), generations, counted.data());
+                           board.generation().bit(0), generations, {counted.data()});
             EXPECT_EQ(counted, populations) << "round " << round;
             EXPECT_EQ(sliced.population(), populations.back()) << "round " << round;
             EXPECT_EQ(sliced.bounds(), later.bounds()) << "round " << round;

@@ -46,6 +46,14 @@ TEST(DenseGenerations, ThreadsShareALargeBoard) {
               test::advanced(board, 7));
 }
 
+TEST(DenseGenerations, AThinBoardRunsTransposed) {
+    test::Random random(4);
+    const Pattern board = random_states_on(random, {3, 4000, Edges::wrap}, "12/2/5H");
+    // In rows of whole words, its five planes would take 160,000 bytes.
+    EXPECT_EQ(test::advanced(board, 5, {.engine = Engine::dense, .memory = 100'000}),
+              test::advanced(board, 5));
+}
+
 TEST(DenseGenerations, AutoTakesItForABusyBoardThatFits) {
     test::Random random(3);
     const Pattern board = random_states_on(random, {200, 200}, "345/2/4");

@@ -1,6 +1,6 @@
 // These run the real kernels, on the default device. Each rule is a program to compile, which is
 // slow, so there are few rules and many boards.
-#include <thread>
+#include <future>
 
 #include <gmock/gmock.h>
 
@@ -143,8 +143,9 @@ TEST_F(Gpu, ThreadsShareADevice) {
     const auto check = [](const Pattern& board) {
         EXPECT_EQ(test::advanced(board, 200, on_gpu), test::advanced(board, 200));
     };
-    const std::jthread first(check, random_board({40, 50, Edges::wrap}));
-    const std::jthread second(check, random_board({230, 9, Edges::wrap}));
+    auto other = std::async(std::launch::async, check, random_board({40, 50, Edges::wrap}));
+    check(random_board({230, 9, Edges::wrap}));
+    other.get();
 }
 
 TEST_F(Gpu, AutoNeverPicksIt) {

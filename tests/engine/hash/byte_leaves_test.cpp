@@ -40,11 +40,14 @@ TEST(ByteLeaves, AgreeWithTheReferenceOnEveryInstructionSet) {
 
 TEST(ByteLeaves, AgreeWithBlocksOnThreadsAndInLittleMemory) {
     Random random(2);
-    const Pattern start = pattern_of_states(random_states(random, 60, 60, 3), "/2/3");
-    const Pattern expected = advanced(start, 200, {.engine = Engine::blocks});
-    EXPECT_EQ(advanced(start, 200, {.engine = Engine::hash, .threads = 3}), expected);
-    EXPECT_EQ(advanced(start, 200, {.engine = Engine::hash, .threads = 1, .memory = 3 << 20}),
-              expected);
+    for (const char* rule : {"/2/3", "WireWorld"}) { // A table has smaller leaves.
+        const Pattern start =
+            pattern_of_states(random_states(random, 60, 60, Rule(rule).states()), rule);
+        const Pattern expected = advanced(start, 200, {.engine = Engine::blocks});
+        EXPECT_EQ(advanced(start, 200, {.engine = Engine::hash, .threads = 3}), expected);
+        EXPECT_EQ(advanced(start, 200, {.engine = Engine::hash, .threads = 1, .memory = 3 << 20}),
+                  expected);
+    }
 }
 
 TEST(ByteLeaves, LetAutoReachAHugeGeneration) {

@@ -67,6 +67,17 @@ Pattern gosper_gun() {
     }));
 }
 
+TEST(HashEngine, TheLongFirstStepOfATopHeavyTreeIsExact) {
+    Random random(9);
+    Pattern pattern = acorn();
+    for (int i = 0; i < 200; ++i) {
+        pattern = pattern | gosper_gun().translated(64 * between(random, 1, 4000),
+                                                    64 * between(random, 1, 4000));
+    }
+    EXPECT_EQ(HashRun(pattern).to(1100).snapshot(),
+              advanced(pattern, 1100, {.engine = Engine::sparse}));
+}
+
 TEST(HashEngine, AgreesWithTheReferenceOnEveryRuleSplitAndInstructionSet) {
     Random random(5);
     for (int round = 0; round < 40; ++round) {

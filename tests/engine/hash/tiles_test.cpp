@@ -2,7 +2,6 @@
 
 #include <gtest/gtest.h>
 
-#include "engine/hash/worker.hpp"
 #include "support/oracle.hpp"
 
 namespace vivace::detail {

@@ -321,19 +321,29 @@ TEST(Stack, BoardsUnderAGenerationsRuleRunTogether) {
         Bytes start;
         Bytes expected;
         constexpr std::size_t count = 150;
+        std::vector<std::int64_t> last_changes(count);
         for (std::size_t i = 0; i < count; ++i) {
             const Matrix board = test::random_states(random, 7, 3, rule.states());
             const Pattern later = test::advanced(test::pattern_of_states(board, rule, grid), 4);
             std::ranges::copy(bytes_of(board), std::back_inserter(start));
             std::ranges::copy(bytes_of(later.to_matrix()), std::back_inserter(expected));
+            const Bytes sooner =
+                bytes_of(test::advanced(test::pattern_of_states(board, rule, grid), 3).to_matrix());
+            last_changes[i] = std::inner_product(sooner.begin(), sooner.end(), expected.end() - 21,
+                                                 0, std::plus(), std::not_equal_to());
         }
         test::for_each_simd([&] {
             Bytes cells = start;
+            std::vector<std::int64_t> activity(4 * count);
             step(StackView<std::uint8_t>{{cells.data(), 3, 7}, count},
                  {.generations = 4,
                   .rule = rule,
-                  .edges = round % 2 == 0 ? Edges::wrap : Edges::dead});
+                  .edges = round % 2 == 0 ? Edges::wrap : Edges::dead,
+                  .activity = round < 4 ? std::span(activity) : std::span<std::int64_t>()});
             EXPECT_TRUE(cells == expected) << rule.to_string();
+            for (std::size_t i = 0; i < count && round < 4; ++i) {
+                EXPECT_EQ(activity[(4 * i) + 3], last_changes[i]) << rule.to_string();
+            }
         });
     }
 }

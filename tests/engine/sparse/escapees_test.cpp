@@ -58,6 +58,31 @@ TEST(Escapees, GlidersThatMeetOrGrazeFarFromTheRest) {
     }
 }
 
+TEST(Escapees, GlidersMeetWhereDoublesAreCoarse) {
+    const Pattern block = placed(from_picture({"OO", "OO"}));
+    const Integer far = Integer::power_of_two(59);
+    for (int miss = -20; miss <= 20; ++miss) {
+        const Pattern pair = south_east_glider().translated(-500, -500) |
+                             south_east_glider().translated(miss - 500, -500).rotated(1);
+        const Pattern start = block | pair.translated(far + (37 * miss), -far);
+        EXPECT_TRUE(advanced(start, 2600, on_tiles) == advanced(start, 2600, on_hash)) << miss;
+    }
+}
+
+TEST(Escapees, TwoLongStreamsLeaveTheTiles) {
+    constexpr std::size_t length = 1000;
+    constexpr std::array<std::uint64_t, 3> south_east = {0b010, 0b100, 0b111};
+    constexpr std::array<std::uint64_t, 3> south_west = {0b010, 0b001, 0b111};
+    detail::sparse::TileMap map(64 << 20, false);
+    for (std::int64_t y = 10; y <= std::int64_t{length} * 10; y += 10) {
+        map.flip({y, y}, south_east, 3, 0);
+        map.flip({-y, y}, south_west, 3, 0);
+    }
+    detail::sparse::Escapees escapees{detail::TwoStateRule(Rule())};
+    escapees.review(map, 0);
+    EXPECT_EQ(escapees.size(), 2 * length);
+}
+
 TEST(Escapees, AFasterShipCatchesOneUp) {
     const Pattern eastward = placed(from_picture({"O..O.", "....O", "O...O", ".OOOO"}));
     for (int miss = -9; miss <= 9; miss += 3) {
@@ -81,8 +106,17 @@ TEST(Escapees, AMethuselahReachesAnyGenerationAtOnce) {
     }
 }
 
+TEST(Escapees, SoDoTwoThatAreFarApart) {
+    const Pattern r_pentomino = placed(from_picture({".OO", "OO.", ".O."}));
+    const Pattern two = r_pentomino | r_pentomino.translated(Integer::power_of_two(59), 0);
+    Universe tiles(two, on_tiles);
+    int reports = 0;
+    EXPECT_TRUE(tiles.advance(1'000'000'000'000, [&](const Progress&) { return ++reports < 200; }));
+    EXPECT_EQ(tiles.population(), 2 * 116);
+}
+
 TEST(Escapees, TheRuleSaysWhatAGliderIs) {
-    using detail::GliderForms;
+    using detail::sparse::GliderForms;
     const auto count = [](const Rule& rule) {
         const GliderForms forms{detail::TwoStateRule(rule)};
         int found = 0;

@@ -1,4 +1,4 @@
-# Somebody else's project. The tests copy it out of the checkout and add the programs of docs/cpp.md.
+# Somebody else's project. The tests copy it out of the checkout and add the program of docs/cpp.md.
 cmake_minimum_required(VERSION 3.25)
 project(consumer CXX)
 
@@ -12,9 +12,5 @@ else()
   find_package(vivace 0.1 REQUIRED)
 endif()
 
-file(GLOB sources *.cpp)
-foreach(source IN LISTS sources)
-  cmake_path(GET source STEM name)
-  add_executable(${name} ${source})
-  target_link_libraries(${name} PRIVATE vivace::vivace)
-endforeach()
+add_executable(example example.cpp)
+target_link_libraries(example PRIVATE vivace::vivace)

@@ -97,6 +97,13 @@ test('moves a selection by drag and by keys, over other cells and off them', asy
   await assertCells(gliderAt(10, 0), block);
 });
 
+test('the selection follows its cells through Undo and Redo, and outlasts Reset', async () => {
+  await selectGlider();
+  await press('Shift+ArrowDown', 'Shift+ArrowDown', 'Control+z', 'Control+z', 'Control+y');
+  await press('n', 'r', 'ArrowLeft');
+  await assertCells(gliderAt(-1, 10), block);
+});
+
 test('rotates, flips, advances, fills and clears only the selection', async () => {
   await selectGlider();
   await click('clockwise');
@@ -183,7 +190,7 @@ test('selects, moves, copies and places by touch', withFingers, async () => {
   await swipe(at(1, 1), at(1, 6));
   await assertCells(gliderAt(0, 5), block);
   await tap('copy');
-  await shows('#toast', 'Copied as RLE.');
+  await shows('#toast', 'Copied the selection as RLE.');
   await tap('paste');
   await page.locator('#placing-bar').waitFor();
   await swipe(at(3, 3), at(-1, 3));

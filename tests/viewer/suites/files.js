@@ -2,10 +2,14 @@
 
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
 import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
 
 import {
+  browserDownload,
   cellsOnScreen,
   click,
   clipboard,
@@ -18,29 +22,11 @@ import {
   pick,
   press,
   rPentomino,
-  settled,
   shows,
   submit,
+  transfer,
 } from '../user.js';
 import { vivace } from '../viewer.js';
-
-/** Hands the page a file, and any text, by a drop or a paste. */
-async function transfer(how, { bytes, name, type, text }) {
-  await page.evaluate(
-    (given) => {
-      const data = new DataTransfer();
-      data.items.add(new File([new Uint8Array(given.bytes)], given.name, { type: given.type }));
-      if (given.text) data.setData('text/plain', given.text);
-      const event = Object.assign(new Event(given.how), {
-        dataTransfer: data,
-        clipboardData: data,
-      });
-      document.dispatchEvent(event);
-    },
-    { how, bytes: [...bytes], name, type, text },
-  );
-  await settled();
-}
 
 test('copies and downloads RLE, and a picture of the view', async () => {
   await paste(glider);
@@ -58,6 +44,81 @@ test('opens a dropped file, whose name and comment stay text', async () => {
   assert.equal(await page.textContent('#name'), '<i>r</i>.rle.gz');
   assert.equal(await page.locator('#comments *, #name *').count(), 0);
   assert.deepEqual(await cellsOnScreen(3), ['.oo', 'oo.', '.o.']);
+});
+
+test('opens a zip, and refuses a damaged one', async () => {
+  // The R-pentomino, with so many blank lines that it unpacks in several pieces.
+  const bytes = Buffer.from(
+    'UEsDBBQAAAAIAAAAIQCob8hjsgAAAPciAgAFAAAAci5ybGXtxbENwCAMALCdK4KUkQlmnuGBrPT7qmdUshff2LFG' +
+      'PF/tzMoGAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA' +
+      'AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA' +
+      'AAAAAAAAAAAAPzArT/UXUEsBAhQDFAAAAAgAAAAhAKhvyGOyAAAA9yICAAUAAAAAAAAAAAAAAIABAAAAAHIucmxl' +
+      'UEsFBgAAAAABAAEAMwAAANUAAAAAAA==',
+    'base64',
+  );
+  await transfer('drop', { bytes, name: 'r.zip' });
+  await shows('#population', '5');
+  bytes[bytes.indexOf('PK\x01\x02') + 16] ^= 1; // Its checksum.
+  await transfer('drop', { bytes, name: 'r.zip' });
+  await shows('#toast.error', /zip archive is damaged/);
+});
+
+test('opens a gzip file of several members, with padding, and refuses a damaged one', async () => {
+  const inner = gzipSync('3o!');
+  const members = ['x = 3, y = 3\nb2o$', '', '2o$bo!'].map((text) => gzipSync(text));
+  await transfer('drop', { bytes: Buffer.concat([...members, Buffer.alloc(40)]), name: 'r.gz' });
+  assert.deepEqual(await cellsOnScreen(3), ['.oo', 'oo.', '.o.']);
+  await transfer('drop', { bytes: gzipSync(inner, { level: 0 }), name: 'twice.gz.gz' });
+  await shows('#population', '3');
+  await transfer('drop', { bytes: Buffer.concat(members).subarray(0, -3), name: 'cut.gz' });
+  await shows('#toast.error', /gzip data is/);
+});
+
+test('Export copies everything, and Ctrl+C says when it copies a selection', async () => {
+  await paste('x = 3, y = 1\n3o!');
+  await press('0', 'c', 'Shift+ArrowRight', 'Control+c');
+  await shows('#toast', 'Copied the selection as RLE.');
+  assert.match(await clipboard(), /^2o!/m);
+  await click('export');
+  await page.click('#copy');
+  await shows('#toast', 'Copied as RLE.');
+  assert.match(await clipboard(), /^3o!/m);
+});
+
+test('exports the GIF that the command renders', async () => {
+  const folder = mkdtempSync(path.join(tmpdir(), 'vivace-'));
+  /** A digest of each frame's pixels, and its time, as the browser decodes them. */
+  const framesOf = (bytes) =>
+    page.evaluate(
+      async (data) => {
+        const decoder = new ImageDecoder({ type: 'image/gif', data: new Uint8Array(data) });
+        await Promise.all([decoder.tracks.ready, decoder.completed]);
+        const frames = [];
+        while (frames.length < decoder.tracks.selectedTrack.frameCount) {
+          const { image } = await decoder.decode({ frameIndex: frames.length });
+          const pixels = new Uint8Array(image.allocationSize());
+          await image.copyTo(pixels);
+          const digest = new Uint32Array(await crypto.subtle.digest('SHA-1', pixels));
+          frames.push(`${image.duration} ${digest}`);
+          image.close();
+        }
+        return frames;
+      },
+      [...bytes],
+    );
+  const soup = String(execFileSync(vivace, ['soup', '400x300', '--seed', 'gif', '--to', 'rle']));
+  for (const [input, choices, count] of [
+    [glider, {}, 4],
+    [soup, { frames: '3', every: '2' }, 3],
+  ]) {
+    await paste(input);
+    const flags = Object.entries(choices).flatMap(([name, value]) => [`--${name}`, value]);
+    execFileSync(vivace, ['render', '-', '-o', `${folder}/a.gif`, ...flags], { input });
+    const frames = await framesOf(await browserDownload({ format: 'gif', ...choices }));
+    assert.equal(frames.length, count);
+    assert.deepEqual(frames, await framesOf(readFileSync(`${folder}/a.gif`)));
+  }
+  rmSync(folder, { recursive: true });
 });
 
 test('takes a spreadsheet’s table and not its picture, and any pattern of several', async () => {

@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
-import { page, press, settled } from '../user.js';
+import { click, gone, goTo, liveBox, page, press, settled, shows } from '../user.js';
 
 /** The controls that are too small, off the screen, or under something else. */
 const strayControls = () =>
@@ -39,4 +39,40 @@ test('every control is within reach on a phone, and leaves room for the board', 
     assert.deepEqual(await strayControls(), [], `at ${width} x ${height}`);
     assert.ok((await page.locator('#room').boundingBox()).height > height / 2);
   }
+});
+
+async function assertClearOfPanels() {
+  const [cells, room] = [await liveBox(), await page.locator('#room').boundingBox()];
+  assert.ok(cells.left >= room.x && cells.right <= room.x + room.width, JSON.stringify(cells));
+  assert.ok(cells.top >= room.y && cells.bottom <= room.y + room.height, JSON.stringify(cells));
+  return (cells.right - cells.left) / room.width;
+}
+
+test('on a phone the pattern stays clear of the panels, after a turn and after Go to', async () => {
+  await click('welcomed');
+  for (const [width, height] of [
+    [375, 667],
+    [667, 375],
+  ]) {
+    await page.setViewportSize({ width, height });
+    await page.waitForFunction((wide) => document.querySelector('#board').width === wide, width);
+    assert.ok((await assertClearOfPanels()) > 0.6);
+  }
+  for (const generation of ['60', '150', '1e30']) {
+    await goTo(generation);
+    await assertClearOfPanels();
+  }
+});
+
+test('a newcomer on a phone is told what Life is', async () => {
+  await page.setViewportSize({ width: 360, height: 640 });
+  await shows('#welcome', /Game of Life/);
+  assert.deepEqual(await strayControls(), []);
+  assert.ok((await liveBox()).bottom < (await page.locator('#welcome').boundingBox()).y);
+  await click('learn');
+  await shows('#laws', /exactly 3 is born/);
+  await press('Escape', 'n');
+  await gone('#welcome');
+  await click('help');
+  await shows('#laws', /2 or 3 live neighbours survives/);
 });

@@ -76,6 +76,10 @@ test('draws on single cells 10^30 generations away, and jumps there and back', a
   await pointsAt('x 0 · y 0');
   await submit('jump', { x: '2.5e29', y: '-7' });
   await pointsAt('x 2.500e29 · y −7');
+  await submit('jump', { x: '−1,200', y: '3' });
+  await pointsAt('x −1,200 · y 3');
+  await press('0');
+  await shows('#pointer', 'x 0 · y 0'); // The mouse has not moved.
 });
 
 test('follows a fast glider in every frame', async () => {

@@ -14,6 +14,7 @@ import {
   page,
   paste,
   press,
+  settled,
   shows,
 } from '../user.js';
 
@@ -37,6 +38,34 @@ test('a second tab keeps up with the first', async () => {
   await shows('#identity', /pulsar/, other);
 });
 
+test('a playing tab drops its answer and its plot when another changes the pattern', async () => {
+  await paste('pulsar');
+  await press('i');
+  await shows('#identity', /pulsar/);
+  await page.keyboard.press('Space');
+  await shows('#generation', /\d\d/);
+  // As another tab would, but this one stays in front, and so plays.
+  await page.evaluate(async () => {
+    const { call } = await import('./session/api.js');
+    await call('delete', { x: -99, y: -99, width: 9999, height: 9999 });
+  });
+  await shows('#population', '0');
+  assert.equal(await page.textContent('#identity'), '');
+  assert.match(await page.getAttribute('#plot', 'aria-label'), /^Population 0 to 0/);
+});
+
+test('a program that hangs is reported, and loses nothing if it wakes', async () => {
+  host.signal('SIGSTOP');
+  try {
+    await page.keyboard.press('n');
+    await shows('#stopped', /stopped answering/);
+  } finally {
+    host.signal('SIGCONT');
+  }
+  await gone('#stopped');
+  await shows('#generation', '1');
+});
+
 test('one failed request is not a stopped program, and a lost connection comes back', async () => {
   await page.keyboard.press('Space');
   await failRequests(1);
@@ -48,6 +77,7 @@ test('one failed request is not a stopped program, and a lost connection comes b
   await shows('#stopped', /your pattern is safe/);
   await failRequests(0);
   await gone('#stopped');
+  assert.ok(await page.locator('#play svg').evaluate((icon) => icon.getBBox().width > 0));
   await press('r');
   await shows('#generation', '0');
 });
@@ -70,8 +100,22 @@ test('a step waits for the edits that were made before it', async () => {
   await assertCells(cellsOf('o/o/o', 1, -1));
 });
 
-test('a stopped program greys the page out', async () => {
-  await host.stop();
+test('a killed program greys the page out, which offers what was drawn', async () => {
+  await click('clear');
+  const at = await findCells();
+  const spare = () =>
+    page.evaluate(() => window.blobs.get(document.querySelector('#spares a')?.href)?.text());
+  await page.evaluate(() => {
+    const { createObjectURL } = URL;
+    window.blobs = new Map();
+    URL.createObjectURL = (blob) => [...window.blobs.set(createObjectURL(blob), blob).keys()].pop();
+  });
+  for (const x of [0, 1, 3, 4]) await page.mouse.click(...at(x, 0));
+  await settled();
+  await paste('pulsar');
+  host.signal('SIGKILL');
+  await shows('#spares a', 'Download Untitled, as edited at generation 0');
+  assert.match(await spare(), /2ob2o!/);
   await shows('#stopped', /has stopped/);
   assert.equal(await page.locator('header[inert], main[inert]').count(), 2);
 });

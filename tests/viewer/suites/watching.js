@@ -122,6 +122,19 @@ test('identifies from the last edit, and can be cancelled but not paused', async
   assert.equal(await page.textContent('#identity'), '');
 });
 
+test('an answer goes when it is no longer true', async () => {
+  await paste('3o!');
+  await press('n', 'Control+a', 'i');
+  await shows('#identity', /selection: blinker/);
+  await press('n');
+  await gone('#identity');
+  await press('Escape', 'Control+a', 'Delete', 'Escape', 'i');
+  await shows('#identity', /empty/);
+  await press('b');
+  await shows('#population', '3');
+  await gone('#identity');
+});
+
 test('a click names an object', async () => {
   await paste('x = 12, y = 3\nbo8b2o$2bo7b2o$3o!');
   const at = await findCells();
@@ -138,6 +151,10 @@ test('the plot has a scale, and draws no line across a go-to', async () => {
   assert.equal(await plot(), 'Population 5 to 7, in generations 0 to 2');
   await goTo('1103');
   assert.equal(await plot(), 'Population 116 to 116, in generations 1,103 to 1,103');
+  await paste('gosper-gun');
+  await goTo('6e29');
+  await press('n', 'n');
+  assert.equal(await plot(), 'Population 1.000e29 to +7, in generations 6.000e29 to +2');
 });
 
 test('shows every digit of a huge generation', async () => {
@@ -174,6 +191,18 @@ test('a long step shows its target, lets you look around, and is cancelled', asy
   assert.equal(await page.inputValue('#goto input'), '');
   await press('r');
   await shows('#generation', '0');
+});
+
+test('during a long go-to, Play waits for it and Step back starts from what is shown', async () => {
+  await boil();
+  await startGoingTo('10^15');
+  await page.locator('#busy').waitFor();
+  await click('play');
+  await page.locator('#play[aria-label="Pause"]').waitFor();
+  await shows('#busy-text', /going to 1.000e15/);
+  await click('back');
+  await settled();
+  assert.ok((await generation()) < 10n ** 9n);
 });
 
 test('lowering the speed ends a long frame, and playing goes on', async () => {

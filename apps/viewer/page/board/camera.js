@@ -2,6 +2,7 @@
 // picked out 10^100 cells from the origin; only distances from the centre become doubles.
 
 import { clamp, log2 } from '../numbers.js';
+import { nearestHexagon, rowHeight } from './hexagons.js';
 
 /** @import { Rect, Viewport } from '../session/api.js' */
 /** @typedef {{x: number, y: number}} Point In CSS pixels, from the board's top left. */
@@ -18,6 +19,7 @@ const reducedMotion = matchMedia('(prefers-reduced-motion: reduce)');
 
 /** @param {bigint} cells */
 const fixed = (cells) => cells << BigInt(fractionBits);
+const halfCell = fixed(1n) / 2n;
 
 /**
  * The fixed-point distance that `pixels` cover.
@@ -41,10 +43,13 @@ function toPixels(distance, zoom) {
 export class Camera {
   width = 1;
   height = 1;
+  /** Follows the rule of the latest frame. */
+  hasHexagons = false;
   /** @type {Pose} */
   #pose = { x: 0n, y: 0n, zoom: 4 };
   /** @type {Pose} Where it is gliding to. */
   #goal = this.#pose;
+  #lastTickAt = 0;
   #onMove;
 
   /** @param {() => void} onMove */
@@ -61,16 +66,16 @@ export class Camera {
   }
 
   /**
-   * The top-left corner of a cell.
+   * The top-left corner of a cell, or of the parallelogram that stands for a hexagon.
    * @param {Cell} cell
-   * @returns {Point}
    */
   toScreen(cell) {
-    const { x, y, zoom } = this.#pose;
-    return {
-      x: this.width / 2 + toPixels(fixed(cell.x) - x, zoom),
-      y: this.height / 2 + toPixels(fixed(cell.y) - y, zoom),
-    };
+    return this.#project(fixed(cell.x), fixed(cell.y));
+  }
+
+  /** @param {Cell} cell */
+  middleOf(cell) {
+    return this.#project(fixed(cell.x) + halfCell, fixed(cell.y) + halfCell);
   }
 
   /**
@@ -78,11 +83,14 @@ export class Camera {
    * @returns {Cell}
    */
   cellAt(point) {
-    const { x, y, zoom } = this.#pose;
-    return {
-      x: (x + toDistance(point.x - this.width / 2, zoom)) >> BigInt(fractionBits),
-      y: (y + toDistance(point.y - this.height / 2, zoom)) >> BigInt(fractionBits),
-    };
+    const distance = this.#distanceTo(point, this.zoom);
+    const [x, y] = [this.#pose.x + distance.x, this.#pose.y + distance.y];
+    const cell = { x: x >> BigInt(fractionBits), y: y >> BigInt(fractionBits) };
+    if (!this.hasHexagons) return cell;
+    const within = (/** @type {bigint} */ place) =>
+      Number(BigInt.asUintN(fractionBits, place) - halfCell) / 2 ** fractionBits;
+    const step = nearestHexagon({ x: within(x), y: within(y) });
+    return { x: cell.x + BigInt(step.x), y: cell.y + BigInt(step.y) };
   }
 
   /**
@@ -93,7 +101,7 @@ export class Camera {
    * @returns {Viewport}
    */
   viewport(gridWidth, gridHeight, origin = { x: 0n, y: 0n }) {
-    const side = Math.max(this.width, this.height) + 2 * overscan;
+    const side = (Math.max(this.width, this.height) + 2 * overscan) * (this.hasHexagons ? 1.6 : 1);
     const finest = Math.max(0, Math.log2(side / (longestViewSide - 2)));
     const level = Math.max(0, Math.ceil(finest - this.zoom));
     const shift = BigInt(level);
@@ -114,12 +122,9 @@ export class Camera {
    * Where `rect` is. Its sides may be infinitely far off.
    * @param {Rect} rect
    */
-  sidesOf(rect) {
-    const { x: left, y: top } = this.toScreen(rect);
-    const { x: right, y: bottom } = this.toScreen({
-      x: rect.x + rect.width,
-      y: rect.y + rect.height,
-    });
+  sidesOf({ x, y, width, height }) {
+    const { x: left, y: bottom } = this.toScreen({ x, y: y + height });
+    const { x: right, y: top } = this.toScreen({ x: x + width, y });
     return { left, top, right, bottom };
   }
 
@@ -140,8 +145,8 @@ export class Camera {
    */
   pin(cell, point, { zoomBy, glide }) {
     const zoom = clamp(this.#goal.zoom + zoomBy, farthestZoom, closestZoom);
-    const x = fixed(2n * cell.x + 1n) / 2n - toDistance(point.x - this.width / 2, zoom);
-    const y = fixed(2n * cell.y + 1n) / 2n - toDistance(point.y - this.height / 2, zoom);
+    const distance = this.#distanceTo(point, zoom);
+    const [x, y] = [fixed(cell.x) + halfCell - distance.x, fixed(cell.y) + halfCell - distance.y];
     this.#goTo({ x, y, zoom }, glide);
   }
 
@@ -152,11 +157,10 @@ export class Camera {
   move({ pan = { x: 0, y: 0 }, zoomBy = 0, anchor, glide = false }) {
     const from = glide ? this.#goal : this.#pose;
     const zoom = clamp(from.zoom + zoomBy, farthestZoom, closestZoom);
-    /** @type {(offset: number, shift: number) => bigint} */
-    const travel = (offset, shift) =>
-      toDistance(offset - shift, from.zoom) - toDistance(offset, zoom);
-    const x = from.x + travel(anchor ? anchor.x - this.width / 2 : 0, pan.x);
-    const y = from.y + travel(anchor ? anchor.y - this.height / 2 : 0, pan.y);
+    const point = anchor ?? { x: this.width / 2, y: this.height / 2 };
+    const before = this.#distanceTo({ x: point.x - pan.x, y: point.y - pan.y }, from.zoom);
+    const after = this.#distanceTo(point, zoom);
+    const [x, y] = [from.x + before.x - after.x, from.y + before.y - after.y];
     this.#goTo({ x, y, zoom }, glide);
   }
 
@@ -167,9 +171,13 @@ export class Camera {
    * @param {{glide: boolean, largestCell: number}} options The size is in CSS pixels.
    */
   fit(rect, room, { glide, largestCell }) {
+    const { width, height } = rect;
+    const [across, down] = this.hasHexagons
+      ? [log2(2n * width + height) - 1, log2(3n * height + 1n) + Math.log2(rowHeight / 3)]
+      : [log2(width), log2(height)];
     let zoom = Math.min(
-      Math.log2(Math.max(room.width, 16)) - log2(rect.width),
-      Math.log2(Math.max(room.height, 16)) - log2(rect.height),
+      Math.log2(Math.max(room.width, 16)) - across,
+      Math.log2(Math.max(room.height, 16)) - down,
       Math.log2(largestCell),
       closestZoom,
     );
@@ -179,19 +187,21 @@ export class Camera {
     if (Math.floor(square) > 0.66 * square) {
       zoom = Math.log2(Math.floor(square) / devicePixelRatio) - level;
     }
-    const offCentreX = room.x + (room.width - this.width) / 2;
-    const offCentreY = room.y + (room.height - this.height) / 2;
-    const x = fixed(2n * rect.x + rect.width) / 2n - toDistance(offCentreX, zoom);
-    const y = fixed(2n * rect.y + rect.height) / 2n - toDistance(offCentreY, zoom);
+    const middle = { x: room.x + room.width / 2, y: room.y + room.height / 2 };
+    const distance = this.#distanceTo(middle, zoom);
+    const x = fixed(2n * rect.x + width) / 2n - distance.x;
+    const y = fixed(2n * rect.y + height) / 2n - distance.y;
     this.#goTo({ x, y, zoom }, glide);
   }
 
   /**
    * Carries on any glide. The centre and the width of the view close the same share of their gaps,
    * which keeps the anchor of a zoom still.
-   * @param {number} milliseconds
+   * @param {number} now In milliseconds.
    */
-  tick(milliseconds) {
+  tick(now) {
+    const milliseconds = now - this.#lastTickAt < 200 ? now - this.#lastTickAt : 16;
+    this.#lastTickAt = now;
     const [from, to] = [this.#pose, this.#goal];
     if (from === to) return;
     const share = 1 - Math.exp(-milliseconds / 55);
@@ -201,6 +211,30 @@ export class Camera {
     const next = { x: from.x + part(to.x - from.x), y: from.y + part(to.y - from.y), zoom };
     this.#pose = hasArrived ? to : next;
     this.#onMove();
+  }
+
+  /**
+   * Where a fixed-point place is.
+   * @param {bigint} x
+   * @param {bigint} y
+   * @returns {Point}
+   */
+  #project(x, y) {
+    const [across, down] = [x - this.#pose.x, y - this.#pose.y];
+    return {
+      x: this.width / 2 + toPixels(this.hasHexagons ? across - down / 2n : across, this.zoom),
+      y: this.height / 2 + toPixels(down, this.zoom) * (this.hasHexagons ? rowHeight : 1),
+    };
+  }
+
+  /**
+   * From the centre, in fixed point.
+   * @param {Point} point
+   * @param {number} zoom
+   */
+  #distanceTo(point, zoom) {
+    const y = toDistance((point.y - this.height / 2) / (this.hasHexagons ? rowHeight : 1), zoom);
+    return { x: toDistance(point.x - this.width / 2, zoom) + (this.hasHexagons ? y / 2n : 0n), y };
   }
 
   /** @param {Pose} pose */

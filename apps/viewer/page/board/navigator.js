@@ -5,7 +5,7 @@ import { bigints, call } from '../session/api.js';
 
 /** @import { Camera, Cell, Point } from './camera.js' */
 /** @import { Rect } from '../session/api.js' */
-/** @import { Frame } from '../session/player.js' */
+/** @import { Frame } from '../session/frame.js' */
 
 // In CSS pixels.
 const reachOfZoom = 80;
@@ -17,7 +17,7 @@ const largestCell = { watched: 16, explained: 56 };
 const zoomAfterJump = 3;
 
 /** After these, the whole of the pattern is shown afresh. */
-const openings = ['open', 'soup', 'clear'];
+const openings = ['open', 'reopen', 'soup', 'clear'];
 /** After these, the camera moves unless it shows the whole pattern. */
 const leaps = ['goto', 'rewind'];
 /** After these, it moves only if it shows none of it. */
@@ -51,6 +51,8 @@ export class Navigator {
    * @type {{cell: Cell, point: Point, anchor: Point | null} | null}
    */
   #grip = null;
+  /** @type {Rect | null} What was last fitted, until the user steers. */
+  #fitted = null;
   #camera;
   #onError;
 
@@ -69,12 +71,15 @@ export class Navigator {
     return new DOMRect(free.x - whole.x, free.y - whole.y, free.width, free.height);
   }
 
-  /** The same, less what a tool's bar covers, or soon may where there is room to spare. */
+  /** The same, less what the welcome or a bar covers, or soon may where there is room to spare. */
   get room() {
     const { x, y, width, height } = this.#wholeRoom;
     const bars = [...document.querySelectorAll('.bar')].map((bar) => bar.clientHeight + 8);
     const covered = Math.max(...bars, height > 8 * usualBar ? usualBar : 0);
-    return new DOMRect(x, y + covered, width, height - covered);
+    const welcome = byId('welcome').offsetHeight;
+    return welcome
+      ? new DOMRect(x, y, width, height - welcome - byId('place').offsetHeight)
+      : new DOMRect(x, y + covered, width, height - covered);
   }
 
   get middle() {
@@ -97,23 +102,25 @@ export class Navigator {
   aim(frame, last) {
     const { about, cause, scene } = frame;
     this.#isOnBoard = about.width !== null && about.height !== null;
-    const isNew = about.opening !== last?.about.opening || about.suffix !== last.about.suffix;
+    const isNew =
+      about.opening !== last?.about.opening ||
+      about.suffix !== last.about.suffix ||
+      about.hasHexagons !== last.about.hasHexagons;
     if (isNew || openings.includes(cause)) return this.#jumpTo(scene);
     if (frame.generation === last.generation || !frame.bounds) return false;
 
     const { left, top, right, bottom } = this.#camera.sidesOf(scene);
     const isSpeck = Math.max(right - left, bottom - top) < smallestScene && this.#camera.zoom < 0;
     const isShown = this.#camera.shows(scene) && holdsScene(frame);
-    if (leaps.includes(cause) && !this.#hasSteered && (!isShown || isSpeck)) {
+    const isClear = isShown && this.#camera.shows(scene, this.room);
+    if (leaps.includes(cause) && !this.#hasSteered && (!isClear || isSpeck)) {
       return this.#jumpTo(scene);
     }
     if (returns.includes(cause) && (isSpeck || !frame.densities.some(Boolean))) {
       return this.#jumpTo(scene);
     }
     if (this.#isFollowing && !isShown) return this.#jumpTo(scene);
-    if (this.#isFollowing && !this.#camera.shows(scene, this.room)) {
-      this.#fit(scene, true);
-    }
+    if (this.#isFollowing && !isClear) this.#fit(scene, true);
     return false;
   }
 
@@ -123,16 +130,35 @@ export class Navigator {
     if (rect) this.#fit(rect, true);
   }
 
+  /**
+   * Takes the board's new size. What was fitted stays clear of the panels, and when the width
+   * changes, as when a phone is turned, a pattern that was all in view still is.
+   * @param {number} width
+   * @param {number} height
+   */
+  resize(width, height) {
+    const camera = this.#camera;
+    const scene = this.#frame?.scene;
+    const isTurned = width !== camera.width;
+    const wasShown = scene && isTurned && camera.shows(scene);
+    Object.assign(camera, { width, height });
+    if (wasShown && (this.#fitted || !camera.shows(scene, this.room))) {
+      this.#jumpTo(scene);
+    } else if (this.#fitted && (isTurned || !camera.shows(this.#fitted, this.#wholeRoom))) {
+      this.#jumpTo(this.#fitted);
+    }
+  }
+
   toggleFollowing() {
     this.#follow(!this.#isFollowing);
     if (this.#isFollowing) this.fit();
   }
 
-  /** @param {Cell} cell */
-  centreOn(cell) {
+  /** @param {Cell} cell From far out it zooms in too, unless it `keepsZoom`. */
+  centreOn(cell, keepsZoom = false) {
     this.#steer();
     this.#grip = null;
-    const zoomBy = this.#camera.zoom < 0 ? zoomAfterJump - this.#camera.zoom : 0;
+    const zoomBy = this.#camera.zoom < 0 && !keepsZoom ? zoomAfterJump - this.#camera.zoom : 0;
     this.#camera.pin(cell, this.middle, { zoomBy, glide: true });
   }
 
@@ -203,7 +229,8 @@ export class Navigator {
     for (let index = 0; index < densities.length; index++) {
       if (densities[index] === 0) continue;
       const row = Math.floor(index / viewport.width);
-      const distance = (index - row * viewport.width - x) ** 2 + (row - y) ** 2;
+      const [across, down] = [index - row * viewport.width - x, row - y];
+      const distance = across ** 2 + down ** 2 - (this.#camera.hasHexagons ? across * down : 0);
       if (distance < least) [nearest, least] = [index, distance];
     }
     if (nearest < 0) return null;
@@ -228,11 +255,13 @@ export class Navigator {
    * @param {boolean} glide
    */
   #fit(rect, glide) {
+    this.#fitted = rect;
     const onPlane = this.isExplaining ? largestCell.explained : largestCell.watched;
     this.#camera.fit(rect, this.room, { glide, largestCell: this.#isOnBoard ? Infinity : onPlane });
   }
 
   #steer() {
+    this.#fitted = null;
     this.#hasSteered = Boolean(this.#frame?.step);
     this.#follow(false);
   }

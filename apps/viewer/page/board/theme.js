@@ -3,7 +3,7 @@
 /** @import { State } from '../session/api.js' */
 /** @typedef {{densities: number[], gridLine: number}} Palette Colours as 0xRRGGBB. */
 
-const systemIsLight = matchMedia('(prefers-color-scheme: light)');
+export const systemIsLight = matchMedia('(prefers-color-scheme: light)');
 
 /** @param {number} colour */
 const css = (colour) => `#${colour.toString(16).padStart(6, '0')}`;
@@ -40,14 +40,17 @@ export class Colours {
   /**
    * @param {Record<string, Palette>} palettes
    * @param {State[]} [states] With any, a frame's values are these and not densities.
+   * @param {HTMLElement} [element] Has the theme, and the style sheet's colours.
    */
-  constructor(palettes, states = []) {
-    const theme = applyTheme();
+  constructor(palettes, states = [], element = document.documentElement) {
+    const theme = element.dataset.theme === 'light' ? 'light' : 'dark';
     const { densities, gridLine } = palettes[theme];
     const values = states.length
       ? [densities[0], ...states.map((state) => state[theme])]
       : densities;
-    const style = getComputedStyle(document.documentElement);
+    const style = getComputedStyle(element);
+    /** One of the style sheet's, such as `born`. */
+    this.named = (/** @type {string} */ name) => style.getPropertyValue(`--${name}`);
     const numberOf = (/** @type {string} */ colour) => parseInt(colour.slice(1), 16);
     this.dead = css(densities[0]);
     /** The colour of each value in a frame. */
@@ -55,12 +58,12 @@ export class Colours {
     /** The value of a cell in state 1. */
     this.firstState = states.length ? 1 : 255;
     this.gridLine = css(gridLine);
-    this.outside = style.getPropertyValue('--backdrop');
-    this.text = style.getPropertyValue('--text');
-    this.muted = style.getPropertyValue('--muted');
-    this.accent = style.getPropertyValue('--accent');
-    this.selection = style.getPropertyValue('--selection');
-    this.trail = style.getPropertyValue('--trail');
+    this.outside = this.named('backdrop');
+    this.text = this.named('text');
+    this.muted = this.named('muted');
+    this.accent = this.named('accent');
+    this.selection = this.named('selection');
+    this.trail = this.named('trail');
     this.trailPixel = pixelOf(numberOf(this.trail));
     /** The same, as pixels. */
     this.pixels = Uint32Array.from(values, (colour) => pixelOf(colour));
@@ -69,20 +72,27 @@ export class Colours {
   }
 }
 
+/** @type {string | null} */
+let chosenTheme = null;
+
+/** @param {(storage: Storage) => unknown} use */
+function useStorage(use) {
+  try {
+    use(sessionStorage);
+  } catch {
+    // Where the browser blocks storage, a choice lasts until the next reload.
+  }
+}
+
 /** Applies the theme to the page, and returns its name. */
 export function applyTheme() {
-  const isLight =
-    (sessionStorage.getItem('theme') ?? (systemIsLight.matches ? 'light' : '')) === 'light';
-  const theme = isLight ? 'light' : 'dark';
+  useStorage((storage) => (chosenTheme ??= storage.getItem('theme')));
+  const theme = chosenTheme ?? (systemIsLight.matches ? 'light' : 'dark');
   document.documentElement.dataset.theme = theme;
   return theme;
 }
 
 export function toggleTheme() {
-  sessionStorage.setItem('theme', applyTheme() === 'light' ? 'dark' : 'light');
-}
-
-/** @param {() => void} listener */
-export function onSystemTheme(listener) {
-  systemIsLight.addEventListener('change', listener);
+  chosenTheme = applyTheme() === 'light' ? 'dark' : 'light';
+  useStorage((storage) => storage.setItem('theme', applyTheme()));
 }

@@ -13,7 +13,7 @@
 import { clamp } from '../numbers.js';
 
 /** @import { Rect } from '../session/api.js' */
-/** @import { Frame } from '../session/player.js' */
+/** @import { Frame } from '../session/frame.js' */
 
 /**
  * The same rectangle, pushed back onto a bounded grid.

@@ -2,17 +2,14 @@
 
 import { buttonFor, byId } from '../dom.js';
 import { toast } from '../panels/messages.js';
+import { Cursor } from './cursor.js';
 import { Pencil } from './pencil.js';
 import { Placer } from './placer.js';
-import { Selection } from './selection.js';
+import { rectBetween, Selection } from './selection.js';
 
 /** @import { Point } from '../board/camera.js' */
-/** @import { Frame } from '../session/player.js' */
 /** @import { Context } from './context.js' */
 /** @typedef {'move' | 'select' | 'draw' | 'erase'} Tool */
-
-/** After these, the selection would no longer be around the same cells. */
-const upheavals = ['open', 'soup', 'clear', 'rule', 'undo', 'redo', 'rewind'];
 
 export const randomSeed = () => Math.random().toString(36).slice(2, 10);
 
@@ -30,7 +27,8 @@ export class Editor {
       this.choose('select');
       this.selection.area = area;
     });
-    context.board.overlays.push(this.pencil, this.selection, this.placer);
+    this.cursor = new Cursor(context);
+    context.board.overlays.push(this.pencil, this.selection, this.placer, this.cursor);
     this.choose('move');
   }
 
@@ -42,16 +40,6 @@ export class Editor {
     }
     this.placer.cancel();
     if (tool === 'draw' || tool === 'erase') this.selection.area = null;
-  }
-
-  /**
-   * @param {Frame} frame
-   * @param {Frame | null} last
-   */
-  see(frame, last) {
-    if (upheavals.includes(frame.cause) || frame.about.opening !== last?.about.opening) {
-      this.selection.area = null;
-    }
   }
 
   /**
@@ -75,10 +63,15 @@ export class Editor {
     byId('board').classList.toggle('carrying', Boolean(canCarry) || this.placer.isActive);
   }
 
-  /** @param {any} fields The session's reply to `hold`. */
-  beginPlacing(fields) {
-    this.selection.area = null;
-    this.placer.begin(fields);
+  /**
+   * What Enter does at the keyboard's cursor, with any tool but the one that moves.
+   * @param {Point} point
+   */
+  useToolAt(point) {
+    if (this.tool !== 'select')
+      return this.pencil.press(point, this.tool === 'erase')?.end('tapped');
+    this.cursor.anchor = null;
+    return (this.selection.area = this.selection.area ? null : this.cursor.cell);
   }
 
   selectAll() {
@@ -101,18 +94,33 @@ export class Editor {
   }
 
   /**
-   * An arrow key moves what is being placed, else the selection, else the view.
+   * An arrow key moves what is being placed, else the selection, else the cursor, else the view.
+   * With Shift, the cursor selects as it goes.
    * @param {number} right
    * @param {number} down
-   * @param {boolean} isFar
+   * @param {boolean} withShift
    */
-  arrow(right, down, isFar) {
+  arrow(right, down, withShift) {
     const { camera, navigator } = this.#context;
-    const cells = (isFar ? 10n : 1n) << BigInt(Math.max(0, Math.ceil(-camera.zoom)));
+    const { cursor, placer, selection } = this;
+    const isSelecting = withShift && cursor.cell && !placer.isActive;
+    const cells =
+      (withShift && !isSelecting ? 10n : 1n) << BigInt(Math.max(0, Math.ceil(-camera.zoom)));
     const [dx, dy] = [BigInt(right) * cells, BigInt(down) * cells];
-    if (this.placer.isActive) return this.placer.nudge(dx, dy);
-    if (this.selection.area) return this.selection.edit('move', { dx, dy });
-    const pixels = isFar ? 480 : 120;
+    if (placer.isActive) return placer.nudge(dx, dy);
+    if (cursor.cell) {
+      if (!isSelecting || !selection.area) cursor.anchor = null;
+      if (isSelecting) cursor.anchor ??= cursor.cell;
+      cursor.moveTo({ x: cursor.cell.x + dx, y: cursor.cell.y + dy });
+    }
+    if (cursor.cell && cursor.anchor) {
+      this.#context.player.pause();
+      this.choose('select');
+      return (selection.area = rectBetween(cursor.anchor, cursor.cell));
+    }
+    if (selection.area) return selection.edit('move', { dx, dy });
+    if (cursor.cell) return undefined;
+    const pixels = withShift ? 480 : 120;
     return navigator.pan({ x: -right * pixels, y: -down * pixels }, true);
   }
 }

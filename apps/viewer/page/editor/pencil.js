@@ -1,6 +1,6 @@
 // Drawing and erasing. A stroke is painted by the page until a frame shows it.
 
-import { byId, setText } from '../dom.js';
+import { byId, make, setText } from '../dom.js';
 import { toast } from '../panels/messages.js';
 
 /** @import { Board } from '../board/board.js' */
@@ -48,9 +48,8 @@ export class Pencil {
       setText('state-name', states[chosen - 1]?.name ?? '');
     };
     const swatches = states.map(({ name }, index) => {
-      const swatch = document.createElement('button');
-      swatch.textContent = String(index + 1);
-      swatch.title = `State ${index + 1}${name && `: ${name}`}`;
+      const title = `State ${index + 1}${name && `: ${name}`}`;
+      const swatch = make('button', { title }, String(index + 1));
       swatch.style.setProperty('--swatch', colours.values[index + 1]);
       swatch.addEventListener('click', ({ detail: clicks }) => {
         if (clicks > 0) swatch.blur();

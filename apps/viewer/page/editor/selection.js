@@ -12,6 +12,7 @@ import { Preview } from './preview.js';
 /** @import { Drag } from '../board/gestures.js' */
 /** @import { Colours } from '../board/theme.js' */
 /** @import { Fields, Rect } from '../session/api.js' */
+/** @import { Frame } from '../session/frame.js' */
 /** @import { Context } from './context.js' */
 
 /**
@@ -19,7 +20,7 @@ import { Preview } from './preview.js';
  * @param {Cell} other
  * @returns {Rect}
  */
-function rectBetween(one, other) {
+export function rectBetween(one, other) {
   /** @type {(a: bigint, b: bigint) => bigint[]} */
   const span = (a, b) => (a < b ? [a, b - a + 1n] : [b, a - b + 1n]);
   const [[x, width], [y, height]] = [span(one.x, other.x), span(one.y, other.y)];
@@ -32,6 +33,8 @@ export class Selection {
   /** @type {Preview | null} The cells, while they are dragged. */
   #dragged = null;
   #isMarking = false;
+  /** @type {Map<string, Rect>} Where it was, before and after each edit of it. */
+  #byEdition = new Map();
   #context;
 
   /** @param {Context} context */
@@ -48,6 +51,24 @@ export class Selection {
     byId('selection-bar').hidden = !area || this.#isMarking;
     byId('selected').textContent = area ? `${readable(area.width)} × ${readable(area.height)}` : '';
     this.#context.repaint();
+  }
+
+  /**
+   * It goes with its pattern and its grid, and follows its cells through Undo and Redo.
+   * @param {Frame} frame
+   * @param {Frame | null} last
+   */
+  see({ about, cause }, last) {
+    if (about.opening !== last?.about.opening || about.suffix !== last.about.suffix) {
+      this.#byEdition.clear();
+      this.area = null;
+    } else if (this.#area && about.edition !== last.about.edition) {
+      if (cause === 'undo' || cause === 'redo') {
+        this.area = this.#byEdition.get(about.edition) ?? this.#area;
+      } else {
+        this.#byEdition.set(about.edition, this.#area);
+      }
+    }
   }
 
   /** @param {Point} point */
@@ -78,7 +99,10 @@ export class Selection {
     if (!asked) throw new Error('Select some cells first (V).');
     player.pause();
     // Keys repeat faster than replies come, so each edit starts from where the last one ended.
-    const request = () => ({ ...(this.#area ?? asked), ...fields });
+    const request = () => {
+      this.#byEdition.set(player.frame?.about.edition ?? '', this.#area ?? asked);
+      return { ...(this.#area ?? asked), ...fields };
+    };
     return player.send(route, request, '', {}, ({ area }) => {
       if (this.#area && !this.#isMarking) this.area = bigints(area);
     });

@@ -1,17 +1,19 @@
 // The dialogs. A form stays open, with the session's message, until what it asks for succeeds.
 
-import { byId, find, setIcon } from '../dom.js';
+import { byId, find, makeButton } from '../dom.js';
 import { randomSeed } from '../editor/editor.js';
+import { readable } from '../numbers.js';
 import { bigints, call } from '../session/api.js';
 import { isAborted, messageOf } from '../session/errors.js';
 import { isShareable } from '../session/transport.js';
-import { pasted } from './files.js';
 import { toast } from './messages.js';
+import { pasted, sourceOf } from './sources.js';
 
+/** @import { Source } from './sources.js' */
 /** @import { Cell } from '../board/camera.js' */
 /** @import { About } from '../session/api.js' */
 /** @import { Player } from '../session/player.js' */
-/** @import { Files, Source } from './files.js' */
+/** @import { Files } from './files.js' */
 
 /** @param {string} name */
 const dialogNamed = (name) => find(`#${name}-dialog`, HTMLDialogElement);
@@ -45,6 +47,17 @@ async function attempt(name, job) {
 }
 
 /**
+ * The fields that are filled in.
+ * @param {HTMLFormElement} form
+ * @param {HTMLElement | null} [submitter]
+ * @returns {Record<string, string>}
+ */
+function valuesOf(form, submitter) {
+  const values = [...new FormData(form, submitter)].map(([key, value]) => [key, String(value)]);
+  return Object.fromEntries(values.filter(([, value]) => value !== ''));
+}
+
+/**
  * @param {string} name
  * @param {(values: Record<string, string>) => Promise<unknown>} job
  */
@@ -53,20 +66,14 @@ function onSubmit(name, job) {
   form.addEventListener('input', () => find('.error', HTMLElement, form).replaceChildren());
   form.addEventListener('submit', (event) => {
     event.preventDefault();
-    const values = [...new FormData(form)].map(([key, value]) => [key, String(value)]);
-    attempt(name, () => job(Object.fromEntries(values)));
+    attempt(name, () => job(valuesOf(form, event.submitter)));
   });
 }
 
 /** @param {HTMLDialogElement} dialog */
 function makeDismissible(dialog) {
-  const button = Object.assign(document.createElement('button'), {
-    className: 'close',
-    title: 'Close',
-  });
-  setIcon(button, 'close');
-  button.addEventListener('click', () => dialog.close());
-  dialog.append(button);
+  const onclick = () => dialog.close();
+  dialog.append(makeButton('close', { className: 'close', title: 'Close', onclick }));
   dialog.addEventListener('pointerdown', ({ target, clientX: x, clientY: y }) => {
     const box = dialog.getBoundingClientRect();
     if (target === dialog && (x < box.left || x > box.right || y < box.top || y > box.bottom))
@@ -93,6 +100,7 @@ export function showRuleDialog(about) {
   edges.value = about.edges;
   size.value = about.width && about.height ? `${about.width}x${about.height}` : '';
   enableSize();
+  byId('clear-misfits').hidden = true;
   showDialog('rule');
 }
 
@@ -104,36 +112,48 @@ function setUpRuleDialog(player) {
     if (rule.value.includes(':')) edges.value = 'other';
     else if (edges.value === 'other') edges.value = 'none';
     enableSize();
+    byId('clear-misfits').hidden = true;
   });
   edges.addEventListener('change', () => {
     if (edges.value !== 'other') rule.value = rule.value.split(':')[0];
     enableSize();
   });
-  onSubmit('rule', (values) => {
+  onSubmit('rule', async (values) => {
     const unnamed = values.rule.includes(':') ? undefined : 'none';
-    return player.send('rule', {
+    const { fields } = await player.send('rule', {
       ...values,
       edges: values.edges === 'other' ? unnamed : values.edges,
     });
+    if (!fields.misfits) return;
+    byId('clear-misfits').hidden = false;
+    const count = readable(BigInt(fields.misfits));
+    throw new Error(`That rule has fewer states, and none for ${count} of these cells.`);
   });
 }
 
 /** @param {Files} files */
 function setUpFileDialogs(files) {
-  /** @param {Source} source */
-  const take = (source) =>
-    find('#place-opened', HTMLInputElement).checked ? files.place(source) : files.open(source);
-  onSubmit('open', ({ text }) => take(pasted(text)));
+  /** @param {Source[]} sources */
+  const take = (sources) => {
+    const options = valuesOf(find('#open-dialog form', HTMLFormElement));
+    delete options.text;
+    const isPlaced = find('#place-opened', HTMLInputElement).checked;
+    return files.take(
+      sources.map((source) => ({ ...source, options })),
+      isPlaced,
+    );
+  };
+  onSubmit('open', ({ text }) => take([pasted(text)]));
   const picker = find('#file', HTMLInputElement);
   byId('choose-file').addEventListener('click', () => picker.click());
   picker.addEventListener('change', () => {
-    const file = picker.files?.[0];
-    if (file) attempt('open', () => take({ name: file.name, content: file }));
+    const sources = [...(picker.files ?? [])].map(sourceOf);
+    if (sources.length > 0) attempt('open', () => take(sources));
     picker.value = '';
   });
 
-  onSubmit('export', ({ format }) => files.download(format));
-  byId('copy').addEventListener('click', () => attempt('export', () => files.copy()));
+  onSubmit('export', (choices) => files.download(choices));
+  byId('copy').addEventListener('click', () => attempt('export', () => files.copy(null)));
   byId('copy-link').addEventListener('click', () => attempt('export', () => files.copyLink()));
   byId('copy-link').hidden = !isShareable;
 }
@@ -154,7 +174,10 @@ export function setUpDialogs(player, files, jumpTo) {
     await player.send('soup', { ...values, seed });
     toast(values.seed ? '' : `The seed is ${seed}.`);
   });
-  onSubmit('jump', async (values) => jumpTo(bigints((await call('point', values)).fields)));
+  onSubmit('jump', async (values) => {
+    const [x, y] = [values.x, values.y].map((text) => text.replace(/[−–]/, '-'));
+    jumpTo(bigints((await call('point', { x, y })).fields));
+  });
   byId('to-origin').addEventListener('click', () =>
     attempt('jump', async () => jumpTo({ x: 0n, y: 0n })),
   );

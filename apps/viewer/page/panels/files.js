@@ -1,25 +1,27 @@
 // Patterns in and out: paste, drop, link, copy and download. All of it goes through the browser;
 // the session never opens a file for the page.
 
-import { find, makeChip } from '../dom.js';
+import { byId, find, make, makeChip } from '../dom.js';
 import { readable } from '../numbers.js';
 import { textOf } from '../session/api.js';
+import { messageOf } from '../session/errors.js';
+import { shelf } from '../session/transport.js';
+import { showRuleDialog } from './dialogs.js';
+import { imageControls } from './image.js';
 import { isTyping } from './keys.js';
 import { dismissError, toast, withProgress } from './messages.js';
+import { isRuleFile, pasted, sourcesIn } from './sources.js';
 
 /** @import { Context } from '../editor/context.js' */
 /** @import { Editor } from '../editor/editor.js' */
-/** @import { Reply } from '../session/api.js' */
-/** @typedef {{name: string, content: string | Blob, pick?: number}} Source */
+/** @import { About, Rect, Reply } from '../session/api.js' */
+/** @import { Source } from './sources.js' */
 
 /** @type {Record<string, string>} Where they differ from the format's name. */
 const extensions = { life106: 'lif' };
 const linkPrefix = '#pattern=';
 /** Chat and mail programs cut longer links. */
 const longestLink = 8000;
-
-/** @param {string} text */
-export const pasted = (text) => ({ name: 'Pasted pattern', content: text });
 
 /**
  * Any remarks that came with a reply.
@@ -46,24 +48,13 @@ async function writeClipboard(text) {
   }
 }
 
-/**
- * A spreadsheet copies a table and a picture of it; a file manager, a file and its name.
- * @param {DataTransfer | null} data
- * @returns {Source | null}
- */
-function sourceIn(data) {
-  const file = data?.files[0];
-  const text = data?.getData('text/plain');
-  const isPicture = /^image\/(png|jpeg|gif|bmp|tiff|webp)$/.test(file?.type ?? '');
-  if (file && !(text && isPicture)) return { name: file.name, content: file };
-  return text ? pasted(text) : null;
-}
-
 export class Files {
   /** What was last copied here, for a browser that will not share its clipboard. */
   #copied = '';
   /** @type {Source | null} */
   #placing = null;
+  /** @type {{message: string, retry: () => Promise<void>} | null} It may lack only its rule file. */
+  #refused = null;
   #context;
   #editor;
 
@@ -79,10 +70,10 @@ export class Files {
   listen() {
     const { report } = this.#context;
     document.addEventListener('paste', (event) => {
-      const source = isTyping() ? null : sourceIn(event.clipboardData);
+      const sources = isTyping() ? [] : sourcesIn(event.clipboardData);
       const { tool, placer, selection } = this.#editor;
       const isEditing = tool === 'select' || placer.isActive || selection.area;
-      if (source) (isEditing ? this.place(source) : this.open(source)).catch(report);
+      this.take(sources, Boolean(isEditing)).catch(report);
     });
     document.addEventListener('dragover', (event) => {
       event.preventDefault();
@@ -93,10 +84,29 @@ export class Files {
       event.preventDefault();
       document.body.classList.remove('dropping');
       document.querySelector('dialog[open]')?.closest('dialog')?.close();
-      const source = sourceIn(event.dataTransfer);
-      if (source) this.open(source).catch(report);
+      this.take(sourcesIn(event.dataTransfer), false).catch(report);
     });
     addEventListener('hashchange', () => this.openLink().catch(report));
+  }
+
+  /**
+   * Opens or places a pattern. Its rule file may come with it, before it or after it.
+   * @param {Source[]} sources
+   * @param {boolean} isPlaced
+   */
+  async take(sources, isPlaced) {
+    let rule = '';
+    for (const file of sources.filter(isRuleFile))
+      ({ rule } = (await this.#read('rulefile', file)).fields);
+    const [source, ...others] = sources.filter((each) => !isRuleFile(each));
+    if (!source) return rule ? this.#takeRule(rule) : undefined;
+    try {
+      await (isPlaced ? this.place(source) : this.open(source));
+    } catch (error) {
+      this.#refused = { message: messageOf(error), retry: () => this.take([source], isPlaced) };
+      throw error;
+    }
+    if (others.length > 0) toast(`Patterns open one at a time, and this is ${source.name}.`);
   }
 
   /**
@@ -106,7 +116,8 @@ export class Files {
   async open(source) {
     this.#context.player.pause();
     this.#editor.placer.cancel();
-    this.#tell(await this.#read('open', source), source, (other) => this.open(other));
+    const reply = await this.#read(source.key ? 'reopen' : 'open', source);
+    this.#tell(reply, source, (other) => this.open(other));
   }
 
   /**
@@ -114,9 +125,10 @@ export class Files {
    * @param {Source} source
    */
   async place(source) {
-    const reply = await this.#read('hold', source);
+    const reply = await this.#read(source.key ? 'rehold' : 'hold', source);
     this.#placing = source;
-    this.#editor.beginPlacing(reply.fields);
+    this.#editor.selection.area = null;
+    this.#editor.placer.begin(reply.fields);
     this.#tell(reply, source, (other) => this.place(other));
   }
 
@@ -138,25 +150,33 @@ export class Files {
   async openLink() {
     if (!location.hash.startsWith(linkPrefix)) return;
     const encoded = location.hash.slice(linkPrefix.length);
-    history.replaceState(null, '', location.pathname + location.search);
+    history.replaceState(history.state, '', location.href.split('#')[0]);
     const content = new URLSearchParams(`text=${encoded.replaceAll('+', '%2B')}`).get('text') ?? '';
-    await this.open({ name: /^[\w-]{1,40}$/.test(content) ? content : 'Linked pattern', content });
+    const name = /^[\w-]{1,40}$/.test(content) ? content : 'Linked pattern';
+    await this.open({ name, content, options: { isLinked: true } });
+    const hasOwn = (await shelf?.list())?.length;
+    if (hasOwn && byId('toast').hidden) toast('Your own patterns are kept, under Patterns.');
   }
 
-  /** The selection, or with none the whole pattern. */
-  async copy() {
+  /** @param {Rect | null} area The selection, or with none the whole pattern. */
+  async copy(area) {
+    const fields = () => (area ? (this.#editor.selection.area ?? area) : {});
     const reply = withProgress('Copying', (watch) =>
-      this.#context.player.ask('copy', () => this.#editor.selection.area ?? {}, watch),
+      this.#context.player.ask('copy', fields, watch),
     );
     const text = reply.then(({ bytes }) => (this.#copied = textOf(bytes)));
     const isShared = await writeClipboard(text);
     const where = isShared ? '' : ', for this page’s Paste button only';
-    toast([`Copied as ${(await reply).fields.format}${where}.`, ...notesOf(await reply)].join(' '));
+    const what = area ? 'Copied the selection' : 'Copied';
+    toast(
+      [`${what} as ${(await reply).fields.format}${where}.`, ...notesOf(await reply)].join(' '),
+    );
   }
 
   async cut() {
-    if (this.#editor.selection.area) await this.copy();
-    await this.#editor.selection.edit('delete');
+    const { selection } = this.#editor;
+    if (selection.area) await this.copy(selection.area);
+    await selection.edit('delete');
   }
 
   async copyLink() {
@@ -169,27 +189,29 @@ export class Files {
       }
       return location.origin + location.pathname + linkPrefix + encoded;
     });
-    const field = Object.assign(document.createElement('input'), { readOnly: true });
     if (await writeClipboard(link)) toast('Copied a link to this pattern.');
-    else toast('Copy this link:', { controls: [Object.assign(field, { value: await link })] });
+    else
+      toast('Copy this link:', {
+        controls: [make('input', { readOnly: true, value: await link })],
+      });
   }
 
-  /** @param {string} format */
-  async download(format) {
+  /** @param {Record<string, string>} choices The format, and for a GIF its frames. */
+  async download(choices) {
     const { player } = this.#context;
+    const { format } = choices;
+    const fields = { ...choices, theme: document.documentElement.dataset.theme };
     const reply =
       format === 'png'
         ? null
-        : await withProgress('Exporting', (watch) => player.ask('export', { format }, watch));
+        : await withProgress('Exporting', (watch) => player.ask('export', fields, watch));
     const blob = reply
       ? new Blob([reply.bytes])
       : await new Promise((resolve) => find('#board', HTMLCanvasElement).toBlob(resolve));
     const stem = player.frame?.about.name.replace(/(\.\w+)?(\.gz)?$/, '') || 'pattern';
-    const link = document.createElement('a');
-    link.href = URL.createObjectURL(blob);
-    link.download = `${stem}.${extensions[format] ?? format}`;
-    link.click();
-    setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+    const href = URL.createObjectURL(blob);
+    make('a', { href, download: `${stem}.${extensions[format] ?? format}` }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
     toast(reply ? notesOf(reply).join(' ') : '');
   }
 
@@ -197,30 +219,53 @@ export class Files {
    * @param {string} route
    * @param {Source} source
    */
-  #read(route, { name, content, pick }) {
+  #read(route, { name, content, key, pick, options }) {
     dismissError();
+    if (route !== 'rulefile') this.#refused = null;
     return withProgress('Reading', ({ signal }) =>
-      this.#context.player.send(route, { name, pick }, content, { signal }),
+      this.#context.player.send(route, { ...options, name, key, pick }, content, { signal }),
     );
   }
 
+  /** @param {string} rule Its file has just been given. */
+  #takeRule(rule) {
+    // A message may cut a long name short.
+    if (this.#refused?.message.includes(`'${rule.slice(0, 16)}`)) return this.#refused.retry();
+    const use = makeChip('Use it here', () => {
+      toast('');
+      showRuleDialog({ .../** @type {About} */ (this.#context.player.frame?.about), rule });
+    });
+    return toast(`Patterns can now name the rule ${rule}.`, { controls: [use] });
+  }
+
   /**
-   * Shows the notes, and the way to any other pattern in the text.
+   * Shows the notes, and the way to any other pattern in the text, or to other cells of an image.
    * @param {Reply} reply
    * @param {Source} source
    * @param {(source: Source) => Promise<void>} take
    */
   #tell(reply, source, take) {
     const [notes, { count }, pick] = [notesOf(reply), reply.fields, source.pick ?? 1];
-    if (count < 2) return toast(notes.join(' '));
-    const choose = (/** @type {number} */ number) =>
-      take({ ...source, pick: number }).catch(this.#context.report);
-    const field = document.createElement('input');
-    Object.assign(field, { type: 'number', min: 1, max: count, value: pick, title: 'Which one' });
+    const retake = (/** @type {Partial<Source>} */ changes) =>
+      take({ ...source, ...changes }).catch(this.#context.report);
+    const controls = reply.fields.isImage
+      ? [imageControls(source.options ?? {}, (options) => retake({ options }))]
+      : [];
+    if (!(count > 1)) {
+      return toast(notes.join(' ') || (controls.length > 0 ? 'From an image' : ''), { controls });
+    }
+    const choose = (/** @type {number} */ number) => retake({ pick: number });
+    const field = make('input', {
+      type: 'number',
+      min: '1',
+      max: count,
+      value: `${pick}`,
+      title: 'Which one',
+    });
     field.addEventListener('change', () => field.reportValidity() && choose(field.valueAsNumber));
     const next = makeChip('Next', () => choose((pick % count) + 1));
     toast([`This is pattern ${pick} of ${readable(BigInt(count))}.`, ...notes].join(' '), {
-      controls: count > 3 ? [field, next] : [next],
+      controls: [...(count > 3 ? [field, next] : [next]), ...controls],
     });
   }
 }

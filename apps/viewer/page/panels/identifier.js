@@ -1,6 +1,7 @@
 // Says what the pattern, the selection or one object is.
 
 import { buttonFor, setText } from '../dom.js';
+import { readable } from '../numbers.js';
 import { bigints } from '../session/api.js';
 import { withProgress } from './messages.js';
 
@@ -9,18 +10,18 @@ import { withProgress } from './messages.js';
 /** @import { Colours } from '../board/theme.js' */
 /** @import { Context } from '../editor/context.js' */
 /** @import { Fields, Rect } from '../session/api.js' */
-/** @import { Frame } from '../session/player.js' */
+/** @import { Frame } from '../session/frame.js' */
 
 /** In CSS pixels. */
 const reachOfClick = 12;
-/** These leave the pattern what it was, if at another generation. */
-const harmless = ['', 'goto', 'back', 'trail', 'hold', 'turnheld'];
 
 export class Identifier {
   /** @type {Rect | null} What is being pointed out, until the pattern moves on. */
   #marked = null;
   /** @type {AbortController | null} */
   #question = null;
+  /** @type {(generation: bigint) => boolean} Whether the answer on show is true of it. */
+  #holdsFor = () => true;
   #context;
 
   /** @param {Context} context */
@@ -40,11 +41,9 @@ export class Identifier {
    * @param {Frame | null} last
    */
   see(frame, last) {
-    const hasChanged = frame.about !== last?.about && !harmless.includes(frame.cause);
-    if (hasChanged) {
-      this.#question?.abort();
-      setText('identity', '');
-    }
+    const hasChanged = frame.about.edition !== last?.about.edition;
+    if (hasChanged) this.#question?.abort();
+    if (hasChanged || !this.#holdsFor(frame.generation)) setText('identity', '');
     if (hasChanged || frame.generation !== last?.generation) this.#marked = null;
   }
 
@@ -54,8 +53,9 @@ export class Identifier {
     if (button.disabled) return;
     button.disabled = true;
     try {
-      const { text } = await this.#ask('identify', area ?? {});
-      setText('identity', area ? `The selection: ${text}` : text);
+      const { text, from } = await this.#ask('identify', area ?? {});
+      if (area) this.#answerFor(BigInt(from), `The selection: ${text}`);
+      else this.#answer(text, (generation) => generation >= BigInt(from));
     } finally {
       button.disabled = false;
     }
@@ -71,8 +71,9 @@ export class Identifier {
     if (!area) return this.mark(null);
     player.pause();
     const fields = await this.#ask('object', area);
-    setText('identity', fields.text);
-    this.mark(fields.area ? bigints(fields.area) : null);
+    this.#answerFor(BigInt(fields.from), fields.text);
+    const isCurrent = player.frame?.generation === BigInt(fields.from);
+    this.mark(fields.area && isCurrent ? bigints(fields.area) : null);
   }
 
   /**
@@ -81,6 +82,29 @@ export class Identifier {
    */
   paint(board, colours) {
     if (this.#marked) board.paintBox(this.#marked, colours.muted, { opacity: 0.12 });
+  }
+
+  /**
+   * @param {string} text
+   * @param {(generation: bigint) => boolean} holdsFor
+   */
+  #answer(text, holdsFor) {
+    this.#holdsFor = holdsFor;
+    setText('identity', holdsFor(this.#context.player.frame?.generation ?? 0n) ? text : '');
+  }
+
+  /**
+   * An answer about a part lasts for one generation; one that comes too late is dated instead.
+   * @param {bigint} asked
+   * @param {string} text
+   */
+  #answerFor(asked, text) {
+    const { playing, frame } = this.#context.player;
+    if (playing || frame?.generation !== asked) {
+      this.#answer(text && `${text} (at generation ${readable(asked)})`, () => true);
+    } else {
+      this.#answer(text, (generation) => generation === asked);
+    }
   }
 
   /**

@@ -35,7 +35,8 @@ const plainKeys = {
   backspace: 'delete',
   '%': 'fill',
   a: 'evolve',
-  enter: 'place',
+  enter: 'enter',
+  c: 'cursor',
   p: 'library',
   s: 'soup',
   o: 'open',
@@ -46,15 +47,27 @@ const plainKeys = {
 /** @type {Record<string, string>} */
 const controlKeys = { z: 'undo', y: 'redo', c: 'copy', x: 'cut', a: 'selectAll' };
 
+/** @type {Record<string, string>} */
+const marksByPlace = { BracketLeft: '[', BracketRight: ']', Comma: ',', Period: '.' };
+
+/**
+ * A letter of another alphabet stands for what that key types under a Latin layout.
+ * @param {KeyboardEvent} event
+ */
+function keyOf({ key, code }) {
+  const isForeign = /^[^ -~]$/u.test(key);
+  return ((isForeign && (/^Key(.)$/.exec(code)?.[1] ?? marksByPlace[code])) || key).toLowerCase();
+}
+
 /** By the focus, since a paste's target is wherever the selection was last left. */
 export const isTyping = () =>
   Boolean(document.activeElement?.closest('dialog[open], input:not([type="range"])'));
 
 /** @param {KeyboardEvent} event */
 function actionOf(event) {
-  const key = event.key.toLowerCase();
+  const key = keyOf(event);
   const focus = document.activeElement;
-  if (key === 'escape' && focus instanceof HTMLElement && !focus.closest('dialog[open]')) {
+  if (key === 'escape' && focus instanceof HTMLElement && !focus.closest('dialog[open], #board')) {
     if (focus instanceof HTMLInputElement) focus.form?.reset();
     focus.blur();
   }

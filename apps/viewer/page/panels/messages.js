@@ -1,6 +1,6 @@
 // Passing messages, and the progress of whatever takes a while. Only their buttons take clicks.
 
-import { byId, find, makeChip, setIcon } from '../dom.js';
+import { byId, find, make, makeButton, makeChip } from '../dom.js';
 
 /** @import { Watch } from '../session/api.js' */
 
@@ -10,12 +10,7 @@ const taskDelay = 250;
 const tasks = new Set();
 let toastTimer = 0;
 
-/** Hides the message, and says whether there was one. */
-export function dismissToast() {
-  const wasShown = !byId('toast').hidden;
-  byId('toast').hidden = true;
-  return wasShown;
-}
+export const dismissToast = () => (byId('toast').hidden = true);
 
 /** An error is about what the user did last, so it goes when they do something else. */
 export function dismissError() {
@@ -31,11 +26,8 @@ export function dismissError() {
 export function toast(message, { isError = false, controls = [] } = {}) {
   const element = byId('toast');
   if (!isError && controls.length === 0 && element.matches('.error:not([hidden])')) return;
-  const close = Object.assign(document.createElement('button'), { title: 'Dismiss' });
-  setIcon(close, 'close');
-  close.addEventListener('click', dismissToast);
-  const text = Object.assign(document.createElement('span'), { textContent: message });
-  element.replaceChildren(text, ...controls, close);
+  const close = makeButton('close', { title: 'Dismiss', onclick: dismissToast });
+  element.replaceChildren(make('span', {}, message), ...controls, close);
   element.classList.toggle('error', isError);
   element.hidden = message === '';
   clearTimeout(toastTimer);
@@ -53,9 +45,8 @@ export function toast(message, { isError = false, controls = [] } = {}) {
  */
 export async function withProgress(label, job, controller = new AbortController()) {
   const abort = () => controller.abort();
-  const bar = Object.assign(document.createElement('progress'), { ariaLabel: label });
-  const row = Object.assign(document.createElement('div'), { className: 'task panel row' });
-  row.append(label, bar, makeChip('Cancel', abort));
+  const bar = make('progress', { ariaLabel: label });
+  const row = make('div', { className: 'task panel row' }, label, bar, makeChip('Cancel', abort));
   const dialog = document.querySelector('dialog[open]');
   const home = dialog ?? find('#messages', HTMLElement);
   const timer = setTimeout(() => home.append(row), taskDelay);

@@ -4,15 +4,25 @@ import { sharpContext } from '../dom.js';
 import { ratio, readable } from '../numbers.js';
 
 /** @import { Colours } from '../board/theme.js' */
-/** @import { Frame } from '../session/player.js' */
+/** @import { Frame } from '../session/frame.js' */
 /** @typedef {{generation: bigint, population: bigint}} Sample */
 
 const mostSamples = 300;
 /** After these, the earlier samples are of another pattern, or nothing is known in between. */
-const breaks = ['open', 'soup', 'clear', 'goto', 'rewind', 'undo', 'redo', 'elsewhere'];
+const breaks = ['open', 'reopen', 'soup', 'clear', 'goto', 'rewind', 'undo', 'redo', 'elsewhere'];
 // In CSS pixels.
 const labelHeight = 12;
 const shortestWithGenerations = 50;
+
+/**
+ * Where the two would read alike, the second is given by its distance from the first.
+ * @param {bigint} least
+ * @param {bigint} most
+ */
+function labelsOf(least, most) {
+  const [low, high] = [readable(least), readable(most)];
+  return [low, low === high && most > least ? `+${readable(most - least)}` : high];
+}
 
 export class Plot {
   /** @type {Sample[]} */
@@ -47,7 +57,10 @@ export class Plot {
     const populations = this.#samples.map((sample) => sample.population);
     const least = populations.reduce((a, b) => (b < a ? b : a));
     const most = populations.reduce((a, b) => (b > a ? b : a));
-    const [low, high, from, to] = [least, most, first.generation, last.generation].map(readable);
+    const [low, high, from, to] = [
+      ...labelsOf(least, most),
+      ...labelsOf(first.generation, last.generation),
+    ];
     this.#canvas.ariaLabel = `Population ${low} to ${high}, in generations ${from} to ${to}`;
 
     Object.assign(context, { font: '10px system-ui, sans-serif', fillStyle: colours.muted });

@@ -4,7 +4,8 @@ import { buttonFor, byId, find, setIcon, setText } from '../dom.js';
 import { exactly, ratio, readable } from '../numbers.js';
 
 /** @import { About } from '../session/api.js' */
-/** @import { Frame, Player } from '../session/player.js' */
+/** @import { Frame } from '../session/frame.js' */
+/** @import { Player } from '../session/player.js' */
 
 /** @param {About} about */
 export function showAbout(about) {

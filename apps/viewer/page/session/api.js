@@ -1,5 +1,6 @@
 // Requests to the session, wherever it runs; api.hpp describes the messages.
 
+import { callThrough } from './message.js';
 import { exchange } from './transport.js';
 
 /** @typedef {{x: bigint, y: bigint, width: bigint, height: bigint}} Rect */
@@ -10,18 +11,44 @@ import { exchange } from './transport.js';
  * @typedef {object} About
  * @property {string} revision
  * @property {string} opening Differs for each pattern opened.
+ * @property {string} edition Differs for each edit, and comes back with it on Undo.
  * @property {string} name
  * @property {string[]} comments
  * @property {string} rule
  * @property {State[]} states From state 1, under a rule with more than two; else none.
+ * @property {boolean} hasHexagons
  * @property {string} suffix
  * @property {string} edges
  * @property {string | null} width
  * @property {string | null} height
  * @property {string} start The first generation.
- * @property {string} lastEdit The generation of the last edit.
+ * @property {string} lastEdit The generation of the last edit of the cells.
+ * @property {{synchrony: number, noise: number, seed: string} | null} chances Of random updates,
+ *   if the pattern can take them. There is a seed while anything is random.
  * @property {boolean} canUndo
  * @property {boolean} canRedo
+ */
+/**
+ * What the session says of a pattern for the visitor's list. One that it could not open has only
+ * the first three.
+ * @typedef {object} Summary
+ * @property {string} key
+ * @property {string} name
+ * @property {boolean} isListed
+ * @property {string} [population]
+ * @property {string} [generation]
+ * @property {string} [opening]
+ * @property {string} [drawnAt] The generation of the last edit of the cells.
+ * @property {Thumbnail} [thumbnail]
+ */
+/** @typedef {{width: number, height: number, states: State[], hasHexagons: boolean, pixels: Uint8Array}} Thumbnail */
+/** @typedef {Summary & {savedAt: number, packed: Uint8Array<ArrayBuffer> | Blob}} Entry */
+/**
+ * The visitor's list. The routes `reopen` and `rehold` take an entry's key.
+ * @typedef {object} Shelf
+ * @property {() => Promise<Entry[]>} list
+ * @property {(entry: Entry) => Promise<unknown>} remove
+ * @property {(entry: Entry) => Promise<unknown>} putBack
  */
 /** @typedef {Record<string, string | number | bigint | boolean | undefined>} Fields */
 /** @typedef {{fields: any, bytes: Uint8Array<ArrayBuffer>}} Reply */
@@ -34,40 +61,16 @@ import { exchange } from './transport.js';
  * @param {Watch} watch
  * @returns {Promise<{ok: boolean, bytes: Uint8Array<ArrayBuffer>}>}
  */
-
-const largestRequest = 2 ** 28;
-
-/** @param {Uint8Array} bytes */
-export const textOf = (bytes) => new TextDecoder().decode(bytes);
-
-/**
- * The same object, with each value as a BigInt.
- * @param {Record<string, string>} fields
- * @returns {any}
- */
-export const bigints = (fields) =>
-  Object.fromEntries(Object.entries(fields).map(([key, text]) => [key, BigInt(text)]));
-
 /**
  * Rejects with the session's own message if it refuses.
+ * @callback Call
  * @param {string} route
  * @param {Fields} [fields]
  * @param {string | Blob} [content]
  * @param {Watch} [watch]
  * @returns {Promise<Reply>}
  */
-export async function call(route, fields = {}, content = '', watch = {}) {
-  const asText = (/** @type {string} */ key, /** @type {unknown} */ value) =>
-    key === '' || value === undefined ? value : String(value);
-  const line = `${JSON.stringify(fields, asText)}\n`;
-  if (
-    line.length + (typeof content === 'string' ? content.length : content.size) >
-    largestRequest
-  ) {
-    throw new Error('The limit here is 256 MiB; compress the file with gzip first.');
-  }
-  const { ok, bytes } = await exchange(route, line, content, watch);
-  if (!ok) throw new Error(textOf(bytes).trim());
-  const end = bytes.indexOf('\n'.charCodeAt(0));
-  return { fields: JSON.parse(textOf(bytes.subarray(0, end))), bytes: bytes.subarray(end + 1) };
-}
+
+export { bigints, textOf } from './message.js';
+
+export const call = callThrough(exchange);

@@ -3,30 +3,14 @@
 // Frames and edits share one queue, so that they happen in the order in which they were asked for.
 
 import { clamp, readable } from '../numbers.js';
-import { bigints, call } from './api.js';
+import { call } from './api.js';
 import { Unanswered } from './errors.js';
+import { requestFrame } from './frame.js';
 import { keep } from './transport.js';
 
-/** @import { About, Fields, Rect, Viewport, Watch } from './api.js' */
+/** @import { Fields, Watch } from './api.js' */
 /** @import { Camera } from '../board/camera.js' */
-/**
- * @typedef {object} Frame
- * @property {Viewport} viewport
- * @property {Uint8Array} densities Or states, if `about` lists any.
- * @property {Uint8Array | null} trail
- * @property {{codes: Uint8Array, reasons: string[], refusal?: string} | null} lesson With no codes
- *   from far out, or during a long step.
- * @property {bigint} generation
- * @property {bigint} population
- * @property {Rect | null} bounds
- * @property {Rect} scene What there is to see.
- * @property {string} engine
- * @property {{done: bigint, total: bigint, target: bigint} | null} step Set while a long step runs.
- * @property {string} cause The route that led to it, `elsewhere` for another tab, or nothing.
- * @property {About} about
- * @property {bigint | null} gridWidth
- * @property {bigint | null} gridHeight
- */
+/** @import { Frame } from './frame.js' */
 /**
  * @typedef {object} Listener
  * @property {(frame: Frame, last: Frame | null) => boolean} aim May move the camera before a frame
@@ -43,6 +27,7 @@ export const topSpeed = rates.length - 1 + 40;
 const pollInterval = 100;
 const heartbeatInterval = 500;
 const failuresUntilLost = 4;
+const longestSilence = 5000;
 
 export class Player {
   playing = false;
@@ -193,6 +178,27 @@ export class Player {
     }
   }
 
+  /**
+   * Reports a program that is there but does not answer. What it was asked stays asked, so nothing
+   * is lost if it wakes.
+   */
+  async watchForHangs() {
+    for (;;) {
+      await new Promise((resolve) => setTimeout(resolve, longestSilence / 2));
+      let hasHung = false;
+      const timer = setTimeout(() => {
+        hasHung = true;
+        this.pause();
+        this.#listener.onContact(true);
+      }, longestSilence);
+      // `run` sees to a request that fails.
+      const isAnswered = await call('ping').then(Boolean, () => false);
+      clearTimeout(timer);
+      if (hasHung && isAnswered) this.#listener.onContact(false);
+      if (hasHung && !isAnswered) this.#failures = Math.max(this.#failures, failuresUntilLost);
+    }
+  }
+
   /** @param {unknown} error */
   async #recover(error) {
     if (!(error instanceof Unanswered)) {
@@ -219,7 +225,7 @@ export class Player {
   }
 
   async #interrupt() {
-    await call('cancel', { only: 'step' });
+    await call('cancel');
     this.refresh();
   }
 
@@ -298,7 +304,8 @@ export class Player {
         if (frame.generation === last.generation || (tries > 0 && (frame.step || !last.step)))
           break;
       }
-      const isAtRest = !this.playing && !frame.step;
+      const isEdit = frame.about.edition !== this.frame?.about.edition;
+      const isAtRest = isEdit || (!this.playing && !frame.step);
       await keep(`${frame.about.revision} ${frame.generation}`, isAtRest);
     } finally {
       this.isAiming = false;
@@ -318,36 +325,12 @@ export class Player {
    */
   async #requestFrame(generations, last) {
     this.#stale = false;
-    const viewport = this.#camera.viewport(last?.gridWidth ?? null, last?.gridHeight ?? null);
-    const advance = generations > 0n ? generations : undefined;
-    const revision = last?.about.revision;
-    const explain = this.isExplaining || undefined;
-    const { fields, bytes } = await call('frame', { ...viewport, advance, revision, explain });
-    if (fields.failure) {
+    const wish = { generations, isExplaining: this.isExplaining };
+    const frame = await requestFrame(call, this.#camera, last, wish);
+    if (frame.failure) {
       this.pause();
-      this.#listener.onError(new Error(fields.failure));
+      this.#listener.onError(new Error(frame.failure));
     }
-    /** @type {About} */
-    const about = fields.about ?? last?.about;
-    const generation = BigInt(fields.generation);
-    const isNews = !advance && !last?.step && (fields.about || generation !== last?.generation);
-    const area = viewport.width * viewport.height;
-    const lessonStart = fields.hasTrail ? 2 * area : area;
-    return {
-      viewport,
-      densities: bytes.subarray(0, area),
-      trail: fields.hasTrail ? bytes.subarray(area, 2 * area) : null,
-      lesson: explain ? { ...fields.lesson, codes: bytes.subarray(lessonStart) } : null,
-      generation,
-      population: BigInt(fields.population),
-      bounds: fields.bounds ? bigints(fields.bounds) : null,
-      scene: bigints(fields.scene),
-      engine: fields.engine,
-      step: fields.step ? bigints(fields.step) : null,
-      cause: this.#cause || (isNews ? 'elsewhere' : ''),
-      about,
-      gridWidth: about.width === null ? null : BigInt(about.width),
-      gridHeight: about.height === null ? null : BigInt(about.height),
-    };
+    return { ...frame, cause: this.#cause || frame.cause };
   }
 }

@@ -3,12 +3,18 @@
 
 import { Unanswered } from './errors.js';
 
-/** @import { Exchange } from './api.js' */
+/** @import { Exchange, Shelf } from './api.js' */
 
 const token = new URLSearchParams(location.search).get('token') ?? '';
 
 /** Whether the page's address would serve someone else. */
 export const isShareable = false;
+
+/** Whether the session is in another program, which may hang. */
+export const isServed = true;
+
+/** @type {Shelf | null} The program saves edits itself, when it stops. */
+export const shelf = null;
 
 /**
  * Brings back the pattern from before a reload. The program still has it.
@@ -24,9 +30,9 @@ export const keep = async () => {};
 
 /** @type {Exchange} */
 export async function exchange(route, line, content, { signal, onProgress }) {
-  // A file is read here, or an unreadable one would look like a lost connection.
-  const body =
-    typeof content === 'string' ? line + content : await new Blob([line, content]).arrayBuffer();
+  // A file is tried here, or an unreadable one would look like a lost connection.
+  if (typeof content !== 'string') await content.slice(0, 1).arrayBuffer();
+  const body = typeof content === 'string' ? line + content : new Blob([line, content]);
   const headers = { 'X-Vivace-Token': token, 'Content-Type': 'application/octet-stream' };
   let response, bytes;
   try {

@@ -204,8 +204,7 @@ bool has_sum(const std::vector<SumSpan>& spans, std::int32_t sum) {
                                [&](SumSpan span) { return span.low <= sum && sum <= span.high; });
 }
 
-/// The outcomes for cells that are stored inverted before the step, where a sum s reads `total` -
-/// s.
+/// The outcomes for cells that are stored inverted before the step: a sum s reads `total` - s.
 SumOutcomes from_inverted(const SumOutcomes& sums, std::int32_t total) {
     const auto reflect = [&](const std::vector<SumSpan>& spans) {
         std::vector<SumSpan> reflected;

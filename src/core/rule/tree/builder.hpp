@@ -7,9 +7,11 @@
 
 #include <cstdint>
 #include <functional>
+#include <span>
 #include <vector>
 
 #include "core/rule/forms.hpp"
+#include "core/system/memory.hpp"
 
 namespace vivace::detail {
 
@@ -17,21 +19,35 @@ namespace vivace::detail {
 /// new summary, or after the last input the next state.
 using NeighbourhoodFold = std::function<std::uint64_t(int input, std::uint64_t summary, int state)>;
 
-/// A `fold` whose summaries have no fixed bound charges for each, by `bytes_per_tree_node`.
+/// Its memory is charged to the current `Work`.
 TreeRule build_rule_tree(int states, std::vector<CellOffset> inputs, const NeighbourhoodFold& fold);
 
-/// Its entries, and their copy while nodes are merged.
-constexpr std::uint64_t bytes_per_tree_node(int states) {
-    return 2 * sizeof(std::uint32_t) * states;
-}
+/// Holds each list once, and numbers them from 0 in the order that they come.
+class DistinctLists {
+public:
+    using List = std::span<const std::uint32_t>;
+
+    /// A new list moves those that are held.
+    std::uint32_t number(List list);
+    List operator[](std::size_t number) const {
+        return List(items_).subspan(starts_[number], starts_[number + 1] - starts_[number]);
+    }
+    std::size_t size() const { return starts_.size() - 1; }
+    /// All of them, end to end.
+    std::vector<std::uint32_t> joined() && { return std::move(items_); }
+
+private:
+    std::uint32_t& slot_for(List list);
+
+    Charge charge_;
+    std::vector<std::uint32_t> items_;
+    std::vector<std::size_t> starts_{0};
+    /// An open-addressed index, of numbers plus one.
+    std::vector<std::uint32_t> slots_ = std::vector<std::uint32_t>(16);
+};
 
 /// The centre, and then those of N, NE, E, SE, S, SW, W and NW that are among `neighbours`, as
 /// `compass` names them.
 std::vector<CellOffset> clockwise_inputs(unsigned neighbours);
-
-/// The bit of a cell in an index into a `Transition`.
-constexpr unsigned transition_bit(CellOffset cell) {
-    return 1U << (4 - (3 * cell.dy) - cell.dx);
-}
 
 } // namespace vivace::detail

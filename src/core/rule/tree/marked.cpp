@@ -164,8 +164,8 @@ TreeRule marked_tree(const Transition& live, unsigned neighbours) {
         } else {
             seen.beside = States::note(seen, state);
         }
-        seen.alive |=
-            States::counts_as_alive(seen.centre, state) ? transition_bit(inputs[input]) : 0;
+        const auto [dx, dy] = inputs[input];
+        seen.alive |= States::counts_as_alive(seen.centre, state) ? neighbour_bit(dx, dy) : 0;
         return input + 1 < std::ssize(inputs) ? std::bit_cast<std::uint64_t>(seen)
                                               : States::next(seen, live[seen.alive]);
     };

@@ -1,41 +1,44 @@
 #include "core/rule/tree/rule_file.hpp"
 
 #include <algorithm>
-#include <cstdlib>
-#include <filesystem>
-#include <fstream>
 #include <functional>
 
 #include <fmt/core.h>
 
 #include <vivace/error.hpp>
 
-#include "core/failure.hpp"
+#include "core/rule/tree/table.hpp"
 #include "core/system/machine.hpp"
-#include "core/system/memory.hpp"
 #include "core/text/printable.hpp"
 #include "core/text/scan.hpp"
 #include "core/work.hpp"
-#include "platform/desktop.hpp"
 
 namespace vivace::detail {
 namespace {
 
 constexpr std::string_view rule_heading = "@RULE";
 
-/// The lines after the first heading that is one of `headings`, which becomes `*found`.
-std::optional<SectionLines> find_section(std::string_view text, std::int64_t lines_before,
-                                         std::initializer_list<std::string_view> headings,
-                                         std::string_view* found = nullptr) {
+struct RuleSection {
+    /// In lower case.
+    std::string heading;
+    SectionLines lines;
+    /// With its heading.
+    std::string_view text;
+};
+
+/// The first whose heading is one of `headings`, in any case.
+std::optional<RuleSection> find_section(std::string_view text, std::int64_t lines_before,
+                                        std::initializer_list<std::string_view> headings) {
     while (!text.empty()) {
+        const std::string_view start = text;
         const std::string_view line = scan::trim_right(scan::take_line(text));
         ++lines_before;
-        if (std::ranges::count(headings, line) != 0) {
-            if (found != nullptr) {
-                *found = line;
-            }
-            return SectionLines(text.substr(0, text.starts_with('@') ? 0 : text.find("\n@")),
-                                lines_before);
+        if (std::ranges::any_of(headings, [&](auto heading) { return scan::is(line, heading); })) {
+            const std::size_t end = start.find("\n@");
+            const std::string_view whole = start.substr(0, end == scan::npos ? end : end + 1);
+            return RuleSection{scan::lower_case(line),
+                               {whole.substr(scan::between(start, text).size()), lines_before},
+                               whole};
         }
     }
     return std::nullopt;
@@ -74,140 +77,78 @@ void read_state_names(SectionLines lines, std::vector<std::string>& names) {
     }
 }
 
-/// `lines_before` is negative where lines were put in front of the file's own.
-RuleDefinition define_from_rule_text(std::string text, std::int64_t lines_before,
-                                     std::uint64_t memory) {
-    const std::string name(rule_file_name(text));
-    if (name.empty() || scan::has(name, ':') || printable(name) != name) {
-        throw Error("a rule file starts with @RULE and a printable name that has no colon");
+void read_display_sections(RuleDefinition& rule) {
+    if (const auto colours = find_section(rule.file_text, 0, {"@colors"})) {
+        read_colours(colours->lines, rule.colours);
     }
-    std::string_view heading;
-    const auto section = find_section(text, lines_before, {"@TABLE", "@TREE"}, &heading);
-    if (!section) {
-        throw Error("it has no @TABLE or @TREE line, so it defines no rule; add one");
-    }
-    const Work reading({.memory = resolve_memory(memory)});
-    TreeRule tree =
-        heading == "@TABLE" ? read_table_section(*section) : read_tree_section(*section);
-    const int states = tree.states;
-    RuleDefinition rule{Rule::Family::table, name, std::move(tree),
-                        colour_gradient(states, colour_red, colour_yellow),
-                        std::vector<std::string>(states)};
-    if (const auto colours = find_section(text, 0, {"@COLORS"})) {
-        read_colours(*colours, rule.colours);
-    }
-    if (const auto names = find_section(text, 0, {"@NAMES"})) {
-        read_state_names(*names, rule.state_names);
-    }
-    rule.file_text = std::move(text);
-    return rule;
-}
-
-/// Ends every line, the last too, with a line feed alone.
-std::string with_line_feeds(std::string_view text) {
-    std::string result;
-    for (std::size_t at = 0; at < text.size(); ++at) {
-        if (text.substr(at, 2) != "\r\n") {
-            result += text[at] == '\r' ? '\n' : text[at];
-        }
-    }
-    return result.ends_with('\n') ? result : result + '\n';
-}
-
-std::optional<std::string> read_regular_file(const std::filesystem::path& path,
-                                             std::uint64_t memory) {
-    std::error_code error;
-    const std::uintmax_t size = std::filesystem::file_size(path, error);
-    if (error) {
-        return std::nullopt;
-    }
-    constexpr double copies = 4;
-    check_memory("its file", copies * static_cast<double>(size), resolve_memory(memory));
-    std::string bytes(size, '\0');
-    if (!std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes))) {
-        throw Error(fmt::format("cannot read {}; check its permissions", printable(path.string())));
-    }
-    return with_line_feeds(
-        std::string_view(bytes).substr(bytes.starts_with("\xef\xbb\xbf") ? 3 : 0));
-}
-
-/// `Foo-x` takes the display sections that it lacks from `Foo-shared.rule`.
-void add_shared_sections(std::string& text, const std::filesystem::path& folder,
-                         const std::string& stem, std::uint64_t memory) {
-    const std::size_t dash = stem.rfind('-');
-    const auto shared =
-        dash == std::string::npos
-            ? std::nullopt
-            : read_regular_file(folder / (stem.substr(0, dash) + "-shared.rule"), memory);
-    for (const std::string_view heading : {"@COLORS", "@NAMES"}) {
-        auto lines = shared ? find_section(*shared, 0, {heading}) : std::nullopt;
-        if (lines && !find_section(text, 0, {heading})) {
-            text += fmt::format("{}\n", heading);
-            while (const auto line = lines->next()) {
-                text += fmt::format("{}\n", *line);
-            }
-        }
+    if (const auto names = find_section(rule.file_text, 0, {"@names"})) {
+        rule.state_names.resize(rule.colours.size());
+        read_state_names(names->lines, rule.state_names);
     }
 }
 
 } // namespace
 
-std::vector<std::string> vivace_path_folders() {
-    const char* const variable = std::getenv("VIVACE_PATH");
-    std::vector<std::string> folders;
-    for (std::string_view rest = variable != nullptr ? variable : ""; !rest.empty();
-         scan::take(rest, 1)) {
-        if (const std::string_view folder = scan::take(rest, rest.find(platform::path_separator));
-            !folder.empty()) {
-            folders.emplace_back(folder);
+std::string with_line_feeds(std::string_view text) {
+    std::string result;
+    result.reserve(text.size() + 1);
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        if (text.substr(at, 2) != "\r\n") {
+            result += text[at] == '\r' ? '\n' : text[at];
         }
     }
-    return folders;
+    result += result.ends_with('\n') ? "" : "\n";
+    return result;
 }
 
-RuleFolders::RuleFolders(std::vector<std::string> given)
-    : own(std::move(given)), golly(platform::golly_rule_folders()) {
-    std::ranges::move(vivace_path_folders(), std::back_inserter(own));
+RuleDefinition read_rule_file(std::string text, std::int64_t lines_before, std::uint64_t memory) {
+    RuleDefinition rule{Rule::Family::table, std::string(rule_file_name(text)), {}};
+    if (rule.name.empty() || scan::has(rule.name, ':') || printable(rule.name) != rule.name) {
+        throw Error("a rule file starts with @RULE and a printable name that has no colon");
+    }
+    const auto section = find_section(text, lines_before, {"@table", "@tree"});
+    if (!section) {
+        throw Error("it has no @TABLE or @TREE line, so it defines no rule; add one");
+    }
+    const Work reading({.memory = resolve_memory(memory)});
+    const auto take = [&](auto form) {
+        rule.colours = colour_gradient(form.states, colour_red, colour_yellow);
+        rule.form = std::move(form);
+    };
+    if (section->heading == "@tree") {
+        take(read_tree_section(section->lines));
+    } else {
+        TableRule table = read_table_section(section->lines);
+        std::optional<TreeRule> tree = compile_table(table);
+        tree ? take(std::move(*tree)) : take(std::move(table));
+    }
+    rule.file_text = std::move(text);
+    read_display_sections(rule);
+    return rule;
 }
 
-std::string rule_file_stem(std::string_view name) {
-    std::string stem(name);
-    std::ranges::replace_if(stem, [](char c) { return c == '/' || c == '\\' || c == '\0'; }, '_');
-    return stem;
+bool is_only_for_display(std::string_view text) {
+    return !find_section(text, 0, {"@table", "@tree"}) &&
+           find_section(text, 0, {"@colors", "@names", "@icons"});
 }
 
-std::optional<RuleDefinition> load_rule_file(std::string_view name,
-                                             const std::vector<std::string>& folders,
-                                             std::uint64_t memory) {
-    constexpr std::pair<const char*, std::string_view> kinds[] = {
-        {".rule", ""}, {".table", "@TABLE\n"}, {".tree", "@TREE\n"}};
-    const std::string stem = rule_file_stem(name);
-    for (const std::filesystem::path folder : folders) {
-        for (const auto& [extension, heading] : kinds) {
-            const std::filesystem::path path = folder / (stem + extension);
-            const std::optional<std::string> content = read_regular_file(path, memory);
-            if (!content) {
-                continue;
-            }
-            // The file's name is the rule's, whatever its first line says.
-            std::string_view body = *content;
-            std::int64_t lines_before = heading.empty() ? -1 : -2;
-            if (is_rule_file_text(body)) {
-                body = scan::trim_left(body);
-                scan::take_line(body);
-                lines_before += std::ranges::count(scan::between(*content, body), '\n');
-            }
-            std::string text = fmt::format("{} {}\n{}{}", rule_heading, name, heading, body);
-            add_shared_sections(text, folder, stem, memory);
-            try {
-                return define_from_rule_text(std::move(text), lines_before, memory);
-            } catch (const Error& cause) {
-                rethrow_unless_bad_input(cause);
-                throw Error(fmt::format("{}: {}", printable(path.string()), cause.what()));
-            }
+void take_display_sections(RuleDefinition& rule, std::string_view text, bool replaces) {
+    std::string& own = rule.file_text;
+    if (!own.empty()) { // As if its file were read afresh.
+        rule.colours = colour_gradient(std::ssize(rule.colours), colour_red, colour_yellow);
+        rule.state_names.clear();
+    }
+    for (const std::string_view heading : {"@colors", "@names"}) {
+        const auto given = find_section(text, 0, {heading});
+        const auto old = find_section(own, 0, {heading});
+        if (given && old && replaces) {
+            own.replace(scan::between(own, old->text).size(), old->text.size(), given->text);
+        } else if (given && !old) {
+            own += own.empty() ? fmt::format("{} {}\n", rule_heading, rule.name) : "";
+            own += given->text;
         }
     }
-    return std::nullopt;
+    read_display_sections(rule);
 }
 
 bool is_rule_file_text(std::string_view text) {
@@ -217,10 +158,6 @@ bool is_rule_file_text(std::string_view text) {
 std::string_view rule_file_name(std::string_view text) {
     scan::take_word(text);
     return scan::trim(text.substr(0, text.find_first_of("\r\n")));
-}
-
-RuleDefinition read_rule_file(std::string_view text, std::uint64_t memory) {
-    return define_from_rule_text(with_line_feeds(scan::trim(text)), 0, memory);
 }
 
 std::optional<std::string_view> SectionLines::next() {
@@ -240,8 +177,11 @@ void SectionLines::fail(std::string_view cause) const {
 }
 
 int SectionLines::number(std::string_view word, int low, int high, std::string_view what) const {
-    const std::optional<std::int64_t> value = scan::to_int64(word);
-    if (!value || *value < low || *value > high) {
+    std::string_view after = word;
+    scan::take_char(after, '+');
+    const std::optional<std::int64_t> value = scan::to_int64(scan::take_while(after, scan::digit));
+    // Golly would read `1-3` as 1.
+    if (!value || std::ranges::any_of(after, scan::digit) || *value < low || *value > high) {
         fail(fmt::format("{} must be a number from {} to {}, not {}", what, low, high,
                          quoted_excerpt(word)));
     }

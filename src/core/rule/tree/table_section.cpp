@@ -6,82 +6,100 @@
 
 #include "core/rule/notation.hpp"
 #include "core/rule/tree/builder.hpp"
-#include "core/rule/tree/matcher.hpp"
 #include "core/rule/tree/rule_file.hpp"
+#include "core/system/memory.hpp"
 #include "core/text/phrases.hpp"
 #include "core/text/printable.hpp"
 #include "core/text/scan.hpp"
+#include "core/work.hpp"
 
 namespace vivace::detail {
 namespace {
-
-/// An image of the neighbours: for each place, which of them goes there.
-using NeighbourOrder = std::vector<int>;
 
 class TableReader {
 public:
     explicit TableReader(SectionLines lines) : lines_(lines) {}
 
-    TreeRule read() && {
-        while (const auto line = lines_.next()) {
-            if (const std::size_t colon = line->find(':'); colon != scan::npos) {
-                read_setting(scan::trim(line->substr(0, colon)),
-                             scan::trim(line->substr(colon + 1)));
-                continue;
-            }
-            start();
-            if (scan::first_word(*line) == "var") {
+    TableRule read() && {
+        read_settings();
+        for (int state = 0; state < table_.states; ++state) {
+            table_.variables.push_back({{static_cast<std::uint8_t>(state)}, StateSet().set(state)});
+        }
+        for (std::uint64_t count = 1; const auto line = lines_.next(); check_limits_at(++count)) {
+            if (scan::is(scan::first_word(*line), "var")) {
                 read_variable(split_rule_line(*line, "={,}"));
-            } else {
+            } else if (key_of(*line).empty()) {
                 read_transition(split_rule_line(*line, ","));
             }
+            charge_.cover(bytes_, "its table");
         }
-        start();
-        return std::move(*matcher_).build(inputs_);
+        return std::move(table_);
     }
 
 private:
-    struct Variable {
-        std::vector<int> values;
-        TableMatcher::SetId set = 0;
-    };
+    /// Empty unless the line is a setting. A transition may have any text after it.
+    static std::string_view key_of(std::string_view line) {
+        const std::string_view key =
+            scan::take_while(line, [](char c) { return scan::letter(c) || c == '_'; });
+        return scan::trim_left(line).starts_with(':') ? key : std::string_view();
+    }
 
-    void read_setting(std::string_view key, std::string_view value) {
-        if (key == "symmetries" && !inputs_.empty()) {
-            if (!matcher_) {
-                read_symmetries(value);
+    /// As in Golly, they may be repeated anywhere, and the last of each holds for the whole table.
+    void read_settings() {
+        const SectionLines start = lines_;
+        std::optional<SectionLines> first_other;
+        SectionLines at_symmetries = lines_;
+        std::string_view symmetries;
+        while (const auto line = lines_.next()) {
+            const std::string_view key = key_of(*line);
+            const std::string_view value = scan::first_word(line->substr(line->find(':') + 1));
+            if (key.empty()) {
+                first_other = first_other.value_or(lines_);
+            } else if (scan::is(key, "n_states")) {
+                table_.states = lines_.number(value, 2, most_states, "n_states");
+            } else if (scan::is(key, "neighborhood")) {
+                const std::vector<CellOffset> before = table_.inputs;
+                read_neighbourhood(value);
+                if (first_other && !before.empty() && before != table_.inputs) {
+                    lines_.fail("the neighborhood changes in the middle of the table; keep one");
+                }
+            } else if (scan::is(key, "symmetries")) {
+                symmetries = value;
+                at_symmetries = lines_;
+            } else {
+                lines_.fail(fmt::format("{} is not n_states, neighborhood or symmetries",
+                                        quoted_excerpt(key)));
             }
-        } else if (matcher_) {
-            lines_.fail("settings come before the variables and transitions; move this line up");
-        } else if (key == "n_states") {
-            states_ = lines_.number(value, 2, most_states, key);
-        } else if (key == "neighborhood") {
-            read_neighbourhood(value);
-        } else {
-            lines_.fail(key == "symmetries"
-                            ? "symmetries come after the neighborhood; move this line down"
-                            : fmt::format("{} is not n_states, neighborhood or symmetries",
-                                          quoted_excerpt(key)));
         }
+        if (table_.states == 0 || table_.inputs.empty() || symmetries.empty()) {
+            first_other.value_or(lines_).fail(
+                fmt::format("the table needs a line '{}:' above this one",
+                            table_.states == 0      ? "n_states"
+                            : table_.inputs.empty() ? "neighborhood"
+                                                    : "symmetries"));
+        }
+        lines_ = at_symmetries;
+        read_symmetries(scan::lower_case(symmetries));
+        lines_ = start;
     }
 
     void read_neighbourhood(std::string_view name) {
         symmetry_names_ = {"none", "permute"};
-        images_.clear();
         const auto allow = [&](std::initializer_list<std::string_view> names) {
             symmetry_names_.insert(symmetry_names_.end(), names);
         };
-        if (name == "vonNeumann" || name == "Moore") {
-            inputs_ = clockwise_inputs(name == "Moore" ? compass::moore : compass::von_neumann);
+        if (const bool is_moore = scan::is(name, "moore");
+            is_moore || scan::is(name, "vonneumann")) {
+            table_.inputs = clockwise_inputs(is_moore ? compass::moore : compass::von_neumann);
             allow({"reflect_horizontal", "rotate4", "rotate4reflect"});
-            if (name == "Moore") {
+            if (is_moore) {
                 allow({"rotate8", "rotate8reflect"});
             }
-        } else if (name == "hexagonal") {
-            inputs_ = clockwise_inputs(compass::hexagonal);
+        } else if (scan::is(name, "hexagonal")) {
+            table_.inputs = clockwise_inputs(compass::hexagonal);
             allow({"rotate2", "rotate3", "rotate6", "rotate6reflect"});
-        } else if (name == "oneDimensional") {
-            inputs_ = {{0, 0}, {-1, 0}, {1, 0}};
+        } else if (scan::is(name, "onedimensional")) {
+            table_.inputs = {{0, 0}, {-1, 0}, {1, 0}};
             allow({"reflect"});
         } else {
             lines_.fail(fmt::format("the neighborhood {} is not vonNeumann, Moore, hexagonal or "
@@ -95,77 +113,53 @@ private:
             lines_.fail(fmt::format("in this neighborhood the symmetries are {}, not {}",
                                     list_in_words(symmetry_names_), quoted_excerpt(name)));
         }
-        any_order_ = name == "permute";
-        const int count = static_cast<int>(inputs_.size()) - 1;
+        table_.any_order = name == "permute";
+        const int count = static_cast<int>(table_.inputs.size()) - 1;
         const int turns = name.starts_with("rotate") ? name[6] - '0' : 1;
         const int mirror_axis = name == "reflect" ? 1 : count;
-        images_.clear();
         for (int image = 0; image < (scan::mentions(name, "reflect") ? 2 : 1) * turns; ++image) {
-            NeighbourOrder& order = images_.emplace_back();
+            std::vector<int>& order = table_.images.emplace_back(count + 1);
             for (int place = 0; place < count; ++place) {
                 const int mirrored = image < turns ? place : mirror_axis - place;
-                order.push_back((mirrored + (image * count / turns)) % count);
+                order[1 + place] = 1 + ((mirrored + (image * count / turns)) % count);
             }
         }
     }
 
-    void start() {
-        if (matcher_) {
-            return;
-        }
-        if (states_ == 0 || images_.empty()) {
-            lines_.fail(fmt::format("the table needs a line '{}:' above this one",
-                                    states_ == 0      ? "n_states"
-                                    : inputs_.empty() ? "neighborhood"
-                                                      : "symmetries"));
-        }
-        // As in Golly, the last symmetries hold for the whole table.
-        const SectionLines here = lines_;
-        while (auto line = lines_.next()) {
-            if (scan::trim(scan::take(*line, line->find(':'))) == "symmetries" && !line->empty()) {
-                read_symmetries(scan::trim(line->substr(1)));
-            }
-        }
-        lines_ = here;
-        matcher_.emplace(states_);
-        for (int state = 0; state < states_; ++state) {
-            constants_.push_back({{state}, matcher_->set_id(StateSet().set(state))});
-        }
-    }
-
-    const Variable& look_up(std::string_view word) const {
-        if (const auto found = variables_.find(word); found != variables_.end()) {
+    std::uint32_t look_up(std::string_view word) const {
+        if (const auto found = names_.find(word); found != names_.end()) {
             return found->second;
         }
-        if (!scan::whole_number(word)) {
+        if (!scan::digit(word[0]) && !scan::whole_number(word)) {
             lines_.fail(fmt::format("{} is not a state or a variable; define it above with var",
                                     quoted_excerpt(word)));
         }
-        return constants_[lines_.number(word, 0, states_ - 1, "a state")];
+        return lines_.number(word, 0, table_.states - 1, "a state");
     }
 
     void read_variable(const std::vector<std::string_view>& words) {
         if (words.size() < 3) {
             lines_.fail("a variable needs a name and values; write it like var a={0,1,2}");
         }
-        Variable variable;
-        StateSet set;
+        TableRule::Variable variable;
         for (std::size_t i = 2; i < words.size(); ++i) {
-            for (const int value : look_up(words[i]).values) {
-                if (!set[value]) {
-                    set.set(value);
+            for (const std::uint8_t value : table_.variables[look_up(words[i])].values) {
+                if (!variable.set[value]) {
+                    variable.set.set(value);
                     variable.values.push_back(value);
                 }
             }
         }
-        variable.set = matcher_->set_id(set);
-        variables_[words[1]] = std::move(variable);
+        bytes_ += sizeof variable + variable.values.capacity() + sizeof *names_.begin();
+        names_[words[1]] = table_.variables.size();
+        table_.variables.push_back(std::move(variable));
     }
 
     void read_transition(std::vector<std::string_view> words) {
-        const std::size_t size = inputs_.size() + 1;
-        if (states_ <= 10 && words.size() == 1 && scan::all_digits(words[0])) {
-            std::string_view digits = words[0];
+        const std::size_t size = table_.inputs.size() + 1;
+        if (std::string_view digits = words.empty() ? "" : words[0].substr(0, size);
+            table_.states <= 10 && scan::all_digits(digits) &&
+            (words.size() == 1 || digits.size() == size)) {
             for (words.clear(); !digits.empty();) {
                 words.push_back(scan::take(digits, 1));
             }
@@ -176,77 +170,40 @@ private:
                                     size - 2, words.size()));
         }
         words.resize(size);
-
-        // A name that is used twice has one value at a time: this one of its list.
-        std::map<std::string_view, std::size_t> bound;
-        for (const std::string_view word : words) {
-            if (look_up(word).values.size() > 1 && std::ranges::count(words, word) > 1) {
-                bound[word] = 0;
-            }
-        }
-        if (look_up(words.back()).values.size() > 1 && !bound.contains(words.back())) {
+        TableRule::Line& line = table_.lines.emplace_back();
+        line.entries.resize(size);
+        std::ranges::transform(words, line.entries.begin(),
+                               [&](std::string_view word) { return look_up(word); });
+        const auto has_choice = [&](std::string_view word) {
+            return table_.variables[look_up(word)].values.size() > 1;
+        };
+        if (has_choice(words.back()) && std::ranges::count(words, words.back()) == 1) {
             lines_.fail(
                 fmt::format("the new state {} has several values; use it among the inputs too",
                             quoted_excerpt(words.back())));
         }
-        check_expansion(bound);
-        for (bool more = true; more;) {
-            add_images(words, bound);
-            more = false;
-            for (auto name = bound.begin(); !more && name != bound.end(); ++name) {
-                name->second = (name->second + 1) % look_up(name->first).values.size();
-                more = name->second != 0;
+        // As in Golly, the name that is first in ASCII varies fastest.
+        std::ranges::sort(words, std::ranges::greater());
+        for (std::size_t i = 1; i < size; ++i) {
+            if (words[i] == words[i - 1] && (i == 1 || words[i] != words[i - 2]) &&
+                has_choice(words[i])) {
+                line.bound.push_back(look_up(words[i]));
             }
         }
-    }
-
-    void check_expansion(const std::map<std::string_view, std::size_t>& bound) const {
-        constexpr double most_cases = 1e6;
-        double cases = 1;
-        for (const auto& [name, place] : bound) {
-            cases *= static_cast<double>(look_up(name).values.size());
-        }
-        if (cases > most_cases) {
-            lines_.fail(
-                fmt::format("the variables used twice here make {:.0f} cases, and the limit "
-                            "is a million; give those that may differ their own names",
-                            cases));
-        }
-    }
-
-    void add_images(const std::vector<std::string_view>& words,
-                    const std::map<std::string_view, std::size_t>& bound) {
-        std::vector<const Variable*> entries;
-        for (const std::string_view word : words) {
-            const Variable& variable = look_up(word);
-            const auto choice = bound.find(word);
-            entries.push_back(choice == bound.end() ? &variable
-                                                    : &constants_[variable.values[choice->second]]);
-        }
-        for (const NeighbourOrder& order : images_) {
-            std::vector<TableMatcher::SetId> neighbours;
-            for (const int neighbour : order) {
-                neighbours.push_back(entries[1 + neighbour]->set);
-            }
-            matcher_->add(entries.front()->set, std::move(neighbours), any_order_,
-                          entries.back()->values.front());
-        }
+        bytes_ += sizeof line + ((size + line.bound.capacity()) * sizeof(std::uint32_t));
     }
 
     SectionLines lines_;
-    int states_ = 0;
-    std::vector<CellOffset> inputs_;
+    TableRule table_;
+    Charge charge_;
+    std::uint64_t bytes_ = 0;
     std::vector<std::string_view> symmetry_names_;
-    std::vector<NeighbourOrder> images_;
-    bool any_order_ = false;
-    std::optional<TableMatcher> matcher_;
-    std::vector<Variable> constants_;
-    std::map<std::string_view, Variable> variables_;
+    std::map<std::string_view, std::uint32_t> names_;
 };
 
 } // namespace
 
-TreeRule read_table_section(SectionLines lines) {
+TableRule read_table_section(SectionLines lines) {
     return TableReader(lines).read();
 }
 

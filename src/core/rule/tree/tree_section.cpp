@@ -6,27 +6,53 @@
 #include "core/rule/tree/builder.hpp"
 #include "core/rule/tree/rule_file.hpp"
 #include "core/system/memory.hpp"
+#include "core/text/scan.hpp"
 
 namespace vivace::detail {
 namespace {
 
-int read_tree_size(SectionLines& lines, std::string_view key, int low, int high) {
-    const std::vector<std::string_view> words = split_rule_line(lines.next().value_or(""), "=");
-    if (words.size() != 2 || words[0] != key) {
-        lines.fail(fmt::format("'{}=' and a number should come here", key));
+struct TreeSizes {
+    int states = 0;
+    int neighbours = 0;
+    int nodes = 0;
+};
+
+/// Takes the lines that give them, in any order.
+TreeSizes take_tree_sizes(SectionLines& lines) {
+    TreeSizes sizes;
+    SectionLines ahead = lines;
+    for (; const auto line = ahead.next(); lines = ahead) {
+        const std::vector<std::string_view> words = split_rule_line(*line, "=");
+        const std::string key = words.size() > 1 ? scan::lower_case(words[0]) : "";
+        if (key == "num_states") {
+            sizes.states = ahead.number(words[1], 2, most_states, key);
+        } else if (key == "num_neighbors") {
+            sizes.neighbours = ahead.number(words[1], 4, 8, key);
+            if (sizes.neighbours % 4 != 0) {
+                ahead.fail("num_neighbors must be 4 or 8");
+            }
+        } else if (key == "num_nodes") {
+            sizes.nodes = ahead.number(words[1], 1, std::numeric_limits<int>::max(), key);
+        } else {
+            break;
+        }
     }
-    return lines.number(words[1], low, high, key);
+    if (sizes.states == 0 || sizes.neighbours == 0 || sizes.nodes == 0) {
+        ahead.fail(fmt::format("'{}=' and a number should come here",
+                               sizes.states == 0       ? "num_states"
+                               : sizes.neighbours == 0 ? "num_neighbors"
+                                                       : "num_nodes"));
+    }
+    return sizes;
 }
 
 } // namespace
 
 TreeRule read_tree_section(SectionLines lines) {
-    const int states = read_tree_size(lines, "num_states", 2, most_states);
-    const int neighbours = read_tree_size(lines, "num_neighbors", 4, 8);
-    if (neighbours != 4 && neighbours != 8) {
-        lines.fail("num_neighbors must be 4 or 8");
-    }
-    const int count = read_tree_size(lines, "num_nodes", 1, std::numeric_limits<int>::max());
+    const TreeSizes sizes = take_tree_sizes(lines);
+    const int states = sizes.states;
+    const int neighbours = sizes.neighbours;
+    const int count = sizes.nodes;
 
     Charge charge;
     std::vector<int> levels;
@@ -48,9 +74,7 @@ TreeRule read_tree_section(SectionLines lines) {
             entries.push_back(entry);
         }
         levels.push_back(level);
-        charge.cover((entries.capacity() * sizeof(std::uint32_t)) +
-                         (levels.size() * bytes_per_tree_node(states)),
-                     "its decision tree");
+        charge.cover((entries.size() + levels.size()) * sizeof(int), "its decision tree");
     }
     if (std::ssize(levels) != count) {
         lines.fail(

@@ -7,6 +7,8 @@
 #define VIVACE_ENGINE_DENSE_RIM_INL_H
 #endif
 
+#include <type_traits>
+
 #include "engine/dense/sliced/line_layout.hpp"
 #include "kernel/logic-inl.h"
 
@@ -25,97 +27,92 @@ HWY_INLINE Vector load_lanes(const LaneWords& words) {
     return hn::LoadU(WordTag(), words.data());
 }
 
-/// Adds two vectors to one binary digit of a count for each bit, and returns the carry.
-HWY_INLINE Vector add_pair(Vector& digit, Vector a, Vector b) {
-    const Vector differ = unfused(hn::Xor(a, b));
-    const Vector carry = select_bits(differ, digit, a);
-    digit = hn::Xor(digit, differ);
-    return carry;
-}
-
 /// Gives each lane what its neighbour across the seam holds, dead edge or not.
 HWY_INLINE Vector across_seam(const Seam& seam, Vector vector) {
     return hn::TableLookupLanes(vector, hn::SetTableIndices(WordTag(), seam.source.data()));
 }
 
-/// Gives each chunk the bit of the chunk on its left.
-template <Rim rim>
-HWY_INLINE Vector from_left(const LineLayout& layout, Vector vector) {
-    if constexpr (rim == Rim::dead) {
-        return hn::ShiftLeft<1>(vector);
-    } else if constexpr (rim == Rim::wrap) {
-        return hn::RotateRight<63>(vector);
-    } else if constexpr (rim == Rim::linked) {
-        return and_xor(hn::ShiftRight<63>(across_seam(layout.left, vector)),
-                       load_lanes(layout.left.present), hn::ShiftLeft<1>(vector));
-    } else {
-        return hn::And(vector, load_lanes(layout.left.present));
-    }
-}
+/// The vectors that stand before a line's first and after its last.
+struct Flanks {
+    Vector before;
+    Vector after;
+};
 
-/// Gives each chunk the bit of the chunk on its right.
-template <Rim rim>
-HWY_INLINE Vector from_right(const LineLayout& layout, Vector vector) {
-    if constexpr (rim == Rim::dead) {
-        return hn::ShiftRight<1>(vector);
-    } else if constexpr (rim == Rim::wrap) {
-        return hn::RotateRight<1>(vector);
-    } else if constexpr (rim == Rim::linked) {
-        return and_xor(hn::ShiftLeft<63>(across_seam(layout.right, vector)),
-                       load_lanes(layout.right.present), hn::ShiftRight<1>(vector));
-    } else {
-        return hn::And(vector, load_lanes(layout.right.present));
-    }
-}
+template <auto value>
+using Constant = std::integral_constant<decltype(value), value>;
 
-/// The last cell of each chunk, where vector `last` ends the line.
-template <bool has_short_chunks>
-HWY_INLINE Vector chunk_ends(const LineLayout& layout, const Word* line, std::int64_t last) {
-    if constexpr (has_short_chunks) {
-        return select_bits(load_lanes(layout.short_chunks), load_at(line, last - 1),
-                           load_at(line, last));
-    } else {
-        return load_at(line, last);
-    }
-}
-
-/// Renews the copies in the spare places of short chunks.
-template <Rim rim>
-HWY_INLINE void fill_short_chunks(const LineLayout& layout, Word* line) {
-    const std::int64_t last = layout.length - 1;
-    store_at(line, last,
-             select_bits(load_lanes(layout.short_chunks), from_right<rim>(layout, load_at(line, 0)),
-                         load_at(line, last)));
-}
-
-/// The moves for `Rim::narrow`. They leave stray bits past the width, which `within` clears.
-class NarrowRim {
+/// The kind of rim, and whether chunks are short, may be given as `Constant`s. Only beside the few
+/// gates of Life does that repay a copy of the sweep for each.
+template <class RimKind = Rim, class Flag = bool>
+class LineEnds {
 public:
-    HWY_INLINE explicit NarrowRim(const LineLayout& layout)
-        : last_(broadcast(layout.width - 1)), wraps_(load_lanes(layout.left.present)),
+    HWY_INLINE LineEnds(const LineLayout& layout, RimKind rim, Flag has_short_chunks,
+                        std::int64_t length)
+        : layout_(&layout), rim_(rim), has_short_chunks_(has_short_chunks), last_(length - 1),
+          left_present_(load_lanes(layout.left.present)), width_(layout.width),
           cells_(broadcast(low_bits(layout.width))) {}
+    HWY_INLINE explicit LineEnds(const LineLayout& layout)
+        : LineEnds(layout, layout.rim, layout.has_short_chunks, layout.length) {}
 
-    HWY_INLINE Vector from_left(Vector row) const {
+    std::int64_t last() const { return last_; }
+    bool has_short_chunks() const { return has_short_chunks_; }
+
+    /// The last cell of each chunk, given the last two vectors.
+    HWY_INLINE Vector chunk_ends(Vector sooner, Vector final) const {
+        return select_bits(load_lanes(layout_->short_chunks), sooner, final);
+    }
+
+    /// Gives each chunk the `ends` of the chunk on its left and the `starts` of that on its right.
+    HWY_INLINE Flanks flanks(Vector starts, Vector ends) const {
+        if (rim_ == Rim::wrap) {
+            return {hn::RotateRight<63>(ends), hn::RotateRight<1>(starts)};
+        }
+        const Flanks inner{hn::ShiftLeft<1>(ends), hn::ShiftRight<1>(starts)};
+        if (rim_ == Rim::dead) {
+            return inner;
+        }
+        if (rim_ == Rim::linked) {
+            return {and_xor(hn::ShiftRight<63>(across_seam(layout_->left, ends)), left_present_,
+                            inner.before),
+                    and_xor(hn::ShiftLeft<63>(across_seam(layout_->right, starts)),
+                            load_lanes(layout_->right.present), inner.after)};
+        }
+        if (rim_ == Rim::apart) {
+            return {hn::And(ends, left_present_), hn::And(starts, left_present_)};
+        }
 #if HWY_TARGET == HWY_WASM // It has no shift of each word by a count of its own.
-        const Vector wrapped = hn::ShiftRightSame(row, static_cast<int>(hn::GetLane(last_)));
+        const Flanks wrapped{hn::ShiftRightSame(ends, static_cast<int>(width_ - 1)),
+                             hn::ShiftLeftSame(starts, static_cast<int>(width_ - 1))};
 #else
-        const Vector wrapped = hn::Shr(row, last_);
+        const Flanks wrapped{hn::Shr(ends, broadcast(width_ - 1)),
+                             hn::Shl(starts, broadcast(width_ - 1))};
 #endif
-        return and_xor(wrapped, wraps_, hn::ShiftLeft<1>(row));
+        return {and_xor(wrapped.before, left_present_, inner.before),
+                and_xor(wrapped.after, left_present_, inner.after)};
     }
-    HWY_INLINE Vector from_right(Vector row) const {
-#if HWY_TARGET == HWY_WASM
-        const Vector wrapped = hn::ShiftLeftSame(row, static_cast<int>(hn::GetLane(last_)));
-#else
-        const Vector wrapped = hn::Shl(row, last_);
-#endif
-        return and_xor(wrapped, wraps_, hn::ShiftRight<1>(row));
+
+    HWY_INLINE Flanks flanks(const Word* line) const {
+        const Vector final = load_at(line, last_);
+        return flanks(load_at(line, 0),
+                      has_short_chunks_ ? chunk_ends(load_at(line, last_ - 1), final) : final);
     }
-    HWY_INLINE Vector within(Vector row) const { return hn::And(row, cells_); }
+
+    /// Renews the copies in the spare places of short chunks, or clears what is past a narrow row.
+    HWY_INLINE void tidy(Word* line) const {
+        if (has_short_chunks_) {
+            store_at(line, last_, chunk_ends(flanks(line).after, load_at(line, last_)));
+        } else if (rim_ == Rim::narrow) {
+            store_at(line, 0, hn::And(load_at(line, 0), cells_));
+        }
+    }
 
 private:
-    Vector last_;
-    Vector wraps_;
+    const LineLayout* layout_;
+    RimKind rim_;
+    Flag has_short_chunks_;
+    std::int64_t last_;
+    Vector left_present_;
+    std::int64_t width_;
     Vector cells_;
 };
 

@@ -20,6 +20,7 @@
 #include <vector>
 
 #include "core/system/pages.hpp"
+#include "engine/dense/counts.hpp"
 #include "engine/dense/sliced/line_layout.hpp"
 #include "kernel/circuit.hpp"
 
@@ -48,22 +49,16 @@ struct Slab {
     std::span<Word> row_in(Bitmap& rows, std::int64_t line, std::int64_t band) const {
         return line < bands.size(band) ? rows.row(bands.start(band) + line) : std::span<Word>();
     }
-    /// Calls `visit(first_vector, vectors)` on each run of lines that adjoin in memory.
-    template <class Visit>
-    void for_each_run(std::span<Word* const> some_lines, const Visit& visit) const {
-        for (std::size_t line = 0; line < some_lines.size();) {
-            const std::size_t start = line++;
-            while (line < some_lines.size() &&
-                   some_lines[line] == some_lines[line - 1] + layout.words()) {
-                ++line;
-            }
-            visit(some_lines[start], static_cast<std::int64_t>(line - start) * layout.length);
-        }
-    }
+    /// How many of `some_lines`, from the first, adjoin in memory.
+    std::size_t adjoining(std::span<Word* const> some_lines) const;
     /// Words in the halo that one slab gives another.
     std::size_t halo_words() const { return max_depth * layout.length * layout.across; }
     /// Copies the first and the last rows, nearest the edge first, for the neighbouring slabs.
     void give_halos(Word* top, Word* bottom) const;
+    void drift_up(std::int64_t count) {
+        origin -= count;
+        origin += origin < max_depth ? std::ssize(slots) / 2 : 0;
+    }
 
     LineLayout layout;
     Split bands;
@@ -71,14 +66,18 @@ struct Slab {
     /// The ring of lines, twice over, so that any run of it is contiguous.
     std::vector<Word*> slots;
     /// The slot of line 0; at least `max_depth`.
-    std::size_t origin;
+    std::int64_t origin;
     LaneWords short_bands{};
     Seam up{};
     Seam down{};
     bool dead_above;
     bool dead_below;
     Pages own_memory;
+    /// A tile's cells as they were a generation ago, once a pass has counted changes.
+    Pages earlier_tile;
 };
+
+struct Tally;
 
 struct Pass {
     const CompiledRule* rule = nullptr;
@@ -88,14 +87,26 @@ struct Pass {
     std::int64_t generations = 0;
     const Word* halo_above = nullptr;
     const Word* halo_below = nullptr;
-    /// If not null, the slab's live cells after each generation are added to these. Lines are
-    /// counted while the wavefront has them in the cache.
-    std::int64_t* populations = nullptr;
-    /// If not null, each board of a stack has a Life-like rule of its own, in place of `rule`:
-    /// vector i holds coefficient i of their circuits.
-    const Word* coefficients = nullptr;
+    /// Lines are counted while the wavefront has them in the cache.
+    Counts counts{};
+    /// For a stack, and one generation: where the cells that change are added (see survey.hpp).
+    Tally* changes = nullptr;
 };
 
 void advance_slab(Slab& slab, const Pass& pass);
+
+/// Writes the next generation into `count` slots.
+using SlotStepper = void (*)(const Circuit&, const LineLayout&, Word* const* slots,
+                             std::int64_t count);
+
+/// The vector half of `advance_slab`.
+struct SlabKernels {
+    SlotStepper step;
+    void (*fill_halos)(const Slab& slab, std::int64_t depth, const Word* above, const Word* below);
+    void (*keep_lanes)(Word* line, std::int64_t length, const LaneWords& lanes);
+    /// For a lone slab that is one tile, on which a wavefront's bookkeeping would cost a twentieth.
+    void (*advance_whole)(Slab& slab, SlotStepper step, const Pass& pass);
+};
+SlabKernels slab_kernels_for(const Circuit& circuit, const LineLayout& layout);
 
 } // namespace vivace::detail

@@ -1,10 +1,5 @@
 #include "engine/dense/sliced/slab.hpp"
 
-#include <algorithm>
-#include <utility>
-
-#include "engine/dense/sliced/survey.hpp"
-
 #include "kernel/targets.hpp"
 #define HWY_TARGET_INCLUDE "engine/dense/sliced/slab_simd.cpp"
 #include <hwy/foreach_target.h>
@@ -71,121 +66,25 @@ void keep_lanes(Word* line, std::int64_t length, const LaneWords& lanes) {
     }
 }
 
-/// Asks for the lines ahead of the wavefront, a share at each generation, so that they arrive while
-/// the gates are busy. The processor would fetch a whole tile only when it is wanted.
-class Prefetcher {
-public:
-    Prefetcher(std::span<Word* const> lines, std::int64_t length, std::int64_t share)
-        : lines_(lines), length_(length), share_(share) {}
-
-    HWY_INLINE void fetch_share() {
-        for (std::int64_t i = 0; i < share_ && !lines_.empty(); ++i) {
-            __builtin_prefetch(lines_.front() + (vector_ * lane_count), 0, 2);
-            if (++vector_ == length_) {
-                vector_ = 0;
-                lines_ = lines_.subspan(1);
-            }
-        }
-    }
-
-private:
-    std::span<Word* const> lines_;
-    std::int64_t length_;
-    std::int64_t share_;
-    std::int64_t vector_ = 0;
-};
-
-void run_wavefront(const Slab& slab, SlotStepper step, const Pass& pass, std::int64_t tile) {
-    const std::int64_t depth = pass.generations;
-    const LineLayout& layout = slab.layout;
-    Word* const* const slots = slab.lines().data() - depth;
-    const std::int64_t total = slab.bands.longest() + (2 * depth);
-    const std::int64_t last_band_rows = slab.bands.size(layout.bands() - 1);
-    constexpr std::size_t cached_words = 3 << 17; // 3 MiB, below which asking only costs time.
-    const bool is_far = depth > 1 && total * layout.words() > cached_words;
-    const std::int64_t share = is_far ? ((tile * layout.length) + depth - 1) / depth : 0;
-    for (std::int64_t front = 0; front < total - 2; front += tile) {
-        Prefetcher ahead({slots + std::min(front + tile + 2, total), slots + total}, layout.length,
-                         share);
-        for (std::int64_t done = 0; done < depth; ++done) {
-            ahead.fetch_share();
-            const std::int64_t first = std::max<std::int64_t>(0, front - (2 * done));
-            const std::int64_t end = std::min(front + tile, total - 2) - (2 * done);
-            if (first >= end) {
-                break;
-            }
-            if (pass.coefficients != nullptr) {
-                step_with_own_rules(pass.coefficients, layout, slots + first, end - first);
-            } else {
-                step(pass.rule->from(pass.from_odd_generation != (done % 2 != 0)), layout,
-                     slots + first, end - first);
-            }
-
-            // Nothing lives in the row beyond a dead edge, so what is further out does not matter.
-            const std::int64_t halo_left = depth - done - 1;
-            const auto is_fresh = [&](std::int64_t slot) { return slot >= first && slot < end; };
-            if (slab.dead_above && is_fresh(halo_left - 1)) {
-                keep_lanes(slots[halo_left - 1], layout.length, slab.up.present);
-            }
-            if (slab.dead_below && is_fresh(halo_left + last_band_rows)) {
-                keep_lanes(slots[halo_left + last_band_rows], layout.length, slab.down.present);
-            }
-            if (pass.populations != nullptr) {
-                pass.populations[done] += detail::count_lines(
-                    slab, slots + halo_left, std::max<std::int64_t>(0, first - halo_left),
-                    std::min(slab.bands.longest(), end - halo_left));
-            }
-        }
-    }
-}
-
-HWY_INLINE void drift_up(Slab& slab, std::int64_t lines) {
-    slab.origin -= lines;
-    if (std::cmp_less(slab.origin, slab.max_depth)) {
-        slab.origin += slab.slots.size() / 2;
-    }
-}
-
-/// For a lone slab that is one tile, on which a wavefront's bookkeeping would cost a twentieth.
-void advance_small_slab(Slab& slab, SlotStepper step, const Pass& pass) {
+void advance_whole(Slab& slab, SlotStepper step, const Pass& pass) {
     for (std::int64_t done = 0; done < pass.generations; ++done) {
         fill_halos(slab, 1, nullptr, nullptr);
         step(pass.rule->from(pass.from_odd_generation != (done % 2 != 0)), slab.layout,
              slab.lines().data() - 1, slab.bands.longest());
-        drift_up(slab, 1);
+        slab.drift_up(1);
     }
 }
 
-void advance_slab(Slab& slab, const Pass& pass) {
-    constexpr std::size_t tile_bytes = 24 << 10; // Most of the smallest first-level cache in use.
-    const auto lines_that_fit =
-        static_cast<std::int64_t>(tile_bytes / sizeof(Word) / slab.layout.words());
-    const std::int64_t tile = std::max<std::int64_t>(4, (lines_that_fit - 2) / 4 * 4);
-    if (pass.coefficients == nullptr) {
-        pass.rule->count(pass.generations * slab.bands.longest() * slab.layout.length);
-    }
-    const SlotStepper step = slot_stepper_for(*pass.rule, slab.layout);
-    if (slab.bands.longest() <= tile && pass.halo_above == nullptr && pass.halo_below == nullptr &&
-        pass.populations == nullptr && pass.coefficients == nullptr) {
-        advance_small_slab(slab, step, pass);
-        return;
-    }
-    Pass part = pass;
-    for (std::int64_t left = pass.generations; left > 0; left -= part.generations) {
-        part.generations = std::min(slab.max_depth, left);
-        fill_halos(slab, part.generations, pass.halo_above, pass.halo_below);
-        run_wavefront(slab, step, part, tile);
-        drift_up(slab, part.generations);
-        part.from_odd_generation = part.from_odd_generation != (part.generations % 2 != 0);
-        part.populations += part.populations == nullptr ? 0 : part.generations;
-    }
+SlabKernels slab_kernels_for(const Circuit& circuit, const LineLayout& layout) {
+    return {slot_stepper_for(circuit, layout), fill_halos, keep_lanes, advance_whole};
 }
 
 } // namespace vivace::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-void vivace::detail::advance_slab(Slab& slab, const Pass& pass) {
-    VIVACE_DISPATCH(advance_slab)(slab, pass);
+vivace::detail::SlabKernels vivace::detail::slab_kernels_for(const Circuit& circuit,
+                                                             const LineLayout& layout) {
+    return VIVACE_DISPATCH(slab_kernels_for)(circuit, layout);
 }
 #endif

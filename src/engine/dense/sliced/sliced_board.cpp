@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <mutex>
 #include <numeric>
 
 #include "engine/dense/sliced/survey.hpp"
@@ -24,8 +25,8 @@ SlicedBoard::SlicedBoard(Bitmap&& board, const SlicingPlan& plan, Team& team)
                             memory);
     }
     if (plan.slabs > 1) {
-        const std::vector<Word> halo(slabs_[0].halo_words());
-        halos_.assign(plan.slabs, {Halos{halo, halo}, Halos{halo, halo}});
+        const std::vector<Word> empty(slabs_[0].halo_words());
+        halos_.assign(plan.slabs, {Halos{empty, empty}, Halos{empty, empty}});
     }
     for (int i = 0; i < std::min(plan.scratches, team.size()); ++i) {
         scratches_.push_back({Slicer(plan.layout), Bitmap(board.width(), slab_rows_.longest())});
@@ -72,44 +73,47 @@ void SlicedBoard::give_halos(std::size_t slab, std::size_t turn) {
     }
 }
 
-void SlicedBoard::run_pass(const CompiledRule& rule, bool odd, std::int64_t depth,
-                           std::int64_t* populations) {
+void SlicedBoard::run_pass(const CompiledRule& rule, bool odd, std::int64_t depth, Counts counts) {
     const std::size_t count = slabs_.size();
-    std::vector<std::vector<std::int64_t>> counts; // For each thread.
-    if (populations != nullptr) {
-        counts.assign(team_->size(), std::vector<std::int64_t>(depth));
-    }
+    std::mutex counts_mutex;
+    const auto add_to = [](std::int64_t* totals, std::span<const std::int64_t> part) {
+        std::ranges::transform(part, std::span(totals, part.size()), totals, std::plus());
+    };
     // Each thread starts with the same slab every time, which may still be in its cache.
     std::atomic<std::size_t> next_slab = team_->size();
     const auto job = [&](std::size_t member) {
+        std::vector<std::int64_t> populations(counts.populations == nullptr ? 0 : depth);
+        std::vector<std::int64_t> activity(counts.activity == nullptr ? 0 : depth);
+        const Counts own{populations.empty() ? nullptr : populations.data(),
+                         activity.empty() ? nullptr : activity.data()};
         for (std::size_t i = member; i < count; i = next_slab++) {
             Slab& slab = slabs_[i];
             const Word* const above = halos_[(i + count - 1) % count][turn_].bottom.data();
             const Word* const below = halos_[(i + 1) % count][turn_].top.data();
             advance_slab(slab, {&rule, odd, depth, slab.dead_above ? nullptr : above,
-                                slab.dead_below ? nullptr : below,
-                                counts.empty() ? nullptr : counts[member].data()});
+                                slab.dead_below ? nullptr : below, own});
             give_halos(i, 1 - turn_);
+        }
+        if (!own.empty()) {
+            const std::scoped_lock lock(counts_mutex);
+            add_to(counts.populations, populations);
+            add_to(counts.activity, activity);
         }
     };
     team_->run(std::cref(job));
     turn_ = 1 - turn_;
-    for (const std::vector<std::int64_t>& part : counts) {
-        std::ranges::transform(part, std::span(populations, depth), populations, std::plus());
-    }
 }
 
 void SlicedBoard::advance(const CompiledRule& rule, bool from_odd_generation,
-                          std::int64_t generations, std::int64_t* populations) {
+                          std::int64_t generations, Counts counts) {
     if (slabs_.size() == 1) {
         advance_slab(slabs_[0],
-                     {&rule, from_odd_generation, generations, nullptr, nullptr, populations});
+                     {&rule, from_odd_generation, generations, nullptr, nullptr, counts});
         return;
     }
     for (std::int64_t done = 0; done < generations; done += plan_.depth) {
         run_pass(rule, from_odd_generation != (done % 2 != 0),
-                 std::min(plan_.depth, generations - done),
-                 populations == nullptr ? nullptr : populations + done);
+                 std::min(plan_.depth, generations - done), counts.after(done));
     }
 }
 

@@ -26,9 +26,9 @@ public:
     /// `team` must outlive this.
     SlicedBoard(Bitmap&& board, const SlicingPlan& plan, Team& team);
 
-    /// `rule` is compiled for `Triples::columns`. `populations` is as in `Pass`.
+    /// `rule` is compiled for `Triples::columns`.
     void advance(const CompiledRule& rule, bool from_odd_generation, std::int64_t generations,
-                 std::int64_t* populations = nullptr);
+                 Counts counts = {});
 
     std::int64_t population() const;
     std::optional<Rect> bounds() const;
@@ -72,8 +72,7 @@ private:
     template <class Use>
     void visit_row(std::int64_t y, bool writing, Use use);
     void give_halos(std::size_t slab, std::size_t turn);
-    void run_pass(const CompiledRule& rule, bool odd, std::int64_t depth,
-                  std::int64_t* populations);
+    void run_pass(const CompiledRule& rule, bool odd, std::int64_t depth, Counts counts);
 
     SlicingPlan plan_;
     Team* team_;

@@ -50,8 +50,9 @@ private:
 void slice_boards(const Word* cells, const Slab& slab);
 void unslice_boards(const Slab& slab, Word* cells);
 
-/// Fills `populations`, which has a place for as many boards as the slab can hold.
-void count_boards(const Slab& slab, Word* populations);
+/// Transposes the 64 x 64 bits in each lane of 64 vectors. That turns the digits of a `Tally` into
+/// its counts, in the order of the boards.
+void transpose_words(Word* square);
 
 /// The vector halves of `Slicer`. `interleaved` has `layout.length` + 1 vectors for each line, and
 /// starts out zeroed for `join_squares`.

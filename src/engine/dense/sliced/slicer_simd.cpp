@@ -12,18 +12,18 @@
 HWY_BEFORE_NAMESPACE();
 namespace vivace::detail::HWY_NAMESPACE {
 
-/// 64 x 64 bits in each lane.
-using Square = std::array<Vector, word_bits>;
+/// 64 x 64 bits in each lane. For a stack, that is also a word for each board, in their order.
+struct alignas(sizeof(Vector)) Square : std::array<Word, word_bits * lane_count> {};
 
 /// Three steps of the transpose at once, on the eight vectors that they mix.
 template <int unit>
-HWY_INLINE void transpose_eight(Vector* first) {
+HWY_INLINE void transpose_eight(Word* first) {
     // The mask for `distance` has runs of that many set bits, with as many clear ones between.
     constexpr auto mask = [](int distance) { return ~Word{0} / ((Word{1} << distance) + 1); };
     std::array<Vector, 8> rows{};
 #pragma GCC unroll 8
     for (std::size_t i = 0; i < 8; ++i) {
-        rows[i] = first[i * unit];
+        rows[i] = load_at(first, i * unit);
     }
 #pragma GCC unroll 4
     for (std::size_t i = 0; i < 4; ++i) {
@@ -37,17 +37,17 @@ HWY_INLINE void transpose_eight(Vector* first) {
 #pragma GCC unroll 4
     for (std::size_t i = 0; i < 8; i += 2) {
         swap_bit_blocks<unit>(rows[i], rows[i + 1], broadcast(mask(unit)));
-        first[i * unit] = rows[i];
-        first[(i + 1) * unit] = rows[i + 1];
+        store_at(first, i * unit, rows[i]);
+        store_at(first, (i + 1) * unit, rows[i + 1]);
     }
 }
 
-void transpose_square(Square& square) {
+void transpose_words(Word* square) {
     for (std::size_t i = 0; i < 8; ++i) {
-        transpose_eight<8>(&square[i]);
+        transpose_eight<8>(square + (i * lane_count));
     }
     for (std::size_t i = 0; i < 8; ++i) {
-        transpose_eight<1>(&square[8 * i]);
+        transpose_eight<1>(square + (8 * i * lane_count));
     }
 }
 
@@ -56,7 +56,7 @@ void cut_squares(const LineLayout& layout, const Word* interleaved, std::span<Wo
     for (std::int64_t first = 0; first < layout.length; first += word_bits) {
         const auto count = static_cast<int>(std::min(word_bits, layout.length - first));
         const Vector wanted = broadcast(low_bits(count));
-        for (std::size_t chunk = 0; chunk < square.size(); ++chunk) {
+        for (std::int64_t chunk = 0; chunk < word_bits; ++chunk) {
             const std::int64_t start = layout.chunk_start[chunk] + first;
             const auto offset = static_cast<int>(start % word_bits);
             Vector cuts = zero_vector();
@@ -68,38 +68,38 @@ void cut_squares(const LineLayout& layout, const Word* interleaved, std::span<Wo
                 }
                 cuts = and_xor(cut, wanted, hn::ShiftLeftSame(cuts, count % 64));
             }
-            square[chunk] = cuts;
+            store_at(square.data(), chunk, cuts);
         }
-        transpose_square(square);
+        transpose_words(square.data());
         for (std::size_t line = 0; line < lines.size(); ++line) {
             for (int i = 0; i < count; ++i) {
-                store_at(lines[line], first + i, square[(line * count) + i]);
+                store_at(lines[line], first + i, load_at(square.data(), (line * count) + i));
             }
         }
     }
     if (layout.has_short_chunks) {
+        const LineEnds<> ends(layout);
         for (Word* const line : lines) {
-            fill_short_chunks<Rim::linked>(layout, line);
+            ends.tidy(line);
         }
     }
 }
 
 void join_squares(const LineLayout& layout, std::span<Word* const> lines, Word* interleaved) {
     Square square{};
-    square.fill(zero_vector());
     for (std::int64_t first = 0; first < layout.length; first += word_bits) {
         const auto count = static_cast<int>(std::min(word_bits, layout.length - first));
         const Vector wanted = broadcast(low_bits(count));
         for (std::size_t line = 0; line < lines.size(); ++line) {
             for (int i = 0; i < count; ++i) {
-                square[(line * count) + i] = load_at(lines[line], first + i);
+                store_at(square.data(), (line * count) + i, load_at(lines[line], first + i));
             }
         }
-        transpose_square(square);
-        for (std::size_t chunk = 0; chunk < square.size(); ++chunk) {
+        transpose_words(square.data());
+        for (std::int64_t chunk = 0; chunk < word_bits; ++chunk) {
             const std::int64_t start = layout.chunk_start[chunk] + first;
             const auto offset = static_cast<int>(start % word_bits);
-            Vector cuts = square[chunk];
+            Vector cuts = load_at(square.data(), chunk);
             for (std::int64_t line = 0; line < std::ssize(lines); ++line) {
                 const std::int64_t at = (line * (layout.length + 1)) + (start / word_bits);
                 const Vector cut = hn::And(cuts, wanted);
@@ -115,9 +115,6 @@ void join_squares(const LineLayout& layout, std::span<Word* const> lines, Word* 
         }
     }
 }
-
-/// A word for each board of a stack, in the order of the boards.
-using BoardWords = std::array<Word, word_bits * lane_count>;
 
 /// Calls `use(first, count, next_vector)` on each 64 cells of a stack's boards, where
 /// `next_vector()` gives the places of those cells in turn.
@@ -142,8 +139,7 @@ HWY_INLINE void for_each_square(const Slab& slab, const Use& use) {
 
 void slice_boards(const Word* cells, const Slab& slab) {
     const std::size_t area = slab.layout.length * slab.bands.longest();
-    alignas(sizeof(Vector)) BoardWords words;
-    Square square{};
+    Square words{};
     for_each_square(
         slab, [&](std::size_t at, std::int64_t count, const auto& next_vector) HWY_ATTR {
             if (area % word_bits == 0) {
@@ -156,29 +152,22 @@ void slice_boards(const Word* cells, const Slab& slab) {
                                    cells[(at / word_bits) + 1] << 1U << (~at % word_bits);
                 }
             }
-            for (std::int64_t i = 0; i < word_bits; ++i) {
-                square[i] = load_at(words.data(), i);
-            }
-            transpose_square(square);
+            transpose_words(words.data());
             for (std::int64_t i = 0; i < count; ++i) {
-                store_at(next_vector(), 0, square[i]);
+                store_at(next_vector(), 0, load_at(words.data(), i));
             }
         });
 }
 
 void unslice_boards(const Slab& slab, Word* cells) {
     const std::size_t area = slab.layout.length * slab.bands.longest();
-    alignas(sizeof(Vector)) BoardWords words;
-    Square square{};
+    Square words{};
     for_each_square(
         slab, [&](std::size_t at, std::int64_t count, const auto& next_vector) HWY_ATTR {
             for (std::int64_t i = 0; i < word_bits; ++i) {
-                square[i] = i < count ? load_at(next_vector(), 0) : zero_vector();
+                store_at(words.data(), i, i < count ? load_at(next_vector(), 0) : zero_vector());
             }
-            transpose_square(square);
-            for (std::int64_t i = 0; i < word_bits; ++i) {
-                store_at(words.data(), i, square[i]);
-            }
+            transpose_words(words.data());
             if (area % word_bits == 0) {
                 for (std::size_t board = 0; board < words.size(); ++board, at += area) {
                     cells[at / word_bits] = words[board];
@@ -190,54 +179,6 @@ void unslice_boards(const Slab& slab, Word* cells) {
                 }
             }
         });
-}
-
-/// Counts in binary, a vector per digit; transposing the digits gives the counts as words. A carry
-/// waits for the next one into its digit, so that one adder takes both.
-void count_boards(const Slab& slab, Word* populations) {
-    Square digits{};
-    digits.fill(zero_vector());
-    std::array<Vector, 32> waiting{};
-    std::size_t carries = 0; // Out of the fours. Its bit d says whether one waits at digit d + 3.
-    const auto carry_on = [&](Vector carry) HWY_ATTR {
-        std::size_t digit = 0;
-        for (; ((carries >> digit) & 1U) != 0; ++digit) {
-            carry = add_pair(digits[digit + 3], waiting[digit], carry);
-        }
-        waiting[digit] = carry;
-        ++carries;
-    };
-    slab.for_each_run(slab.lines(), [&](const Word* run, std::int64_t length) HWY_ATTR {
-        const Vector none = zero_vector();
-        Vector ones = digits[0];
-        Vector twos = digits[1];
-        Vector fours = digits[2];
-        const auto add_four = [&](std::int64_t i) HWY_ATTR {
-            const Vector carry = add_pair(ones, load_at(run, i), load_at(run, i + 1));
-            return add_pair(twos, carry, add_pair(ones, load_at(run, i + 2), load_at(run, i + 3)));
-        };
-        std::int64_t i = 0;
-        for (; i + 8 <= length; i += 8) {
-            const Vector carry = add_four(i);
-            carry_on(add_pair(fours, carry, add_four(i + 4)));
-        }
-        for (; i < length; ++i) {
-            carry_on(
-                add_pair(fours, add_pair(twos, add_pair(ones, load_at(run, i), none), none), none));
-        }
-        digits[0] = ones;
-        digits[1] = twos;
-        digits[2] = fours;
-    });
-    Vector carry = zero_vector();
-    for (std::size_t digit = 0; (carries >> digit) != 0; ++digit) {
-        const bool waits = ((carries >> digit) & 1U) != 0;
-        carry = add_pair(digits[digit + 3], waits ? waiting[digit] : zero_vector(), carry);
-    }
-    transpose_square(digits);
-    for (std::size_t bit = 0; bit < digits.size(); ++bit) {
-        hn::StoreU(digits[bit], WordTag(), populations + (bit * lane_count));
-    }
 }
 
 } // namespace vivace::detail::HWY_NAMESPACE
@@ -262,8 +203,8 @@ void unslice_boards(const Slab& slab, Word* cells) {
     VIVACE_DISPATCH(unslice_boards)(slab, cells);
 }
 
-void count_boards(const Slab& slab, Word* populations) {
-    VIVACE_DISPATCH(count_boards)(slab, populations);
+void transpose_words(Word* square) {
+    VIVACE_DISPATCH(transpose_words)(square);
 }
 
 } // namespace vivace::detail

@@ -153,23 +153,32 @@ std::optional<PassPlan> plan_strips(const BoardShape& shape, Circuit::Kind kind,
     return plan;
 }
 
-std::optional<PassPlan> plan_twisted(const BoardShape& shape, Circuit::Kind kind, int threads) {
+std::optional<PassPlan> plan_twisted(const Grid& grid, Circuit::Kind kind, int threads) {
     constexpr int most_threads = 3; // It uses one, and is about four times as fast as rows.
     constexpr std::int64_t fewest_generations = 8;
     constexpr double cells_per_ring_cell = 500; // That cost as much.
+    const BoardShape shape = board_shape_of(grid);
     const auto ring = static_cast<double>(2 * (shape.width + shape.height + 2));
     const double work = work_per_generation(shape, kind) + (ring * cells_per_ring_cell);
     const auto generations = static_cast<std::int64_t>(std::min(longest_pass / 2 / work, 500.0));
     const std::int64_t lanes = words_per_vector(active_simd());
-    const std::int64_t rows = shape.height + 2;
+    const bool is_sphere = grid.topology() == Grid::Topology::sphere;
+    const bool wraps_y = !is_sphere && !grid.mirrors_x() && grid.shift_x() == 0;
+    const std::int64_t rows = shape.height + (wraps_y ? 0 : 2);
     const std::int64_t across = count_lanes_across(shape.width + 2, rows, lanes);
     if (threads > most_threads || generations < fewest_generations || rows < lanes / across) {
         return std::nullopt;
     }
+    // With short chunks, few of a row's cells would share a link.
+    const bool wraps_x = !is_sphere && !grid.mirrors_y() && grid.shift_y() == 0 &&
+                         (shape.width < word_bits || shape.width % (across * word_bits) == 0);
     const LineLayout layout =
-        window_layout(static_cast<std::int64_t>(words_for(shape.width + 2)), lanes, across);
+        wraps_x
+            ? LineLayout::of_board(shape.width, true, lanes, across)
+            : window_layout(static_cast<std::int64_t>(words_for(shape.width + 2)), lanes, across);
     constexpr double bytes_per_ring_cell = 160; // Its link, and a share of the slab's pointers.
     return PassPlan{.layout = layout,
+                    .ring = {wraps_x ? 0 : 1, wraps_y ? 0 : 1},
                     .fewest_generations = fewest_generations,
                     .most_generations = generations,
                     .extra_bytes = (2 * Bitmap::bytes_needed(layout.width, rows + (2 * lanes))) +

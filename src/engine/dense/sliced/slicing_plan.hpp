@@ -6,6 +6,7 @@
 
 #include <vivace/grid.hpp>
 
+#include "core/box.hpp"
 #include "engine/dense/sliced/line_layout.hpp"
 #include "kernel/circuit.hpp"
 
@@ -46,6 +47,8 @@ struct PassPlan {
     /// Of a window, which holds the widest strip with its margins, in whole words for each lane.
     LineLayout layout{};
     std::int64_t strips = 1;
+    /// The columns, and the rows, on each side of a twisted board: 1, or 0 where the window wraps.
+    Point ring{};
     /// Generations per pass over a window.
     std::int64_t depth = 1;
     /// What repays a pass over the board, and what one may make.
@@ -68,6 +71,6 @@ std::optional<SlicingPlan> plan_slicing(const BoardShape& shape, Circuit::Kind k
 std::optional<PassPlan> plan_strips(const BoardShape& shape, Circuit::Kind kind, int threads);
 
 /// For mirrored or shifted edges. Nothing if ordinary rows would do as well, as with many threads.
-std::optional<PassPlan> plan_twisted(const BoardShape& shape, Circuit::Kind kind, int threads);
+std::optional<PassPlan> plan_twisted(const Grid& grid, Circuit::Kind kind, int threads);
 
 } // namespace vivace::detail

@@ -1,7 +1,9 @@
 #include "engine/dense/sliced/survey.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
+#include <utility>
 
 #include "engine/recurrence/cycle_finder.hpp"
 
@@ -14,46 +16,90 @@
 HWY_BEFORE_NAMESPACE();
 namespace vivace::detail::HWY_NAMESPACE {
 
-/// Counts bits by adding vectors in binary, so that only the carries out of every eight need a
-/// population count, which takes many instructions (the Harley-Seal method).
-class BitCounter {
-public:
-    HWY_INLINE BitCounter()
-        : ones_(zero_vector()), twos_(zero_vector()), fours_(zero_vector()), total_(zero_vector()) {
-    }
+/// Adds two vectors to one binary digit of a count for each bit, and returns the carry.
+HWY_INLINE Vector add_pair(Vector& digit, Vector a, Vector b) {
+    const Vector differ = unfused(hn::Xor(a, b));
+    const Vector carry = select_bits(differ, digit, a);
+    digit = hn::Xor(digit, differ);
+    return carry;
+}
 
-    HWY_INLINE void add_run(const Word* run, std::int64_t length) {
-        std::int64_t i = 0;
-        for (; i + 8 <= length; i += 8) {
-            const Vector fours = add_four(run, i);
-            const Vector eights = add_pair(fours_, fours, add_four(run, i + 4));
-            total_ = hn::Add(total_, hn::ShiftLeft<3>(hn::PopulationCount(eights)));
+/// Adds vectors to the three lowest `digits` of a count for each bit, so that eight leave only one
+/// carry (the Harley-Seal method). Stores the carries, and returns their number.
+template <bool compares>
+HWY_NOINLINE std::int64_t add_vectors(const Word* run, const Word* before, std::int64_t count,
+                                      Word* digits, Word* carries) {
+    const Vector none = zero_vector();
+    Vector ones = load_at(digits, 0);
+    Vector twos = load_at(digits, 1);
+    Vector fours = load_at(digits, 2);
+    const auto bits = [=](std::int64_t i) HWY_ATTR __attribute__((always_inline)) {
+        return compares ? hn::Xor(load_at(run, i), load_at(before, i)) : load_at(run, i);
+    };
+    const auto add_four = [&](std::int64_t i) HWY_ATTR __attribute__((always_inline)) {
+        const Vector carry = add_pair(ones, bits(i), bits(i + 1));
+        return add_pair(twos, carry, add_pair(ones, bits(i + 2), bits(i + 3)));
+    };
+    std::int64_t i = 0;
+    std::int64_t made = 0;
+    for (; i + 8 <= count; i += 8) {
+        const Vector carry = add_four(i);
+        store_at(carries, made++, add_pair(fours, carry, add_four(i + 4)));
+    }
+    if (i < count) {
+        Vector carry = none; // Fewer than eight cannot make two.
+        for (; i < count; ++i) {
+            const Vector two = add_pair(ones, bits(i), none);
+            carry = hn::Or(carry, add_pair(fours, add_pair(twos, two, none), none));
         }
-        for (; i < length; ++i) {
-            total_ = hn::Add(total_, hn::PopulationCount(load_at(run, i)));
+        store_at(carries, made++, carry);
+    }
+    store_at(digits, 0, ones);
+    store_at(digits, 1, twos);
+    store_at(digits, 2, fours);
+    return made;
+}
+
+/// Adds lines, or how they differ from `before`, to the six lowest `digits`. Calls `carry_on` on
+/// each carry out of those.
+template <class CarryOn>
+HWY_INLINE void add_lines(const Slab& slab, std::span<Word* const> lines, const Word* before,
+                          Word* digits, const CarryOn& carry_on) {
+    constexpr std::int64_t most_at_once = 512;
+    HWY_ALIGN std::array<Word, most_at_once / 8 * lane_count> carries;
+    while (!lines.empty()) {
+        const std::size_t adjoining = slab.adjoining(lines);
+        const std::int64_t vectors = static_cast<std::int64_t>(adjoining) * slab.layout.length;
+        for (std::int64_t done = 0; done < vectors; done += most_at_once) {
+            const Word* const run = lines.front() + (done * lane_count);
+            std::int64_t count = std::min(most_at_once, vectors - done);
+            count =
+                before == nullptr
+                    ? add_vectors<false>(run, nullptr, count, digits, carries.data())
+                    : add_vectors<true>(run, std::exchange(before, before + (count * lane_count)),
+                                        count, digits, carries.data());
+            count = add_vectors<false>(carries.data(), nullptr, count, digits + (3 * lane_count),
+                                       carries.data());
+            for (std::int64_t i = 0; i < count; ++i) {
+                carry_on(load_at(carries.data(), i));
+            }
         }
+        lines = lines.subspan(adjoining);
     }
+}
 
-    HWY_INLINE void subtract(Vector bits) { total_ = hn::Sub(total_, hn::PopulationCount(bits)); }
-
-    HWY_INLINE std::int64_t total() const {
-        Vector sum = hn::Add(total_, hn::PopulationCount(ones_));
-        sum = hn::Add(sum, hn::ShiftLeft<1>(hn::PopulationCount(twos_)));
-        sum = hn::Add(sum, hn::ShiftLeft<2>(hn::PopulationCount(fours_)));
-        return static_cast<std::int64_t>(hn::GetLane(hn::SumOfLanes(WordTag(), sum)));
-    }
-
-private:
-    HWY_INLINE Vector add_four(const Word* run, std::int64_t i) {
-        const Vector twos = add_pair(ones_, load_at(run, i), load_at(run, i + 1));
-        return add_pair(twos_, twos, add_pair(ones_, load_at(run, i + 2), load_at(run, i + 3)));
-    }
-
-    Vector ones_;
-    Vector twos_;
-    Vector fours_;
-    Vector total_;
-};
+void tally_lines(const Slab& slab, std::span<Word* const> lines, const Word* before, Tally& tally) {
+    Word* const digits = tally.digits.data();
+    const int end =
+        std::bit_width(slab.lines().size() * static_cast<std::size_t>(slab.layout.length));
+    add_lines(slab, lines, before, digits, [=](Vector carry) HWY_ATTR {
+        for (int i = 6; i < end; ++i) {
+            const Vector digit = load_at(digits, i);
+            store_at(digits, i, hn::Xor(digit, carry));
+            carry = hn::And(digit, carry);
+        }
+    });
+}
 
 /// The bits of a line's vector `i` that are no cells of the board.
 HWY_INLINE Vector spare_bits(const Slab& slab, std::int64_t line, std::int64_t i) {
@@ -62,26 +108,30 @@ HWY_INLINE Vector spare_bits(const Slab& slab, std::int64_t line, std::int64_t i
                                               : zero_vector());
 }
 
-std::int64_t count_lines(const Slab& slab, Word* const* lines, std::int64_t first,
-                         std::int64_t end) {
-    if (first >= end) {
-        return 0;
-    }
+std::int64_t count_lines(const Slab& slab, Word* const* lines, std::int64_t first, std::int64_t end,
+                         const Word* before) {
     const LineLayout& layout = slab.layout;
     const std::int64_t length = layout.length;
-    BitCounter counter;
-    slab.for_each_run({lines + first, lines + end},
-                      [&](const Word* run, std::int64_t vectors)
-                          HWY_ATTR { counter.add_run(run, vectors); });
+    HWY_ALIGN std::array<Word, 6 * lane_count> digits{};
+    Vector total = zero_vector();
+    add_lines(slab, {lines + first, lines + end}, before, digits.data(),
+              [&](Vector carry) HWY_ATTR { total = hn::Add(total, hn::PopulationCount(carry)); });
+    for (int i = 5; i >= 0; --i) {
+        total = hn::Add(hn::Add(total, total), hn::PopulationCount(load_at(digits.data(), i)));
+    }
     const bool ends_short = end == slab.bands.longest() && slab.bands.is_short(layout.bands() - 1);
-    for (std::int64_t line = layout.has_short_chunks ? first : std::max(first, end - 1); line < end;
-         ++line) {
-        const bool is_spare = ends_short && line == end - 1;
-        for (std::int64_t i = is_spare ? 0 : length - 1; i < length; ++i) {
-            counter.subtract(hn::And(load_at(lines[line], i), spare_bits(slab, line, i)));
+    for (std::int64_t line = layout.has_short_chunks ? first
+                                                     : std::max(first, end - (ends_short ? 1 : 0));
+         line < end; ++line) {
+        for (std::int64_t i = ends_short && line == end - 1 ? 0 : length - 1; i < length; ++i) {
+            const Vector earlier =
+                before == nullptr ? zero_vector() : load_at(before, ((line - first) * length) + i);
+            const Vector counted = hn::Xor(load_at(lines[line], i), earlier);
+            total =
+                hn::Sub(total, hn::PopulationCount(hn::And(counted, spare_bits(slab, line, i))));
         }
     }
-    return counter.total();
+    return static_cast<std::int64_t>(hn::GetLane(hn::SumOfLanes(WordTag(), total)));
 }
 
 /// Gathers the bounds of a slab's lines, given in any order.
@@ -185,9 +235,13 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace vivace::detail {
 
-std::int64_t count_lines(const Slab& slab, Word* const* lines, std::int64_t first,
-                         std::int64_t end) {
-    return VIVACE_DISPATCH(count_lines)(slab, lines, first, end);
+std::int64_t count_lines(const Slab& slab, Word* const* lines, std::int64_t first, std::int64_t end,
+                         const Word* before) {
+    return VIVACE_DISPATCH(count_lines)(slab, lines, first, end, before);
+}
+
+void tally_lines(const Slab& slab, std::span<Word* const> lines, const Word* before, Tally& tally) {
+    VIVACE_DISPATCH(tally_lines)(slab, lines, before, tally);
 }
 
 std::optional<Rect> slab_bounds(const Slab& slab) {

@@ -17,11 +17,17 @@
 #include <type_traits>
 
 #include "engine/dense/sliced/rim-inl.h"
+#include "engine/dense/sliced/slab.hpp"
 #include "kernel/gates-inl.h"
 
-// A lambda that was left as a call would put the sweep's registers in memory.
-#undef VIVACE_INLINE_LAMBDA
-#define VIVACE_INLINE_LAMBDA HWY_ATTR __attribute__((always_inline))
+// Any call that was left would put the sweep's registers in memory. GCC flattens a stepper all the
+// way down, and compiles that in half the time that it takes to inline level by level.
+#undef VIVACE_IN_SWEEP
+#ifdef __clang__
+#define VIVACE_IN_SWEEP HWY_ATTR __attribute__((always_inline))
+#else
+#define VIVACE_IN_SWEEP HWY_ATTR
+#endif
 
 HWY_BEFORE_NAMESPACE();
 namespace vivace::detail::HWY_NAMESPACE {
@@ -32,21 +38,20 @@ template <class Gates, std::size_t count, std::size_t place = 0>
 class Sweep {
 public:
     template <class Front, class NextFront>
-    HWY_INLINE Sweep(const Front& outside, const NextFront& first)
-        : before_(Gates::triple(outside(place), outside(place + 1), outside(place + 2))),
-          own_(Gates::triple(first(place), first(place + 1), first(place + 2))),
-          rest_(outside, first) {}
+    VIVACE_IN_SWEEP Sweep(const Front& outside, const NextFront& first)
+        : before_(Gates::triple(outside(here_), outside(second_), outside(third_))),
+          own_(Gates::triple(first(here_), first(second_), first(third_))), rest_(outside, first) {}
 
     /// Takes the next front, and calls `store(place, vector)` with the new state of the last one.
     template <class Front, class Store>
-    HWY_INLINE void advance(const Gates& gates, const Front& front, const Store& store) {
-        advance(gates, front, store, front(0), front(1));
+    VIVACE_IN_SWEEP void advance(const Gates& gates, const Front& front, const Store& store) {
+        advance(gates, front, store, front(here_), front(second_));
     }
 
     template <class Front, class Store>
-    HWY_INLINE void advance(const Gates& gates, const Front& front, const Store& store,
-                            Vector first, Vector middle) {
-        const Triple after = Gates::triple(first, middle, front(place + 2));
+    VIVACE_IN_SWEEP void advance(const Gates& gates, const Front& front, const Store& store,
+                                 Vector first, Vector middle) {
+        const Triple after = Gates::triple(first, middle, front(third_));
         store(place, gates.next(before_, own_, after));
         before_ = {own_.first, own_.middle, own_.last,  own_.sides,
                    own_.ones,  own_.twos,   own_.uneven};
@@ -59,11 +64,11 @@ public:
 
     /// Reads the last front's cells again, from `front`, so that no register need keep them.
     template <class Front>
-    HWY_INLINE void reload(const Front& front) {
+    VIVACE_IN_SWEEP void reload(const Front& front) {
         if constexpr (place > 0) { // The first is from the rim, and would cost a shift.
-            own_.first = front(place);
+            own_.first = front(here_);
         }
-        own_.middle = front(place + 1);
+        own_.middle = front(second_);
         if constexpr (place + 1 < count) {
             rest_.reload(front);
         }
@@ -75,20 +80,30 @@ private:
         End(const Front& /*outside*/, const NextFront& /*first*/) {}
     };
 
+    // As types, these spare the compiler most of its inlining.
+    static constexpr Constant<place> here_{};
+    static constexpr Constant<place + 1> second_{};
+    static constexpr Constant<place + 2> third_{};
+
     Triple before_;
     Triple own_;
     std::conditional_t<place + 1 < count, Sweep<Gates, count, place + 1>, End> rest_;
 };
 
-/// Calls `step(i)` for i below `count`, in threes: after three steps a sweep's registers are back
-/// in their first roles, and need no moves.
-template <class Step>
-HWY_INLINE void in_threes(std::int64_t count, const Step& step) {
+template <class Gates>
+constexpr bool is_unrolled = Gates::kind != Circuit::Kind::table && !is_fallback;
+
+/// Calls `step(i)` for i below `count`. After three steps a sweep's registers are back in their
+/// first roles, and need no moves.
+template <bool in_threes, class Step>
+VIVACE_IN_SWEEP void repeat(std::int64_t count, const Step& step) {
     std::int64_t i = 0;
-    for (; i + 3 <= count; i += 3) {
-        step(i);
-        step(i + 1);
-        step(i + 2);
+    if constexpr (in_threes) {
+        for (; i + 3 <= count; i += 3) {
+            step(i);
+            step(i + 1);
+            step(i + 2);
+        }
     }
     for (; i < count; ++i) {
         step(i);
@@ -96,67 +111,64 @@ HWY_INLINE void in_threes(std::int64_t count, const Step& step) {
 }
 
 /// Steps the lines in `slots[1]` to `slots[count]`.
-template <std::size_t count, Rim rim, bool has_short_chunks, class Gates>
-HWY_INLINE void sweep_along(const Gates& gates, const LineLayout& layout, Word* const* slots) {
-    const std::int64_t last = layout.length - 1;
+template <std::size_t count, class Gates, class Ends>
+VIVACE_IN_SWEEP void sweep_along(const Gates& gates, const Ends& ends, Word* const* slots) {
     std::array<Word*, count + 2> lines;
-    std::array<Vector, count + 2> before_start{};
-    std::array<Vector, count + 2> past_end{};
-#pragma GCC unroll 6
+    std::array<Flanks, count + 2> flanks{};
+#pragma GCC unroll 4
     for (std::size_t i = 0; i < count + 2; ++i) {
         lines[i] = slots[i];
-        before_start[i] =
-            from_left<rim>(layout, chunk_ends<has_short_chunks>(layout, lines[i], last));
-        past_end[i] = from_right<rim>(layout, load_at(lines[i], 0));
+        flanks[i] = ends.flanks(lines[i]);
     }
-    const auto column = [&](std::int64_t at) VIVACE_INLINE_LAMBDA {
-        return [&lines, at](std::size_t i) VIVACE_INLINE_LAMBDA { return load_at(lines[i], at); };
+    const auto column = [&](std::int64_t at) VIVACE_IN_SWEEP {
+        return [&lines, at](std::size_t i) VIVACE_IN_SWEEP { return load_at(lines[i], at); };
     };
-    const auto into_column = [&](std::int64_t at) VIVACE_INLINE_LAMBDA {
+    const auto into_column = [&](std::int64_t at) VIVACE_IN_SWEEP {
         return [&lines, at](std::size_t i, Vector next)
-                   VIVACE_INLINE_LAMBDA { store_at(lines[i], at, next); };
+                   VIVACE_IN_SWEEP { store_at(lines[i], at, next); };
     };
 
-    Sweep<Gates, count> sweep([&](std::size_t i) VIVACE_INLINE_LAMBDA { return before_start[i]; },
+    Sweep<Gates, count> sweep([&](std::size_t i) VIVACE_IN_SWEEP { return flanks[i].before; },
                               column(0));
-    in_threes(last, [&](std::int64_t at) VIVACE_INLINE_LAMBDA {
+    repeat<is_unrolled<Gates>>(ends.last(), [&](std::int64_t at) VIVACE_IN_SWEEP {
         sweep.advance(gates, column(at + 1), into_column(at));
     });
     sweep.advance(
-        gates, [&](std::size_t i) VIVACE_INLINE_LAMBDA { return past_end[i]; }, into_column(last));
-    if constexpr (has_short_chunks) {
-        for (std::size_t i = 0; i < count; ++i) {
-            fill_short_chunks<rim>(layout, slots[i]);
-        }
+        gates, [&](std::size_t i) VIVACE_IN_SWEEP { return flanks[i].after; },
+        into_column(ends.last()));
+#pragma GCC unroll 2
+    for (std::size_t i = 0; i < count; ++i) {
+        ends.tidy(lines[i]);
     }
 }
 
-/// As `sweep_along` for one line, two vectors at a step. A `known_length` keeps a short line in
-/// registers.
-template <std::size_t known_length, Rim rim, bool has_short_chunks, class Gates>
-HWY_INLINE void sweep_by_pairs(const Gates& gates, const LineLayout& layout, Word* const* slots) {
-    const std::int64_t last = (known_length != 0 ? known_length : layout.length) - 1;
+/// As `sweep_along` for one line, two vectors at a step. One that `is_short` stays in registers.
+template <bool is_short, class Gates, class Ends>
+VIVACE_IN_SWEEP void sweep_by_pairs(const Gates& gates, const Ends& ends, Word* const* slots) {
+    const std::int64_t last = ends.last();
     const std::array lines = {slots[0], slots[1], slots[2]};
-    const auto column = [&](std::int64_t at) VIVACE_INLINE_LAMBDA {
+    const auto column = [&](std::int64_t at) VIVACE_IN_SWEEP {
         return Gates::triple(load_at(lines[0], at), load_at(lines[1], at), load_at(lines[2], at));
     };
     // Of the triples beyond the rim only the sums count, and it is cheaper to move those.
     const Triple final = column(last);
     Triple before = final;
-    if constexpr (has_short_chunks) {
+    if (ends.has_short_chunks()) {
         const Triple sooner = column(last - 1);
-        before.ones = select_bits(load_lanes(layout.short_chunks), sooner.ones, final.ones);
-        before.twos = select_bits(load_lanes(layout.short_chunks), sooner.twos, final.twos);
+        before.ones = ends.chunk_ends(sooner.ones, final.ones);
+        before.twos = ends.chunk_ends(sooner.twos, final.twos);
     }
-    before.ones = from_left<rim>(layout, before.ones);
-    before.twos = from_left<rim>(layout, before.twos);
     Triple first = column(0);
+    const Flanks ones = ends.flanks(first.ones, before.ones);
+    const Flanks twos = ends.flanks(first.twos, before.twos);
+    before.ones = ones.before;
+    before.twos = twos.before;
     Triple past_end = first;
-    past_end.ones = from_right<rim>(layout, first.ones);
-    past_end.twos = from_right<rim>(layout, first.twos);
+    past_end.ones = ones.after;
+    past_end.twos = twos.after;
 
     std::int64_t at = 0;
-    const auto step_two = [&](const Triple& second, const Triple& after) VIVACE_INLINE_LAMBDA {
+    const auto step_two = [&](const Triple& second, const Triple& after) VIVACE_IN_SWEEP {
         std::array<Vector, 2> next{};
         next_two(gates, before, first, second, after, next[0], next[1]);
         store_at(lines[0], at, next[0]);
@@ -169,102 +181,89 @@ HWY_INLINE void sweep_by_pairs(const Gates& gates, const LineLayout& layout, Wor
         step_two(column(at + 1), column(at + 2));
     }
     if (at < last) {
-        step_two(known_length != 0 ? final : column(last), past_end);
+        step_two(is_short ? final : column(last), past_end);
     } else {
         store_at(lines[0], last, gates.next(before, column(last), past_end));
     }
-    if constexpr (has_short_chunks) {
-        fill_short_chunks<rim>(layout, slots[0]);
-    }
+    ends.tidy(lines[0]);
 }
 
-/// Writes the next generation into `count` slots.
-using SlotStepper = void (*)(const Circuit&, const LineLayout&, Word* const* slots,
-                             std::int64_t count);
-
-template <class Gates, Rim rim, bool has_short_chunks, std::size_t known_length = 0>
-void step_along(const Circuit& circuit, const LineLayout& layout, Word* const* slots,
-                std::int64_t count) {
-    const Gates gates(circuit);
-    std::int64_t done = 0;
-    // Only here are there registers to spare for two lines, which then share their loads.
-    if constexpr (HWY_TARGET == HWY_AVX3 && Gates::kind == Circuit::Kind::life) {
-        for (; done + 2 <= count; done += 2) {
-            sweep_along<2, rim, has_short_chunks>(gates, layout, slots + done);
-        }
-    }
-    for (; done < count; ++done) {
-        if constexpr (gains_by_pairs<Gates>) {
-            sweep_by_pairs<known_length, rim, has_short_chunks>(gates, layout, slots + done);
-        } else {
-            sweep_along<1, rim, has_short_chunks>(gates, layout, slots + done);
-        }
-    }
-}
-
-/// For a stack whose boards differ in their rules (see `Pass::coefficients`).
-inline void step_with_own_rules(const Word* coefficients, const LineLayout& layout,
-                                Word* const* slots, std::int64_t count) {
-    const TotalisticGates<Wiring::mixed, ComputedLeaves> gates(coefficients);
-    for (std::int64_t done = 0; done < count; ++done) {
-        sweep_along<1, Rim::apart, false>(gates, layout, slots + done);
-    }
-}
-
-/// For Life alone, which does not care that these triples are rows.
-template <class Gates, std::size_t length, Rim rim, bool has_short_chunks>
-void step_down(const Circuit& circuit, const LineLayout& layout, Word* const* slots,
-               std::int64_t count) {
-    const Gates gates(circuit);
-    const auto line_in = [&](std::int64_t slot) VIVACE_INLINE_LAMBDA {
-        return [&layout, line = slots[slot]](std::size_t i) VIVACE_INLINE_LAMBDA {
-            if (i == 0) {
-                return from_left<rim>(layout,
-                                      chunk_ends<has_short_chunks>(layout, line, length - 1));
-            }
-            return i > length ? from_right<rim>(layout, load_at(line, 0)) : load_at(line, i - 1);
-        };
+/// As `sweep_along` for a run of lines, each of which is a front. Only rules that count neighbours
+/// do not care that these triples are rows.
+template <std::size_t length, class Gates, class Ends>
+VIVACE_IN_SWEEP void sweep_down(const Gates& gates, const Ends& ends, Word* const* slots,
+                                std::int64_t count) {
+    const auto line_in = [&](std::int64_t slot) VIVACE_IN_SWEEP {
+        return [&ends, line = slots[slot]]<std::size_t i>(std::integral_constant<std::size_t, i>)
+                   VIVACE_IN_SWEEP {
+                       if constexpr (i == 0) {
+                           return ends.flanks(line).before;
+                       } else if constexpr (i > length) {
+                           return ends.flanks(line).after;
+                       } else {
+                           return load_at(line, i - 1);
+                       }
+                   };
     };
     Sweep<Gates, length> sweep(line_in(0), line_in(1));
-    in_threes(count, [&](std::int64_t slot) VIVACE_INLINE_LAMBDA {
+    repeat<is_unrolled<Gates>>(count, [&](std::int64_t slot) VIVACE_IN_SWEEP {
         Word* const line = slots[slot];
         if constexpr (length == 4) { // Which would otherwise need more registers than there are.
             sweep.reload(line_in(slot + 1));
         }
-        sweep.advance(gates, line_in(slot + 2),
-                      [line](std::size_t i, Vector next)
-                          VIVACE_INLINE_LAMBDA { store_at(line, i, next); });
-        if constexpr (has_short_chunks) {
-            fill_short_chunks<rim>(layout, line);
-        }
+        sweep.advance(gates, line_in(slot + 2), [line](std::size_t i, Vector next) VIVACE_IN_SWEEP {
+            store_at(line, i, next);
+        });
+        ends.tidy(line);
     });
 }
 
-/// Lines of one vector, in which the bits past the board's width must stay clear.
+// The rest are `SlotStepper`s.
+
 template <class Gates>
-void step_narrow(const Circuit& circuit, const LineLayout& layout, Word* const* slots,
-                 std::int64_t count) {
+HWY_NOINLINE HWY_FLATTEN void step_any(const Circuit& circuit, const LineLayout& layout,
+                                       Word* const* slots, std::int64_t count) {
     const Gates gates(circuit);
-    const NarrowRim rim(layout);
-    const auto line_in = [&](std::int64_t slot) VIVACE_INLINE_LAMBDA {
-        return [&rim, row = load_at(slots[slot], 0)](std::size_t i) VIVACE_INLINE_LAMBDA {
-            return i == 0 ? rim.from_left(row) : i == 1 ? row : rim.from_right(row);
-        };
-    };
-    if constexpr (Gates::kind == Circuit::Kind::table) { // Whose triples must be columns.
-        for (std::int64_t slot = 0; slot < count; ++slot) {
-            const auto column = [&](std::size_t i) VIVACE_INLINE_LAMBDA {
-                return Gates::triple(line_in(slot)(i), line_in(slot + 1)(i), line_in(slot + 2)(i));
-            };
-            store_at(slots[slot], 0, rim.within(gates.next(column(0), column(1), column(2))));
+    const LineEnds<> ends(layout);
+    for (std::int64_t done = 0; done < count; ++done) {
+        if constexpr (gains_by_pairs<Gates>) {
+            sweep_by_pairs<false>(gates, ends, slots + done);
+        } else {
+            sweep_along<1>(gates, ends, slots + done);
         }
-    } else {
-        Sweep<Gates, 1> sweep(line_in(0), line_in(1));
-        in_threes(count, [&](std::int64_t slot) VIVACE_INLINE_LAMBDA {
-            sweep.advance(gates, line_in(slot + 2),
-                          [&](std::size_t /*place*/, Vector next)
-                              VIVACE_INLINE_LAMBDA { store_at(slots[slot], 0, rim.within(next)); });
-        });
+    }
+}
+
+/// A `length` of 0 stands for any.
+template <class Gates, Rim rim, bool has_short_chunks, std::size_t length = 0>
+HWY_FLATTEN void step_known(const Circuit& circuit, const LineLayout& layout, Word* const* slots,
+                            std::int64_t count) {
+    const Gates gates(circuit);
+    const LineEnds ends(layout, Constant<rim>(), Constant<has_short_chunks>(),
+                        length == 0 ? layout.length : static_cast<std::int64_t>(length));
+    if constexpr (gains_by_pairs<Gates> && length != 1) {
+        for (std::int64_t done = 0; done < count; ++done) {
+            sweep_by_pairs<length != 0>(gates, ends, slots + done);
+        }
+    } else if constexpr (length != 0) {
+        sweep_down<length>(gates, ends, slots, count);
+    } else { // There are registers to spare for two lines, which then share their loads.
+        for (; count >= 2; count -= 2, slots += 2) {
+            sweep_along<2>(gates, ends, slots);
+        }
+        if (count != 0) {
+            step_any<Gates>(circuit, layout, slots, count);
+        }
+    }
+}
+
+template <Wiring wiring>
+HWY_FLATTEN void step_with_own_rules(const Circuit& circuit, const LineLayout& layout,
+                                     Word* const* slots, std::int64_t count) {
+    const TotalisticGates<wiring, ComputedLeaves> gates(circuit.coefficient_vectors);
+    const LineEnds ends(layout, Constant<Rim::apart>(), Constant<false>(), layout.length);
+    for (std::int64_t done = 0; done < count; ++done) {
+        sweep_along<1>(gates, ends, slots + done);
     }
 }
 
@@ -272,84 +271,47 @@ void step_narrow(const Circuit& circuit, const LineLayout& layout, Word* const* 
 inline void step_compiled(const Circuit& circuit, const LineLayout& layout, Word* const* slots,
                           std::int64_t count) {
     constexpr std::int64_t most_lines = 32;
-    const std::int64_t last = layout.length - 1;
     const Sweeps::Lines step_line = circuit.code()->lines;
-    const NarrowRim narrow(layout);
-    HWY_ALIGN std::array<Word, 2 * (most_lines + 2) * lane_count> ends;
+    const LineEnds<> ends(layout);
+    HWY_ALIGN std::array<Word, 2 * (most_lines + 2) * lane_count> flanks;
     for (; count > 0; count -= most_lines, slots += most_lines) {
         const std::int64_t lines = std::min(count, most_lines);
         for (std::int64_t i = 0; i < lines + 2; ++i) {
-            const Vector start = load_at(slots[i], 0);
-            const Vector end = layout.has_short_chunks ? chunk_ends<true>(layout, slots[i], last)
-                                                       : load_at(slots[i], last);
-            const auto keep = [&](Vector before, Vector after) VIVACE_INLINE_LAMBDA {
-                store_at(ends.data(), 2 * i, before);
-                store_at(ends.data(), (2 * i) + 1, after);
-            };
-            if (layout.rim == Rim::narrow) {
-                keep(narrow.from_left(start), narrow.from_right(start));
-            } else if (layout.rim == Rim::apart) {
-                keep(from_left<Rim::apart>(layout, end), from_right<Rim::apart>(layout, start));
-            } else {
-                keep(from_left<Rim::linked>(layout, end), from_right<Rim::linked>(layout, start));
-            }
+            const Flanks own = ends.flanks(slots[i]);
+            store_at(flanks.data(), 2 * i, own.before);
+            store_at(flanks.data(), (2 * i) + 1, own.after);
         }
         for (std::int64_t i = 0; i < lines; ++i) {
             step_line(slots[i], layout.length, slots[i + 1], slots[i + 2],
-                      &ends[2 * i * lane_count]);
-            if (layout.rim == Rim::narrow) {
-                store_at(slots[i], 0, narrow.within(load_at(slots[i], 0)));
-            } else if (layout.has_short_chunks) {
-                fill_short_chunks<Rim::linked>(layout, slots[i]);
-            }
+                      &flanks[2 * i * lane_count]);
+            ends.tidy(slots[i]);
         }
-    }
-}
-
-template <class Gates, std::size_t length, Rim rim, bool has_short_chunks>
-constexpr SlotStepper stepper_for_short() {
-    if constexpr (gains_by_pairs<Gates>) {
-        return step_along<Gates, rim, has_short_chunks, length>;
-    } else {
-        return step_down<Gates, length, rim, has_short_chunks>;
     }
 }
 
 template <class Gates, Rim rim, bool has_short_chunks>
 SlotStepper stepper_for_length(std::int64_t length) {
-    if constexpr (Gates::kind == Circuit::Kind::life) {
-        switch (length) {
-        case 2:
-            return stepper_for_short<Gates, 2, rim, has_short_chunks>();
-        case 3:
-            return stepper_for_short<Gates, 3, rim, has_short_chunks>();
-        case 4:
-            return stepper_for_short<Gates, 4, rim, has_short_chunks>();
-        default:
-            break;
-        }
+    constexpr std::array<SlotStepper, 4> from_two = {
+        step_known<Gates, rim, has_short_chunks, 2>, step_known<Gates, rim, has_short_chunks, 3>,
+        step_known<Gates, rim, has_short_chunks, 4>, step_known<Gates, rim, has_short_chunks>};
+    return from_two[std::min<std::size_t>(length, 5) - 2];
+}
+
+inline SlotStepper slot_stepper_for(const Circuit& circuit, const LineLayout& layout) {
+    if (circuit.coefficient_vectors != nullptr) {
+        return with_wiring(
+            []<Wiring wiring>() -> SlotStepper { return step_with_own_rules<wiring>; });
     }
-    return step_along<Gates, rim, has_short_chunks>;
-}
-
-/// Only beside few gates do the cheaper rims repay their code.
-constexpr bool has_few_gates(Circuit::Kind kind) {
-    return HWY_TARGET == HWY_AVX3 ? kind != Circuit::Kind::table
-                                  : HWY_TARGET != HWY_SCALAR && kind == Circuit::Kind::life;
-}
-
-inline SlotStepper slot_stepper_for(const CompiledRule& rule, const LineLayout& layout) {
-    if (rule.from(false).code() != nullptr) {
+    if (circuit.code() != nullptr) {
         return step_compiled;
     }
-    return with_gates(rule.kind(), [&layout]<class Gates>() HWY_ATTR -> SlotStepper {
-        if (layout.rim == Rim::apart) {
-            return step_along<Gates, Rim::apart, false>;
+    return with_gates(circuit.kind, [&layout]<class Gates>() HWY_ATTR -> SlotStepper {
+        if constexpr (Gates::kind != Circuit::Kind::table && !is_fallback) {
+            if (layout.rim == Rim::narrow) {
+                return step_known<Gates, Rim::narrow, false, 1>;
+            }
         }
-        if (layout.rim == Rim::narrow) {
-            return step_narrow<Gates>;
-        }
-        if constexpr (has_few_gates(Gates::kind)) {
+        if constexpr (Gates::kind == Circuit::Kind::life && !is_fallback) {
             const bool uneven = layout.has_short_chunks;
             switch (layout.rim) {
             case Rim::dead:
@@ -358,13 +320,14 @@ inline SlotStepper slot_stepper_for(const CompiledRule& rule, const LineLayout& 
             case Rim::wrap:
                 return (uneven ? stepper_for_length<Gates, Rim::wrap, true>
                                : stepper_for_length<Gates, Rim::wrap, false>)(layout.length);
+            case Rim::apart:
+                return step_known<Gates, Rim::apart, false>;
             default:
-                if (!uneven) {
-                    return step_along<Gates, Rim::linked, false>;
-                }
+                return uneven ? step_known<Gates, Rim::linked, true>
+                              : step_known<Gates, Rim::linked, false>;
             }
         }
-        return step_along<Gates, Rim::linked, true>;
+        return step_any<Gates>;
     });
 }
 

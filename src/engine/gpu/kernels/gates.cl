@@ -1,4 +1,4 @@
-// The logic from which rule_source.cpp builds `next_row`. It is that of kernel/gates-inl.h.
+// The logic from which programs.cpp builds `next_row`. It is that of kernel/gates-inl.h.
 
 // A real call would push the rows out of their registers.
 #define INLINE static inline __attribute__((always_inline))

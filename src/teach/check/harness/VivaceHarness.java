@@ -2,15 +2,17 @@
 
 import java.io.*;
 import java.lang.reflect.*;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.*;
 import java.util.*;
 
 class VivaceHarness {
     static final PrintStream channel = new PrintStream(
-        new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), 1 << 16));
+        new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), 1 << 16), false,
+        StandardCharsets.UTF_8);
 
-    static void say(String fields) {
-        channel.print("\n@vivace {" + fields + "}\n");
+    static void say(String report) {
+        channel.print("\n@vivace " + report.replace('\n', '\013') + "\n");
         channel.flush();
     }
 
@@ -27,11 +29,7 @@ class VivaceHarness {
                 break;
             }
         }
-        StringBuilder json = new StringBuilder("\"error\":\"");
-        for (char letter : text.toCharArray()) {
-            json.append("\\u").append(Integer.toHexString(0x10000 + letter).substring(1));
-        }
-        return json + "\"";
+        return "error " + text;
     }
 
     /** In the class Solution, or else in any. */
@@ -78,8 +76,8 @@ class VivaceHarness {
                 self = constructor.newInstance();
             }
             Object returned = solution.invoke(self, (Object) board);
-            return "\"board\":" + Arrays.deepToString(board) + ",\"returned\":"
-                + (returned instanceof int[][] ? Arrays.deepToString((int[][]) returned) : "null");
+            return "board " + Arrays.deepToString(board) + "\t"
+                + (returned instanceof int[][] ? Arrays.deepToString((int[][]) returned) : "");
         } catch (Throwable thrown) {
             return describe(thrown);
         }
@@ -88,8 +86,9 @@ class VivaceHarness {
     public static void main(String[] arguments) throws Exception {
         System.setOut(new PrintStream(OutputStream.nullOutputStream()));
         System.setErr(System.out);
+        say("started");
         Method solution = findSolution();
-        say(solution == null ? "\"unfit\":null" : "\"ready\":true");
+        say(solution == null ? "unfit" : "ready");
         for (String line : Files.readAllLines(Paths.get("boards.txt"))) {
             say(answer(solution, parse(line)));
         }

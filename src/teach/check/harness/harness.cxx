@@ -34,12 +34,29 @@
 #include <unordered_set>
 #include <vector>
 
+#if __has_include(<process.h>)
+#include <process.h>
+#else
+#include <unistd.h>
+#endif
+
 namespace vivace_harness {
 
 using Board = std::vector<std::vector<int>>;
 
-inline void write(const char* key, const Board& board) {
-    std::printf("\"%s\":[", key);
+/// Before the solution's own constructors. With no boards, the judge only asks whether this starts.
+std::FILE* const boards = [] {
+    std::FILE* const file = std::fopen("boards.txt", "r");
+    std::puts("@vivace started");
+    std::fflush(stdout);
+    if (file == nullptr) {
+        std::_Exit(0);
+    }
+    return file;
+}();
+
+inline void write(const char* lead, const Board& board) {
+    std::printf("%s[", lead);
     for (const auto& row : board) {
         std::fputs(&row == board.data() ? "[" : ",[", stdout);
         for (const int *cell = row.data(), *end = cell + row.size(); cell != end; ++cell) {
@@ -73,21 +90,24 @@ template <class Call>
 int serve(Call call) {
     std::cout.rdbuf(nullptr);
     std::cerr.rdbuf(nullptr);
-    std::FILE* const boards = std::fopen("boards.txt", "r");
-    std::puts("\n@vivace {\"ready\":true}");
+    const auto own_process = getpid();
+    std::puts("\n@vivace ready");
     for (static char line[1 << 16]; std::fflush(stdout), std::fgets(line, sizeof line, boards);) {
         Board board = parse(line);
+        Board returned;
         if constexpr (std::is_convertible_v<decltype(call(board)), Board>) {
-            const Board returned = call(board);
-            std::printf("\n@vivace {");
-            write("returned", returned);
-            std::putchar(',');
+            returned = call(board);
         } else {
             call(board);
-            std::printf("\n@vivace {");
         }
-        write("board", board);
-        std::puts("}");
+        if (getpid() != own_process) { // A fork that came back would answer too, and fork again.
+            std::_Exit(0);
+        }
+        write("\n@vivace board ", board);
+        if (!returned.empty()) {
+            write("\t", returned);
+        }
+        std::putchar('\n');
     }
     return 0;
 }

@@ -7,14 +7,14 @@ import { Writable } from 'node:stream';
 import { inspect } from 'node:util';
 import { runInThisContext, Script } from 'node:vm';
 
-/** @param {object} fields */
-const say = (fields) => writeSync(1, `\n@vivace ${JSON.stringify(fields)}\n`);
+/** @param {string} report */
+const say = (report) => writeSync(1, `\n@vivace ${report.replaceAll('\n', '\v')}\n`);
 
 /** @param {any} error */
 const describe = (error) => `${error}\n${/solution\.js:\d+/.exec(error?.stack) ?? ''}`.trim();
 
 /**
- * A matrix of numbers, or else a text that shows what it is.
+ * A matrix of numbers in JSON, or else a text that shows what it is.
  * @param {any} value
  */
 function plain(value) {
@@ -22,7 +22,7 @@ function plain(value) {
   const rows = Array.isArray(value) && [...value].every(isList) && value.map((row) => [...row]);
   // A write to index -1 makes a property, which LeetCode does not look at either.
   return rows && rows.every((row) => row.every(Number.isFinite))
-    ? rows
+    ? JSON.stringify(rows)
     : inspect(value, { breakLength: Infinity, compact: true });
 }
 
@@ -59,6 +59,7 @@ function main() {
   const require = createRequire(join(process.argv[2], 'solution.js'));
   Object.assign(globalThis, { require, exports, module: { exports } });
 
+  say('started');
   let script, failure;
   try {
     script = new Script(source, { filename: 'solution.js' });
@@ -67,15 +68,15 @@ function main() {
     failure = describe(error); // No matter, if it is only a test below the solution.
   }
   const solution = findSolution();
-  if (!solution) return say(script && failure ? { error: failure } : { unfit: failure ?? null });
-  say({ ready: true });
+  if (!solution) return say(script && failure ? `error ${failure}` : `unfit ${failure ?? ''}`);
+  say('ready');
   for (const line of lines) {
     const board = JSON.parse(line);
     try {
       const returned = solution(board);
-      say({ board: plain(board), returned: returned && plain(returned) });
+      say(`board ${plain(board)}\t${returned ? plain(returned) : ''}`);
     } catch (error) {
-      say({ error: describe(error) });
+      say(`error ${describe(error)}`);
     }
   }
 }

@@ -38,7 +38,7 @@ def as_json(value: object) -> str:
         # To Python, True is 1.
         return encode(value).replace("true", "1").replace("false", "0")
     except (TypeError, ValueError):
-        return encode(repr(value))
+        return repr(value)
 
 
 def describe(error: BaseException) -> str:
@@ -50,7 +50,8 @@ def describe(error: BaseException) -> str:
             places.append((step.tb_frame.f_code.co_filename, step.tb_lineno))
         step = step.tb_next
     own = [f"\n{file}:{line}" for file, line in places if file == places[0][0]]
-    return f"{type(error).__name__}: {error}{''.join(own[-1:])}"
+    text = f"{type(error).__name__}: {error}{''.join(own[-1:])}"
+    return text.encode(errors="replace").decode()
 
 
 def answer(solution: Callable[[object], object], line: str) -> str:
@@ -58,9 +59,8 @@ def answer(solution: Callable[[object], object], line: str) -> str:
     try:
         returned = solution(board)
     except (Exception, SystemExit) as error:
-        return encode({"error": describe(error)})
-    other = "" if returned is None else f',"returned":{as_json(returned)}'
-    return f'{{"board":{as_json(board)}{other}}}'
+        return f"error {describe(error)}"
+    return f"board {as_json(board)}\t{as_json(returned)}"
 
 
 def statements(source: str) -> list[CodeType]:
@@ -97,11 +97,14 @@ def find_solution(space: dict[str, object]) -> Callable[[object], object] | None
 
 
 def main() -> None:
-    channel = os.fdopen(os.dup(1), "w")
+    channel = os.fdopen(os.dup(1), "w", encoding="utf-8", errors="replace")
+    own_process = os.getpid()
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
 
     def say(line: str) -> None:
-        print("\n@vivace", line, file=channel, flush=True)
+        if os.getpid() != own_process:  # A fork that came back would answer too, and fork again.
+            os._exit(0)
+        print("\n@vivace", line.replace("\n", "\v"), file=channel, flush=True)
 
     sys.path.append(sys.argv.pop())
     sys.setrecursionlimit(RECURSION_LIMIT)
@@ -111,10 +114,11 @@ def main() -> None:
         resource.setrlimit(resource.RLIMIT_DATA, (4 << 30, 4 << 30))
     with open("solution.py", encoding="utf-8") as source, open("boards.txt") as boards:
         text, lines = source.read(), boards.readlines()
+    say("started")
     try:
         code = statements(text)
     except SyntaxError as error:
-        return say(encode({"unfit": f"SyntaxError: {error.msg}\nsolution.py:{error.lineno}"}))
+        return say(f"unfit SyntaxError: {error.msg}\nsolution.py:{error.lineno}")
 
     module = sys.modules["solution"] = type(builtins)("solution")
     exec(PRELUDE, vars(module))
@@ -126,8 +130,8 @@ def main() -> None:
         failure = describe(error)  # No matter, if it is only a test below the solution.
     solution = find_solution(vars(module))
     if solution is None:
-        return say(encode({"error": failure} if failure else {"unfit": None}))
-    say('{"ready":true}')
+        return say(f"error {failure}" if failure else "unfit")
+    say("ready")
     for line in lines:
         say(answer(solution, line))
 

@@ -1,5 +1,7 @@
 // A session in a worker, as the page sees it.
 
+import { startWorker } from './engine.js';
+
 /** @typedef {{ok: boolean, bytes: Uint8Array<ArrayBuffer>}} Answer */
 /**
  * @typedef {object} Waiter
@@ -17,18 +19,16 @@ export class Remote {
   #waiters = new Map();
   #lastId = 0;
 
-  /** @param {number} mebibytes */
-  constructor(mebibytes) {
-    const address = new URL(`worker.js?mebibytes=${mebibytes}`, import.meta.url);
-    this.#worker = new Worker(address, { type: 'module' });
-    this.#worker.onerror = () =>
-      this.end(
-        new Error('The engine did not load. Serve this folder over HTTP, to a recent browser.'),
-      );
+  /**
+   * @param {number} mebibytes
+   * @param {string} [sequel] What the user is told follows a crash.
+   */
+  constructor(mebibytes, sequel = 'returns to the last save') {
+    this.#worker = startWorker(mebibytes, (error) => this.end(error));
     this.#worker.onmessage = ({ data }) => {
       const waiter = this.#waiters.get(data.id);
       if (data.crash) {
-        this.end(new Error(`The engine failed (${data.crash}), and returns to the last save.`));
+        this.end(new Error(`The engine failed (${data.crash}), and ${sequel}.`));
       } else if (data.bytes) {
         this.#waiters.delete(data.id);
         waiter?.resolve(data);

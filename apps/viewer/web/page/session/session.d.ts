@@ -11,4 +11,10 @@ export interface Session {
   _work(milliseconds: number): number;
 }
 
-export default function load(options: { printErr(text: string): void }): Promise<Session>;
+export default function load(options: {
+  printErr(text: string): void;
+  instantiateWasm(
+    imports: WebAssembly.Imports,
+    done: (instance: WebAssembly.Instance, module: WebAssembly.Module) => void,
+  ): void;
+}): Promise<Session>;

@@ -8,9 +8,16 @@ import load from './session.js';
 const stretch = 100;
 const progressInterval = 1 << 20;
 
-// Emscripten remarks on each system call that it lacks. A real failure is thrown too.
-const loading = load({ printErr: console.debug }).then((session) => {
-  session._start_session(Number(new URLSearchParams(location.search).get('mebibytes')));
+/** @type {(start: {module: WebAssembly.Module, mebibytes: number}) => void} */
+let begin;
+/** Questions may come before the module does. */
+const loading = new Promise((resolve) => (begin = resolve)).then(async ({ module, mebibytes }) => {
+  const session = await load({
+    // Emscripten remarks on each system call that it lacks. A real failure is thrown too.
+    printErr: console.debug,
+    instantiateWasm: (imports, done) => done(new WebAssembly.Instance(module, imports), module),
+  });
+  session._start_session(mebibytes);
   return session;
 });
 let workTimer = 0;
@@ -67,4 +74,6 @@ function work(session) {
   session._work(stretch);
 }
 
-addEventListener('message', ({ data }) => perform((session) => answer(session, data)));
+addEventListener('message', ({ data }) =>
+  data.module ? begin(data) : perform((session) => answer(session, data)),
+);

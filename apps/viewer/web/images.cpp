@@ -1,0 +1,20 @@
+/// Stands in for the decoders in format/image/. The browser decodes an image, and the session gets
+/// its pixels as PAM, so only a damaged one comes this far.
+
+#include "format/image/image.hpp"
+
+namespace vivace::detail {
+
+void decode_png(ImageFile& file) {
+    file.fail("it is cut off or damaged");
+}
+
+void decode_jpeg(ImageFile& file) {
+    decode_png(file);
+}
+
+void decode_gif(ImageFile& file) {
+    decode_png(file);
+}
+
+} // namespace vivace::detail

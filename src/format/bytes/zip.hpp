@@ -1,0 +1,22 @@
+/// The files in a zip archive, each as a stream of bytes.
+#pragma once
+
+#include <vector>
+
+#include "format/bytes/byte_reader.hpp"
+
+namespace vivace::detail {
+
+struct ZipMember {
+    /// With its folders.
+    std::string name;
+    /// Unpacked. It never gives more.
+    std::uint64_t size = 0;
+    /// Reading throws `Error` if the data is damaged.
+    std::function<ByteReader()> open;
+};
+
+/// Both must outlive the members. Throws `Error`, naming `name`, if the archive is damaged.
+std::vector<ZipMember> list_zip(std::string_view archive, std::string_view name);
+
+} // namespace vivace::detail
