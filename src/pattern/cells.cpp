@@ -273,10 +273,14 @@ bool operator==(const Cells& a, const Cells& b) {
 void Cells::set(const Integer& x, const Integer& y, bool alive) {
     if (planes_) {
         set_state(x, y, alive ? 1 : 0);
-        return;
+    } else {
+        prepare_set(x, y, alive)();
     }
+}
+
+std::function<void()> Cells::prepare_set(const Integer& x, const Integer& y, bool alive) {
     if (get(x, y) == alive) {
-        return;
+        return [] {};
     }
     if (!is_tree() && !covers(extent(), x, y)) {
         // The margin makes drawing outward cell by cell cost a copy only now and then.
@@ -285,9 +289,10 @@ void Cells::set(const Integer& x, const Integer& y, bool alive) {
         const Integer dy = (old.height >> 2) + 8;
         const Rect area = hull_of(old, {x - dx, y - dy, 2 * dx, 2 * dy});
         if (is_small_bitmap(area)) {
-            form_ = Patch{std::const_pointer_cast<Bitmap>(share_bitmap(area)), area.x, area.y};
+            form_ = Patch{std::const_pointer_cast<Bitmap>(occupied().share_bitmap(area)), area.x,
+                          area.y};
         } else {
-            form_ = tree();
+            form_ = occupied().tree();
         }
     }
     if (!is_tree()) {
@@ -299,8 +304,9 @@ void Cells::set(const Integer& x, const Integer& y, bool alive) {
         const Rect area = extent();
         const std::int64_t column = (x - area.x).to_int64();
         const std::int64_t row = (y - area.y).to_int64();
-        thin != nullptr ? bitmap->set(row, column, alive) : bitmap->set(column, row, alive);
-        return;
+        return [=, &bitmap] {
+            thin != nullptr ? bitmap->set(row, column, alive) : bitmap->set(column, row, alive);
+        };
     }
     auto& held = std::get<Tree>(form_);
     if (held.store.use_count() > 1 || held.store->bytes() > compact_at_bytes_) {
@@ -308,7 +314,9 @@ void Cells::set(const Integer& x, const Integer& y, bool alive) {
         held = held.compacted();
         compact_at_bytes_ = (3 * held.store->bytes()) + least_garbage;
     }
-    held.set(x, y, alive);
+    Tree changed = held;
+    changed.set(x, y, alive);
+    return [&held, changed = std::move(changed)]() mutable { held = std::move(changed); };
 }
 
 } // namespace vivace::detail

@@ -89,7 +89,8 @@ public:
     /// A rectangle around the live cells, not the smallest, at no cost.
     Rect extent() const;
 
-    /// The one change in place, which copies do not see. A series of them is cheap.
+    /// The one change in place, which copies do not see. A series of them is cheap, and one that
+    /// fails changes no cell.
     void set(const Integer& x, const Integer& y, bool alive);
 
     /// `planes[p]` is the cells whose state has bit p set. `occupied`, if given, is their union.
@@ -109,6 +110,8 @@ private:
     /// Applies an operation on plain cells to every plane.
     Cells with_each_plane(const std::function<Cells(const Cells&)>& change) const;
     void require_one_state() const;
+    /// Does all of a `set` that can fail, leaving the planes alone, and returns the rest.
+    std::function<void()> prepare_set(const Integer& x, const Integer& y, bool alive);
     /// Calls `action` on the form held.
     template <class Action>
     auto with_form(const Action& action) const;

@@ -76,20 +76,25 @@ void Cells::set_state(const Integer& x, const Integer& y, int state) {
         return;
     }
     const auto old_planes = static_cast<std::size_t>(planes_for(this->state(x, y) + 1));
-    std::vector<Cells> changed = planes_.use_count() == 1
-                                     ? std::move(*planes_)
-                                     : std::vector<Cells>(planes().begin(), planes().end());
-    planes_.reset();
-    changed.resize(std::max<std::size_t>(changed.size(), planes_for(state + 1)));
-    for (std::size_t plane = 0; plane < changed.size(); ++plane) {
-        changed[plane].set(x, y, has_state_bit(state, plane));
+    const auto count = std::max<std::size_t>(planes().size(), planes_for(state + 1));
+    const auto changed =
+        planes_.use_count() == 1 && count == planes_->size()
+            ? planes_
+            : std::make_shared<std::vector<Cells>>(planes().begin(), planes().end());
+    changed->resize(count);
+    std::vector<std::function<void()>> writes;
+    for (std::size_t plane = 0; plane < count; ++plane) {
+        writes.push_back((*changed)[plane].prepare_set(x, y, has_state_bit(state, plane)));
     }
-    set(x, y, state != 0);
-    if (old_planes == changed.size()) { // The top plane may have lost its last cell.
-        *this = from_planes(std::move(changed), std::move(*this));
-    } else {
-        planes_ = std::make_shared<std::vector<Cells>>(std::move(changed));
+    writes.push_back(prepare_set(x, y, state != 0));
+    for (const auto& write : writes) {
+        write();
     }
+    // The top plane may have lost its last cell.
+    while (old_planes == count && changed->size() > 1 && changed->back().empty()) {
+        changed->pop_back();
+    }
+    planes_ = changed->size() > 1 ? changed : nullptr;
 }
 
 void Cells::draw_states(const Viewport& viewport, std::span<std::uint8_t> pixels) const {

@@ -4,6 +4,7 @@
 
 #include <vivace/error.hpp>
 
+#include "core/work.hpp"
 #include "pattern/digest.hpp"
 #include "support/state_rules.hpp"
 
@@ -41,6 +42,30 @@ TEST(States, LeaveNoTraceWhenTheyGo) {
     pattern.set(1, 0, true);
     pattern.set_rule({});
     EXPECT_EQ(pattern, Pattern(Matrix{{1, 1}}));
+}
+
+TEST(States, AreAllKeptWhereverSettingOneRunsOutOfMemory) {
+    Random random(2);
+    const Pattern original(random_states(random, 300, 300, 7), widest_rule);
+    const Cells& cells = PatternAccess::cells(original);
+    for (const int state : {3, 255}) {
+        int refusals = 0;
+        for (std::uint64_t memory = 1024; memory < 1 << 24; memory += memory / 8) {
+            Cells changed = cells;
+            try {
+                const detail::Work work({.memory = memory});
+                changed.set_state(1'000'000, 0, state);
+            } catch (const MemoryError&) {
+                ++refusals;
+                ASSERT_TRUE(changed == cells) << memory;
+                continue;
+            }
+            ASSERT_EQ(changed.state(1'000'000, 0), state);
+            ASSERT_TRUE(changed.cropped({0, 0, 300, 300}) == cells);
+            break;
+        }
+        EXPECT_GT(refusals, 0);
+    }
 }
 
 TEST(States, FollowGeometryAndSetOperations) {
