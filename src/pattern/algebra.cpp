@@ -6,8 +6,8 @@
 
 #include <vivace/error.hpp>
 
-#include "core/rule/symmetries.hpp"
 #include "pattern/origin.hpp"
+#include "pattern/turning.hpp"
 #include "pattern/unions.hpp"
 
 namespace vivace {
@@ -104,8 +104,8 @@ Pattern Pattern::canonical() const {
     Pattern result = *this;
     result.set_grid({});
     std::optional<std::tuple<Integer, std::uint64_t>> least;
-    for (const detail::Orientation orientation : detail::orientations_of(rule())) {
-        const Cells turned = PatternAccess::cells(*this).oriented(orientation);
+    for (const detail::Isometry turn : detail::symmetries_of(rule())) {
+        const Cells turned = detail::turned(PatternAccess::cells(*this), turn);
         const Rect box = turned.bounds().value_or(Rect{});
         const Cells placed = turned.translated(-box.x, -box.y);
         if (const std::tuple rank(box.height, placed.digest()); !least || rank < *least) {

@@ -112,16 +112,18 @@ TEST(Algebra, TilesAsALoopWould) {
     EXPECT_THROW(parse("glider").tiled(-1, 1, 5, 5), Error);
 }
 
-TEST(Algebra, TheCanonicalFormForgetsPlaceAndOrientationOnly) {
-    // There are 12 free pentominoes, and 63 fixed ones.
+/// How many canonical forms there are of five cells that are joined by `steps`.
+std::size_t count_forms_of_five(const Rule& rule, const std::vector<Place>& steps) {
     std::set<Model> fixed = {{{0, 0}}};
     for (int size = 1; size < 5; ++size) {
         std::set<Model> grown;
         for (const Model& smaller : fixed) {
             for (const auto& [x, y] : smaller) {
-                for (const Place& next : {Place{x + 1, y}, {x - 1, y}, {x, y + 1}, {x, y - 1}}) {
-                    if (Model larger = smaller; larger.insert(next).second) {
-                        grown.insert(larger);
+                for (const auto& [dx, dy] : steps) {
+                    for (const Place& next : {Place{x + dx, y + dy}, {x - dx, y - dy}}) {
+                        if (Model larger = smaller; larger.insert(next).second) {
+                            grown.insert(larger);
+                        }
                     }
                 }
             }
@@ -129,15 +131,31 @@ TEST(Algebra, TheCanonicalFormForgetsPlaceAndOrientationOnly) {
         fixed = grown;
     }
     std::set<Model> free;
-    for (const Model& pentomino : fixed) {
+    for (const Model& cells : fixed) {
         Pattern pattern;
-        for (const auto& [x, y] : pentomino) {
+        pattern.set_rule(rule);
+        for (const auto& [x, y] : cells) {
             pattern.set(x, y);
         }
         free.insert(model_from(pattern.canonical()));
     }
-    EXPECT_EQ(free.size(), 12);
+    return free.size();
+}
+
+TEST(Algebra, TheCanonicalFormForgetsPlaceAndOrientationOnly) {
+    // The free pentominoes and pentahexes: OEIS A000105 and A000228.
+    EXPECT_EQ(count_forms_of_five({}, {{1, 0}, {0, 1}}), 12);
+    EXPECT_EQ(count_forms_of_five("B2/S34H", {{1, 0}, {0, 1}, {1, 1}}), 22);
     EXPECT_EQ(Pattern().canonical(), Pattern());
+}
+
+TEST(Algebra, HexagonsKeepTheirStatesAsTheyTurnUpToALimit) {
+    const Rule rule = "34/2/4H";
+    EXPECT_EQ(Pattern({{1, 3}}, rule).canonical(), Pattern({{3, 0}, {0, 1}}, rule).canonical());
+    EXPECT_NE(Pattern({{1, 3}}, rule).canonical(), Pattern({{2, 0}, {0, 1}}, rule).canonical());
+    Pattern cell({{1}}, rule);
+    cell.set_grid({});
+    EXPECT_THROW(cell.tiled(100'000, 100'000, 2, 2).canonical(), Error);
 }
 
 TEST(CellLists, GoInAndComeOutInReadingOrder) {

@@ -11,7 +11,7 @@
 #include "core/rule/symmetries.hpp"
 #include "core/rule/two_state.hpp"
 #include "core/text/commas.hpp"
-#include "pattern/states.hpp"
+#include "pattern/turning.hpp"
 
 namespace vivace::viewer {
 namespace {
@@ -35,28 +35,17 @@ Piece kept_on(const Grid& grid, const Piece& piece) {
         grid.has_height() ? std::clamp<Integer>(box.y, 0, grid.height() - box.height) : box.y);
 }
 
-/// No turn of the stored squares will do for these, so they go cell by cell.
 Piece turned_on_hexagons(const Piece& piece, Turn turn) {
-    constexpr std::int64_t most = 1'000'000;
     constexpr std::array<detail::Isometry, 4> turns{
         {{{1, 1}, {-1, 0}}, {{0, -1}, {1, 1}}, {{-1, 0}, {1, 1}}, {{1, 0}, {-1, -1}}}};
     const std::optional<Rect> live = piece.cells.bounds();
     if (!live) {
         return piece;
     }
-    if (piece.cells.population() > most || std::max(live->width, live->height) > most) {
-        throw Error("hexagons are turned one by one, up to a million; select less");
-    }
-    detail::StatesBuilder builder(piece.cells.states());
-    const auto add = [&](std::int64_t x, std::int64_t y, std::int64_t length, int state) {
-        for (const std::int64_t end = x + length; x < end; ++x) {
-            const detail::Point to = turns[static_cast<std::size_t>(turn)]({x, y});
-            builder.add_run(to.x, to.y, 1, state);
-        }
-    };
-    detail::for_each_state_run(detail::PatternAccess::cells(piece.cells), *live, add);
+    using detail::PatternAccess;
     Pattern cells = piece.cells;
-    detail::PatternAccess::set_cells(cells, std::move(builder).build());
+    PatternAccess::set_cells(cells, detail::turned(PatternAccess::cells(piece.cells),
+                                                   turns[static_cast<std::size_t>(turn)]));
     const Piece turned = Piece::of(std::move(cells));
     return turned.moved_to(live->x + half(live->width - turned.box.width),
                            live->y + half(live->height - turned.box.height));

@@ -19,6 +19,7 @@
 #include "engine/recurrence/milestone.hpp"
 #include "pattern/origin.hpp"
 #include "pattern/shape.hpp"
+#include "pattern/turning.hpp"
 #include "pattern/unions.hpp"
 
 namespace vivace {
@@ -54,30 +55,16 @@ constexpr auto turns = std::to_array<Turn>({{"identity", {}},
                                             {"transpose_240", {{1, 0}, {-1, -1}}},
                                             {"transpose_300", {{1, 1}, {0, -1}}}});
 
-/// About the cell (0, 0). Most turns of hexagons shear the stored squares, so they go cell by cell.
 Cells oriented_as(const Cells& cells, Match::Orientation orientation) {
-    const detail::Isometry turn = turns.at(static_cast<std::size_t>(orientation)).isometry;
-    const auto& [across, down] = turn;
-    if (orientation <= Match::Orientation::antitranspose) {
-        return cells.oriented({across.x == 0, across.x + down.x < 0, across.y + down.y < 0});
-    }
-    const Rect box = cells.bounds().value_or(Rect{});
-    const std::optional<detail::Shape> shape = list_cells(cells, {box.x, box.y});
-    if (!shape) {
-        throw Error("hexagons are turned only where they lie within 2^40 cells of each other; "
-                    "give a smaller pattern");
-    }
-    return to_cells(turned(*shape, turn))
-        .translated((box.x * across.x) + (box.y * down.x), (box.x * across.y) + (box.y * down.y));
+    return turned(cells, turns.at(static_cast<std::size_t>(orientation)).isometry);
 }
 
 /// In any other orientation, the same cells are another object.
 std::vector<Match::Orientation> orientations_under(const Rule& rule) {
-    const std::vector<detail::Isometry> of_cells = detail::turns_of_cells(rule);
+    const std::vector<detail::Isometry> symmetries = detail::symmetries_of(rule);
     std::vector<Match::Orientation> allowed;
     for (std::size_t i = 0; i < turns.size(); ++i) {
-        if (std::ranges::count(of_cells, turns[i].isometry) != 0 &&
-            is_symmetric(rule, turns[i].isometry)) {
+        if (std::ranges::count(symmetries, turns[i].isometry) != 0) {
             allowed.push_back(static_cast<Match::Orientation>(i));
         }
     }

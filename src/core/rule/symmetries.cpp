@@ -110,6 +110,14 @@ bool is_symmetric(const Rule& rule, Isometry turn) {
     return true;
 }
 
+std::vector<Isometry> symmetries_of(const Rule& rule) {
+    std::vector<Isometry> turns = turns_of_cells(rule);
+    if (rule != Rule()) {
+        std::erase_if(turns, [&](Isometry turn) { return !is_symmetric(rule, turn); });
+    }
+    return turns;
+}
+
 std::vector<Orientation> orientations_of(const Rule& rule) {
     const bool is_life = rule == Rule();
     std::vector<Orientation> orientations(all_orientations.begin(), all_orientations.end());

@@ -38,6 +38,8 @@ std::vector<Isometry> turns_of_cells(const Rule& rule);
 
 /// Whether `turn` leaves the rule as it is. Of a rule file, only its neighbourhood is asked.
 bool is_symmetric(const Rule& rule, Isometry turn);
+/// Those of `turns_of_cells` that do.
+std::vector<Isometry> symmetries_of(const Rule& rule);
 /// Those of the stored squares' orientations that do.
 std::vector<Orientation> orientations_of(const Rule& rule);
 
