@@ -14,6 +14,7 @@ dependencies:
   - libboost-devel
   - fmt
   - zlib
+  - minizip
   - cadical
   - libmd
   - fast_float

@@ -6,7 +6,7 @@ if(WIN32)
   enable_language(RC)
   include(${root}/tools/windows/program.cmake)
 endif()
-set(debian_root ${root}/build/windows-sources/debian)
+set(debian_root ${root}/build/sources/debian)
 include(${root}/tools/windows/libraries.cmake)
 
 target_compile_definitions(png PRIVATE PNG_ARM_NEON_OPT=0) # Its files for Arm are not compiled.

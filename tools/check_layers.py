@@ -44,8 +44,8 @@ def messages_in(text: str) -> list[str]:
 
 # C++'s own headers have no suffix. Any other that no library of ours has is the system's.
 LIBRARY = re.compile(
-    r"(vivace|boost|CL|CLI|fast_float|fmt|hwy|nanobind|nlohmann|rapidjson|xbyak|asmjit)/.*"
-    r"|(cadical|emscripten|gif_lib|jerror|jpeglib|md5|mpi|png|sha2|unzip|zlib)\.h(pp)?"
+    r"(vivace|boost|CL|CLI|fast_float|fmt|hwy|minizip|nanobind|nlohmann|rapidjson|xbyak|asmjit)/.*"
+    r"|(cadical|emscripten|gif_lib|jerror|jpeglib|md5|mpi|png|sha2|zlib)\.h(pp)?"
     r"|(?!csignal$|cerrno$)\w+"
 )
 # Standard headers bring in some of the system's functions unasked.

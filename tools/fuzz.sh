@@ -27,7 +27,7 @@ for folder in $folders; do
         printf '#include "%s"\n' "$folder"/*.cpp | clang++-19 "${flags[@]}" -c -x c++ - -o "$object"
     fi
 done
-clang++-19 "${flags[@]}" "${objects[@]}" -lfmt -lz -lpng -lgif -ljpeg -o "$out/readers"
+clang++-19 "${flags[@]}" "${objects[@]}" -lfmt -lminizip -lz -lpng -lgif -ljpeg -o "$out/readers"
 
 exec "$out/readers" -max_total_time="$seconds" -max_len=1024 -timeout=20 -print_final_stats=1 \
     -dict=tests/fuzz/readers.dict -artifact_prefix="$out/" "$out/corpus" tests/format/cases \

@@ -19,6 +19,11 @@ fail() {
     exit 1
 }
 
+quietly() {
+    local log
+    log=$("$@" 2>&1) || fail "$log"
+}
+
 cores() { getconf _NPROCESSORS_ONLN; }
 
 has() { command -v "$1" >/dev/null; }
@@ -155,6 +160,33 @@ need_conda() {
     echo "$*" >"$prefix/.packages"
 }
 
+# need_sources NAME...: unpacks apt's source packages into $sources, for the builds that cannot link
+# its binaries. It keeps a list of its own, so the system's stays as it is.
+sources=$root/build/sources
+need_sources() {
+    local apt=$sources/apt name missing=()
+    for name; do
+        [[ -d $sources/$name ]] || missing+=("$name")
+    done
+    ((${#missing[@]})) || return 0
+    has apt-get || fail "this needs apt, for the sources of ${missing[*]}; use a container of Debian 12"
+    need sources
+    echo "dev: fetching the sources of ${missing[*]}" >&2
+    rm -rf "$apt"
+    mkdir -p "$apt/lists/partial"
+    # shellcheck disable=SC2016 # These are apt's variables.
+    apt-get indextargets --no-release-info --format 'deb-src $(REPO_URI) $(RELEASE) main' |
+        sort -u | sed -nE '/ [a-z]+ main$/p' >"$apt/sources.list"
+    local options=(-o "Dir::Etc::SourceList=$apt/sources.list" -o Dir::Etc::SourceParts=/dev/null
+        -o "Dir::State::Lists=$apt/lists" -o "Dir::Cache=$apt")
+    apt-get "${options[@]}" update >/dev/null 2>&1 || true # Other makers' lists may have no sources.
+    (cd "$apt" && quietly apt-get "${options[@]}" source --only-source "${missing[@]}")
+    for name in "${missing[@]}"; do
+        mv "$apt/$name"-*/ "$sources/$name"
+    done
+    rm -rf "$apt"
+}
+
 # Sets $python_tools to a folder whose `python` can build and test the wheel, and has the version of
 # the user's `python3`.
 need_python_tools() {
@@ -165,6 +197,11 @@ need_python_tools() {
     # shellcheck disable=SC2034
     python_tools=$root/build/python-tools/bin
 }
+
+# Debian's lacks the ranges of C++20.
+need_emscripten() { need_conda web-tools emscripten=4.0.9 libboost-headers=1.91; }
+
+need_mingw() { need_conda windows-tools gxx_impl_win-64=14; }
 
 need_node_modules() {
     has npm || fail "this needs Node.js 20 or later, with npm"
@@ -192,12 +229,12 @@ build() {
         fail "the build failed"
 }
 
-# Builds dist/web, vivace.html and vivace.js, which later builds of the library take in. Emscripten
-# is conda-forge's: Debian's lacks the ranges of C++20.
+# Builds dist/web, vivace.html and vivace.js, which later builds of the library take in.
 build_web() {
     local tools=$root/build/web-tools log
     need build web
-    need_conda web-tools emscripten=4.0.9 libboost-headers=1.91
+    need_sources zlib
+    need_emscripten
     local -x PATH=$tools/bin:$PATH
     if [[ ! -f $root/build/web/build.ninja ]]; then
         log=$(emcmake cmake -S "$root/apps/viewer/web" -B "$root/build/web" -G Ninja \

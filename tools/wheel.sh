@@ -5,11 +5,6 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 # shellcheck source=tools/setup.sh
 source "$root/tools/setup.sh"
 
-quietly() {
-    local log
-    log=$("$@" 2>&1) || fail "$log"
-}
-
 # bundled_for FILE: the libraries that auditwheel has copied into the wheel for it.
 bundled_for() {
     ldd "$1" | sed -n 's|^\s*\(\S*\) => .*/vivace\.libs/.*|\1|p'
@@ -46,8 +41,8 @@ add_notices() {
     cp "$root"/build/web-tools/lib/emscripten-*/LICENSE "$notices/emscripten"
     command -v dpkg-query >/dev/null || return 0
     for library in $(find "$wheel" -name 'lib*.so*' -printf '%f\n' | sed -E 's/-[0-9a-f]{8}\././') \
-        libmd.a fast_float/fast_float.h rapidjson/writer.h hwy/highway.h xbyak/xbyak.h \
-        CLI/App.hpp nlohmann/json.hpp; do
+        libmd.a libminizip.a fast_float/fast_float.h rapidjson/writer.h hwy/highway.h \
+        xbyak/xbyak.h CLI/App.hpp nlohmann/json.hpp; do
         package=$(dpkg-query -S "*/$library" 2>/dev/null | sed 's/[:,].*//;q') || continue
         if [[ -f /usr/share/doc/$package/copyright ]]; then
             cp "/usr/share/doc/$package/copyright" "$notices/$package"

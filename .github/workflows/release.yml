@@ -38,7 +38,7 @@ jobs:
       - name: Pack what the wheels take in
         run: |
           tools/windows/windows.sh libraries
-          tar --dereference -czf inputs.tar.gz build/windows-sources dist/vivace.js
+          tar --dereference -czf inputs.tar.gz build/sources dist/vivace.js
       - uses: actions/upload-artifact@v6
         with:
           name: inputs

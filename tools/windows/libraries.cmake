@@ -1,7 +1,7 @@
 # The libraries that Vivace asks for, from Debian's packages: those that are only headers as they are
-# installed, and the others compiled from the source packages that windows.sh has unpacked.
+# installed, and the others compiled from the source packages that ./dev has unpacked.
 # Off Debian, `debian_root` is where its files have been copied to.
-set(sources ${root}/build/windows-sources)
+set(sources ${root}/build/sources)
 
 # /usr/include holds the C library of Linux too, so each library is reached through a link.
 set(headers ${PROJECT_BINARY_DIR}/headers)
@@ -9,7 +9,7 @@ file(MAKE_DIRECTORY ${headers})
 foreach(folder boost CL CLI fast_float hwy nlohmann rapidjson xbyak)
   file(CREATE_LINK ${debian_root}/usr/include/${folder} ${headers}/${folder} SYMBOLIC)
 endforeach()
-foreach(name FAST_FLOAT HIGHWAY MD CADICAL OPENCL RAPIDJSON XBYAK)
+foreach(name FAST_FLOAT HIGHWAY MD MINIZIP CADICAL OPENCL RAPIDJSON XBYAK)
   set(VIVACE_${name}_INCLUDE ${headers})
 endforeach()
 
@@ -46,6 +46,10 @@ provide(fmt fmt fmt)
 
 compile_library(z ${sources}/zlib adler32.c compress.c crc32.c deflate.c inf*.c trees.c uncompr.c zutil.c)
 provide(z ZLIB ZLIB)
+
+compile_library(minizip ${sources}/zlib/contrib minizip/ioapi.c minizip/unzip.c)
+target_link_libraries(minizip PUBLIC z)
+set(VIVACE_MINIZIP_LIBRARY minizip)
 
 compile_library(png ${sources}/libpng1.6 png.c png[egmprsw]*.c pngtrans.c)
 configure_file(${sources}/libpng1.6/scripts/pnglibconf.h.prebuilt ${headers}/pnglibconf.h COPYONLY)

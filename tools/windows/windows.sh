@@ -9,43 +9,14 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 # shellcheck source=tools/setup.sh
 source "$root/tools/setup.sh"
 folder=$root/build/windows
-sources=$root/build/windows-sources
 source_packages=(cadical fmtlib giflib libjpeg-turbo libmd libpng1.6 zlib)
 header_packages=(libboost1.74-dev libcli11-dev libfast-float-dev libhwy-dev libxbyak-dev
     nlohmann-json3-dev opencl-c-headers rapidjson-dev)
 
-quietly() {
-    local log
-    log=$("$@" 2>&1) || fail "$log"
-}
-
-# Unpacks Debian's source packages, through a list of its own: the system's stays as it is.
-need_sources() {
-    [[ $(cat "$sources/.packages" 2>/dev/null) != "${source_packages[*]}" ]] || return 0
-    echo "dev: fetching the sources of ${source_packages[*]}" >&2
-    local apt=$sources/apt name
-    rm -rf "$sources"
-    mkdir -p "$apt/lists/partial"
-    # shellcheck disable=SC2016 # These are apt's variables.
-    apt-get indextargets --no-release-info --format '$(REPO_URI) $(RELEASE)' | sort -u |
-        sed -n 's|.* bookworm$|deb-src [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] & main|p' \
-            >"$apt/sources.list"
-    [[ -s $apt/sources.list ]] || fail "the Windows build needs Debian 12, or a container of it"
-    local options=(-o "Dir::Etc::SourceList=$apt/sources.list" -o Dir::Etc::SourceParts=/dev/null
-        -o "Dir::State::Lists=$apt/lists" -o "Dir::Cache=$apt")
-    quietly apt-get "${options[@]}" update
-    (cd "$apt" && quietly apt-get "${options[@]}" source --only-source "${source_packages[@]}")
-    for name in "${source_packages[@]}"; do
-        mv "$apt/$name"-*/ "$sources/$name"
-    done
-    rm -rf "$apt"
-    echo "${source_packages[*]}" >"$sources/.packages"
-}
-
 build_windows() {
     need build backends windows
-    need_sources
-    need_conda windows-tools gxx_impl_win-64=14
+    need_sources "${source_packages[@]}"
+    need_mingw
     CONDA_OVERRIDE_WIN=10 need_conda windows-python --platform win-64 python=3.13 numpy pytest pip
     need_python_tools
     nanobind=$("$python_tools/python" -c 'import nanobind; print(nanobind.__path__[0])')

@@ -1,7 +1,7 @@
 # The viewer with no server: the page, and the session compiled to WebAssembly. This is a project
 # of its own, which `./dev web` configures with Emscripten's compiler and installs into dist/web.
 cmake_minimum_required(VERSION 3.25)
-project(vivace-web LANGUAGES CXX)
+project(vivace-web LANGUAGES C CXX)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_UNITY_BUILD ON)
 file(REAL_PATH ${CMAKE_CURRENT_SOURCE_DIR}/../../.. root)
@@ -19,6 +19,17 @@ foreach(header boost/hash2/sha2.hpp fast_float/fast_float.h fmt/core.h hwy/highw
   file(CREATE_LINK ${VIVACE_${library}_INCLUDE}/${library} ${headers}/${library} SYMBOLIC)
 endforeach()
 
+# Only what unpacks, from the source package that ./dev has fetched.
+set(zlib adler32.c crc32.c inffast.c inflate.c inftrees.c zutil.c contrib/minizip/ioapi.c
+         contrib/minizip/unzip.c)
+list(TRANSFORM zlib PREPEND ${root}/build/sources/zlib/)
+add_library(zlib STATIC ${zlib})
+set_target_properties(zlib PROPERTIES UNITY_BUILD OFF)
+target_include_directories(zlib SYSTEM PUBLIC ${root}/build/sources/zlib
+                           ${root}/build/sources/zlib/contrib)
+target_compile_definitions(zlib PRIVATE DYNAMIC_CRC_TABLE USE_FILE32API)
+target_compile_options(zlib PRIVATE -Oz -w)
+
 # What steps and draws cells is compiled for speed, and the rest for size.
 add_executable(vivace)
 add_library(small OBJECT)
@@ -31,18 +42,19 @@ foreach(folder src/platform src/core src/format src/analysis src/render src/teac
 endforeach()
 target_compile_options(vivace PRIVATE -O2)
 target_compile_options(small PRIVATE -Oz)
+target_link_libraries(small PRIVATE zlib)
 target_link_libraries(vivace PRIVATE small)
 set_target_properties(vivace PROPERTIES OUTPUT_NAME session)
 set(VIVACE_WITH_OPENCL OFF)
 include(${root}/src/engine/gpu/dependencies.cmake)
 
 foreach(target vivace small)
-  # Left out: the census, the judge, and whatever needs a compiled library. The browser does
-  # gzip and images.
+  # Left out: the census, the judge, and whatever needs another compiled library. The browser
+  # decodes images.
   get_target_property(sources ${target} SOURCES)
-  list(FILTER sources EXCLUDE REGEX "/src/(.*/)?(census|arena|check)/")
+  list(FILTER sources EXCLUDE REGEX "/src/(.*/)?(census|arena/|check/)")
   foreach(source IN LISTS sources)
-    file(STRINGS ${source} libraries REGEX "^#include <(zlib|png|gif_lib|jpeglib|sha2)\\.h>")
+    file(STRINGS ${source} libraries REGEX "^#include <(png|gif_lib|jpeglib|sha2)\\.h>")
     if(libraries)
       list(REMOVE_ITEM sources ${source})
     endif()

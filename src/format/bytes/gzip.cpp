@@ -143,24 +143,4 @@ std::unique_ptr<Sink> gzipped(std::unique_ptr<Sink> sink) {
     return std::make_unique<GzipSink>(std::move(sink));
 }
 
-ByteReader::Fill inflating(std::string_view packed) {
-    const auto stream = std::make_shared<z_stream>();
-    if (inflateInit2(stream.get(), -MAX_WBITS) != Z_OK) {
-        throw std::bad_alloc();
-    }
-    const std::shared_ptr<z_stream> open(stream.get(), [stream](z_stream* it) { inflateEnd(it); });
-    return [open, packed](std::span<char> buffer) mutable {
-        const std::string_view input = packed.substr(0, UINT32_MAX);
-        give_input(*open, input);
-        give_output(*open, buffer);
-        inflate(open.get(), Z_NO_FLUSH);
-        packed.remove_prefix(input.size() - open->avail_in);
-        return buffer.size() - open->avail_out;
-    };
-}
-
-std::uint32_t crc32_after(std::uint32_t sum, std::string_view bytes) {
-    return crc32_z(sum, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
-}
-
 } // namespace vivace::detail

@@ -15,9 +15,4 @@ bool unpack(ByteReader& bytes, const std::string& name);
 
 std::unique_ptr<Sink> gzipped(std::unique_ptr<Sink> sink);
 
-/// Unpacks a bare deflate stream, as a zip holds it. At a fault it gives no more.
-ByteReader::Fill inflating(std::string_view packed);
-/// The checksum of gzip and zip, of `bytes` after others whose checksum was `sum`.
-std::uint32_t crc32_after(std::uint32_t sum, std::string_view bytes);
-
 } // namespace vivace::detail

@@ -1,106 +1,119 @@
-/// The directory at the archive's end, whose fields are in section 4.3 of PKWARE's APPNOTE.
-
 #include "format/bytes/zip.hpp"
 
 #include <algorithm>
+#include <memory>
 
 #include <fmt/core.h>
+#define ZLIB_CONST
+#include <minizip/unzip.h>
 
 #include <vivace/error.hpp>
 
 #include "core/text/printable.hpp"
 #include "core/work.hpp"
-#include "format/bytes/gzip.hpp"
 
 namespace vivace::detail {
 namespace {
 
-/// Some of an archive's bytes, of which none beyond the end is ever read.
-struct ZipBytes {
-    std::string_view bytes;
-    std::string_view name;
+/// minizip, reading from memory.
+class ZipFile {
+public:
+    ZipFile(std::string_view bytes, std::string_view name) : bytes_(bytes), name_(name) {
+        zlib_filefunc64_def calls{};
+        calls.opaque = this;
+        calls.zopen64_file = [](void* self, auto...) { return self; };
+        calls.zread_file = [](void* self, void*, void* buffer, auto size) -> decltype(size) {
+            auto& file = *static_cast<ZipFile*>(self);
+            const std::size_t count = file.bytes_.copy(static_cast<char*>(buffer), size, file.at_);
+            file.at_ += count;
+            return count;
+        };
+        calls.ztell64_file = [](void* self, void*) -> ZPOS64_T {
+            return static_cast<ZipFile*>(self)->at_;
+        };
+        calls.zseek64_file = [](void* self, void*, ZPOS64_T offset, int origin) -> long {
+            auto& file = *static_cast<ZipFile*>(self);
+            offset += origin == ZLIB_FILEFUNC_SEEK_CUR ? file.at_ : 0;
+            offset += origin == ZLIB_FILEFUNC_SEEK_END ? file.bytes_.size() : 0;
+            file.at_ = std::min<ZPOS64_T>(offset, file.bytes_.size());
+            return 0;
+        };
+        calls.zclose_file = calls.zerror_file = [](void*, void*) { return 0; };
+        handle_ = unzOpen2_64("", &calls);
+        check(handle_ != nullptr);
+    }
+    ZipFile(const ZipFile&) = delete;
+    ZipFile& operator=(const ZipFile&) = delete;
+    ~ZipFile() { unzClose(handle_); }
 
+    unzFile handle() const { return handle_; }
+
+    [[noreturn]] void fail(std::string_view why) const {
+        throw Error(fmt::format("{}: {}", name_, why));
+    }
     void check(bool is_well) const {
         if (!is_well) {
-            throw Error(
-                fmt::format("{}: the zip archive is damaged or cut off; download it again", name));
+            fail("the zip archive is damaged or cut off; download it again");
         }
     }
-    ZipBytes from(std::uint64_t start, std::uint64_t count = 0) const {
-        check(start <= bytes.size() && count <= bytes.size() - start);
-        return {bytes.substr(static_cast<std::size_t>(start)), name};
-    }
-    std::uint64_t number(std::uint64_t start, std::size_t count) const {
-        std::uint64_t value = 0;
-        for (const std::string_view digits = from(start, count).bytes; count > 0;) {
-            value = (value << 8U) | static_cast<unsigned char>(digits[--count]);
-        }
-        return value;
-    }
-    /// The number of four bytes at `start` of an entry. Of its two sizes and its place, each that
-    /// is too large for that is in ZIP64's extra field.
-    std::uint64_t wide_number(std::size_t start) const {
-        if (number(start, 4) != UINT32_MAX) {
-            return number(start, 4);
-        }
-        ZipBytes extra = from(46 + number(28, 2));
-        extra.bytes = extra.bytes.substr(0, static_cast<std::size_t>(number(30, 2)));
-        while (extra.number(0, 2) != 1) {
-            extra = extra.from(4 + extra.number(2, 2));
-        }
-        const int before = start == 24 ? 0
-                                       : (number(24, 4) == UINT32_MAX ? 8 : 0) +
-                                             (number(20, 4) == UINT32_MAX ? 8 : 0);
-        return extra.number(4 + before, 8);
-    }
+
+private:
+    std::string_view bytes_;
+    std::string_view name_;
+    std::size_t at_ = 0;
+    unzFile handle_ = nullptr;
 };
 
-ByteReader open_zip_entry(const ZipBytes& archive, const ZipBytes& entry, std::string_view member) {
-    const bool is_stored = entry.number(10, 2) == 0;
-    if (const bool is_locked = entry.number(8, 2) % 2 != 0;
-        is_locked || (!is_stored && entry.number(10, 2) != 8)) {
-        throw Error(fmt::format("{}: {} {}; unpack it first", archive.name, printable(member),
-                                is_locked ? "has a password" : "is not packed by deflate"));
-    }
-    const ZipBytes header = archive.from(entry.wide_number(42));
-    std::string_view data = header.from(30 + header.number(26, 2) + header.number(28, 2)).bytes;
-    const auto copy = [data](std::span<char> buffer) mutable {
-        const std::size_t count = data.copy(buffer.data(), buffer.size());
-        data.remove_prefix(count);
-        return count;
+ByteReader open_zip_entry(const std::shared_ptr<ZipFile>& zip, std::string_view member,
+                          const unz_file_info64& entry, unz64_file_pos place) {
+    const auto refuse_if = [&](bool holds, std::string_view why) {
+        if (holds) {
+            zip->fail(fmt::format("{} {}; unpack it first", printable(member), why));
+        }
     };
-    auto fill = [entry, read = is_stored ? ByteReader::Fill(copy) : inflating(data),
-                 left = entry.wide_number(24), sum = 0U](std::span<char> buffer) mutable {
+    refuse_if(entry.flag % 2 != 0, "has a password");
+    refuse_if(entry.compression_method != 0 && entry.compression_method != Z_DEFLATED,
+              "is not packed by deflate");
+    unzCloseCurrentFile(zip->handle());
+    const bool is_open = unzGoToFilePos64(zip->handle(), &place) == UNZ_OK &&
+                         unzOpenCurrentFile(zip->handle()) == UNZ_OK;
+    // Debian 12's minizip passes over ZIP64's sizes and places, and leaves their markers.
+    constexpr unsigned zip64_version = 45;
+    refuse_if(entry.uncompressed_size == UINT32_MAX || entry.compressed_size == UINT32_MAX ||
+                  (!is_open && entry.version_needed >= zip64_version),
+              "is damaged, or needs a minizip that reads ZIP64");
+    zip->check(is_open);
+    auto fill = [zip, left = entry.uncompressed_size](std::span<char> buffer) mutable {
+        if (left == 0) {
+            return std::size_t{0};
+        }
         const auto wanted = std::min<std::uint64_t>({buffer.size(), left, ByteReader::chunk_size});
-        const std::size_t count = read(buffer.first(static_cast<std::size_t>(wanted)));
-        sum = crc32_after(sum, {buffer.data(), count});
+        const int count = unzReadCurrentFile(zip->handle(), buffer.data(), wanted);
+        zip->check(count > 0);
         left -= count;
-        entry.check(left == 0 ? sum == entry.number(16, 4) : count > 0);
-        return count;
+        zip->check(left > 0 || unzCloseCurrentFile(zip->handle()) == UNZ_OK); // The checksum.
+        return static_cast<std::size_t>(count);
     };
-    return ByteReader(std::move(fill), entry.wide_number(24));
+    return ByteReader(std::move(fill), entry.uncompressed_size);
 }
 
 } // namespace
 
 std::vector<ZipMember> list_zip(std::string_view archive, std::string_view name) {
-    const ZipBytes whole{archive, name};
-    const std::size_t end = archive.rfind("PK\5\6");
-    std::uint64_t start = whole.from(end).number(16, 4);
-    if (start == UINT32_MAX) { // Just before the end is the place of ZIP64's.
-        start = whole.from(whole.number(end - 12, 8)).number(48, 8);
-    }
+    const auto zip = std::make_shared<ZipFile>(archive, name);
     std::vector<ZipMember> members;
-    ZipBytes entry = whole.from(start);
-    while (entry.bytes.starts_with("PK\1\2")) {
+    std::string buffer(UINT16_MAX, '\0');
+    for (int status = unzGoToFirstFile(zip->handle()); status != UNZ_END_OF_LIST_OF_FILE;
+         status = unzGoToNextFile(zip->handle())) {
         check_limits();
-        const auto length = static_cast<std::size_t>(entry.number(28, 2));
-        const std::string_view member = entry.from(46, length).bytes.substr(0, length);
-        members.push_back({std::string(member), entry.wide_number(24),
-                           [=] { return open_zip_entry(whole, entry, member); }});
-        entry = entry.from(46 + length + entry.number(30, 2) + entry.number(32, 2));
+        unz_file_info64 entry{};
+        unz64_file_pos place{};
+        zip->check(status == UNZ_OK && unzGetFilePos64(zip->handle(), &place) == UNZ_OK &&
+                   unzGetCurrentFileInfo64(zip->handle(), &entry, buffer.data(), buffer.size(),
+                                           nullptr, 0, nullptr, 0) == UNZ_OK);
+        const std::string member = buffer.substr(0, entry.size_filename);
+        members.push_back({member, [=] { return open_zip_entry(zip, member, entry, place); }});
     }
-    entry.check(entry.bytes.starts_with("PK\5") || entry.bytes.starts_with("PK\6"));
     return members;
 }
 

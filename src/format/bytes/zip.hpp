@@ -10,9 +10,8 @@ namespace vivace::detail {
 struct ZipMember {
     /// With its folders.
     std::string name;
-    /// Unpacked. It never gives more.
-    std::uint64_t size = 0;
-    /// Reading throws `Error` if the data is damaged.
+    /// Ends the reading of the member that was opened before. Reading throws `Error` if the data is
+    /// damaged, and never gives more than the size that the archive states.
     std::function<ByteReader()> open;
 };
 

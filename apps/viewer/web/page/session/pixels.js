@@ -1,8 +1,6 @@
 // The browser decodes PNG, JPEG and GIF, which spares the session their libraries. The session gets
 // the pixels as PAM, and makes cells of them as every front end does.
 
-import { unpacked } from './gzip.js';
-
 /** Every browser has a canvas this wide, and the pixels take 256 MiB. */
 const [longestSide, mostPixels] = [16_384, 2 ** 26];
 
@@ -101,7 +99,5 @@ async function decoded(file) {
  */
 export async function requestOf(line, content) {
   if (typeof content === 'string') return new TextEncoder().encode(line + content);
-  return new Uint8Array(
-    await new Blob([line, await decoded(await unpacked(content))]).arrayBuffer(),
-  );
+  return new Uint8Array(await new Blob([line, await decoded(content)]).arrayBuffer());
 }
