@@ -32,14 +32,14 @@ translation_units() {
         done
 }
 
-# The bindings are a CMake project of their own, so their one unit is spelled out here.
-tidy_bindings() {
-    files '^python/.*\.cpp$' | sed "s|.*|#include \"$root/&\"|" \
-        >build/lint-tools/bindings.cpp
-    clang-tidy --quiet build/lint-tools/bindings.cpp -- -std=c++20 -fvisibility=hidden \
-        -I"$root/include" -I"$root/src" -DVIVACE_VERSION='""' \
-        -isystem "$(python -m nanobind --include_dir)" \
-        -isystem "$(python -c 'import sysconfig; print(sysconfig.get_path("include"))')"
+without_counts() { grep -Ev '^[0-9]+ warnings? generated' || true; }
+
+# tidy_apart REGEX OPTION...: for the sources that the lint build lacks, as one unit.
+tidy_apart() {
+    files "$1" | sed "s|.*|#include \"$root/&\"|" >build/lint-tools/apart.cpp
+    shift
+    clang-tidy --quiet build/lint-tools/apart.cpp -- -std=c++20 -I"$root"/{include,src,apps} "$@" 2>&1 |
+        without_counts
 }
 
 need build backends test lint
@@ -77,9 +77,18 @@ if [[ -n $(files '\.cpp$') ]]; then
     # clang-tidy fails on its own warnings; under -Werror it would also fail on g++'s options.
     configure lint -DVIVACE_WARNINGS_AS_ERRORS=OFF
     translation_units | xargs -r -n 1 -P "$(cores)" clang-tidy -p build/lint --quiet 2>&1 |
-        { grep -Ev '^[0-9]+ warnings? generated' || true; }
-fi
-if [[ -n $(files '^python/.*\.cpp$') ]]; then
-    tidy_bindings 2>&1 | { grep -Ev '^[0-9]+ warnings? generated' || true; }
+        without_counts
+    tidy_apart '^python/.*\.cpp$' -fvisibility=hidden -DVIVACE_VERSION='""' \
+        -isystem "$(python -m nanobind --include_dir)" \
+        -isystem "$(python -c 'import sysconfig; print(sysconfig.get_path("include"))')"
+    need_emscripten
+    tidy_apart '^apps/viewer/web/.*\.cpp$' -isystem build/web-tools/include \
+        -idirafter build/web-tools/lib/emscripten-*/cache/sysroot/include
+    need_mingw
+    mingw=x86_64-w64-mingw32
+    standard=$(echo build/windows-tools/lib/gcc/$mingw/*/include/c++)
+    tidy_apart '^src/platform/windows/.*\.cpp$' --target=$mingw -D_WIN32_WINNT=0x0A00 \
+        -DWIN32_LEAN_AND_MEAN -nostdlibinc -isystem "$standard" -isystem "$standard/$mingw" \
+        -idirafter build/windows-tools/$mingw/sysroot/usr/include -idirafter /usr/include
 fi
 echo "lint: clean"

@@ -15,7 +15,7 @@ namespace {
 /// unpack things, and Explorer unpacks it into another of the same name.
 std::vector<std::string> golly_folders(const char* name) {
     std::vector<std::filesystem::path> homes;
-    const auto look_in = [&](std::filesystem::path folder) {
+    const auto look_in = [&](const std::filesystem::path& folder) {
         WIN32_FIND_DATAW entry{};
         const HANDLE search = FindFirstFileW((folder / "golly*").c_str(), &entry);
         for (bool more = search != INVALID_HANDLE_VALUE; more;

@@ -132,6 +132,7 @@ HANDLE handle_of(int descriptor) {
     // A program without a console has this in place of its standard streams.
     constexpr std::intptr_t no_stream = -2;
     const std::intptr_t handle = descriptor >= 0 ? _get_osfhandle(descriptor) : no_stream;
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the C library gives it as a number.
     return handle != no_stream && handle != -1 ? reinterpret_cast<HANDLE>(handle) : nullptr;
 }
 
@@ -260,6 +261,7 @@ void prepare_listener(std::intptr_t socket) {
     const BOOL yes = TRUE;
     setsockopt(socket, SOL_SOCKET, SO_EXCLUSIVEADDRUSE, reinterpret_cast<const char*>(&yes),
                sizeof yes);
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): a socket is a handle.
     SetHandleInformation(reinterpret_cast<HANDLE>(socket), HANDLE_FLAG_INHERIT, 0);
 }
 

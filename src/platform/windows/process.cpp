@@ -106,7 +106,7 @@ Handle spawn(const std::string& command, const ProcessOptions& options,
     start.lpAttributeList = reinterpret_cast<LPPROC_THREAD_ATTRIBUTE_LIST>(room.data());
     InitializeProcThreadAttributeList(start.lpAttributeList, 1, 0, &size);
     UpdateProcThreadAttribute(start.lpAttributeList, 0, PROC_THREAD_ATTRIBUTE_HANDLE_LIST,
-                              streams.data(), sizeof streams, nullptr, nullptr);
+                              static_cast<void*>(streams.data()), sizeof streams, nullptr, nullptr);
     start.StartupInfo.cb = sizeof start;
     start.StartupInfo.dwFlags = STARTF_USESTDHANDLES;
     start.StartupInfo.hStdInput = streams[0];

@@ -15,6 +15,7 @@ struct HandleCloser {
 };
 using Handle = std::unique_ptr<void, HandleCloser>;
 
+// NOLINTBEGIN(bugprone-suspicious-stringview-data-usage): it overlooks std::ssize.
 inline std::wstring wide(std::string_view text) {
     std::wstring result(text.size(), 0);
     result.resize(MultiByteToWideChar(CP_UTF8, 0, text.data(), std::ssize(text), result.data(),
@@ -28,6 +29,7 @@ inline std::string narrow(std::wstring_view text) {
                                       std::ssize(result), nullptr, nullptr));
     return result;
 }
+// NOLINTEND(bugprone-suspicious-stringview-data-usage)
 
 /// In the terms of `std::errc` where it has them, so that messages are those of other systems.
 inline std::error_code last_error() {
