@@ -177,10 +177,10 @@ need_sources() {
     # shellcheck disable=SC2016 # These are apt's variables.
     apt-get indextargets --no-release-info --format 'deb-src $(REPO_URI) $(RELEASE) main' |
         sort -u | sed -nE '/ [a-z]+ main$/p' >"$apt/sources.list"
-    local options=(-o "Dir::Etc::SourceList=$apt/sources.list" -o Dir::Etc::SourceParts=/dev/null
+    local own_list=(-o "Dir::Etc::SourceList=$apt/sources.list" -o Dir::Etc::SourceParts=/dev/null
         -o "Dir::State::Lists=$apt/lists" -o "Dir::Cache=$apt")
-    apt-get "${options[@]}" update >/dev/null 2>&1 || true # Other makers' lists may have no sources.
-    (cd "$apt" && quietly apt-get "${options[@]}" source --only-source "${missing[@]}")
+    apt-get "${own_list[@]}" update >/dev/null 2>&1 || true # Other makers' lists may have no sources.
+    (cd "$apt" && quietly apt-get "${own_list[@]}" source --only-source "${missing[@]}")
     for name in "${missing[@]}"; do
         mv "$apt/$name"-*/ "$sources/$name"
     done
