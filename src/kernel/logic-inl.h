@@ -116,7 +116,9 @@ HWY_INLINE void swap_bit_blocks(Vector& low, Vector& high, Vector mask) {
 
 /// Three cells in a line, and their sum in binary.
 struct Triple {
-    Vector first;
+    /// Without a mutable member, GCC 14 and 15 keep a `const Triple` in memory, which slows a sweep
+    /// by a quarter.
+    mutable Vector first;
     Vector middle;
     Vector last;
     /// first ^ last, which serves both the sum and the rule.
