@@ -23,6 +23,13 @@ std::size_t slot_count_of(const SquareIndex& index) {
 void replace_index(SquareIndex& index, std::size_t slot_count) {
     index = SquareIndex(2);
     index = SquareIndex(slot_count);
+    // A fresh page that is read before it is written faults twice, and the second time interrupts
+    // every thread. Beyond this size, writing to each first would hold up Ctrl-C.
+    constexpr std::size_t most_touched = std::size_t{256} << 20U;
+    constexpr std::size_t page = 4096;
+    for (std::size_t at = 0; at < std::min(index.slots.size(), most_touched); at += page) {
+        index.slots.as<char>()[at] = 0;
+    }
 }
 
 } // namespace
