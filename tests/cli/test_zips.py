@@ -19,11 +19,12 @@ def write_zip(files, method=zipfile.ZIP_DEFLATED):
     return "a.zip"
 
 
-def has_old_minizip():
-    """Version 1.1, which Debian 12 has, lacks the name of ZIP64's marker."""
+def which_minizip():
+    """Debian 12 has `1.1`, and conda-forge `ng`. Other builds have `zlib`'s."""
     cache = BIN.parent / "CMakeCache.txt"
     found = cache.exists() and re.search("VIVACE_MINIZIP_INCLUDE:PATH=(.*)", cache.read_text())
-    return found and "MAXU32" not in Path(found[1], "minizip/ioapi.h").read_text()
+    header = Path(found[1], "minizip/ioapi.h").read_text() if found else "MAXU32"
+    return "ng" if "minizip-ng" in header else "zlib" if "MAXU32" in header else "1.1"
 
 
 def cells(vivace, *arguments, **options):
@@ -89,10 +90,19 @@ def test_zip64_as_numpy_writes_it_opens(vivace):
 def test_zip64_throughout_opens_unless_minizip_is_too_old(vivace, monkeypatch, method, limit):
     monkeypatch.setattr(zipfile, "ZIP64_LIMIT", limit)
     name = write_zip({"Fall.rule": FALL, "a.rle": DROP}, method)
-    if has_old_minizip():
+    if which_minizip() == "1.1":
         assert "needs a minizip that reads ZIP64" in vivace.error("info", name)
     else:
         assert cells(vivace, name) == "AB"
+
+
+@pytest.mark.parametrize("count", [65_535, 65_536])
+def test_the_last_of_very_many_files_opens(vivace, count):
+    name = write_zip({f"{i}.rle": f"{i + 1}o!" for i in range(count)}, zipfile.ZIP_STORED)
+    if count == 65_535 and which_minizip() == "ng":  # It takes that count for ZIP64's marker.
+        assert "zip archive" in vivace.error("info", name)
+    else:
+        assert vivace.info(name, "--pick", count)["population"] == count
 
 
 def test_a_damaged_zip_is_refused(vivace):

@@ -103,7 +103,10 @@ std::vector<ZipMember> list_zip(std::string_view archive, std::string_view name)
     const auto zip = std::make_shared<ZipFile>(archive, name);
     std::vector<ZipMember> members;
     std::string buffer(UINT16_MAX, '\0');
-    for (int status = unzGoToFirstFile(zip->handle()); status != UNZ_END_OF_LIST_OF_FILE;
+    // minizip does not itself report the end of exactly 65,535 entries.
+    unz_global_info64 whole{};
+    zip->check(unzGetGlobalInfo64(zip->handle(), &whole) == UNZ_OK);
+    for (int status = unzGoToFirstFile(zip->handle()); members.size() < whole.number_entry;
          status = unzGoToNextFile(zip->handle())) {
         check_limits();
         unz_file_info64 entry{};
