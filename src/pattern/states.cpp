@@ -83,6 +83,7 @@ void Cells::set_state(const Integer& x, const Integer& y, int state) {
             : std::make_shared<std::vector<Cells>>(planes().begin(), planes().end());
     changed->resize(count);
     std::vector<std::function<void()>> writes;
+    writes.reserve(count + 1);
     for (std::size_t plane = 0; plane < count; ++plane) {
         writes.push_back((*changed)[plane].prepare_set(x, y, has_state_bit(state, plane)));
     }
