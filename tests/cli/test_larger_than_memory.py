@@ -94,7 +94,8 @@ def test_a_signal_leaves_the_old_file(vivace, board, number):
     wait_until_busy(process)
     process.send_signal(number)
     assert process.wait(timeout=60) in {130, -signal.SIGKILL}
-    assert (Path("out.pbm").read_text(), files()) == ("old", [board, "out.pbm"])
+    wait_until(lambda: files() == [board, "out.pbm"])  # Wine clears up after the process has gone.
+    assert Path("out.pbm").read_text() == "old"
 
 
 def test_a_rule_file_beside_the_board_wins_over_a_built_in_name(vivace):

@@ -3,10 +3,10 @@
 import json
 import re
 import signal
-import time
 from pathlib import Path
 
 import pytest
+from boards import wait_until_busy
 
 
 def test_a_matrix_gets_a_matrix(vivace):
@@ -65,6 +65,6 @@ def test_search_endings(vivace):
 @pytest.mark.parametrize("job", ["search --size 12 --period 19", "parent gosper-gun -n 6"])
 def test_ctrl_c(vivace, job):
     process = vivace.start(*job.split())
-    time.sleep(0.5)
+    wait_until_busy(process)
     process.send_signal(signal.SIGINT)
     assert process.wait(30) in (130, -signal.SIGINT)
