@@ -9,6 +9,7 @@
 
 #include "core/rule/life_like.hpp"
 #include "core/rule/two_state.hpp"
+#include "core/text/json.hpp"
 #include "core/text/phrases.hpp"
 #include "core/text/wrapping.hpp"
 
@@ -74,10 +75,31 @@ Block block_of(const Panel& panel, bool in_colour) {
     return block;
 }
 
+template <class Matrix, class WriteCell>
+std::string matrix_as_json(const Matrix& matrix, WriteCell write_cell) {
+    return detail::written_json([&](auto& writer) {
+        writer.StartArray();
+        for (const auto& row : matrix) {
+            writer.StartArray();
+            for (const auto cell : row) {
+                write_cell(writer, cell);
+            }
+            writer.EndArray();
+        }
+        writer.EndArray();
+    });
+}
+
 } // namespace
 
 std::string to_json(const Board& board) {
-    return to_json(board, [](int cell) { return std::to_string(cell); });
+    return matrix_as_json(board, [](auto& writer, int cell) { writer.Int(cell); });
+}
+
+std::string to_json(const std::vector<std::vector<Fate>>& fates) {
+    return matrix_as_json(fates, [](auto& writer, Fate fate) {
+        writer.String(to_string(fate).data(), to_string(fate).size());
+    });
 }
 
 RuleInWords::RuleInWords(const Rule& rule, std::string_view who) : rule_(rule) {

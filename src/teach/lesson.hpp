@@ -13,22 +13,9 @@ namespace vivace::teach {
 
 using Board = std::vector<std::vector<int>>;
 
-template <class Cell, class Spelling>
-std::string to_json(const std::vector<std::vector<Cell>>& matrix, Spelling spell) {
-    std::string text = "[";
-    for (const auto& row : matrix) {
-        text += text.size() == 1 ? "[" : ",[";
-        for (const Cell cell : row) {
-            text += text.back() == '[' ? "" : ",";
-            text += spell(cell);
-        }
-        text += ']';
-    }
-    return text + ']';
-}
-
 /// `[[0,1],[1,1]]`.
 std::string to_json(const Board& board);
+std::string to_json(const std::vector<std::vector<Fate>>& fates);
 
 /// A rule, as a teacher would put it.
 class RuleInWords {

@@ -22,6 +22,11 @@ def board(vivace):
     return write_random_pbm("board.pbm", 256, 256)
 
 
+def skip_if_sanitized(vivace):
+    if re.search(rb"__[at]san_init", vivace.path.read_bytes()):
+        pytest.skip("does not apply: a sanitizer takes most of the memory and the addresses")
+
+
 def stopped_at(done):
     return int(re.match(r"stopped by --time-limit at generation (\d+)", done.stderr)[1])
 
@@ -94,8 +99,7 @@ def test_copies_of_a_board_do_not_add_up_to_more_than_the_memory(vivace, line, o
 
 
 def check_keeps_to(vivace, line, limit, outcome):
-    if re.search(rb"__[at]san_init", vivace.path.read_bytes()):
-        pytest.skip("does not apply: a sanitizer takes most of the memory")
+    skip_if_sanitized(vivace)
     process = vivace.start(*line.split(), "--memory", f"{limit}M")
     peak = 0
     while found := re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text()):
@@ -169,8 +173,7 @@ def test_a_run_that_outgrows_the_memory_is_saved_without_a_checkpoint(vivace):
 
 @only_on_linux
 def test_the_memory_is_guarded_by_default(vivace):
-    if re.search(rb"__[at]san_init", vivace.path.read_bytes()):
-        pytest.skip("does not apply: a sanitizer needs far more addresses")
+    skip_if_sanitized(vivace)
     Path("board.pbm").write_bytes(b"P4 32768 32768\n" + b"\x5a" * (1 << 27))
     cap = partial(resource.setrlimit, resource.RLIMIT_DATA, (250 << 20,) * 2)
     job = "render board.pbm --frames 3 --threads 1 -o out.gif"
@@ -204,6 +207,20 @@ def test_reading_an_image_can_be_stopped(vivace):
     assert not Path("out.pbm").exists()
 
 
+@only_on_linux
+def test_json_is_whole_or_refused_wherever_the_memory_ends(vivace):
+    skip_if_sanitized(vivace)
+    job = ["explain", write_random_pbm("board.pbm", 350, 350), "--json"]
+    for amount in range(8 << 20, 99 << 20, 1 << 18):
+        cap = partial(resource.setrlimit, resource.RLIMIT_DATA, (amount, amount))
+        process = vivace.start(*job, preexec_fn=cap)
+        output, message = process.communicate(timeout=60)
+        if process.returncode == 0:
+            break
+        assert (process.returncode, output, "memory" in message) == (1, "", True)
+    assert output == vivace(*job).stdout
+
+
 def test_a_series_too_long_for_one_array_is_refused_before_it_starts(vivace, board):
     job = ["run", board, "-n", "1e12", "--every", "1e9", "--memory", "8M", "-o", "all.npy"]
     assert "an array of 1,001 generations" in vivace.error(*job)
@@ -228,8 +245,7 @@ def test_an_interrupted_search_writes_its_finds(vivace):
 @pytest.mark.parametrize("mebibytes", [100, 105, 110, 115])
 @only_on_linux
 def test_a_search_that_the_system_refuses_memory_says_so(vivace, mebibytes):
-    if re.search(rb"__[at]san_init", vivace.path.read_bytes()):
-        pytest.skip("does not apply: a sanitizer needs far more addresses")
+    skip_if_sanitized(vivace)
     job = "search --size 40x40 --period 5 --threads 1 --memory 2G"
     cap = partial(resource.setrlimit, resource.RLIMIT_AS, (mebibytes << 20,) * 2)
     assert "out of memory" in vivace.error(*job.split(), preexec_fn=cap)

@@ -1,5 +1,3 @@
-#include <fmt/core.h>
-
 #include <vivace/explain.hpp>
 
 #include "commands/commands.hpp"
@@ -13,14 +11,13 @@ namespace vivace::cli {
 namespace {
 
 std::string lesson_as_json(const Explanation& lesson, bool is_one_cell) {
-    const auto name_of = [](Fate fate) { return fmt::format("\"{}\"", to_string(fate)); };
     JsonObject json;
     json.text("rule", lesson.rule.to_string())
         .integer("x", lesson.area.x)
         .integer("y", lesson.area.y)
         .raw("board", teach::to_json(lesson.board))
         .raw("neighbours", teach::to_json(lesson.neighbours))
-        .raw("fates", teach::to_json(lesson.fates, name_of))
+        .raw("fates", teach::to_json(lesson.fates))
         .raw("two_bit", teach::to_json(lesson.two_bit))
         .raw("next", teach::to_json(lesson.next));
     if (is_one_cell) {

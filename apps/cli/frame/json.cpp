@@ -3,20 +3,14 @@
 #include <algorithm>
 
 #include <fmt/core.h>
-#include <rapidjson/writer.h>
 
+#include "core/text/json.hpp"
 #include "core/text/printable.hpp"
 
 namespace vivace::cli {
 namespace {
 
-template <class Encoding = rapidjson::UTF8<>, class Write>
-std::string written(Write write) {
-    rapidjson::StringBuffer buffer;
-    rapidjson::Writer<rapidjson::StringBuffer, rapidjson::UTF8<>, Encoding> writer(buffer);
-    write(writer);
-    return {buffer.GetString(), buffer.GetSize()};
-}
+using detail::written_json;
 
 std::string json_string(std::string_view text) {
     std::string valid;
@@ -27,7 +21,8 @@ std::string json_string(std::string_view text) {
     }
     const auto write = [&](auto& writer) { writer.String(valid.c_str(), valid.size()); };
     // JSON allows characters that a terminal would obey, such as U+009B and U+202E.
-    return detail::printable(valid) == valid ? written(write) : written<rapidjson::ASCII<>>(write);
+    return detail::printable(valid) == valid ? written_json(write)
+                                             : written_json<rapidjson::ASCII<>>(write);
 }
 
 } // namespace
@@ -58,7 +53,7 @@ JsonObject& JsonObject::raw(std::string_view key, std::string_view json) {
 }
 
 std::string JsonObject::to_string() const {
-    return written([&](auto& writer) {
+    return written_json([&](auto& writer) {
         writer.StartObject();
         for (const auto& [key, json] : members_) {
             writer.Key(key.data(), key.size());
@@ -69,7 +64,7 @@ std::string JsonObject::to_string() const {
 }
 
 std::string json_list(const std::vector<std::string>& items) {
-    return written([&](auto& writer) {
+    return written_json([&](auto& writer) {
         writer.StartArray();
         for (const std::string& json : items) {
             writer.RawValue(json.data(), json.size(), rapidjson::kObjectType);

@@ -10,6 +10,7 @@
 #include <rapidjson/memorystream.h>
 #include <rapidjson/reader.h>
 
+#include "core/text/json.hpp"
 #include "core/text/printable.hpp"
 #include "core/text/scan.hpp"
 #include "core/work.hpp"
@@ -91,8 +92,9 @@ private:
 struct MatrixReader : rapidjson::BaseReaderHandler<rapidjson::UTF8<>, MatrixReader> {
     explicit MatrixReader(std::string_view text) {
         rapidjson::MemoryStream stream(text.data(), text.size());
-        is_json =
-            !rapidjson::Reader().Parse<rapidjson::kParseIterativeFlag>(stream, *this).IsError();
+        rapidjson::GenericReader<rapidjson::UTF8<>, rapidjson::UTF8<>, detail::JsonAllocator>
+            reader;
+        is_json = !reader.Parse<rapidjson::kParseIterativeFlag>(stream, *this).IsError();
         keep_if(is_json);
     }
 
