@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 import select
 import sys
 import time
@@ -17,6 +18,11 @@ only_on_posix = pytest.mark.skipif(UNDER_WINE, reason="does not apply: it needs 
 only_on_linux = pytest.mark.skipif(
     sys.platform != "linux" or UNDER_WINE, reason="does not apply: it needs Linux"
 )
+
+
+def skip_if_sanitized(vivace):
+    if re.search(rb"__[at]san_init", vivace.path.read_bytes()):
+        pytest.skip("does not apply: a sanitizer takes over the memory")
 
 
 def random_matrix(width, height, seed=289):

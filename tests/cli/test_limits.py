@@ -12,7 +12,13 @@ from functools import partial
 from pathlib import Path
 
 import pytest
-from boards import only_on_linux, only_on_posix, wait_until_busy, write_random_pbm
+from boards import (
+    only_on_linux,
+    only_on_posix,
+    skip_if_sanitized,
+    wait_until_busy,
+    write_random_pbm,
+)
 
 ENDLESS = ["-n", "1e12", "--engine", "dense", "--threads", 1]
 
@@ -20,11 +26,6 @@ ENDLESS = ["-n", "1e12", "--engine", "dense", "--threads", 1]
 @pytest.fixture
 def board(vivace):
     return write_random_pbm("board.pbm", 256, 256)
-
-
-def skip_if_sanitized(vivace):
-    if re.search(rb"__[at]san_init", vivace.path.read_bytes()):
-        pytest.skip("does not apply: a sanitizer takes most of the memory and the addresses")
 
 
 def stopped_at(done):
@@ -205,20 +206,6 @@ def test_reading_an_image_can_be_stopped(vivace):
     process.send_signal(signal.SIGINT)
     assert process.wait(60) == 130
     assert not Path("out.pbm").exists()
-
-
-@only_on_linux
-def test_json_is_whole_or_refused_wherever_the_memory_ends(vivace):
-    skip_if_sanitized(vivace)
-    job = ["explain", write_random_pbm("board.pbm", 350, 350), "--json"]
-    for amount in range(8 << 20, 99 << 20, 1 << 18):
-        cap = partial(resource.setrlimit, resource.RLIMIT_DATA, (amount, amount))
-        process = vivace.start(*job, preexec_fn=cap)
-        output, message = process.communicate(timeout=60)
-        if process.returncode == 0:
-            break
-        assert (process.returncode, output, "memory" in message) == (1, "", True)
-    assert output == vivace(*job).stdout
 
 
 def test_a_series_too_long_for_one_array_is_refused_before_it_starts(vivace, board):

@@ -63,6 +63,8 @@ private:
             if (ended_ && !is_padding(packed_.peek(2))) {
                 fail("damaged");
             }
+        } else if (status == Z_MEM_ERROR) {
+            throw std::bad_alloc();
         } else if (status != Z_OK) {
             fail(status == Z_BUF_ERROR ? "cut off" : "damaged");
         }

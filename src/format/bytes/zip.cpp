@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <new>
 
 #include <fmt/core.h>
 #define ZLIB_CONST
@@ -64,6 +65,11 @@ private:
     unzFile handle_ = nullptr;
 };
 
+/// So that a good archive is not called damaged.
+int unless_out_of_memory(int status) {
+    return status == Z_MEM_ERROR || status == UNZ_INTERNALERROR ? throw std::bad_alloc() : status;
+}
+
 ByteReader open_zip_entry(const std::shared_ptr<ZipFile>& zip, std::string_view member,
                           const unz_file_info64& entry, unz64_file_pos place) {
     const auto refuse_if = [&](bool holds, std::string_view why) {
@@ -76,7 +82,7 @@ ByteReader open_zip_entry(const std::shared_ptr<ZipFile>& zip, std::string_view 
               "is not packed by deflate");
     unzCloseCurrentFile(zip->handle());
     const bool is_open = unzGoToFilePos64(zip->handle(), &place) == UNZ_OK &&
-                         unzOpenCurrentFile(zip->handle()) == UNZ_OK;
+                         unless_out_of_memory(unzOpenCurrentFile(zip->handle())) == UNZ_OK;
     // Debian 12's minizip passes over ZIP64's sizes and places, and leaves their markers.
     constexpr unsigned zip64_version = 45;
     refuse_if(entry.uncompressed_size == UINT32_MAX || entry.compressed_size == UINT32_MAX ||
@@ -88,7 +94,8 @@ ByteReader open_zip_entry(const std::shared_ptr<ZipFile>& zip, std::string_view 
             return std::size_t{0};
         }
         const auto wanted = std::min<std::uint64_t>({buffer.size(), left, ByteReader::chunk_size});
-        const int count = unzReadCurrentFile(zip->handle(), buffer.data(), wanted);
+        const int count =
+            unless_out_of_memory(unzReadCurrentFile(zip->handle(), buffer.data(), wanted));
         zip->check(count > 0);
         left -= count;
         zip->check(left > 0 || unzCloseCurrentFile(zip->handle()) == UNZ_OK); // The checksum.
