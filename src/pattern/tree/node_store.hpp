@@ -69,6 +69,7 @@ inline std::uint64_t mix_words(std::uint64_t a, std::uint64_t b) {
     return static_cast<std::uint64_t>(product) ^ static_cast<std::uint64_t>(product >> 64U);
 }
 
+/// Keeping the slots of new squares close together would spare cache misses, but crowds them more.
 inline std::uint32_t hash_of(const Quad& quad) {
     std::array<std::uint64_t, 2> words{};
     std::memcpy(words.data(), quad.data(), sizeof quad);
